@@ -1,0 +1,82 @@
+import { Agent, freePorts, untilReady } from './agent.ts'
+import type { Api } from './api.ts'
+import { findNomad } from './programs.ts'
+
+export interface ClusterOptions {
+  version?: string
+  servers?: number
+  /** Each client's node name and meta. */
+  clients: Record<string, Record<string, string>>
+  /** More HCL for the `server` block. */
+  serverConfig?: string
+}
+
+export interface Cluster {
+  servers: Agent[]
+  clients: Record<string, Agent>
+  /** Speaks to the first server. */
+  api: Api
+  /** Starts one more client, on fresh state. It may not be ready yet. */
+  addClient(name: string, meta?: Record<string, string>): Promise<Agent>
+  stop(): Promise<void>
+}
+
+/** Separate servers and clients, all on 127.0.0.1. */
+export async function startCluster(options: ClusterOptions): Promise<Cluster> {
+  const binary = await findNomad(options.version)
+  const ports = await Promise.all(Array.from({ length: options.servers ?? 1 }, freePorts))
+  const peers = (kind: 'serf' | 'rpc'): string => JSON.stringify(ports.map((each) => `127.0.0.1:${each[kind]}`))
+  const servers = ports.map((own, index) => {
+    const config = `
+      name = "server-${index}"
+      server {
+        enabled          = true
+        bootstrap_expect = ${ports.length}
+        server_join {
+          retry_join     = ${peers('serf')}
+          retry_interval = "1s"
+        }
+        ${options.serverConfig ?? ''}
+      }`
+    return new Agent(binary, own, [], { config })
+  })
+  const { api } = servers[0] as Agent
+  const clients: Record<string, Agent> = {}
+  let started = 0
+
+  async function addClient(name: string, meta: Record<string, string> = {}): Promise<Agent> {
+    // The clients share one address, so each gets dynamic ports of its own.
+    const firstPort = 20_000 + (started++ % 24) * 500
+    const config = `
+      name = "${name}"
+      client {
+        enabled          = true
+        servers          = ${peers('rpc')}
+        min_dynamic_port = ${firstPort}
+        max_dynamic_port = ${firstPort + 499}
+        meta {
+          ${Object.entries(meta)
+            .map(([key, value]) => `${key} = "${value}"`)
+            .join('\n')}
+        }
+      }`
+    const client = new Agent(binary, await freePorts(), [], { config })
+    clients[name] = client
+    return client
+  }
+
+  async function end(): Promise<void> {
+    await Promise.all(Object.values(clients).map((agent) => agent.end()))
+    await Promise.all(servers.map((agent) => agent.end()))
+  }
+
+  try {
+    await untilReady(api, 0)
+    for (const [name, meta] of Object.entries(options.clients)) await addClient(name, meta)
+    await untilReady(api, Object.keys(clients).length)
+  } catch (error) {
+    await end()
+    throw error
+  }
+  return { servers, clients, api, addClient, stop: () => api.stopJobs().finally(end) }
+}

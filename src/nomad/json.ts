@@ -1,0 +1,10 @@
+import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json'
+
+/** Parses JSON so that `stringifyExact` gives back integers beyond 2^53 digit for digit. */
+export function parseExact(text: string): unknown {
+  return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)))
+}
+
+export function stringifyExact(value: unknown): string {
+  return stringify(value) ?? 'null'
+}
