@@ -19,3 +19,14 @@ export class Failure extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
+
+/** Ends the work on a job early, with a red status other than `failed`. */
+export class Ending extends Error {
+  override readonly name: string = 'Ending'
+  readonly status: 'superseded' | 'unknown'
+
+  constructor(status: Ending['status'], message: string) {
+    super(message)
+    this.status = status
+  }
+}

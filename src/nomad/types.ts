@@ -26,6 +26,7 @@ export interface Job extends JobSpec {
   ParentID?: string
   Dispatched?: boolean
   DispatchIdempotencyToken?: string
+  NomadTokenID?: string
   Status: string
   Stop: boolean
   Stable: boolean
@@ -76,7 +77,7 @@ export interface Task {
   Meta?: Record<string, string> | null
   Constraints?: Constraint[] | null
   Services?: Service[] | null
-  Resources?: { Networks?: Network[] | null } | null
+  Resources?: { Networks?: Network[] | null; Devices?: unknown[] | null } | null
 }
 
 export interface Constraint {
@@ -86,6 +87,7 @@ export interface Constraint {
 }
 
 export interface Network {
+  Mode?: string
   IP?: string
   ReservedPorts?: Port[] | null
   DynamicPorts?: Port[] | null
@@ -96,6 +98,7 @@ export interface Port {
   Value: number
   To?: number
   HostIP?: string
+  HostNetwork?: string
 }
 
 export interface Service {
@@ -256,4 +259,9 @@ export interface Diff {
   Tasks?: Diff[] | null
   Updates?: Record<string, number> | null
   Annotations?: string[] | null
+}
+
+export interface DispatchReply {
+  DispatchedJobID: string
+  EvalID: string
 }

@@ -1,0 +1,82 @@
+// The one list of inputs. action.yml, the CLI's flags and the reference are all made from it.
+
+export const COMMANDS = {
+  deploy: 'Register jobs and wait for their rollout',
+  plan: 'Validate jobs and show what a deploy would change',
+  wait: 'Wait for a rollout that is already under way',
+  promote: 'Promote healthy canaries and wait for the rest of the rollout',
+  revert: 'Return to the last stable version and wait for it',
+  dispatch: 'Run a parameterized or periodic job now and wait for it',
+  stop: 'Stop jobs and wait until their allocations have ended',
+  heal: 'Bring back system jobs that lack allocations, and delete orphaned services',
+} as const
+
+export type Command = keyof typeof COMMANDS
+
+export const ADDRESS_MODES = ['auto', 'allocation', 'public', 'consul'] as const
+
+export interface Input {
+  /** A list takes one item a line, or one a flag. */
+  kind: 'text' | 'list' | 'boolean' | 'duration' | 'number'
+  help: string
+  default?: string
+  /** The variable of Nomad's CLI that stands in where the input is empty. */
+  env?: string
+  /** It needs GitHub, so the CLI has no such flag. */
+  actionOnly?: true
+}
+
+// biome-ignore format: a table reads best with one row a line
+export const INPUTS = {
+  command: { kind: 'text', default: 'deploy', actionOnly: true, help: `One of ${Object.keys(COMMANDS).map((name) => `\`${name}\``).join(', ')}` },
+  jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text" },
+  job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec; `heal` takes `*`. With one jobspec, the ID and name to give its job' },
+  'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge. Left out, the latest' },
+  detach: { kind: 'boolean', default: 'false', help: 'Return as soon as Nomad has accepted the change' },
+  timeout: { kind: 'duration', default: '15m', help: 'Bound on the whole step; diagnosis gets 2 s more' },
+  vars: { kind: 'list', help: 'HCL2 variables, as `name=value` lines or a JSON object' },
+  'var-files': { kind: 'list', help: 'Files of HCL2 variables, in HCL or JSON; later ones win' },
+  'working-directory': { kind: 'text', default: '.', help: 'The base of relative paths' },
+  'nomad-addr': { kind: 'text', env: 'NOMAD_ADDR', default: 'http://127.0.0.1:4646', help: "The address of Nomad's HTTP API, or `unix:///path`" },
+  'nomad-token': { kind: 'text', env: 'NOMAD_TOKEN', help: 'The secret ID of an ACL token' },
+  namespace: { kind: 'text', env: 'NOMAD_NAMESPACE', help: 'The namespace, where the jobspec names none; `heal` takes `*`' },
+  region: { kind: 'text', env: 'NOMAD_REGION', help: 'The region, where the jobspec names none' },
+  'ca-cert': { kind: 'text', env: 'NOMAD_CACERT', help: "The CA that signed Nomad's certificate, as PEM text or a path" },
+  'client-cert': { kind: 'text', env: 'NOMAD_CLIENT_CERT', help: 'The client certificate for mutual TLS, as PEM text or a path' },
+  'client-key': { kind: 'text', env: 'NOMAD_CLIENT_KEY', help: 'The key of `client-cert`, as PEM text or a path' },
+  'tls-server-name': { kind: 'text', env: 'NOMAD_TLS_SERVER_NAME', help: "The name to expect in Nomad's certificate, such as `server.global.nomad`" },
+  'tls-skip-verify': { kind: 'boolean', env: 'NOMAD_SKIP_VERIFY', default: 'false', help: "Accept any certificate as Nomad's, with a warning" },
+  headers: { kind: 'list', help: '`Name: value` lines for a proxy in front of Nomad; masked' },
+  'auth-method': { kind: 'text', help: "A JWT auth method to log in to with the workflow's OIDC token, instead of using `nomad-token`" },
+  audience: { kind: 'text', actionOnly: true, help: "The audience of the workflow's OIDC token" },
+  'id-token': { kind: 'text', env: 'NOMAD_ID_TOKEN', help: 'The JWT for `auth-method`, where the CI system hands it out itself' },
+  promote: { kind: 'boolean', default: 'false', help: 'Promote canaries once they are healthy' },
+  rollback: { kind: 'boolean', default: 'false', help: 'On failure, timeout or cancellation, return to the last stable version and wait for it' },
+  'rollback-timeout': { kind: 'duration', default: '5m', help: 'Bound on the rollback; at most 4 minutes after a cancellation' },
+  redeploy: { kind: 'boolean', default: 'false', help: 'Replace the allocations, or run batch work again, although the jobspec is unchanged' },
+  'preserve-counts': { kind: 'boolean', default: 'false', help: 'Keep the counts that an autoscaler or an operator set' },
+  'check-index': { kind: 'number', help: 'Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist' },
+  'reevaluate-interval': { kind: 'duration', default: '15s', help: 'How often a system job that lacks allocations is evaluated again; `0` never' },
+  'log-lines': { kind: 'number', default: '50', help: "Lines of a failed task's logs to show; `0` shows no task logs at all" },
+  'show-values': { kind: 'boolean', default: 'false', help: 'Show the values of env, meta, templates and driver config in `diff`' },
+  'prune-services': { kind: 'boolean', help: 'Delete orphaned service registrations. Left out, only `heal` does' },
+  port: { kind: 'text', help: 'The port label that `address` and `addresses` refer to. Left out, `http`, else the alphabetically first of the first group with ports' },
+  'address-mode': { kind: 'text', default: 'auto', help: `How \`address\` is chosen: ${ADDRESS_MODES.map((name) => `\`${name}\``).join(', ')}` },
+  'advertise-address': { kind: 'text', help: 'A stable host or host:port for `address`' },
+  probe: { kind: 'text', help: '`tcp`, or an HTTP path, that `address` must answer' },
+  'probe-timeout': { kind: 'duration', default: '30s', help: 'How long `probe` keeps trying' },
+  meta: { kind: 'list', help: 'Metadata for `dispatch`, as `name=value` lines or a JSON object' },
+  payload: { kind: 'text', help: 'The payload for `dispatch`, as text' },
+  'payload-file': { kind: 'text', help: 'A file that holds the payload for `dispatch`' },
+  purge: { kind: 'boolean', default: 'false', help: "With `stop`, also remove the job from Nomad's state" },
+  'dry-run': { kind: 'boolean', default: 'false', help: 'Say what would be done, and write nothing' },
+  comment: { kind: 'boolean', default: 'false', actionOnly: true, help: 'Keep the plan or the result in one pull request comment per job' },
+  'github-token': { kind: 'text', actionOnly: true, help: "The token for `comment`. Left out, the workflow's" },
+} as const satisfies Record<string, Input>
+
+export type InputName = keyof typeof INPUTS
+
+export const INPUT_NAMES = Object.keys(INPUTS) as InputName[]
+
+/** Inputs as they were typed. Empty means left out, because a composite action passes `''` for those. */
+export type RawInputs = Partial<Record<InputName, string>>

@@ -1,0 +1,73 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { Failure } from '../errors.ts'
+import type { Tls } from '../nomad/connection.ts'
+import type { Log } from '../report/log.ts'
+import type { InputName } from './table.ts'
+import { decodeText } from './text.ts'
+import type { Values } from './values.ts'
+
+export function readTls(values: Values, folder: string, log: Log): Tls {
+  const pem = (name: InputName): string | undefined => {
+    const text = values.text(name)
+    return text === undefined ? undefined : readPem(text, values.source(name), folder)
+  }
+  const key = pem('client-key')
+  for (const line of key?.split('\n') ?? []) if (!line.startsWith('-----') && line.length > 15) log.secrets.add(line)
+  const cert = pem('client-cert')
+  const caPath = values.env.NOMAD_CAPATH?.trim()
+  const ca = pem('ca-cert') ?? (caPath ? readPem(caPath, 'NOMAD_CAPATH', folder) : undefined)
+
+  if (ca) check(() => new X509Certificate(ca), `${values.source('ca-cert')} holds no valid certificate.`)
+  if (cert && key) {
+    const certificate = check(() => new X509Certificate(cert), `${values.source('client-cert')} holds no valid certificate.`)
+    const privateKey = check(() => createPrivateKey(key), `${values.source('client-key')} holds no unencrypted private key.`)
+    if (!certificate.checkPrivateKey(privateKey)) throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.')
+  } else if (cert || key) {
+    throw new Failure(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`)
+  }
+
+  const skipVerify = values.boolean('tls-skip-verify')
+  if (skipVerify) {
+    log.warning(`${values.source('tls-skip-verify')} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`)
+  }
+  return { ca, cert, key, serverName: values.text('tls-server-name'), skipVerify }
+}
+
+/** PEM text, its base64, or the path of a file or of a folder of files. Errors never quote what may be a key. */
+function readPem(text: string, source: string, folder: string): string {
+  const inline = tidyPem(text) || tidyPem(Buffer.from(text, 'base64').toString())
+  if (inline) return inline
+  const looksLikePath = text.length < 260 && !/\n|-----/.test(text) && /[./\\]/.test(text) && !/[\w+]{40}/.test(text)
+  const shown = looksLikePath ? ` ("${text}")` : ''
+  const content = check(() => readAll(resolve(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`)
+  const pem = tidyPem(content)
+  if (!pem) throw new Failure(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`)
+  return pem
+}
+
+function readAll(path: string): string {
+  if (!statSync(path).isDirectory()) return decodeText(readFileSync(path), path)
+  return readdirSync(path)
+    .map((name) => readAll(join(path, name)))
+    .join('\n')
+}
+
+/** Restores the line breaks of blocks that were indented, folded onto one line, or written with `\n`. */
+export function tidyPem(text: string): string {
+  return [...text.matchAll(/-----BEGIN ([A-Z\d ]+)-----([^-]*)-----END \1-----/g)]
+    .map(([, label, body = '']) => {
+      const lines = body.replace(/\\[rn]|\s/g, '').match(/.{1,64}/g) ?? []
+      return `-----BEGIN ${label}-----\n${lines.join('\n')}\n-----END ${label}-----\n`
+    })
+    .join('')
+}
+
+function check<T>(attempt: () => T, complaint: string): T {
+  try {
+    return attempt()
+  } catch {
+    throw new Failure(complaint)
+  }
+}

@@ -1,0 +1,271 @@
+// Nomad's endpoints, in one namespace and region. Reads are never stale, and give null for a missing object.
+import { Failure } from '../errors.ts'
+import { within } from '../time.ts'
+import { jsonOf, listOf, objectWith } from './bodies.ts'
+import type { Client, Reply, Request } from './client.ts'
+import { isRefusal, Refusal } from './faults.ts'
+import { slimAllocation, slimNode } from './slim.ts'
+import { type HttpReply, textOf } from './transport.ts'
+import type * as nomad from './types.ts'
+
+export interface Scope {
+  namespace: string
+  region: string | undefined
+}
+
+export interface Listing<T> {
+  value: T[]
+  index: number
+}
+
+export interface LogRange {
+  origin: 'start' | 'end'
+  offset: number
+  follow?: boolean
+}
+
+/** How long something that is only nice to have may take. */
+const EXTRA_MS = 5000
+const PAGE_SIZE = 2500
+/** A stream that has been cut without a word is replaced after this long. */
+const STREAM_MS = 300_000
+
+const encode = encodeURIComponent
+
+export class Api {
+  readonly client: Client
+  readonly scope: Scope
+  readonly signal: AbortSignal
+
+  constructor(client: Client, scope: Scope, signal: AbortSignal) {
+    this.client = client
+    this.scope = scope
+    this.signal = signal
+  }
+
+  in(scope: Partial<Scope>): Api {
+    return new Api(this.client, { ...this.scope, ...scope }, this.signal)
+  }
+
+  until(signal: AbortSignal): Api {
+    return new Api(this.client, this.scope, signal)
+  }
+
+  /** For what the verdict does not depend on: gives up after a few seconds instead of at the deadline. */
+  briefly<T>(work: (api: Api) => Promise<T>, limitMs = EXTRA_MS): Promise<T> {
+    return within(limitMs, this.signal, (signal) => work(this.until(signal)))
+  }
+
+  /** With `after`, this and the three lists below block until something changes past that index. */
+  job(id: string, after = 0): Promise<Reply<nomad.Job>> {
+    return this.ofJob(id, '', objectWith<nomad.Job>('JobModifyIndex'), after)
+  }
+
+  evaluations(id: string, after = 0): Promise<Listing<nomad.Evaluation>> {
+    return this.ofJob(id, '/evaluations', listOf<nomad.Evaluation>(), after).then(listing)
+  }
+
+  deployments(id: string, after = 0): Promise<Listing<nomad.Deployment>> {
+    return this.ofJob(id, '/deployments', listOf<nomad.Deployment>(), after).then(listing)
+  }
+
+  allocations(id: string, after = 0): Promise<Listing<nomad.Allocation>> {
+    return this.ofJob(id, '/allocations', listOf(slimAllocation), after).then(listing)
+  }
+
+  summary(id: string): Promise<Reply<nomad.JobSummary>> {
+    return this.ofJob(id, '/summary', objectWith<nomad.JobSummary>('Summary'))
+  }
+
+  /** Newest first. */
+  async versions(id: string): Promise<nomad.Job[]> {
+    const { value } = await this.ofJob(id, '/versions', objectWith<{ Versions: nomad.Job[] }>('Versions'))
+    return (value?.Versions ?? []).sort((a, b) => b.Version - a.Version)
+  }
+
+  async submission(id: string, version: number): Promise<nomad.Submission | null> {
+    return (await this.ofJob(id, `/submission?version=${version}`, objectWith<nomad.Submission>('Source'))).value
+  }
+
+  async jobRegistrations(id: string): Promise<nomad.Registration[]> {
+    return (await this.ofJob(id, '/services', listOf<nomad.Registration>())).value ?? []
+  }
+
+  jobs(prefix?: string): Promise<nomad.JobStub[]> {
+    return this.pages({ ...this.reading('/v1/jobs', 'list jobs', listOf<nomad.JobStub>(), { prefix }), needs: 'list-jobs' })
+  }
+
+  /** Every allocation of the namespace, without task states. */
+  namespaceAllocations(): Promise<nomad.Allocation[]> {
+    return this.pages(this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), { task_states: false }))
+  }
+
+  /** The allocations that a job is meant to run, with their ports, which the job's own list lacks. */
+  allocationsWithPorts(id: string): Promise<nomad.Allocation[]> {
+    // The filter language has no escapes, and reads a quoted leading slash as a selector.
+    const literal = /^[\w.@:-][\w.@:/-]*$/.test(id) ? `"${id}"` : id.includes('`') ? undefined : `\`${id}\``
+    const filter = `${literal ? `JobID == ${literal} and ` : ''}DesiredStatus == "run"`
+    const query = { resources: true, task_states: false, filter }
+    return this.pages(this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), query))
+  }
+
+  allocation(id: string): Promise<Reply<nomad.Allocation>> {
+    return this.send(this.reading(`/v1/allocation/${encode(id)}`, `read allocation ${id}`, objectWith<nomad.Allocation>('ClientStatus')))
+  }
+
+  nodes(): Promise<nomad.NodeStub[]> {
+    return this.pages({ ...this.reading('/v1/nodes', 'list nodes', listOf(slimNode)), needs: 'node:read' })
+  }
+
+  async node(id: string): Promise<nomad.Node | null> {
+    const request = this.reading(`/v1/node/${encode(id)}`, `read node ${id}`, objectWith<nomad.Node>('Datacenter'))
+    const { value } = await this.send({ ...request, needs: 'node:read' })
+    return value && slimNode(value)
+  }
+
+  async serviceNames(): Promise<{ namespace: string; name: string }[]> {
+    type Names = { Namespace: string; Services: { ServiceName: string }[] | null }
+    const { value } = await this.send(this.reading('/v1/services', 'list services', listOf<Names>()))
+    return (value ?? []).flatMap((each) => (each.Services ?? []).map(({ ServiceName }) => ({ namespace: each.Namespace, name: ServiceName })))
+  }
+
+  registrations(name: string): Promise<nomad.Registration[]> {
+    return this.pages(this.reading(`/v1/service/${encode(name)}`, `read service "${name}"`, listOf<nomad.Registration>()))
+  }
+
+  async deleteRegistration({ ServiceName, ID }: nomad.Registration): Promise<void> {
+    const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, undefined, textOf)
+    await this.send({ ...request, method: 'DELETE' }).catch((error) => {
+      if (!isRefusal(error, /registration not found/)) throw error
+    })
+  }
+
+  /** The last `bytes` of a task's log; null where Nomad has none. */
+  async logTail(alloc: string, task: string, type: string, bytes: number): Promise<string | null> {
+    return (await this.send(this.logRequest(alloc, task, type, { origin: 'end', offset: bytes }, textOf))).value
+  }
+
+  /** One try, since the caller knows where to resume. */
+  readLog(alloc: string, task: string, type: string, range: LogRange, take: (chunk: Buffer) => void): Promise<Reply<unknown>> {
+    const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take))
+    return this.client.once({ ...request, heldMs: range.follow ? STREAM_MS : undefined }, this.signal)
+  }
+
+  /** One try at the event stream, which returns when the stream ends. */
+  readEvents(topics: readonly string[], index: number, take: (chunk: Buffer) => void): Promise<Reply<unknown>> {
+    const path = `/v1/event/stream?${topics.map((topic) => `topic=${encode(topic)}`).join('&')}`
+    const request = this.reading(path, 'stream events', (reply) => reply.body.forEach(take), { index })
+    return this.client.once({ ...request, isRaw: true, heldMs: STREAM_MS }, this.signal)
+  }
+
+  async parse(hcl: string, variables: string): Promise<{ job: nomad.JobSpec } | { error: string }> {
+    const body = { JobHCL: hcl, Variables: variables, Canonicalize: false }
+    const request = this.writing('/v1/jobs/parse', 'parse the jobspec', body, objectWith<nomad.JobSpec>('TaskGroups', { exact: true }))
+    try {
+      return { job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job' }), request) }
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 400) return { error: error.body }
+      throw error
+    }
+  }
+
+  plan(job: nomad.JobSpec, withDiff: boolean): Promise<nomad.Plan> {
+    const body = { Job: job, Diff: withDiff }
+    const request = this.writing(`/v1/job/${encode(job.ID)}/plan`, `plan job "${job.ID}"`, body, objectWith<nomad.Plan>('JobModifyIndex'))
+    return this.found(this.send(request), request)
+  }
+
+  evaluate(id: string): Promise<nomad.WriteReply> {
+    const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id })
+    return this.found(this.send(request), request)
+  }
+
+  // The writes below are sent once: whoever calls them must read back before trying again.
+
+  register(job: nomad.JobSpec, submission: nomad.Submission, atIndex: number | undefined): Promise<nomad.WriteReply> {
+    const body = { Job: job, Submission: submission, EnforceIndex: atIndex !== undefined, JobModifyIndex: atIndex }
+    return this.once(this.change('/v1/jobs', `register job "${job.ID}"`, body))
+  }
+
+  revert(id: string, to: number, from: number): Promise<nomad.WriteReply> {
+    const body = { JobID: id, JobVersion: to, EnforcePriorVersion: from }
+    return this.once(this.change(`/v1/job/${encode(id)}/revert`, `revert job "${id}"`, body))
+  }
+
+  promote(deployment: string): Promise<nomad.WriteReply> {
+    const body = { DeploymentID: deployment, All: true }
+    return this.once(this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body))
+  }
+
+  stop(id: string, purge: boolean): Promise<nomad.WriteReply> {
+    return this.once({ ...this.change(`/v1/job/${encode(id)}?purge=${purge}`, `stop job "${id}"`, undefined), method: 'DELETE' })
+  }
+
+  dispatch(id: string, meta: Record<string, string>, payload: Buffer | undefined, token: string): Promise<nomad.DispatchReply> {
+    const body = { JobID: id, Meta: meta, Payload: payload?.toString('base64') }
+    const path = `/v1/job/${encode(id)}/dispatch?idempotency_token=${token}`
+    const request = this.writing(path, `dispatch job "${id}"`, body, objectWith<nomad.DispatchReply>('DispatchedJobID'))
+    return this.once({ ...request, needs: 'dispatch-job' })
+  }
+
+  forcePeriodic(id: string): Promise<nomad.WriteReply> {
+    return this.once(this.change(`/v1/job/${encode(id)}/periodic/force`, `run periodic job "${id}"`, {}))
+  }
+
+  async evaluation(id: string): Promise<nomad.Evaluation | null> {
+    return (await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf<nomad.Evaluation>))).value
+  }
+
+  private ofJob<T>(id: string, part: string, read: Reader<T>, after = 0): Promise<Reply<T>> {
+    const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read)
+    return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request)
+  }
+
+  private logRequest<T>(alloc: string, task: string, type: string, range: LogRange, read: Reader<T>): Request<T> {
+    const query = { task, type, plain: true, ...range }
+    return { ...this.reading(`/v1/client/fs/logs/${encode(alloc)}`, 'read task logs', read, query), needs: 'read-logs', isRaw: true }
+  }
+
+  private reading<T>(path: string, purpose: string, read: Reader<T>, query: Request<T>['query'] = {}): Request<T> {
+    return { method: 'GET', path, query: { ...this.scope, ...query }, purpose, needs: 'read-job', read }
+  }
+
+  private writing<T>(path: string, purpose: string, body: unknown, read: Reader<T>): Request<T> {
+    return { ...this.reading(path, purpose, read), method: 'POST', body, needs: 'submit-job' }
+  }
+
+  private change(path: string, purpose: string, body: unknown): Request<nomad.WriteReply> {
+    return this.writing(path, purpose, body, objectWith<nomad.WriteReply>('EvalID'))
+  }
+
+  private send<T>(request: Request<T>): Promise<Reply<T>> {
+    return this.client.send(request, this.signal)
+  }
+
+  private once<T>(request: Request<T>): Promise<T> {
+    return this.found(this.client.once(request, this.signal, 2), request)
+  }
+
+  private async found<T>(reply: Promise<Reply<T>>, { purpose }: Request<T>): Promise<T> {
+    const { value, absence } = await reply
+    if (value === null) throw new Failure(`Nomad refused to ${purpose}: ${absence}.`)
+    return value
+  }
+
+  private async pages<T>(request: Request<T[]>): Promise<T[]> {
+    const pages: T[][] = []
+    let token: string | undefined
+    do {
+      const reply = await this.send({ ...request, query: { ...request.query, per_page: PAGE_SIZE, next_token: token } })
+      pages.push(reply.value ?? [])
+      token = reply.nextToken
+    } while (token)
+    return pages.flat()
+  }
+}
+
+type Reader<T> = (reply: HttpReply) => Promise<T>
+
+function listing<T>({ value, index }: Reply<T[]>): Listing<T> {
+  return { value: value ?? [], index }
+}

@@ -1,0 +1,114 @@
+// The event stream, as a second witness: it tells of work that Nomad collects before any query can see it.
+import { Bell, DONE, linked, sleep } from '../time.ts'
+import type { Api } from './api.ts'
+import { LineSplitter } from './bodies.ts'
+import { Hiccup } from './faults.ts'
+import { slimAllocation } from './slim.ts'
+import type { Allocation, Evaluation, Job } from './types.ts'
+
+export interface JobEvent {
+  job?: Job
+  allocation?: Allocation
+  evaluation?: Evaluation
+  /** Set to the event's index where someone stopped or purged the job. */
+  stoppedAt?: number
+}
+
+/** `whole`: open since before the write. `broken`: it may have missed events. `none`: refused, or never heard from. */
+export type StreamState = 'whole' | 'broken' | 'none'
+
+interface Frame {
+  Index?: number
+  Events?: { Type: string; Payload: { Job?: Job; Allocation?: Allocation; Evaluation?: Evaluation } }[]
+}
+
+/** A permitted stream greets at once; a forbidden one may answer 200 and stay silent for ever. */
+const GREETING_MS = 2000
+/** More keys than this would make a URL that proxies refuse. */
+const KEY_LIMIT = 20
+const LONGEST_FRAME = 128 * 1024 * 1024
+
+export class EventStream {
+  state: StreamState = 'none'
+  /** Rings after each batch of events. */
+  readonly news: Bell = new Bell()
+  private readonly events = new Map<string, JobEvent[]>()
+  private readonly listeners = new Map<string, (event: JobEvent) => void>()
+  private readonly accepts: (jobId: string) => boolean
+  private readonly controller: AbortController
+  private index: number
+  private hasBroken = false
+
+  private constructor(api: Api, accepts: (jobId: string) => boolean, index: number) {
+    this.controller = linked(api.signal)
+    this.accepts = accepts
+    this.index = index
+  }
+
+  /** Never fails. `index` is one from before the write, so that a stream which opens late can catch up. */
+  static async open(api: Api, jobs: readonly string[] | ((jobId: string) => boolean), index: number): Promise<EventStream> {
+    const stream = new EventStream(api, typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index)
+    const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'))
+    const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`))
+    const greeted = stream.news.wait(GREETING_MS, api.signal)
+    stream.follow(api.until(stream.controller.signal), topics).catch(() => {})
+    await greeted
+    return stream
+  }
+
+  /** Hands over what has been heard of the job so far, and then each new event. */
+  listen(jobId: string, listener: (event: JobEvent) => void): void {
+    for (const event of this.events.get(jobId) ?? []) listener(event)
+    this.events.delete(jobId)
+    this.listeners.set(jobId, listener)
+  }
+
+  /** What has been heard of jobs that nobody listens to yet. */
+  heard(): JobEvent[] {
+    return [...this.events.values()].flat()
+  }
+
+  close(): void {
+    this.controller.abort(DONE)
+  }
+
+  private async follow(api: Api, topics: readonly string[]): Promise<void> {
+    for (let pauseMs = 250; ; pauseMs = Math.min(pauseMs * 2, 15_000)) {
+      const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME)
+      const failure = await api.readEvents(topics, this.index, (chunk) => lines.push(chunk)).then(
+        () => undefined,
+        (error: unknown) => error,
+      )
+      this.hasBroken = true
+      if (this.state !== 'none') this.state = 'broken'
+      this.news.ring()
+      if (failure && !(failure instanceof Hiccup)) return
+      await sleep(pauseMs, api.signal)
+    }
+  }
+
+  private take(line: string): void {
+    if (line.trim() === '') return
+    const frame: Frame = JSON.parse(line)
+    this.state = this.hasBroken ? 'broken' : 'whole'
+    // A replay starts at the oldest batch that the server still has, which may be from before our time.
+    if ((frame.Index ?? 0) >= this.index) {
+      this.index = frame.Index ?? 0
+      for (const { Type, Payload } of frame.Events ?? []) {
+        const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload
+        const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID
+        if (jobId === undefined || !this.accepts(jobId)) continue
+        if (Type === 'JobDeregistered') this.deliver(jobId, { stoppedAt: this.index })
+        else this.deliver(jobId, { job, allocation: alloc && slimAllocation(alloc), evaluation })
+      }
+    }
+    this.news.ring()
+  }
+
+  private deliver(jobId: string, event: JobEvent): void {
+    const listener = this.listeners.get(jobId)
+    if (listener) listener(event)
+    else if (this.events.has(jobId)) this.events.get(jobId)?.push(event)
+    else this.events.set(jobId, [event])
+  }
+}

@@ -1,0 +1,119 @@
+// The one place that decides what a bad reply means, and so what is worth a retry.
+import { STATUS_CODES } from 'node:http'
+import { Failure, messageOf } from '../errors.ts'
+import { oneLine } from '../words.ts'
+
+export type Fault =
+  /** Nomad says that the object is not there. */
+  | 'missing'
+  | 'denied'
+  /** Nomad will say the same again. */
+  | 'refused'
+  /** Nomad cannot serve it just now. */
+  | 'busy'
+  /** An error of Nomad's that may be of either kind. */
+  | 'unclear'
+  /** A proxy says that it cannot reach Nomad. */
+  | 'gateway'
+  /** Not Nomad's voice, so it says nothing about the job. */
+  | 'foreign'
+
+// Nomad answers 500 for whatever it has not classified, so only the text tells these apart.
+const DENIED = /permission denied|acl token (not found|expired|is invalid)|token (is )?expired/i
+const REFUSED =
+  /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i
+const BUSY =
+  /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i
+const MISSING =
+  /\b(job|alloc|allocation|eval|deployment|node|task|auth-method)\b.*not (found|started yet)|unknown allocation|no path to node/i
+
+export function classify(status: number, body: string): Fault {
+  if (status === 429) return 'busy'
+  if (status > 500 || status === 408) return 'gateway'
+  const text = body.trim()
+  const isStock = text === '' || /^[<{]/.test(text) || text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
+  if (isStock) return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign'
+  if (status === 404) return MISSING.test(text) ? 'missing' : 'foreign'
+  if (status === 403) return DENIED.test(text) ? 'denied' : /disabled|rejected/i.test(text) ? 'refused' : 'foreign'
+  if (status === 401) return /unable to validate/i.test(text) ? 'refused' : 'foreign'
+  if (status !== 500) return status === 400 || status === 409 || status === 413 ? 'refused' : 'foreign'
+  if (REFUSED.test(text)) return 'refused'
+  if (DENIED.test(text)) return 'denied'
+  return BUSY.test(text) ? 'busy' : 'unclear'
+}
+
+/** Nomad's own "no". */
+export class Refusal extends Failure {
+  override readonly name: string = 'Refusal'
+  readonly fault: Fault
+  readonly status: number
+  /** As Nomad wrote it. */
+  readonly body: string
+
+  constructor(message: string, fault: Fault, status: number, body: string) {
+    super(message)
+    this.fault = fault
+    this.status = status
+    this.body = body
+  }
+}
+
+export function isDenial(error: unknown): boolean {
+  return error instanceof Refusal && error.fault === 'denied'
+}
+
+export function isRefusal(error: unknown, text: RegExp): boolean {
+  return error instanceof Refusal && text.test(error.body)
+}
+
+/** A fault that another try may mend. */
+export class Hiccup extends Error {
+  override readonly name: string = 'Hiccup'
+  /** False only where the request surely had no effect. */
+  readonly mayHaveLanded: boolean
+  /** What to report if it keeps happening. */
+  readonly refusal: Refusal | undefined
+  readonly retryAfterMs: number
+
+  constructor(message: string, details: { mayHaveLanded: boolean; refusal?: Refusal; retryAfterMs?: number }) {
+    super(message)
+    this.mayHaveLanded = details.mayHaveLanded
+    this.refusal = details.refusal
+    this.retryAfterMs = details.retryAfterMs ?? 0
+  }
+}
+
+/** Nomad's text without its wrappers: `rpc error:` marks forwarding, and lists nest as "2 errors occurred:". */
+export function tidyError(body: string): string {
+  const text = body.replace(/rpc error: /g, '').replace(/\d+ (errors? occurred|warnings?):\s*\*?/g, '')
+  return oneLine(text.trim().replace(/\n\s*\* /g, '; '), 2000)
+}
+
+export function describeReply(status: number, body: string): string {
+  const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (body.trimStart().startsWith('<') ? 'an HTML page' : body)
+  return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200)
+}
+
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/
+
+/** Each fault of the set-up that shows as a network error, with the input that mends it. */
+const SETUP_FAULTS: readonly [RegExp, string][] = [
+  [/ALTNAME_INVALID/, "Set `tls-server-name` to a name in Nomad's certificate, usually server.<region>.nomad."],
+  [/CERTIFICATE_REQUIRED/, 'Nomad wants a client certificate: set `client-cert` and `client-key`.'],
+  [/ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/, "Set `client-cert` and `client-key` to a pair that Nomad's CA signed."],
+  [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
+  [/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/, "Set `ca-cert` to the CA that signed Nomad's certificate."],
+  [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
+  [/^HPE_|HTTPParserError/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
+  [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],
+  [/^EACCES/, 'This user may not open it: check `nomad-addr`.'],
+]
+
+export function describeNetworkError(error: unknown): { cause: string; wasSent: boolean; fix: string | undefined } {
+  const first = error instanceof AggregateError ? error.errors[0] : error
+  const { code = '', name = '', reason } = first as { code?: string; name?: string; reason?: string }
+  const text = typeof reason === 'string' && code.startsWith('ERR_SSL') ? reason : messageOf(first)
+  const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400)
+  const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1]
+  return { cause, wasSent: !NEVER_SENT.test(code), fix }
+}

@@ -1,0 +1,53 @@
+// Nomad's objects cut down to the fields that we read: a job can have ten thousand allocations.
+import type { Allocation, Network, Node, TaskEvent, TaskState } from './types.ts'
+
+export function slimAllocation(alloc: Allocation): Allocation {
+  const resources = alloc.AllocatedResources
+  return {
+    ID: alloc.ID,
+    Name: alloc.Name,
+    JobID: alloc.JobID,
+    JobVersion: alloc.JobVersion,
+    EvalID: alloc.EvalID,
+    TaskGroup: alloc.TaskGroup,
+    NodeID: alloc.NodeID,
+    NodeName: alloc.NodeName,
+    DesiredStatus: alloc.DesiredStatus,
+    DesiredDescription: alloc.DesiredDescription,
+    ClientStatus: alloc.ClientStatus,
+    ClientDescription: alloc.ClientDescription,
+    DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
+    TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
+    NextAllocation: alloc.NextAllocation,
+    FollowupEvalID: alloc.FollowupEvalID,
+    RescheduleTracker: alloc.RescheduleTracker,
+    AllocatedResources: resources && {
+      Shared: { Ports: resources.Shared?.Ports, Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks },
+      Tasks: mapValues(resources.Tasks, (task): { Networks?: Network[] | null } => ({ Networks: task.Networks })),
+    },
+    CreateIndex: alloc.CreateIndex,
+    ModifyIndex: alloc.ModifyIndex,
+    ModifyTime: alloc.ModifyTime,
+  }
+}
+
+/** The history of a task that runs as it should explains nothing. */
+function slimTask({ State, Failed, Restarts, StartedAt, Events }: TaskState, alloc: Allocation): TaskState {
+  const isWell = State === 'running' && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false
+  return { State, Failed, Restarts, StartedAt, Events: isWell ? null : Events?.map(slimEvent) }
+}
+
+function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }: TaskEvent): TaskEvent {
+  return { Type, Time, DisplayMessage, ExitCode, Details: Type === 'Terminated' ? Details : null }
+}
+
+export function slimNode(node: Node): Node {
+  const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node
+  const { Attributes, Meta, HostVolumes } = node
+  const Drivers = mapValues(node.Drivers, ({ Detected, Healthy }) => ({ Detected, Healthy }))
+  return { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex, Drivers, Attributes, Meta, HostVolumes }
+}
+
+function mapValues<A, B>(record: Record<string, A> | null | undefined, change: (value: A) => B): Record<string, B> | null {
+  return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null
+}

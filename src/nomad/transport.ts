@@ -1,0 +1,86 @@
+// One HTTP exchange with Nomad's address. It knows nothing of what a reply means.
+import type { IncomingHttpHeaders } from 'node:http'
+import { pipeline, type Readable } from 'node:stream'
+import { createGunzip } from 'node:zlib'
+import type { Dispatcher } from 'undici'
+import { Failure } from '../errors.ts'
+import { abortable } from '../time.ts'
+import { addressOf, type Connection, openPool } from './connection.ts'
+
+export interface HttpRequest {
+  method: 'GET' | 'POST' | 'DELETE'
+  /** From `/v1` on, with the query. */
+  path: string
+  body: string | undefined
+  token: string | undefined
+  /** A compressor would hold a stream's lines back. */
+  compress: boolean
+}
+
+export interface HttpReply {
+  status: number
+  headers: IncomingHttpHeaders
+  body: Readable
+}
+
+const REPLY_LIMIT = 256 * 1024 * 1024
+const REDIRECT_LIMIT = 5
+
+export class Transport {
+  private readonly connection: Connection
+  private readonly pool: Dispatcher
+
+  constructor(connection: Connection, connections: number) {
+    this.connection = connection
+    this.pool = openPool(connection, connections)
+  }
+
+  async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
+    const { origin, prefix } = this.connection
+    const { method, body, token, compress } = request
+    const headers = {
+      'user-agent': 'nomad-deploy',
+      ...(compress && { 'accept-encoding': 'gzip' }),
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+      ...this.connection.headers,
+      ...(token && { 'x-nomad-token': token }),
+    }
+    let path = prefix + request.path
+    for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
+      // undici ignores an abort until the request has a connection.
+      const reply = await abortable(this.pool.request({ origin, path, method, headers, body, signal }), signal)
+      reply.body.on('error', () => {}) // Whoever reads the body gets the error; an unread one must not crash us.
+      const { location } = reply.headers
+      if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
+        const isGzip = reply.headers['content-encoding'] === 'gzip'
+        const decoded = isGzip ? pipeline(reply.body, createGunzip({ chunkSize: 65_536 }), () => {}) : reply.body
+        return { status: reply.statusCode, headers: reply.headers, body: decoded }
+      }
+      reply.body.destroy()
+      const next = new URL(location, origin + path)
+      if (next.origin !== origin) {
+        throw new Failure(
+          `${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`,
+        )
+      }
+      path = next.pathname + next.search
+    }
+    throw new Failure(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`)
+  }
+}
+
+/** The body's chunks, up to the limit on one reply. */
+export async function* chunksOf(reply: HttpReply): AsyncGenerator<Buffer> {
+  let size = 0
+  for await (const chunk of reply.body) {
+    size += chunk.length
+    if (size > REPLY_LIMIT) throw new Failure('A reply from the server is over the limit of 256 MB.')
+    yield chunk
+  }
+}
+
+export async function textOf(reply: HttpReply): Promise<string> {
+  const chunks: Buffer[] = []
+  for await (const chunk of chunksOf(reply)) chunks.push(chunk)
+  return Buffer.concat(chunks).toString()
+}

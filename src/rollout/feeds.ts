@@ -1,0 +1,131 @@
+// Keeps a snapshot fresh: one paced blocking query for each part of the job, and full reads on demand.
+import type { Api } from '../nomad/api.ts'
+import type { NodeDirectory } from '../nomad/nodes.ts'
+import { Bell } from '../time.ts'
+import { isLive } from './allocation.ts'
+import { whyUnavailable } from './eligibility.ts'
+import { Pace } from './pace.ts'
+import type { Snapshot } from './snapshot.ts'
+import type { Part } from './verdict/types.ts'
+import { isBatchWork, runsOnEveryNode } from './view.ts'
+
+/** Beyond this many nodes without an allocation, their attributes are not worth a request each. */
+const DETAIL_LIMIT = 50
+
+export class Feeds {
+  /** Rings when the snapshot has changed. */
+  readonly news: Bell = new Bell()
+  private readonly snapshot: Snapshot
+  private readonly nodes: NodeDirectory
+  private readonly parts: Part[]
+  private readonly indexes = new Map<Part, number>()
+  private readonly paces = new Map<Part, Pace>()
+  private readonly repacing = new Bell()
+  private evaluationChanges = 0
+
+  constructor(snapshot: Snapshot, nodes: NodeDirectory) {
+    const { job, goal } = snapshot.target
+    this.snapshot = snapshot
+    this.nodes = nodes
+    this.parts = ['job', 'allocations', 'evaluations']
+    if (goal === 'run' && !isBatchWork(job)) this.parts.push('deployments')
+    this.indexes.set('job', job.ModifyIndex)
+  }
+
+  /** The first look. The job itself has just been read. */
+  async open(api: Api): Promise<void> {
+    await Promise.all(this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part)))
+  }
+
+  /**
+   * A second look at everything. It tells whether the parts fit together: a scheduler writes its allocations before
+   * it completes its evaluation, so they do unless the evaluations, read last, have changed.
+   */
+  async refresh(api: Api): Promise<boolean> {
+    const { snapshot } = this
+    const { job, goal } = snapshot.target
+    const before = this.evaluationChanges
+    await this.read(api, 'allocations')
+    const [summary] = await Promise.all([
+      goal === 'run' ? api.summary(job.ID) : undefined,
+      goal === 'run' && runsOnEveryNode(job) && this.readNodes(api),
+      ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
+    ])
+    if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) snapshot.versions = await api.versions(job.ID)
+    snapshot.summary = summary?.value ?? undefined
+    return before === this.evaluationChanges
+  }
+
+  /** Follows every part until the signal aborts or Nomad refuses. It never resolves. */
+  follow(api: Api): Promise<unknown> {
+    return Promise.all(this.parts.map((part) => this.followPart(api, part)))
+  }
+
+  urge(parts: readonly Part[] = this.parts): void {
+    for (const part of this.parts) this.paceOf(part).urge(parts.includes(part))
+    this.repacing.ring()
+  }
+
+  private async followPart(api: Api, part: Part): Promise<never> {
+    const pace = this.paceOf(part)
+    for (;;) {
+      while (pace.dueAt() > Date.now()) await this.repacing.wait(pace.dueAt() - Date.now(), api.signal)
+      const began = Date.now()
+      pace.asked(began)
+      // Index 0 would never block.
+      const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0))
+      pace.replied(Date.now(), { tookMs: Date.now() - began, changed, size })
+    }
+  }
+
+  private async read(api: Api, part: Part, after = 0): Promise<{ changed: boolean; size: number }> {
+    const { index, changed, size } = await this.take(api, part, after)
+    this.indexes.set(part, index)
+    if (changed) {
+      if (part === 'evaluations') this.evaluationChanges++
+      for (const pace of this.paces.values()) pace.stir()
+      this.repacing.ring()
+      this.news.ring()
+    }
+    return { changed, size }
+  }
+
+  private async take(api: Api, part: Part, after: number): Promise<{ index: number; changed: boolean; size: number }> {
+    const { snapshot } = this
+    const id = snapshot.target.job.ID
+    switch (part) {
+      case 'job': {
+        const { value, index } = await api.job(id, after)
+        return { index, size: Number(value !== null), changed: snapshot.takeJob(value, Date.now()) }
+      }
+      case 'evaluations': {
+        const { value, index } = await api.evaluations(id, after)
+        return { index, size: value.length, changed: snapshot.takeEvaluations(value, index, Date.now()) }
+      }
+      case 'deployments': {
+        const { value, index } = await api.deployments(id, after)
+        return { index, size: value.length, changed: snapshot.takeDeployments(value, index, Date.now()) }
+      }
+      case 'allocations': {
+        const { value, index } = await api.allocations(id, after)
+        const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs)
+        return { index, size: value.length, changed }
+      }
+    }
+  }
+
+  private async readNodes(api: Api): Promise<void> {
+    const { snapshot } = this
+    const { job } = snapshot.target
+    const nodes = await this.nodes.list(api)
+    const posts = new Set([...snapshot.allocations.values()].filter((each) => isLive(each) || each.ClientStatus === 'complete' && isBatchWork(job)).map((each) => `${each.NodeID} ${each.TaskGroup}`))
+    const bare = nodes?.filter((node) => !whyUnavailable(node, job) && job.TaskGroups.some((group) => !posts.has(`${node.ID} ${group.Name}`)))
+    snapshot.nodes = nodes && (await this.nodes.withDetails(api, nodes, bare?.slice(0, DETAIL_LIMIT) ?? []))
+  }
+
+  private paceOf(part: Part): Pace {
+    const pace = this.paces.get(part) ?? new Pace(part, Date.now())
+    this.paces.set(part, pace)
+    return pace
+  }
+}

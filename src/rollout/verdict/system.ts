@@ -1,0 +1,93 @@
+// A system job is `running` with no allocation at all, and its deployment succeeds without the nodes that it could
+// not fit on. So both kinds are judged node by node.
+import { newest } from '../../collections.ts'
+import { count, some } from '../../words.ts'
+import { coverageOf, type Post, type Survey, survey } from '../coverage.ts'
+import { hasUnlistedAllocations, type View } from '../view.ts'
+import { ranBefore } from './batch.ts'
+import { awaitPlacement, blame, CRASH_LIMIT, crashesIn, EVALUATING, failure, worstOf } from './common.ts'
+import { judgeActiveDeployment } from './deployment.ts'
+import { judgeHealth } from './health.ts'
+import type { Final, Verdict, Waiting } from './types.ts'
+
+export function judgeSystem(view: View): Verdict {
+  const found = survey(view)
+  const where = (state: Post['state']): Post[] => found.posts.filter((post) => post.state === state)
+  const { running, eligible } = coverageOf(view, found)
+  const tally = `running on ${running} of ${count(eligible, 'eligible node')}`
+  const active = judgeActiveDeployment(view)
+  if (active && active.status !== 'waiting' && found.queued === 0) return active
+
+  for (const { alloc, history } of where('crashed')) {
+    if (!alloc) continue
+    if (crashesIn(history, view) >= CRASH_LIMIT) return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`)
+    if (!view.snapshot.reevaluates && !view.isEvaluating && !active) return failure(alloc, `and nothing replaces it; ${tally}`)
+  }
+  const health = active ? undefined : worstOf(where('live').map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)))
+  if (health && health.status !== 'waiting') return health
+
+  const outdated = where('outdated').length
+  const lacks = lacking(view, found)
+  const reasons = [...lacks, ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}`] : [])]
+  const waiting: Waiting = {
+    status: 'waiting',
+    reason: [tally, some(reasons), active?.reason ?? health?.reason].filter(Boolean).join('; '),
+    until: health?.until,
+    isDoubtful: reasons.length > 0,
+    // An evaluation would hurry a rolling update past its pace.
+    needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,
+  }
+  if (view.isEvaluating) return eligible === 0 ? EVALUATING : { ...waiting, isDoubtful: false }
+  if (active || health || reasons.length > 0) return waiting
+  return withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` }
+}
+
+export function judgeSysbatch(view: View): Verdict {
+  const { snapshot } = view
+  const found = survey(view)
+  const due = found.posts.filter((post) => post.state !== 'excluded')
+  const allocations = due.flatMap((post) => post.alloc ?? [])
+  const isEarlierResult = ranBefore(allocations, view)
+  const crashed = due.find((post) => post.state === 'crashed')?.alloc
+  if (crashed) return { ...failure(crashed), isEarlierResult }
+  if (view.isEvaluating) return EVALUATING
+
+  const { running, eligible } = coverageOf(view, found)
+  const tally = `done on ${running} of ${count(eligible, 'eligible node')}`
+  const lacks = lacking(view, found)
+  const reason = [tally, some(lacks)].filter(Boolean).join('; ')
+  if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated')) return { status: 'waiting', reason }
+  if (found.hasUnseenFailure) return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` }
+  if (lacks.length > 0) {
+    const down = due.find((post) => post.state === 'missing')?.alloc
+    return awaitPlacement(view, down, { status: down && !down.isGone ? 'failed' : 'unknown', reason, culprit: down })
+  }
+  // With the job's summary gone, it takes an unbroken stream or the list of nodes to show that no other node failed.
+  const isComplete = snapshot.stream === 'whole' || (snapshot.nodes && !found.posts.some((post) => post.isPresumed))
+  if (snapshot.goneAt !== undefined && (!isComplete || due.length === 0)) return { status: 'waiting', reason }
+  return withoutTargets(view, found) ?? { status: 'successful', reason: `the work exited 0: ${tally}`, isEarlierResult }
+}
+
+/** Each reason to think that an eligible node has no allocation. */
+function lacking(view: View, { posts, queued, refusals, hasUnseenFailure }: Survey): string[] {
+  const last = newest(view.evaluations)
+  return [
+    ...(queued > 0 ? (refusals.length > 0 ? refusals : [`${count(queued, 'placement')} waiting for capacity`]) : []),
+    ...posts.flatMap(({ state, alloc, node, why }) => {
+      if (state === 'crashed' && alloc) return [blame(alloc)]
+      return state === 'missing' && queued === 0 ? [`${node}: ${why}`] : []
+    }),
+    ...(hasUnseenFailure && !view.snapshot.nodes ? ['an allocation failed, and Nomad has collected it'] : []),
+    ...(last?.Status === 'failed' ? [`the scheduler gave up: ${last.StatusDescription}`] : []),
+  ]
+}
+
+/** The verdict for a job that has no node to run on; undefined where it has one. */
+function withoutTargets(view: View, { posts, refusals }: Survey): Verdict | undefined {
+  if (posts.some((post) => post.state !== 'excluded')) return undefined
+  if (view.groups.length === 0) return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` }
+  const excuses = refusals.length > 0 ? refusals : posts.map(({ node, why }) => `${node}: ${why}`)
+  const final: Final = { status: 'failed', reason: ['the job has no eligible node', some(excuses)].filter(Boolean).join(': ') }
+  const isExplained = refusals.length > 0 || (view.snapshot.nodes !== undefined && posts.every((post) => !post.isPresumed))
+  return isExplained && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, undefined, final)
+}
