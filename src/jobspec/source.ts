@@ -1,0 +1,72 @@
+import { readFileSync, statSync } from 'node:fs'
+import { isAbsolute, relative, sep } from 'node:path'
+import { Failure, messageOf, type Place } from '../errors.ts'
+import { decodeText } from '../inputs/text.ts'
+import { MAX_BYTES } from './limits.ts'
+
+/** Text that the user wrote: a jobspec, a var-file or a variable's value. */
+export class Source {
+  /** What messages call it. */
+  readonly name: string
+  /** With `\n` line ends and no byte-order mark. */
+  readonly text: string
+  readonly isFile: boolean
+
+  constructor(name: string, text: string, isFile: boolean) {
+    this.name = name
+    this.text = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+    this.isFile = isFile
+  }
+
+  /** Whether it is JSON rather than native HCL, where no body can start with a brace. */
+  get isJson(): boolean {
+    return this.text.trimStart().startsWith('{')
+  }
+
+  place(offset: number): Required<Place> {
+    const lines = this.text.slice(0, offset).split('\n')
+    return { file: this.name, line: lines.length, column: [...(lines.at(-1) ?? '')].length + 1 }
+  }
+
+  /** `file:line:column`, or the name alone. */
+  label(offset?: number): string {
+    if (offset === undefined) return this.name
+    const { line, column } = this.place(offset)
+    return this.isFile ? `${this.name}:${line}:${column}` : `${this.name}, line ${line}, column ${column}`
+  }
+
+  failure(message: string, offset?: number): Failure {
+    const place = offset === undefined ? { file: this.name } : this.place(offset)
+    return new Failure(`${this.label(offset)}: ${message}`, this.isFile ? place : undefined)
+  }
+}
+
+export function isUnder(folder: string, path: string): boolean {
+  const way = relative(folder, path)
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
+}
+
+/** A path as messages and annotations want it: relative to the workspace where it lies under it. */
+export function displayName(path: string, workspace: string): string {
+  return isUnder(workspace, path) ? relative(workspace, path).replaceAll(sep, '/') || '.' : path
+}
+
+/** Reads a file that an input names. */
+export function readSource(path: string, input: 'jobspec' | 'var-files', workspace: string): Source {
+  const name = displayName(path, workspace)
+  const refusal = (reason: string): Failure => new Failure(`The ${input} input names ${name}, which ${reason}`)
+  try {
+    const stats = statSync(path)
+    if (stats.isDirectory()) throw refusal(`is a folder. Name a file in it${input === 'jobspec' ? ', or a glob' : ''}.`)
+    if (stats.size > MAX_BYTES) throw refusal('is larger than the limit of 10 MB.')
+    return new Source(name, decodeText(readFileSync(path), name), true)
+  } catch (error) {
+    if (error instanceof Failure) throw error
+    if (!isMissing(error)) throw refusal(`cannot be read: ${messageOf(error)}`)
+    throw refusal('does not exist. Paths are relative to working-directory, and the repository must be checked out.')
+  }
+}
+
+export function isMissing(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes((error as NodeJS.ErrnoException).code ?? '')
+}
