@@ -1,37 +1,88 @@
-import { Failure, messageOf } from '../errors.ts'
-import { parseExact } from '../nomad/json.ts'
 import type { JobSpec } from '../nomad/types.ts'
+import { apiJob, isHclJson } from './api-json.ts'
+import { declarationsOf } from './declarations.ts'
+import { diagnosticsOf, failureOf } from './diagnostics.ts'
+import { Draft } from './draft.ts'
+import { findCalls } from './files/calls.ts'
+import { Resolution } from './files/resolution.ts'
+import type { Jobspec } from './jobspec.ts'
+import { Parser } from './request.ts'
 import { selectJobspecs } from './selection.ts'
+import { exactOf, shapeOf } from './shape.ts'
 import type { Source } from './source.ts'
+import { jsonBody } from './syntax/hcl-json.ts'
+import { parseJson } from './syntax/json.ts'
+import { parseNative } from './syntax/native.ts'
+import { DepthFault, SyntaxFault } from './syntax/scanner.ts'
+import { attributeOf, type Body, blocksOf } from './syntax/tree.ts'
 import type { JobspecContext, JobspecInputs, LoadedJob } from './types.ts'
+import { Variables } from './variables.ts'
+
+type Read = { source: Source } & ({ job: JobSpec } | Pick<Jobspec, 'body' | 'declarations'>)
 
 /** The jobs that the inputs describe, in input order. */
 export async function loadJobs(inputs: JobspecInputs, context: JobspecContext): Promise<LoadedJob[]> {
-  if (inputs.vars.size > 0 || inputs.varFiles.length > 0) throw new Failure('Variables are not supported yet.')
-  return Promise.all((await selectJobspecs(inputs)).map((source) => loadJob(source, context)))
+  const read = await inOrder((await selectJobspecs(inputs)).map((source) => readJobspec(source, context)))
+  const variables = new Variables(inputs)
+  variables.checkDeclared(read.flatMap((each) => ('body' in each ? [each.declarations] : [])))
+  return inOrder(
+    read.map(async (each): Promise<LoadedJob> => {
+      const { name: file, text: Source } = each.source
+      if ('job' in each) return { file, job: each.job, submission: { Source, Format: 'json' } }
+      const locals = new Map(
+        blocksOf(each.body, 'locals').flatMap((block) => block.attributes.map((local) => [local.name, local])),
+      )
+      const job = await parseJob(
+        { ...each, locals, assignments: variables.assignments(each.declarations) },
+        inputs,
+        context,
+      )
+      return { file, job, submission: { Source, Format: 'hcl2', ...variables.submitted(each.declarations) } }
+    }),
+  )
 }
 
-async function loadJob(source: Source, context: JobspecContext): Promise<LoadedJob> {
-  const job = apiJob(source) ?? (await hclJob(source, context))
-  return { file: source.name, job, submission: { Source: source.text, Format: source.isJson ? 'json' : 'hcl2' } }
+/** Like `Promise.all`, but the failure is the first in input order, whichever came first in time. */
+async function inOrder<T>(work: Promise<T>[]): Promise<T[]> {
+  for (const each of work) each.catch(() => {})
+  const results: T[] = []
+  for (const each of work) results.push(await each)
+  return results
 }
 
-function apiJob(source: Source): JobSpec | undefined {
-  if (!source.isJson) return undefined
+async function readJobspec(source: Source, context: JobspecContext): Promise<Read> {
+  const json = source.isJson ? source.parse(parseJson) : undefined
+  if (json && !isHclJson(json)) return { source, job: apiJob(source, json) }
+  const body = json ? source.parse((text) => jsonBody(json, text)) : await readNative(source, context)
+  return { source, body, declarations: declarationsOf(body) }
+}
+
+async function readNative(source: Source, context: JobspecContext): Promise<Body> {
   try {
-    const json = parseExact(source.text) as JobSpec & { Job?: JobSpec; job?: unknown }
-    return json.job ? undefined : (json.Job ?? json)
+    return parseNative(source.text)
   } catch (error) {
-    throw source.failure(messageOf(error))
+    if (!(error instanceof SyntaxFault)) throw error
+    const own = source.failure(error.message, error.offset)
+    if (error instanceof DepthFault) throw own
+    // Nomad words syntax errors better, and as the user knows them. Where it cannot be asked, ours will do.
+    const namespace = /^[ \t]*namespace[ \t]*=[ \t]*"([\w-]+)"/m.exec(source.text)?.[1]
+    const reply = await context.parse({ hcl: source.text, variables: '', namespace }).catch(() => undefined)
+    if (!reply || 'job' in reply) throw own
+    const draft = new Draft().copy(source, { start: 0, end: source.text.length })
+    throw failureOf(
+      diagnosticsOf(reply.error, (line, column) => draft.locate(line, column)),
+      source,
+    )
   }
 }
 
-async function hclJob(source: Source, context: JobspecContext): Promise<JobSpec> {
-  const namespace = /^\s*namespace\s*=\s*"([\w-]+)"/m.exec(source.text)?.[1]
-  const reply = await context.parse({ hcl: source.isJson ? source.text.trim() : source.text, variables: '', namespace })
-  if ('job' in reply) return reply.job
-  const [, line, column, message] = /input\.hcl:(\d+),(\d+)[-\d,]*: (.*)/.exec(reply.error) ?? []
-  if (!message) throw source.failure(reply.error)
-  const place = { file: source.name, line: Number(line), column: Number(column) }
-  throw new Failure(`${source.name}:${line}:${column}: ${message}`, source.isFile ? place : undefined)
+function parseJob(jobspec: Jobspec, inputs: JobspecInputs, context: JobspecContext): Promise<JobSpec> {
+  const { source, body } = jobspec
+  const [job] = blocksOf(body, 'job')
+  const namespace = job && attributeOf(job, 'namespace')
+  const parser = new Parser(jobspec, context, (namespace && exactOf(shapeOf(namespace, jobspec))) || undefined)
+  const content = { start: source.isJson ? source.text.indexOf('{') + 1 : 0, end: source.text.length }
+  const calls = findCalls(jobspec)
+  if (calls.length > 0) return new Resolution(jobspec, calls, inputs, parser).parse(content)
+  return parser.parse((draft) => draft.copy(source, content))
 }

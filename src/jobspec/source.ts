@@ -3,6 +3,7 @@ import { isAbsolute, relative, sep } from 'node:path'
 import { Failure, messageOf, type Place } from '../errors.ts'
 import { decodeText } from '../inputs/text.ts'
 import { MAX_BYTES } from './limits.ts'
+import { SyntaxFault } from './syntax/scanner.ts'
 
 /** Text that the user wrote: a jobspec, a var-file or a variable's value. */
 export class Source {
@@ -38,6 +39,15 @@ export class Source {
   failure(message: string, offset?: number): Failure {
     const place = offset === undefined ? { file: this.name } : this.place(offset)
     return new Failure(`${this.label(offset)}: ${message}`, this.isFile ? place : undefined)
+  }
+
+  /** Reads the text, and turns a fault in its syntax into a failure at its place. */
+  parse<T>(parser: (text: string) => T): T {
+    try {
+      return parser(this.text)
+    } catch (error) {
+      throw error instanceof SyntaxFault ? this.failure(error.message, error.offset) : error
+    }
   }
 }
 

@@ -1,0 +1,104 @@
+// Not a glob library: they all differ from Nomad's in dot files, `[!a]`, `{1..3}`, `(a|b)` or symbolic links.
+import { readdirSync, type Stats, statSync } from 'node:fs'
+import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
+import { CallFault, clean, Refusal } from './paths.ts'
+
+const MAX_ENTRIES = 100_000
+const MAX_ALTERNATIVES = 1000
+
+/** The names that `fileset(folder, pattern)` gives. `admit` sees each folder before it is listed, and each match. */
+export function fileset(base: string, folder: string, pattern: string, admit: (path: string) => void): string[] {
+  const matches = new Set<string>()
+  let entries = 0
+
+  const list = (path: string): string[] => {
+    if (!statOf(path)?.isDirectory()) return []
+    admit(path)
+    const names = namesIn(path)
+    entries += names.length
+    if (entries > MAX_ENTRIES) throw new Refusal(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`)
+    return names
+  }
+
+  const walk = (path: string, [part, ...rest]: string[]): void => {
+    if (part === undefined) matches.add(path)
+    else if (part === '**') {
+      walk(path, rest.length > 0 ? rest : ['*'])
+      for (const name of list(path)) walk(join(path, name), [part, ...rest])
+    } else if (rest.length > 0 && !/[*?[\\]/.test(part)) walk(join(path, part), rest)
+    else {
+      const matcher = matcherOf(part)
+      for (const name of list(path)) if (matcher.test(name)) walk(join(path, name), rest)
+    }
+  }
+
+  for (const each of alternativesOf(clean(posix.join(folder, pattern)))) {
+    walk(isAbsolute(each) ? resolve('/') : base, each.split('/').filter(Boolean))
+  }
+  const root = resolve(base, folder)
+  const nameOf = (path: string): string => relative(root, path).replaceAll(sep, '/')
+  const isFile = (path: string): boolean => {
+    admit(path)
+    const stats = statOf(path)
+    if (!stats) throw new CallFault(`matches ${nameOf(path)}, a link to nothing.`)
+    return stats.isFile()
+  }
+  return [...matches].filter(isFile).map(nameOf)
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })
+  } catch {
+    return undefined
+  }
+}
+
+/** Nomad passes over a folder that it cannot list. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+  } catch {
+    return []
+  }
+}
+
+function malformed(): Refusal {
+  return new Refusal('has a malformed pattern. Close each [ and {, or put a backslash before it.')
+}
+
+/** Spells out `{a,b}`, innermost first. */
+function alternativesOf(pattern: string): string[] {
+  const done: string[] = []
+  const queue = [pattern]
+  for (const each of queue) {
+    if (queue.length > MAX_ALTERNATIVES) throw new Refusal('has too many {…} alternatives. Narrow its pattern.')
+    // Escapes and classes are blanked, so that a brace or comma within one is plain text.
+    const bare = each.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, (text) => '_'.repeat(text.length))
+    const group = /\{([^{}]*)\}/.exec(bare)
+    if (!group && bare.includes('{')) throw malformed()
+    if (!group) done.push(each)
+    else {
+      let at = group.index + 1
+      for (const { length } of (group[1] ?? '').split(',')) {
+        queue.push(each.slice(0, group.index) + each.slice(at, at + length) + each.slice(group.index + group[0].length))
+        at += length + 1
+      }
+    }
+  }
+  return done
+}
+
+function matcherOf(part: string): RegExp {
+  const plain = (text: string): string => `\\u{${[...text].at(-1)?.codePointAt(0)?.toString(16)}}`
+  const source = part.replace(/\*+|\[(\^?)((?:\\.|[^\]\\])+)\]|\\?./gsu, (token, negation, members?: string) => {
+    if (members) return `[${negation}${members.replace(/\\?./gsu, (each) => (each === '-' ? each : plain(each)))}]`
+    if (token === '[' || token === '\\') throw malformed()
+    return token.startsWith('*') ? '.*' : token === '?' ? '.' : plain(token)
+  })
+  try {
+    return new RegExp(`^${source}$`, 'su')
+  } catch {
+    throw malformed()
+  }
+}

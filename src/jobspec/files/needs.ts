@@ -1,0 +1,35 @@
+import type { Jobspec } from '../jobspec.ts'
+import { type Attribute, childrenOf, type Expression, isName, memberOf } from '../syntax/tree.ts'
+import { type FileCall, framesOf } from './calls.ts'
+
+/** What Nomad must have before it can work out the arguments of a call. */
+export interface Needs {
+  locals: Set<Attribute>
+  calls: Set<FileCall>
+  /** Whether the arguments may differ from one parse to the next. */
+  isRandom: boolean
+}
+
+export function needsOf(call: FileCall, { locals }: Jobspec, calls: ReadonlyMap<Expression, FileCall>): Needs {
+  const needs: Needs = { locals: new Set(), calls: new Set(), isRandom: false }
+  const queue = [...call.node.args, ...framesOf(call).map(({ subject }) => subject)]
+  const need = (local: Attribute | undefined): void => {
+    if (!local || needs.locals.has(local)) return
+    needs.locals.add(local)
+    queue.push(local.value)
+  }
+  for (const node of queue) {
+    const inner = calls.get(node)
+    if (inner) needs.calls.add(inner)
+    if (node.kind === 'call' && (node.name === 'uuidv4' || node.name === 'bcrypt')) needs.isRandom = true
+    if (node.kind === 'access' && isName(node.target, 'local')) {
+      const name = memberOf(node, 'local')
+      if (name !== undefined) need(locals.get(name))
+      // With a computed name it may be any local but the one that holds the call.
+      else
+        for (const local of locals.values()) if (local.start > call.node.start || local.end < call.node.end) need(local)
+    }
+    for (const child of childrenOf(node)) queue.push(child)
+  }
+  return needs
+}

@@ -1,0 +1,121 @@
+import { resolve } from 'node:path'
+import { Failure } from '../errors.ts'
+import { didYouMean } from '../inputs/suggest.ts'
+import { stringifyExact } from '../nomad/json.ts'
+import type { Submission } from '../nomad/types.ts'
+import type { Declaration } from './declarations.ts'
+import type { Origin } from './draft.ts'
+import { readSource, Source } from './source.ts'
+import { parseJson } from './syntax/json.ts'
+import { nativeOf, quote } from './syntax/literal.ts'
+import { parseExpression } from './syntax/native.ts'
+import { SyntaxFault } from './syntax/scanner.ts'
+import type { Attribute, Expression } from './syntax/tree.ts'
+import type { JobspecInputs } from './types.ts'
+import { parseVarFile, type VarFile } from './var-file.ts'
+
+const ENV_PREFIX = 'NOMAD_VAR_'
+const HCL_HINT = 'For a variable of this type the value is HCL, such as true, "text", ["a", "b"] or {a = 1}.'
+
+/** The value that a variable ends up with. */
+export interface Assignment {
+  /** In native syntax. */
+  text: string
+  /** The value, where it is a plain string. */
+  string: string | undefined
+  origin: Origin
+  /** Whether `text` stands in the source as it is, from the origin on. */
+  isCopy?: boolean
+}
+
+type Declarations = ReadonlyMap<string, Declaration>
+
+/** The values that a step gives, for all of its jobspecs. */
+export class Variables {
+  private readonly inputs: JobspecInputs
+  private readonly files: VarFile[]
+
+  constructor(inputs: JobspecInputs) {
+    this.inputs = inputs
+    const read = (path: string): Source =>
+      readSource(resolve(inputs.workingDirectory, path), 'var-files', inputs.workspace)
+    this.files = inputs.varFiles.map((path) => parseVarFile(read(path)))
+  }
+
+  /** As in the CLI, only the environment may hold names that nothing declares. */
+  checkDeclared(hclJobspecs: Declarations[]): void {
+    const declared = new Set(hclJobspecs.flatMap((declarations) => [...declarations.keys()]))
+    const complaint = (name: string): string => {
+      if (hclJobspecs.length === 0)
+        return `sets "${name}", but API JSON has no variables. Remove it, or deploy the HCL.`
+      const fix = didYouMean(name, [...declared]) || ` Remove it, or add variable "${name}" {} to a jobspec.`
+      return `sets "${name}", which no jobspec declares.${fix}`
+    }
+    for (const name of this.inputs.vars.keys()) {
+      if (!declared.has(name)) throw new Failure(`The vars input ${complaint(name)}`)
+    }
+    for (const { source, attributes } of this.files) {
+      const stray = attributes.find(({ name }) => !declared.has(name))
+      if (stray) throw source.failure(`This ${complaint(stray.name)}`, stray.start)
+    }
+  }
+
+  /** In the CLI's order, each replacing those before it: the environment, the var-files, `vars`. */
+  assignments(declarations: Declarations): Map<string, Assignment> {
+    const fromFiles = new Map(
+      this.files.flatMap(({ source, attributes }) => attributes.map((each) => [each.name, fromFile(source, each)])),
+    )
+    const assignments = new Map<string, Assignment>()
+    for (const [name, declaration] of declarations) {
+      const fromEnv = this.inputs.env[ENV_PREFIX + name]
+      const assignment = this.inputs.vars.has(name)
+        ? fromFlag(`"${name}" in the vars input`, this.inputs.vars.get(name), declaration)
+        : (fromFiles.get(name) ??
+          (fromEnv === undefined ? undefined : fromFlag(ENV_PREFIX + name, fromEnv, declaration)))
+      if (assignment) assignments.set(name, assignment)
+    }
+    return assignments
+  }
+
+  /** What the CLI stores beside the source, less the values of other jobs: whoever may read this job sees them. */
+  submitted(declarations: Declarations): Pick<Submission, 'VariableFlags' | 'Variables'> {
+    const { vars, env } = this.inputs
+    const flags = [...declarations.keys()].flatMap((name) => {
+      const value = vars.has(name) ? vars.get(name) : env[ENV_PREFIX + name]
+      return value === undefined ? [] : [[name, typeof value === 'string' ? value : jsonAsNative(value)]]
+    })
+    const texts = this.files.map(({ source, attributes }) => {
+      const own = attributes.filter(({ name }) => declarations.has(name))
+      if (own.length === attributes.length) return `${source.text}\n`
+      return own.map((each) => `${each.name} = ${fromFile(source, each).text}\n`).join('')
+    })
+    return { VariableFlags: Object.fromEntries(flags), Variables: texts.join('') }
+  }
+}
+
+function fromFile(source: Source, { value }: Attribute): Assignment {
+  const text = source.isJson ? nativeOf(value) : source.text.slice(value.start, value.end)
+  return { text, string: stringOf(value), origin: { source, offset: value.start }, isCopy: !source.isJson }
+}
+
+/** Types a value as the CLI types `-var`. */
+function fromFlag(label: string, value: unknown, { type }: Declaration): Assignment {
+  const source = new Source(label, '', false)
+  if (typeof value !== 'string') return { text: jsonAsNative(value), string: undefined, origin: { source } }
+  if (type !== 'other') return { text: quote(value), string: value, origin: { source } }
+  try {
+    // Read first, so that the text cannot reach beyond its parentheses and set another variable.
+    const text = value.replaceAll('\r\n', '\n')
+    return { string: stringOf(parseExpression(text)), text: `(${text}\n)`, origin: { source, hint: HCL_HINT } }
+  } catch (error) {
+    throw error instanceof SyntaxFault ? source.failure(`${error.message} ${HCL_HINT}`) : error
+  }
+}
+
+function jsonAsNative(value: unknown): string {
+  return nativeOf(new Source('The vars input', stringifyExact(value), false).parse(parseJson))
+}
+
+function stringOf(value: Expression): string | undefined {
+  return value.kind === 'string' ? value.value : undefined
+}
