@@ -6,15 +6,14 @@ import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
 import { readSource, Source } from './source.ts'
 import type { JobspecInputs } from './types.ts'
 
-/** A line that opens a block. `job{a,b}.hcl` is a glob, so a bare name needs a space before its brace. */
-const BLOCK =
-  /^[ \t]*(?:(?:job|variable)[ \t]*"|(?:job|variable)[ \t]+[\w-]+[ \t]*\{[ \t]*$|(?:locals|variables) *\{\s)/m
+/** The opening of a block, which no path has. `job{a,b}.hcl` and `job list{1,2}.hcl` are globs. */
+const BLOCK = /\b(?:job|variable)[ \t]*"|^[ \t]*(?:job[ \t]+[\w-]+[ \t]*|locals ?|variables ?)\{[\s}]/m
 const JSON_OBJECT = /^\s*\{\s*["}]/
 
 /** The jobspecs that the `jobspec` input names or holds, in its order. */
 export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
   const inline = new Source('The jobspec input', inputs.jobspec, false)
-  if (BLOCK.test(inline.text) || JSON_OBJECT.test(inline.text)) {
+  if (BLOCK.test(listItems(inline.text).join('\n').concat('\n')) || JSON_OBJECT.test(inline.text)) {
     if (Buffer.byteLength(inline.text) > MAX_BYTES) throw inline.failure('The text is larger than the limit of 10 MB.')
     return [inline]
   }

@@ -68,6 +68,7 @@ export function readSource(path: string, input: 'jobspec' | 'var-files', workspa
   try {
     const stats = statSync(path)
     if (stats.isDirectory()) throw refusal(`is a folder. Name a file in it${input === 'jobspec' ? ', or a glob' : ''}.`)
+    if (!stats.isFile() && !stats.isFIFO()) throw refusal('is no regular file.')
     if (stats.size > MAX_BYTES) throw refusal('is larger than the limit of 10 MB.')
     return new Source(name, decodeText(readFileSync(path), name), true)
   } catch (error) {
