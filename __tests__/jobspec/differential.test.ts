@@ -171,7 +171,7 @@ describe.concurrent('variables', () => {
 
   it('arrive as typed, whatever is in them, also where the jobspec uses var as a whole', async () => {
     const piece = fc.constantFrom(...'$%{}"\\\n\r\t=,#~ aé日🚀', '${', '%{', '$${', '\\n', '\u001b')
-    const values = fc.sample(fc.string({ unit: piece, maxLength: 8 }), { seed: 1, numRuns: 300 })
+    const values = await fc.sample(fc.string({ unit: piece, maxLength: 8 }), { seed: 1, numRuns: 300 })
     const vars = Object.fromEntries(values.map((value, index) => [`v${index}`, value]))
     const declarations = Object.keys(vars).map((name) => `variable "${name}" {}`)
     const workspace = workspaceWith({ 'web.hcl': metaJob('var', declarations.join('\n')) })

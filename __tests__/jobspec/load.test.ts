@@ -132,6 +132,7 @@ it.each<[string, Given, RegExp]>([
   ['a folder', { jobspec: 'f', files: manyFiles(1, JOB) }, /names f, which is a folder/],
   ['a device', { jobspec: '/dev/null' }, /names \/dev\/null, which is no regular file/],
   ['a glob that matches nothing', { jobspec: '*.nomad' }, /glob \*\.nomad matches no file/],
+  ['a URL', { jobspec: 'https://example.com/web.hcl' }, /takes no URL/],
   ['201 jobspecs', { jobspec: 'f/*', files: manyFiles(201, JOB) }, /more than 200 jobspecs/],
   ['Latin-1', { files: { 'web.hcl': Buffer.from('# größe', 'latin1') } }, /neither UTF-8 nor UTF-16/],
   ['a large jobspec', web('#'.repeat(10 * 2 ** 20 + 1)), /limit of 10 MB/],

@@ -41,7 +41,7 @@ describe('the scanner', () => {
       const text = `job "a" {\n  b { c = ${value} }\n}`
       expect(callsIn(parseNative(text), text)).toEqual(value.match(/file\("real"\)/g) ?? [])
     })
-    fc.assert(property, SEEDED)
+    return fc.assert(property, SEEDED)
   })
 
   it('finds them in the strings of HCL-JSON, past any escapes', () => {
@@ -49,7 +49,7 @@ describe('the scanner', () => {
       const text = JSON.stringify({ job: { a: { b: `\u0001 é "${DECOY}" \${${value}}` } } })
       expect(callsIn(jsonBody(parseJson(text), text), text)).toEqual(text.match(/file\(\\"real\\"\)/g) ?? [])
     })
-    fc.assert(property, SEEDED)
+    return fc.assert(property, SEEDED)
   })
 
   it('ends on damaged text with a result or a fault within the text', () => {
@@ -68,12 +68,12 @@ describe('the scanner', () => {
         }
       },
     )
-    fc.assert(property, { ...SEEDED, numRuns: 2000 })
+    return fc.assert(property, { ...SEEDED, numRuns: 2000 })
   })
 
   it('reads back any text that quote() wrote', () => {
     const text = fc.oneof(fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...'$%{}~"\\\nu') }))
-    fc.assert(
+    return fc.assert(
       fc.property(text, (value) => void expect(parseExpression(quote(value))).toMatchObject({ kind: 'string', value })),
       SEEDED,
     )
@@ -92,7 +92,7 @@ describe('the scanner', () => {
       const text = json.slice(0, at % json.length) + put + json.slice(at % json.length)
       expect(succeeds(() => parseJson(text))).toBe(succeeds(() => JSON.parse(text)))
     })
-    fc.assert(property, { ...SEEDED, numRuns: 1000 })
+    return fc.assert(property, { ...SEEDED, numRuns: 1000 })
   })
 
   it.each([

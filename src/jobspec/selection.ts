@@ -6,19 +6,20 @@ import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
 import { readSource, Source } from './source.ts'
 import type { JobspecInputs } from './types.ts'
 
-/** The opening of a block, which no path has. `job{a,b}.hcl` and `job list{1,2}.hcl` are globs. */
-const BLOCK = /\b(?:job|variable)[ \t]*"|^[ \t]*(?:job[ \t]+[\w-]+[ \t]*|locals ?|variables ?)\{[\s}]/m
+/** The opening of a block. In a glob, as in `{web,db}.hcl`, no space or quote stands next to a brace. */
+const BLOCK = /\{(?:[\s}]|$)|" ?\{/
 const JSON_OBJECT = /^\s*\{\s*["}]/
 
 /** The jobspecs that the `jobspec` input names or holds, in its order. */
 export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
   const inline = new Source('The jobspec input', inputs.jobspec, false)
-  if (BLOCK.test(listItems(inline.text).join('\n').concat('\n')) || JSON_OBJECT.test(inline.text)) {
+  const items = listItems(inline.text)
+  if (items.some((item) => BLOCK.test(item)) || JSON_OBJECT.test(inline.text)) {
     if (Buffer.byteLength(inline.text) > MAX_BYTES) throw inline.failure('The text is larger than the limit of 10 MB.')
     return [inline]
   }
   const paths = new Map<string, string>()
-  for (const item of listItems(inline.text)) {
+  for (const item of items) {
     for (const path of await expand(item, inputs.workingDirectory)) {
       const identity = existsSync(path) ? realpathSync(path) : path
       if (!paths.has(identity)) paths.set(identity, path)
@@ -36,6 +37,8 @@ export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
 }
 
 async function expand(item: string, cwd: string): Promise<string[]> {
+  if (/^[\w:+]+:\/\//.test(item))
+    throw new Failure('The jobspec input takes no URL. Download the file in an earlier step.')
   const path = resolve(cwd, item)
   if (!/[*?[{]/.test(item) || existsSync(path)) return [path]
   const { glob } = await import('tinyglobby')

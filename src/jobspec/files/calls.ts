@@ -60,12 +60,15 @@ export function findCalls(jobspec: Jobspec): FileCall[] {
   const visit = (node: Expression, scope: Scope): void => {
     if (node.kind === 'call') visitCall(node, scope)
     else if (node.kind === 'conditional') {
-      // HCL converts the taken branch to a type that fits both, so the other matters unless there is none to convert.
-      const branch = (kind: 'if' | 'unless', other: Expression): Scope =>
-        keepsItsType(other, jobspec) ? within(scope, { kind, subject: node.condition }) : lenient(scope)
+      // HCL converts the taken branch to a type that fits both. So a call in the other must still run, unless
+      // its branch is a string whatever the call gives, or the taken one has nothing to convert.
+      const branch = (kind: 'if' | 'unless', own: Expression, other: Expression): Scope =>
+        own.kind === 'template' || keepsItsType(other, jobspec)
+          ? within(scope, { kind, subject: node.condition })
+          : lenient(scope)
       visit(node.condition, scope)
-      visit(node.yes, branch('if', node.no))
-      visit(node.no, branch('unless', node.yes))
+      visit(node.yes, branch('if', node.yes, node.no))
+      visit(node.no, branch('unless', node.no, node.yes))
     } else if (node.kind === 'for') {
       const each = within(scope, { kind: 'for', names: node.names, subject: node.collection })
       const kept = node.filter ? within(each, { kind: 'if', subject: node.filter }) : each
