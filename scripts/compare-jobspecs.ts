@@ -18,13 +18,14 @@ const API_JSON_JOB = /^\s*\{[\s\S]*"TaskGroups"\s*:/
 
 function jobspecsIn(workspace: string): Case[] {
   const paths = readdirSync(workspace, { recursive: true, encoding: 'utf8' }).sort()
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('NOMAD_VAR_')))
   return paths.flatMap((jobspec) => {
     const path = join(workspace, jobspec)
     if (!/\.(nomad\w*|hcl|json)$/.test(jobspec) || /(^|\/)(\.git|node_modules)\//.test(jobspec)) return []
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return []
     const text = readFileSync(path, 'utf8')
     const isApiJson = API_JSON_JOB.test(text)
-    return isApiJson || HCL_JOB.test(text) || HCL_JSON_JOB.test(text) ? [{ workspace, jobspec, isApiJson }] : []
+    return isApiJson || HCL_JOB.test(text) || HCL_JSON_JOB.test(text) ? [{ workspace, jobspec, isApiJson, env }] : []
   })
 }
 
@@ -61,7 +62,7 @@ async function throughCli(agent: Agent, job: Json): Promise<Json> {
 
 async function compare(agent: Agent, found: Case): Promise<[Outcome, string]> {
   const { given, job, error } = await acceptedByCli(agent, found)
-  if (!job) return ['not parsed by the CLI', error.split('\n').slice(0, 2).join(' ')]
+  if (!job) return ['not parsed by the CLI', error.split('\n')[1] || error]
   const { step, register } = await attempt(agent, given)
   if (!register) return ['refused', step.outputs.message ?? step.log]
   const ours = given.isApiJson ? await throughCli(agent, register.Job) : register.Job

@@ -14,7 +14,7 @@ export interface Case {
   jobspec: string
   vars?: Record<string, string>
   varFiles?: string[]
-  env?: Record<string, string>
+  env?: NodeJS.ProcessEnv
   isApiJson?: boolean
 }
 
