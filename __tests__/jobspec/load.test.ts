@@ -18,9 +18,10 @@ interface Given {
 async function load(
   given: Given,
   workspace = scratchFolder(),
-): Promise<{ jobs: LoadedJob[]; requests: ParseRequest[] }> {
+): Promise<{ jobs: LoadedJob[]; requests: ParseRequest[]; warnings: string[] }> {
   const { jobspec = 'web.hcl', files = {}, vars = {}, varFiles = [] } = given
   const requests: ParseRequest[] = []
+  const warnings: string[] = []
   writeFiles(workspace, files)
   const jobs = await loadJobs(
     { jobspec, vars: new Map(Object.entries(vars)), varFiles, env: {}, workingDirectory: workspace, workspace },
@@ -29,11 +30,11 @@ async function load(
         requests.push(request)
         return { job: { ID: 'parsed' } }
       },
-      warn: () => {},
+      warn: (message) => warnings.push(message),
       signal: new AbortController().signal,
     },
   )
-  return { jobs, requests }
+  return { jobs, requests, warnings }
 }
 
 const JOB = 'job "web" {}\n'
@@ -80,6 +81,13 @@ describe('the jobspec input', () => {
     expect(jobs.map(({ job }) => stringifyExact(job))).toEqual(['{"ID":"web","Seed":9007199254740993}'])
     expect([jobs[0]?.submission, requests]).toEqual([{ Source: jobspec, Format: 'json' }, []])
   })
+})
+
+it('reads a var-file whose lines end in CR alone, and warns of an empty one', async () => {
+  const files = { old: '# prod\rport = 80\r', empty: '' }
+  const { requests, warnings } = await load({ ...web(`variable "port" {}\n${JOB}`, files), varFiles: ['old', 'empty'] })
+  expect(requests[0]?.variables).toContain('port = 80\n')
+  expect(warnings).toEqual(['The var-file empty is empty.'])
 })
 
 it('gives each jobspec only the variables that it declares', async () => {
@@ -146,6 +154,7 @@ it.each<[string, Given, RegExp]>([
     web(meta(`[${many(1001, (index) => `file("f/${index}")`)}]`), manyFiles(1001, '')),
     /limit of 1,000 files/,
   ],
+  ['spaces after <<EOT', web(meta('<<EOT \na\nEOT')), /^web\.hcl:2:10: Remove the spaces after <<EOT/],
   ['deep nesting', web(meta('['.repeat(100_000))), /^web\.hcl:2:\d+: This is nested more than 250/],
   ['a comma too many in JSON', web('{\n  "ID": "web",\n}'), /^web\.hcl:3:1: .*no comma after the last/],
   ['a repeated key in API JSON', web('{"Job": {\n"ID": "a",\n"ID": "b"}}'), /^web\.hcl:3:\d: Duplicate key/],

@@ -79,6 +79,7 @@ describe.concurrent('an error names the place that the user wrote', () => {
       text: job('1', 'variable "a" { default = file("private") }'),
       message: /web\.hcl:6:26: Function calls not allowed/,
     },
+    { name: 'for a no-break space', text: job('\u00a01'), message: /web\.hcl:3:9: .*invisible character U\+00A0/ },
     { name: 'for an unset variable', text: job('1', NUMBER), message: /web\.hcl:6:1: Unset variable "n".*NOMAD_VAR_n/ },
     {
       name: 'for a wrong type in a var-file',

@@ -4,7 +4,7 @@ import { jsonBody } from '../../src/jobspec/syntax/hcl-json.ts'
 import { parseJson } from '../../src/jobspec/syntax/json.ts'
 import { quote } from '../../src/jobspec/syntax/literal.ts'
 import { parseExpression, parseNative } from '../../src/jobspec/syntax/native.ts'
-import { DepthFault, SyntaxFault } from '../../src/jobspec/syntax/scanner.ts'
+import { FinalFault, SyntaxFault } from '../../src/jobspec/syntax/scanner.ts'
 import { type Body, descendantsOf, expressionsOf } from '../../src/jobspec/syntax/tree.ts'
 
 const SEEDED = { seed: 4646, numRuns: 300 }
@@ -102,7 +102,7 @@ describe('the scanner', () => {
     ['directives', `a = "${'%{if a}'.repeat(100_000)}`],
     ['conditionals', `a = ${'a ? b : '.repeat(100_000)}`],
   ])('refuses deeply nested %s before the stack overflows', (_, text) => {
-    expect(() => parseNative(text)).toThrow(DepthFault)
+    expect(() => parseNative(text)).toThrow(FinalFault)
   })
 
   it.each([

@@ -44,5 +44,11 @@ export function diagnosticsOf(error: string, locate: Locate): Diagnostic[] {
 export function failureOf([first, ...others]: Diagnostic[], jobspec: Source): Failure {
   const { source, offset, hint } = first?.origin ?? { source: jobspec }
   const more = others.length === 0 ? '' : `Nomad found ${others.length === 1 ? 'one more error' : 'more errors'}.`
-  return source.failure([first?.message, hint, more].filter(Boolean).join(' '), offset)
+  return source.failure([first?.message, hint, hiddenCharacter(source, offset), more].filter(Boolean).join(' '), offset)
+}
+
+/** Names a character that an editor does not show, such as the no-break space of text copied from a web page. */
+function hiddenCharacter({ text }: Source, offset = text.length): string {
+  if (!/[^\S \t\n]|\p{Cf}|[^\P{Cc}\t\n]/u.test(text.charAt(offset))) return ''
+  return `Remove the invisible character U+${text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, '0')} there.`
 }

@@ -13,7 +13,7 @@ import type { Source } from './source.ts'
 import { jsonBody } from './syntax/hcl-json.ts'
 import { parseJson } from './syntax/json.ts'
 import { parseNative } from './syntax/native.ts'
-import { DepthFault, SyntaxFault } from './syntax/scanner.ts'
+import { FinalFault, SyntaxFault } from './syntax/scanner.ts'
 import { attributeOf, type Body, blocksOf } from './syntax/tree.ts'
 import type { JobspecContext, JobspecInputs, LoadedJob } from './types.ts'
 import { Variables } from './variables.ts'
@@ -23,7 +23,7 @@ type Read = { source: Source } & ({ job: JobSpec } | Pick<Jobspec, 'body' | 'dec
 /** The jobs that the inputs describe, in input order. */
 export async function loadJobs(inputs: JobspecInputs, context: JobspecContext): Promise<LoadedJob[]> {
   const read = await inOrder((await selectJobspecs(inputs)).map((source) => readJobspec(source, context)))
-  const variables = new Variables(inputs)
+  const variables = new Variables(inputs, (message) => context.warn(message))
   variables.checkDeclared(read.flatMap((each) => ('body' in each ? [each.declarations] : [])))
   return inOrder(
     read.map(async (each): Promise<LoadedJob> => {
@@ -63,7 +63,7 @@ async function readNative(source: Source, context: JobspecContext): Promise<Body
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error
     const own = source.failure(error.message, error.offset)
-    if (error instanceof DepthFault) throw own
+    if (error instanceof FinalFault) throw own
     // Nomad words syntax errors better, and as the user knows them. Where it cannot be asked, ours will do.
     const namespace = /^[ \t]*namespace[ \t]*=[ \t]*"([\w-]+)"/m.exec(source.text)?.[1]
     const reply = await context.parse({ hcl: source.text, variables: '', namespace }).catch(() => undefined)

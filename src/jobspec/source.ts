@@ -15,7 +15,8 @@ export class Source {
 
   constructor(name: string, text: string, isFile: boolean) {
     this.name = name
-    this.text = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n')
+    // Left as they are, lone CRs as the only line ends would make one comment of a file that starts with one.
+    this.text = text.replace(/^\uFEFF/, '').replaceAll(text.includes('\n') ? '\r\n' : '\r', '\n')
     this.isFile = isFile
   }
 

@@ -35,11 +35,12 @@ export class Variables {
   private readonly inputs: JobspecInputs
   private readonly files: VarFile[]
 
-  constructor(inputs: JobspecInputs) {
+  constructor(inputs: JobspecInputs, warn: (message: string) => void) {
     this.inputs = inputs
     const read = (path: string): Source =>
       readSource(resolve(inputs.workingDirectory, path), 'var-files', inputs.workspace)
     this.files = inputs.varFiles.map((path) => parseVarFile(read(path)))
+    for (const { source } of this.files) if (source.text.trim() === '') warn(`The var-file ${source.name} is empty.`)
   }
 
   /** As in the CLI, only the environment may hold names that nothing declares. */

@@ -11,8 +11,9 @@ export class SyntaxFault extends Error {
   }
 }
 
-export class DepthFault extends SyntaxFault {
-  override readonly name: string = 'DepthFault'
+/** A fault that Nomad is not asked to word: it would explain it worse, or overflow its stack. */
+export class FinalFault extends SyntaxFault {
+  override readonly name: string = 'FinalFault'
 }
 
 const NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy
@@ -89,7 +90,7 @@ export class Scanner {
 
   nested<T>(read: () => T): T {
     if (++this.depth > MAX_DEPTH) {
-      throw new DepthFault(`This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`, this.offset)
+      throw new FinalFault(`This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`, this.offset)
     }
     const result = read()
     this.depth--

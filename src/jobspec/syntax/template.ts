@@ -1,5 +1,5 @@
 import { readExpression, readLoopHead } from './expression.ts'
-import type { Scanner } from './scanner.ts'
+import { FinalFault, type Scanner } from './scanner.ts'
 import type { Expression } from './tree.ts'
 
 const QUOTED_TEXT = /[^"\\\n$%]+|[$%]/y
@@ -29,6 +29,7 @@ export function readHeredoc(scanner: Scanner): Expression {
   const start = scanner.offset
   scanner.match(/<<-?/y)
   const marker = scanner.name()
+  if (marker && scanner.match(/[ \t]+\n/y)) throw new FinalFault(`Remove the spaces after <<${marker}.`, start)
   if (!marker || !scanner.take('\n')) scanner.fail('A heredoc starts with <<NAME at the end of a line.', start)
   const takeEnd = (): boolean => {
     const { text, index } = scanner
