@@ -1,4 +1,5 @@
 import type { Place } from './errors.ts'
+import { linked } from './time.ts'
 
 /** Where the engine runs: GitHub's runner or a terminal. Text reaches a host already redacted and defused. */
 export interface Host {
@@ -7,7 +8,7 @@ export interface Host {
   readonly workspace: string
   /** Aborts when the user or the CI system cancels the step. */
   readonly cancellation: AbortSignal
-  info(line: string): void
+  info(line: string, isGoodNews?: boolean): void
   annotate(level: Level, text: string, place?: Place): void
   /** Lines that belong together under a title. */
   group(title: string, lines: readonly string[]): void
@@ -20,3 +21,19 @@ export interface Host {
 }
 
 export type Level = 'notice' | 'warning' | 'error'
+
+/** Aborts at the first SIGINT or SIGTERM. `onRepeat` is called for each further one. */
+export function cancellationBySignal(onRepeat: () => void = () => {}): AbortSignal {
+  const controller = linked()
+  const cancel = (): void => (controller.signal.aborted ? onRepeat() : controller.abort())
+  process.on('SIGINT', cancel).on('SIGTERM', cancel)
+  return controller.signal
+}
+
+/** Ends the process once its output is written, without waiting for the connections that are still open. */
+export async function exit(code: number): Promise<never> {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
+  )
+  process.exit(code)
+}

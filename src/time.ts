@@ -46,7 +46,11 @@ export function linked(parent?: AbortSignal): AbortController {
 }
 
 /** Runs `work` with a signal that aborts after `limitMs`, with `parent`, or once the work is done. */
-export async function within<T>(limitMs: number, parent: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+export async function within<T>(
+  limitMs: number,
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
   const controller = linked(parent)
   const reason = (): Interruption => new Interruption('timed-out', `no answer within ${formatDuration(limitMs)}`)
   const timer = setTimeout(() => controller.abort(reason()), limitMs)

@@ -18,17 +18,22 @@ export function readConnection(values: Values, folder: string, log: Log): Connec
   const url = socketPath ? new URL('http://localhost') : parseAddress(typed, hasTlsInputs)
   if (!url) {
     const shown = typed.replace(/[^/]*@/, '')
-    throw new Failure(`${values.source('nomad-addr')} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`)
+    throw new Failure(
+      `${values.source('nomad-addr')} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`,
+    )
   }
   if (!socketPath && !typed.includes('://')) log.info(`The address has no scheme, so it is taken as ${url.origin}.`)
 
   const headers = readHeaders(values)
   const login = url.username ? unescapeUrl(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim()
-  if (login) headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`
+  if (login)
+    headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`
 
   const token = unquote(values.text('nomad-token') ?? '') || undefined
   if (token && !/^[!-~]+$/.test(token)) {
-    throw new Failure(`${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`)
+    throw new Failure(
+      `${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`,
+    )
   }
   if (token) log.secrets.add(token)
   const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, '').replace(/\/+$/, '')

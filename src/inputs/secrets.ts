@@ -14,7 +14,11 @@ export function secretsIn(values: Values): string[] {
   const key = values.text('client-key') ?? ''
   const urls = [values.text('nomad-addr'), ...PROXY_VARIABLES.map((name) => env[name])]
   const logins = [env.NOMAD_HTTP_AUTH?.trim(), ...urls.map((url) => /^(?:\w+:\/\/)?(.*)@/.exec(url ?? '')?.[1])]
-  const variables = [...pairsIn(values, 'vars'), ...pairsIn(values, 'meta'), ...Object.entries(env).filter(isNomadVariable)]
+  const variables = [
+    ...pairsIn(values, 'vars'),
+    ...pairsIn(values, 'meta'),
+    ...Object.entries(env).filter(isNomadVariable),
+  ]
   return [
     ...SECRET_INPUTS.map((name) => values.text(name)),
     env.NOMAD_TOKEN,
@@ -43,6 +47,8 @@ function pairsIn(values: Values, name: InputName): Map<string, unknown> {
 }
 
 function passwordForms(login: string): string[] {
-  return [login, unescapeUrl(login)].flatMap((each) => [each.slice(each.indexOf(':') + 1), Buffer.from(each).toString('base64')])
+  return [login, unescapeUrl(login)].flatMap((each) => [
+    each.slice(each.indexOf(':') + 1),
+    Buffer.from(each).toString('base64'),
+  ])
 }
-

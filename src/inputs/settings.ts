@@ -92,7 +92,9 @@ export function readSettings(values: Values, cwd: string): Settings {
   }
   const conflict = NEED_THE_OUTCOME.find((name) => settings[name as keyof Settings])
   if (settings.detach && conflict) {
-    throw new Failure(`\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`)
+    throw new Failure(
+      `\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`,
+    )
   }
   if (settings.namespace === '*' && command !== 'heal') {
     throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.')
@@ -120,14 +122,19 @@ function readProbe(values: Values): string | undefined {
   if (text === undefined || /^(false|none|off|no)$/i.test(text)) return undefined
   if (text.toLowerCase() === 'tcp') return 'tcp'
   if (!text.startsWith('/')) {
-    throw values.invalid('probe', 'Use `tcp` or a path that starts with a slash, such as /health; the host is that of `address`.')
+    throw values.invalid(
+      'probe',
+      'Use `tcp` or a path that starts with a slash, such as /health; the host is that of `address`.',
+    )
   }
   return text
 }
 
 function readMeta(values: Values): Record<string, string> {
   const entries = [...values.pairs('meta')]
-  return Object.fromEntries(entries.map(([key, value]) => [key, typeof value === 'string' ? value : stringifyExact(value)]))
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, typeof value === 'string' ? value : stringifyExact(value)]),
+  )
 }
 
 function readPayload(values: Values, folder: string): Buffer | undefined {
@@ -139,7 +146,9 @@ function readPayload(values: Values, folder: string): Buffer | undefined {
   }
   const payload = file ? readFileSync(resolve(folder, file)) : text ? Buffer.from(text) : undefined
   if (payload && payload.length > PAYLOAD_LIMIT) {
-    throw new Failure(`\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`)
+    throw new Failure(
+      `\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`,
+    )
   }
   return payload
 }

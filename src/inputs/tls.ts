@@ -21,16 +21,27 @@ export function readTls(values: Values, folder: string, log: Log): Tls {
 
   if (ca) check(() => new X509Certificate(ca), `${values.source('ca-cert')} holds no valid certificate.`)
   if (cert && key) {
-    const certificate = check(() => new X509Certificate(cert), `${values.source('client-cert')} holds no valid certificate.`)
-    const privateKey = check(() => createPrivateKey(key), `${values.source('client-key')} holds no unencrypted private key.`)
-    if (!certificate.checkPrivateKey(privateKey)) throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.')
+    const certificate = check(
+      () => new X509Certificate(cert),
+      `${values.source('client-cert')} holds no valid certificate.`,
+    )
+    const privateKey = check(
+      () => createPrivateKey(key),
+      `${values.source('client-key')} holds no unencrypted private key.`,
+    )
+    if (!certificate.checkPrivateKey(privateKey))
+      throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.')
   } else if (cert || key) {
-    throw new Failure(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`)
+    throw new Failure(
+      `\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`,
+    )
   }
 
   const skipVerify = values.boolean('tls-skip-verify')
   if (skipVerify) {
-    log.warning(`${values.source('tls-skip-verify')} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`)
+    log.warning(
+      `${values.source('tls-skip-verify')} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`,
+    )
   }
   return { ca, cert, key, serverName: values.text('tls-server-name'), skipVerify }
 }
@@ -41,7 +52,10 @@ function readPem(text: string, source: string, folder: string): string {
   if (inline) return inline
   const looksLikePath = text.length < 260 && !/\n|-----/.test(text) && /[./\\]/.test(text) && !/[\w+]{40}/.test(text)
   const shown = looksLikePath ? ` ("${text}")` : ''
-  const content = check(() => readAll(resolve(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`)
+  const content = check(
+    () => readAll(resolve(folder, text)),
+    `${source} is neither whole PEM text nor a readable file${shown}.`,
+  )
   const pem = tidyPem(content)
   if (!pem) throw new Failure(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`)
   return pem

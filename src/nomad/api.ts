@@ -92,12 +92,17 @@ export class Api {
   }
 
   jobs(prefix?: string): Promise<nomad.JobStub[]> {
-    return this.pages({ ...this.reading('/v1/jobs', 'list jobs', listOf<nomad.JobStub>(), { prefix }), needs: 'list-jobs' })
+    return this.pages({
+      ...this.reading('/v1/jobs', 'list jobs', listOf<nomad.JobStub>(), { prefix }),
+      needs: 'list-jobs',
+    })
   }
 
   /** Every allocation of the namespace, without task states. */
   namespaceAllocations(): Promise<nomad.Allocation[]> {
-    return this.pages(this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), { task_states: false }))
+    return this.pages(
+      this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), { task_states: false }),
+    )
   }
 
   /** The allocations that a job is meant to run, with their ports, which the job's own list lacks. */
@@ -110,7 +115,13 @@ export class Api {
   }
 
   allocation(id: string): Promise<Reply<nomad.Allocation>> {
-    return this.send(this.reading(`/v1/allocation/${encode(id)}`, `read allocation ${id}`, objectWith<nomad.Allocation>('ClientStatus')))
+    return this.send(
+      this.reading(
+        `/v1/allocation/${encode(id)}`,
+        `read allocation ${id}`,
+        objectWith<nomad.Allocation>('ClientStatus'),
+      ),
+    )
   }
 
   nodes(): Promise<nomad.NodeStub[]> {
@@ -126,15 +137,24 @@ export class Api {
   async serviceNames(): Promise<{ namespace: string; name: string }[]> {
     type Names = { Namespace: string; Services: { ServiceName: string }[] | null }
     const { value } = await this.send(this.reading('/v1/services', 'list services', listOf<Names>()))
-    return (value ?? []).flatMap((each) => (each.Services ?? []).map(({ ServiceName }) => ({ namespace: each.Namespace, name: ServiceName })))
+    return (value ?? []).flatMap((each) =>
+      (each.Services ?? []).map(({ ServiceName }) => ({ namespace: each.Namespace, name: ServiceName })),
+    )
   }
 
   registrations(name: string): Promise<nomad.Registration[]> {
-    return this.pages(this.reading(`/v1/service/${encode(name)}`, `read service "${name}"`, listOf<nomad.Registration>()))
+    return this.pages(
+      this.reading(`/v1/service/${encode(name)}`, `read service "${name}"`, listOf<nomad.Registration>()),
+    )
   }
 
   async deleteRegistration({ ServiceName, ID }: nomad.Registration): Promise<void> {
-    const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, undefined, textOf)
+    const request = this.writing(
+      `/v1/service/${encode(ServiceName)}/${encode(ID)}`,
+      `delete registration ${ID}`,
+      undefined,
+      textOf,
+    )
     await this.send({ ...request, method: 'DELETE' }).catch((error) => {
       if (!isRefusal(error, /registration not found/)) throw error
     })
@@ -146,7 +166,13 @@ export class Api {
   }
 
   /** One try, since the caller knows where to resume. */
-  readLog(alloc: string, task: string, type: string, range: LogRange, take: (chunk: Buffer) => void): Promise<Reply<unknown>> {
+  readLog(
+    alloc: string,
+    task: string,
+    type: string,
+    range: LogRange,
+    take: (chunk: Buffer) => void,
+  ): Promise<Reply<unknown>> {
     const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take))
     return this.client.once({ ...request, heldMs: range.follow ? STREAM_MS : undefined }, this.signal)
   }
@@ -160,7 +186,12 @@ export class Api {
 
   async parse(hcl: string, variables: string): Promise<{ job: nomad.JobSpec } | { error: string }> {
     const body = { JobHCL: hcl, Variables: variables, Canonicalize: false }
-    const request = this.writing('/v1/jobs/parse', 'parse the jobspec', body, objectWith<nomad.JobSpec>('TaskGroups', { exact: true }))
+    const request = this.writing(
+      '/v1/jobs/parse',
+      'parse the jobspec',
+      body,
+      objectWith<nomad.JobSpec>('TaskGroups', { exact: true }),
+    )
     try {
       return { job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job' }), request) }
     } catch (error) {
@@ -171,7 +202,12 @@ export class Api {
 
   plan(job: nomad.JobSpec, withDiff: boolean): Promise<nomad.Plan> {
     const body = { Job: job, Diff: withDiff }
-    const request = this.writing(`/v1/job/${encode(job.ID)}/plan`, `plan job "${job.ID}"`, body, objectWith<nomad.Plan>('JobModifyIndex'))
+    const request = this.writing(
+      `/v1/job/${encode(job.ID)}/plan`,
+      `plan job "${job.ID}"`,
+      body,
+      objectWith<nomad.Plan>('JobModifyIndex'),
+    )
     return this.found(this.send(request), request)
   }
 
@@ -194,14 +230,24 @@ export class Api {
 
   promote(deployment: string): Promise<nomad.WriteReply> {
     const body = { DeploymentID: deployment, All: true }
-    return this.once(this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body))
+    return this.once(
+      this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body),
+    )
   }
 
   stop(id: string, purge: boolean): Promise<nomad.WriteReply> {
-    return this.once({ ...this.change(`/v1/job/${encode(id)}?purge=${purge}`, `stop job "${id}"`, undefined), method: 'DELETE' })
+    return this.once({
+      ...this.change(`/v1/job/${encode(id)}?purge=${purge}`, `stop job "${id}"`, undefined),
+      method: 'DELETE',
+    })
   }
 
-  dispatch(id: string, meta: Record<string, string>, payload: Buffer | undefined, token: string): Promise<nomad.DispatchReply> {
+  dispatch(
+    id: string,
+    meta: Record<string, string>,
+    payload: Buffer | undefined,
+    token: string,
+  ): Promise<nomad.DispatchReply> {
     const body = { JobID: id, Meta: meta, Payload: payload?.toString('base64') }
     const path = `/v1/job/${encode(id)}/dispatch?idempotency_token=${token}`
     const request = this.writing(path, `dispatch job "${id}"`, body, objectWith<nomad.DispatchReply>('DispatchedJobID'))
@@ -213,7 +259,9 @@ export class Api {
   }
 
   async evaluation(id: string): Promise<nomad.Evaluation | null> {
-    return (await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf<nomad.Evaluation>))).value
+    return (
+      await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf<nomad.Evaluation>))
+    ).value
   }
 
   private ofJob<T>(id: string, part: string, read: Reader<T>, after = 0): Promise<Reply<T>> {
@@ -223,7 +271,11 @@ export class Api {
 
   private logRequest<T>(alloc: string, task: string, type: string, range: LogRange, read: Reader<T>): Request<T> {
     const query = { task, type, plain: true, ...range }
-    return { ...this.reading(`/v1/client/fs/logs/${encode(alloc)}`, 'read task logs', read, query), needs: 'read-logs', isRaw: true }
+    return {
+      ...this.reading(`/v1/client/fs/logs/${encode(alloc)}`, 'read task logs', read, query),
+      needs: 'read-logs',
+      isRaw: true,
+    }
   }
 
   private reading<T>(path: string, purpose: string, read: Reader<T>, query: Request<T>['query'] = {}): Request<T> {

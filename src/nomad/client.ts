@@ -55,8 +55,6 @@ const COMPLAINT_INTERVAL_MS = 30_000
 export class Client {
   readonly address: string
   login: Login | undefined
-  /** Whether Nomad itself has answered yet. */
-  hasAnswered = false
   /** Why the latest request failed, until one succeeds. */
   trouble: string | undefined
   /** The server's clock less ours, never overstated. */
@@ -70,6 +68,8 @@ export class Client {
   private freeHolds: number
   private holdMs = LONGEST_HOLD_MS
   private firstTry: number | undefined
+  /** By Nomad itself, as opposed to a proxy. */
+  private hasAnswered = false
 
   constructor(connection: Connection, budget: Budget, log: Log) {
     this.address = addressOf(connection)
@@ -97,7 +97,8 @@ export class Client {
       } catch (error) {
         // A proxy that cuts held requests will do so again: ask Nomad to answer before it does.
         const cutAfter = Date.now() - began
-        if (error instanceof Hiccup && cutAfter > 900) this.holdMs = Math.min(this.holdMs, Math.max(1000, Math.round(cutAfter * 0.7)))
+        if (error instanceof Hiccup && cutAfter > 900)
+          this.holdMs = Math.min(this.holdMs, Math.max(1000, Math.round(cutAfter * 0.7)))
         throw error
       } finally {
         this.freeHolds++
@@ -145,6 +146,11 @@ export class Client {
     }
   }
 
+  /** Nomad has been asked, and has never answered. */
+  get isUnanswered(): boolean {
+    return this.firstTry !== undefined && !this.hasAnswered
+  }
+
   /** The error for an address that has never answered. */
   silence(): Failure {
     const waited = formatDuration(Date.now() - (this.firstTry ?? Date.now()))
@@ -153,7 +159,12 @@ export class Client {
     )
   }
 
-  private async exchange<T>(request: Request<T>, token: string | undefined, signal: AbortSignal, attempt: number): Promise<Reply<T>> {
+  private async exchange<T>(
+    request: Request<T>,
+    token: string | undefined,
+    signal: AbortSignal,
+    attempt: number,
+  ): Promise<Reply<T>> {
     const { method, heldMs = 0, isRaw } = request
     const entries = Object.entries(request.query ?? {}).filter(([, value]) => value !== undefined)
     const query = entries.map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`).join('&')
@@ -165,13 +176,18 @@ export class Client {
       return await within(Math.round(limitMs), signal, async (inner) => {
         const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner)
         const index = Number(reply.headers['x-nomad-index']) || 0
-        if (reply.status !== 200) return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) }
-        if (String(reply.headers['content-type']).includes('html') && !isRaw) throw this.stranger(describeReply(200, await textOf(reply)))
+        if (reply.status !== 200)
+          return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) }
+        if (String(reply.headers['content-type']).includes('html') && !isRaw)
+          throw this.stranger(describeReply(200, await textOf(reply)))
         const value = await request.read(reply).catch((error) => {
           throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error
         })
         this.hasAnswered = true
-        this.clockOffsetMs = Math.max(this.clockOffsetMs, (Date.parse(reply.headers.date ?? '') || Date.now()) - Date.now())
+        this.clockOffsetMs = Math.max(
+          this.clockOffsetMs,
+          (Date.parse(reply.headers.date ?? '') || Date.now()) - Date.now(),
+        )
         return { value, index, nextToken: reply.headers['x-nomad-nexttoken'] as string | undefined }
       })
     } catch (error) {
@@ -184,7 +200,12 @@ export class Client {
   }
 
   /** Returns Nomad's words where it says that the object is missing, and throws for every other bad reply. */
-  private judge(request: Request<unknown>, { status, headers }: HttpReply, body: string, token: string | undefined): string {
+  private judge(
+    request: Request<unknown>,
+    { status, headers }: HttpReply,
+    body: string,
+    token: string | undefined,
+  ): string {
     const fault = classify(status, body)
     const seen = describeReply(status, body)
     if (/HTTP request to an HTTPS server|plain HTTP request was sent/i.test(body)) {
@@ -219,7 +240,9 @@ export class Client {
   private stranger(seen: string, status?: number): Error {
     if (this.hasAnswered) return new Hiccup(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true })
     const wantsLogin = status === 401 || status === 403 || status === 407
-    const fix = wantsLogin ? 'If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH.' : 'Check `nomad-addr`.'
+    const fix = wantsLogin
+      ? 'If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH.'
+      : 'Check `nomad-addr`.'
     return new Failure(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`)
   }
 

@@ -46,10 +46,16 @@ export class EventStream {
   }
 
   /** Never fails. `index` is one from before the write, so that a stream which opens late can catch up. */
-  static async open(api: Api, jobs: readonly string[] | ((jobId: string) => boolean), index: number): Promise<EventStream> {
+  static async open(
+    api: Api,
+    jobs: readonly string[] | ((jobId: string) => boolean),
+    index: number,
+  ): Promise<EventStream> {
     const stream = new EventStream(api, typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index)
     const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'))
-    const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`))
+    const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) =>
+      (canName ? jobs : ['*']).map((key) => `${topic}:${key}`),
+    )
     const greeted = stream.news.wait(GREETING_MS, api.signal)
     stream.follow(api.until(stream.controller.signal), topics).catch(() => {})
     await greeted
@@ -75,10 +81,12 @@ export class EventStream {
   private async follow(api: Api, topics: readonly string[]): Promise<void> {
     for (let pauseMs = 250; ; pauseMs = Math.min(pauseMs * 2, 15_000)) {
       const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME)
-      const failure = await api.readEvents(topics, this.index, (chunk) => lines.push(chunk)).then(
-        () => undefined,
-        (error: unknown) => error,
-      )
+      const failure = await api
+        .readEvents(topics, this.index, (chunk) => lines.push(chunk))
+        .then(
+          () => undefined,
+          (error: unknown) => error,
+        )
       this.hasBroken = true
       if (this.state !== 'none') this.state = 'broken'
       this.news.ring()

@@ -31,7 +31,8 @@ export function classify(status: number, body: string): Fault {
   if (status === 429) return 'busy'
   if (status > 500 || status === 408) return 'gateway'
   const text = body.trim()
-  const isStock = text === '' || /^[<{]/.test(text) || text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
+  const isStock =
+    text === '' || /^[<{]/.test(text) || text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
   if (isStock) return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign'
   if (status === 404) return MISSING.test(text) ? 'missing' : 'foreign'
   if (status === 403) return DENIED.test(text) ? 'denied' : /disabled|rejected/i.test(text) ? 'refused' : 'foreign'
@@ -100,9 +101,15 @@ const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETU
 const SETUP_FAULTS: readonly [RegExp, string][] = [
   [/ALTNAME_INVALID/, "Set `tls-server-name` to a name in Nomad's certificate, usually server.<region>.nomad."],
   [/CERTIFICATE_REQUIRED/, 'Nomad wants a client certificate: set `client-cert` and `client-key`.'],
-  [/ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/, "Set `client-cert` and `client-key` to a pair that Nomad's CA signed."],
+  [
+    /ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/,
+    "Set `client-cert` and `client-key` to a pair that Nomad's CA signed.",
+  ],
   [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
-  [/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/, "Set `ca-cert` to the CA that signed Nomad's certificate."],
+  [
+    /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/,
+    "Set `ca-cert` to the CA that signed Nomad's certificate.",
+  ],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
   [/^HPE_|HTTPParserError/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
   [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],

@@ -1,6 +1,6 @@
 import { Failure } from '../errors.ts'
 import type { Secrets } from '../report/secrets.ts'
-import { abortable } from '../time.ts'
+import { abortable, linked } from '../time.ts'
 import { jsonOf } from './bodies.ts'
 import type { Client } from './client.ts'
 import { Refusal } from './faults.ts'
@@ -20,17 +20,14 @@ export class Login {
   private readonly method: string
   private readonly jwt: () => Promise<string>
   private readonly secrets: Secrets
-  private readonly signal: AbortSignal
   private current: { token: string; since: number; until: number } | undefined
   private pending: Promise<string> | undefined
 
-  /** `signal` outlives any one request, since many wait for the same login. */
-  constructor(client: Client, method: string, jwt: () => Promise<string>, secrets: Secrets, signal: AbortSignal) {
+  constructor(client: Client, method: string, jwt: () => Promise<string>, secrets: Secrets) {
     this.client = client
     this.method = method
     this.jwt = jwt
     this.secrets = secrets
-    this.signal = signal
   }
 
   async token(signal: AbortSignal): Promise<string> {
@@ -61,11 +58,14 @@ export class Login {
           anonymous: true,
           read: jsonOf,
         },
-        this.signal,
+        // Many requests share one login, so it must not end with any of them. Each stops waiting at its own deadline.
+        linked().signal,
       )
       .catch((error) => {
         if (!(error instanceof Refusal)) throw error
-        throw new Failure(`${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`)
+        throw new Failure(
+          `${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`,
+        )
       })
     if (!grant?.SecretID) throw new Failure(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`)
     this.secrets.add(grant.SecretID)

@@ -24,7 +24,9 @@ export class NodeDirectory {
 
   /** `nodes`, with the attributes and meta of those that are `wanted`. */
   async withDetails(api: Api, nodes: readonly Node[], wanted: readonly Node[]): Promise<Node[]> {
-    const details = new Map((await Promise.all(wanted.map(({ ID }) => this.detail(api, ID)))).map((node) => [node?.ID, node]))
+    const details = new Map(
+      (await Promise.all(wanted.map(({ ID }) => this.detail(api, ID)))).map((node) => [node?.ID, node]),
+    )
     return nodes.map((node) => {
       const { Attributes, Meta, HostVolumes } = details.get(node.ID) ?? node
       return { ...node, Attributes, Meta, HostVolumes }

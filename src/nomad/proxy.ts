@@ -10,7 +10,14 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   if (!proxy) return undefined
   const host = url.hostname.replace(/^\[|\]$/g, '')
   const port = url.port || (url.protocol === 'https:' ? '443' : '80')
-  const exceptions = ['localhost', '127.0.0.0/8', '::1', ...read('no_proxy').toLowerCase().split(/[\s,]+/)]
+  const exceptions = [
+    'localhost',
+    '127.0.0.0/8',
+    '::1',
+    ...read('no_proxy')
+      .toLowerCase()
+      .split(/[\s,]+/),
+  ]
   if (exceptions.some((entry) => entry !== '' && matches(entry, host, port))) return undefined
   const uri = proxy.includes('://') ? proxy : `http://${proxy}`
   if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
@@ -32,7 +39,12 @@ function matches(entry: string, host: string, port: string): boolean {
 /** Whether an IP address lies in a network; false where either is malformed. */
 export function isWithin(address: string, network: string, bits: number): boolean {
   const family = isIP(network)
-  if (family === 0 || family !== isIP(address) || !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))) return false
+  if (
+    family === 0 ||
+    family !== isIP(address) ||
+    !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))
+  )
+    return false
   const type = family === 4 ? 'ipv4' : 'ipv6'
   const range = new BlockList()
   range.addSubnet(network, bits, type)

@@ -22,7 +22,10 @@ export function slimAllocation(alloc: Allocation): Allocation {
     FollowupEvalID: alloc.FollowupEvalID,
     RescheduleTracker: alloc.RescheduleTracker,
     AllocatedResources: resources && {
-      Shared: { Ports: resources.Shared?.Ports, Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks },
+      Shared: {
+        Ports: resources.Shared?.Ports,
+        Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks,
+      },
       Tasks: mapValues(resources.Tasks, (task): { Networks?: Network[] | null } => ({ Networks: task.Networks })),
     },
     CreateIndex: alloc.CreateIndex,
@@ -45,9 +48,26 @@ export function slimNode(node: Node): Node {
   const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node
   const { Attributes, Meta, HostVolumes } = node
   const Drivers = mapValues(node.Drivers, ({ Detected, Healthy }) => ({ Detected, Healthy }))
-  return { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex, Drivers, Attributes, Meta, HostVolumes }
+  return {
+    ID,
+    Name,
+    Datacenter,
+    NodePool,
+    NodeClass,
+    Status,
+    SchedulingEligibility,
+    Drain,
+    ModifyIndex,
+    Drivers,
+    Attributes,
+    Meta,
+    HostVolumes,
+  }
 }
 
-function mapValues<A, B>(record: Record<string, A> | null | undefined, change: (value: A) => B): Record<string, B> | null {
+function mapValues<A, B>(
+  record: Record<string, A> | null | undefined,
+  change: (value: A) => B,
+): Record<string, B> | null {
   return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null
 }

@@ -23,15 +23,25 @@ export function amend(spec: JobSpec, prior: Job | null, { stamp, preserveCounts 
 
 export function loweredCounts(job: JobSpec, prior: Job | null): { group: string; from: number; to: number }[] {
   return (prior?.Stop ? [] : (job.TaskGroups ?? []))
-    .map((group) => ({ group: group.Name, from: runningCount(group, prior) ?? 0, to: group.Count ?? group.Scaling?.Min ?? 1 }))
+    .map((group) => ({
+      group: group.Name,
+      from: runningCount(group, prior) ?? 0,
+      to: group.Count ?? group.Scaling?.Min ?? 1,
+    }))
     .filter(({ from, to }) => to < from)
 }
 
 /** The names of services that a renamed copy of the job would share with the original. */
 export function fixedServiceNames(job: JobSpec): string[] {
-  const services = (job.TaskGroups ?? []).flatMap((group) => [group, ...(group.Tasks ?? [])]).flatMap((each) => each.Services ?? [])
+  const services = (job.TaskGroups ?? [])
+    .flatMap((group) => [group, ...(group.Tasks ?? [])])
+    .flatMap((each) => each.Services ?? [])
   const names = services.flatMap(({ Name }) => Name || [])
-  return [...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)))]
+  return [
+    ...new Set(
+      names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)),
+    ),
+  ]
 }
 
 function withRunningCount(group: TaskGroup, prior: Job | null): TaskGroup {

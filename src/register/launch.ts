@@ -53,7 +53,8 @@ export async function launch(api: Api, order: Launch, before: Brood): Promise<Ch
       return { id: reply.DispatchedJobID, evalId: reply.EvalID || undefined }
     }
     const { EvalID } = await api.forcePeriodic(parent.ID)
-    const heard = (): string | undefined => stream?.heard().find(({ evaluation }) => evaluation?.ID === EvalID)?.evaluation?.JobID
+    const heard = (): string | undefined =>
+      stream?.heard().find(({ evaluation }) => evaluation?.ID === EvalID)?.evaluation?.JobID
     const id = heard() ?? (await api.evaluation(EvalID))?.JobID ?? heard()
     if (!id) throw new Ending('unknown', 'the run was started, but Nomad collected it before it could be found')
     return { id, evalId: EvalID }
@@ -64,15 +65,23 @@ export async function launch(api: Api, order: Launch, before: Brood): Promise<Ch
 }
 
 /** Nomad honours an idempotency token only while the child exists, and a forced run has none. */
-async function readBack(api: Api, { parent, stream }: Launch, before: Brood, token: string | undefined): Promise<Born | undefined> {
+async function readBack(
+  api: Api,
+  { parent, stream }: Launch,
+  before: Brood,
+  token: string | undefined,
+): Promise<Born | undefined> {
   await sleep(LANDING_MS, api.signal)
-  const isNew = (job: Pick<Job, 'ParentID' | 'CreateIndex'>): boolean => job.ParentID === parent.ID && job.CreateIndex > before.index
+  const isNew = (job: Pick<Job, 'ParentID' | 'CreateIndex'>): boolean =>
+    job.ParentID === parent.ID && job.CreateIndex > before.index
   const born = (await readBrood(api, parent)).children - before.children
   const known = new Map<string, Job>()
   const isOurs = (job: Job): boolean => !token || job.DispatchIdempotencyToken === token
   const heard = (): Job[] => stream?.heard().flatMap(({ job }) => (job && isNew(job) ? job : [])) ?? []
   if (born > 0 && !heard().some(isOurs)) {
-    const listed = await api.jobs(`${parent.ID}/`).catch((error) => (isDenial(error) ? undefined : Promise.reject(error)))
+    const listed = await api
+      .jobs(`${parent.ID}/`)
+      .catch((error) => (isDenial(error) ? undefined : Promise.reject(error)))
     const children = await Promise.all((listed ?? []).filter(isNew).map(({ ID }) => api.job(ID)))
     for (const { value } of children) if (value) known.set(value.ID, value)
   }
@@ -81,7 +90,10 @@ async function readBack(api: Api, { parent, stream }: Launch, before: Brood, tok
   const ours = [...known.values()].filter(isOurs).sort((a, b) => a.CreateIndex - b.CreateIndex)[0]
   if (ours) return { id: ours.ID, evalId: undefined }
   if (born > known.size) {
-    throw new Ending('unknown', "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again")
+    throw new Ending(
+      'unknown',
+      "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again",
+    )
   }
   return undefined
 }

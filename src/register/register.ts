@@ -46,7 +46,11 @@ export async function readPrior(api: Api, id: string): Promise<Prior> {
 export function requireIndex(id: string, prior: Job | null, checkIndex: number | undefined): void {
   const actual = prior?.JobModifyIndex ?? 0
   if (checkIndex === undefined || checkIndex === actual) return
-  const state = !prior ? 'does not exist' : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`
+  const state = !prior
+    ? 'does not exist'
+    : checkIndex === 0
+      ? `exists already, at index ${actual}`
+      : `has changed, and is at index ${actual}`
   throw new Failure(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`)
 }
 
@@ -70,30 +74,51 @@ export async function register(api: Api, order: Order, first: Prior): Promise<Re
 /** Identifies a submission without holding its text. */
 export function digestOf({ Source, VariableFlags, Variables }: Submission): string {
   const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))
-  return createHash('sha256').update(JSON.stringify([Source, flags, Variables ?? ''])).digest('hex')
+  return createHash('sha256')
+    .update(JSON.stringify([Source, flags, Variables ?? '']))
+    .digest('hex')
 }
 
 /** The reply that a lost attempt would have had, if it made a version. */
-async function readBack(api: Api, spec: JobSpec, prior: Prior, { submission, stream }: Order): Promise<WriteReply | undefined> {
+async function readBack(
+  api: Api,
+  spec: JobSpec,
+  prior: Prior,
+  { submission, stream }: Order,
+): Promise<WriteReply | undefined> {
   const id = spec.ID
   const versions = await api.versions(id)
   const isLater = (job: Job): boolean => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index)
-  const next = versions.findLast(isLater) ?? (versions.length === 0 ? await overheard(api, stream, id, isLater) : undefined)
+  const next =
+    versions.findLast(isLater) ?? (versions.length === 0 ? await overheard(api, stream, id, isLater) : undefined)
   if (!next) return undefined
 
   const stored = await api.submission(id, next.Version)
   const isCurrent = next === versions[0]
-  const isOurs = stored ? digestOf(stored) === digestOf(submission) : versions.length === 0 || (isCurrent && (await api.plan(spec, true)).Diff?.Type === 'None')
+  const isOurs = stored
+    ? digestOf(stored) === digestOf(submission)
+    : versions.length === 0 || (isCurrent && (await api.plan(spec, true)).Diff?.Type === 'None')
   if (!isOurs) {
-    throw new Ending('superseded', `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`)
+    throw new Ending(
+      'superseded',
+      `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`,
+    )
   }
   const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? []
-  const evaluation = [...heard, ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex)
+  const evaluation = [...heard, ...(await api.evaluations(id)).value].find(
+    (each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex,
+  )
   return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex }
 }
 
 /** What a register or a revert has made. */
-export async function outcomeOf(api: Api, spec: JobSpec, prior: Job | null, reply: WriteReply, stream?: EventStream): Promise<Registered> {
+export async function outcomeOf(
+  api: Api,
+  spec: JobSpec,
+  prior: Job | null,
+  reply: WriteReply,
+  stream?: EventStream,
+): Promise<Registered> {
   const job = await storedJob(api, spec, prior, reply, stream)
   const changed = job.JobModifyIndex !== prior?.JobModifyIndex
   const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex
@@ -101,7 +126,13 @@ export async function outcomeOf(api: Api, spec: JobSpec, prior: Job | null, repl
 }
 
 /** A reply names no version, and from 1.11.2 that of an unchanged job gives its `ModifyIndex` as `JobModifyIndex`. */
-async function storedJob(api: Api, spec: JobSpec, prior: Job | null, reply: WriteReply, stream?: EventStream): Promise<Job> {
+async function storedJob(
+  api: Api,
+  spec: JobSpec,
+  prior: Job | null,
+  reply: WriteReply,
+  stream?: EventStream,
+): Promise<Job> {
   const at = reply.JobModifyIndex
   if (prior && at <= prior.ModifyIndex) return prior
   const { value: current } = await api.job(spec.ID)
@@ -114,7 +145,12 @@ async function storedJob(api: Api, spec: JobSpec, prior: Job | null, reply: Writ
 }
 
 /** A job as the event stream told of it, for when Nomad has collected it already. */
-export async function overheard(api: Api, stream: EventStream | undefined, id: string, fits: (job: Job) => boolean): Promise<Job | undefined> {
+export async function overheard(
+  api: Api,
+  stream: EventStream | undefined,
+  id: string,
+  fits: (job: Job) => boolean,
+): Promise<Job | undefined> {
   const until = Date.now() + STREAM_PATIENCE_MS
   while (stream) {
     const job = newest(stream.heard().flatMap((event) => (event.job?.ID === id && fits(event.job) ? event.job : [])))

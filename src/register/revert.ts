@@ -13,9 +13,11 @@ export async function revert(api: Api, current: Job, stable: Job): Promise<Regis
     if (!next || !isSameSpec(next, stable)) return undefined
     return { EvalID: '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex }
   }
-  const reply = await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch((error) => {
-    if (!isRefusal(error, /enforcing version/)) throw error
-    throw new Ending('superseded', `another version replaced version ${current.Version} first, and was left in place`)
-  })
+  const reply = await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch(
+    (error) => {
+      if (!isRefusal(error, /enforcing version/)) throw error
+      throw new Ending('superseded', `another version replaced version ${current.Version} first, and was left in place`)
+    },
+  )
   return outcomeOf(api, stable, current, reply)
 }

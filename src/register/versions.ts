@@ -16,7 +16,8 @@ const BOOKKEEPING = new Set([
 ])
 
 export function isSameSpec(a: Job, b: Job): boolean {
-  const spec = (job: Job): unknown => JSON.parse(JSON.stringify(job, (key, value) => (BOOKKEEPING.has(key) ? undefined : value)))
+  const spec = (job: Job): unknown =>
+    JSON.parse(JSON.stringify(job, (key, value) => (BOOKKEEPING.has(key) ? undefined : value)))
   return isDeepStrictEqual(spec(a), spec(b))
 }
 
@@ -28,7 +29,8 @@ export function autoRevertSource(versions: readonly Job[], version: number): num
   const copy = versions.find((each) => each.Version === version)
   const failed = versions.find((each) => each.Version === version - 1)
   if (!copy || !failed || copy.SubmitTime === failed.SubmitTime) return undefined
-  return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)?.Version
+  return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)
+    ?.Version
 }
 
 export function lastStableBefore(versions: readonly Job[], version: number): Job | undefined {

@@ -21,7 +21,12 @@ export class Log {
   }
 
   info(text: string): void {
-    for (const line of this.clean(text).split('\n')) this.host.info(this.line(line))
+    for (const line of text === '' ? [] : this.clean(text).split('\n')) this.host.info(this.line(line))
+  }
+
+  /** The last word on a job that went well. */
+  verdict(text: string): void {
+    this.host.info(this.line(text), true)
   }
 
   notice(text: string): void {

@@ -112,8 +112,13 @@ export interface Outcome {
   result: Result
   timeline: { ms: number; text: string }[]
   diagnosis: { title: string; text: string }[]
+  /** The jobspec that is at fault. */
   place?: Place
-  /** The region and the job that a pull request comment is about. */
+  /** It failed only because another job of the step did, so it gets no error of its own. */
+  isBystander?: boolean
+  /** There was nothing to do, among many jobs: not worth a line in the log or the summary. */
+  isQuiet?: boolean
+  /** The cluster and the job that a pull request comment is about. */
   subject?: string
 }
 
@@ -122,13 +127,15 @@ export interface Report {
   command: Command | undefined
   outcomes: Outcome[]
   wantsComment: boolean
+  /** How long publishing may take. */
+  spareMs: number
 }
 
 /** Red until something shows otherwise. */
-export function emptyOutcome(): Outcome {
+export function emptyOutcome(status: Status = 'unknown', message = ''): Outcome {
   const result: Result = {
-    status: 'unknown',
-    message: '',
+    status,
+    message,
     'job-id': null,
     namespace: null,
     'job-version': null,

@@ -16,7 +16,11 @@ export class Secrets {
       if (line.length < SHORTEST || this.forms.has(line)) continue
       this.onNew(line)
       const bytes = Buffer.from(line)
-      const encoded = [JSON.stringify(line).slice(1, -1), encodeURIComponent(bytes.toString()), bytes.toString('base64').replace(/=+$/, '')]
+      const encoded = [
+        JSON.stringify(line).slice(1, -1),
+        encodeURIComponent(bytes.toString()),
+        bytes.toString('base64').replace(/=+$/, ''),
+      ]
       for (const form of [line, line.replace(/\s+/g, ' '), ...encoded]) this.forms.add(form)
       this.pattern = undefined
     }

@@ -15,7 +15,11 @@ export function hasEnded(alloc: Allocation): boolean {
 
 /** Meant to run, and starting or running. */
 export function isLive(alloc: Known): boolean {
-  return !alloc.isGone && alloc.DesiredStatus === 'run' && (alloc.ClientStatus === 'pending' || alloc.ClientStatus === 'running')
+  return (
+    !alloc.isGone &&
+    alloc.DesiredStatus === 'run' &&
+    (alloc.ClientStatus === 'pending' || alloc.ClientStatus === 'running')
+  )
 }
 
 /** Every task that should be running is: an allocation is `running` while any one of them is. */
@@ -51,7 +55,9 @@ export function mayBeRescheduled(alloc: Allocation, job: JobSpec): boolean {
   const policy = groupOf(alloc, job)?.ReschedulePolicy
   if (alloc.NextAllocation || alloc.DesiredStatus !== 'run' || policy?.Unlimited) return true
   if (!policy) return false
-  const recent = alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval)
+  const recent = alloc.RescheduleTracker?.Events?.filter(
+    (event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval,
+  )
   return (recent?.length ?? 0) < policy.Attempts
 }
 
@@ -89,13 +95,19 @@ function crashOf({ Events, Failed, Restarts }: TaskState): Finding {
   const events = Events ?? []
   if (!Failed && Restarts === 0) return undefined
   const event = events.findLast(
-    (each, at) => TROUBLE.test(each.Type) || (each.Type === 'Terminated' && !isKill(events[at - 1])) || (Failed && isOwnKill(each)),
+    (each, at) =>
+      TROUBLE.test(each.Type) || (each.Type === 'Terminated' && !isKill(events[at - 1])) || (Failed && isOwnKill(each)),
   )
   if (!event) return undefined
   if (event.Type !== 'Terminated') return { text: `failed (${event.Type}): ${event.DisplayMessage}` }
   const exitCode = exitCodeOf(event)
   const signal = Number(event.Details?.signal)
-  const how = event.Details?.oom_killed === 'true' ? 'ran out of memory (OOM) and exited' : signal ? `got signal ${signal} and exited` : 'exited'
+  const how =
+    event.Details?.oom_killed === 'true'
+      ? 'ran out of memory (OOM) and exited'
+      : signal
+        ? `got signal ${signal} and exited`
+        : 'exited'
   return { text: `${how} with code ${exitCode}`, exitCode }
 }
 
@@ -103,7 +115,8 @@ function crashOf({ Events, Failed, Restarts }: TaskState): Finding {
 function complaintOf({ Events, State }: TaskState): Finding {
   const last = Events?.at(-1)
   const unhealthy = Events?.findLast((event) => event.Type === 'Alloc Unhealthy' || event.Type === 'Restart Signaled')
-  const stall = Events?.findLast((event) => event.Type === 'Template') ?? (last && STALLS.test(last.Type) ? last : undefined)
+  const stall =
+    Events?.findLast((event) => event.Type === 'Template') ?? (last && STALLS.test(last.Type) ? last : undefined)
   if (State === 'pending' && stall) return { text: `has not started: ${stall.DisplayMessage}` }
   return unhealthy && { text: `is unhealthy: ${unhealthy.DisplayMessage}` }
 }

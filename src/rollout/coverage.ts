@@ -44,24 +44,40 @@ interface Ruling {
 
 export function survey(view: View): Survey {
   const { snapshot, evaluations, since } = view
-  const last = evaluations.filter((each) => each.Status === 'complete' && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0]
-  const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === 'complete' || (each.isGone && each.Status === 'pending')))
+  const last = evaluations
+    .filter((each) => each.Status === 'complete' && each.QueuedAllocations)
+    .sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0]
+  const finished = evaluations.filter(
+    (each) => each.CreateIndex >= since && (each.Status === 'complete' || (each.isGone && each.Status === 'pending')),
+  )
   const index = newest(finished)?.CreateIndex ?? 0
   const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY)
   const refusals = describePlacement(last?.FailedTGAllocs)
   // The summary keeps the latest count when the evaluation that made it is gone.
   const queuedOf = ({ Name }: TaskGroup): number =>
-    Math.max(0, (last && last.ModifyIndex >= index ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0)
+    Math.max(
+      0,
+      (last && last.ModifyIndex >= index
+        ? last.QueuedAllocations?.[Name]
+        : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0,
+    )
   const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]))
   const posts = view.groups.flatMap((group) => {
     const own = slotsOf(view.own, group, view.job)
     const earlier = slotsOf(view.earlier, group, view.job)
     const ruling = { index, queued: queuedOf(group), refusals, hasUnseenFailure }
     // A sysbatch version that changes no task leaves finished nodes alone, and their results stand.
-    const inherits = view.job.Type === 'sysbatch' && own.size === 0 && index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating
+    const inherits =
+      view.job.Type === 'sysbatch' &&
+      own.size === 0 &&
+      index > 0 &&
+      !last?.FailedTGAllocs?.[group.Name] &&
+      !view.isEvaluating
     return [...new Set([...nodes.keys(), ...own.keys(), ...earlier.keys()])].map((nodeId): Post => {
       const older = earlier.get(nodeId) ?? []
-      const history = inherits ? older.filter((each) => each === newest(older) && hasEnded(each)) : (own.get(nodeId) ?? [])
+      const history = inherits
+        ? older.filter((each) => each === newest(older) && hasEnded(each))
+        : (own.get(nodeId) ?? [])
       const node = nodes.get(nodeId)
       const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId)
       return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older.find(isLive), ruling) }
@@ -81,7 +97,8 @@ function stateOf(
   const last = newest(history)
   const live = history.find(isLive)
   const cause = last && causeOf(last)?.text
-  const hasCrashed = last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run')
+  const hasCrashed =
+    last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run')
   const crashed = { state: 'crashed', alloc: last, why: `its allocation failed: ${cause}` } as const
   if (job.Type === 'sysbatch') {
     const done = history.find((each) => hasSucceeded(each, job))
@@ -91,23 +108,27 @@ function stateOf(
   if (live) return { state: 'live', alloc: live, why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}` }
 
   const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && 'it has left the cluster'
-  if (outdated && !unavailable) return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` }
+  if (outdated && !unavailable)
+    return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` }
   const excuse = unavailable ?? (node && whyFiltered(node, job, group))
   // Work that was cut short is not done, whatever became of its node.
-  if (job.Type === 'sysbatch' && last) return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` }
+  if (job.Type === 'sysbatch' && last)
+    return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` }
   if (excuse) return { state: 'excluded', why: excuse }
 
   const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure
   if (hasCrashed && (node || !isPassedOver)) return crashed
   const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run'
-  if (!node && !hasCrashed && !hasVanished) return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` }
+  if (!node && !hasCrashed && !hasVanished)
+    return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` }
   if (isPassedOver) return { state: 'excluded', why: 'the scheduler filters it out', isPresumed: true }
   return { state: 'missing', alloc: last, why: (ruling.queued > 0 && ruling.refusals[0]) || 'it has no allocation' }
 }
 
 /** A node counts as running the job when every group that should run there does. */
 export function coverageOf(view: View, { posts, queued }: Survey): Coverage {
-  const isWell = ({ state, alloc }: Post): boolean => view.job.Type === 'sysbatch' ? state === 'done' : state === 'live' && alloc !== undefined && isUp(alloc, view.job)
+  const isWell = ({ state, alloc }: Post): boolean =>
+    view.job.Type === 'sysbatch' ? state === 'done' : state === 'live' && alloc !== undefined && isUp(alloc, view.job)
   const nodes = [...groupBy(posts, (post) => post.nodeId).values()].map((here) => {
     const due = here.filter((post) => post.state !== 'excluded')
     const flaw = due.length > 0 ? due.find((post) => !isWell(post)) : here[0]
@@ -117,6 +138,8 @@ export function coverageOf(view: View, { posts, queued }: Survey): Coverage {
   return {
     running: nodes.filter(({ reason }) => reason === undefined).length,
     eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
-    nodes: nodes.flatMap(({ reason, ...node }) => (reason === undefined ? [] : [{ ...node, reason }])).sort((a, b) => (a.node < b.node ? -1 : 1)),
+    nodes: nodes
+      .flatMap(({ reason, ...node }) => (reason === undefined ? [] : [{ ...node, reason }]))
+      .sort((a, b) => (a.node < b.node ? -1 : 1)),
   }
 }

@@ -17,17 +17,26 @@ const KIND_LIMIT = 3
 const BYTES_PER_LINE = 512
 const TAIL_BYTES = { least: 16 * 1024, most: 1024 * 1024 }
 
-export async function diagnose(api: Api, view: View, culprit: SeenAllocation | undefined, logLines: number, log: Log): Promise<Section[]> {
+export async function diagnose(
+  api: Api,
+  view: View,
+  culprit: SeenAllocation | undefined,
+  logLines: number,
+  log: Log,
+): Promise<Section[]> {
   const placement = view.obstacles.length > 0 ? [{ title: 'Placement', text: view.obstacles.join('\n') }] : []
   const sections = await Promise.all(
     suspects(view, culprit).map(async ({ alloc, alike }) => {
       const cause = causeOf(alloc)
-      const tasks = Object.entries(alloc.TaskStates ?? {}).filter(([name]) => name === cause?.task || (!cause?.task && isMain(name, alloc, view)))
+      const tasks = Object.entries(alloc.TaskStates ?? {}).filter(
+        ([name]) => name === cause?.task || (!cause?.task && isMain(name, alloc, view)),
+      )
       const others = alike > 1 ? `, and ${count(alike - 1, 'other')} like it` : ''
       const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf(alloc)}${others})`
       const events = tasks.flatMap(([name, state]) => eventLines(state, tasks.length > 1 ? `${name}: ` : ''))
       const started = tasks.filter(([, state]) => hasStarted(state)).slice(0, KIND_LIMIT)
-      const logs = logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, log))) : []
+      const logs =
+        logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, log))) : []
       return [{ title, text: events.join('\n') }, ...logs.flat()]
     }),
   )
@@ -36,11 +45,16 @@ export async function diagnose(api: Api, view: View, culprit: SeenAllocation | u
 
 function suspects(view: View, culprit: SeenAllocation | undefined): { alloc: SeenAllocation; alike: number }[] {
   const isUnwell = (alloc: SeenAllocation): boolean =>
-    !hasSucceeded(alloc, view.job) && (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === undefined) && (alloc.DesiredStatus === 'run' || alloc.ClientStatus === 'failed')
+    !hasSucceeded(alloc, view.job) &&
+    (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === undefined) &&
+    (alloc.DesiredStatus === 'run' || alloc.ClientStatus === 'failed')
   const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex)
   const explained = unwell.filter(causeOf)
   const kinds = new Map<string, { alloc: SeenAllocation; alike: number }>()
-  for (const alloc of new Set([...(culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []), ...(explained.length > 0 ? explained : unwell)])) {
+  for (const alloc of new Set([
+    ...(culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []),
+    ...(explained.length > 0 ? explained : unwell),
+  ])) {
     const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`
     const kind = kinds.get(key) ?? { alloc, alike: 0 }
     kind.alike++
@@ -69,9 +83,13 @@ async function tails(api: Api, alloc: Allocation, task: string, lines: number, l
   const name = `task "${task}" in allocation ${shortId(alloc.ID)}`
   try {
     const types = ['stderr', 'stdout']
-    const texts = await api.briefly((brief) => Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))))
+    const texts = await api.briefly((brief) =>
+      Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))),
+    )
     if (texts.every((text) => text === null)) log.warning(`Nomad no longer has the logs of ${name}.`)
-    return texts.flatMap((text, at) => (text?.trim() ? [{ title: `${types[at]} of ${name}`, text: lastLines(text, lines, bytes) }] : []))
+    return texts.flatMap((text, at) =>
+      text?.trim() ? [{ title: `${types[at]} of ${name}`, text: lastLines(text, lines, bytes) }] : [],
+    )
   } catch (error) {
     log.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`)
     return []

@@ -7,7 +7,8 @@ import type { Constraint, Job, Node, TaskGroup } from '../nomad/types.ts'
 export function whyUnavailable(node: Node, job: Job): string | undefined {
   const datacenters = job.Datacenters ?? ['*']
   const pool = job.NodePool || 'default'
-  if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) return `it is in datacenter ${node.Datacenter}`
+  if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter)))
+    return `it is in datacenter ${node.Datacenter}`
   if (pool !== 'all' && pool !== (node.NodePool || 'default')) return `it is in node pool ${node.NodePool}`
   if (node.Status !== 'ready') return `it is ${node.Status}`
   if (node.Drain) return 'it is draining'
@@ -35,7 +36,11 @@ export function hasHiddenFilters(job: Job): boolean {
     (group) =>
       group.Tasks?.some((task) => task.Resources?.Devices?.length) ||
       Object.keys(group.Volumes ?? {}).length > 0 ||
-      group.Networks?.some((net) => (net.Mode || 'host') !== 'host' || ![...(net.ReservedPorts ?? []), ...(net.DynamicPorts ?? [])].every(isPlain)) ||
+      group.Networks?.some(
+        (net) =>
+          (net.Mode || 'host') !== 'host' ||
+          ![...(net.ReservedPorts ?? []), ...(net.DynamicPorts ?? [])].every(isPlain),
+      ) ||
       [job, group].some((each) => each.Constraints?.some(({ Operand }) => Operand === 'distinct_property')),
   )
 }
@@ -49,13 +54,18 @@ export function nodeValue(name: string, node: Node): string | undefined {
     'node.class': node.NodeClass ?? '',
     'node.pool': node.NodePool,
   }
-  const [table, key] = name.startsWith('attr.') ? [node.Attributes, name.slice(5)] : name.startsWith('meta.') ? [node.Meta, name.slice(5)] : [own, name]
+  const [table, key] = name.startsWith('attr.')
+    ? [node.Attributes, name.slice(5)]
+    : name.startsWith('meta.')
+      ? [node.Meta, name.slice(5)]
+      : [own, name]
   return table && Object.hasOwn(table, key) ? table[key] : undefined
 }
 
 /** Undefined where we cannot tell. */
 export function holds({ LTarget, RTarget, Operand }: Constraint, node: Node): boolean | undefined {
-  const resolve = (target: string): string | undefined => (target.startsWith('${') ? nodeValue(target.slice(2, -1), node) : target)
+  const resolve = (target: string): string | undefined =>
+    target.startsWith('${') ? nodeValue(target.slice(2, -1), node) : target
   const [left, right] = [resolve(LTarget), resolve(RTarget)]
   if (Operand === 'is_set' || Operand === 'is_not_set') return (left !== undefined) === (Operand === 'is_set')
   if (Operand === '!=' || Operand === 'not') return left !== right

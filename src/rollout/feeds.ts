@@ -1,6 +1,7 @@
 // Keeps a snapshot fresh: one paced blocking query for each part of the job, and full reads on demand.
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
+import type { Node } from '../nomad/types.ts'
 import { Bell } from '../time.ts'
 import { isLive } from './allocation.ts'
 import { whyUnavailable } from './eligibility.ts'
@@ -46,12 +47,14 @@ export class Feeds {
     const { job, goal } = snapshot.target
     const before = this.evaluationChanges
     await this.read(api, 'allocations')
-    const [summary] = await Promise.all([
+    const [summary, nodes] = await Promise.all([
       goal === 'run' ? api.summary(job.ID) : undefined,
-      goal === 'run' && runsOnEveryNode(job) && this.readNodes(api),
+      goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
       ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
     ])
-    if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) snapshot.versions = await api.versions(job.ID)
+    if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined)
+      snapshot.versions = await api.versions(job.ID)
+    snapshot.nodes = nodes
     snapshot.summary = summary?.value ?? undefined
     return before === this.evaluationChanges
   }
@@ -114,18 +117,27 @@ export class Feeds {
     }
   }
 
-  private async readNodes(api: Api): Promise<void> {
-    const { snapshot } = this
-    const { job } = snapshot.target
-    const nodes = await this.nodes.list(api)
-    const posts = new Set([...snapshot.allocations.values()].filter((each) => isLive(each) || each.ClientStatus === 'complete' && isBatchWork(job)).map((each) => `${each.NodeID} ${each.TaskGroup}`))
-    const bare = nodes?.filter((node) => !whyUnavailable(node, job) && job.TaskGroups.some((group) => !posts.has(`${node.ID} ${group.Name}`)))
-    snapshot.nodes = nodes && (await this.nodes.withDetails(api, nodes, bare?.slice(0, DETAIL_LIMIT) ?? []))
-  }
-
   private paceOf(part: Part): Pace {
     const pace = this.paces.get(part) ?? new Pace(part, Date.now())
     this.paces.set(part, pace)
     return pace
   }
+}
+
+/** All nodes, with the attributes of up to `limit` of those where the job could run and has no allocation. */
+export async function readNodes(
+  api: Api,
+  snapshot: Snapshot,
+  directory: NodeDirectory,
+  limit: number,
+): Promise<Node[] | undefined> {
+  const { job } = snapshot.target
+  const nodes = await directory.list(api)
+  const placed = [...snapshot.allocations.values()].filter(
+    (each) => isLive(each) || (isBatchWork(job) && each.JobVersion === job.Version),
+  )
+  const posts = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`))
+  const isBare = (node: Node): boolean =>
+    !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !posts.has(`${node.ID} ${Name}`))
+  return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit))
 }

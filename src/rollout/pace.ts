@@ -74,7 +74,9 @@ export class Pace {
    */
   private idlePauseMs(): number {
     const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1)
-    return this.falseAlarms === 0 || isSecondOfPair ? 0 : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1))
+    return this.falseAlarms === 0 || isSecondOfPair
+      ? 0
+      : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1))
   }
 
   private costMs(): number {

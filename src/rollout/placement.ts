@@ -3,16 +3,24 @@ import { count } from '../words.ts'
 
 /** Why the scheduler could not place each group: which constraint or resource, on how many nodes. */
 export function describePlacement(failures: Record<string, PlacementMetrics> | null | undefined): string[] {
-  return Object.entries(failures ?? {}).map(([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(', ')}`)
+  return Object.entries(failures ?? {}).map(
+    ([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(', ')}`,
+  )
 }
 
 function causes(metrics: PlacementMetrics): string[] {
   // A system job's metrics describe the first node that failed, and only count the others.
-  const isSample = metrics.NodesEvaluated === 1 && metrics.NodesExhausted === 1 && Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1)
-  const more = isSample && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, 'more placement')} failed`] : []
+  const isSample =
+    metrics.NodesEvaluated === 1 &&
+    metrics.NodesExhausted === 1 &&
+    Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1)
+  const more =
+    isSample && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, 'more placement')} failed`] : []
   const found = [
     ...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, 'node')}`),
-    ...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}`),
+    ...Object.entries(metrics.ConstraintFiltered ?? {}).map(
+      ([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}`,
+    ),
     ...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`),
   ]
   if (found.length > 0) return [...found, ...more]

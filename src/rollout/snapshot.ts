@@ -53,6 +53,8 @@ export class Snapshot {
   /** How many failures the summary should count. Any more are failures that we never saw. */
   knownFailures: number | undefined
   changedAt: number
+  /** Counts the changes. */
+  revision = 0
   /** The index of the latest list of allocations. */
   allocationsIndex: number | undefined
   /** The index at which another version first replaced the target. */
@@ -69,7 +71,14 @@ export class Snapshot {
   /** An evaluation that we started is pending until a list shows otherwise, or lacks it. */
   expect(id: string, index: number, now: number): void {
     const JobID = this.target.job.ID
-    this.evaluations.set(id, { ID: id, JobID, Status: 'pending', TriggeredBy: 'job-register', CreateIndex: index, ModifyIndex: index })
+    this.evaluations.set(id, {
+      ID: id,
+      JobID,
+      Status: 'pending',
+      TriggeredBy: 'job-register',
+      CreateIndex: index,
+      ModifyIndex: index,
+    })
     this.touch(true, now)
   }
 
@@ -86,11 +95,17 @@ export class Snapshot {
   }
 
   takeEvaluations(list: readonly Evaluation[], index: number, now: number): boolean {
-    return this.touch(merge(this.evaluations, list, index, (each) => each), now)
+    return this.touch(
+      merge(this.evaluations, list, index, (each) => each),
+      now,
+    )
   }
 
   takeDeployments(list: readonly Deployment[], index: number, now: number): boolean {
-    return this.touch(merge(this.deployments, list, index, (each) => each), now)
+    return this.touch(
+      merge(this.deployments, list, index, (each) => each),
+      now,
+    )
   }
 
   /** `clockOffsetMs` is the cluster's clock less ours. */
@@ -114,13 +129,17 @@ export class Snapshot {
     }
     if (allocation && isNewer(allocation, this.allocations)) {
       const known = this.allocations.get(allocation.ID)
-      this.allocations.set(allocation.ID, this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now))
+      this.allocations.set(
+        allocation.ID,
+        this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now),
+      )
       this.touch(true, now)
     }
   }
 
   private noteJob(job: Job): boolean {
-    if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex)
+    if (job.JobModifyIndex > this.target.job.JobModifyIndex)
+      this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex)
     if (job.ModifyIndex <= this.job.ModifyIndex) return false
     this.job = job
     return true
@@ -139,12 +158,17 @@ export class Snapshot {
     if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined) this.knownFailures++
     const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc))
     const upSince = Math.min((isSameRun && known.upSince) || now, startGuess || now)
-    return { ...alloc, firstSeenAt: known?.firstSeenAt ?? now, upSince: isUp(alloc, this.target.job) ? upSince : undefined }
+    return {
+      ...alloc,
+      firstSeenAt: known?.firstSeenAt ?? now,
+      upSince: isUp(alloc, this.target.job) ? upSince : undefined,
+    }
   }
 
   private touch(changed: boolean, now: number): boolean {
     if (changed) {
       this.changedAt = now
+      this.revision++
       this.summary = undefined
     }
     return changed

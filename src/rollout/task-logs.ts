@@ -53,7 +53,9 @@ export class TaskLogs {
     for (const { following } of sources) following?.abort(DONE)
     const reads = sources.map(async (source) => {
       await sleep(FLUSH_MS, api.signal)
-      const reply = await api.briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 20_000).finally(() => source.lines.end())
+      const reply = await api
+        .briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 20_000)
+        .finally(() => source.lines.end())
       if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`)
     })
     const failed = (await Promise.allSettled(reads)).find((each) => each.status === 'rejected')
@@ -65,7 +67,8 @@ export class TaskLogs {
     const key = `${alloc} ${task} ${type}`
     if (this.sources.has(key)) return
     const lines = new LineSplitter((line) => {
-      for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n')) this.log.info(`${shortId(alloc)} ${task} ${type} | ${part}`)
+      for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n'))
+        this.log.info(`${shortId(alloc)} ${task} ${type} | ${part}`)
     }, LONGEST_LINE)
     const source: Source = { alloc, task, type, offset: 0, lines }
     this.sources.set(key, source)
@@ -87,10 +90,16 @@ export class TaskLogs {
   }
 
   private read(api: Api, source: Source, follow: boolean): ReturnType<Api['readLog']> {
-    return api.readLog(source.alloc, source.task, source.type, { origin: 'start', offset: source.offset, follow }, (chunk) => {
-      if (api.signal.aborted) return
-      source.offset += chunk.length
-      source.lines.push(chunk)
-    })
+    return api.readLog(
+      source.alloc,
+      source.task,
+      source.type,
+      { origin: 'start', offset: source.offset, follow },
+      (chunk) => {
+        if (api.signal.aborted) return
+        source.offset += chunk.length
+        source.lines.push(chunk)
+      },
+    )
   }
 }

@@ -35,11 +35,17 @@ export function viewOf(snapshot: Snapshot, now: number): View {
   const { job, since } = snapshot.target
   // A purge restarts the numbering of versions, so a version is known by its job's CreateIndex too.
   const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY
-  const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn)
-  const deployment = newest(
-    [...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version),
+  const allocations = [...snapshot.allocations.values()].filter(
+    (each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn,
   )
-  const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ['pending', 'blocked'].includes(each.Status))
+  const deployment = newest(
+    [...snapshot.deployments.values()].filter(
+      (each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version,
+    ),
+  )
+  const open = [...snapshot.evaluations.values()].filter(
+    (each) => !each.isGone && ['pending', 'blocked'].includes(each.Status),
+  )
   const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex)
   const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex)
   return {
@@ -82,7 +88,11 @@ export function hasFinished({ Status }: Deployment): boolean {
 }
 
 /** The allocations of one group, by slot: its name, or its node in a system job. */
-export function slotsOf(allocations: readonly SeenAllocation[], group: TaskGroup, job: Job): Map<string, SeenAllocation[]> {
+export function slotsOf(
+  allocations: readonly SeenAllocation[],
+  group: TaskGroup,
+  job: Job,
+): Map<string, SeenAllocation[]> {
   const members = allocations.filter((each) => each.TaskGroup === group.Name)
   return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name))
 }

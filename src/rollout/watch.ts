@@ -31,6 +31,8 @@ export class Watch {
   private readonly options: WatchOptions
   private isOpen = false
   private lookedAt = 0
+  /** The revision of the snapshot that the latest verdict is about. */
+  private judged = 0
   private evaluateAt: number
 
   constructor(target: Target, options: WatchOptions) {
@@ -58,14 +60,14 @@ export class Watch {
       if (this.isOpen) await this.look(inner)
       else await this.feeds.open(inner)
       this.isOpen = true
-      let following: Promise<unknown> | undefined
-      for (;;) {
+      for (let round = 0; ; round++) {
         const current = await this.judge(inner)
         this.options.onChange?.(this.view)
         if (current.status !== 'waiting') return current
         this.options.progress.report(current.reason)
         this.feeds.urge(current.on)
-        following ??= this.feeds.follow(inner).catch((error) => controller.abort(error))
+        if (round === 0) this.feeds.follow(inner).catch((error) => controller.abort(error))
+        if (this.snapshot.revision !== this.judged) continue
         await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal)
       }
     } finally {
@@ -98,6 +100,7 @@ export class Watch {
 
   private verdictAt(now: number): Verdict {
     this.snapshot.stream = this.options.stream?.state ?? 'none'
+    this.judged = this.snapshot.revision
     return verdict(this.snapshot, now)
   }
 

@@ -26,18 +26,26 @@ const PUBLIC_ATTRIBUTES = [
 ]
 
 /** Refuses inputs that none of the jobs can satisfy. In a step of several jobs, each input may suit only some. */
-export function checkAddressInputs(jobs: readonly JobSpec[], { port, probe, addressMode, advertise }: AddressInputs): void {
+export function checkAddressInputs(
+  jobs: readonly JobSpec[],
+  { port, probe, addressMode, advertise }: AddressInputs,
+): void {
   const labels = [...new Set(jobs.flatMap(labelsOf))]
   const subject = jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have'
   if (port !== undefined && !labels.includes(port)) {
-    const fix = labels.length > 0 ? `Use one of: ${labels.join(', ')}.` : 'Declare it in a `network` block, or leave `port` out.'
-    throw new Failure(`\`port\` is "${port}", but ${subject} ${labels.length > 0 ? 'no such port label' : 'no ports'}. ${fix}`)
+    const fix =
+      labels.length > 0 ? `Use one of: ${labels.join(', ')}.` : 'Declare it in a `network` block, or leave `port` out.'
+    throw new Failure(
+      `\`port\` is "${port}", but ${subject} ${labels.length > 0 ? 'no such port label' : 'no ports'}. ${fix}`,
+    )
   }
   if (addressMode === 'consul' && !jobs.flatMap(servicesOf).some(({ provider }) => provider === 'consul')) {
     throw new Failure(`\`address-mode\` is consul, but ${subject} no Consul service. Add one, or use another mode.`)
   }
   if (probe && labels.length === 0 && !advertise?.port && addressMode !== 'consul') {
-    throw new Failure(`\`probe\` needs an address, but ${subject} no ports. Declare one, or set \`advertise-address\` to a host:port.`)
+    throw new Failure(
+      `\`probe\` needs an address, but ${subject} no ports. Declare one, or set \`advertise-address\` to a host:port.`,
+    )
   }
 }
 
@@ -49,12 +57,19 @@ export function labelFor(job: JobSpec, { port }: AddressInputs): string | undefi
 /** An operator's own word for it beats the cloud's. */
 export function publicHostOf(node: Node | undefined): string | undefined {
   const attributes = Object.entries(node?.Attributes ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))
-  const found = PUBLIC_ATTRIBUTES.flatMap((name) => attributes.filter(([key]) => name.test(key)).map(([, value]) => value))
+  const found = PUBLIC_ATTRIBUTES.flatMap((name) =>
+    attributes.filter(([key]) => name.test(key)).map(([, value]) => value),
+  )
   return [node?.Meta?.public_address, ...found].map((host) => host?.trim().replace(/^\[|\]$/g, '')).find(Boolean)
 }
 
 /** `running` is in the order of the outputs, and carries its ports. */
-export function chooseAddress(job: Job, running: readonly Allocation[], nodes: ReadonlyMap<string, Node | undefined>, inputs: AddressInputs): Choice {
+export function chooseAddress(
+  job: Job,
+  running: readonly Allocation[],
+  nodes: ReadonlyMap<string, Node | undefined>,
+  inputs: AddressInputs,
+): Choice {
   const { addressMode, advertise } = inputs
   const label = labelFor(job, inputs)
   const bound = running.flatMap((alloc) => {
@@ -69,16 +84,25 @@ export function chooseAddress(job: Job, running: readonly Allocation[], nodes: R
   const group = groupOf(alloc, job)
   const hasStaticPort = group !== undefined && label !== undefined && isStatic(group, label)
 
-  if (advertise && addressMode !== 'auto') choice.warnings.push(`\`advertise-address\` is ignored, because \`address-mode\` is ${addressMode}.`)
+  if (advertise && addressMode !== 'auto')
+    choice.warnings.push(`\`advertise-address\` is ignored, because \`address-mode\` is ${addressMode}.`)
   if (advertise && addressMode === 'auto' && (advertise.port || first)) {
     const isStable = advertise.port !== undefined || hasStaticPort
-    if (!isStable) choice.remarks.push(`Port "${label}" is dynamic, so \`address\` changes at the next reschedule. Give \`advertise-address\` a port, or make the port static.`)
+    if (!isStable)
+      choice.remarks.push(
+        `Port "${label}" is dynamic, so \`address\` changes at the next reschedule. Give \`advertise-address\` a port, or make the port static.`,
+      )
     return { ...choice, best: { host: advertise.host, port: advertise.port ?? first?.port }, isStable }
   }
 
   const services = servicesOf(job).filter((each) => each.group === group)
   const onPort = services.filter(({ service }) => service.PortLabel === label)
-  const candidates = [...onPort, ...services.filter(({ service }) => isNumeric(service.PortLabel) && (inputs.port === undefined || onPort.length === 0))]
+  const candidates = [
+    ...onPort,
+    ...services.filter(
+      ({ service }) => isNumeric(service.PortLabel) && (inputs.port === undefined || onPort.length === 0),
+    ),
+  ]
   const named = (declared: Declared, template: string, format: (text: string) => string): Choice | undefined => {
     const text = interpolate(template, declared, { job, alloc, node: nodes.get(alloc.NodeID) })
     const { PortLabel } = declared.service
@@ -91,10 +115,15 @@ export function chooseAddress(job: Job, running: readonly Allocation[], nodes: R
     const declared = [...candidates, ...services].find(({ provider }) => provider === 'consul')
     const found = declared && named(declared, declared.service.Name ?? '', consulName)
     if (found?.best?.port && !hasStaticPort && !isNumeric(declared?.service.PortLabel)) {
-      choice.warnings.push(`Port "${label}" is dynamic: only the SRV record of ${found.best.host} knows it after a reschedule. Make the port static for a stable \`address\`.`)
+      choice.warnings.push(
+        `Port "${label}" is dynamic: only the SRV record of ${found.best.host} knows it after a reschedule. Make the port static for a stable \`address\`.`,
+      )
     }
     if (found) return found
-    if (first) choice.warnings.push(`The Consul name of ${declared ? `service "${declared.service.Name}"` : `group "${group?.Name}"`} cannot be worked out, so \`address\` is the allocation's own.`)
+    if (first)
+      choice.warnings.push(
+        `The Consul name of ${declared ? `service "${declared.service.Name}"` : `group "${group?.Name}"`} cannot be worked out, so \`address\` is the allocation's own.`,
+      )
   }
   if (addressMode === 'auto') {
     const found = candidates.map((declared) => named(declared, declared.service.Address ?? '', String)).find(Boolean)
@@ -104,7 +133,9 @@ export function chooseAddress(job: Job, running: readonly Allocation[], nodes: R
 
   const hidden = [...new Set(bound.filter((each) => !each.isPublic).map((each) => each.alloc.NodeName))]
   if (addressMode === 'public' && hidden.length > 0) {
-    choice.warnings.push(`No public address is known for node ${hidden.slice(0, 5).join(', ')}, so its own is used. Set the node meta \`public_address\`, or \`advertise-address\`.`)
+    choice.warnings.push(
+      `No public address is known for node ${hidden.slice(0, 5).join(', ')}, so its own is used. Set the node meta \`public_address\`, or \`advertise-address\`.`,
+    )
   }
   const reach = reachOf(first.host)
   const isAskedFor = inputs.port !== undefined || inputs.probe !== undefined

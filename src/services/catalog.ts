@@ -24,7 +24,12 @@ const ALLOCATION_VARIABLE = /^NOMAD_((SHORT_)?ALLOC_ID|(HOST_)?(IP|PORT|ADDR)_)/
 export function servicesOf(job: JobSpec): Declared[] {
   return (job.TaskGroups ?? []).flatMap((group) =>
     [undefined, ...(group.Tasks ?? [])].flatMap((task) =>
-      ((task ?? group).Services ?? []).map((service) => ({ service, group, task, provider: service.Provider || 'consul' })),
+      ((task ?? group).Services ?? []).map((service) => ({
+        service,
+        group,
+        task,
+        provider: service.Provider || 'consul',
+      })),
     ),
   )
 }
@@ -33,7 +38,9 @@ export function servicesOf(job: JobSpec): Declared[] {
 export function interpolate(text: string, declared: Declared, site: Site): string | undefined {
   const values = runtimeValues(declared, site)
   const expanded = expand(text, declared, site.job).replace(VARIABLE, (whole, name: string) => {
-    return values.get(name) ?? (site.node && nodeValue(name === 'NOMAD_DC' ? 'node.datacenter' : name, site.node)) ?? whole
+    return (
+      values.get(name) ?? (site.node && nodeValue(name === 'NOMAD_DC' ? 'node.datacenter' : name, site.node)) ?? whole
+    )
   })
   return expanded.includes('${') ? undefined : expanded
 }
@@ -43,7 +50,9 @@ export function dependsOnNode(text: string, declared: Declared, job: JobSpec): b
 }
 
 export function survivesReschedule(text: string, declared: Declared, job: JobSpec): boolean {
-  return !variablesIn(expand(text, declared, job)).some((name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name))
+  return !variablesIn(expand(text, declared, job)).some(
+    (name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name),
+  )
 }
 
 export function consulName(name: string): string {
@@ -58,9 +67,13 @@ export function serviceId({ service, group, task }: Declared, alloc: Allocation,
 /** Fills in what the job itself defines, which may in turn refer to the node: the task's env, and then meta. */
 function expand(text: string, { group, task }: Declared, job: JobSpec): string {
   const meta = Object.entries({ ...job.Meta, ...group.Meta, ...task?.Meta }).flatMap(([key, value]) =>
-    [key, key.toUpperCase(), key.replace(/[^\w.]/g, '_')].map((name): [string, string] => [`NOMAD_META_${name}`, value]),
+    [key, key.toUpperCase(), key.replace(/[^\w.]/g, '_')].map((name): [string, string] => [
+      `NOMAD_META_${name}`,
+      value,
+    ]),
   )
-  const fill = (each: string, values: Map<string, string>): string => each.replace(VARIABLE, (whole, name: string) => values.get(name) ?? whole)
+  const fill = (each: string, values: Map<string, string>): string =>
+    each.replace(VARIABLE, (whole, name: string) => values.get(name) ?? whole)
   return fill(fill(text, new Map(Object.entries(task?.Env ?? {}))), new Map(meta))
 }
 

@@ -35,12 +35,18 @@ export function describeAllocation(alloc: SeenAllocation, job: Job, isHealthy: b
     node: alloc.NodeName,
     status: alloc.ClientStatus,
     healthy: alloc.ClientStatus === 'failed' ? false : isWell || (alloc.DeploymentStatus?.Healthy ?? null),
-    ports: Object.fromEntries([...(isLive(alloc) ? boundPorts(alloc) : [])].map(([label, port]) => [label, formatEndpoint(port)])),
+    ports: Object.fromEntries(
+      [...(isLive(alloc) ? boundPorts(alloc) : [])].map(([label, port]) => [label, formatEndpoint(port)]),
+    ),
   }
 }
 
 /** The live ones among `allocations` get their ports and their latest state; `listed` is the whole reply. */
-export async function addPorts(api: Api, job: Job, allocations: readonly SeenAllocation[]): Promise<{ allocations: SeenAllocation[]; listed: Allocation[] }> {
+export async function addPorts(
+  api: Api,
+  job: Job,
+  allocations: readonly SeenAllocation[],
+): Promise<{ allocations: SeenAllocation[]; listed: Allocation[] }> {
   let awaited = allocations.filter(isLive)
   for (;;) {
     const listed = await api.allocationsWithPorts(job.ID)
@@ -50,13 +56,16 @@ export async function addPorts(api: Api, job: Job, allocations: readonly SeenAll
       // One that the list lacks has been stopped since, or is not visible yet.
       const stubs = (await api.allocations(job.ID)).value
       const live = new Set(stubs.filter(isLive).map((each) => each.ID))
-      if (stubs.length > 0 || (await api.job(job.ID)).value === null) awaited = awaited.filter((each) => live.has(each.ID))
+      if (stubs.length > 0 || (await api.job(job.ID)).value === null)
+        awaited = awaited.filter((each) => live.has(each.ID))
     }
     if (awaited.length === 0) {
       const refresh = (alloc: SeenAllocation): SeenAllocation[] => {
         const fresh = byId.get(alloc.ID)
         if (!isLive(alloc)) return [alloc]
-        return fresh ? [{ ...alloc, ClientStatus: fresh.ClientStatus, AllocatedResources: fresh.AllocatedResources }] : []
+        return fresh
+          ? [{ ...alloc, ClientStatus: fresh.ClientStatus, AllocatedResources: fresh.AllocatedResources }]
+          : []
       }
       return { allocations: allocations.flatMap(refresh), listed }
     }
@@ -66,7 +75,9 @@ export async function addPorts(api: Api, job: Job, allocations: readonly SeenAll
 
 /** Everything registered under the names of the jobs' Nomad services, whichever job it belongs to. */
 export async function registrationsUnder(api: Api, jobs: readonly Job[]): Promise<Registration[]> {
-  const names = jobs.flatMap(servicesOf).flatMap(({ service, provider }) => (provider === 'nomad' ? (service.Name ?? []) : []))
+  const names = jobs
+    .flatMap(servicesOf)
+    .flatMap(({ service, provider }) => (provider === 'nomad' ? (service.Name ?? []) : []))
   // Only clients fill in some variables, so those names are learned from what they registered.
   const id = names.some((name) => name.includes('${')) ? jobs[0]?.ID : undefined
   const learned = id === undefined ? [] : (await api.jobRegistrations(id)).map((each) => each.ServiceName)
@@ -74,23 +85,45 @@ export async function registrationsUnder(api: Api, jobs: readonly Job[]): Promis
 }
 
 /** Nomad's services as they are registered; Consul's, which Nomad does not list, as the job declares them. */
-export function describeServices(job: Job, running: readonly Allocation[], registrations: readonly Registration[], nodes: ReadonlyMap<string, Node | undefined>): ServiceOutput[] {
+export function describeServices(
+  job: Job,
+  running: readonly Allocation[],
+  registrations: readonly Registration[],
+  nodes: ReadonlyMap<string, Node | undefined>,
+): ServiceOutput[] {
   const registered = groupBy(registrations, (each) => each.AllocID)
   const inConsul = servicesOf(job).filter(({ provider }) => provider === 'consul')
   return running.flatMap((alloc) => {
     const site = { job, alloc, node: nodes.get(alloc.NodeID) }
     const own = (registered.get(alloc.ID) ?? []).map(({ ServiceName, ID, Address, Port }): ServiceOutput => {
-      return { name: ServiceName, provider: 'nomad', id: ID, address: formatEndpoint({ host: Address, port: Port }), dnsName: null, allocId: alloc.ID }
+      return {
+        name: ServiceName,
+        provider: 'nomad',
+        id: ID,
+        address: formatEndpoint({ host: Address, port: Port }),
+        dnsName: null,
+        allocId: alloc.ID,
+      }
     })
     const declared = inConsul
-      .filter(({ group, task }) => group.Name === alloc.TaskGroup && (!task || alloc.TaskStates?.[task.Name]?.State !== 'dead'))
+      .filter(
+        ({ group, task }) =>
+          group.Name === alloc.TaskGroup && (!task || alloc.TaskStates?.[task.Name]?.State !== 'dead'),
+      )
       .map((each): ServiceOutput => {
         const { Name = '', Address, PortLabel = '' } = each.service
         const name = interpolate(Name, each, site)
         const bound = boundPorts(alloc).get(PortLabel)
         const host = (Address && interpolate(Address, each, site)) || bound?.host
         const address = host ? formatEndpoint({ host, port: bound?.port ?? (Number(PortLabel) || undefined) }) : ''
-        return { name: name ?? Name, provider: 'consul', id: serviceId(each, alloc, name ?? Name), address, dnsName: name ? consulName(name) : null, allocId: alloc.ID }
+        return {
+          name: name ?? Name,
+          provider: 'consul',
+          id: serviceId(each, alloc, name ?? Name),
+          address,
+          dnsName: name ? consulName(name) : null,
+          allocId: alloc.ID,
+        }
       })
     return [...own, ...declared].sort((a, b) => (a.id < b.id ? -1 : 1))
   })

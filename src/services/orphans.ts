@@ -23,20 +23,38 @@ export async function readRegistrations(api: Api, names: Iterable<string>): Prom
  * `listed` must have been read after `registrations`: an allocation is committed before its registrations, so in
  * that order none can look orphaned for being new. A list can clear a registration, but never condemn one.
  */
-export async function findOrphans(api: Api, registrations: readonly Registration[], listed: readonly Allocation[], log: Log): Promise<Registration[]> {
+export async function findOrphans(
+  api: Api,
+  registrations: readonly Registration[],
+  listed: readonly Allocation[],
+  log: Log,
+): Promise<Registration[]> {
   let suspects = withoutLive(registrations, listed)
-  if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD) suspects = withoutLive(suspects, await api.namespaceAllocations())
+  if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD)
+    suspects = withoutLive(suspects, await api.namespaceAllocations())
   const found = await withDeadAllocation(api, suspects, log)
   if (found.length === 0) return []
 
   await sleep(RECHECK_MS, api.signal)
   const ids = new Set(found.map((each) => each.ID))
-  const again = await readRegistrations(api, found.map((each) => each.ServiceName))
-  return withDeadAllocation(api, again.filter((each) => ids.has(each.ID)), log)
+  const again = await readRegistrations(
+    api,
+    found.map((each) => each.ServiceName),
+  )
+  return withDeadAllocation(
+    api,
+    again.filter((each) => ids.has(each.ID)),
+    log,
+  )
 }
 
 /** Deletes them where `prune` says so, and tells the user either way. */
-export async function settleOrphans(api: Api, orphans: readonly Registration[], prune: boolean, log: Log): Promise<OrphanOutput[]> {
+export async function settleOrphans(
+  api: Api,
+  orphans: readonly Registration[],
+  prune: boolean,
+  log: Log,
+): Promise<OrphanOutput[]> {
   const troubles = new Set<string>()
   const remove = (orphan: Registration): Promise<boolean> =>
     api.deleteRegistration(orphan).then(
@@ -49,14 +67,27 @@ export async function settleOrphans(api: Api, orphans: readonly Registration[], 
   const outputs = await Promise.all(
     orphans.map(async (orphan): Promise<OrphanOutput> => {
       const address = formatEndpoint({ host: orphan.Address, port: orphan.Port })
-      return { name: orphan.ServiceName, id: orphan.ID, allocId: orphan.AllocID, jobId: orphan.JobID, address, pruned: prune && (await remove(orphan)) }
+      return {
+        name: orphan.ServiceName,
+        id: orphan.ID,
+        allocId: orphan.AllocID,
+        jobId: orphan.JobID,
+        address,
+        pruned: prune && (await remove(orphan)),
+      }
     }),
   )
   for (const pruned of [true, false]) {
-    const lines = outputs.filter((each) => each.pruned === pruned).map(({ name, address, id }) => `${name} at ${address}: ${id}`)
+    const lines = outputs
+      .filter((each) => each.pruned === pruned)
+      .map(({ name, address, id }) => `${name} at ${address}: ${id}`)
     if (lines.length === 0) continue
     const fate = pruned ? 'Deleted' : 'Found'
-    const advice = pruned ? '' : prune ? ` ${some([...troubles], 1)}` : ' Traffic may still be sent there; `prune-services` deletes them.'
+    const advice = pruned
+      ? ''
+      : prune
+        ? ` ${some([...troubles], 1)}`
+        : ' Traffic may still be sent there; `prune-services` deletes them.'
     log.warning(`${fate} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`)
     if (lines.length > 20) log.group('All of those registrations', lines.join('\n'))
   }
@@ -86,6 +117,9 @@ async function withDeadAllocation(api: Api, registrations: readonly Registration
     }
   }
   await Promise.all(Array.from({ length: 6 }, work))
-  if (troubles.length > 0) log.warning(`Keeping the registrations of ${count(troubles.length, 'allocation')} that could not be read: ${troubles[0]}`)
+  if (troubles.length > 0)
+    log.warning(
+      `Keeping the registrations of ${count(troubles.length, 'allocation')} that could not be read: ${troubles[0]}`,
+    )
   return registrations.filter((each) => dead.has(each.AllocID))
 }

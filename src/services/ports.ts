@@ -7,7 +7,15 @@ export interface BoundPort extends Endpoint {
   port: number
 }
 
-const PRIVATE = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', '169.254.0.0/16', 'fc00::/7', 'fe80::/10']
+const PRIVATE = [
+  '10.0.0.0/8',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+  '100.64.0.0/10',
+  '169.254.0.0/16',
+  'fc00::/7',
+  'fe80::/10',
+]
 const LOOPBACK = ['127.0.0.0/8', '::1/128']
 
 export function labelsOf(job: JobSpec): string[] {
@@ -15,7 +23,10 @@ export function labelsOf(job: JobSpec): string[] {
 }
 
 export function labelsOfGroup(group: TaskGroup): string[] {
-  return networksOf(group).flatMap(portsOf).map((port) => port.Label).sort()
+  return networksOf(group)
+    .flatMap(portsOf)
+    .map((port) => port.Label)
+    .sort()
 }
 
 /** `http`, else the alphabetically first label of the first group with ports. */
@@ -30,7 +41,10 @@ export function isStatic(group: TaskGroup, label: string): boolean {
 
 /** By label. `Shared.Ports` has each port's own host network; a legacy task network has one address for all. */
 export function boundPorts({ AllocatedResources: resources }: Allocation): Map<string, BoundPort> {
-  const networks = [...(resources?.Shared?.Networks ?? []), ...Object.values(resources?.Tasks ?? {}).flatMap((task) => task.Networks ?? [])]
+  const networks = [
+    ...(resources?.Shared?.Networks ?? []),
+    ...Object.values(resources?.Tasks ?? {}).flatMap((task) => task.Networks ?? []),
+  ]
   const legacy = networks.flatMap((network) => portsOf(network).map((port) => ({ ...port, HostIP: network.IP })))
   const bound = new Map<string, BoundPort>()
   for (const { Label, HostIP, Value } of [...(resources?.Shared?.Ports ?? []), ...legacy]) {

@@ -20,9 +20,13 @@ export interface Probe {
 const ATTEMPT_MS = 3000
 
 /** Undefined once the address answers; else the last reason why it did not. */
-export async function probe({ endpoint, isTls, kind, limitMs }: Probe, signal: AbortSignal): Promise<string | undefined> {
+export async function probe(
+  { endpoint, isTls, kind, limitMs }: Probe,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   let trouble = 'no answer'
-  const attempt = (inner: AbortSignal): Promise<void> => (kind === 'tcp' ? knock(endpoint, inner) : get(endpoint, isTls, kind, inner))
+  const attempt = (inner: AbortSignal): Promise<void> =>
+    kind === 'tcp' ? knock(endpoint, inner) : get(endpoint, isTls, kind, inner)
   try {
     await within(limitMs, signal, (bounded) =>
       pRetry((number) => within(ATTEMPT_MS * number, bounded, attempt), {
@@ -52,7 +56,12 @@ async function get(endpoint: Endpoint, isTls: boolean, path: string, signal: Abo
   const { pathname, search } = new URL(origin + path)
   const client = new Client(origin)
   try {
-    const { statusCode, body } = await client.request({ method: 'GET', path: pathname + search, headers: { 'user-agent': 'nomad-deploy' }, signal })
+    const { statusCode, body } = await client.request({
+      method: 'GET',
+      path: pathname + search,
+      headers: { 'user-agent': 'nomad-deploy' },
+      signal,
+    })
     body.on('error', () => {})
     if (statusCode >= 400) throw new Error(`HTTP ${statusCode}`)
   } finally {

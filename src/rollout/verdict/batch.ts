@@ -15,14 +15,21 @@ export function judgeBatch(view: View): Verdict {
   const isEarlierResult = ranBefore(own, view)
   if (wanted === 0 && view.isEvaluating) return EVALUATING
   if (done === wanted) {
-    const reason = wanted === 0 ? `version ${job.Version} has a count of 0, and nothing runs` : `${done} of ${count(wanted, 'allocation')} exited 0`
+    const reason =
+      wanted === 0
+        ? `version ${job.Version} has a count of 0, and nothing runs`
+        : `${done} of ${count(wanted, 'allocation')} exited 0`
     return { status: 'successful', reason, isEarlierResult }
   }
 
-  const open = slots.flatMap((each) => each.all).filter((slot) => !isDone(slot)).flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? [])
+  const open = slots
+    .flatMap((each) => each.all)
+    .filter((slot) => !isDone(slot))
+    .flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? [])
   const spent = open.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, job))
   const live = open.filter(isLive)
-  if (spent) return { ...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : undefined), isEarlierResult }
+  if (spent)
+    return { ...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : undefined), isEarlierResult }
 
   const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === 'running').length} running`
   if (done + live.length >= wanted) {
@@ -34,7 +41,13 @@ export function judgeBatch(view: View): Verdict {
     const reason = `${wanted - done - live.length} of ${count(wanted, 'allocation')} left no trace of an outcome`
     const refused = newest(view.evaluations)
     const isRefused = refused?.Status === 'failed'
-    return awaitPlacement(view, undefined, isRefused ? { status: 'failed', reason: `the scheduler gave up: ${refused.StatusDescription}` } : { status: 'unknown', reason })
+    return awaitPlacement(
+      view,
+      undefined,
+      isRefused
+        ? { status: 'failed', reason: `the scheduler gave up: ${refused.StatusDescription}` }
+        : { status: 'unknown', reason },
+    )
   }
   if (down.isGone) return { status: 'waiting', reason: `waiting for a replacement: ${blame(down)}`, isDoubtful: true }
   return awaitPlacement(view, down, { ...failure(down, 'and no replacement is coming'), isEarlierResult })

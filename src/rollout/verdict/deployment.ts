@@ -19,7 +19,9 @@ export function deploymentFailure(view: View): Final | undefined {
 }
 
 export function groupsIn(deployment: Deployment | undefined): Map<string, DeploymentGroup> {
-  return new Map(Object.entries(deployment?.TaskGroups ?? {}).flatMap(([name, group]) => (group ? [[name, group]] : [])))
+  return new Map(
+    Object.entries(deployment?.TaskGroups ?? {}).flatMap(([name, group]) => (group ? [[name, group]] : [])),
+  )
 }
 
 /** The verdict while this version's deployment is under way; undefined where none is. */
@@ -30,13 +32,23 @@ export function judgeActiveDeployment(view: View): Verdict | undefined {
   const total = (field: (group: DeploymentGroup) => number): number => sum(groups.map(field))
   const held = groups.filter(isHeld)
   const wanted = total((group) => (isHeld(group) ? group.DesiredCanaries : group.DesiredTotal))
-  const [placed, healthy, unhealthy] = [total((g) => g.PlacedAllocs), total((g) => g.HealthyAllocs), total((g) => g.UnhealthyAllocs)]
+  const [placed, healthy, unhealthy] = [
+    total((g) => g.PlacedAllocs),
+    total((g) => g.HealthyAllocs),
+    total((g) => g.UnhealthyAllocs),
+  ]
   const name = `deployment ${shortId(deployment.ID)}`
 
   // The description asks for promotion before any canary is healthy, so only the canaries themselves count.
-  const fit = new Set(view.own.filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== undefined).map((each) => each.ID))
+  const fit = new Set(
+    view.own
+      .filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== undefined)
+      .map((each) => each.ID),
+  )
   const isReady = (group: DeploymentGroup): boolean =>
-    isHeld(group) ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries : group.HealthyAllocs >= group.DesiredTotal
+    isHeld(group)
+      ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries
+      : group.HealthyAllocs >= group.DesiredTotal
   if (deployment.Status === 'running' && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
     const canaries = sum(held.map((group) => group.DesiredCanaries))
     const subject = canaries === 1 ? 'the canary is healthy and waits' : `${canaries} canaries are healthy and wait`
@@ -46,11 +58,21 @@ export function judgeActiveDeployment(view: View): Verdict | undefined {
   const culprit = troubled(view)
   const counts = `${healthy} of ${wanted} ${held.length > 0 ? 'healthy before promotion' : 'healthy'}, ${placed} placed`
   const state = deployment.Status === 'running' ? '' : ` is ${deployment.Status}`
-  const reason = [`${name}${state}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ''}`, ...view.obstacles, ...(culprit ? [blame(culprit)] : [])]
+  const reason = [
+    `${name}${state}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ''}`,
+    ...view.obstacles,
+    ...(culprit ? [blame(culprit)] : []),
+  ]
   // A newer version, a stop and a purge all show in the deployment, so the other parts seldom need a request.
   const on: Part[] = ['deployments']
   if (unhealthy > 0 || (held.length > 0 && healthy >= wanted)) on.push('allocations')
-  if (placed === 0 || view.obstacles.length > 0 || view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === 'pending' && !each.isGone)) {
+  if (
+    placed === 0 ||
+    view.obstacles.length > 0 ||
+    view.evaluations.some(
+      (each) => each.ID === view.snapshot.target.evalId && each.Status === 'pending' && !each.isGone,
+    )
+  ) {
     on.push('evaluations')
   }
   return { status: 'waiting', reason: reason.join('; '), on }
@@ -59,7 +81,10 @@ export function judgeActiveDeployment(view: View): Verdict | undefined {
 /** The allocation of this version that best explains trouble. */
 export function troubled({ own }: View): SeenAllocation | undefined {
   const unwell = own.filter((each) => each.DeploymentStatus?.Healthy !== true || each.ClientStatus === 'failed')
-  return newest(unwell.filter((each) => each.ClientStatus === 'failed')) ?? newest(unwell.filter((each) => causeOf(each)?.task))
+  return (
+    newest(unwell.filter((each) => each.ClientStatus === 'failed')) ??
+    newest(unwell.filter((each) => causeOf(each)?.task))
+  )
 }
 
 function isHeld(group: DeploymentGroup): boolean {

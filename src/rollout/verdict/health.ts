@@ -11,7 +11,8 @@ const DEFAULTS = { MinHealthyTime: 10_000 * NANOS_PER_MS, HealthyDeadline: 300_0
 
 /** Nomad found it healthy, and it has not restarted since. */
 export function isVouchedFor(alloc: SeenAllocation, { deployment }: View): boolean {
-  const isAsFound = restartsOf(alloc) === 0 || (deployment?.Status === 'successful' && alloc.ModifyIndex <= deployment.ModifyIndex)
+  const isAsFound =
+    restartsOf(alloc) === 0 || (deployment?.Status === 'successful' && alloc.ModifyIndex <= deployment.ModifyIndex)
   return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== undefined && isAsFound
 }
 
@@ -21,7 +22,8 @@ export function judgeHealth(alloc: SeenAllocation, group: TaskGroup, view: View)
   const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS
   const mark = alloc.DeploymentStatus?.Healthy
   // Such a group always gets a deployment. If we cannot see that, only Nomad's mark shows that its checks pass.
-  const needsMark = view.isNew && view.job.Type === 'service' && hasRollingUpdate(group) && view.deployment?.Status !== 'successful'
+  const hasRolledOut = view.deployment?.Status === 'successful' || (view.job.Stable && !view.snapshot.target.evalId)
+  const needsMark = view.isNew && view.job.Type === 'service' && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut
   // The mark is never lifted, so running well outweighs it only where running is all that Nomad would have checked.
   if (mark === false && (needsMark || alloc.upSince === undefined || needsMoreThanRunning(group))) {
     return failure(alloc, 'and Nomad has marked it unhealthy')
@@ -36,12 +38,9 @@ export function judgeHealth(alloc: SeenAllocation, group: TaskGroup, view: View)
   }
   const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS
   const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : undefined
-  if (until !== undefined && view.now >= until) return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`)
+  if (until !== undefined && view.now >= until)
+    return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`)
   return { status: 'waiting', reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`, until }
-}
-
-export function hasRollingUpdate(group: TaskGroup): boolean {
-  return (group.Update?.MaxParallel ?? 0) > 0
 }
 
 function needsMoreThanRunning(group: TaskGroup): boolean {

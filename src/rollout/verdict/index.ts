@@ -30,6 +30,7 @@ export function verdict(snapshot: Snapshot, now: number): Verdict {
 
   // Work that was seen to end has ended, whatever became of the job afterwards.
   const outcome = judge(view)
-  const isSettled = outcome.status === 'successful' || (outcome.status === 'failed' && outcome.culprit?.ClientStatus === 'failed')
+  const isSettled =
+    outcome.status === 'successful' || (outcome.status === 'failed' && outcome.culprit?.ClientStatus === 'failed')
   return isSettled ? outcome : (judgeSuccession(view) ?? outcome)
 }

@@ -29,7 +29,10 @@ export function judgeService(view: View): Verdict {
   const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => isVouchedFor(each, view))
   if (view.isEvaluating && !isProven) return EVALUATING
   const wanted = sum(groups.map(countOf))
-  const state = wanted === 0 ? 'has a count of 0, and nothing runs' : `is healthy: ${wanted} of ${count(wanted, 'allocation')} running`
+  const state =
+    wanted === 0
+      ? 'has a count of 0, and nothing runs'
+      : `is healthy: ${wanted} of ${count(wanted, 'allocation')} running`
   return { status: 'successful', reason: `version ${job.Version} ${state}`, isProven }
 }
 
@@ -43,7 +46,8 @@ function judgeGroup(group: TaskGroup, view: View): Verdict | undefined {
   const down = vacant.flatMap((slot) => newest(slot) ?? [])
   const culprit = newest(down.filter((each) => each.ClientStatus === 'failed')) ?? newest(down)
   const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), 'allocation')}`
-  const giveUp = (why: string): Final => (culprit ? failure(culprit, `and ${why}`) : { status: 'failed', reason: `${shortfall}, and ${why}` })
+  const giveUp = (why: string): Final =>
+    culprit ? failure(culprit, `and ${why}`) : { status: 'failed', reason: `${shortfall}, and ${why}` }
 
   if (!view.isEvaluating) {
     if (isFrozen(view)) return giveUp(FROZEN)

@@ -20,10 +20,14 @@ export function judgeSystem(view: View): Verdict {
 
   for (const { alloc, history } of where('crashed')) {
     if (!alloc) continue
-    if (crashesIn(history, view) >= CRASH_LIMIT) return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`)
-    if (!view.snapshot.reevaluates && !view.isEvaluating && !active) return failure(alloc, `and nothing replaces it; ${tally}`)
+    if (crashesIn(history, view) >= CRASH_LIMIT)
+      return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`)
+    if (!view.snapshot.reevaluates && !view.isEvaluating && !active)
+      return failure(alloc, `and nothing replaces it; ${tally}`)
   }
-  const health = active ? undefined : worstOf(where('live').map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)))
+  const health = active
+    ? undefined
+    : worstOf(where('live').map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)))
   if (health && health.status !== 'waiting') return health
 
   const outdated = where('outdated').length
@@ -39,7 +43,9 @@ export function judgeSystem(view: View): Verdict {
   }
   if (view.isEvaluating) return eligible === 0 ? EVALUATING : { ...waiting, isDoubtful: false }
   if (active || health || reasons.length > 0) return waiting
-  return withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` }
+  return (
+    withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` }
+  )
 }
 
 export function judgeSysbatch(view: View): Verdict {
@@ -56,8 +62,10 @@ export function judgeSysbatch(view: View): Verdict {
   const tally = `done on ${running} of ${count(eligible, 'eligible node')}`
   const lacks = lacking(view, found)
   const reason = [tally, some(lacks)].filter(Boolean).join('; ')
-  if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated')) return { status: 'waiting', reason }
-  if (found.hasUnseenFailure) return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` }
+  if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated'))
+    return { status: 'waiting', reason }
+  if (found.hasUnseenFailure)
+    return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` }
   if (lacks.length > 0) {
     const down = due.find((post) => post.state === 'missing')?.alloc
     return awaitPlacement(view, down, { status: down && !down.isGone ? 'failed' : 'unknown', reason, culprit: down })
@@ -85,9 +93,14 @@ function lacking(view: View, { posts, queued, refusals, hasUnseenFailure }: Surv
 /** The verdict for a job that has no node to run on; undefined where it has one. */
 function withoutTargets(view: View, { posts, refusals }: Survey): Verdict | undefined {
   if (posts.some((post) => post.state !== 'excluded')) return undefined
-  if (view.groups.length === 0) return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` }
+  if (view.groups.length === 0)
+    return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` }
   const excuses = refusals.length > 0 ? refusals : posts.map(({ node, why }) => `${node}: ${why}`)
-  const final: Final = { status: 'failed', reason: ['the job has no eligible node', some(excuses)].filter(Boolean).join(': ') }
-  const isExplained = refusals.length > 0 || (view.snapshot.nodes !== undefined && posts.every((post) => !post.isPresumed))
+  const final: Final = {
+    status: 'failed',
+    reason: ['the job has no eligible node', some(excuses)].filter(Boolean).join(': '),
+  }
+  const isExplained =
+    refusals.length > 0 || (view.snapshot.nodes !== undefined && posts.every((post) => !post.isPresumed))
   return isExplained && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, undefined, final)
 }

@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs'
+import { describe, expect } from 'vitest'
+import { startAgent } from '../../harness/agent.ts'
+import { jobHcl } from '../../harness/jobs.ts'
+import { sleep, until } from '../../harness/support.ts'
+import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
+
+const test = withNomad(async () => {
+  const agent = await startAgent()
+  const timer = setInterval(() => agent.api.call('PUT', '/v1/system/gc').catch(() => {}), 100)
+  return { api: agent.api, stop: () => Promise.resolve(clearInterval(timer)).then(() => agent.stop()) }
+})
+
+const isStream = (call) => call.path === '/v1/event/stream'
+const untilCollected = (t) =>
+  until('the job to be collected', async () =>
+    (await t.api.get(`/v1/jobs?prefix=${t.id}`)).every((job) => job.ParameterizedJob),
+  )
+
+describe.concurrent('under forced garbage collection', () => {
+  test.for([
+    { type: 'batch', code: 0, status: 'successful' },
+    { type: 'batch', code: 7, status: 'failed' },
+    { type: 'sysbatch', code: 0, status: 'successful' },
+    { type: 'sysbatch', code: 7, status: 'failed' },
+  ])(
+    '$type work that exits $code at once is $status, although every query comes late',
+    async ({ type, code, status }, { t }) => {
+      const proxy = await t.proxy(
+        afterRegister(Number.POSITIVE_INFINITY, (call) => sleep(1500).then(() => call.forward())),
+      )
+      const result = await t.run({
+        jobspec: jobHcl(t.id, { type, script: `exit ${code}` }),
+        'nomad-addr': proxy.address,
+      })
+      expectStatus(expect, result, status)
+      expect(result.outputs).toMatchObject({ 'exit-code': String(code), 'job-version': '0', changed: 'true' })
+    },
+  )
+
+  test('work that left no trace is unknown, never green', async ({ t }) => {
+    const late = afterRegister(Number.POSITIVE_INFINITY, (call) => untilCollected(t).then(() => call.forward()))
+    const proxy = await t.proxy((call) => (isStream(call) ? call.reply(403, 'Permission denied') : late(call)))
+    expectStatus(
+      expect,
+      await t.run({ jobspec: jobHcl(t.id, { type: 'batch' }), 'nomad-addr': proxy.address }),
+      'unknown',
+    )
+  })
+
+  test('work whose register lost its reply runs once', async ({ t }) => {
+    const lose = async (call) => {
+      await call.send()
+      await untilCollected(t)
+      call.reset()
+    }
+    const proxy = await t.proxy(once((call) => call.isRegister, lose))
+    const jobspec = jobHcl(t.id, { type: 'batch', script: `echo ran >> ${t.folder}/runs` })
+    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
+  test('a dispatch that lost its reply runs once, although its idempotency token is void', async ({ t }) => {
+    await t.api.register(
+      jobHcl(t.id, { type: 'batch', job: 'parameterized {}', script: `echo ran >> ${t.folder}/runs` }),
+    )
+    const lose = async (call) => {
+      await call.send()
+      await untilCollected(t)
+      call.reset()
+    }
+    const proxy = await t.proxy(once((call) => call.isWrite, lose))
+    expectStatus(expect, await t.run({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address }), 'successful')
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
+  test('a healthy service succeeds, with its deployment', async ({ t }) => {
+    const result = await t.run({ jobspec: jobHcl(t.id) })
+    expectStatus(expect, result, 'successful')
+    expect(result.outputs['deployment-id']).toBe((await t.job('/deployment')).ID)
+  })
+
+  test('a crashing service fails', async ({ t }) => {
+    expectStatus(expect, await t.run({ jobspec: jobHcl(t.id, { script: 'exit 1' }) }), 'failed')
+  })
+
+  test('a revert is still a failure when the failed deployment was never seen', async ({ t }) => {
+    const update = { auto_revert: true }
+    await t.run({ jobspec: jobHcl(t.id, { update }) })
+    const proxy = await t.proxy(
+      afterRegister(Number.POSITIVE_INFINITY, async (call) => {
+        await t.until(
+          'the failure to be collected',
+          '/deployments',
+          (all) => all.some((each) => each.JobVersion === 2) && !all.some((each) => each.JobVersion === 1),
+        )
+        await call.forward()
+      }),
+    )
+    const result = await t.run({ jobspec: jobHcl(t.id, { update, script: 'exit 1' }), 'nomad-addr': proxy.address })
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs).toMatchObject({ 'job-version': '1', 'rolled-back-to': '0' })
+  })
+})

@@ -1,0 +1,146 @@
+# Written by `npm run reference`. Defaults live in the code, because a composite action passes '' for what its
+# caller left out.
+name: nomad-deploy
+description: Deploy a HashiCorp Nomad job, wait for the rollout, and get the true verdict and addresses that work
+branding:
+  icon: upload-cloud
+  color: green
+inputs:
+  command:
+    description: "One of `deploy`, `plan`, `wait`, `promote`, `revert`, `dispatch`, `stop`, `heal`. Default: `deploy`."
+  jobspec:
+    description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text.
+  job:
+    description: Job IDs, for the commands that need no jobspec; `heal` takes `*`. With one jobspec, the ID and name to give its job.
+  job-version:
+    description: The version that `wait` and `promote` judge. Left out, the latest.
+  detach:
+    description: "Return as soon as Nomad has accepted the change. Default: `false`."
+  timeout:
+    description: "Bound on the whole step; diagnosis gets 2 s more. Default: `15m`."
+  vars:
+    description: HCL2 variables, as `name=value` lines or a JSON object.
+  var-files:
+    description: Files of HCL2 variables, in HCL or JSON; later ones win.
+  working-directory:
+    description: "The base of relative paths. Default: `.`."
+  nomad-addr:
+    description: "The address of Nomad's HTTP API, or `unix:///path`. Default: `NOMAD_ADDR`, else `http://127.0.0.1:4646`."
+  nomad-token:
+    description: "The secret ID of an ACL token. Default: `NOMAD_TOKEN`."
+  namespace:
+    description: "The namespace, where the jobspec names none; `heal` takes `*`. Default: `NOMAD_NAMESPACE`."
+  region:
+    description: "The region, where the jobspec names none. Default: `NOMAD_REGION`."
+  ca-cert:
+    description: "The CA that signed Nomad's certificate, as PEM text or a path. Default: `NOMAD_CACERT`."
+  client-cert:
+    description: "The client certificate for mutual TLS, as PEM text or a path. Default: `NOMAD_CLIENT_CERT`."
+  client-key:
+    description: "The key of `client-cert`, as PEM text or a path. Default: `NOMAD_CLIENT_KEY`."
+  tls-server-name:
+    description: "The name to expect in Nomad's certificate, such as `server.global.nomad`. Default: `NOMAD_TLS_SERVER_NAME`."
+  tls-skip-verify:
+    description: "Accept any certificate as Nomad's, with a warning. Default: `NOMAD_SKIP_VERIFY`, else `false`."
+  headers:
+    description: "`Name: value` lines for a proxy in front of Nomad; masked."
+  auth-method:
+    description: A JWT auth method to log in to with the workflow's OIDC token, instead of using `nomad-token`.
+  audience:
+    description: The audience of the workflow's OIDC token.
+  id-token:
+    description: "The JWT for `auth-method`, where the CI system hands it out itself. Default: `NOMAD_ID_TOKEN`."
+  promote:
+    description: "Promote canaries once they are healthy. Default: `false`."
+  rollback:
+    description: "On failure, timeout or cancellation, return to the last stable version and wait for it. Default: `false`."
+  rollback-timeout:
+    description: "Bound on the rollback; at most 4 minutes after a cancellation. Default: `5m`."
+  redeploy:
+    description: "Replace the allocations, or run batch work again, although the jobspec is unchanged. Default: `false`."
+  preserve-counts:
+    description: "Keep the counts that an autoscaler or an operator set. Default: `false`."
+  check-index:
+    description: Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist.
+  reevaluate-interval:
+    description: "How often a system job that lacks allocations is evaluated again; `0` never. Default: `15s`."
+  log-lines:
+    description: "Lines of a failed task's logs to show; `0` shows no task logs at all. Default: `50`."
+  show-values:
+    description: "Show the values of env, meta, templates and driver config in `diff`. Default: `false`."
+  prune-services:
+    description: Delete orphaned service registrations. Left out, only `heal` does.
+  port:
+    description: The port label that `address` and `addresses` refer to. Left out, `http`, else the alphabetically first of the first group with ports.
+  address-mode:
+    description: "How `address` is chosen: `auto`, `allocation`, `public`, `consul`. Default: `auto`."
+  advertise-address:
+    description: A stable host or host:port for `address`.
+  probe:
+    description: "`tcp`, or an HTTP path, that `address` must answer."
+  probe-timeout:
+    description: "How long `probe` keeps trying. Default: `30s`."
+  meta:
+    description: Metadata for `dispatch`, as `name=value` lines or a JSON object.
+  payload:
+    description: The payload for `dispatch`, as text.
+  payload-file:
+    description: A file that holds the payload for `dispatch`.
+  purge:
+    description: "With `stop`, also remove the job from Nomad's state. Default: `false`."
+  dry-run:
+    description: "Say what would be done, and write nothing. Default: `false`."
+  comment:
+    description: "Keep the plan or the result in one pull request comment per job. Default: `false`."
+  github-token:
+    description: The token for `comment`. Left out, the workflow's.
+    default: ${{ github.token }}
+outputs:
+  status:
+    description: One of `successful`, `submitted`, `scheduled`, `awaiting-promotion`, `failed`, `timed-out`, `superseded`, `unknown`, `cancelled`.
+  message:
+    description: One line that says why.
+  job-id:
+    description: The job's ID; after `dispatch`, the child's.
+  namespace:
+    description: The job's namespace.
+  job-version:
+    description: The version that was registered or judged.
+  job-modify-index:
+    description: The stored job's `JobModifyIndex`, for `check-index`; `0` in a plan for a new job.
+  eval-id:
+    description: The evaluation that the change started.
+  ui-url:
+    description: The job's page in Nomad's UI.
+  exit-code:
+    description: "`0` for successful batch work; the failing task's code where it has one; else empty."
+  changed:
+    description: "`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change."
+  deployment-id:
+    description: This version's deployment; empty with `detach` and where the job has none.
+  deployment-status:
+    description: Nomad's own status of that deployment.
+  allocations:
+    description: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones.'
+  addresses:
+    description: "JSON: `[\"host:port\"]`, each running allocation's own, for `port`."
+  address:
+    description: The best single address.
+  address-stable:
+    description: "`true` when both the host and the port of `address` survive a reschedule."
+  services:
+    description: "JSON: `[{name, provider, id, address, dnsName, allocId}]`, live ones only; `dnsName` for Consul's."
+  orphaned-services:
+    description: "JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step."
+  rolled-back-to:
+    description: The earlier version whose spec runs again, after `auto_revert`, `rollback` or `revert`.
+  diff:
+    description: The plan, as text.
+  results:
+    description: "JSON: one object a job, in input order, keyed by the names above, with native values and a system job's `coverage`."
+  results-file:
+    description: The path of a file that holds `results` whole, for when the runner's size limit cuts an output short.
+runs:
+  using: node24
+  main: dist/index.js
+  post: dist/index.js

@@ -1,0 +1,97 @@
+// Writes action.yml and docs/reference.md from the tables in the source. A test checks that they are current.
+import { writeFileSync } from 'node:fs'
+import { stringify } from 'yaml'
+import { COMMANDS, INPUTS, type Input } from '../src/inputs/table.ts'
+import { table } from '../src/report/markdown.ts'
+import { isGreen, OUTPUTS, STATUSES, type Status } from '../src/report/result.ts'
+
+const inputs: [string, Input][] = Object.entries(INPUTS)
+
+function fallback({ env, default: value }: Input): string {
+  return [env, value].flatMap((each) => (each ? `\`${each}\`` : [])).join(', else ')
+}
+
+function actionYaml(): string {
+  const describe = ([name, input]: [string, Input]): [string, object] => [
+    name,
+    {
+      description: `${input.help}.${fallback(input) && ` Default: ${fallback(input)}.`}`,
+      ...(name === 'github-token' && { default: '${{ github.token }}' }),
+    },
+  ]
+  const action = {
+    name: 'nomad-deploy',
+    description: 'Deploy a HashiCorp Nomad job, wait for the rollout, and get the true verdict and addresses that work',
+    branding: { icon: 'upload-cloud', color: 'green' },
+    inputs: Object.fromEntries(inputs.map(describe)),
+    outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, help]) => [name, { description: `${help}.` }])),
+    runs: { using: 'node24', main: 'dist/index.js', post: 'dist/index.js' },
+  }
+  return `# Written by \`npm run reference\`. Defaults live in the code, because a composite action passes '' for what its
+# caller left out.
+${stringify(action, { lineWidth: 0 })}`
+}
+
+function reference(): string {
+  const commands = Object.entries(COMMANDS).map(([name, help]) => [`\`${name}\``, help])
+  const statuses = Object.entries(STATUSES).map(([name, { exitCode, help }]) => [
+    `\`${name}\``,
+    isGreen(name as Status) ? 'green' : 'red',
+    String(exitCode),
+    help,
+  ])
+  return `<!-- Written by \`npm run reference\` from src/inputs/table.ts and src/report/result.ts. -->
+
+# Reference
+
+## Commands
+
+${table(['`command`', 'What it does'], commands)}
+
+## Inputs
+
+- An empty input means its default. A command ignores the inputs that it has no use for, but \`dry-run\` holds for all.
+- \`detach\` with \`promote\`, \`rollback\` or \`probe\` is an error.
+- Lists take one item a line; blank lines and lines that start with \`#\` are skipped.
+- Booleans take \`true\`, \`false\`, \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\`, in any case.
+- Durations take \`90\` (seconds), \`90s\`, \`1.5m\`, \`1h30m\` or \`5 min\`.
+
+${table(
+  ['Input', 'Default', 'Meaning'],
+  inputs.map(([name, input]) => [`\`${name}\``, fallback(input), input.help]),
+)}
+
+## Outputs
+
+They are set on failure too. With several jobs they describe the first job that did not succeed, else the first job;
+\`results\` has every job. There, a value that is empty here is \`null\`.
+
+${table(
+  ['Output', 'Value'],
+  Object.entries(OUTPUTS).map(([name, help]) => [`\`${name}\``, help]),
+)}
+
+A system job's \`coverage\` is \`{running, eligible, nodes: [{node, eligible, reason}]}\`, where \`nodes\` lists those that
+do not run the job.
+
+## Statuses
+
+${table(['`status`', 'Step', "CLI's exit code", 'When'], statuses)}
+
+The CLI exits with 2 when the command line itself is wrong.
+
+## Limits
+
+Past one of these the step fails at once, and names it: 10 MB for a jobspec with the files that it reads, 1,000 files
+read by one jobspec, 200 jobspecs in a step, 16 KiB of \`payload\`, and 256 MB in one reply from the server.
+
+The outputs together stay under the runner's 1 MB: the longest lists are cut short, with a warning, and
+\`results-file\` holds everything. The summary and a comment shorten their tables and logs to fit GitHub's limits.
+`
+}
+
+export const GENERATED: Record<string, string> = { 'action.yml': actionYaml(), 'docs/reference.md': reference() }
+
+if (import.meta.main) {
+  for (const [path, text] of Object.entries(GENERATED)) writeFileSync(new URL(`../${path}`, import.meta.url), text)
+}

@@ -1,0 +1,4 @@
+import { main } from './github/main.ts'
+import { exit } from './host.ts'
+
+await exit(await main())

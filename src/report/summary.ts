@@ -1,0 +1,187 @@
+// The job summary and the pull request comment, as Markdown.
+import { groupBy } from '../collections.ts'
+import { count, shortId } from '../words.ts'
+import { block, code, details, link, table, text } from './markdown.ts'
+import { elapsed } from './progress.ts'
+import { isGreen, type Outcome, type Report, type Result, type Status } from './result.ts'
+
+/** GitHub drops a summary over 1 MiB, and refuses a comment over 65,536 characters. */
+const SUMMARY_BYTES = 1_000_000
+const COMMENT_BYTES = 60_000
+
+const ICONS: Record<Status, string> = {
+  successful: '✅',
+  submitted: '📨',
+  scheduled: '🕒',
+  'awaiting-promotion': '🐤',
+  failed: '❌',
+  'timed-out': '⏳',
+  superseded: '⏭️',
+  unknown: '❓',
+  cancelled: '🛑',
+}
+
+/** How much of a long list or text is shown. */
+interface Room {
+  rows: number
+  characters: number
+}
+
+export function renderSummary({ command, outcomes }: Pick<Report, 'command' | 'outcomes'>): string {
+  const isRed = ({ result }: Outcome): number => Number(!isGreen(result.status))
+  const shown = outcomes
+    .filter((each) => !each.isBystander && (!each.isQuiet || outcomes.length === 1))
+    .sort((a, b) => isRed(b) - isRed(a))
+  return fit(SUMMARY_BYTES, (room) => [
+    outcomes.length > 1 && overview(command, outcomes, room),
+    ...shown.slice(0, room.rows).flatMap((outcome) => [
+      ...verdict(command, outcome.result),
+      ...outcome.diagnosis.flatMap((section) => [
+        `**${text(section.title)}**`,
+        section.text && block(tail(section.text, room)),
+      ]),
+      ...state(outcome.result, room),
+      outcome.timeline.length > 0 &&
+        details(
+          'Timeline',
+          table(
+            ['Time', 'What happened'],
+            ends(
+              outcome.timeline.map((each) => [elapsed(each.ms), text(each.text)]),
+              room,
+            ),
+          ),
+        ),
+    ]),
+  ])
+}
+
+/** Without task logs: the runner masks the workflow's other secrets in a summary, but not in a comment. */
+export function renderComment(command: Report['command'], { result }: Outcome, runUrl: string | null): string {
+  return fit(COMMENT_BYTES, (room) => [
+    ...verdict(command, result),
+    ...state(result, { ...room, rows: Math.min(room.rows, 10) }),
+    runUrl && link('Workflow run', runUrl),
+  ])
+}
+
+type Piece = string | false | null | undefined
+
+function fit(bytes: number, render: (room: Room) => Piece[]): string {
+  for (
+    let room = { rows: 200, characters: bytes };
+    ;
+    room = { rows: Math.ceil(room.rows * 0.7), characters: Math.floor(room.characters * 0.7) }
+  ) {
+    const markdown = `${render(room).filter(Boolean).join('\n\n')}\n`
+    if (Buffer.byteLength(markdown) <= bytes) return markdown
+    if (room.characters === 0) return 'The report is too large to show. See the log.\n'
+  }
+}
+
+function overview(command: Report['command'], outcomes: readonly Outcome[], room: Room): string {
+  const red = outcomes.filter(({ result }) => !isGreen(result.status)).length
+  const title = `## Nomad ${command}: ${red > 0 ? `${red} of ${count(outcomes.length, 'job')} did not succeed` : count(outcomes.length, 'job')}`
+  const rows = outcomes.map(({ result }) => [
+    link(code(result['job-id'] ?? '-'), result['ui-url']),
+    `${ICONS[result.status]} ${result.status}`,
+    text(result.message),
+  ])
+  return `${title}\n\n${table(['Job', 'Status', 'Why'], first(rows, room))}`
+}
+
+function verdict(command: Report['command'], result: Result): Piece[] {
+  const id = result['job-id']
+  const url = result['ui-url']
+  const deployment = result['deployment-id']
+  const facts = [
+    result.namespace !== null && `Namespace ${code(result.namespace)}`,
+    result['job-version'] !== null && link(`version ${result['job-version']}`, page(url, '/versions')),
+    deployment &&
+      `deployment ${link(code(shortId(deployment)), page(url, '/deployments'))} ${text(result['deployment-status'] ?? '')}`,
+    result['exit-code'] !== null && `exit code ${result['exit-code']}`,
+    result['rolled-back-to'] !== null && `rolled back to version ${result['rolled-back-to']}`,
+    url && link('open in Nomad', url),
+  ]
+  return [
+    `### ${ICONS[result.status]} ${id === null ? 'Nomad' : code(id)} ${command ?? 'step'}: ${result.status}`,
+    text(result.message),
+    facts.filter(Boolean).join(' · '),
+    result.address && `**Address:** ${code(result.address)} (${result['address-stable'] ? 'stable' : 'short-lived'})`,
+  ]
+}
+
+function state(result: Result, room: Room): Piece[] {
+  const { allocations, coverage, diff } = result
+  const orphans = result['orphaned-services']
+  const base = result['ui-url']
+  const rows = [...groupBy(allocations, (each) => each.group)].flatMap(([group, members]) =>
+    members.map((alloc, at) => [
+      at === 0
+        ? `${code(group)} (${members.filter((each) => each.healthy || each.status === 'complete').length}/${members.length})`
+        : '',
+      link(
+        code(shortId(alloc.id)),
+        base?.replace(/\/jobs\/[^/?]*(?=\?|$)/, () => `/allocations/${encodeURIComponent(alloc.id)}`) ?? null,
+      ),
+      text(alloc.node),
+      text(alloc.status) +
+        (alloc.healthy === null || alloc.status !== 'running' ? '' : alloc.healthy ? ', healthy' : ', unhealthy'),
+      Object.entries(alloc.ports)
+        .map(([label, address]) => `${text(label)} ${code(address)}`)
+        .join('<br>'),
+    ]),
+  )
+  return [
+    diff &&
+      block(
+        highlighted(
+          diff.length > room.characters ? `${diff.slice(0, room.characters)}\n… cut short; the log has it all` : diff,
+        ),
+        'diff',
+      ),
+    rows.length > 0 && table(['Group', 'Allocation', 'Node', 'Status', 'Addresses'], first(rows, room)),
+    coverage?.nodes.length
+      ? table(
+          ['Not on node', 'Because'],
+          first(
+            coverage.nodes.map(({ node, reason }) => [text(node), text(reason)]),
+            room,
+          ),
+        )
+      : undefined,
+    orphans.length > 0 &&
+      table(
+        ['Orphaned service', 'Address', 'Registration', 'Deleted'],
+        first(
+          orphans.map((each) => [text(each.name), code(each.address), code(each.id), each.pruned ? 'yes' : 'no']),
+          room,
+        ),
+      ),
+  ]
+}
+
+/** GitHub colours a line by its first character, and `!` marks a change. */
+function highlighted(diff: string): string {
+  return diff.replace(
+    /^( *)(\+\/-|\+ {2}|- {2}) /gm,
+    (_, indent: string, mark: string) => `${mark === '+/-' ? '!' : mark[0]}${indent}   `,
+  )
+}
+
+function page(url: string | null, path: string): string | null {
+  return url?.replace(/\?|$/, `${path}$&`) ?? null
+}
+
+function first(rows: string[][], { rows: limit }: Room): string[][] {
+  return rows.length > limit ? [...rows.slice(0, limit), [`and ${rows.length - limit} more`]] : rows
+}
+
+function ends(rows: string[][], { rows: limit }: Room): string[][] {
+  const half = Math.ceil(limit / 4)
+  return rows.length > 2 * half ? [...rows.slice(0, half), ['…'], ...rows.slice(-half)] : rows
+}
+
+function tail(value: string, { characters }: Room): string {
+  return value.length > characters ? `…${value.slice(value.length - characters)}` : value
+}
