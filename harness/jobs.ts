@@ -27,7 +27,12 @@ export function block(name: string, attributes: Record<string, unknown>): string
 export function groupHcl(name: string, options: JobOptions = {}): string {
   const { type = 'service', count = 1, memory = 16, group = '', task = '' } = options
   const isBatch = type.endsWith('batch')
-  const quick = { max_parallel: 10, min_healthy_time: '1s', healthy_deadline: '1m', progress_deadline: '2m' }
+  const quick = {
+    max_parallel: type === 'service' ? Math.max(1, count) : 10,
+    min_healthy_time: '1s',
+    healthy_deadline: '1m',
+    progress_deadline: '2m',
+  }
   const never = { attempts: 0, unlimited: false }
   return `group "${name}" {
     count = ${count}

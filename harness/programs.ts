@@ -33,13 +33,17 @@ export function onPath(name: string, env: NodeJS.ProcessEnv = process.env): stri
  * A version, given here or in `NOMAD_VERSION`, skips the first two.
  */
 export async function findNomad(version?: string, sources: Sources = {}): Promise<string> {
-  const { env = process.env, cache = cacheFolder(), releases = RELEASES } = sources
+  const { env = process.env } = sources
   const pinned = version ?? env.NOMAD_VERSION
   const own = pinned ? undefined : env.NOMAD_BIN || onPath('nomad', env)
   if (own && !fs.existsSync(own)) throw new Error(`NOMAD_BIN names ${own}, which does not exist`)
-  if (own) return own
-  const wanted = pinned || NEWEST_NOMAD
-  return fromConda('nomad', wanted, { env, cache }) ?? (await fromRelease('nomad', wanted, cache, releases))
+  return own ?? findProgram('nomad', pinned || NEWEST_NOMAD, sources)
+}
+
+/** One of HashiCorp's programs, cached. */
+export async function findProgram(name: string, version: string, sources: Sources = {}): Promise<string> {
+  const { env, cache = cacheFolder(), releases = RELEASES } = sources
+  return fromConda(name, version, { env, cache }) ?? (await fromRelease(name, version, cache, releases))
 }
 
 /** A program from conda-forge, cached; undefined where no conda client is installed or it cannot get the package. */

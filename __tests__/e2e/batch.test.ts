@@ -7,6 +7,7 @@ import { expectStatus, withNomad } from '../support/nomad.ts'
 const test = withNomad()
 const sidecar = (hook, isSidecar, script) => `task "helper" {
   driver = "raw_exec"
+  ${block('logs', { max_files: 1, max_file_size: 2 })}
   ${block('lifecycle', { hook, sidecar: isSidecar })}
   ${block('config', { command: '/bin/sh', args: ['-c', script] })}
 }`

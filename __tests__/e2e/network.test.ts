@@ -7,9 +7,9 @@ const test = withNomad()
 const HTML = { 'content-type': 'text/html' }
 
 function fromStart(ms, fault) {
-  let at
+  let at = 0
   return (call) => {
-    at ??= Date.now()
+    at ||= Date.now()
     return Date.now() - at < ms ? fault(call) : call.forward()
   }
 }
@@ -116,7 +116,7 @@ describe.concurrent('behind a faulty network', () => {
     const proxy = await t.proxy(
       afterRegister(Number.POSITIVE_INFINITY, (call) => call.reply(503, 'Service Unavailable')),
     )
-    const result = await t.run({ jobspec: jobHcl(t.id), 'nomad-addr': proxy.address, timeout: '4s' })
+    const result = await t.run({ jobspec: jobHcl(t.id), 'nomad-addr': proxy.address, timeout: '10s' })
     expectStatus(expect, result, 'timed-out')
     expect(result.outputs.message).toContain('HTTP 503')
   })

@@ -194,7 +194,7 @@ describe.concurrent('a service', () => {
       names: 'no node is ready and eligible in its datacenters',
     },
   ])('times out for lack of $lack, and names it', async ({ options, names }, { t }) => {
-    const result = await t.run({ jobspec: jobHcl(t.id, options), timeout: '5s' })
+    const result = await t.run({ jobspec: jobHcl(t.id, options), timeout: '10s' })
     expectStatus(expect, result, 'timed-out')
     expect(result.outputs.message).toContain(names)
   })

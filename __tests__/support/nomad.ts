@@ -66,11 +66,11 @@ export function expectStatus(expect, result, status) {
 
 /** A proxy rule: `fault` for the calls that come in the `ms` after the register, counted from its reply. */
 export function afterRegister(ms, fault) {
-  let at
+  let at = 0
   return async (call) => {
     if (call.isRegister) {
       await call.forward()
-      at ??= Date.now()
+      at ||= Date.now()
     } else await (at && Date.now() - at < ms ? fault(call) : call.forward())
   }
 }

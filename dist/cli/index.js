@@ -29741,7 +29741,7 @@ function judgeActiveDeployment(view) {
         ...(culprit ? [blame(culprit)] : []),
     ];
     const on = ['deployments'];
-    if (unhealthy > 0 || (held.length > 0 && healthy >= wanted))
+    if (unhealthy > 0 || (wanted > 0 && healthy >= wanted))
         on.push('allocations');
     if (placed === 0 ||
         view.obstacles.length > 0 ||
@@ -31517,6 +31517,8 @@ function stamp() {
 
 
 
+
+
 class job_run_JobRun {
     step;
     ref;
@@ -31526,7 +31528,7 @@ class job_run_JobRun {
     progress;
     outcome = emptyOutcome();
     result = this.outcome.result;
-    activity = 'reading the job';
+    activity = 'reading the job; nothing was changed';
     constructor(step, ref, refs) {
         const { namespace, region } = ref;
         const isMixed = refs.some((each) => each.namespace !== namespace);
@@ -31548,6 +31550,9 @@ class job_run_JobRun {
         this.result['ui-url'] = address.startsWith('unix:')
             ? null
             : `${address}/ui/jobs/${encodeURIComponent(id)}@${encodeURIComponent(namespace)}${query}`;
+    }
+    blame(file) {
+        this.outcome.place = file && (0,external_node_fs_namespaceObject.existsSync)((0,external_node_path_namespaceObject.resolve)(this.step.host.workspace, file)) ? { file } : undefined;
     }
     record(job, evalId) {
         this.result['job-version'] = job.Version;
@@ -31709,10 +31714,8 @@ function describe({ result, log }, view, end) {
     const coverage = coverageOf(view, found);
     result.coverage = { ...coverage, nodes: coverage.nodes.map((each) => ({ ...each, reason: log.clean(each.reason) })) };
     const others = coverage.nodes.map(({ node, reason }) => `not on ${node}: ${reason}`);
-    log.info(`${job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`);
-    log.info(snapshot.nodes
-        ? some(others, 20, '\n')
-        : 'The nodes could not be read, so those without an allocation are not listed; that takes node:read.');
+    const tally = `Coverage: ${job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`;
+    log.group(snapshot.nodes ? tally : `${tally} (listing the other nodes takes node:read)`, some(others, 50, '\n'));
     const idle = view.groups.filter((group) => found.posts.every((post) => post.group !== group || post.state === 'excluded'));
     if (end.status === 'successful')
         for (const { Name } of idle)
@@ -35564,7 +35567,7 @@ async function planJob(run, spec) {
         requireIndex(ref.id, prior, checkIndex);
     const job = amend(spec.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts });
     run.activity = 'planning the job';
-    run.outcome.place = { file: spec.file };
+    run.blame(spec.file);
     const planned = await api.plan(job, true);
     const replacing = replacedGroups(planned);
     const running = replacing.length > 0
@@ -35633,7 +35636,7 @@ async function prepare(run, spec) {
     const { redeploy, preserveCounts, checkIndex } = run.step.settings;
     const stamp = redeploy ? (0,external_node_crypto_.randomUUID)() : undefined;
     const jobFor = (prior) => amend(spec.job, prior, { stamp, preserveCounts });
-    run.outcome.place = { file: spec.file };
+    run.blame(spec.file);
     const [prior, summary] = await Promise.all([
         readPrior(api, ref.id),
         runsOnEveryNode(spec.job) ? api.summary(ref.id) : undefined,
@@ -35671,7 +35674,7 @@ function rollOut({ run, spec, prior, jobFor, failuresBefore }, stream) {
     });
 }
 function announce(run, { job, prior, changed, evalId, warnings }) {
-    run.outcome.place = undefined;
+    run.blame(undefined);
     run.record(job, evalId);
     run.result.changed = changed;
     run.progress.note(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`);
@@ -37279,7 +37282,7 @@ class Client {
         const place = namespace && !request.needs?.startsWith('node') ? ` in namespace "${namespace}"` : '';
         const message = fault === 'denied'
             ? `Nomad refused to ${request.purpose}${place} (${request.method} ${request.path.split('?')[0]}: ${status} ${tidyError(body)}). ${this.accessAdvice(request, token)}`
-            : `Nomad refused to ${request.purpose}: ${tidyError(body.startsWith('<') ? seen : body) || seen}`;
+            : `Nomad refused to ${request.purpose}: ${tidyError(body.startsWith('<') ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`;
         const refusal = new Refusal(message, fault, status, body);
         if (fault !== 'unclear')
             throw refusal;

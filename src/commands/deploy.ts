@@ -61,7 +61,7 @@ async function prepare(run: JobRun, spec: Spec): Promise<Ready> {
   const { redeploy, preserveCounts, checkIndex } = run.step.settings
   const stamp = redeploy ? randomUUID() : undefined
   const jobFor = (prior: Job | null): JobSpec => amend(spec.job, prior, { stamp, preserveCounts })
-  run.outcome.place = { file: spec.file }
+  run.blame(spec.file)
   const [prior, summary] = await Promise.all([
     readPrior(api, ref.id),
     runsOnEveryNode(spec.job) ? api.summary(ref.id) : undefined,
@@ -111,7 +111,7 @@ function rollOut({ run, spec, prior, jobFor, failuresBefore }: Ready, stream: Ev
 }
 
 function announce(run: JobRun, { job, prior, changed, evalId, warnings }: Registered): void {
-  run.outcome.place = undefined
+  run.blame(undefined)
   run.record(job, evalId)
   run.result.changed = changed
   run.progress.note(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`)

@@ -37,7 +37,7 @@ async function planJob(run: JobRun, spec: Spec): Promise<void> {
   if (command === 'deploy') requireIndex(ref.id, prior, checkIndex)
   const job = amend(spec.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts })
   run.activity = 'planning the job'
-  run.outcome.place = { file: spec.file }
+  run.blame(spec.file)
   const planned = await api.plan(job, true)
   const replacing = replacedGroups(planned)
   const running =

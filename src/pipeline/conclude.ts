@@ -131,14 +131,8 @@ function describe({ result, log }: JobRun, view: View, end: Conclusion): void {
   const coverage = coverageOf(view, found)
   result.coverage = { ...coverage, nodes: coverage.nodes.map((each) => ({ ...each, reason: log.clean(each.reason) })) }
   const others = coverage.nodes.map(({ node, reason }) => `not on ${node}: ${reason}`)
-  log.info(
-    `${job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`,
-  )
-  log.info(
-    snapshot.nodes
-      ? some(others, 20, '\n')
-      : 'The nodes could not be read, so those without an allocation are not listed; that takes node:read.',
-  )
+  const tally = `Coverage: ${job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`
+  log.group(snapshot.nodes ? tally : `${tally} (listing the other nodes takes node:read)`, some(others, 50, '\n'))
   const idle = view.groups.filter((group) =>
     found.posts.every((post) => post.group !== group || post.state === 'excluded'),
   )

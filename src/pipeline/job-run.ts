@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { Ending, Failure, messageOf } from '../errors.ts'
 import type { Api, Scope } from '../nomad/api.ts'
 import type { Job } from '../nomad/types.ts'
@@ -23,7 +25,7 @@ export class JobRun {
   readonly outcome: Outcome = emptyOutcome()
   readonly result: Result = this.outcome.result
   /** What the step was doing, for when it is interrupted outside a watch. */
-  activity = 'reading the job'
+  activity = 'reading the job; nothing was changed'
 
   /** `refs` are all the jobs of the step. */
   constructor(step: Step, ref: JobRef, refs: readonly JobRef[]) {
@@ -49,6 +51,11 @@ export class JobRun {
     this.result['ui-url'] = address.startsWith('unix:')
       ? null
       : `${address}/ui/jobs/${encodeURIComponent(id)}@${encodeURIComponent(namespace)}${query}`
+  }
+
+  /** Until further notice, a failure is annotated on this jobspec, where it is a file. */
+  blame(file: string | undefined): void {
+    this.outcome.place = file && existsSync(resolve(this.step.host.workspace, file)) ? { file } : undefined
   }
 
   record(job: Job, evalId?: string): void {

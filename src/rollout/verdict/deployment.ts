@@ -65,7 +65,7 @@ export function judgeActiveDeployment(view: View): Verdict | undefined {
   ]
   // A newer version, a stop and a purge all show in the deployment, so the other parts seldom need a request.
   const on: Part[] = ['deployments']
-  if (unhealthy > 0 || (held.length > 0 && healthy >= wanted)) on.push('allocations')
+  if (unhealthy > 0 || (wanted > 0 && healthy >= wanted)) on.push('allocations')
   if (
     placed === 0 ||
     view.obstacles.length > 0 ||
