@@ -77,11 +77,17 @@ export async function attempt(agent: Agent, given: Case, options: AttemptOptions
   }
 }
 
-/** The paths of the fields in which two jobs differ. Go reads an absent field as it reads null. */
-export function differences(left: Json, right: Json, path = ''): string[] {
+/** The paths of the fields in which two jobs differ. The action spells out the namespace that the CLI leaves to Nomad. */
+export function differences(left: Json, right: Json): string[] {
+  const placed = (job: Json): Json => ({ ...job, Namespace: job.Namespace || 'default' })
+  return fieldDifferences(placed(left), placed(right), '')
+}
+
+/** Go reads an absent field as it reads null. */
+function fieldDifferences(left: Json, right: Json, path: string): string[] {
   if (isDeepStrictEqual(left ?? null, right ?? null)) return []
   const isComposite = (value: Json): boolean => value?.constructor === Object || Array.isArray(value)
   if (!isComposite(left) || left.constructor !== right?.constructor) return [path]
   const keys = new Set([...Object.keys(left), ...Object.keys(right)])
-  return [...keys].flatMap((key) => differences(left[key], right[key], `${path}/${key}`))
+  return [...keys].flatMap((key) => fieldDifferences(left[key], right[key], `${path}/${key}`))
 }
