@@ -77,9 +77,12 @@ export async function attempt(agent: Agent, given: Case, options: AttemptOptions
   }
 }
 
-/** The paths of the fields in which two jobs differ. The action spells out the namespace that the CLI leaves to Nomad. */
+/**
+ * The paths of the fields in which two jobs differ. The action spells out the namespace that the CLI leaves to Nomad,
+ * and drops the `Version` of exported JSON, which is Nomad's to set.
+ */
 export function differences(left: Json, right: Json): string[] {
-  const placed = (job: Json): Json => ({ ...job, Namespace: job.Namespace || 'default' })
+  const placed = (job: Json): Json => ({ ...job, Namespace: job.Namespace || 'default', Version: null })
   return fieldDifferences(placed(left), placed(right), '')
 }
 
