@@ -123,7 +123,7 @@ outputs:
   allocations:
     description: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones.'
   addresses:
-    description: 'JSON: `["host:port"]`, each running allocation''s own, for `port`.'
+    description: "JSON: `[\"host:port\"]`, each running allocation's own, for `port`."
   address:
     description: The best single address.
   address-stable:

@@ -14,8 +14,9 @@ export function oneLine(text: string, limit = 1000): string {
   return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(' ', limit)))} …` : line
 }
 
+/** With a capital, unless it starts with a name such as a file's, and with a full stop. */
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? '' : '.')
+  return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.')
 }
 
 /** The first few items, and how many more there are. */

@@ -84,7 +84,7 @@ const SCENES = {
     )
     expect((await run({ command: 'heal', job: '*', namespace: '*' })).outputs.changed).toBe('true')
   },
-  '`heal` as a dry run': async (t, run, deploy) => {
+  '`heal` as a dry run': async (_, run, deploy) => {
     await deploy({ type: 'system', group: nomadService('agent') })
     expect((await run({ command: 'heal', job: '*', 'dry-run': 'true' })).outputs.message).toContain('1 of 1')
   },

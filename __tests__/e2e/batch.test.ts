@@ -57,7 +57,7 @@ describe.concurrent('batch work', () => {
       jobspec: jobHcl(t.id, { type: 'batch', group: sidecar('poststop', false, 'exit 4') }),
     })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('task "helper" exited with code 4')
+    expect(result.outputs.message).toContain('Task "helper" exited with code 4')
   })
 
   test('fails when it is stopped, although it then exits 0', async ({ t }) => {

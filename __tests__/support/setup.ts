@@ -5,7 +5,7 @@ import { scratchFolder } from '../../harness/support.ts'
 /** Fetches the servers once, before the test files race for them, and gives them one folder to litter. */
 export default async function setup() {
   await findNomad()
-  await findNomad('1.6.3')
+  for (const version of ['1.5.6', '1.6.3', '1.11.3']) await findNomad(version)
   await findProgram('consul', '1.7.3')
   const scratch = scratchFolder()
   process.env.NOMAD_DEPLOY_SCRATCH = scratch

@@ -28819,7 +28819,7 @@ function oneLine(text, limit = 1000) {
     return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(' ', limit)))} …` : line;
 }
 function sentence(text) {
-    return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? '' : '.');
+    return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.');
 }
 function some(items, limit = 3, separator = '; ') {
     const more = items.length > limit ? [`and ${items.length - limit} more`] : [];
@@ -28840,7 +28840,10 @@ function classify(status, body) {
     if (status > 500 || status === 408)
         return 'gateway';
     const text = body.trim();
-    const isStock = text === '' || /^[<{]/.test(text) || text.replace(/^\d+ /, '').toLowerCase() === external_node_http_.STATUS_CODES[status]?.toLowerCase();
+    const isStock = text === '' ||
+        isMarkup(text) ||
+        text.startsWith('{') ||
+        text.replace(/^\d+ /, '').toLowerCase() === external_node_http_.STATUS_CODES[status]?.toLowerCase();
     if (isStock)
         return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign';
     if (status === 404)
@@ -28891,8 +28894,11 @@ function tidyError(body) {
     const text = body.replace(/rpc error: /g, '').replace(/\d+ (errors? occurred|warnings?):\s*\*?/g, '');
     return oneLine(text.trim().replace(/\n\s*\* /g, '; '), 2000);
 }
+function isMarkup(body) {
+    return /^\s*<(?!nil>)/.test(body);
+}
 function describeReply(status, body) {
-    const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (body.trimStart().startsWith('<') ? 'an HTML page' : body);
+    const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (isMarkup(body) ? 'an HTML page' : body);
     return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200);
 }
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
@@ -35066,9 +35072,12 @@ const external_node_string_decoder_namespaceObject = __WEBPACK_EXTERNAL_createRe
 var external_node_stream_ = __nccwpck_require__(7075);
 // EXTERNAL MODULE: external "node:zlib"
 var external_node_zlib_ = __nccwpck_require__(8522);
+// EXTERNAL MODULE: external "node:diagnostics_channel"
+var external_node_diagnostics_channel_ = __nccwpck_require__(3053);
 // EXTERNAL MODULE: external "node:tls"
 var external_node_tls_ = __nccwpck_require__(1692);
 ;// CONCATENATED MODULE: ./lib/nomad/connection.js
+
 
 
 
@@ -35085,11 +35094,17 @@ function openPool(connection, connections) {
         if (!(0,external_node_net_.isIP)(serverName))
             tls.servername = serverName;
     }
+    if (origin.startsWith('https:'))
+        (0,external_node_diagnostics_channel_.subscribe)('undici:client:connected', keepAlert);
     const limits = { connections, headersTimeout: 0, bodyTimeout: 0 };
     const proxy = socketPath ? undefined : proxyFor(new URL(origin), env);
     if (proxy)
         return new undici/* ProxyAgent */.kT({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false });
     return new undici/* Pool */.bC(origin, { ...limits, connect: { ...tls, socketPath } });
+}
+function keepAlert(message) {
+    const { socket } = message;
+    socket.once('error', (alert) => socket.destroy(alert));
 }
 
 ;// CONCATENATED MODULE: ./lib/nomad/transport.js
@@ -36236,7 +36251,7 @@ async function healJob(run, stub, limit) {
     result.coverage = coverage;
     if (checkup.isWell) {
         run.outcome.isQuiet = true;
-        return run.end('successful', `healthy: ${tally}`);
+        return run.end('successful', `the job is healthy: ${tally}`);
     }
     result.changed = lacks.length > 0;
     const finding = [tally, ...lacks.slice(0, 3)].join('; ');
@@ -37282,7 +37297,7 @@ class Client {
         const place = namespace && !request.needs?.startsWith('node') ? ` in namespace "${namespace}"` : '';
         const message = fault === 'denied'
             ? `Nomad refused to ${request.purpose}${place} (${request.method} ${request.path.split('?')[0]}: ${status} ${tidyError(body)}). ${this.accessAdvice(request, token)}`
-            : `Nomad refused to ${request.purpose}: ${tidyError(body.startsWith('<') ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`;
+            : `Nomad refused to ${request.purpose}: ${tidyError(isMarkup(body) ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`;
         const refusal = new Refusal(message, fault, status, body);
         if (fault !== 'unclear')
             throw refusal;

@@ -84,7 +84,7 @@ async function healJob(run: JobRun, stub: JobStub, limit: ReturnType<typeof pLim
   result.coverage = coverage
   if (checkup.isWell) {
     run.outcome.isQuiet = true
-    return run.end('successful', `healthy: ${tally}`)
+    return run.end('successful', `the job is healthy: ${tally}`)
   }
 
   result.changed = lacks.length > 0

@@ -5,7 +5,7 @@ import { Failure } from '../errors.ts'
 import type { Log } from '../report/log.ts'
 import { formatDuration, sleep, within } from '../time.ts'
 import { addressOf, type Connection } from './connection.ts'
-import { classify, describeNetworkError, describeReply, Hiccup, Refusal, tidyError } from './faults.ts'
+import { classify, describeNetworkError, describeReply, Hiccup, isMarkup, Refusal, tidyError } from './faults.ts'
 import { stringifyExact } from './json.ts'
 import type { Login } from './login.ts'
 import { type HttpReply, type HttpRequest, Transport, textOf } from './transport.ts'
@@ -223,7 +223,7 @@ export class Client {
     const message =
       fault === 'denied'
         ? `Nomad refused to ${request.purpose}${place} (${request.method} ${request.path.split('?')[0]}: ${status} ${tidyError(body)}). ${this.accessAdvice(request, token)}`
-        : `Nomad refused to ${request.purpose}: ${tidyError(body.startsWith('<') ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`
+        : `Nomad refused to ${request.purpose}: ${tidyError(isMarkup(body) ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`
     const refusal = new Refusal(message, fault, status, body)
     if (fault !== 'unclear') throw refusal
     // An error that we do not know is most likely the job's own fault on a write, and the cluster's on a read.

@@ -1,4 +1,5 @@
-import { isIP } from 'node:net'
+import { subscribe } from 'node:diagnostics_channel'
+import { isIP, type Socket } from 'node:net'
 import { type ConnectionOptions, checkServerIdentity } from 'node:tls'
 import { type Dispatcher, Pool, ProxyAgent } from 'undici'
 import { proxyFor } from './proxy.ts'
@@ -36,9 +37,16 @@ export function openPool(connection: Connection, connections: number): Dispatche
     tls.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate)
     if (!isIP(serverName)) tls.servername = serverName
   }
+  if (origin.startsWith('https:')) subscribe('undici:client:connected', keepAlert)
   // Every request carries a limit of its own, and a stream may rightly be silent for long.
   const limits = { connections, headersTimeout: 0, bodyTimeout: 0 }
   const proxy = socketPath ? undefined : proxyFor(new URL(origin), env)
   if (proxy) return new ProxyAgent({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false })
   return new Pool(origin, { ...limits, connect: { ...tls, socketPath } })
+}
+
+/** TLS 1.3 rejects a client's certificate after the handshake, and undici would report only the close that follows. */
+function keepAlert(message: unknown): void {
+  const { socket } = message as { socket: Socket }
+  socket.once('error', (alert) => socket.destroy(alert))
 }

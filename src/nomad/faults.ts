@@ -32,7 +32,10 @@ export function classify(status: number, body: string): Fault {
   if (status > 500 || status === 408) return 'gateway'
   const text = body.trim()
   const isStock =
-    text === '' || /^[<{]/.test(text) || text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
+    text === '' ||
+    isMarkup(text) ||
+    text.startsWith('{') ||
+    text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
   if (isStock) return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign'
   if (status === 404) return MISSING.test(text) ? 'missing' : 'foreign'
   if (status === 403) return DENIED.test(text) ? 'denied' : /disabled|rejected/i.test(text) ? 'refused' : 'foreign'
@@ -90,8 +93,13 @@ export function tidyError(body: string): string {
   return oneLine(text.trim().replace(/\n\s*\* /g, '; '), 2000)
 }
 
+/** Go prints a missing file name as `<nil>`, which is no tag. */
+export function isMarkup(body: string): boolean {
+  return /^\s*<(?!nil>)/.test(body)
+}
+
 export function describeReply(status: number, body: string): string {
-  const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (body.trimStart().startsWith('<') ? 'an HTML page' : body)
+  const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (isMarkup(body) ? 'an HTML page' : body)
   return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200)
 }
 

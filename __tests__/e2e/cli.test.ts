@@ -1,0 +1,97 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { text } from 'node:stream/consumers'
+import { describe, expect } from 'vitest'
+import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
+import { CLI, writeFiles } from '../../harness/runner.ts'
+import { OUTPUTS } from '../../src/report/result.ts'
+import { withNomad } from '../support/nomad.ts'
+
+const test = withNomad()
+
+function cli(t, args, { env, input = '', command = process.execPath } = {}) {
+  const child = spawn(command, command === process.execPath ? [CLI, ...args] : args, {
+    cwd: t.folder,
+    env: { PATH: process.env.PATH, NOMAD_ADDR: t.api.address, ...env },
+  })
+  child.stdin.end(input)
+  const done = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(
+    ([stdout, stderr, [code]]) => ({ stdout, stderr, code }),
+  )
+  return Object.assign(done, { child })
+}
+
+describe.concurrent('the CLI', () => {
+  test('deploys, with the outputs alone on stdout and in a dotenv file', async ({ t }) => {
+    writeFiles(t.folder, {
+      'web.nomad': `variable "note" {}\n${jobHcl(t.id, { group: HTTP_PORT, job: 'meta { note = var.note }' })}`,
+    })
+    const { stdout, stderr, code } = await cli(t, [
+      'deploy',
+      'web.nomad',
+      '-var',
+      'note= two\nlines ',
+      '--json',
+      '--dotenv=out.env',
+      '--detach=false',
+    ])
+    const outputs = JSON.parse(stdout)
+    expect(code, stderr).toBe(0)
+    expect(Object.keys(outputs).sort()).toEqual(Object.keys(OUTPUTS).sort())
+    expect(outputs).toMatchObject({ status: 'successful', changed: true, results: [{ 'job-id': t.id }] })
+    expect(stderr).toContain('registered version 0')
+    expect(stderr).not.toMatch(/::|\r/)
+    expect(readFileSync(`${t.folder}/out.env`, 'utf8').split('\n')).toEqual(
+      expect.arrayContaining(['NOMAD_DEPLOY_STATUS=successful', `NOMAD_DEPLOY_ADDRESS=${outputs.address}`]),
+    )
+    expect((await t.job()).Meta.note).toBe(' two\nlines ')
+  })
+
+  test.for([
+    { options: { script: 'exit 1' }, timeout: '60s', code: 1 },
+    { options: { memory: 900_000 }, timeout: '8s', code: 3 },
+  ])('reads standard input, and exits with $code', async ({ options, timeout, code }, { t }) => {
+    const result = await cli(t, ['deploy', '-', '--timeout', timeout], { input: jobHcl(t.id, options) })
+    expect(result).toMatchObject({ code, stderr: expect.stringMatching(/^error: /m) })
+  })
+
+  test('rolls back by itself when it is interrupted, and exits with 130', async ({ t }) => {
+    await t.run({ jobspec: jobHcl(t.id) })
+    const run = cli(t, ['deploy', '-', '--rollback'], {
+      input: jobHcl(t.id, { script: 'exec sleep 601', update: { min_healthy_time: '50s' } }),
+    })
+    await t.until('the rollout', '/deployment', (each) => each.JobVersion === 1)
+    run.child.kill('SIGINT')
+    expect(await run).toMatchObject({ code: 130, stderr: expect.stringContaining('Rolled back to version 0') })
+  })
+
+  test.for([
+    { env: {}, isColoured: true },
+    { env: { NO_COLOR: '1' }, isColoured: false },
+  ])('shows live progress on a terminal, in colour: $isColoured', async ({ env, isColoured }, { t }) => {
+    writeFiles(t.folder, { 'web.nomad': jobHcl(t.id) })
+    const terminal = 'import pty, sys; pty.spawn(sys.argv[1:], stdin_read=lambda fd: b"")'
+    const { stdout } = await cli(t, ['-c', terminal, process.execPath, CLI, 'deploy', 'web.nomad'], {
+      command: 'python3',
+      env: { TERM: 'xterm', ...env },
+    })
+    expect(stdout).toMatch(/[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏][\s\S]*successful/)
+    expect(stdout.includes('\x1b[32m')).toBe(isColoured)
+  })
+
+  test.for([
+    { args: ['deplyo'], says: 'Did you mean "deploy"?' },
+    { args: ['deploy', '--timout', '5m'], says: 'Did you mean "--timeout"?' },
+    { args: ['deploy', '--dotenv', 'no/such/folder'], says: '--dotenv' },
+    { args: [], says: 'Name a command' },
+  ])('refuses $args with exit code 2', async ({ args, says }, { t }) => {
+    expect(await cli(t, args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(says) })
+  })
+
+  test("prints its help and the package's version", async ({ t }) => {
+    const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'))
+    expect(await cli(t, ['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` })
+    expect((await cli(t, ['deploy', '--help'])).stdout).toMatch(/heal[\s\S]*--timeout TIME[\s\S]*130 +cancelled/)
+  })
+})

@@ -1,0 +1,121 @@
+import { marked } from 'marked'
+import { describe, expect } from 'vitest'
+import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
+import { startGitHub } from '../support/github.ts'
+import { expectStatus, withNomad } from '../support/nomad.ts'
+
+const test = withNomad().extend({
+  github: async ({ t: _ }, use) => {
+    const github = await startGitHub()
+    await use(github)
+    github.close()
+  },
+})
+const comment = { comment: 'true', 'github-token': 'write-token' }
+
+describe.concurrent('the comment', () => {
+  test("is kept up to date, one a job, past other people's comments and a lost reply", async ({ t, github }) => {
+    const { comments, env } = github
+    const stranger = { login: 'octocat', type: 'User' }
+    for (let id = 1; id <= 120; id++) comments.push({ id, user: stranger, body: 'LGTM' })
+    const files = { 'a.nomad': jobHcl(t.id, { group: HTTP_PORT }), 'b.nomad': jobHcl(`${t.id}-b`) }
+    github.loseNextReply = true
+    await t.run({ ...comment, command: 'plan', jobspec: '*.nomad' }, { env, files })
+    expect(comments.slice(120).map(({ body }) => /Job: "(.*)"/.exec(body)[1])).toEqual([t.id, `${t.id}-b`])
+
+    comments[0].body = comments[120].body
+    const result = await t.run({ ...comment, jobspec: 'a.nomad' }, { env, files })
+    expectStatus(expect, result, 'successful')
+    expect(comments).toHaveLength(122)
+    expect(comments[120].body).toContain(`**Address:** \`${result.outputs.address}\``)
+    expect(comments[0].body).toContain('plan: successful')
+  })
+
+  test.for([
+    { token: 'read-token', says: 'pull-requests: write' },
+    { token: '', says: '`github-token` is empty' },
+  ])('costs a warning with the token "$token"', async ({ token, says }, { t, github }) => {
+    const result = await t.run(
+      { ...comment, 'github-token': token, command: 'plan', jobspec: jobHcl(t.id) },
+      { env: github.env },
+    )
+    expectStatus(expect, result, 'successful')
+    expect(result.warnings).toEqual([expect.stringContaining(says)])
+    expect(result.summary).toContain('Task Group')
+  })
+
+  test('is not written in a dry run', async ({ t, github }) => {
+    expectStatus(
+      expect,
+      await t.run({ ...comment, 'dry-run': 'true', jobspec: jobHcl(t.id) }, { env: github.env }),
+      'successful',
+    )
+    expect(github.comments).toEqual([])
+  })
+
+  test("fits GitHub's limits, as do the summary and the outputs, and holds no secret", async ({ t, github }) => {
+    const task = `env {\nA = "nomad-secret"\n${Array.from({ length: 1500 }, (_, n) => `V${n} = "${'é'.repeat(400)}"`).join('\n')}\n}`
+    const result = await t.run(
+      {
+        ...comment,
+        command: 'plan',
+        jobspec: jobHcl(t.id, { task }),
+        'show-values': 'true',
+        'nomad-token': 'nomad-secret',
+      },
+      { env: github.env },
+    )
+    expectStatus(expect, result, 'successful')
+    expect(github.comments[0].body).toMatch(/Env\[A\]: "\*\*\*"[\s\S]*cut short/)
+    expect(Buffer.byteLength(result.summary)).toBeLessThan(1024 * 1024)
+    expect(Object.values(result.outputs).join('').length * 2).toBeLessThan(1_000_000)
+    expect(result.warnings.join()).toContain('`results-file` is whole')
+    expect(result.results[0].status).toBe('successful')
+  })
+})
+
+describe.concurrent('text from a job, a log or a server', () => {
+  test('stays text in the log, the summary and the comment', async ({ t, github }) => {
+    const id = `${t.id}::error::<img/src=x>[a](//b)|\`@octocat##[error]`
+    const lines = [
+      '::error::forged',
+      '  ::stop-commands::x',
+      'a\\r::warning::forged',
+      'b ##[add-mask]Nomad',
+      '\\033[2J```',
+      '</details><script>x</script>',
+      '# Heading',
+    ]
+    const result = await t.run(
+      { ...comment, jobspec: jobHcl('x', { script: `printf '${lines.join('\\n')}' >&2; exit 1` }), job: id },
+      { env: github.env },
+    )
+    expectStatus(expect, result, 'failed')
+    expect(result.log).toContain('forged')
+    expect(result.log.split(/[\r\n]/).filter((line) => /^\s*::(?!add-mask::write-token)/.test(line))).toEqual(
+      result.errors,
+    )
+    expect(result.log).not.toContain('##[')
+    expect(result.log).not.toContain('\x1b')
+    for (const markdown of [result.summary, github.comments[0].body]) {
+      const html = marked.parse(markdown)
+      expect(html).not.toMatch(/<(img|script|h1)|href="\/\/b|@octocat/)
+      expect(html).toMatch(/(&lt;|&#60;)img/)
+    }
+    expect(github.comments[0].body).not.toContain('forged')
+  })
+})
+
+describe.concurrent('the summary', () => {
+  test("has the verdict, the allocations, the timeline and links to Nomad's UI", async ({ t }) => {
+    const {
+      summary,
+      results: [result],
+    } = await t.run({ jobspec: jobHcl(t.id, { count: 2, group: HTTP_PORT }) })
+    expect(summary).toContain(`### ✅ \`${t.id}\` deploy: successful`)
+    expect(summary).toContain(`(${result['ui-url']}/deployments)`)
+    for (const { id, ports } of result.allocations)
+      expect(summary).toMatch(new RegExp(`/ui/allocations/${id}\\).*running, healthy.*${ports.http}`))
+    expect(summary).toMatch(/Timeline[\s\S]*registered version 0/)
+  })
+})
