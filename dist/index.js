@@ -40736,6 +40736,7 @@ var words = __nccwpck_require__(4842);
 function markdown_text(value) {
     return value
         .replace(/\s+/g, ' ')
+        .trim()
         .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
         .replace(/[\\`*_[\]|~$!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&')
         .replace(/@|(?<!&)#/g, '\\$&&#8203;');

@@ -1,4 +1,5 @@
 // Small raw_exec jobspecs, with quick health checks and no retries unless asked for.
+import { runnableByAll } from './programs.ts'
 
 export interface JobOptions {
   type?: 'service' | 'batch' | 'system' | 'sysbatch'
@@ -68,4 +69,10 @@ export const HTTP_PORT = 'network {\nport "http" {}\n}\n'
 /** A group's `http` port, registered under `name` with Nomad's own provider. */
 export function nomadService(name: string): string {
   return HTTP_PORT + block('service', { name, port: 'http', provider: 'nomad' })
+}
+
+/** A script that answers every request on the `http` port with `page`. */
+export function httpServer(page: string): string {
+  const program = `require("http").createServer((_, reply) => reply.end("${page}")).listen(process.env.NOMAD_PORT_http, process.env.NOMAD_IP_http)`
+  return `exec '${runnableByAll(process.execPath)}' -e '${program}'`
 }

@@ -50,7 +50,7 @@ export async function findProgram(name: string, version: string, sources: Source
 export function fromConda(name: string, version: string, sources: Sources = {}): string | undefined {
   const { env = process.env, cache = cacheFolder() } = sources
   const prefix = join(cache, `${name}-${version}`)
-  const binary = join(prefix, 'bin', name)
+  const binary = join(prefix, 'bin', name === 'nodejs' ? 'node' : name)
   if (fs.existsSync(binary)) return binary
   for (const client of ['micromamba', 'mamba', 'conda'].flatMap((each) => onPath(each, env) ?? [])) {
     const channel = ['--override-channels', '-c', 'conda-forge']

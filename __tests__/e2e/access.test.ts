@@ -79,7 +79,11 @@ const SCENES = {
   },
   '`heal`': async (t, run, deploy) => {
     await deploy(
-      { type: 'system', script: `test -e ${t.folder}/tried && exec sleep 600; touch ${t.folder}/tried` },
+      {
+        type: 'system',
+        update: { max_parallel: 0 },
+        script: `test -e ${t.folder}/tried && exec sleep 600; touch ${t.folder}/tried`,
+      },
       { 'reevaluate-interval': '0' },
     )
     expect((await run({ command: 'heal', job: '*', namespace: '*' })).outputs.changed).toBe('true')

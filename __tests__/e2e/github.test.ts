@@ -59,11 +59,11 @@ describe.concurrent('the comment', () => {
       {
         ...comment,
         command: 'plan',
-        jobspec: jobHcl(t.id, { task }),
+        jobspec: 'big.nomad',
         'show-values': 'true',
         'nomad-token': 'nomad-secret',
       },
-      { env: github.env },
+      { env: github.env, files: { 'big.nomad': jobHcl(t.id, { task }) } },
     )
     expectStatus(expect, result, 'successful')
     expect(github.comments[0].body).toMatch(/Env\[A\]: "\*\*\*"[\s\S]*cut short/)

@@ -4,6 +4,7 @@
 export function text(value: string): string {
   return value
     .replace(/\s+/g, ' ')
+    .trim()
     .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/[\\`*_[\]|~$!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&')
     .replace(/@|(?<!&)#/g, '\\$&&#8203;')

@@ -1,0 +1,37 @@
+name: Release
+
+on:
+  release:
+    types: [released]
+
+permissions:
+  contents: write
+
+concurrency: release
+
+jobs:
+  move-major-tag:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    env:
+      TAG: ${{ github.event.release.tag_name }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - name: Check that the tag, the package and dist/ agree
+        run: |
+          npm ci
+          npm run check-dist
+          test "$TAG" = "v$(node dist/cli/index.js --version)"
+      - name: Move the major tag, unless a later release has it
+        run: |
+          major="${TAG%%.*}"
+          latest="$(git tag --list "$major.*" --sort=-version:refname | grep -v -e - | sed -n 1p)"
+          if [ "$latest" = "$TAG" ]; then
+            git tag --force "$major" "$TAG^{commit}"
+            git push --force origin "refs/tags/$major"
+          fi

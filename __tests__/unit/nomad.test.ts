@@ -1,0 +1,105 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { ListSplitter } from '../../src/nomad/bodies.ts'
+import { classify } from '../../src/nomad/faults.ts'
+import { proxyFor } from '../../src/nomad/proxy.ts'
+import { holds } from '../../src/rollout/eligibility.ts'
+import { Pace } from '../../src/rollout/pace.ts'
+import { node } from '../support/objects.ts'
+
+test.for([
+  [404, 'job not found', 'missing'],
+  [404, 'task "t" not started yet. No logs available', 'missing'],
+  [404, '404 page not found', 'foreign'],
+  [404, '<html>job not found</html>', 'foreign'],
+  [403, 'Permission denied', 'denied'],
+  [403, 'Forbidden', 'foreign'],
+  [500, 'rpc error: ACL token expired', 'denied'],
+  [500, 'rpc error: No cluster leader', 'busy'],
+  [500, 'rpc error: rpc error: EOF', 'busy'],
+  [500, '1 error occurred:\n\t* kill timeout is longer than the deadline', 'refused'],
+  [500, 'Enforcing job modify index 5: job does not exist', 'refused'],
+  [500, 'Unknown allocation "x"', 'refused'],
+  [500, 'something new', 'unclear'],
+  [500, 'Internal Server Error', 'gateway'],
+  [504, '<html></html>', 'gateway'],
+  [429, '', 'busy'],
+  [400, '<nil>: Unset variable "x"', 'refused'],
+])('%d %j is %s', ([status, body, fault]) => {
+  expect(classify(status, body)).toBe(fault)
+})
+
+test.for([
+  ['https://nomad.example.com', '', true],
+  ['http://nomad.example.com', '', false],
+  ['https://localhost:4646', '', false],
+  ['https://127.0.0.9', '', false],
+  ['https://[::1]', '', false],
+  ['https://nomad.example.com', 'other.com, example.com', false],
+  ['https://nomad.example.com', '*.example.com', false],
+  ['https://example.com', '.example.com', true],
+  ['https://badexample.com', 'example.com', true],
+  ['https://nomad.example.com:4646', 'example.com:443', true],
+  ['https://10.1.2.3', '10.0.0.0/8', false],
+  ['https://11.1.2.3', '10.0.0.0/8,10.0.0.0/99', true],
+  ['https://nomad.example.com', '*', false],
+])('%s with no_proxy %j takes https_proxy: %s', ([url, NO_PROXY, isProxied]) => {
+  expect(proxyFor(new URL(url), { https_proxy: 'proxy:3128', NO_PROXY })).toBe(
+    isProxied ? 'http://proxy:3128' : undefined,
+  )
+})
+
+test('a list parses the same however its bytes arrive', async () => {
+  const item = fc.oneof(fc.jsonValue(), fc.constantFrom('\\', '"],[{', 'é\\"'))
+  await fc.assert(
+    fc.property(
+      fc.array(item),
+      fc.integer({ min: 1, max: 40 }),
+      fc.integer({ min: 1, max: 40 }),
+      (list, chunk, batch) => {
+        const bytes = Buffer.from(`${JSON.stringify(list)}\n`)
+        const items = []
+        const splitter = new ListSplitter((text) => items.push(...JSON.parse(`[${text}]`)), batch)
+        for (let at = 0; at < bytes.length; at += chunk) splitter.push(bytes.subarray(at, at + chunk))
+        splitter.end()
+        expect(items).toEqual(JSON.parse(bytes))
+      },
+    ),
+    { seed: 2, numRuns: 500 },
+  )
+})
+
+test.for([
+  ['${attr.kernel}', '=', 'linux', true],
+  ['${attr.none}', '=', 'linux', false],
+  ['${attr.none}', '!=', 'linux', true],
+  ['${meta.constructor}', 'is_set', '', false],
+  ['${attr.cores}', '>', '9', true],
+  ['${attr.kernel}', 'regexp', '(?i)^LIN', true],
+  ['${attr.kernel}', 'regexp', '[[:alpha:]]+', undefined],
+  ['${attr.version}', 'semver', '>= 1.8.0', false],
+  ['${attr.version}', 'version', '~> 1.6, != 1.7.0', true],
+  ['${meta.tags}', 'set_contains', 'b,a', true],
+  ['${meta.tags}', 'set_contains_any', 'c', false],
+  ['${node.datacenter}', 'distinct_property', '', undefined],
+])('the constraint %s %s %s is %s', ([LTarget, Operand, RTarget, expected]) => {
+  const host = node('a', { Attributes: { kernel: 'linux', cores: '16', version: '1.7.3' }, Meta: { tags: 'a, b' } })
+  expect(holds({ LTarget, Operand, RTarget }, host)).toBe(expected)
+})
+
+test.for([
+  { replies: 'all bring news', changed: true, size: 1, most: 15 + 4 * 60 },
+  { replies: "are all woken by other jobs' rows", changed: false, size: 0, most: 75 },
+])('a minute of queries whose replies $replies takes at most $most requests', ({ changed, size, most }) => {
+  let requests = 0
+  for (const part of ['job', 'evaluations', 'deployments', 'allocations']) {
+    const pace = new Pace(part, 0)
+    pace.urge(true)
+    for (let now = 0; now < 60_000; now = Math.max(now + 1, pace.dueAt())) {
+      pace.asked(now)
+      pace.replied(now, { tookMs: 1, changed, size })
+      requests++
+    }
+  }
+  expect(requests).toBeLessThanOrEqual(most)
+})

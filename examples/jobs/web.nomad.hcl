@@ -1,0 +1,43 @@
+variable "image" {
+  type = string
+}
+
+job "web" {
+  group "web" {
+    count = 2
+
+    update {
+      canary           = 1
+      min_healthy_time = "10s"
+    }
+
+    network {
+      port "http" {
+        to = 8080
+      }
+    }
+
+    service {
+      # A preview is a renamed copy of this job, and must not get the original's traffic.
+      name     = "${JOB}"
+      provider = "nomad"
+      port     = "http"
+
+      check {
+        type     = "http"
+        path     = "/health"
+        interval = "5s"
+        timeout  = "2s"
+      }
+    }
+
+    task "server" {
+      driver = "docker"
+
+      config {
+        image = var.image
+        ports = ["http"]
+      }
+    }
+  }
+}
