@@ -37863,6 +37863,7 @@ function keepAlert(message) {
 
 
 const REPLY_LIMIT = 256 * 1024 * 1024;
+const SMALL_BYTES = 16 * 1024;
 const REDIRECT_LIMIT = 5;
 class Transport {
     connection;
@@ -37887,9 +37888,7 @@ class Transport {
             reply.body.on('error', () => { });
             const { location } = reply.headers;
             if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
-                const isGzip = reply.headers['content-encoding'] === 'gzip';
-                const decoded = isGzip ? (0,external_node_stream_.pipeline)(reply.body, (0,external_node_zlib_.createGunzip)({ chunkSize: 65_536 }), () => { }) : reply.body;
-                return { status: reply.statusCode, headers: reply.headers, body: decoded };
+                return { status: reply.statusCode, headers: reply.headers, body: reply.body };
             }
             reply.body.destroy();
             const next = new URL(location, origin + path);
@@ -37901,14 +37900,29 @@ class Transport {
         throw new Failure(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
     }
 }
-async function* chunksOf(reply) {
+async function* chunksOf({ headers, body }) {
     let size = 0;
-    for await (const chunk of reply.body) {
+    for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
         size += chunk.length;
         if (size > REPLY_LIMIT)
             throw new Failure('A reply from the server is over the limit of 256 MB.');
         yield chunk;
     }
+}
+async function* gunzip(body) {
+    const head = [];
+    let size = 0;
+    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+        head.push(chunk);
+        size += chunk.length;
+        if (size > SMALL_BYTES)
+            break;
+    }
+    if (size <= SMALL_BYTES)
+        return yield (0,external_node_zlib_.gunzipSync)(Buffer.concat(head));
+    const stream = (0,external_node_zlib_.createGunzip)({ chunkSize: 65_536 });
+    stream.write(Buffer.concat(head));
+    yield* (0,external_node_stream_.pipeline)(body, stream, () => { });
 }
 async function textOf(reply) {
     const chunks = [];

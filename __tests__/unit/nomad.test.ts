@@ -1,8 +1,12 @@
+import { randomBytes } from 'node:crypto'
+import { Readable } from 'node:stream'
+import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ListSplitter } from '../../src/nomad/bodies.ts'
 import { classify } from '../../src/nomad/faults.ts'
 import { proxyFor } from '../../src/nomad/proxy.ts'
+import { textOf } from '../../src/nomad/transport.ts'
 import { holds } from '../../src/rollout/eligibility.ts'
 import { Pace } from '../../src/rollout/pace.ts'
 import { node } from '../support/objects.ts'
@@ -103,3 +107,19 @@ test.for([
   }
   expect(requests).toBeLessThanOrEqual(most)
 })
+
+test.for([10, 20_000, 500_000])(
+  'a compressed reply of %d bytes arrives whole, and a cut one is an error',
+  async (size) => {
+    const text = randomBytes(size).toString('base64')
+    const read = (bytes) =>
+      textOf({
+        headers: { 'content-encoding': 'gzip' },
+        body: Readable.from([bytes.subarray(0, 9), bytes.subarray(9, 30_000), bytes.subarray(30_000)], {
+          objectMode: false,
+        }),
+      })
+    expect(await read(gzipSync(text))).toBe(text)
+    await expect(read(gzipSync(text).subarray(0, -9))).rejects.toThrow('unexpected end')
+  },
+)

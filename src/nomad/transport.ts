@@ -1,7 +1,7 @@
 // One HTTP exchange with Nomad's address. It knows nothing of what a reply means.
 import type { IncomingHttpHeaders } from 'node:http'
 import { pipeline, type Readable } from 'node:stream'
-import { createGunzip } from 'node:zlib'
+import { createGunzip, gunzipSync } from 'node:zlib'
 import type { Dispatcher } from 'undici'
 import { Failure } from '../errors.ts'
 import { abortable } from '../time.ts'
@@ -20,10 +20,12 @@ export interface HttpRequest {
 export interface HttpReply {
   status: number
   headers: IncomingHttpHeaders
+  /** As it arrives; `chunksOf` decompresses it. */
   body: Readable
 }
 
 const REPLY_LIMIT = 256 * 1024 * 1024
+const SMALL_BYTES = 16 * 1024
 const REDIRECT_LIMIT = 5
 
 export class Transport {
@@ -52,9 +54,7 @@ export class Transport {
       reply.body.on('error', () => {}) // Whoever reads the body gets the error; an unread one must not crash us.
       const { location } = reply.headers
       if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
-        const isGzip = reply.headers['content-encoding'] === 'gzip'
-        const decoded = isGzip ? pipeline(reply.body, createGunzip({ chunkSize: 65_536 }), () => {}) : reply.body
-        return { status: reply.statusCode, headers: reply.headers, body: decoded }
+        return { status: reply.statusCode, headers: reply.headers, body: reply.body }
       }
       reply.body.destroy()
       const next = new URL(location, origin + path)
@@ -69,14 +69,29 @@ export class Transport {
   }
 }
 
-/** The body's chunks, up to the limit on one reply. */
-export async function* chunksOf(reply: HttpReply): AsyncGenerator<Buffer> {
+/** The body's chunks, decompressed, up to the limit on one reply. */
+export async function* chunksOf({ headers, body }: HttpReply): AsyncGenerator<Buffer> {
   let size = 0
-  for await (const chunk of reply.body) {
+  for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
     size += chunk.length
     if (size > REPLY_LIMIT) throw new Failure('A reply from the server is over the limit of 256 MB.')
     yield chunk
   }
+}
+
+/** Most replies are small, and for those a stream and its thread cost more than the work. */
+async function* gunzip(body: Readable): AsyncGenerator<Buffer> {
+  const head: Buffer[] = []
+  let size = 0
+  for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+    head.push(chunk)
+    size += chunk.length
+    if (size > SMALL_BYTES) break
+  }
+  if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head))
+  const stream = createGunzip({ chunkSize: 65_536 })
+  stream.write(Buffer.concat(head))
+  yield* pipeline(body, stream, () => {})
 }
 
 export async function textOf(reply: HttpReply): Promise<string> {
