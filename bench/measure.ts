@@ -68,8 +68,10 @@ export async function meteredStep(
   address: string,
   inputs: Record<string, string>,
 ): Promise<StepResult & { megabytes: number; cpuMs: number }> {
-  const meter =
-    'process.on("exit", () => require("fs").writeFileSync(__dirname + "/usage", JSON.stringify(process.resourceUsage())))'
+  // The peak comes from /proc, since `maxRSS` starts out at that of the parent.
+  const meter = `const fs = require('fs')
+    const peak = () => /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status'))[1]
+    process.on('exit', () => fs.writeFileSync(__dirname + '/usage', JSON.stringify({ ...process.resourceUsage(), maxRSS: peak() })))`
   const folder = writeFiles(scratchFolder(), { 'meter.cjs': meter })
   const result = await step(address, inputs, { env: { NODE_OPTIONS: `--require ${join(folder, 'meter.cjs')}` } })
   const usage = JSON.parse(readFileSync(join(folder, 'usage'), 'utf8'))
