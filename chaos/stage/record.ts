@@ -1,0 +1,107 @@
+// The cluster's own record: the event streams of all servers, read past the faults, so that losing one loses nothing.
+import { request } from 'undici'
+import type { Json } from '../../harness/api.ts'
+import { sleep, until } from '../../harness/support.ts'
+import type { Role } from '../draw/jobspec.ts'
+import type { Entry, Fact } from '../judge/evidence.ts'
+
+const FACTS: Record<string, (object: Json) => Fact> = {
+  Job: (job) => ({
+    topic: 'job',
+    role: job.TaskGroups[0].Tasks[0].Name,
+    version: job.Version,
+    createIndex: job.CreateIndex,
+    jobModifyIndex: job.JobModifyIndex,
+  }),
+  Deployment: (deployment) => ({ topic: 'deployment', of: deployment.JobSpecModifyIndex, status: deployment.Status }),
+  Allocation: (allocation) => {
+    const role = Object.keys(allocation.AllocatedResources.Tasks)[0] as Role
+    const task = allocation.TaskStates?.[role]
+    return {
+      topic: 'allocation',
+      id: allocation.ID,
+      role,
+      name: allocation.Name,
+      node: allocation.NodeID,
+      createIndex: allocation.CreateIndex,
+      desired: allocation.DesiredStatus,
+      status: allocation.ClientStatus,
+      healthy: allocation.DeploymentStatus?.Healthy ?? undefined,
+      startedAt: task?.State === 'running' ? Date.parse(task.StartedAt) : undefined,
+    }
+  },
+  Node: (node) => ({ topic: 'node', id: node.ID, isEligible: isEligible(node) }),
+}
+
+export function isEligible(node: Json): boolean {
+  return node.Status === 'ready' && node.SchedulingEligibility === 'eligible'
+}
+
+export class ClusterRecord {
+  /** Resolves once every server has begun to stream. */
+  readonly opened: Promise<unknown>
+  /** By job ID; the nodes' are under the empty one. */
+  private readonly entries = new Map<string, Entry[]>()
+  private readonly seen = new Set<string>()
+  private readonly heardFrom = new Set<string>()
+  private readonly closing = new AbortController()
+  private index = 0
+
+  constructor(addresses: string[], nodes: Json[]) {
+    for (const node of nodes) this.take('Node', node, node.ModifyIndex)
+    for (const address of addresses) void this.follow(address)
+    this.opened = until('the event streams', () => this.heardFrom.size === addresses.length)
+  }
+
+  of(jobId: string): Entry[] {
+    return [jobId, ''].flatMap((key) => this.entries.get(key) ?? []).sort((a, b) => a.index - b.index)
+  }
+
+  close(): void {
+    this.closing.abort()
+  }
+
+  private async follow(address: string): Promise<void> {
+    const topics = Object.keys(FACTS).map((topic) => `topic=${topic}`)
+    while (!this.closing.signal.aborted) {
+      for await (const line of this.lines(`${address}/v1/event/stream?index=${this.index}&${topics.join('&')}`)) {
+        this.heardFrom.add(address)
+        for (const { Topic, Payload, Index } of eventsIn(line)) this.take(Topic, Payload[Topic], Index)
+      }
+      await sleep(200)
+    }
+  }
+
+  private async *lines(url: string): AsyncGenerator<string> {
+    try {
+      const { body } = await request(url, { signal: this.closing.signal })
+      let rest = ''
+      for await (const chunk of body) {
+        const lines = (rest + chunk).split('\n')
+        rest = lines.pop() ?? ''
+        yield* lines
+      }
+    } catch {
+      // The server is down, and the others carry the record meanwhile.
+    }
+  }
+
+  private take(topic: string, object: Json, index: number): void {
+    const fact = FACTS[topic]?.(object)
+    const key = JSON.stringify([index, object.ID, fact])
+    if (!fact || this.seen.has(key)) return
+    this.seen.add(key)
+    this.index = Math.max(this.index, index)
+    const jobId = topic === 'Job' ? object.ID : (object.JobID ?? '')
+    this.entries.set(jobId, [...(this.entries.get(jobId) ?? []), { ...fact, index, at: Date.now() }])
+  }
+}
+
+/** A server that closes the stream says why in plain text. */
+function eventsIn(line: string): Json[] {
+  try {
+    return JSON.parse(line).Events ?? []
+  } catch {
+    return []
+  }
+}
