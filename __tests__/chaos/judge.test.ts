@@ -77,6 +77,12 @@ describe('the allowed statuses', () => {
       allowed: ['successful'],
     },
     {
+      name: 'a late crash that Nomad replaces, in a rollout that never ends',
+      deploy: { conduct: 'late-crashing' },
+      entries: [...begun, allocation(6000, 'failed'), allocation(7000, 'pending', { id: 'b' })],
+      allowed: ['failed', 'timed-out'],
+    },
+    {
       name: 'a healthy manual canary',
       deploy: { update: 'manual-canary' },
       entries: [...begun, allocation(3000, 'running', { healthy: true })],

@@ -26,7 +26,7 @@ export function spansOf(evidence: Evidence): Span[] {
   return spans
 }
 
-/** Several can hold at once, as when a version has crashed and been replaced. No job here restarts or reschedules. */
+/** Several can hold at once, as when a version has crashed and been replaced. */
 export function truthAt(evidence: Evidence, now: number): Set<Status> {
   const { deploy, finished } = evidence
   const subject = subjectOf(evidence)
@@ -48,8 +48,7 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
   if (isParent(deploy)) return holding({ superseded, scheduled: !superseded })
   if (isBatchWork(deploy)) {
     const isDone = (each: AllocationFact): boolean => each.status === 'complete' && finished.includes(each.id)
-    const isCutShort = (slot: AllocationFact[]): boolean =>
-      slot.length > 0 && slot.every((each) => !isDone(each) && !isAlive(each))
+    const isCutShort = (slot: AllocationFact[]): boolean => isVacated(slot) && !slot.some(isDone)
     const failed = crashed || (!superseded && slots.some(isCutShort))
     return holding({ superseded, failed, successful: everySlotHas(isDone) })
   }
@@ -62,17 +61,19 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
   const isCovered = isPerNode(deploy) ? everySlotHas(isHealthy) : own.filter(isHealthy).length >= deploy.count
   // Nomad's word holds for its moment, even if a node is lost in the same breath. For a system job it proves nothing.
   const hasJustRolledOut = !isPerNode(deploy) && deployments.find((each) => each.status === 'successful')?.at === now
+  // Once a crashed allocation is collected, Nomad fills its slot again, and one that crashes late may yet pass.
+  const isDown = crashed && (deploy.conduct !== 'late-crashing' || slots.some(isVacated))
   const isRollingOut = deployment === 'running'
   return holding({
     superseded,
-    failed: crashed || deployment === 'failed',
+    failed: isDown || deployment === 'failed',
     successful: hasJustRolledOut || (isCovered && !superseded && !isRollingOut),
     'awaiting-promotion': deploy.update === 'manual-canary' && isRollingOut && !superseded && own.some(isVouchedFor),
   })
 }
 
-function isAlive({ status }: AllocationFact): boolean {
-  return status === 'pending' || status === 'running'
+function isVacated(slot: AllocationFact[]): boolean {
+  return slot.length > 0 && slot.every(({ status }) => status !== 'pending' && status !== 'running')
 }
 
 function holding(claims: Partial<Record<Status, boolean>>): Set<Status> {

@@ -3,7 +3,7 @@ import { request } from 'undici'
 import type { Json } from '../../harness/api.ts'
 import { sleep, until } from '../../harness/support.ts'
 import type { Role } from '../draw/jobspec.ts'
-import type { Entry, Fact } from '../judge/evidence.ts'
+import type { Entry, Fact, NodeFact } from '../judge/evidence.ts'
 
 const FACTS: Record<string, (object: Json) => Fact> = {
   Job: (job) => ({
@@ -45,10 +45,13 @@ export class ClusterRecord {
   private readonly seen = new Set<string>()
   private readonly heardFrom = new Set<string>()
   private readonly closing = new AbortController()
+  private readonly nodes = new Map<string, NodeFact & { index: number }>()
+  private readonly startIndex: number = 0
   private index = 0
 
   constructor(addresses: string[], nodes: Json[]) {
     for (const node of nodes) this.take('Node', node, node.ModifyIndex)
+    this.startIndex = this.index
     for (const address of addresses) void this.follow(address)
     this.opened = until('the event streams', () => this.heardFrom.size === addresses.length)
   }
@@ -86,10 +89,18 @@ export class ClusterRecord {
     }
   }
 
+  /** Each report from a client is a node event, and a restarted server tells its whole history again. */
+  private isChange(node: NodeFact, index: number): boolean {
+    const last = this.nodes.get(node.id)
+    if (last ? index <= last.index : index <= this.startIndex) return false
+    this.nodes.set(node.id, { ...node, index })
+    return node.isEligible !== last?.isEligible
+  }
+
   private take(topic: string, object: Json, index: number): void {
     const fact = FACTS[topic]?.(object)
     const key = JSON.stringify([index, object.ID, fact])
-    if (!fact || this.seen.has(key)) return
+    if (!fact || this.seen.has(key) || (fact.topic === 'node' && !this.isChange(fact, index))) return
     this.seen.add(key)
     this.index = Math.max(this.index, index)
     const jobId = topic === 'Job' ? object.ID : (object.JobID ?? '')
