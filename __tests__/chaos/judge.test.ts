@@ -113,6 +113,13 @@ describe('the allowed statuses', () => {
       entries: [job(100), allocation(900, 'complete')],
       allowed: ['failed'],
     },
+    {
+      name: 'sysbatch work, and a node that joined too late for it',
+      deploy: { type: 'sysbatch' },
+      entries: [node(-1, 'one'), job(100), node(500, 'two'), allocation(900, 'complete')],
+      finished: ['a'],
+      allowed: ['successful'],
+    },
     { name: 'a periodic job', deploy: { type: 'periodic' }, entries: [job(100)], allowed: ['scheduled'] },
   ])('$name', (each) => {
     expect(Object.keys(ruleOn(each).allowed)).toEqual(each.allowed)

@@ -1,6 +1,15 @@
 // What was true of a deploy, and when, by the cluster's record and the marker file.
 import { HEALTH_WINDOW_MS, isBatchWork, isParent, isPerNode } from '../draw/deploy.ts'
-import { type AllocationFact, about, allocationsOf, type Evidence, latest, type Period, subjectOf } from './evidence.ts'
+import {
+  type AllocationFact,
+  about,
+  allocationsOf,
+  type Entry,
+  type Evidence,
+  latest,
+  type Period,
+  subjectOf,
+} from './evidence.ts'
 
 export type Status = 'successful' | 'scheduled' | 'awaiting-promotion' | 'failed' | 'superseded' | 'timed-out'
 
@@ -37,9 +46,13 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
   const deployment = deployments.at(-1)?.status
   const superseded = about(entries, 'job').some((job) => job.role === 'rival')
 
-  const nodes = latest(about(entries, 'node')).filter((node) => node.isEligible)
+  // Nomad places sysbatch work once, so a node that joins later is owed none.
+  const firstNodes = eligibleIn(entries.filter((each) => each.index <= subject.index))
+  const isOwed = (node: string): boolean =>
+    deploy.type !== 'sysbatch' || firstNodes.includes(node) || own.some((each) => each.node === node)
+  const nodes = eligibleIn(entries).filter(isOwed)
   const slots = isPerNode(deploy)
-    ? nodes.map((node) => own.filter((each) => each.node === node.id))
+    ? nodes.map((node) => own.filter((each) => each.node === node))
     : Array.from({ length: deploy.count }, (_, slot) => own.filter((each) => each.name.endsWith(`[${slot}]`)))
   const everySlotHas = (test: (allocation: AllocationFact) => boolean): boolean =>
     slots.length > 0 && slots.every((slot) => slot.some(test))
@@ -70,6 +83,10 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
     successful: hasJustRolledOut || (isCovered && !superseded && !isRollingOut),
     'awaiting-promotion': deploy.update === 'manual-canary' && isRollingOut && !superseded && own.some(isVouchedFor),
   })
+}
+
+function eligibleIn(entries: Entry[]): string[] {
+  return latest(about(entries, 'node')).flatMap((node) => (node.isEligible ? node.id : []))
 }
 
 function isVacated(slot: AllocationFact[]): boolean {
