@@ -143,7 +143,7 @@ describe('work submitted twice', () => {
 describe('the findings', () => {
   test.for<{ allowed: Ruling['allowed']; isGreen: boolean; status?: string; ms?: number; found: Finding[] }>([
     { allowed: { successful: 3000 }, isGreen: true, status: 'successful', found: [] },
-    { allowed: { failed: 3000 }, isGreen: false, found: [] },
+    { allowed: { 'timed-out': TIMEOUT_MS }, isGreen: false, found: [] },
     { allowed: { failed: 3000 }, isGreen: true, status: 'failed', found: ['false green'] },
     { allowed: { successful: 3000 }, isGreen: false, status: 'timed-out', found: ['false red'] },
     { allowed: { superseded: 3000 }, isGreen: false, status: 'failed', found: ['wrong status'] },

@@ -45,6 +45,8 @@ function faultOfVerdict({ allowed, isRegistered }: Ruling, answer: Answer, timeo
   if (ofColour.length === 0) return answer.isGreen ? 'false green' : 'false red'
   const fitting = ofColour.filter(([status]) => status === (answer.status ?? status))
   if (fitting.length === 0) return 'wrong status'
+  // A bare red claims no particular outcome, and is a fair answer at once to a job that fits nowhere.
+  if (!answer.isGreen && answer.status === undefined) return undefined
   return fitting.some(([, since]) => since <= answer.ms + RECORD_LAG_MS) ? undefined : 'too early'
 }
 
