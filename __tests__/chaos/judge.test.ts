@@ -120,6 +120,16 @@ describe('the allowed statuses', () => {
       finished: ['a'],
       allowed: ['successful'],
     },
+    {
+      name: 'sysbatch work that is left pending on a dead node',
+      deploy: { type: 'sysbatch' },
+      entries: [
+        ...[node(-1, 'one'), node(-1, 'two'), job(100), allocation(200, 'pending', { id: 'b', node: 'two' })],
+        ...[allocation(900, 'complete'), node(5000, 'two', false)],
+      ],
+      finished: ['a'],
+      allowed: ['failed', 'successful'],
+    },
     { name: 'a periodic job', deploy: { type: 'periodic' }, entries: [job(100)], allowed: ['scheduled'] },
   ])('$name', (each) => {
     expect(Object.keys(ruleOn(each).allowed)).toEqual(each.allowed)

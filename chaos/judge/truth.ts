@@ -62,7 +62,9 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
   if (isBatchWork(deploy)) {
     const isDone = (each: AllocationFact): boolean => each.status === 'complete' && finished.includes(each.id)
     const isCutShort = (slot: AllocationFact[]): boolean => isVacated(slot) && !slot.some(isDone)
-    const failed = crashed || (!superseded && slots.some(isCutShort))
+    // No other node takes over sysbatch work, so one that leaves with its share undone makes a failure true as well.
+    const isStranded = isPerNode(deploy) && own.some((each) => !isDone(each) && !nodes.includes(each.node))
+    const failed = crashed || (!superseded && (isStranded || slots.some(isCutShort)))
     return holding({ superseded, failed, successful: everySlotHas(isDone) })
   }
 
