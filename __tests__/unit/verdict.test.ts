@@ -485,6 +485,20 @@ describe('a system job', () => {
       due,
     ],
     'notices a failure that was collected unseen': [{ ...one, summary: summary({ Failed: 1 }) }, due, 'collected'],
+    'does not take a node for filtered whose older allocation died after the evaluation': [
+      {
+        ...one,
+        nodes: [node('node0'), node('node1')],
+        allocations: [alloc('running'), alloc('failed', { slot: 1, JobVersion: 2 })],
+      },
+      due,
+      '1 of 2',
+    ],
+    'says so when Nomad has stalled its update': [
+      { ...one, allocations: [alloc('running'), alloc('running', { slot: 1, JobVersion: 2 })] },
+      notDue,
+      'no further step',
+    ],
     'fails with no eligible node': [
       { job: system, evaluations: [evaluation('complete', { FailedTGAllocs: FILTERED })] },
       'failed',
@@ -545,6 +559,16 @@ describe('a sysbatch job', () => {
     'fails when work was lost with its node': [
       { ...done, allocations: [alloc('done'), alloc('lost', { slot: 1 })], after: 3 },
       'failed',
+    ],
+    'fails when its node is down, although Nomad has not marked it lost': [
+      {
+        ...done,
+        nodes: [node('node0'), node('node1', { Status: 'down' })],
+        allocations: [alloc('done'), alloc('pending', { slot: 1 })],
+        after: 3,
+      },
+      'failed',
+      'it is down',
     ],
     'is unknown when other nodes may have failed unseen': [{ ...done, current: null }, 'unknown'],
     'succeeds when an unbroken stream shows that none did': [{ ...done, current: null, stream: 'whole' }, 'successful'],

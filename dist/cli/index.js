@@ -29524,14 +29524,15 @@ function survey(view) {
                 : (own.get(nodeId) ?? []);
             const node = nodes.get(nodeId);
             const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId);
-            return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older.find(isLive), ruling) };
+            return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older, ruling) };
         });
     });
     return { posts, queued: collections_sum(view.groups.map(queuedOf)), refusals, hasUnseenFailure };
 }
-function stateOf({ job, snapshot }, group, node, history, outdated, ruling) {
+function stateOf({ job, snapshot }, group, node, history, older, ruling) {
     const last = newest(history);
-    const live = history.find(isLive);
+    const live = node?.Status === 'down' ? undefined : history.find(isLive);
+    const outdated = older.find(isLive);
     const cause = last && causeOf(last)?.text;
     const hasCrashed = last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run');
     const crashed = { state: 'crashed', alloc: last, why: `its allocation failed: ${cause}` };
@@ -29552,6 +29553,9 @@ function stateOf({ job, snapshot }, group, node, history, outdated, ruling) {
         return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` };
     if (excuse)
         return { state: 'excluded', why: excuse };
+    if (!last && older.some((each) => each.DesiredStatus === 'run' && each.ModifyIndex > ruling.index)) {
+        return { state: 'missing', why: 'the allocation of an older version has ended, and nothing replaced it' };
+    }
     const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
     if (hasCrashed && (node || !isPassedOver))
         return crashed;
@@ -30250,7 +30254,11 @@ function judgeSystem(view) {
         return health;
     const outdated = where('outdated').length;
     const lacks = lacking(view, found);
-    const reasons = [...lacks, ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}`] : [])];
+    const stall = !active && !health && view.isQuiet ? ', and Nomad plans no further step: `nomad job eval` takes one' : '';
+    const reasons = [
+        ...lacks,
+        ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}${stall}`] : []),
+    ];
     const waiting = {
         status: 'waiting',
         reason: [tally, some(reasons), active?.reason ?? health?.reason].filter(Boolean).join('; '),
@@ -30280,7 +30288,7 @@ function judgeSysbatch(view) {
     const lacks = lacking(view, found);
     const reason = [tally, some(lacks)].filter(Boolean).join('; ');
     if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated'))
-        return { status: 'waiting', reason };
+        return { status: 'waiting', reason, isDoubtful: true };
     if (found.hasUnseenFailure)
         return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` };
     if (lacks.length > 0) {
@@ -35234,6 +35242,7 @@ class ListSplitter {
         this.arrivedBytes += chunk.length;
         if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length))
             return;
+        keepHeapSmall();
         const bytes = this.gather();
         let cut = -1;
         let at = this.scanned;
@@ -35281,6 +35290,9 @@ class ListSplitter {
             throw new SyntaxError('Not a list');
         return text.trimStart().slice(1);
     }
+}
+function keepHeapSmall() {
+    process.getBuiltinModule?.('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
 }
 class LineSplitter {
     decoder = new external_node_string_decoder_namespaceObject.StringDecoder();

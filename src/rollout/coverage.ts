@@ -80,7 +80,7 @@ export function survey(view: View): Survey {
         : (own.get(nodeId) ?? [])
       const node = nodes.get(nodeId)
       const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId)
-      return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older.find(isLive), ruling) }
+      return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older, ruling) }
     })
   })
   return { posts, queued: sum(view.groups.map(queuedOf)), refusals, hasUnseenFailure }
@@ -91,11 +91,13 @@ function stateOf(
   group: TaskGroup,
   node: Node | undefined,
   history: SeenAllocation[],
-  outdated: SeenAllocation | undefined,
+  older: SeenAllocation[],
   ruling: Ruling,
 ): Pick<Post, 'state' | 'alloc' | 'why' | 'isPresumed'> {
   const last = newest(history)
-  const live = history.find(isLive)
+  // Nomad may never mark a sysbatch allocation on a dead node as lost.
+  const live = node?.Status === 'down' ? undefined : history.find(isLive)
+  const outdated = older.find(isLive)
   const cause = last && causeOf(last)?.text
   const hasCrashed =
     last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run')
@@ -116,6 +118,10 @@ function stateOf(
     return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` }
   if (excuse) return { state: 'excluded', why: excuse }
 
+  // The scheduler left an older allocation for a later step of the update, and that has died since.
+  if (!last && older.some((each) => each.DesiredStatus === 'run' && each.ModifyIndex > ruling.index)) {
+    return { state: 'missing', why: 'the allocation of an older version has ended, and nothing replaced it' }
+  }
   const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure
   if (hasCrashed && (node || !isPassedOver)) return crashed
   const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run'

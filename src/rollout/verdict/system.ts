@@ -32,7 +32,13 @@ export function judgeSystem(view: View): Verdict {
 
   const outdated = where('outdated').length
   const lacks = lacking(view, found)
-  const reasons = [...lacks, ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}`] : [])]
+  // After a failed deployment, Nomad 1.11 gives the next version none, and takes only the update's first step.
+  const stall =
+    !active && !health && view.isQuiet ? ', and Nomad plans no further step: `nomad job eval` takes one' : ''
+  const reasons = [
+    ...lacks,
+    ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}${stall}`] : []),
+  ]
   const waiting: Waiting = {
     status: 'waiting',
     reason: [tally, some(reasons), active?.reason ?? health?.reason].filter(Boolean).join('; '),
@@ -63,7 +69,7 @@ export function judgeSysbatch(view: View): Verdict {
   const lacks = lacking(view, found)
   const reason = [tally, some(lacks)].filter(Boolean).join('; ')
   if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated'))
-    return { status: 'waiting', reason }
+    return { status: 'waiting', reason, isDoubtful: true }
   if (found.hasUnseenFailure)
     return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` }
   if (lacks.length > 0) {
