@@ -55,8 +55,9 @@ export const heal: Benchmark = async (agent) => {
     server.close(),
   )
   const writes = server.calls.filter((call) => call.isWrite).length
-  if (writes !== ORPHANS || result.results.length !== JOBS)
+  if (writes !== ORPHANS || result.results.length !== JOBS) {
     throw new Error(`heal made ${writes} writes:\n${result.log}`)
+  }
   return [
     {
       work: '`heal` over 500 system jobs and 5,000 registrations, with 50 orphans (synthetic)',

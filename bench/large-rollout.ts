@@ -64,8 +64,9 @@ async function rollOut(shapes: Shapes, count: number) {
   })
   const result = await meteredStep(server.address, { jobspec: 'job "shape" {}' }).finally(() => server.close())
   const lagMs = performance.now() - began - STEPS * STEP_MS
-  if (result.outputs.addresses?.split(',').length !== count && !result.warnings.join().includes('addresses'))
+  if (result.outputs.addresses?.split(',').length !== count && !result.warnings.join().includes('addresses')) {
     throw new Error(`Addresses are missing:\n${result.log}`)
+  }
   return { ...result, lagMs, requests: server.calls.length }
 }
 

@@ -23,8 +23,9 @@ try {
   for (const name of names) {
     const benchmark = BENCHMARKS[name]
     if (!benchmark) throw new Error(`There is no benchmark "${name}". Use: ${Object.keys(BENCHMARKS).join(', ')}`)
-    for (const { work, measured, goal, isMet } of await benchmark(agent))
+    for (const { work, measured, goal, isMet } of await benchmark(agent)) {
       console.log(`| ${work} | ${measured} | ${goal} | ${isMet ? 'yes' : 'no'} |`)
+    }
     await agent.api.stopJobs()
   }
 } finally {

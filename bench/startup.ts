@@ -15,12 +15,22 @@ export const unpacked: Benchmark = async (agent) => {
   const ours = async (): Promise<number> =>
     (await step(agent.address, { jobspec: 'job.nomad' }, { files: { 'job.nomad': jobspec } })).ms
   await ours()
-  const [mine = 0, theirs = 0, empty = 0] = await interleave(31, [
+  const loadOnly = async (): Promise<number> => (await step(agent.address, {}, { env: { STATE_isPost: 'true' } })).ms
+  const [mine = 0, theirs = 0, empty = 0, loaded = 0] = await interleave(31, [
     ours,
     () => nomadRun(agent, jobspec),
     () => timed(process.execPath, ['-e', '']),
+    loadOnly,
   ])
-  return [ratioRow('An unchanged job, already unpacked', mine, theirs, 2, `; an empty Node takes ${ms(empty)}`)]
+  return [
+    ratioRow(
+      'An unchanged job, already unpacked',
+      mine,
+      theirs,
+      2,
+      `; an empty Node takes ${ms(empty)}, and ${ms(loaded)} to load the bundle`,
+    ),
+  ]
 }
 
 /** The runner unpacks an action from a tarball of its repository; HashiCorp ships Nomad as a zip. */

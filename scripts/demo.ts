@@ -25,8 +25,9 @@ try {
   const { code, outputs } = await step.result
   console.log()
   for (const name of ['status', 'deployment-id', 'addresses', 'address']) console.log(`${name}: ${outputs[name]}`)
-  if (code === 0)
+  if (code === 0) {
     console.log(`\nGET http://${outputs.address}/ says: ${await (await fetch(`http://${outputs.address}/`)).text()}`)
+  }
   process.exitCode = code ?? 1
 } finally {
   await agent.stop()

@@ -12,6 +12,7 @@ import { openStep, type Step } from './pipeline/step.ts'
 import { Log } from './report/log.ts'
 import { emptyOutcome, isGreen, type Outcome, type Report } from './report/result.ts'
 import { Secrets } from './report/secrets.ts'
+import { tuneV8 } from './v8.ts'
 import { count, oneLine, sentence } from './words.ts'
 
 /** The runner gives `post` five minutes after a cancellation. */
@@ -49,6 +50,7 @@ async function perform(
   host: Host,
   work: (step: Step) => Promise<Outcome[]>,
 ): Promise<Report & { log: Log }> {
+  tuneV8()
   const values = new Values(raw, host.env)
   const secrets = new Secrets(host.mask)
   for (const secret of secretsIn(values)) secrets.add(secret)
@@ -95,7 +97,8 @@ function announce(outcomes: readonly Outcome[], log: Log): void {
         result['job-id'] === null ? result.message : `${result.status}: ${result.message}`,
         place,
       )
-    else if (!isQuiet || quiet.length === 0)
+    else if (!isQuiet || quiet.length === 0) {
       jobLog.verdict(`${result.status}: ${result.message}${result.address ? ` Address: ${result.address}` : ''}`)
+    }
   }
 }

@@ -114,8 +114,9 @@ describe.concurrent('the summary', () => {
     } = await t.run({ jobspec: jobHcl(t.id, { count: 2, group: HTTP_PORT }) })
     expect(summary).toContain(`### ✅ \`${t.id}\` deploy: successful`)
     expect(summary).toContain(`(${result['ui-url']}/deployments)`)
-    for (const { id, ports } of result.allocations)
+    for (const { id, ports } of result.allocations) {
       expect(summary).toMatch(new RegExp(`/ui/allocations/${id}\\).*running, healthy.*${ports.http}`))
+    }
     expect(summary).toMatch(/Timeline[\s\S]*registered version 0/)
   })
 })

@@ -17,8 +17,9 @@ const pullRequest = (action) => ({
 const shared = {}
 
 beforeAll(async () => {
-  for (const path of ['action.yml', 'dist', 'examples'])
+  for (const path of ['action.yml', 'dist', 'examples']) {
     cpSync(join(ROOT, path), join(workspace, path), { recursive: true })
+  }
   await run('git', ['init', '-q', '-b', 'main'], { cwd: workspace })
   shared.github = await startGitHub()
 })

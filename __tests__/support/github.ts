@@ -15,8 +15,9 @@ export async function startGitHub() {
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
     const token = request.headers.authorization?.split(' ')[1]
     if (token !== 'write-token' && token !== 'read-token') return send(401, { message: 'Bad credentials' })
-    if (url.pathname === '/user' || (request.method !== 'GET' && token === 'read-token'))
+    if (url.pathname === '/user' || (request.method !== 'GET' && token === 'read-token')) {
       return send(403, { message: 'Resource not accessible by integration' })
+    }
     const existing = comments.find(({ id }) => url.pathname === `/repos/acme/web/issues/comments/${id}`)
     if (!existing && url.pathname !== '/repos/acme/web/issues/7/comments') return send(404, { message: 'Not Found' })
     if (request.method === 'GET') {

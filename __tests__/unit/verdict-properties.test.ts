@@ -87,8 +87,9 @@ function play(story, mayCollect) {
     const state = stateAt(Math.min(tick, TICKS), story)
     const objects = [state.job, ...state.evaluations, ...state.deployments, ...state.allocations]
     for (const object of objects)
-      if (story.collections.some(([at, id]) => at <= tick && id === object.ID) && mayCollect(object))
+      if (story.collections.some(([at, id]) => at <= tick && id === object.ID) && mayCollect(object)) {
         gone.add(object.ID)
+      }
     if (story.missedLooks.includes(tick)) continue
     const now = T0 + tick * TICK_MS
     const left = (list) => list.filter(({ ID }) => !gone.has(ID) && !gone.has('web'))

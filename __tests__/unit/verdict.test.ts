@@ -580,7 +580,7 @@ describe('a sysbatch job', () => {
       {
         job: sysbatch,
         evaluations: [evaluation('complete', { FailedTGAllocs: FILTERED })],
-        allocations: [alloc('done', { JobVersion: 2 })],
+        allocations: [alloc('done', { JobVersion: 2, CreateIndex: 50, ModifyIndex: 60 })],
       },
       'failed',
     ],

@@ -28734,7 +28734,7 @@ module.exports = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("url");
 
 __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
 /* harmony import */ var _host_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5741);
-/* harmony import */ var _terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(5468);
+/* harmony import */ var _terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(7040);
 
 
 await (0,_host_js__WEBPACK_IMPORTED_MODULE_0__/* .exit */ .N)(await (0,_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__/* .main */ .i)(process.argv.slice(2)));
@@ -28767,7 +28767,7 @@ async function exit(code) {
 
 /***/ }),
 
-/***/ 5468:
+/***/ 7040:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -29151,8 +29151,9 @@ var umd = __nccwpck_require__(2026);
 function whyUnavailable(node, job) {
     const datacenters = job.Datacenters ?? ['*'];
     const pool = job.NodePool || 'default';
-    if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter)))
+    if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) {
         return `it is in datacenter ${node.Datacenter}`;
+    }
     if (pool !== 'all' && pool !== (node.NodePool || 'default'))
         return `it is in node pool ${node.NodePool}`;
     if (node.Status !== 'ready')
@@ -29365,8 +29366,9 @@ class Snapshot {
         }
     }
     noteJob(job) {
-        if (job.JobModifyIndex > this.target.job.JobModifyIndex)
+        if (job.JobModifyIndex > this.target.job.JobModifyIndex) {
             this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
+        }
         if (job.ModifyIndex <= this.job.ModifyIndex)
             return false;
         this.job = job;
@@ -29546,11 +29548,13 @@ function stateOf({ job, snapshot }, group, node, history, older, ruling) {
     if (live)
         return { state: 'live', alloc: live, why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}` };
     const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && 'it has left the cluster';
-    if (outdated && !unavailable)
+    if (outdated && !unavailable) {
         return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` };
+    }
     const excuse = unavailable ?? (node && whyFiltered(node, job, group));
-    if (job.Type === 'sysbatch' && last)
+    if (job.Type === 'sysbatch' && last) {
         return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` };
+    }
     if (excuse)
         return { state: 'excluded', why: excuse };
     if (!last && older.some((each) => each.DesiredStatus === 'run' && each.ModifyIndex > ruling.index)) {
@@ -29560,8 +29564,9 @@ function stateOf({ job, snapshot }, group, node, history, older, ruling) {
     if (hasCrashed && (node || !isPassedOver))
         return crashed;
     const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run';
-    if (!node && !hasCrashed && !hasVanished)
+    if (!node && !hasCrashed && !hasVanished) {
         return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` };
+    }
     if (isPassedOver)
         return { state: 'excluded', why: 'the scheduler filters it out', isPresumed: true };
     return { state: 'missing', alloc: last, why: (ruling.queued > 0 && ruling.refusals[0]) || 'it has no allocation' };
@@ -29868,8 +29873,9 @@ class Feeds {
             goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
             ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
         ]);
-        if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined)
+        if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
             snapshot.versions = await api.versions(job.ID);
+        }
         snapshot.nodes = nodes;
         snapshot.summary = summary?.value ?? undefined;
         return before === this.evaluationChanges;
@@ -29971,8 +29977,9 @@ function judgeBatch(view) {
         .flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
     const spent = open.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, job));
     const live = open.filter(isLive);
-    if (spent)
+    if (spent) {
         return { ...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : undefined), isEarlierResult };
+    }
     const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === 'running').length} running`;
     if (done + live.length >= wanted) {
         const slow = live.find(causeOf);
@@ -30024,8 +30031,9 @@ function judgeHealth(alloc, group, view) {
     }
     const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / lib_time/* NANOS_PER_MS */.tu;
     const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : undefined;
-    if (until !== undefined && view.now >= until)
+    if (until !== undefined && view.now >= until) {
         return failure(alloc, `and it still restarts after ${(0,lib_time/* formatDuration */.a3)(deadlineMs)}`);
+    }
     return { status: 'waiting', reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`, until };
 }
 function needsMoreThanRunning(group) {
@@ -30207,18 +30215,21 @@ function judgeSuccession(view) {
         if (snapshot.wasStopped || !isBatchWork(job))
             return stopped;
         const until = snapshot.goneAt + STREAM_LAG_MS;
-        if (snapshot.stream !== 'none' && view.now < until)
+        if (snapshot.stream !== 'none' && view.now < until) {
             return { status: 'waiting', reason: 'Nomad has collected the job; waiting for its last events', until };
-        if (snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed')
+        }
+        if (snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed') {
             return { status: 'failed', reason: blame(culprit), culprit };
+        }
         return {
             status: 'unknown',
             reason: `the job was collected or purged before its outcome could be read${trouble}`,
             culprit,
         };
     }
-    if (deployment?.Status === 'cancelled' && !isHistory)
+    if (deployment?.Status === 'cancelled' && !isHistory) {
         return { status: 'superseded', reason: deployment.StatusDescription };
+    }
     return undefined;
 }
 
@@ -30242,10 +30253,12 @@ function judgeSystem(view) {
     for (const { alloc, history } of where('crashed')) {
         if (!alloc)
             continue;
-        if (crashesIn(history, view) >= CRASH_LIMIT)
+        if (crashesIn(history, view) >= CRASH_LIMIT) {
             return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`);
-        if (!view.snapshot.reevaluates && !view.isEvaluating && !active)
+        }
+        if (!view.snapshot.reevaluates && !view.isEvaluating && !active) {
             return failure(alloc, `and nothing replaces it; ${tally}`);
+        }
     }
     const health = active
         ? undefined
@@ -30287,10 +30300,12 @@ function judgeSysbatch(view) {
     const tally = `done on ${running} of ${count(eligible, 'eligible node')}`;
     const lacks = lacking(view, found);
     const reason = [tally, some(lacks)].filter(Boolean).join('; ');
-    if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated'))
+    if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated')) {
         return { status: 'waiting', reason, isDoubtful: true };
-    if (found.hasUnseenFailure)
+    }
+    if (found.hasUnseenFailure) {
         return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` };
+    }
     if (lacks.length > 0) {
         const down = due.find((post) => post.state === 'missing')?.alloc;
         return awaitPlacement(view, down, { status: down && !down.isGone ? 'failed' : 'unknown', reason, culprit: down });
@@ -30316,8 +30331,9 @@ function lacking(view, { posts, queued, refusals, hasUnseenFailure }) {
 function withoutTargets(view, { posts, refusals }) {
     if (posts.some((post) => post.state !== 'excluded'))
         return undefined;
-    if (view.groups.length === 0)
+    if (view.groups.length === 0) {
         return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` };
+    }
     const excuses = refusals.length > 0 ? refusals : posts.map(({ node, why }) => `${node}: ${why}`);
     const final = {
         status: 'failed',
@@ -30698,8 +30714,9 @@ function chooseAddress(job, running, nodes, inputs) {
         return choice;
     const group = groupOf(alloc, job);
     const hasStaticPort = group !== undefined && label !== undefined && isStatic(group, label);
-    if (advertise && addressMode !== 'auto')
+    if (advertise && addressMode !== 'auto') {
         choice.warnings.push(`\`advertise-address\` is ignored, because \`address-mode\` is ${addressMode}.`);
+    }
     if (advertise && addressMode === 'auto' && (advertise.port || first)) {
         const isStable = advertise.port !== undefined || hasStaticPort;
         if (!isStable)
@@ -30765,8 +30782,9 @@ async function readRegistrations(api, names) {
 }
 async function findOrphans(api, registrations, listed, log) {
     let suspects = withoutLive(registrations, listed);
-    if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD)
+    if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD) {
         suspects = withoutLive(suspects, await api.namespaceAllocations());
+    }
     const found = await withDeadAllocation(api, suspects, log);
     if (found.length === 0)
         return [];
@@ -30877,8 +30895,9 @@ async function addPorts(api, job, allocations) {
         if (awaited.length > 0) {
             const stubs = (await api.allocations(job.ID)).value;
             const live = new Set(stubs.filter(isLive).map((each) => each.ID));
-            if (stubs.length > 0 || (await api.job(job.ID)).value === null)
+            if (stubs.length > 0 || (await api.job(job.ID)).value === null) {
                 awaited = awaited.filter((each) => live.has(each.ID));
+            }
         }
         if (awaited.length === 0) {
             const refresh = (alloc) => {
@@ -31439,8 +31458,9 @@ async function addresses_readNodes({ step, log }, api, job, running) {
         servicesOf(job).some((each) => dependsOnNode(`${each.provider === 'consul' ? each.service.Name : ''}${each.service.Address}`, each, job));
     const ids = isNeeded ? [...new Set(running.map((alloc) => alloc.NodeID))] : [];
     const nodes = await Promise.all(ids.map((id) => step.nodes.detail(api, id)));
-    if (nodes.includes(undefined) && step.nodes.trouble)
+    if (nodes.includes(undefined) && step.nodes.trouble) {
         log.warning(`Cannot read the nodes' attributes: ${step.nodes.trouble}`);
+    }
     return new Map(ids.map((id, at) => [id, nodes[at]]));
 }
 async function probeAddress(run, job, endpoint) {
@@ -31469,10 +31489,12 @@ function adviceFor({ host }, trouble) {
     if (trouble.startsWith('HTTP '))
         return 'The address is in reach; check the path in `probe`';
     const reach = reachOf(host);
-    if (reach === 'loopback')
+    if (reach === 'loopback') {
         return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it";
-    if (reach === 'private')
+    }
+    if (reach === 'private') {
         return 'It is a private address, which a runner outside that network cannot reach; use `advertise-address` or `address-mode: public`';
+    }
     return 'A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface';
 }
 
@@ -31603,8 +31625,9 @@ async function eachJob(step, refs, work) {
 function explain(error, api, activity) {
     if (error instanceof lib_time/* Interruption */._n) {
         const client = api?.client;
-        if (error.status === 'timed-out' && client?.isUnanswered)
+        if (error.status === 'timed-out' && client?.isUnanswered) {
             return { status: 'failed', message: client.silence().message };
+        }
         return {
             status: error.status,
             message: `${error.message} while ${activity}${client?.trouble ? `; Nomad's last answer: ${client.trouble}` : ''}`,
@@ -31664,10 +31687,12 @@ async function conclude(run, target, options = {}) {
         outcome.diagnosis.push({ title: log.clean(title), text: log.clean(text) });
         log.group(title, text);
     }
-    if (result.status === 'awaiting-promotion')
+    if (result.status === 'awaiting-promotion') {
         log.notice(`${result.message} Run \`command: promote\`, or promote in Nomad's UI.`);
-    if (end.isEarlierResult)
+    }
+    if (end.isEarlierResult) {
         log.notice('The job is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.');
+    }
 }
 async function settle(run, watch, api, grace, promotes) {
     try {
@@ -31684,8 +31709,9 @@ async function settle(run, watch, api, grace, promotes) {
         return await settle(run, watch, api, grace, promotes);
     }
     catch (error) {
-        if (!(error instanceof lib_time/* Interruption */._n))
+        if (!(error instanceof lib_time/* Interruption */._n)) {
             return { status: 'failed', reason: `${explain(error, api, 'waiting').message} Nomad carries on.` };
+        }
         const last = error.status === 'timed-out'
             ? await grace.briefly((brief) => watch.look(brief), LAST_LOOK_MS).catch(() => undefined)
             : undefined;
@@ -31731,9 +31757,10 @@ function describe({ result, log }, view, end) {
     const tally = `Coverage: ${job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`;
     log.group(snapshot.nodes ? tally : `${tally} (listing the other nodes takes node:read)`, some(others, 50, '\n'));
     const idle = view.groups.filter((group) => found.posts.every((post) => post.group !== group || post.state === 'excluded'));
-    if (end.status === 'successful')
+    if (end.status === 'successful') {
         for (const { Name } of idle)
             log.warning(`Group "${Name}" has no eligible node, and runs nowhere.`);
+    }
 }
 
 ;// CONCATENATED MODULE: ./node_modules/lossless-json/lib/esm/utils.js
@@ -33135,8 +33162,9 @@ function readEntries(scanner) {
             key: key.kind === 'name' ? { kind: 'string', value: key.name, start: key.start, end: key.end } : key,
             value: readExpression(scanner, false),
         });
-        if (!scanner.take(',') && !scanner.take('\n') && !scanner.sees('}'))
+        if (!scanner.take(',') && !scanner.take('\n') && !scanner.sees('}')) {
             scanner.fail('Expected ",", "}" or a new line.');
+        }
     }
     return entries;
 }
@@ -33985,11 +34013,13 @@ class Disk {
             throw new paths_Refusal(`names ${path}, which is no regular file. Copy it to one first.`);
         if (name === 'fileexists')
             return String(stats !== undefined);
-        if (!stats)
+        if (!stats) {
             throw this.fault(absolute, 'does not exist. Paths are relative to working-directory, not to the jobspec.');
+        }
         const content = this.read(absolute, stats);
-        if (name === 'file' && !(0,external_node_buffer_.isUtf8)(content))
+        if (name === 'file' && !(0,external_node_buffer_.isUtf8)(content)) {
             throw this.fault(absolute, 'is not UTF-8. Save it so, or use filebase64().');
+        }
         return `"${content.toString('base64')}"`;
     }
     admit(path, reach) {
@@ -34289,8 +34319,9 @@ class Resolution {
         const { source, body } = this.jobspec;
         const use = wholeUseOf(body, 'local') ?? this.calls.find((call) => binds(call, 'local'))?.node;
         const fix = 'Refer to each local as local.NAME, and give no iterator that name.';
-        if (use)
+        if (use) {
             throw source.failure(`Together with file functions, this use of "local" is not supported. ${fix}`, use.start);
+        }
     }
     runUnasked(call) {
         const shapes = this.shapesOf(call);
@@ -34493,8 +34524,9 @@ async function selectJobspecs(inputs) {
     });
 }
 async function selection_expand(item, cwd) {
-    if (/^[\w:+]+:\/\//.test(item))
+    if (/^[\w:+]+:\/\//.test(item)) {
         throw new Failure('The jobspec input takes no URL. Download the file in an earlier step.');
+    }
     const path = (0,external_node_path_namespaceObject.resolve)(cwd, item);
     if (!/[*?[{]/.test(item) || (0,external_node_fs_namespaceObject.existsSync)(path))
         return [path];
@@ -34571,8 +34603,9 @@ class Variables {
     checkDeclared(hclJobspecs) {
         const declared = new Set(hclJobspecs.flatMap((declarations) => [...declarations.keys()]));
         const complaint = (name) => {
-            if (hclJobspecs.length === 0)
+            if (hclJobspecs.length === 0) {
                 return `sets "${name}", but API JSON has no variables. Remove it, or deploy the HCL.`;
+            }
             const fix = didYouMean(name, [...declared]) || ` Remove it, or add variable "${name}" {} to a jobspec.`;
             return `sets "${name}", which no jobspec declares.${fix}`;
         };
@@ -34760,15 +34793,17 @@ function runningCount({ Name }, prior) {
 
 async function readSpecs(step) {
     const { settings, log } = step;
-    if (!settings.jobspec)
+    if (!settings.jobspec) {
         throw new Failure(`\`${settings.command}\` needs \`jobspec\`: the path of a job file, or its text.`);
+    }
     const originals = await load(step);
     const [name, ...others] = settings.jobs;
     if (name !== undefined && (others.length > 0 || originals.length > 1)) {
         throw new Failure('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.');
     }
-    if (settings.checkIndex !== undefined && originals.length > 1)
+    if (settings.checkIndex !== undefined && originals.length > 1) {
         throw new Failure('`check-index` is about one job. Give one jobspec, or leave it out.');
+    }
     const specs = originals.map((original) => {
         const { job } = original;
         if (name !== undefined && name !== job.ID) {
@@ -34787,8 +34822,9 @@ async function readSpecs(step) {
 }
 async function readRefs(step) {
     const { jobs, jobspec, command } = step.settings;
-    if (jobs.length === 0 && !jobspec)
+    if (jobs.length === 0 && !jobspec) {
         throw new Failure(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`);
+    }
     if (jobs.includes('*')) {
         if (command !== 'heal')
             throw new Failure('Only `heal` takes * for `job`: name each job.');
@@ -34814,8 +34850,9 @@ function load({ settings, host, api, log }) {
 function place({ job, file }, id, { settings, values, log }) {
     const choose = (input, own) => {
         const given = settings[input];
-        if (own && given && own !== given && given !== '*')
+        if (own && given && own !== given && given !== '*') {
             log.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${values.source(input)}.`);
+        }
         return own || given;
     };
     const region = choose('region', job.Region);
@@ -35242,7 +35279,6 @@ class ListSplitter {
         this.arrivedBytes += chunk.length;
         if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length))
             return;
-        keepHeapSmall();
         const bytes = this.gather();
         let cut = -1;
         let at = this.scanned;
@@ -35290,9 +35326,6 @@ class ListSplitter {
             throw new SyntaxError('Not a list');
         return text.trimStart().slice(1);
     }
-}
-function keepHeapSmall() {
-    process.getBuiltinModule?.('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
 }
 class LineSplitter {
     decoder = new external_node_string_decoder_namespaceObject.StringDecoder();
@@ -35397,20 +35430,18 @@ class EventStream {
     events = new Map();
     listeners = new Map();
     accepts;
-    controller;
     index;
     hasBroken = false;
-    constructor(api, accepts, index) {
-        this.controller = (0,lib_time/* linked */.q)(api.signal);
+    constructor(accepts, index) {
         this.accepts = accepts;
         this.index = index;
     }
     static async open(api, jobs, index) {
-        const stream = new EventStream(api, typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index);
+        const stream = new EventStream(typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index);
         const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'));
         const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`));
         const greeted = stream.news.wait(GREETING_MS, api.signal);
-        stream.follow(api.until(stream.controller.signal), topics).catch(() => { });
+        stream.follow(api, topics).catch(() => { });
         await greeted;
         return stream;
     }
@@ -35422,9 +35453,6 @@ class EventStream {
     }
     heard() {
         return [...this.events.values()].flat();
-    }
-    close() {
-        this.controller.abort(lib_time/* DONE */.DH);
     }
     async follow(api, topics) {
         for (let pauseMs = 250;; pauseMs = Math.min(pauseMs * 2, 15_000)) {
@@ -35709,8 +35737,9 @@ function rollOut({ run, spec, prior, jobFor, failuresBefore }, stream) {
         announce(run, registered);
         if (changed)
             warnOfLoweredCounts(run, loweredCounts(job, registered.prior));
-        if (detach && !isParent(job))
+        if (detach && !isParent(job)) {
             return run.end('submitted', `version ${job.Version} is registered, and was not waited for`);
+        }
         await conclude(run, targetOf(registered, job.CreateIndex === prior.job?.CreateIndex || failuresBefore === undefined ? failuresBefore : 0), { stream });
     });
 }
@@ -35839,8 +35868,9 @@ class TaskLogs {
         if (this.sources.has(key))
             return;
         const lines = new LineSplitter((line) => {
-            for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n'))
+            for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n')) {
                 this.log.info(`${shortId(alloc)} ${task} ${type} | ${part}`);
+            }
         }, LONGEST_LINE);
         const source = { alloc, task, type, offset: 0, lines };
         this.sources.set(key, source);
@@ -35882,10 +35912,10 @@ class TaskLogs {
 
 
 
-const dispatch_STREAM_LIMIT = 4;
+
 async function dispatch(step) {
     const refs = await readRefs(step);
-    return eachJob(step, refs, (run) => dispatchJob(run, refs.indexOf(run.ref) < dispatch_STREAM_LIMIT));
+    return eachJob(step, refs, (run) => dispatchJob(run, refs.indexOf(run.ref) < STREAM_LIMIT));
 }
 async function dispatchJob(run, mayStream) {
     const { api, log } = run;
@@ -35923,10 +35953,12 @@ function checkRequest(job, { meta, payload }) {
     const lacking = required.filter((key) => !Object.hasOwn(meta, key));
     if (lacking.length > 0)
         throw new Failure(`\`meta\` lacks ${lacking.join(', ')}, which the job requires.`);
-    if (payload?.length && (!rules || rules.Payload === 'forbidden'))
+    if (payload?.length && (!rules || rules.Payload === 'forbidden')) {
         throw new Failure('The job takes no payload. Leave `payload` out.');
-    if (!payload?.length && rules?.Payload === 'required')
+    }
+    if (!payload?.length && rules?.Payload === 'required') {
         throw new Failure('The job requires a payload. Set `payload` or `payload-file`.');
+    }
 }
 
 ;// CONCATENATED MODULE: ./node_modules/yocto-queue/index.js
@@ -36320,11 +36352,14 @@ function recordOrphans(run, orphans) {
 
 
 
+
+
 async function resume(run, options) {
     const { settings } = run.step;
     const wanted = settings.jobVersion;
-    if (wanted !== undefined && run.isOneOfMany)
+    if (wanted !== undefined && run.isOneOfMany) {
         throw new Failure('`job-version` is about one job. Name one, or leave it out.');
+    }
     const versions = await run.api.versions(run.ref.id);
     const [latest] = versions;
     if (!latest && wanted !== undefined) {
@@ -36332,18 +36367,24 @@ async function resume(run, options) {
     }
     if (!latest)
         return run.missing();
-    if (wanted !== undefined && wanted > latest.Version)
+    if (wanted !== undefined && wanted > latest.Version) {
         throw new Failure(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`);
+    }
     const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === undefined ? 0 : 1);
     const job = versions.find((each) => each.Version === number);
-    if (!job)
+    if (!job) {
         throw new Ending('unknown', `Nomad no longer has version ${number}; the job is at version ${latest.Version}`);
+    }
     if (!run.isOneOfMany)
         checkAddressInputs([job], settings);
     run.record(job);
-    await withRollback(run, (arm) => {
-        arm({ index: job.JobModifyIndex });
-        return conclude(run, { job, goal: 'run', since: job.JobModifyIndex, failuresBefore: job.Version === 0 ? 0 : undefined }, options);
+    const since = job.JobModifyIndex;
+    await withRollback(run, async (arm) => {
+        arm({ index: since });
+        const isFleeting = isBatchWork(job) && !isParent(job) && !run.isOneOfMany;
+        const stream = isFleeting ? await EventStream.open(run.api, [job.ID], since) : undefined;
+        const failuresBefore = job.Version === 0 ? 0 : undefined;
+        await conclude(run, { job, goal: 'run', since, failuresBefore }, { ...options, stream });
     });
 }
 
@@ -36411,8 +36452,9 @@ async function stopJob(run) {
     const { purge, detach, dryRun } = step.settings;
     const grace = api.until(step.deadline.grace);
     const job = (await api.job(ref.id)).value;
-    if (!job)
+    if (!job) {
         return run.end('successful', `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`);
+    }
     run.record(job);
     const deed = purge ? 'stopped and purged' : 'stopped';
     if (dryRun) {
@@ -36452,8 +36494,9 @@ async function stopJob(run) {
     const own = (left ?? []).filter((each) => each.JobID === job.ID);
     if (isDone)
         await reportOrphans(run, grace, left ?? []);
-    else if (own.length > 0)
+    else if (own.length > 0) {
         run.log.warning(`Still registered:\n${own.map((each) => `${each.ServiceName}: ${each.ID}`).join('\n')}`);
+    }
 }
 function deregister(api, job, purge) {
     const readBack = async () => {
@@ -36779,8 +36822,9 @@ class Values {
             throw this.invalid(name, 'Use a duration such as 90s, 5m or 1h30m.');
         if (ms > LONGEST_MS)
             throw this.invalid(name, 'Use at most 24 days.');
-        if (ms === 0 && !allowZero)
+        if (ms === 0 && !allowZero) {
             throw this.invalid(name, 'Every wait is bounded: use a duration above zero, such as 5m.');
+        }
         return ms;
     }
     choice(name, choices) {
@@ -36836,8 +36880,9 @@ function readTls(values, folder, log) {
     if (cert && key) {
         const certificate = check(() => new external_node_crypto_.X509Certificate(cert), `${values.source('client-cert')} holds no valid certificate.`);
         const privateKey = check(() => (0,external_node_crypto_.createPrivateKey)(key), `${values.source('client-key')} holds no unencrypted private key.`);
-        if (!certificate.checkPrivateKey(privateKey))
+        if (!certificate.checkPrivateKey(privateKey)) {
             throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.');
+        }
     }
     else if (cert || key) {
         throw new Failure(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`);
@@ -36905,8 +36950,9 @@ function readConnection(values, folder, log) {
         log.info(`The address has no scheme, so it is taken as ${url.origin}.`);
     const headers = readHeaders(values);
     const login = url.username ? (0,external_node_querystring_.unescape)(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
-    if (login)
+    if (login) {
         headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`;
+    }
     const token = unquote(values.text('nomad-token') ?? '') || undefined;
     if (token && !/^[!-~]+$/.test(token)) {
         throw new Failure(`${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`);
@@ -37158,7 +37204,27 @@ function listing({ value, index }) {
     return { value: value ?? [], index };
 }
 
+;// CONCATENATED MODULE: ./lib/nomad/refusals.js
+
+const ADVICE = {
+    login: 'The policies bound to `auth-method` must grant',
+    token: 'Check that `nomad-token` is a valid Secret ID whose policy grants',
+    none: 'No token was given: set `nomad-token` or `auth-method`, with a policy that grants',
+};
+function refusalOf(request, fault, status, body, credential) {
+    const { purpose, method, path, needs, query } = request;
+    const text = (!isMarkup(body) && tidyError(body)) || describeReply(status, body);
+    if (fault !== 'denied') {
+        const fix = /No path to region/.test(body) ? '. Check `region`' : '';
+        return new Refusal(`Nomad refused to ${purpose}: ${text}${fix}`, fault, status, body);
+    }
+    const place = query?.namespace && !needs?.startsWith('node') ? ` in namespace "${query.namespace}"` : '';
+    const call = `${method} ${path.split('?')[0]}: ${status} ${text}`;
+    return new Refusal(`Nomad refused to ${purpose}${place} (${call}). ${ADVICE[credential]} ${needs}.`, fault, status, body);
+}
+
 ;// CONCATENATED MODULE: ./lib/nomad/client.js
+
 
 
 
@@ -37210,8 +37276,9 @@ class Client {
             }
             catch (error) {
                 const cutAfter = Date.now() - began;
-                if (error instanceof Hiccup && cutAfter > 900)
+                if (error instanceof Hiccup && cutAfter > 900) {
                     this.holdMs = Math.min(this.holdMs, Math.max(1000, Math.round(cutAfter * 0.7)));
+                }
                 throw error;
             }
             finally {
@@ -37281,10 +37348,12 @@ class Client {
             return await (0,lib_time/* within */.ux)(Math.round(limitMs), signal, async (inner) => {
                 const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner);
                 const index = Number(reply.headers['x-nomad-index']) || 0;
-                if (reply.status !== 200)
+                if (reply.status !== 200) {
                     return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) };
-                if (String(reply.headers['content-type']).includes('html') && !isRaw)
+                }
+                if (String(reply.headers['content-type']).includes('html') && !isRaw) {
                     throw this.stranger(describeReply(200, await textOf(reply)));
+                }
                 const value = await request.read(reply).catch((error) => {
                     throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error;
                 });
@@ -37319,22 +37388,10 @@ class Client {
             const retryAfterMs = Math.min(30, Number(headers['retry-after']) || 0) * 1000;
             throw new Hiccup(seen, { mayHaveLanded: status !== 429, retryAfterMs });
         }
-        const namespace = request.query?.namespace;
-        const place = namespace && !request.needs?.startsWith('node') ? ` in namespace "${namespace}"` : '';
-        const message = fault === 'denied'
-            ? `Nomad refused to ${request.purpose}${place} (${request.method} ${request.path.split('?')[0]}: ${status} ${tidyError(body)}). ${this.accessAdvice(request, token)}`
-            : `Nomad refused to ${request.purpose}: ${tidyError(isMarkup(body) ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`;
-        const refusal = new Refusal(message, fault, status, body);
+        const refusal = refusalOf(request, fault, status, body, this.login ? 'login' : token ? 'token' : 'none');
         if (fault !== 'unclear')
             throw refusal;
         throw new Hiccup(seen, { mayHaveLanded: true, refusal: request.method === 'GET' ? undefined : refusal });
-    }
-    accessAdvice({ needs }, token) {
-        if (this.login)
-            return `The policies bound to \`auth-method\` must grant ${needs}.`;
-        if (token)
-            return `Check that \`nomad-token\` is a valid Secret ID whose policy grants ${needs}.`;
-        return `No token was given: set \`nomad-token\` or \`auth-method\`, with a policy that grants ${needs}.`;
     }
     stranger(seen, status) {
         if (this.hasAnswered)
@@ -37577,7 +37634,17 @@ class Secrets {
     }
 }
 
+;// CONCATENATED MODULE: external "node:v8"
+const external_node_v8_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:v8");
+;// CONCATENATED MODULE: ./lib/v8.js
+
+function tuneV8() {
+    (0,external_node_v8_namespaceObject.setFlagsFromString)('--wasm-tiering-budget=2000000000');
+    (0,external_node_v8_namespaceObject.setFlagsFromString)('--semi-space-growth-factor=1');
+}
+
 ;// CONCATENATED MODULE: ./lib/engine.js
+
 
 
 
@@ -37605,6 +37672,7 @@ function runPost(raw, saved, host) {
     })));
 }
 async function perform(raw, host, work) {
+    tuneV8();
     const values = new Values(raw, host.env);
     const secrets = new Secrets(host.mask);
     for (const secret of secretsIn(values))
@@ -37647,8 +37715,9 @@ function engine_announce(outcomes, log) {
             jobLog.info('not registered');
         else if (!isGreen(result.status))
             jobLog.annotate('error', result['job-id'] === null ? result.message : `${result.status}: ${result.message}`, place);
-        else if (!isQuiet || quiet.length === 0)
+        else if (!isQuiet || quiet.length === 0) {
             jobLog.verdict(`${result.status}: ${result.message}${result.address ? ` Address: ${result.address}` : ''}`);
+        }
     }
 }
 
@@ -37767,8 +37836,9 @@ function parseCommandLine(args) {
             const [, typed = '', attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
             const name = Object.hasOwn(ALIASES, typed) ? (ALIASES[typed] ?? typed) : typed;
             const flag = Object.hasOwn(FLAGS, name) ? FLAGS[name] : undefined;
-            if (!flag)
+            if (!flag) {
                 throw new Failure(`There is no flag --${typed}.${didYouMean(typed, Object.keys(FLAGS)).replace('"', '"--')}`);
+            }
             const next = rest[0];
             const takesNext = next !== undefined && (flag.kind === 'boolean' ? BOOLEAN_WORD.test(next) : !/^--[a-z]/i.test(next));
             const value = attached ?? (takesNext ? rest.shift() : flag.kind === 'boolean' ? 'true' : undefined);
@@ -37823,8 +37893,9 @@ function helpText() {
         return [`--${name}${PLACEHOLDERS[flag.kind]}`, flag.help + (fallback ? ` (default: ${fallback})` : '')];
     });
     const codes = new Map([[USAGE_EXIT_CODE, ['the command line is wrong']]]);
-    for (const [status, { exitCode }] of Object.entries(STATUSES))
+    for (const [status, { exitCode }] of Object.entries(STATUSES)) {
         codes.set(exitCode, [...(codes.get(exitCode) ?? []), status]);
+    }
     return [
         'Usage: nomad-deploy <command> [jobspec...] [--flags]',
         `Commands:\n${columns(Object.entries(COMMANDS))}`,

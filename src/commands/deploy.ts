@@ -97,8 +97,9 @@ function rollOut({ run, spec, prior, jobFor, failuresBefore }: Ready, stream: Ev
     arm(changed || !job.Stable ? { index: job.JobModifyIndex } : undefined)
     announce(run, registered)
     if (changed) warnOfLoweredCounts(run, loweredCounts(job, registered.prior))
-    if (detach && !isParent(job))
+    if (detach && !isParent(job)) {
       return run.end('submitted', `version ${job.Version} is registered, and was not waited for`)
+    }
     await conclude(
       run,
       targetOf(

@@ -7,14 +7,12 @@ import { conclude } from '../pipeline/conclude.ts'
 import { eachJob, type JobRun } from '../pipeline/job-run.ts'
 import { readRefs } from '../pipeline/jobs.ts'
 import type { Step } from '../pipeline/step.ts'
+import { STREAM_LIMIT } from '../pipeline/streams.ts'
 import { isChildOf, launch, readBrood } from '../register/launch.ts'
 import { presumed } from '../register/register.ts'
 import type { Outcome } from '../report/result.ts'
 import { TaskLogs } from '../rollout/task-logs.ts'
 import { isParent } from '../rollout/view.ts'
-
-/** Each holds a connection. Further jobs make do with blocking queries. */
-const STREAM_LIMIT = 4
 
 export async function dispatch(step: Step): Promise<Outcome[]> {
   const refs = await readRefs(step)
@@ -71,8 +69,10 @@ function checkRequest(job: Job, { meta, payload }: Settings): void {
     )
   const lacking = required.filter((key) => !Object.hasOwn(meta, key))
   if (lacking.length > 0) throw new Failure(`\`meta\` lacks ${lacking.join(', ')}, which the job requires.`)
-  if (payload?.length && (!rules || rules.Payload === 'forbidden'))
+  if (payload?.length && (!rules || rules.Payload === 'forbidden')) {
     throw new Failure('The job takes no payload. Leave `payload` out.')
-  if (!payload?.length && rules?.Payload === 'required')
+  }
+  if (!payload?.length && rules?.Payload === 'required') {
     throw new Failure('The job requires a payload. Set `payload` or `payload-file`.')
+  }
 }

@@ -21,8 +21,9 @@ async function stopJob(run: JobRun): Promise<void> {
   const { purge, detach, dryRun } = step.settings
   const grace = api.until(step.deadline.grace)
   const job = (await api.job(ref.id)).value
-  if (!job)
+  if (!job) {
     return run.end('successful', `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`)
+  }
   run.record(job)
   const deed = purge ? 'stopped and purged' : 'stopped'
   if (dryRun) {
@@ -72,8 +73,9 @@ async function stopJob(run: JobRun): Promise<void> {
   )
   const own = (left ?? []).filter((each) => each.JobID === job.ID)
   if (isDone) await reportOrphans(run, grace, left ?? [])
-  else if (own.length > 0)
+  else if (own.length > 0) {
     run.log.warning(`Still registered:\n${own.map((each) => `${each.ServiceName}: ${each.ID}`).join('\n')}`)
+  }
 }
 
 function deregister(api: Api, job: Job, purge: boolean): Promise<Partial<WriteReply>> {

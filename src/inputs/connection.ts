@@ -26,8 +26,9 @@ export function readConnection(values: Values, folder: string, log: Log): Connec
 
   const headers = readHeaders(values)
   const login = url.username ? unescapeUrl(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim()
-  if (login)
+  if (login) {
     headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`
+  }
 
   const token = unquote(values.text('nomad-token') ?? '') || undefined
   if (token && !/^[!-~]+$/.test(token)) {

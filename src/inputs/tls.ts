@@ -29,8 +29,9 @@ export function readTls(values: Values, folder: string, log: Log): Tls {
       () => createPrivateKey(key),
       `${values.source('client-key')} holds no unencrypted private key.`,
     )
-    if (!certificate.checkPrivateKey(privateKey))
+    if (!certificate.checkPrivateKey(privateKey)) {
       throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.')
+    }
   } else if (cert || key) {
     throw new Failure(
       `\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`,
@@ -69,7 +70,7 @@ function readAll(path: string): string {
 }
 
 /** Restores the line breaks of blocks that were indented, folded onto one line, or written with `\n`. */
-export function tidyPem(text: string): string {
+function tidyPem(text: string): string {
   return [...text.matchAll(/-----BEGIN ([A-Z\d ]+)-----([^-]*)-----END \1-----/g)]
     .map(([, label, body = '']) => {
       const lines = body.replace(/\\[rn]|\s/g, '').match(/.{1,64}/g) ?? []

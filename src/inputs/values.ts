@@ -71,8 +71,9 @@ export class Values {
     const ms = parseDuration(this.text(name) ?? '')
     if (ms === undefined) throw this.invalid(name, 'Use a duration such as 90s, 5m or 1h30m.')
     if (ms > LONGEST_MS) throw this.invalid(name, 'Use at most 24 days.')
-    if (ms === 0 && !allowZero)
+    if (ms === 0 && !allowZero) {
       throw this.invalid(name, 'Every wait is bounded: use a duration above zero, such as 5m.')
+    }
     return ms
   }
 

@@ -37,8 +37,9 @@ export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
 }
 
 async function expand(item: string, cwd: string): Promise<string[]> {
-  if (/^[\w:+]+:\/\//.test(item))
+  if (/^[\w:+]+:\/\//.test(item)) {
     throw new Failure('The jobspec input takes no URL. Download the file in an earlier step.')
+  }
   const path = resolve(cwd, item)
   if (!/[*?[{]/.test(item) || existsSync(path)) return [path]
   const { glob } = await import('tinyglobby')

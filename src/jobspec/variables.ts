@@ -47,8 +47,9 @@ export class Variables {
   checkDeclared(hclJobspecs: Declarations[]): void {
     const declared = new Set(hclJobspecs.flatMap((declarations) => [...declarations.keys()]))
     const complaint = (name: string): string => {
-      if (hclJobspecs.length === 0)
+      if (hclJobspecs.length === 0) {
         return `sets "${name}", but API JSON has no variables. Remove it, or deploy the HCL.`
+      }
       const fix = didYouMean(name, [...declared]) || ` Remove it, or add variable "${name}" {} to a jobspec.`
       return `sets "${name}", which no jobspec declares.${fix}`
     }

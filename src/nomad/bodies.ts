@@ -56,7 +56,6 @@ export class ListSplitter {
     this.arrivedBytes += chunk.length
     // Waiting for as much again as is held keeps the copying linear, even for one huge item.
     if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return
-    keepHeapSmall()
     const bytes = this.gather()
     let cut = -1
     let at = this.scanned
@@ -95,11 +94,6 @@ export class ListSplitter {
     if (!text.trimStart().startsWith('[')) throw new SyntaxError('Not a list')
     return text.trimStart().slice(1)
   }
-}
-
-/** Reading a long list looks to V8 like a reason to grow its young generation, to 128 MB and more of garbage. */
-function keepHeapSmall(): void {
-  process.getBuiltinModule?.('node:v8').setFlagsFromString('--semi-space-growth-factor=1')
 }
 
 /** Splits arriving bytes into lines. */

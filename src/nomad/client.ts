@@ -5,9 +5,10 @@ import { Failure } from '../errors.ts'
 import type { Log } from '../report/log.ts'
 import { formatDuration, sleep, within } from '../time.ts'
 import { addressOf, type Connection } from './connection.ts'
-import { classify, describeNetworkError, describeReply, Hiccup, isMarkup, Refusal, tidyError } from './faults.ts'
+import { classify, describeNetworkError, describeReply, Hiccup, Refusal, tidyError } from './faults.ts'
 import { stringifyExact } from './json.ts'
 import type { Login } from './login.ts'
+import { refusalOf } from './refusals.ts'
 import { type HttpReply, type HttpRequest, Transport, textOf } from './transport.ts'
 
 export interface Request<T> {
@@ -97,8 +98,9 @@ export class Client {
       } catch (error) {
         // A proxy that cuts held requests will do so again: ask Nomad to answer before it does.
         const cutAfter = Date.now() - began
-        if (error instanceof Hiccup && cutAfter > 900)
+        if (error instanceof Hiccup && cutAfter > 900) {
           this.holdMs = Math.min(this.holdMs, Math.max(1000, Math.round(cutAfter * 0.7)))
+        }
         throw error
       } finally {
         this.freeHolds++
@@ -176,10 +178,12 @@ export class Client {
       return await within(Math.round(limitMs), signal, async (inner) => {
         const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner)
         const index = Number(reply.headers['x-nomad-index']) || 0
-        if (reply.status !== 200)
+        if (reply.status !== 200) {
           return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) }
-        if (String(reply.headers['content-type']).includes('html') && !isRaw)
+        }
+        if (String(reply.headers['content-type']).includes('html') && !isRaw) {
           throw this.stranger(describeReply(200, await textOf(reply)))
+        }
         const value = await request.read(reply).catch((error) => {
           throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error
         })
@@ -218,22 +222,10 @@ export class Client {
       const retryAfterMs = Math.min(30, Number(headers['retry-after']) || 0) * 1000
       throw new Hiccup(seen, { mayHaveLanded: status !== 429, retryAfterMs })
     }
-    const namespace = request.query?.namespace
-    const place = namespace && !request.needs?.startsWith('node') ? ` in namespace "${namespace}"` : ''
-    const message =
-      fault === 'denied'
-        ? `Nomad refused to ${request.purpose}${place} (${request.method} ${request.path.split('?')[0]}: ${status} ${tidyError(body)}). ${this.accessAdvice(request, token)}`
-        : `Nomad refused to ${request.purpose}: ${tidyError(isMarkup(body) ? seen : body) || seen}${/No path to region/.test(body) ? '. Check `region`' : ''}`
-    const refusal = new Refusal(message, fault, status, body)
+    const refusal = refusalOf(request, fault, status, body, this.login ? 'login' : token ? 'token' : 'none')
     if (fault !== 'unclear') throw refusal
     // An error that we do not know is most likely the job's own fault on a write, and the cluster's on a read.
     throw new Hiccup(seen, { mayHaveLanded: true, refusal: request.method === 'GET' ? undefined : refusal })
-  }
-
-  private accessAdvice({ needs }: Request<unknown>, token: string | undefined): string {
-    if (this.login) return `The policies bound to \`auth-method\` must grant ${needs}.`
-    if (token) return `Check that \`nomad-token\` is a valid Secret ID whose policy grants ${needs}.`
-    return `No token was given: set \`nomad-token\` or \`auth-method\`, with a policy that grants ${needs}.`
   }
 
   /** Before Nomad has answered, a stranger's reply means a wrong address. Afterwards it is a proxy's bad moment. */

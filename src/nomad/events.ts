@@ -1,5 +1,5 @@
 // The event stream, as a second witness: it tells of work that Nomad collects before any query can see it.
-import { Bell, DONE, linked, sleep } from '../time.ts'
+import { Bell, sleep } from '../time.ts'
 import type { Api } from './api.ts'
 import { LineSplitter } from './bodies.ts'
 import { Hiccup } from './faults.ts'
@@ -35,29 +35,27 @@ export class EventStream {
   private readonly events = new Map<string, JobEvent[]>()
   private readonly listeners = new Map<string, (event: JobEvent) => void>()
   private readonly accepts: (jobId: string) => boolean
-  private readonly controller: AbortController
   private index: number
   private hasBroken = false
 
-  private constructor(api: Api, accepts: (jobId: string) => boolean, index: number) {
-    this.controller = linked(api.signal)
+  private constructor(accepts: (jobId: string) => boolean, index: number) {
     this.accepts = accepts
     this.index = index
   }
 
-  /** Never fails. `index` is one from before the write, so that a stream which opens late can catch up. */
+  /** It ends with the API's signal, and a fault only shows in `state`. `index` is one from before the write, so that a stream which opens late can catch up. */
   static async open(
     api: Api,
     jobs: readonly string[] | ((jobId: string) => boolean),
     index: number,
   ): Promise<EventStream> {
-    const stream = new EventStream(api, typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index)
+    const stream = new EventStream(typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index)
     const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'))
     const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) =>
       (canName ? jobs : ['*']).map((key) => `${topic}:${key}`),
     )
     const greeted = stream.news.wait(GREETING_MS, api.signal)
-    stream.follow(api.until(stream.controller.signal), topics).catch(() => {})
+    stream.follow(api, topics).catch(() => {})
     await greeted
     return stream
   }
@@ -72,10 +70,6 @@ export class EventStream {
   /** What has been heard of jobs that nobody listens to yet. */
   heard(): JobEvent[] {
     return [...this.events.values()].flat()
-  }
-
-  close(): void {
-    this.controller.abort(DONE)
   }
 
   private async follow(api: Api, topics: readonly string[]): Promise<void> {

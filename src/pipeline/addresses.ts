@@ -102,8 +102,9 @@ async function readNodes(
     )
   const ids = isNeeded ? [...new Set(running.map((alloc) => alloc.NodeID))] : []
   const nodes = await Promise.all(ids.map((id) => step.nodes.detail(api, id)))
-  if (nodes.includes(undefined) && step.nodes.trouble)
+  if (nodes.includes(undefined) && step.nodes.trouble) {
     log.warning(`Cannot read the nodes' attributes: ${step.nodes.trouble}`)
+  }
   return new Map(ids.map((id, at) => [id, nodes[at]]))
 }
 
@@ -137,9 +138,11 @@ async function probeAddress(run: JobRun, job: Job, endpoint: Endpoint | undefine
 function adviceFor({ host }: Endpoint, trouble: string): string {
   if (trouble.startsWith('HTTP ')) return 'The address is in reach; check the path in `probe`'
   const reach = reachOf(host)
-  if (reach === 'loopback')
+  if (reach === 'loopback') {
     return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it"
-  if (reach === 'private')
+  }
+  if (reach === 'private') {
     return 'It is a private address, which a runner outside that network cannot reach; use `advertise-address` or `address-mode: public`'
+  }
   return 'A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface'
 }

@@ -68,10 +68,12 @@ export async function conclude(run: JobRun, target: Target, options: Options = {
     outcome.diagnosis.push({ title: log.clean(title), text: log.clean(text) })
     log.group(title, text)
   }
-  if (result.status === 'awaiting-promotion')
+  if (result.status === 'awaiting-promotion') {
     log.notice(`${result.message} Run \`command: promote\`, or promote in Nomad's UI.`)
-  if (end.isEarlierResult)
+  }
+  if (end.isEarlierResult) {
     log.notice('The job is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.')
+  }
 }
 
 /** Waits for the verdict, promoting on the way if asked to. It never throws. */
@@ -86,8 +88,9 @@ export async function settle(run: JobRun, watch: Watch, api: Api, grace: Api, pr
     if (run.step.settings.detach) return { status: 'submitted', reason: 'the canaries are promoted' }
     return await settle(run, watch, api, grace, promotes)
   } catch (error) {
-    if (!(error instanceof Interruption))
+    if (!(error instanceof Interruption)) {
       return { status: 'failed', reason: `${explain(error, api, 'waiting').message} Nomad carries on.` }
+    }
     const last =
       error.status === 'timed-out'
         ? await grace.briefly((brief) => watch.look(brief), LAST_LOOK_MS).catch(() => undefined)
@@ -136,6 +139,7 @@ function describe({ result, log }: JobRun, view: View, end: Conclusion): void {
   const idle = view.groups.filter((group) =>
     found.posts.every((post) => post.group !== group || post.state === 'excluded'),
   )
-  if (end.status === 'successful')
+  if (end.status === 'successful') {
     for (const { Name } of idle) log.warning(`Group "${Name}" has no eligible node, and runs nowhere.`)
+  }
 }

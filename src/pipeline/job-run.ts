@@ -107,8 +107,9 @@ export async function eachJob(
 export function explain(error: unknown, api: Api | undefined, activity: string): Pick<Result, 'status' | 'message'> {
   if (error instanceof Interruption) {
     const client = api?.client
-    if (error.status === 'timed-out' && client?.isUnanswered)
+    if (error.status === 'timed-out' && client?.isUnanswered) {
       return { status: 'failed', message: client.silence().message }
+    }
     return {
       status: error.status,
       message: `${error.message} while ${activity}${client?.trouble ? `; Nomad's last answer: ${client.trouble}` : ''}`,

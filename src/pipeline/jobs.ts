@@ -14,15 +14,17 @@ export interface Spec extends LoadedJob {
 /** For the commands that register or plan. */
 export async function readSpecs(step: Step): Promise<Spec[]> {
   const { settings, log } = step
-  if (!settings.jobspec)
+  if (!settings.jobspec) {
     throw new Failure(`\`${settings.command}\` needs \`jobspec\`: the path of a job file, or its text.`)
+  }
   const originals = await load(step)
   const [name, ...others] = settings.jobs
   if (name !== undefined && (others.length > 0 || originals.length > 1)) {
     throw new Failure('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.')
   }
-  if (settings.checkIndex !== undefined && originals.length > 1)
+  if (settings.checkIndex !== undefined && originals.length > 1) {
     throw new Failure('`check-index` is about one job. Give one jobspec, or leave it out.')
+  }
 
   const specs = originals.map((original): Spec => {
     const { job } = original
@@ -49,8 +51,9 @@ export async function readSpecs(step: Step): Promise<Spec[]> {
 /** For the commands that need only the jobs' names: from `job`, else from `jobspec`. */
 export async function readRefs(step: Step): Promise<JobRef[]> {
   const { jobs, jobspec, command } = step.settings
-  if (jobs.length === 0 && !jobspec)
+  if (jobs.length === 0 && !jobspec) {
     throw new Failure(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`)
+  }
   if (jobs.includes('*')) {
     if (command !== 'heal') throw new Failure('Only `heal` takes * for `job`: name each job.')
     return [{ ...step.api.scope, id: '*' }]
@@ -80,8 +83,9 @@ function load({ settings, host, api, log }: Step): Promise<LoadedJob[]> {
 function place({ job, file }: LoadedJob, id: string, { settings, values, log }: Step): JobRef {
   const choose = (input: 'namespace' | 'region', own: string | null | undefined): string | undefined => {
     const given = settings[input]
-    if (own && given && own !== given && given !== '*')
+    if (own && given && own !== given && given !== '*') {
       log.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${values.source(input)}.`)
+    }
     return own || given
   }
   const region = choose('region', job.Region)

@@ -1,5 +1,7 @@
 import { Ending, Failure } from '../errors.ts'
+import { EventStream } from '../nomad/events.ts'
 import { autoRevertSource } from '../register/versions.ts'
+import { isBatchWork, isParent } from '../rollout/view.ts'
 import { checkAddressInputs } from '../services/address.ts'
 import { conclude, type Options } from './conclude.ts'
 import type { JobRun } from './job-run.ts'
@@ -9,8 +11,9 @@ import { withRollback } from './rollback.ts'
 export async function resume(run: JobRun, options: Options): Promise<void> {
   const { settings } = run.step
   const wanted = settings.jobVersion
-  if (wanted !== undefined && run.isOneOfMany)
+  if (wanted !== undefined && run.isOneOfMany) {
     throw new Failure('`job-version` is about one job. Name one, or leave it out.')
+  }
   const versions = await run.api.versions(run.ref.id)
   const [latest] = versions
   if (!latest && wanted !== undefined) {
@@ -20,22 +23,25 @@ export async function resume(run: JobRun, options: Options): Promise<void> {
     )
   }
   if (!latest) return run.missing()
-  if (wanted !== undefined && wanted > latest.Version)
+  if (wanted !== undefined && wanted > latest.Version) {
     throw new Failure(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`)
+  }
   // An automatic revert is not what anyone deployed: the version before it is.
   const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === undefined ? 0 : 1)
   const job = versions.find((each) => each.Version === number)
-  if (!job)
+  if (!job) {
     throw new Ending('unknown', `Nomad no longer has version ${number}; the job is at version ${latest.Version}`)
+  }
   if (!run.isOneOfMany) checkAddressInputs([job], settings)
 
   run.record(job)
-  await withRollback(run, (arm) => {
-    arm({ index: job.JobModifyIndex })
-    return conclude(
-      run,
-      { job, goal: 'run', since: job.JobModifyIndex, failuresBefore: job.Version === 0 ? 0 : undefined },
-      options,
-    )
+  const since = job.JobModifyIndex
+  await withRollback(run, async (arm) => {
+    arm({ index: since })
+    // The server may still hold the events of work that it is about to collect.
+    const isFleeting = isBatchWork(job) && !isParent(job) && !run.isOneOfMany
+    const stream = isFleeting ? await EventStream.open(run.api, [job.ID], since) : undefined
+    const failuresBefore = job.Version === 0 ? 0 : undefined
+    await conclude(run, { job, goal: 'run', since, failuresBefore }, { ...options, stream })
   })
 }

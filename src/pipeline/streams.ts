@@ -2,8 +2,8 @@ import { groupBy } from '../collections.ts'
 import { EventStream } from '../nomad/events.ts'
 import type { JobRun } from './job-run.ts'
 
-/** Each holds a connection. Jobs in further namespaces make do with blocking queries. */
-const STREAM_LIMIT = 4
+/** Each holds a connection. Further jobs make do with blocking queries. */
+export const STREAM_LIMIT = 4
 
 /** One event stream for each namespace and region among the runs. `index` is of a read made before the write. */
 export async function openStreams(wants: readonly { run: JobRun; index: number }[]): Promise<Map<JobRun, EventStream>> {

@@ -110,12 +110,14 @@ function stateOf(
   if (live) return { state: 'live', alloc: live, why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}` }
 
   const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && 'it has left the cluster'
-  if (outdated && !unavailable)
+  if (outdated && !unavailable) {
     return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` }
+  }
   const excuse = unavailable ?? (node && whyFiltered(node, job, group))
   // Work that was cut short is not done, whatever became of its node.
-  if (job.Type === 'sysbatch' && last)
+  if (job.Type === 'sysbatch' && last) {
     return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` }
+  }
   if (excuse) return { state: 'excluded', why: excuse }
 
   // The scheduler left an older allocation for a later step of the update, and that has died since.
@@ -125,8 +127,9 @@ function stateOf(
   const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure
   if (hasCrashed && (node || !isPassedOver)) return crashed
   const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run'
-  if (!node && !hasCrashed && !hasVanished)
+  if (!node && !hasCrashed && !hasVanished) {
     return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` }
+  }
   if (isPassedOver) return { state: 'excluded', why: 'the scheduler filters it out', isPresumed: true }
   return { state: 'missing', alloc: last, why: (ruling.queued > 0 && ruling.refusals[0]) || 'it has no allocation' }
 }

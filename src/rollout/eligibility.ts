@@ -7,8 +7,9 @@ import type { Constraint, Job, Node, TaskGroup } from '../nomad/types.ts'
 export function whyUnavailable(node: Node, job: Job): string | undefined {
   const datacenters = job.Datacenters ?? ['*']
   const pool = job.NodePool || 'default'
-  if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter)))
+  if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) {
     return `it is in datacenter ${node.Datacenter}`
+  }
   if (pool !== 'all' && pool !== (node.NodePool || 'default')) return `it is in node pool ${node.NodePool}`
   if (node.Status !== 'ready') return `it is ${node.Status}`
   if (node.Drain) return 'it is draining'

@@ -52,8 +52,9 @@ export class Feeds {
       goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
       ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
     ])
-    if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined)
+    if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
       snapshot.versions = await api.versions(job.ID)
+    }
     snapshot.nodes = nodes
     snapshot.summary = summary?.value ?? undefined
     return before === this.evaluationChanges

@@ -138,8 +138,9 @@ export class Snapshot {
   }
 
   private noteJob(job: Job): boolean {
-    if (job.JobModifyIndex > this.target.job.JobModifyIndex)
+    if (job.JobModifyIndex > this.target.job.JobModifyIndex) {
       this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex)
+    }
     if (job.ModifyIndex <= this.job.ModifyIndex) return false
     this.job = job
     return true

@@ -67,8 +67,9 @@ export class TaskLogs {
     const key = `${alloc} ${task} ${type}`
     if (this.sources.has(key)) return
     const lines = new LineSplitter((line) => {
-      for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n'))
+      for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n')) {
         this.log.info(`${shortId(alloc)} ${task} ${type} | ${part}`)
+      }
     }, LONGEST_LINE)
     const source: Source = { alloc, task, type, offset: 0, lines }
     this.sources.set(key, source)

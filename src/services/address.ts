@@ -84,8 +84,9 @@ export function chooseAddress(
   const group = groupOf(alloc, job)
   const hasStaticPort = group !== undefined && label !== undefined && isStatic(group, label)
 
-  if (advertise && addressMode !== 'auto')
+  if (advertise && addressMode !== 'auto') {
     choice.warnings.push(`\`advertise-address\` is ignored, because \`address-mode\` is ${addressMode}.`)
+  }
   if (advertise && addressMode === 'auto' && (advertise.port || first)) {
     const isStable = advertise.port !== undefined || hasStaticPort
     if (!isStable)

@@ -56,8 +56,9 @@ export async function addPorts(
       // One that the list lacks has been stopped since, or is not visible yet.
       const stubs = (await api.allocations(job.ID)).value
       const live = new Set(stubs.filter(isLive).map((each) => each.ID))
-      if (stubs.length > 0 || (await api.job(job.ID)).value === null)
+      if (stubs.length > 0 || (await api.job(job.ID)).value === null) {
         awaited = awaited.filter((each) => live.has(each.ID))
+      }
     }
     if (awaited.length === 0) {
       const refresh = (alloc: SeenAllocation): SeenAllocation[] => {

@@ -30,8 +30,9 @@ export async function findOrphans(
   log: Log,
 ): Promise<Registration[]> {
   let suspects = withoutLive(registrations, listed)
-  if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD)
+  if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD) {
     suspects = withoutLive(suspects, await api.namespaceAllocations())
+  }
   const found = await withDeadAllocation(api, suspects, log)
   if (found.length === 0) return []
 

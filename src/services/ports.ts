@@ -22,7 +22,7 @@ export function labelsOf(job: JobSpec): string[] {
   return [...new Set((job.TaskGroups ?? []).flatMap(labelsOfGroup))]
 }
 
-export function labelsOfGroup(group: TaskGroup): string[] {
+function labelsOfGroup(group: TaskGroup): string[] {
   return networksOf(group)
     .flatMap(portsOf)
     .map((port) => port.Label)

@@ -3,7 +3,7 @@ import { Failure } from '../errors.ts'
 import { didYouMean } from '../inputs/suggest.ts'
 import { COMMANDS, INPUT_NAMES, INPUTS, type Input, type InputName, type RawInputs } from '../inputs/table.ts'
 
-export const OWN_FLAGS = {
+const OWN_FLAGS = {
   json: { kind: 'boolean', help: 'Print the outputs as one JSON object on stdout, and the log on stderr' },
   dotenv: { kind: 'text', help: 'Write the outputs to this file as NOMAD_DEPLOY_* variables, for GitLab' },
   'results-file': { kind: 'text', help: 'Write `results` to this file' },
@@ -55,8 +55,9 @@ export function parseCommandLine(args: readonly string[]): CommandLine {
       const [, typed = '', attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? []
       const name = Object.hasOwn(ALIASES, typed) ? (ALIASES[typed] ?? typed) : typed
       const flag = Object.hasOwn(FLAGS, name) ? FLAGS[name] : undefined
-      if (!flag)
+      if (!flag) {
         throw new Failure(`There is no flag --${typed}.${didYouMean(typed, Object.keys(FLAGS)).replace('"', '"--')}`)
+      }
       const next = rest[0]
       const takesNext =
         next !== undefined && (flag.kind === 'boolean' ? BOOLEAN_WORD.test(next) : !/^--[a-z]/i.test(next))

@@ -16,8 +16,9 @@ export function helpText(): string {
     return [`--${name}${PLACEHOLDERS[flag.kind]}`, flag.help + (fallback ? ` (default: ${fallback})` : '')]
   })
   const codes = new Map<number, string[]>([[USAGE_EXIT_CODE, ['the command line is wrong']]])
-  for (const [status, { exitCode }] of Object.entries(STATUSES))
+  for (const [status, { exitCode }] of Object.entries(STATUSES)) {
     codes.set(exitCode, [...(codes.get(exitCode) ?? []), status])
+  }
   return [
     'Usage: nomad-deploy <command> [jobspec...] [--flags]',
     `Commands:\n${columns(Object.entries(COMMANDS))}`,

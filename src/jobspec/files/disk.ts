@@ -42,11 +42,13 @@ export class Disk {
     if (stats?.isDirectory()) throw this.fault(absolute, 'is a folder.')
     if (stats && !stats.isFile()) throw new Refusal(`names ${path}, which is no regular file. Copy it to one first.`)
     if (name === 'fileexists') return String(stats !== undefined)
-    if (!stats)
+    if (!stats) {
       throw this.fault(absolute, 'does not exist. Paths are relative to working-directory, not to the jobspec.')
+    }
     const content = this.read(absolute, stats)
-    if (name === 'file' && !isUtf8(content))
+    if (name === 'file' && !isUtf8(content)) {
       throw this.fault(absolute, 'is not UTF-8. Save it so, or use filebase64().')
+    }
     return `"${content.toString('base64')}"`
   }
 

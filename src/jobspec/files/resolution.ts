@@ -60,8 +60,9 @@ export class Resolution {
     const { source, body } = this.jobspec
     const use = wholeUseOf(body, 'local') ?? this.calls.find((call) => binds(call, 'local'))?.node
     const fix = 'Refer to each local as local.NAME, and give no iterator that name.'
-    if (use)
+    if (use) {
       throw source.failure(`Together with file functions, this use of "local" is not supported. ${fix}`, use.start)
+    }
   }
 
   /** Runs a call that takes no probe: its arguments are plain to see, and it surely runs or discloses nothing. */

@@ -115,8 +115,9 @@ function readEntries(scanner: Scanner): Entry[] {
       key: key.kind === 'name' ? { kind: 'string', value: key.name, start: key.start, end: key.end } : key,
       value: readExpression(scanner, false),
     })
-    if (!scanner.take(',') && !scanner.take('\n') && !scanner.sees('}'))
+    if (!scanner.take(',') && !scanner.take('\n') && !scanner.sees('}')) {
       scanner.fail('Expected ",", "}" or a new line.')
+    }
   }
   return entries
 }

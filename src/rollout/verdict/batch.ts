@@ -28,8 +28,9 @@ export function judgeBatch(view: View): Verdict {
     .flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? [])
   const spent = open.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, job))
   const live = open.filter(isLive)
-  if (spent)
+  if (spent) {
     return { ...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : undefined), isEarlierResult }
+  }
 
   const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === 'running').length} running`
   if (done + live.length >= wanted) {

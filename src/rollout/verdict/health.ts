@@ -38,8 +38,9 @@ export function judgeHealth(alloc: SeenAllocation, group: TaskGroup, view: View)
   }
   const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS
   const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : undefined
-  if (until !== undefined && view.now >= until)
+  if (until !== undefined && view.now >= until) {
     return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`)
+  }
   return { status: 'waiting', reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`, until }
 }
 

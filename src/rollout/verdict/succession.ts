@@ -49,10 +49,12 @@ export function judgeSuccession(view: View): Verdict | undefined {
     // Nomad collects a long-running job only after a stop.
     if (snapshot.wasStopped || !isBatchWork(job)) return stopped
     const until = snapshot.goneAt + STREAM_LAG_MS
-    if (snapshot.stream !== 'none' && view.now < until)
+    if (snapshot.stream !== 'none' && view.now < until) {
       return { status: 'waiting', reason: 'Nomad has collected the job; waiting for its last events', until }
-    if (snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed')
+    }
+    if (snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed') {
       return { status: 'failed', reason: blame(culprit), culprit }
+    }
     return {
       status: 'unknown',
       reason: `the job was collected or purged before its outcome could be read${trouble}`,
@@ -60,7 +62,8 @@ export function judgeSuccession(view: View): Verdict | undefined {
     }
   }
   // The cause is a newer version or a stop, which the job is about to show.
-  if (deployment?.Status === 'cancelled' && !isHistory)
+  if (deployment?.Status === 'cancelled' && !isHistory) {
     return { status: 'superseded', reason: deployment.StatusDescription }
+  }
   return undefined
 }

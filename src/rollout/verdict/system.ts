@@ -20,10 +20,12 @@ export function judgeSystem(view: View): Verdict {
 
   for (const { alloc, history } of where('crashed')) {
     if (!alloc) continue
-    if (crashesIn(history, view) >= CRASH_LIMIT)
+    if (crashesIn(history, view) >= CRASH_LIMIT) {
       return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`)
-    if (!view.snapshot.reevaluates && !view.isEvaluating && !active)
+    }
+    if (!view.snapshot.reevaluates && !view.isEvaluating && !active) {
       return failure(alloc, `and nothing replaces it; ${tally}`)
+    }
   }
   const health = active
     ? undefined
@@ -68,10 +70,12 @@ export function judgeSysbatch(view: View): Verdict {
   const tally = `done on ${running} of ${count(eligible, 'eligible node')}`
   const lacks = lacking(view, found)
   const reason = [tally, some(lacks)].filter(Boolean).join('; ')
-  if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated'))
+  if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated')) {
     return { status: 'waiting', reason, isDoubtful: true }
-  if (found.hasUnseenFailure)
+  }
+  if (found.hasUnseenFailure) {
     return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` }
+  }
   if (lacks.length > 0) {
     const down = due.find((post) => post.state === 'missing')?.alloc
     return awaitPlacement(view, down, { status: down && !down.isGone ? 'failed' : 'unknown', reason, culprit: down })
@@ -99,8 +103,9 @@ function lacking(view: View, { posts, queued, refusals, hasUnseenFailure }: Surv
 /** The verdict for a job that has no node to run on; undefined where it has one. */
 function withoutTargets(view: View, { posts, refusals }: Survey): Verdict | undefined {
   if (posts.some((post) => post.state !== 'excluded')) return undefined
-  if (view.groups.length === 0)
+  if (view.groups.length === 0) {
     return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` }
+  }
   const excuses = refusals.length > 0 ? refusals : posts.map(({ node, why }) => `${node}: ${why}`)
   const final: Final = {
     status: 'failed',
