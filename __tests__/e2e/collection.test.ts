@@ -60,6 +60,19 @@ describe.concurrent('under forced garbage collection', () => {
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 
+  test('work that is collected in the middle of reading it back is still known as ours', async ({ t }) => {
+    const lose = once(
+      (call) => call.isRegister,
+      (call) => call.loseReply(),
+    )
+    const proxy = await t.proxy((call) =>
+      call.path.endsWith('/submission') ? untilCollected(t).then(() => call.forward()) : lose(call),
+    )
+    const jobspec = jobHcl(t.id, { type: 'batch', script: 'sleep 1' })
+    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
+    expect(proxy.calls.filter((call) => call.isRegister)).toHaveLength(1)
+  })
+
   test('a dispatch that lost its reply runs once, although its idempotency token is void', async ({ t }) => {
     await t.api.register(
       jobHcl(t.id, { type: 'batch', job: 'parameterized {}', script: `echo ran >> ${t.folder}/runs` }),

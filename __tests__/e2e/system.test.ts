@@ -163,6 +163,24 @@ describe.concurrent('heal', () => {
     expect(new Set(evaluations(proxy).map((call) => call.path.split('/')[3]))).toEqual(new Set([mended, broken]))
   })
 
+  test('brings back a job whose deployment failed', async ({ t }) => {
+    writeFileSync(`${t.folder}/${t.id}-filtered`, '')
+    expectStatus(
+      expect,
+      await t.run({ jobspec: fragile(t, t.id, { job: onRole('db') }), 'reevaluate-interval': '0' }),
+      'failed',
+    )
+    await t.until('Nomad to give up', '/allocations', (all) => all.every((each) => each.ClientStatus === 'failed'))
+    rmSync(`${t.folder}/${t.id}-filtered`)
+    // On a quiet cluster, the last change to an allocation comes before the deployment's failure.
+    const quiet = (call) =>
+      call.path.endsWith('/allocations') && call === proxy.calls.find((each) => each.path === call.path)
+        ? t.job('/allocations').then((all) => call.reply(200, JSON.stringify(all), { 'x-nomad-index': '1' }))
+        : call.forward()
+    const proxy = await t.proxy(quiet)
+    expectStatus(expect, await t.run({ command: 'heal', job: t.id, 'nomad-addr': proxy.address }), 'successful')
+  })
+
   test('refuses a job that is not there', async ({ t }) => {
     const result = await t.run({ command: 'heal', job: t.id })
     expectStatus(expect, result, 'failed')

@@ -94,7 +94,13 @@ export class Client {
       const began = Date.now()
       this.freeHolds--
       try {
-        return await this.once({ ...request, heldMs, query: { ...request.query, index, wait: `${heldMs}ms` } }, signal)
+        const reply = await this.once(
+          { ...request, heldMs, query: { ...request.query, index, wait: `${heldMs}ms` } },
+          signal,
+        )
+        // What looked like a proxy's limit may have been a restart, so each full hold earns a little back.
+        if (Date.now() - began >= this.holdMs) this.holdMs = Math.min(LONGEST_HOLD_MS, Math.round(this.holdMs * 1.05))
+        return reply
       } catch (error) {
         // A proxy that cuts held requests will do so again: ask Nomad to answer before it does.
         const cutAfter = Date.now() - began

@@ -71,6 +71,7 @@ export interface TaskGroup {
 export interface Task {
   Name: string
   Driver?: string
+  Config?: Record<string, unknown> | null
   Leader?: boolean
   Lifecycle?: { Hook: string; Sidecar: boolean } | null
   Env?: Record<string, string> | null

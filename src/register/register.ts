@@ -7,7 +7,7 @@ import type { EventStream } from '../nomad/events.ts'
 import { isRefusal } from '../nomad/faults.ts'
 import type { Job, JobSpec, Submission, WriteReply } from '../nomad/types.ts'
 import { sleep } from '../time.ts'
-import { versionAt } from './versions.ts'
+import { runsTheSame, versionAt } from './versions.ts'
 import { writeOnce } from './write.ts'
 
 export interface Prior {
@@ -94,10 +94,10 @@ async function readBack(
   if (!next) return undefined
 
   const stored = await api.submission(id, next.Version)
-  const isCurrent = next === versions[0]
+  // The source may be too large to store, or collected with the job since the versions were read.
   const isOurs = stored
     ? digestOf(stored) === digestOf(submission)
-    : versions.length === 0 || (isCurrent && (await api.plan(spec, true)).Diff?.Type === 'None')
+    : runsTheSame(spec, next) && (next !== versions[0] || (await api.plan(spec, true)).Diff?.Type !== 'Edited')
   if (!isOurs) {
     throw new Ending(
       'superseded',

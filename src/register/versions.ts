@@ -1,6 +1,7 @@
 // Reading a job's history. No I/O. Lists of versions are newest first.
 import { isDeepStrictEqual } from 'node:util'
-import type { Job } from '../nomad/types.ts'
+import { stringifyExact } from '../nomad/json.ts'
+import type { Job, JobSpec } from '../nomad/types.ts'
 
 const BOOKKEEPING = new Set([
   'Status',
@@ -19,6 +20,18 @@ export function isSameSpec(a: Job, b: Job): boolean {
   const spec = (job: Job): unknown =>
     JSON.parse(JSON.stringify(job, (key, value) => (BOOKKEEPING.has(key) ? undefined : value)))
   return isDeepStrictEqual(spec(a), spec(b))
+}
+
+/** Compares a job as written with one as stored, by the parts that the server leaves as they are. */
+export function runsTheSame(a: JobSpec, b: JobSpec): boolean {
+  const essence = ({ Meta, TaskGroups }: JobSpec): unknown => {
+    const tasks = TaskGroups?.map(({ Name, Tasks }) => [
+      Name,
+      Tasks?.map((task) => [task.Name, task.Config ?? {}, task.Env ?? {}]),
+    ])
+    return JSON.parse(stringifyExact([Meta ?? {}, tasks]))
+  }
+  return isDeepStrictEqual(essence(a), essence(b))
 }
 
 /**
