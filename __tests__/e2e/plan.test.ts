@@ -47,6 +47,13 @@ describe.concurrent('plan', () => {
     expect(result.warnings.join()).toContain('"missing drivers" excludes 1 node')
   })
 
+  test('counts the later steps of a rolling update as replaced too', async ({ t }) => {
+    const options = { count: 3, update: { max_parallel: 1 } }
+    await t.run({ jobspec: withValues(t, 'old', options) })
+    const result = await t.run({ command: 'plan', jobspec: withValues(t, 'new', options) })
+    expect(result.outputs.message).toContain('1 allocation replaced, 2 replaced in later steps')
+  })
+
   test('is red for an invalid job', async ({ t }) => {
     expectStatus(expect, await t.run({ command: 'plan', jobspec: `job "${t.id}" {}` }), 'failed')
   })

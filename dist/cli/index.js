@@ -29595,6 +29595,7 @@ var lib_time = __nccwpck_require__(6146);
 
 
 
+
 const KIND_LIMIT = 3;
 const BYTES_PER_LINE = 512;
 const TAIL_BYTES = { least: 16 * 1024, most: 1024 * 1024 };
@@ -29618,10 +29619,12 @@ function suspects(view, culprit) {
         (alloc.DesiredStatus === 'run' || alloc.ClientStatus === 'failed');
     const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex);
     const explained = unwell.filter(causeOf);
+    const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful');
+    const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined);
     const kinds = new Map();
     for (const alloc of new Set([
         ...(culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []),
-        ...(explained.length > 0 ? explained : unwell),
+        ...(explained.length > 0 ? explained : slow),
     ])) {
         const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`;
         const kind = kinds.get(key) ?? { alloc, alike: 0 };
@@ -32689,6 +32692,7 @@ async function conclude(run, target, options = {}) {
     const hasShownLogs = await options.logs?.drain(grace);
     const { view } = watch;
     run.end(end.status, end.reason);
+    outcome.timeline.push({ ms: performance.now(), text: end.status });
     describe(run, view, end);
     const isExplained = isGreen(end.status) || end.status === 'superseded';
     const logLines = hasShownLogs || end.status === 'cancelled' ? 0 : step.settings.logLines;
@@ -35556,6 +35560,8 @@ function describeEffects(plan) {
             const n = updates[key] ?? 0;
             return n > 0 && (key !== 'Place' || plan.Diff?.Type !== 'None') ? [`${count(n, 'allocation')} ${effect}`] : [];
         });
+        if (updates.Ignore && replacedGroups(plan).includes(group))
+            effects.push(`${updates.Ignore} replaced in later steps`);
         return effects.length > 0 ? [`group "${group}": ${effects.join(', ')}`] : [];
     });
 }

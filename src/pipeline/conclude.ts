@@ -56,6 +56,7 @@ export async function conclude(run: JobRun, target: Target, options: Options = {
   const hasShownLogs = await options.logs?.drain(grace)
   const { view } = watch
   run.end(end.status, end.reason)
+  outcome.timeline.push({ ms: performance.now(), text: end.status })
   describe(run, view, end)
 
   const isExplained = isGreen(end.status) || end.status === 'superseded'

@@ -44,6 +44,9 @@ export function describeEffects(plan: Plan): string[] {
       const n = updates[key] ?? 0
       return n > 0 && (key !== 'Place' || plan.Diff?.Type !== 'None') ? [`${count(n, 'allocation')} ${effect}`] : []
     })
+    // A plan covers only the first step of a rolling update, and calls the rest ignored.
+    if (updates.Ignore && replacedGroups(plan).includes(group))
+      effects.push(`${updates.Ignore} replaced in later steps`)
     return effects.length > 0 ? [`group "${group}": ${effects.join(', ')}`] : []
   })
 }

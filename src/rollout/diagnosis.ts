@@ -8,7 +8,7 @@ import { NANOS_PER_MS } from '../time.ts'
 import { count, shortId } from '../words.ts'
 import { causeOf, groupOf, hasSucceeded, nameOf } from './allocation.ts'
 import type { SeenAllocation } from './snapshot.ts'
-import type { View } from './view.ts'
+import { isBatchWork, type View } from './view.ts'
 
 type Section = Outcome['diagnosis'][number]
 
@@ -50,10 +50,13 @@ function suspects(view: View, culprit: SeenAllocation | undefined): { alloc: See
     (alloc.DesiredStatus === 'run' || alloc.ClientStatus === 'failed')
   const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex)
   const explained = unwell.filter(causeOf)
+  // One that is up is a suspect only while something waits for it: its work, or a deployment.
+  const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful')
+  const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined)
   const kinds = new Map<string, { alloc: SeenAllocation; alike: number }>()
   for (const alloc of new Set([
     ...(culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []),
-    ...(explained.length > 0 ? explained : unwell),
+    ...(explained.length > 0 ? explained : slow),
   ])) {
     const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`
     const kind = kinds.get(key) ?? { alloc, alike: 0 }
