@@ -54,14 +54,14 @@ describe.concurrent('the comment', () => {
   })
 
   test("fits GitHub's limits, as do the summary and the outputs, and holds no secret", async ({ t, github }) => {
-    const task = `env {\nA = "nomad-secret"\n${Array.from({ length: 1500 }, (_, n) => `V${n} = "${'é'.repeat(400)}"`).join('\n')}\n}`
+    const task = `env {\nA = "proxy-secret"\n${Array.from({ length: 1500 }, (_, n) => `V${n} = "${'é'.repeat(400)}"`).join('\n')}\n}`
     const result = await t.run(
       {
         ...comment,
         command: 'plan',
         jobspec: 'big.nomad',
         'show-values': 'true',
-        'nomad-token': 'nomad-secret',
+        headers: 'X-Key: proxy-secret',
       },
       { env: github.env, files: { 'big.nomad': jobHcl(t.id, { task }) } },
     )

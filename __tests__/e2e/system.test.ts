@@ -163,22 +163,13 @@ describe.concurrent('heal', () => {
     expect(new Set(evaluations(proxy).map((call) => call.path.split('/')[3]))).toEqual(new Set([mended, broken]))
   })
 
-  test('brings back a job whose deployment failed', async ({ t }) => {
+  test.for(['heal', 'deploy'])('%s brings back an unchanged job whose deployment failed', async (command, { t }) => {
+    const jobspec = fragile(t, t.id, { job: onRole('db') })
     writeFileSync(`${t.folder}/${t.id}-filtered`, '')
-    expectStatus(
-      expect,
-      await t.run({ jobspec: fragile(t, t.id, { job: onRole('db') }), 'reevaluate-interval': '0' }),
-      'failed',
-    )
+    expectStatus(expect, await t.run({ jobspec, 'reevaluate-interval': '0' }), 'failed')
     await t.until('Nomad to give up', '/allocations', (all) => all.every((each) => each.ClientStatus === 'failed'))
     rmSync(`${t.folder}/${t.id}-filtered`)
-    // On a quiet cluster, the last change to an allocation comes before the deployment's failure.
-    const quiet = (call) =>
-      call.path.endsWith('/allocations') && call === proxy.calls.find((each) => each.path === call.path)
-        ? t.job('/allocations').then((all) => call.reply(200, JSON.stringify(all), { 'x-nomad-index': '1' }))
-        : call.forward()
-    const proxy = await t.proxy(quiet)
-    expectStatus(expect, await t.run({ command: 'heal', job: t.id, 'nomad-addr': proxy.address }), 'successful')
+    expectStatus(expect, await t.run({ command, jobspec }), 'successful')
   })
 
   test('refuses a job that is not there', async ({ t }) => {

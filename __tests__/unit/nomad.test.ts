@@ -19,6 +19,7 @@ test.for([
   [403, 'Permission denied', 'denied'],
   [403, 'Forbidden', 'foreign'],
   [500, 'rpc error: ACL token expired', 'denied'],
+  [500, 'acl token lookup failed: index error: UUID must be 36 characters', 'denied'],
   [500, 'rpc error: No cluster leader', 'busy'],
   [500, 'rpc error: rpc error: EOF', 'busy'],
   [500, '1 error occurred:\n\t* kill timeout is longer than the deadline', 'refused'],

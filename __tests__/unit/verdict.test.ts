@@ -315,6 +315,15 @@ describe('an unchanged service', () => {
       'failed',
       'redeploy',
     ],
+    'fails with a deployment that it saw under way': [
+      {
+        ...unchanged,
+        witnessed: new Set(['deployment']),
+        deployments: [deployment('failed')],
+        allocations: [alloc('healthy')],
+      },
+      'failed',
+    ],
     'follows a deployment that is still under way': [
       { ...unchanged, deployments: [deployment('running')], allocations: [alloc('running')], after: 60 },
       'waiting',
@@ -538,7 +547,7 @@ describe('a system job', () => {
     ],
     'fails with its deployment': [{ ...one, deployments: [deployment('failed')] }, 'failed'],
     'is not doomed by an old failed deployment': [
-      { ...one, unchanged: true, deployments: [deployment('failed')] },
+      { ...one, unchanged: true, deployments: [deployment('failed', {}, { ModifyIndex: 201 })] },
       'successful',
     ],
   })

@@ -28830,7 +28830,7 @@ function some(items, limit = 3, separator = '; ') {
 
 
 
-const DENIED = /permission denied|acl token (not found|expired|is invalid)|token (is )?expired/i;
+const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
 const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i;
 const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
 const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method)\b.*not (found|started yet)|unknown allocation|no path to node/i;
@@ -29294,6 +29294,7 @@ class Snapshot {
     wasStopped = false;
     evaluations = new Map();
     deployments = new Map();
+    witnessed = new Set();
     allocations = new Map();
     versions = [];
     summary;
@@ -29339,6 +29340,9 @@ class Snapshot {
         return this.touch(merge(this.evaluations, list, index, (each) => each), now);
     }
     takeDeployments(list, index, now) {
+        for (const deployment of list)
+            if (!hasFinished(deployment))
+                this.witnessed.add(deployment.ID);
         return this.touch(merge(this.deployments, list, index, (each) => each), now);
     }
     takeAllocations(list, index, now, clockOffsetMs = 0) {
@@ -29403,6 +29407,9 @@ class Snapshot {
         return changed;
     }
 }
+function hasFinished({ Status }) {
+    return Status === 'successful' || Status === 'failed' || Status === 'cancelled';
+}
 function failuresIn(summary) {
     return collections_sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
 }
@@ -29453,7 +29460,7 @@ function viewOf(snapshot, now) {
         isNew: since <= job.JobModifyIndex,
         groups: job.TaskGroups.filter((group) => countOf(group) > 0),
         deployment,
-        isHistory: deployment !== undefined && hasFinished(deployment) && deployment.ModifyIndex < since,
+        isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
         own: allocations.filter((each) => each.JobVersion === job.Version),
         earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
         evaluations,
@@ -29473,9 +29480,6 @@ function isBatchWork({ Type }) {
 }
 function runsOnEveryNode({ Type }) {
     return Type === 'system' || Type === 'sysbatch';
-}
-function hasFinished({ Status }) {
-    return Status === 'successful' || Status === 'failed' || Status === 'cancelled';
 }
 function slotsOf(allocations, group, job) {
     const members = allocations.filter((each) => each.TaskGroup === group.Name);
@@ -32658,6 +32662,7 @@ function explain(error, api, activity) {
 }
 
 ;// CONCATENATED MODULE: ./lib/pipeline/conclude.js
+
 
 
 
@@ -36253,8 +36258,7 @@ async function examine(api, stub, nodes) {
         ...(hasLostFailures && !snapshot.nodes ? ['an allocation failed, and Nomad has collected it'] : []),
     ];
     const isWell = lacks.length === 0 && coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0);
-    const deployments = isWell ? 0 : (await api.deployments(job.ID)).index;
-    return { job, since: Math.max(since, deployments + 1), coverage, lacks, isWell, visibleFailures };
+    return { job, since, coverage, lacks, isWell, visibleFailures };
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/heal.js

@@ -19,7 +19,7 @@ export type Fault =
   | 'foreign'
 
 // Nomad answers 500 for whatever it has not classified, so only the text tells these apart.
-const DENIED = /permission denied|acl token (not found|expired|is invalid)|token (is )?expired/i
+const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i
 const REFUSED =
   /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i
 const BUSY =

@@ -1,4 +1,4 @@
-// A quick look at whether a system job lacks allocations. For a healthy job it takes two requests.
+// A quick look at whether a system job lacks allocations. It takes two requests, and writes nothing.
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import type { Job, JobStub } from '../nomad/types.ts'
@@ -53,7 +53,5 @@ export async function examine(api: Api, stub: JobStub, nodes: NodeDirectory): Pr
   ]
   const isWell =
     lacks.length === 0 && coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0)
-  // A deployment can fail after the last change to any allocation, and is history all the same.
-  const deployments = isWell ? 0 : (await api.deployments(job.ID)).index
-  return { job, since: Math.max(since, deployments + 1), coverage, lacks, isWell, visibleFailures }
+  return { job, since, coverage, lacks, isWell, visibleFailures }
 }

@@ -40,6 +40,8 @@ export class Snapshot {
   wasStopped = false
   readonly evaluations = new Map<string, Seen<Evaluation>>()
   readonly deployments = new Map<string, Seen<Deployment>>()
+  /** The IDs of the deployments that were seen under way. */
+  readonly witnessed = new Set<string>()
   readonly allocations = new Map<string, SeenAllocation>()
   /** Read once another version has replaced the target. */
   versions: Job[] = []
@@ -102,6 +104,7 @@ export class Snapshot {
   }
 
   takeDeployments(list: readonly Deployment[], index: number, now: number): boolean {
+    for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID)
     return this.touch(
       merge(this.deployments, list, index, (each) => each),
       now,
@@ -174,6 +177,10 @@ export class Snapshot {
     }
     return changed
   }
+}
+
+export function hasFinished({ Status }: Deployment): boolean {
+  return Status === 'successful' || Status === 'failed' || Status === 'cancelled'
 }
 
 /** How many of a job's allocations have ever failed. The count outlives the allocations. */

@@ -56,7 +56,8 @@ export function viewOf(snapshot: Snapshot, now: number): View {
     isNew: since <= job.JobModifyIndex,
     groups: job.TaskGroups.filter((group) => countOf(group) > 0),
     deployment,
-    isHistory: deployment !== undefined && hasFinished(deployment) && deployment.ModifyIndex < since,
+    // Its ModifyIndex cannot tell: the system scheduler writes a finished deployment again at each evaluation.
+    isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
     own: allocations.filter((each) => each.JobVersion === job.Version),
     earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
     evaluations,
@@ -81,10 +82,6 @@ export function isBatchWork({ Type }: JobSpec): boolean {
 
 export function runsOnEveryNode({ Type }: JobSpec): boolean {
   return Type === 'system' || Type === 'sysbatch'
-}
-
-export function hasFinished({ Status }: Deployment): boolean {
-  return Status === 'successful' || Status === 'failed' || Status === 'cancelled'
 }
 
 /** The allocations of one group, by slot: its name, or its node in a system job. */
