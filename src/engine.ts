@@ -70,6 +70,7 @@ async function perform(
     ]
   }
 
+  step?.deadline.end()
   for (const { result } of outcomes) result.message = oneLine(log.clean(result.message), 2000)
   announce(outcomes, log)
   const leftMs = (settings?.timeoutMs ?? 0) + OVERRUN_MS - performance.now()

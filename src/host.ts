@@ -30,10 +30,17 @@ export function cancellationBySignal(onRepeat: () => void = () => {}): AbortSign
   return controller.signal
 }
 
-/** Ends the process once its output is written, without waiting for the connections that are still open. */
-export async function exit(code: number): Promise<never> {
+/** How long a leftover, such as a connection that is still being made, may keep the process alive. */
+const LINGER_MS = 100
+
+/**
+ * Lets the process end by itself, and forces it only after a pause. Straight after hard work, `process.exit` can
+ * deadlock with a compiler thread of V8's that waits for a garbage collection.
+ */
+export async function exit(code: number): Promise<void> {
+  process.exitCode = code
   await Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
   )
-  process.exit(code)
+  setTimeout(() => process.exit(), LINGER_MS).unref()
 }

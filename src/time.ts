@@ -18,6 +18,8 @@ export interface Deadline {
   signal: AbortSignal
   /** Aborts a moment after `signal`, which leaves time to say what went wrong. */
   grace: AbortSignal
+  /** Aborts both, and with them whatever is still open. */
+  end(): void
 }
 
 const GRACE_MS = { 'timed-out': 1800, cancelled: 900 }
@@ -32,7 +34,11 @@ export function startDeadline(limitMs: number, cancellation: AbortSignal, spentM
   const timedOut = new Interruption('timed-out', `Timed out after ${formatDuration(limitMs)}`)
   setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref()
   whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')))
-  return { signal: main.signal, grace: grace.signal }
+  const end = (): void => {
+    main.abort(DONE)
+    grace.abort(DONE)
+  }
+  return { signal: main.signal, grace: grace.signal, end }
 }
 
 /** A controller that also aborts with `parent`. */

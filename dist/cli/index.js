@@ -28759,9 +28759,11 @@ function cancellationBySignal(onRepeat = () => { }) {
     process.on('SIGINT', cancel).on('SIGTERM', cancel);
     return controller.signal;
 }
+const LINGER_MS = 100;
 async function exit(code) {
+    process.exitCode = code;
     await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))));
-    process.exit(code);
+    setTimeout(() => process.exit(), LINGER_MS).unref();
 }
 
 
@@ -37716,6 +37718,7 @@ async function perform(raw, host, work) {
             { ...emptyOutcome(status, sentence(message)), place: error instanceof Failure ? error.place : undefined },
         ];
     }
+    step?.deadline.end();
     for (const { result } of outcomes)
         result.message = oneLine(log.clean(result.message), 2000);
     engine_announce(outcomes, log);
@@ -38093,7 +38096,11 @@ function startDeadline(limitMs, cancellation, spentMs = 0) {
     const timedOut = new Interruption('timed-out', `Timed out after ${formatDuration(limitMs)}`);
     setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref();
     whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')));
-    return { signal: main.signal, grace: grace.signal };
+    const end = () => {
+        main.abort(DONE);
+        grace.abort(DONE);
+    };
+    return { signal: main.signal, grace: grace.signal, end };
 }
 function linked(parent) {
     const controller = new AbortController();
