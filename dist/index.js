@@ -37881,6 +37881,8 @@ function save({ step, ref }, suspect) {
 
 ;// CONCATENATED MODULE: external "node:string_decoder"
 const external_node_string_decoder_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:string_decoder");
+// EXTERNAL MODULE: external "node:querystring"
+var external_node_querystring_ = __nccwpck_require__(1792);
 // EXTERNAL MODULE: external "node:stream"
 var external_node_stream_ = __nccwpck_require__(7075);
 // EXTERNAL MODULE: external "node:zlib"
@@ -37926,6 +37928,7 @@ function keepAlert(message) {
 
 
 
+
 const REPLY_LIMIT = 256 * 1024 * 1024;
 const SMALL_BYTES = 16 * 1024;
 const REDIRECT_LIMIT = 5;
@@ -37958,6 +37961,9 @@ class Transport {
             const next = new URL(location, origin + path);
             if (next.origin !== origin) {
                 throw new Failure(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
+            }
+            if (!(0,external_node_querystring_.unescape)(next.pathname).endsWith((0,external_node_querystring_.unescape)(request.path.split('?')[0] ?? ''))) {
+                throw new Failure(`${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
             }
             path = next.pathname + next.search;
         }
@@ -39308,8 +39314,6 @@ const commands = {
     heal: heal,
 };
 
-// EXTERNAL MODULE: external "node:querystring"
-var external_node_querystring_ = __nccwpck_require__(1792);
 ;// CONCATENATED MODULE: ./lib/inputs/secrets.js
 
 
@@ -39779,6 +39783,7 @@ function unquote(text) {
 const EXTRA_MS = 5000;
 const PAGE_SIZE = 2500;
 const STREAM_MS = 300_000;
+const ROUTES = /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/;
 const encode = encodeURIComponent;
 class Api {
     client;
@@ -39926,7 +39931,10 @@ class Api {
     async evaluation(id) {
         return (await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf))).value;
     }
-    ofJob(id, part, read, after = 0) {
+    async ofJob(id, part, read, after = 0) {
+        const route = ROUTES.exec(id)?.[0];
+        if (route)
+            throw new Failure(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`);
         const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read);
         return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request);
     }

@@ -80,6 +80,15 @@ describe.concurrent('the address', () => {
     expect(result.outputs.message).toContain(`redirects to ${other.address}`)
     expect(other.calls).toEqual([])
   })
+
+  test("may not redirect one job's call to another job", async ({ t }) => {
+    const proxy = await t.proxy((call) =>
+      call.path.includes('%2F%2F') ? call.reply(301, '', { location: '/v1/job/a/b' }) : call.forward(),
+    )
+    const result = await t.run({ command: 'stop', job: 'a//b', 'nomad-addr': proxy.address })
+    expectStatus(expect, result, 'failed')
+    expect(proxy.calls).toHaveLength(1)
+  })
 })
 
 describe.concurrent('the namespace', () => {

@@ -30,6 +30,10 @@ const PAGE_SIZE = 2500
 /** A stream that has been cut without a word is replaced after this long. */
 const STREAM_MS = 300_000
 
+/** Nomad routes by the end of the decoded path, so it takes these for endpoints even within a job's ID. */
+const ROUTES =
+  /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/
+
 const encode = encodeURIComponent
 
 export class Api {
@@ -264,7 +268,10 @@ export class Api {
     ).value
   }
 
-  private ofJob<T>(id: string, part: string, read: Reader<T>, after = 0): Promise<Reply<T>> {
+  private async ofJob<T>(id: string, part: string, read: Reader<T>, after = 0): Promise<Reply<T>> {
+    const route = ROUTES.exec(id)?.[0]
+    if (route)
+      throw new Failure(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`)
     const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read)
     return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request)
   }

@@ -1,5 +1,6 @@
 // One HTTP exchange with Nomad's address. It knows nothing of what a reply means.
 import type { IncomingHttpHeaders } from 'node:http'
+import { unescape as unescapeUrl } from 'node:querystring'
 import { pipeline, type Readable } from 'node:stream'
 import { createGunzip, gunzipSync } from 'node:zlib'
 import type { Dispatcher } from 'undici'
@@ -61,6 +62,12 @@ export class Transport {
       if (next.origin !== origin) {
         throw new Failure(
           `${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`,
+        )
+      }
+      // Older versions of Nomad answer a job ID with `//` or `..` in it by redirecting to another job's path.
+      if (!unescapeUrl(next.pathname).endsWith(unescapeUrl(request.path.split('?')[0] ?? ''))) {
+        throw new Failure(
+          `${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`,
         )
       }
       path = next.pathname + next.search
