@@ -35462,7 +35462,7 @@ async function conclude(run, target, options = {}) {
         log.notice(`${result.message} Run \`command: promote\`, or promote in Nomad's UI.`);
     }
     if (end.isEarlierResult) {
-        log.notice('The job is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.');
+        log.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.');
     }
 }
 async function settle(run, watch, api, grace, promotes) {
@@ -39783,7 +39783,7 @@ function unquote(text) {
 const EXTRA_MS = 5000;
 const PAGE_SIZE = 2500;
 const STREAM_MS = 300_000;
-const ROUTES = /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/;
+const ROUTES = /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch(\/payload)?|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/;
 const encode = encodeURIComponent;
 class Api {
     client;

@@ -42,6 +42,7 @@ describe.concurrent('bad input', () => {
     { inputs: { 'check-index': '12' }, says: /`check-index` is 12.*does not exist/ },
     { inputs: { 'ca-cert': 'ca.pem' }, says: /`ca-cert`.*ca\.pem/ },
     { inputs: { job: 'team/plan' }, says: /cannot address job "team\/plan"/ },
+    { inputs: { job: 'team/dispatch/payload' }, says: /ends in "\/dispatch\/payload"/ },
     { inputs: { region: 'mars' }, says: /No path to region.*`region`/ },
   ])('$inputs is refused before anything is written', async ({ inputs, says }, { t }) => {
     const proxy = await t.proxy()

@@ -32,7 +32,7 @@ const STREAM_MS = 300_000
 
 /** Nomad routes by the end of the decoded path, so it takes these for endpoints even within a job's ID. */
 const ROUTES =
-  /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/
+  /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch(\/payload)?|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/
 
 const encode = encodeURIComponent
 

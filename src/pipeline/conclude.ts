@@ -73,7 +73,7 @@ export async function conclude(run: JobRun, target: Target, options: Options = {
     log.notice(`${result.message} Run \`command: promote\`, or promote in Nomad's UI.`)
   }
   if (end.isEarlierResult) {
-    log.notice('The job is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.')
+    log.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.')
   }
 }
 
