@@ -6,7 +6,8 @@ import { sleep, until } from '../../harness/support.ts'
 import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
 
 const test = withNomad(async () => {
-  const agent = await startAgent()
+  // With this many jobs and collections, the default of 100 would replay only the last moment.
+  const agent = await startAgent({ config: 'server { event_buffer_size = 10000 }' })
   const timer = setInterval(() => agent.api.call('PUT', '/v1/system/gc').catch(() => {}), 100)
   return { api: agent.api, stop: () => Promise.resolve(clearInterval(timer)).then(() => agent.stop()) }
 })
@@ -57,6 +58,38 @@ describe.concurrent('under forced garbage collection', () => {
     const proxy = await t.proxy(once((call) => call.isRegister, lose))
     const jobspec = jobHcl(t.id, { type: 'batch', script: `echo ran >> ${t.folder}/runs` })
     expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
+  test.for(['deploy', 'dispatch'])('%s waits for a cut stream to tell of a lost write', async (command, { t }) => {
+    const job = command === 'dispatch' ? 'parameterized {}' : ''
+    const jobspec = jobHcl(t.id, { type: 'batch', job, script: `echo ran >> ${t.folder}/runs` })
+    if (job) await t.api.register(jobspec)
+    let backAt = 0
+    const lose = once(
+      (call) => call.isWrite,
+      async (call) => {
+        backAt = Number.POSITIVE_INFINITY
+        for (const stream of proxy.calls.filter(isStream)) stream.reset()
+        await call.send()
+        await untilCollected(t)
+        backAt = Date.now() + 2500
+        call.reset()
+      },
+    )
+    const proxy = await t.proxy((call) => (isStream(call) && Date.now() < backAt ? call.reset() : lose(call)))
+    expectStatus(expect, await t.run({ command, jobspec, 'nomad-addr': proxy.address }), 'successful')
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
+  test('work that Nomad began to acknowledge is never sent again, even if it left no trace', async ({ t }) => {
+    const proxy = await t.proxy(async (call) => {
+      if (isStream(call)) return call.reply(403, 'Permission denied')
+      if (call.path.endsWith('/versions')) await untilCollected(t)
+      return call.isRegister ? call.cutBody() : call.forward()
+    })
+    const jobspec = jobHcl(t.id, { type: 'batch', script: `echo ran >> ${t.folder}/runs` })
+    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address, timeout: '30s' }), 'unknown')
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 

@@ -28883,11 +28883,13 @@ function isRefusal(error, text) {
 class Hiccup extends Error {
     name = 'Hiccup';
     mayHaveLanded;
+    wasAccepted;
     refusal;
     retryAfterMs;
     constructor(message, details) {
         super(message);
         this.mayHaveLanded = details.mayHaveLanded;
+        this.wasAccepted = details.wasAccepted ?? false;
         this.refusal = details.refusal;
         this.retryAfterMs = details.retryAfterMs ?? 0;
     }
@@ -28934,18 +28936,20 @@ function describeNetworkError(error) {
 
 function writeOnce(api, write, readBack) {
     let mayHaveLanded = false;
+    let wasAccepted = false;
     return api.client.retry(async () => {
-        const landed = mayHaveLanded ? await readBack() : undefined;
+        const landed = mayHaveLanded ? await readBack(wasAccepted) : undefined;
         if (landed !== undefined)
             return landed;
         try {
             return await write();
         }
         catch (error) {
-            const late = mayHaveLanded && error instanceof Refusal ? await readBack() : undefined;
+            const late = mayHaveLanded && error instanceof Refusal ? await readBack(wasAccepted) : undefined;
             if (late !== undefined)
                 return late;
             mayHaveLanded ||= error instanceof Hiccup && error.mayHaveLanded;
+            wasAccepted ||= error instanceof Hiccup && error.wasAccepted;
             throw error;
         }
     }, api.signal);
@@ -34892,8 +34896,6 @@ function place({ job, file }, id, { settings, values, log }) {
 
 
 
-
-const STREAM_PATIENCE_MS = 1000;
 async function readPrior(api, id) {
     const { value, index } = await api.job(id);
     return { job: value, index };
@@ -34915,7 +34917,7 @@ async function register(api, order, first) {
         requireIndex(spec.ID, prior.job, order.checkIndex);
         try {
             const write = () => api.register(spec, order.submission, prior.job?.JobModifyIndex ?? 0);
-            const reply = await writeOnce(api, write, () => readBack(api, spec, prior, order));
+            const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, order, wasAccepted));
             return await outcomeOf(api, spec, prior.job, reply, order.stream);
         }
         catch (error) {
@@ -34932,11 +34934,17 @@ function digestOf({ Source, VariableFlags, Variables }) {
         .update(JSON.stringify([Source, flags, Variables ?? '']))
         .digest('hex');
 }
-async function readBack(api, spec, prior, { submission, stream }) {
+async function readBack(api, spec, prior, { submission, stream }, wasAccepted) {
     const id = spec.ID;
     const versions = await api.versions(id);
     const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
-    const next = versions.findLast(isLater) ?? (versions.length === 0 ? await overheard(api, stream, id, isLater) : undefined);
+    const isGone = versions.length === 0;
+    const next = isGone
+        ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
+        : versions.findLast(isLater);
+    if (!next && isGone && wasAccepted) {
+        throw new Ending('unknown', 'Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again');
+    }
     if (!next)
         return undefined;
     const stored = await api.submission(id, next.Version);
@@ -34967,18 +34975,8 @@ async function storedJob(api, spec, prior, reply, stream) {
     const listed = current ? versionAt(await api.versions(spec.ID), at) : undefined;
     if (listed && (listed.JobModifyIndex === at || !isMadeByUs))
         return listed;
-    const heard = await overheard(api, stream, spec.ID, (job) => job.JobModifyIndex === at);
+    const heard = await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal);
     return heard ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace));
-}
-async function overheard(api, stream, id, fits) {
-    const until = Date.now() + STREAM_PATIENCE_MS;
-    while (stream) {
-        const job = newest(stream.heard().flatMap((event) => (event.job?.ID === id && fits(event.job) ? event.job : [])));
-        if (job || stream.state === 'none' || Date.now() >= until)
-            return job;
-        await stream.news.wait(until - Date.now(), api.signal);
-    }
-    return undefined;
 }
 function presumed(spec, prior, index, namespace) {
     return {
@@ -35448,7 +35446,13 @@ function mapValues(record, change) {
 
 
 
+
 const GREETING_MS = 2000;
+const LAG_MS = 1000;
+const RETURN_MS = 6000;
+const STEADY_MS = 5000;
+const SHORTEST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15_000;
 const KEY_LIMIT = 20;
 const LONGEST_FRAME = 128 * 1024 * 1024;
 class EventStream {
@@ -35459,6 +35463,9 @@ class EventStream {
     accepts;
     index;
     hasBroken = false;
+    hasGivenUp = false;
+    openedAt;
+    urge = new lib_time/* Bell */.Ir();
     constructor(accepts, index) {
         this.accepts = accepts;
         this.index = index;
@@ -35481,25 +35488,45 @@ class EventStream {
     heard() {
         return [...this.events.values()].flat();
     }
+    async recall(fits, signal) {
+        const askedAt = Date.now();
+        for (;;) {
+            const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])));
+            const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken);
+            const caughtUpAt = Math.max(askedAt, this.openedAt ?? Number.POSITIVE_INFINITY) + LAG_MS;
+            const leftMs = Math.min(caughtUpAt, askedAt + RETURN_MS) - Date.now();
+            if (job || isMute || leftMs <= 0)
+                return job;
+            await (0,lib_time/* sleep */.yy)(Math.min(leftMs, SHORTEST_PAUSE_MS), signal);
+            this.urge.ring();
+        }
+    }
     async follow(api, topics) {
-        for (let pauseMs = 250;; pauseMs = Math.min(pauseMs * 2, 15_000)) {
+        for (let cutAt;;) {
             const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
             const failure = await api
                 .readEvents(topics, this.index, (chunk) => lines.push(chunk))
                 .then(() => undefined, (error) => error);
+            const now = Date.now();
+            if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS)
+                cutAt = now;
+            this.openedAt = undefined;
             this.hasBroken = true;
+            this.hasGivenUp = Boolean(failure) && !(failure instanceof Hiccup);
             if (this.state !== 'none')
                 this.state = 'broken';
             this.news.ring();
-            if (failure && !(failure instanceof Hiccup))
+            if (this.hasGivenUp)
                 return;
-            await (0,lib_time/* sleep */.yy)(pauseMs, api.signal);
+            const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
+            await this.urge.wait(Math.max(pauseMs, failure instanceof Hiccup ? failure.retryAfterMs : 0), api.signal);
         }
     }
     take(line) {
         if (line.trim() === '')
             return;
         const frame = JSON.parse(line);
+        this.openedAt ??= Date.now();
         this.state = this.hasBroken ? 'broken' : 'whole';
         if ((frame.Index ?? 0) >= this.index) {
             this.index = frame.Index ?? 0;
@@ -35792,7 +35819,6 @@ function announce(run, { job, prior, changed, evalId, warnings }) {
 
 
 
-
 const LANDING_MS = 1000;
 async function readBrood(api, parent) {
     const { value, index } = await api.summary(parent.ID);
@@ -35817,7 +35843,7 @@ async function launch(api, order, before) {
         return { id, evalId: EvalID };
     };
     const born = await writeOnce(api, write, () => launch_readBack(api, order, before, token));
-    const job = (await api.job(born.id)).value ?? (await overheard(api, stream, born.id, () => true));
+    const job = (await api.job(born.id)).value ?? (await stream?.recall(({ ID }) => ID === born.id, api.signal));
     return { ...born, job };
 }
 async function launch_readBack(api, { parent, stream }, before, token) {
@@ -35836,6 +35862,8 @@ async function launch_readBack(api, { parent, stream }, before, token) {
             if (value)
                 known.set(value.ID, value);
     }
+    if (born > known.size)
+        await stream?.recall((job) => isNew(job) && isOurs(job), api.signal);
     for (const job of heard())
         known.set(job.ID, job);
     const ours = [...known.values()].filter(isOurs).sort((a, b) => a.CreateIndex - b.CreateIndex)[0];
@@ -37378,6 +37406,7 @@ class Client {
         const body = request.body === undefined ? undefined : stringifyExact(request.body);
         const patience = Math.min(heldMs * 1.07 + PATIENCE_MS * attempt * (1 + (body?.length ?? 0) / 1e6), 2 ** 31 - 1);
         const limitMs = this.hasAnswered ? patience : Math.min(patience, Math.max(1000, this.contactMsLeft()));
+        let wasAccepted = false;
         try {
             return await (0,lib_time/* within */.ux)(Math.round(limitMs), signal, async (inner) => {
                 const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner);
@@ -37388,6 +37417,7 @@ class Client {
                 if (String(reply.headers['content-type']).includes('html') && !isRaw) {
                     throw this.stranger(describeReply(200, await textOf(reply)));
                 }
+                wasAccepted = true;
                 const value = await request.read(reply).catch((error) => {
                     throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error;
                 });
@@ -37403,7 +37433,7 @@ class Client {
             const { cause, wasSent, fix } = describeNetworkError(error);
             if (fix && !this.hasAnswered)
                 throw new Failure(`Cannot connect to ${this.address}: ${cause}. ${fix}`);
-            throw new Hiccup(cause, { mayHaveLanded: wasSent });
+            throw new Hiccup(cause, { mayHaveLanded: wasSent, wasAccepted });
         }
     }
     judge(request, { status, headers }, body, token) {

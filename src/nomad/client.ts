@@ -180,6 +180,7 @@ export class Client {
     const body = request.body === undefined ? undefined : stringifyExact(request.body)
     const patience = Math.min(heldMs * 1.07 + PATIENCE_MS * attempt * (1 + (body?.length ?? 0) / 1e6), 2 ** 31 - 1)
     const limitMs = this.hasAnswered ? patience : Math.min(patience, Math.max(1000, this.contactMsLeft()))
+    let wasAccepted = false
     try {
       return await within(Math.round(limitMs), signal, async (inner) => {
         const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner)
@@ -190,6 +191,7 @@ export class Client {
         if (String(reply.headers['content-type']).includes('html') && !isRaw) {
           throw this.stranger(describeReply(200, await textOf(reply)))
         }
+        wasAccepted = true
         const value = await request.read(reply).catch((error) => {
           throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error
         })
@@ -205,7 +207,7 @@ export class Client {
       if (error instanceof Failure || error instanceof Hiccup) throw error
       const { cause, wasSent, fix } = describeNetworkError(error)
       if (fix && !this.hasAnswered) throw new Failure(`Cannot connect to ${this.address}: ${cause}. ${fix}`)
-      throw new Hiccup(cause, { mayHaveLanded: wasSent })
+      throw new Hiccup(cause, { mayHaveLanded: wasSent, wasAccepted })
     }
   }
 

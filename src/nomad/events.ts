@@ -1,4 +1,5 @@
 // The event stream, as a second witness: it tells of work that Nomad collects before any query can see it.
+import { newest } from '../collections.ts'
 import { Bell, sleep } from '../time.ts'
 import type { Api } from './api.ts'
 import { LineSplitter } from './bodies.ts'
@@ -24,6 +25,14 @@ interface Frame {
 
 /** A permitted stream greets at once; a forbidden one may answer 200 and stay silent for ever. */
 const GREETING_MS = 2000
+/** How long an open stream may take to tell of a job that is gone already. */
+const LAG_MS = 1000
+/** How long a cut stream may take to open again and catch up, while Nomad answers other requests. */
+const RETURN_MS = 6000
+/** A connection that lasts this long ends an outage. */
+const STEADY_MS = 5000
+const SHORTEST_PAUSE_MS = 250
+const LONGEST_PAUSE_MS = 15_000
 /** More keys than this would make a URL that proxies refuse. */
 const KEY_LIMIT = 20
 const LONGEST_FRAME = 128 * 1024 * 1024
@@ -37,6 +46,11 @@ export class EventStream {
   private readonly accepts: (jobId: string) => boolean
   private index: number
   private hasBroken = false
+  private hasGivenUp = false
+  /** When the present connection first spoke. */
+  private openedAt: number | undefined
+  /** Rings to cut short the pause before the next connection. */
+  private readonly urge = new Bell()
 
   private constructor(accepts: (jobId: string) => boolean, index: number) {
     this.accepts = accepts
@@ -72,8 +86,23 @@ export class EventStream {
     return [...this.events.values()].flat()
   }
 
+  /** The newest job that fits, for when Nomad has collected it. A cut stream gets the time to replay what it missed. */
+  async recall(fits: (job: Job) => boolean, signal: AbortSignal): Promise<Job | undefined> {
+    const askedAt = Date.now()
+    for (;;) {
+      const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])))
+      const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken)
+      const caughtUpAt = Math.max(askedAt, this.openedAt ?? Number.POSITIVE_INFINITY) + LAG_MS
+      const leftMs = Math.min(caughtUpAt, askedAt + RETURN_MS) - Date.now()
+      if (job || isMute || leftMs <= 0) return job
+      await sleep(Math.min(leftMs, SHORTEST_PAUSE_MS), signal)
+      this.urge.ring()
+    }
+  }
+
+  /** Nomad keeps few events for a replay, so the pause between connections grows only with the outage. */
   private async follow(api: Api, topics: readonly string[]): Promise<void> {
-    for (let pauseMs = 250; ; pauseMs = Math.min(pauseMs * 2, 15_000)) {
+    for (let cutAt: number | undefined; ; ) {
       const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME)
       const failure = await api
         .readEvents(topics, this.index, (chunk) => lines.push(chunk))
@@ -81,17 +110,23 @@ export class EventStream {
           () => undefined,
           (error: unknown) => error,
         )
+      const now = Date.now()
+      if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS) cutAt = now
+      this.openedAt = undefined
       this.hasBroken = true
+      this.hasGivenUp = Boolean(failure) && !(failure instanceof Hiccup)
       if (this.state !== 'none') this.state = 'broken'
       this.news.ring()
-      if (failure && !(failure instanceof Hiccup)) return
-      await sleep(pauseMs, api.signal)
+      if (this.hasGivenUp) return
+      const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS)
+      await this.urge.wait(Math.max(pauseMs, failure instanceof Hiccup ? failure.retryAfterMs : 0), api.signal)
     }
   }
 
   private take(line: string): void {
     if (line.trim() === '') return
     const frame: Frame = JSON.parse(line)
+    this.openedAt ??= Date.now()
     this.state = this.hasBroken ? 'broken' : 'whole'
     // A replay starts at the oldest batch that the server still has, which may be from before our time.
     if ((frame.Index ?? 0) >= this.index) {

@@ -75,13 +75,16 @@ export class Hiccup extends Error {
   override readonly name: string = 'Hiccup'
   /** False only where the request surely had no effect. */
   readonly mayHaveLanded: boolean
+  /** Nomad had begun to answer 200, so the request did have its effect. */
+  readonly wasAccepted: boolean
   /** What to report if it keeps happening. */
   readonly refusal: Refusal | undefined
   readonly retryAfterMs: number
 
-  constructor(message: string, details: { mayHaveLanded: boolean; refusal?: Refusal; retryAfterMs?: number }) {
+  constructor(message: string, details: Pick<Hiccup, 'mayHaveLanded'> & Partial<Hiccup>) {
     super(message)
     this.mayHaveLanded = details.mayHaveLanded
+    this.wasAccepted = details.wasAccepted ?? false
     this.refusal = details.refusal
     this.retryAfterMs = details.retryAfterMs ?? 0
   }

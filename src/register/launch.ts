@@ -7,7 +7,6 @@ import type { EventStream } from '../nomad/events.ts'
 import { isDenial } from '../nomad/faults.ts'
 import type { Job } from '../nomad/types.ts'
 import { sleep } from '../time.ts'
-import { overheard } from './register.ts'
 import { writeOnce } from './write.ts'
 
 export interface Launch {
@@ -60,7 +59,7 @@ export async function launch(api: Api, order: Launch, before: Brood): Promise<Ch
     return { id, evalId: EvalID }
   }
   const born = await writeOnce(api, write, () => readBack(api, order, before, token))
-  const job = (await api.job(born.id)).value ?? (await overheard(api, stream, born.id, () => true))
+  const job = (await api.job(born.id)).value ?? (await stream?.recall(({ ID }) => ID === born.id, api.signal))
   return { ...born, job }
 }
 
@@ -85,6 +84,7 @@ async function readBack(
     const children = await Promise.all((listed ?? []).filter(isNew).map(({ ID }) => api.job(ID)))
     for (const { value } of children) if (value) known.set(value.ID, value)
   }
+  if (born > known.size) await stream?.recall((job) => isNew(job) && isOurs(job), api.signal)
   for (const job of heard()) known.set(job.ID, job)
 
   const ours = [...known.values()].filter(isOurs).sort((a, b) => a.CreateIndex - b.CreateIndex)[0]

@@ -1,6 +1,5 @@
 // Registers a job exactly once, and finds out which version that made.
 import { createHash } from 'node:crypto'
-import { newest } from '../collections.ts'
 import { Ending, Failure } from '../errors.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -35,9 +34,6 @@ export interface Registered {
   warnings: string | undefined
 }
 
-/** How long the event stream may take to tell of a job that is gone already. */
-const STREAM_PATIENCE_MS = 1000
-
 export async function readPrior(api: Api, id: string): Promise<Prior> {
   const { value, index } = await api.job(id)
   return { job: value, index }
@@ -61,7 +57,7 @@ export async function register(api: Api, order: Order, first: Prior): Promise<Re
     requireIndex(spec.ID, prior.job, order.checkIndex)
     try {
       const write = (): Promise<WriteReply> => api.register(spec, order.submission, prior.job?.JobModifyIndex ?? 0)
-      const reply = await writeOnce(api, write, () => readBack(api, spec, prior, order))
+      const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, order, wasAccepted))
       return await outcomeOf(api, spec, prior.job, reply, order.stream)
     } catch (error) {
       if (!isRefusal(error, /Enforcing job modify index/)) throw error
@@ -85,12 +81,21 @@ async function readBack(
   spec: JobSpec,
   prior: Prior,
   { submission, stream }: Order,
+  wasAccepted: boolean,
 ): Promise<WriteReply | undefined> {
   const id = spec.ID
   const versions = await api.versions(id)
   const isLater = (job: Job): boolean => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index)
-  const next =
-    versions.findLast(isLater) ?? (versions.length === 0 ? await overheard(api, stream, id, isLater) : undefined)
+  const isGone = versions.length === 0
+  const next = isGone
+    ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
+    : versions.findLast(isLater)
+  if (!next && isGone && wasAccepted) {
+    throw new Ending(
+      'unknown',
+      'Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again',
+    )
+  }
   if (!next) return undefined
 
   const stored = await api.submission(id, next.Version)
@@ -140,24 +145,8 @@ async function storedJob(
   const isMadeByUs = at === reply.EvalCreateIndex
   const listed = current ? versionAt(await api.versions(spec.ID), at) : undefined
   if (listed && (listed.JobModifyIndex === at || !isMadeByUs)) return listed
-  const heard = await overheard(api, stream, spec.ID, (job) => job.JobModifyIndex === at)
+  const heard = await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal)
   return heard ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace))
-}
-
-/** A job as the event stream told of it, for when Nomad has collected it already. */
-export async function overheard(
-  api: Api,
-  stream: EventStream | undefined,
-  id: string,
-  fits: (job: Job) => boolean,
-): Promise<Job | undefined> {
-  const until = Date.now() + STREAM_PATIENCE_MS
-  while (stream) {
-    const job = newest(stream.heard().flatMap((event) => (event.job?.ID === id && fits(event.job) ? event.job : [])))
-    if (job || stream.state === 'none' || Date.now() >= until) return job
-    await stream.news.wait(until - Date.now(), api.signal)
-  }
-  return undefined
 }
 
 /** What Nomad must have stored, where no trace of it is left. */

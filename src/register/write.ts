@@ -4,18 +4,25 @@ import { Hiccup, Refusal } from '../nomad/faults.ts'
 /**
  * Makes a write that must not happen twice. Once an attempt may have landed, `readBack` looks for its effect
  * before each further one, and again if Nomad refuses: a lost attempt can land late, and the refusal be its doing.
+ * It is told whether an attempt is known to have landed.
  */
-export function writeOnce<T>(api: Api, write: () => Promise<T>, readBack: () => Promise<T | undefined>): Promise<T> {
+export function writeOnce<T>(
+  api: Api,
+  write: () => Promise<T>,
+  readBack: (wasAccepted: boolean) => Promise<T | undefined>,
+): Promise<T> {
   let mayHaveLanded = false
+  let wasAccepted = false
   return api.client.retry(async () => {
-    const landed = mayHaveLanded ? await readBack() : undefined
+    const landed = mayHaveLanded ? await readBack(wasAccepted) : undefined
     if (landed !== undefined) return landed
     try {
       return await write()
     } catch (error) {
-      const late = mayHaveLanded && error instanceof Refusal ? await readBack() : undefined
+      const late = mayHaveLanded && error instanceof Refusal ? await readBack(wasAccepted) : undefined
       if (late !== undefined) return late
       mayHaveLanded ||= error instanceof Hiccup && error.mayHaveLanded
+      wasAccepted ||= error instanceof Hiccup && error.wasAccepted
       throw error
     }
   }, api.signal)
