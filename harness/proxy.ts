@@ -16,6 +16,8 @@ export class Call {
   /** Where to forward to; a rule may change it. */
   upstream: string
   url: string
+  /** When a 200 was passed back whole. */
+  answeredAt: number = Number.POSITIVE_INFINITY
 
   constructor(incoming: IncomingMessage, body: string, response: ServerResponse, upstream: string) {
     this.url = incoming.url ?? '/'
@@ -27,6 +29,9 @@ export class Call {
     this.body = body
     this.response = response
     this.upstream = upstream
+    response.once('finish', () => {
+      if (response.statusCode === 200) this.answeredAt = Date.now()
+    })
   }
 
   get isRegister(): boolean {

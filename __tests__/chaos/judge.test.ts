@@ -28,9 +28,9 @@ interface Case extends Partial<Omit<Evidence, 'deploy'>> {
   deploy?: Partial<Deploy>
 }
 
-function ruleOn({ deploy, entries = [], finished = [], blackouts = [] }: Case): Ruling {
+function ruleOn({ deploy, entries = [], finished = [], blackouts = [], answeredAt = 50 }: Case): Ruling {
   const plain = { type: 'service', conduct: 'good', number: 0, count: 1, lifeMs: 0, timeoutMs: TIMEOUT_MS } as const
-  return rule({ deploy: { ...plain, ...deploy }, startedAt: 0, entries, finished, blackouts })
+  return rule({ deploy: { ...plain, ...deploy }, startedAt: 0, answeredAt, entries, finished, blackouts })
 }
 
 const rival = (at: number): Entry => job(at, { role: 'rival', version: 1, jobModifyIndex: 9 })
@@ -41,6 +41,8 @@ const onFirstOfTwoNodes = [node(-1, 'one'), node(-1, 'two'), job(100), ...health
 describe('the allowed statuses', () => {
   test.for<Case & { allowed: string[] }>([
     { name: 'a healthy service', entries: [...begun, ...healthyAt(3000)], allowed: ['successful'] },
+    { name: 'no answer in time', answeredAt: TIMEOUT_MS + 1, allowed: ['timed-out', 'failed'] },
+    { name: 'an answer, but no register', answeredAt: TIMEOUT_MS - 1, allowed: ['timed-out'] },
     { name: 'a rollout that never ends', entries: begun, allowed: ['timed-out'] },
     {
       name: 'success at the last moment',

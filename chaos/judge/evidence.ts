@@ -49,6 +49,8 @@ export interface Period {
 export interface Evidence {
   deploy: Deploy
   startedAt: number
+  /** When the proxy first passed one of Nomad's answers back whole. */
+  answeredAt: number
   /** The record of this job and of the nodes, in Raft's order. */
   entries: Entry[]
   /** The allocations whose batch work got to its end, from the marker file. */

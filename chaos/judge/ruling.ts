@@ -31,6 +31,8 @@ export function rule(evidence: Evidence): Ruling {
     if (from <= Math.min(dueAt, deadline + NOTICE_MS)) allowed[status] ??= from - startedAt
   }
   if (dueAt > deadline) allowed['timed-out'] = deploy.timeoutMs
+  // A Nomad that never answered is `failed` by definition.
+  if (evidence.answeredAt > deadline) allowed.failed ??= deploy.timeoutMs
   return {
     allowed,
     isRegistered: subjectOf(evidence) !== undefined,

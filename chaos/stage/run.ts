@@ -31,6 +31,7 @@ export class Run {
   private readonly marker: string = join(scratchFolder(), 'finished')
   private readonly blackouts: Period[] = []
   private startedAt = 0
+  private answeredAt = 0
 
   constructor(deploy: Deploy, balancer: Balancer, record: ClusterRecord) {
     this.deploy = deploy
@@ -67,6 +68,7 @@ export class Run {
     })
     const [answer] = await Promise.all([answering, this.rival(answering)])
     await proxy.close()
+    this.answeredAt = Math.min(...proxy.calls.map((call) => call.answeredAt))
     await this.outcome()
     const requests = proxy.calls.map(({ at, method, url, response }) =>
       [at - this.startedAt, method, url, response.headersSent ? response.statusCode : 'unanswered'].join(' '),
@@ -100,9 +102,16 @@ export class Run {
   }
 
   private evidence(outages: Period[] = []): Evidence {
-    const { deploy, startedAt, marker } = this
+    const { deploy, startedAt, answeredAt, marker } = this
     const finished = existsSync(marker) ? readFileSync(marker, 'utf8').trim().split('\n') : []
-    return { deploy, startedAt, entries: this.record.of(this.id), finished, blackouts: [...this.blackouts, ...outages] }
+    return {
+      deploy,
+      startedAt,
+      answeredAt,
+      entries: this.record.of(this.id),
+      finished,
+      blackouts: [...this.blackouts, ...outages],
+    }
   }
 
   private jobspec(role: Role): string {
