@@ -43,6 +43,17 @@ describe('the allowed statuses', () => {
     { name: 'a healthy service', entries: [...begun, ...healthyAt(3000)], allowed: ['successful'] },
     { name: 'no answer in time', answeredAt: TIMEOUT_MS + 1, allowed: ['timed-out', 'failed'] },
     { name: 'an answer, but no register', answeredAt: TIMEOUT_MS - 1, allowed: ['timed-out'] },
+    ...[true, false].map((isPending) => ({
+      name: `a crashed system job, whose evaluation is ${isPending ? 'stuck' : 'complete'}`,
+      deploy: { type: 'system', conduct: 'crashing' },
+      entries: [
+        node(-1, 'one'),
+        ...begun,
+        allocation(900, 'failed'),
+        { topic: 'evaluation', id: 'e', isPending, index: 950, at: 950 },
+      ],
+      allowed: isPending ? ['failed', 'timed-out'] : ['failed'],
+    })),
     { name: 'a rollout that never ends', entries: begun, allowed: ['timed-out'] },
     {
       name: 'success at the last moment',

@@ -18,6 +18,12 @@ const untilCollected = (t) =>
     (await t.api.get(`/v1/jobs?prefix=${t.id}`)).every((job) => job.ParameterizedJob),
   )
 
+const loseOnceCollected = (t) => async (call) => {
+  await call.send()
+  await untilCollected(t)
+  call.reset()
+}
+
 describe.concurrent('under forced garbage collection', () => {
   test.for([
     { type: 'batch', code: 0, status: 'successful' },
@@ -50,12 +56,7 @@ describe.concurrent('under forced garbage collection', () => {
   })
 
   test('work whose register lost its reply runs once', async ({ t }) => {
-    const lose = async (call) => {
-      await call.send()
-      await untilCollected(t)
-      call.reset()
-    }
-    const proxy = await t.proxy(once((call) => call.isRegister, lose))
+    const proxy = await t.proxy(once((call) => call.isRegister, loseOnceCollected(t)))
     const jobspec = jobHcl(t.id, { type: 'batch', script: `echo ran >> ${t.folder}/runs` })
     expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
@@ -79,6 +80,21 @@ describe.concurrent('under forced garbage collection', () => {
     )
     const proxy = await t.proxy((call) => (isStream(call) && Date.now() < backAt ? call.reset() : lose(call)))
     expectStatus(expect, await t.run({ command, jobspec, 'nomad-addr': proxy.address }), 'successful')
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
+  test('a lost register is not sent again while an open stream trails', async ({ t }) => {
+    const trail = async (call) => {
+      const reply = await call.send()
+      call.response.writeHead(200).write('{}\n')
+      await until('the read-back', () => proxy.calls.some(({ path }) => path.endsWith('/versions')))
+      await sleep(3000)
+      reply.on('error', () => {}).pipe(call.response)
+    }
+    const lose = once((call) => call.isRegister, loseOnceCollected(t))
+    const proxy = await t.proxy((call) => (isStream(call) ? trail(call) : lose(call)))
+    const jobspec = jobHcl(t.id, { type: 'batch', script: `echo ran >> ${t.folder}/runs` })
+    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 
@@ -110,12 +126,7 @@ describe.concurrent('under forced garbage collection', () => {
     await t.api.register(
       jobHcl(t.id, { type: 'batch', job: 'parameterized {}', script: `echo ran >> ${t.folder}/runs` }),
     )
-    const lose = async (call) => {
-      await call.send()
-      await untilCollected(t)
-      call.reset()
-    }
-    const proxy = await t.proxy(once((call) => call.isWrite, lose))
+    const proxy = await t.proxy(once((call) => call.isWrite, loseOnceCollected(t)))
     expectStatus(expect, await t.run({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address }), 'successful')
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })

@@ -30,13 +30,19 @@ export interface AllocationFact {
   startedAt?: number
 }
 
+export interface EvaluationFact {
+  topic: 'evaluation'
+  id: string
+  isPending: boolean
+}
+
 export interface NodeFact {
   topic: 'node'
   id: string
   isEligible: boolean
 }
 
-export type Fact = JobFact | DeploymentFact | AllocationFact | NodeFact
+export type Fact = JobFact | DeploymentFact | AllocationFact | EvaluationFact | NodeFact
 
 /** A fact, with its Raft index and the time at which the first server told of it. */
 export type Entry<T extends Fact = Fact> = T & { index: number; at: number }

@@ -1,6 +1,6 @@
 // What a tool may say of a run, fixed from the evidence alone.
 import { type Deploy, isBatchWork, isPerNode } from '../draw/deploy.ts'
-import { about, allocationsOf, type Evidence, type Period, subjectOf, subjectsIn } from './evidence.ts'
+import { about, allocationsOf, type Evidence, latest, type Period, subjectOf, subjectsIn } from './evidence.ts'
 import { type Status, spansOf } from './truth.ts'
 
 export interface Ruling {
@@ -30,7 +30,7 @@ export function rule(evidence: Evidence): Ruling {
     // The tool's clock starts a little after ours.
     if (from <= Math.min(dueAt, deadline + NOTICE_MS)) allowed[status] ??= from - startedAt
   }
-  if (dueAt > deadline) allowed['timed-out'] = deploy.timeoutMs
+  if (dueAt > deadline || awaitsScheduler(evidence, deadline)) allowed['timed-out'] = deploy.timeoutMs
   // A Nomad that never answered is `failed` by definition.
   if (evidence.answeredAt > deadline) allowed.failed ??= deploy.timeoutMs
   return {
@@ -38,6 +38,17 @@ export function rule(evidence: Evidence): Ruling {
     isRegistered: subjectOf(evidence) !== undefined,
     isSubmittedTwice: hasExtraVersion(evidence) || hasRunTwice(evidence),
   }
+}
+
+/** A crashed system job is failed only by Nomad or by further evaluations, and none may start while one is stuck. */
+function awaitsScheduler({ deploy, entries }: Evidence, deadline: number): boolean {
+  const known = entries.filter((each) => each.at <= deadline)
+  return (
+    deploy.type === 'system' &&
+    about(known, 'allocation').some((each) => each.status === 'failed') &&
+    about(known, 'deployment').at(-1)?.status !== 'failed' &&
+    latest(about(known, 'evaluation')).some((each) => each.isPending && each.at + NOTICE_MS < deadline)
+  )
 }
 
 /** By construction, whatever the record says. */

@@ -30,6 +30,7 @@ const FACTS: Record<string, (object: Json) => Fact> = {
       startedAt: task?.State === 'running' ? Date.parse(task.StartedAt) : undefined,
     }
   },
+  Evaluation: ({ ID, Status }) => ({ topic: 'evaluation', id: ID, isPending: Status === 'pending' }),
   Node: (node) => ({ topic: 'node', id: node.ID, isEligible: isEligible(node) }),
 }
 

@@ -30146,8 +30146,8 @@ function judgeStop({ snapshot, job, isEvaluating }) {
         : { status: 'successful', reason: 'the job is stopped, and its allocations have ended' };
 }
 
-// EXTERNAL MODULE: external "node:util"
-var external_node_util_ = __nccwpck_require__(7975);
+;// CONCATENATED MODULE: external "node:string_decoder"
+const external_node_string_decoder_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:string_decoder");
 ;// CONCATENATED MODULE: ./node_modules/lossless-json/lib/esm/utils.js
 /**
  * Test whether a string contains an integer number
@@ -31150,6 +31150,481 @@ function stringifyExact(value) {
     return stringify(value) ?? 'null';
 }
 
+// EXTERNAL MODULE: external "node:querystring"
+var external_node_querystring_ = __nccwpck_require__(1792);
+// EXTERNAL MODULE: external "node:stream"
+var external_node_stream_ = __nccwpck_require__(7075);
+// EXTERNAL MODULE: external "node:zlib"
+var external_node_zlib_ = __nccwpck_require__(8522);
+// EXTERNAL MODULE: external "node:diagnostics_channel"
+var external_node_diagnostics_channel_ = __nccwpck_require__(3053);
+// EXTERNAL MODULE: external "node:net"
+var external_node_net_ = __nccwpck_require__(7030);
+// EXTERNAL MODULE: external "node:tls"
+var external_node_tls_ = __nccwpck_require__(1692);
+// EXTERNAL MODULE: ./node_modules/undici/index.js
+var undici = __nccwpck_require__(6752);
+;// CONCATENATED MODULE: ./lib/nomad/proxy.js
+
+
+function proxyFor(url, env) {
+    const read = (name) => (env[name] || env[name.toUpperCase()] || '').trim();
+    const name = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy';
+    const proxy = read(name);
+    if (!proxy)
+        return undefined;
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+    const exceptions = [
+        'localhost',
+        '127.0.0.0/8',
+        '::1',
+        ...read('no_proxy')
+            .toLowerCase()
+            .split(/[\s,]+/),
+    ];
+    if (exceptions.some((entry) => entry !== '' && matches(entry, host, port)))
+        return undefined;
+    const uri = proxy.includes('://') ? proxy : `http://${proxy}`;
+    if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
+        throw new Failure(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
+    }
+    return uri;
+}
+function matches(entry, host, port) {
+    if (entry === '*' || entry === host)
+        return true;
+    const [network = '', bits] = entry.split('/');
+    if (bits !== undefined)
+        return (0,external_node_net_.isIP)(host) !== 0 && isWithin(host, network, Number(bits));
+    const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec((0,external_node_net_.isIP)(entry) ? '' : entry) ?? [];
+    if (onlyPort !== port)
+        return false;
+    const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, '');
+    return domain.startsWith('.') ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
+}
+function isWithin(address, network, bits) {
+    const family = (0,external_node_net_.isIP)(network);
+    if (family === 0 ||
+        family !== (0,external_node_net_.isIP)(address) ||
+        !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128)))
+        return false;
+    const type = family === 4 ? 'ipv4' : 'ipv6';
+    const range = new external_node_net_.BlockList();
+    range.addSubnet(network, bits, type);
+    return range.check(address, type);
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/connection.js
+
+
+
+
+
+function addressOf({ origin, prefix, socketPath }) {
+    return socketPath ? `unix://${socketPath}` : origin + prefix;
+}
+function openPool(connection, connections) {
+    const { origin, socketPath, env } = connection;
+    const { ca, cert, key, serverName, skipVerify } = connection.tls;
+    const tls = { ca, cert, key, rejectUnauthorized: !skipVerify };
+    if (serverName) {
+        tls.checkServerIdentity = (_host, certificate) => (0,external_node_tls_.checkServerIdentity)(serverName, certificate);
+        if (!(0,external_node_net_.isIP)(serverName))
+            tls.servername = serverName;
+    }
+    if (origin.startsWith('https:'))
+        (0,external_node_diagnostics_channel_.subscribe)('undici:client:connected', keepAlert);
+    const limits = { connections, headersTimeout: 0, bodyTimeout: 0 };
+    const proxy = socketPath ? undefined : proxyFor(new URL(origin), env);
+    if (proxy)
+        return new undici/* ProxyAgent */.kT({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false });
+    return new undici/* Pool */.bC(origin, { ...limits, connect: { ...tls, socketPath } });
+}
+function keepAlert(message) {
+    const { socket } = message;
+    socket.once('error', (alert) => socket.destroy(alert));
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/transport.js
+
+
+
+
+
+
+const REPLY_LIMIT = 256 * 1024 * 1024;
+const SMALL_BYTES = 16 * 1024;
+const REDIRECT_LIMIT = 5;
+class Transport {
+    connection;
+    pool;
+    constructor(connection, connections) {
+        this.connection = connection;
+        this.pool = openPool(connection, connections);
+    }
+    async send(request, signal) {
+        const { origin, prefix } = this.connection;
+        const { method, body, token, compress } = request;
+        const headers = {
+            'user-agent': 'nomad-deploy',
+            ...(compress && { 'accept-encoding': 'gzip' }),
+            ...(body !== undefined && { 'content-type': 'application/json' }),
+            ...this.connection.headers,
+            ...(token && { 'x-nomad-token': token }),
+        };
+        let path = prefix + request.path;
+        for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
+            const reply = await (0,lib_time/* abortable */.ZC)(this.pool.request({ origin, path, method, headers, body, signal }), signal);
+            reply.body.on('error', () => { });
+            const { location } = reply.headers;
+            if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
+                return { status: reply.statusCode, headers: reply.headers, body: reply.body };
+            }
+            reply.body.destroy();
+            const next = new URL(location, origin + path);
+            if (next.origin !== origin) {
+                throw new Failure(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
+            }
+            if (!(0,external_node_querystring_.unescape)(next.pathname).endsWith((0,external_node_querystring_.unescape)(request.path.split('?')[0] ?? ''))) {
+                throw new Failure(`${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
+            }
+            path = next.pathname + next.search;
+        }
+        throw new Failure(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
+    }
+}
+async function* chunksOf({ headers, body }) {
+    let size = 0;
+    for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
+        size += chunk.length;
+        if (size > REPLY_LIMIT)
+            throw new Failure('A reply from the server is over the limit of 256 MB.');
+        yield chunk;
+    }
+}
+async function* gunzip(body) {
+    const head = [];
+    let size = 0;
+    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+        head.push(chunk);
+        size += chunk.length;
+        if (size > SMALL_BYTES)
+            break;
+    }
+    if (size <= SMALL_BYTES)
+        return yield (0,external_node_zlib_.gunzipSync)(Buffer.concat(head));
+    const stream = (0,external_node_zlib_.createGunzip)({ chunkSize: 65_536 });
+    stream.write(Buffer.concat(head));
+    yield* (0,external_node_stream_.pipeline)(body, stream, () => { });
+}
+async function textOf(reply) {
+    const chunks = [];
+    for await (const chunk of chunksOf(reply))
+        chunks.push(chunk);
+    return Buffer.concat(chunks).toString();
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/bodies.js
+
+
+
+async function jsonOf(reply) {
+    const value = JSON.parse(await textOf(reply));
+    if (typeof value !== 'object')
+        throw new SyntaxError('Not an object');
+    return value;
+}
+function objectWith(key, { exact = false } = {}) {
+    return async (reply) => {
+        const value = (exact ? parseExact : JSON.parse)(await textOf(reply));
+        if (typeof value !== 'object' || value === null || !(key in value))
+            throw new SyntaxError(`No ${key}`);
+        return value;
+    };
+}
+function listOf(keep = (item) => item) {
+    return async (reply) => {
+        const items = [];
+        const splitter = new ListSplitter((text) => {
+            for (const item of JSON.parse(`[${text}]`))
+                items.push(keep(item));
+        });
+        for await (const chunk of chunksOf(reply))
+            splitter.push(chunk);
+        splitter.end();
+        return items;
+    };
+}
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+const BATCH_BYTES = 256 * 1024;
+class ListSplitter {
+    emit;
+    batchBytes;
+    held = Buffer.alloc(0);
+    arrived = [];
+    arrivedBytes = 0;
+    depth = 0;
+    isInString = false;
+    scanned = 0;
+    hasStarted = false;
+    constructor(emit, batchBytes = BATCH_BYTES) {
+        this.emit = emit;
+        this.batchBytes = batchBytes;
+    }
+    push(chunk) {
+        this.arrived.push(chunk);
+        this.arrivedBytes += chunk.length;
+        if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length))
+            return;
+        const bytes = this.gather();
+        let cut = -1;
+        let at = this.scanned;
+        for (; at < bytes.length; at++) {
+            const byte = bytes[at];
+            if (this.isInString) {
+                if (byte === BACKSLASH)
+                    at++;
+                else if (byte === QUOTE)
+                    this.isInString = false;
+            }
+            else if (byte === QUOTE)
+                this.isInString = true;
+            else if (byte === OPEN_OBJECT || byte === OPEN_LIST)
+                this.depth++;
+            else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST)
+                this.depth--;
+            else if (byte === COMMA && this.depth === 1)
+                cut = at;
+        }
+        if (cut >= 0)
+            this.emit(this.opened(bytes.toString('utf8', 0, cut)));
+        this.held = bytes.subarray(cut + 1);
+        this.scanned = at - (cut + 1);
+    }
+    end() {
+        const text = this.gather().toString().trim();
+        if (text === 'null' && !this.hasStarted)
+            return;
+        if (!text.endsWith(']'))
+            throw new SyntaxError('The list does not end');
+        this.emit(this.opened(text.slice(0, -1)));
+    }
+    gather() {
+        const bytes = Buffer.concat([this.held, ...this.arrived]);
+        this.arrived = [];
+        this.arrivedBytes = 0;
+        return bytes;
+    }
+    opened(text) {
+        if (this.hasStarted)
+            return text;
+        this.hasStarted = true;
+        if (!text.trimStart().startsWith('['))
+            throw new SyntaxError('Not a list');
+        return text.trimStart().slice(1);
+    }
+}
+class LineSplitter {
+    decoder = new external_node_string_decoder_namespaceObject.StringDecoder();
+    emit;
+    longest;
+    partial = '';
+    constructor(emit, longest) {
+        this.emit = emit;
+        this.longest = longest;
+    }
+    push(chunk) {
+        const lines = this.decoder.write(chunk).split('\n');
+        lines[0] = this.partial + lines[0];
+        this.partial = lines.pop() ?? '';
+        for (const line of lines)
+            this.emit(line);
+        if (this.partial.length > this.longest)
+            this.end();
+    }
+    end() {
+        if (this.partial)
+            this.emit(this.partial);
+        this.partial = '';
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/slim.js
+function slimAllocation(alloc) {
+    const resources = alloc.AllocatedResources;
+    return {
+        ID: alloc.ID,
+        Name: alloc.Name,
+        JobID: alloc.JobID,
+        JobVersion: alloc.JobVersion,
+        EvalID: alloc.EvalID,
+        TaskGroup: alloc.TaskGroup,
+        NodeID: alloc.NodeID,
+        NodeName: alloc.NodeName,
+        DesiredStatus: alloc.DesiredStatus,
+        DesiredDescription: alloc.DesiredDescription,
+        ClientStatus: alloc.ClientStatus,
+        ClientDescription: alloc.ClientDescription,
+        DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
+        TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
+        NextAllocation: alloc.NextAllocation,
+        FollowupEvalID: alloc.FollowupEvalID,
+        RescheduleTracker: alloc.RescheduleTracker,
+        AllocatedResources: resources && {
+            Shared: {
+                Ports: resources.Shared?.Ports,
+                Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks,
+            },
+            Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks })),
+        },
+        CreateIndex: alloc.CreateIndex,
+        ModifyIndex: alloc.ModifyIndex,
+        ModifyTime: alloc.ModifyTime,
+    };
+}
+function slimTask({ State, Failed, Restarts, StartedAt, Events }, alloc) {
+    const isWell = State === 'running' && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false;
+    return { State, Failed, Restarts, StartedAt, Events: isWell ? null : Events?.map(slimEvent) };
+}
+function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
+    return { Type, Time, DisplayMessage, ExitCode, Details: Type === 'Terminated' ? Details : null };
+}
+function slimNode(node) {
+    const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
+    const { Attributes, Meta, HostVolumes } = node;
+    const Drivers = mapValues(node.Drivers, ({ Detected, Healthy }) => ({ Detected, Healthy }));
+    return {
+        ID,
+        Name,
+        Datacenter,
+        NodePool,
+        NodeClass,
+        Status,
+        SchedulingEligibility,
+        Drain,
+        ModifyIndex,
+        Drivers,
+        Attributes,
+        Meta,
+        HostVolumes,
+    };
+}
+function mapValues(record, change) {
+    return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/events.js
+
+
+
+
+
+const STREAM_LAG_MS = 8000;
+const GREETING_MS = 2000;
+const STEADY_MS = 5000;
+const SHORTEST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15_000;
+const KEY_LIMIT = 20;
+const LONGEST_FRAME = 128 * 1024 * 1024;
+class EventStream {
+    state = 'none';
+    news = new lib_time/* Bell */.Ir();
+    events = new Map();
+    listeners = new Map();
+    accepts;
+    index;
+    hasBroken = false;
+    hasGivenUp = false;
+    openedAt;
+    urge = new lib_time/* Bell */.Ir();
+    constructor(accepts, index) {
+        this.accepts = accepts;
+        this.index = index;
+    }
+    static async open(api, jobs, index) {
+        const stream = new EventStream(typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index);
+        const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'));
+        const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`));
+        const greeted = stream.news.wait(GREETING_MS, api.signal);
+        stream.follow(api, topics).catch(() => { });
+        await greeted;
+        return stream;
+    }
+    listen(jobId, listener) {
+        for (const event of this.events.get(jobId) ?? [])
+            listener(event);
+        this.events.delete(jobId);
+        this.listeners.set(jobId, listener);
+    }
+    heard() {
+        return [...this.events.values()].flat();
+    }
+    async recall(fits, signal) {
+        for (const until = Date.now() + STREAM_LAG_MS;;) {
+            const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])));
+            const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken);
+            if (job || isMute || Date.now() >= until)
+                return job;
+            await (0,lib_time/* sleep */.yy)(SHORTEST_PAUSE_MS, signal);
+            this.urge.ring();
+        }
+    }
+    async follow(api, topics) {
+        for (let cutAt;;) {
+            const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
+            const failure = await api
+                .readEvents(topics, this.index, (chunk) => lines.push(chunk))
+                .then(() => undefined, (error) => error);
+            const now = Date.now();
+            if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS)
+                cutAt = now;
+            this.openedAt = undefined;
+            this.hasBroken = true;
+            this.hasGivenUp = Boolean(failure) && !(failure instanceof Hiccup);
+            if (this.state !== 'none')
+                this.state = 'broken';
+            this.news.ring();
+            if (this.hasGivenUp)
+                return;
+            const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
+            await this.urge.wait(Math.max(pauseMs, failure instanceof Hiccup ? failure.retryAfterMs : 0), api.signal);
+        }
+    }
+    take(line) {
+        if (line.trim() === '')
+            return;
+        const frame = JSON.parse(line);
+        this.openedAt ??= Date.now();
+        this.state = this.hasBroken ? 'broken' : 'whole';
+        if ((frame.Index ?? 0) >= this.index) {
+            this.index = frame.Index ?? 0;
+            for (const { Type, Payload } of frame.Events ?? []) {
+                const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
+                const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
+                if (jobId === undefined || !this.accepts(jobId))
+                    continue;
+                if (Type === 'JobDeregistered')
+                    this.deliver(jobId, { stoppedAt: this.index });
+                else
+                    this.deliver(jobId, { job, allocation: alloc && slimAllocation(alloc), evaluation });
+            }
+        }
+        this.news.ring();
+    }
+    deliver(jobId, event) {
+        const listener = this.listeners.get(jobId);
+        if (listener)
+            listener(event);
+        else if (this.events.has(jobId))
+            this.events.get(jobId)?.push(event);
+        else
+            this.events.set(jobId, [event]);
+    }
+}
+
+// EXTERNAL MODULE: external "node:util"
+var external_node_util_ = __nccwpck_require__(7975);
 ;// CONCATENATED MODULE: ./lib/register/versions.js
 
 
@@ -31199,7 +31674,7 @@ function versionAt(versions, index) {
 
 
 
-const STREAM_LAG_MS = 8000;
+
 function judgeSuccession(view) {
     const { snapshot, job, deployment, isHistory } = view;
     const current = snapshot.job;
@@ -31305,8 +31780,10 @@ function judgeSystem(view) {
         isDoubtful: reasons.length > 0,
         needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,
     };
-    if (view.isEvaluating)
-        return eligible === 0 ? EVALUATING : { ...waiting, isDoubtful: false };
+    if (view.isEvaluating) {
+        const reason = where('crashed').length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
+        return eligible === 0 ? EVALUATING : { ...waiting, reason, isDoubtful: false };
+    }
     if (active || health || reasons.length > 0)
         return waiting;
     return (withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` });
@@ -31519,8 +31996,6 @@ class Watch {
     }
 }
 
-// EXTERNAL MODULE: external "node:net"
-var external_node_net_ = __nccwpck_require__(7030);
 ;// CONCATENATED MODULE: ./lib/services/catalog.js
 
 
@@ -31580,57 +32055,6 @@ function runtimeValues({ group, task }, { job, alloc }) {
 }
 function variablesIn(text) {
     return [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/proxy.js
-
-
-function proxyFor(url, env) {
-    const read = (name) => (env[name] || env[name.toUpperCase()] || '').trim();
-    const name = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy';
-    const proxy = read(name);
-    if (!proxy)
-        return undefined;
-    const host = url.hostname.replace(/^\[|\]$/g, '');
-    const port = url.port || (url.protocol === 'https:' ? '443' : '80');
-    const exceptions = [
-        'localhost',
-        '127.0.0.0/8',
-        '::1',
-        ...read('no_proxy')
-            .toLowerCase()
-            .split(/[\s,]+/),
-    ];
-    if (exceptions.some((entry) => entry !== '' && matches(entry, host, port)))
-        return undefined;
-    const uri = proxy.includes('://') ? proxy : `http://${proxy}`;
-    if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
-        throw new Failure(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
-    }
-    return uri;
-}
-function matches(entry, host, port) {
-    if (entry === '*' || entry === host)
-        return true;
-    const [network = '', bits] = entry.split('/');
-    if (bits !== undefined)
-        return (0,external_node_net_.isIP)(host) !== 0 && isWithin(host, network, Number(bits));
-    const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec((0,external_node_net_.isIP)(entry) ? '' : entry) ?? [];
-    if (onlyPort !== port)
-        return false;
-    const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, '');
-    return domain.startsWith('.') ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
-}
-function isWithin(address, network, bits) {
-    const family = (0,external_node_net_.isIP)(network);
-    if (family === 0 ||
-        family !== (0,external_node_net_.isIP)(address) ||
-        !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128)))
-        return false;
-    const type = family === 4 ? 'ipv4' : 'ipv6';
-    const range = new external_node_net_.BlockList();
-    range.addSubnet(network, bits, type);
-    return range.check(address, type);
 }
 
 ;// CONCATENATED MODULE: ./lib/services/ports.js
@@ -32358,8 +32782,6 @@ function makeRetriable(function_, options) {
 	};
 }
 
-// EXTERNAL MODULE: ./node_modules/undici/index.js
-var undici = __nccwpck_require__(6752);
 ;// CONCATENATED MODULE: ./lib/services/probe.js
 
 
@@ -34939,7 +35361,8 @@ async function readBack(api, spec, prior, { submission, stream }, wasAccepted) {
     const versions = await api.versions(id);
     const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
     const isGone = versions.length === 0;
-    const next = isGone
+    const mayBeCollected = isGone && (await api.job(id)).index !== prior.index;
+    const next = mayBeCollected
         ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
         : versions.findLast(isLater);
     if (!next && isGone && wasAccepted) {
@@ -35128,430 +35551,6 @@ function save({ step, ref }, suspect) {
     }
     const key = (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(ref)).digest('hex').slice(0, 16);
     host.saveState?.(STATE.rollback + key, suspect ? JSON.stringify({ ref, suspect }) : '');
-}
-
-;// CONCATENATED MODULE: external "node:string_decoder"
-const external_node_string_decoder_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:string_decoder");
-// EXTERNAL MODULE: external "node:querystring"
-var external_node_querystring_ = __nccwpck_require__(1792);
-// EXTERNAL MODULE: external "node:stream"
-var external_node_stream_ = __nccwpck_require__(7075);
-// EXTERNAL MODULE: external "node:zlib"
-var external_node_zlib_ = __nccwpck_require__(8522);
-// EXTERNAL MODULE: external "node:diagnostics_channel"
-var external_node_diagnostics_channel_ = __nccwpck_require__(3053);
-// EXTERNAL MODULE: external "node:tls"
-var external_node_tls_ = __nccwpck_require__(1692);
-;// CONCATENATED MODULE: ./lib/nomad/connection.js
-
-
-
-
-
-function addressOf({ origin, prefix, socketPath }) {
-    return socketPath ? `unix://${socketPath}` : origin + prefix;
-}
-function openPool(connection, connections) {
-    const { origin, socketPath, env } = connection;
-    const { ca, cert, key, serverName, skipVerify } = connection.tls;
-    const tls = { ca, cert, key, rejectUnauthorized: !skipVerify };
-    if (serverName) {
-        tls.checkServerIdentity = (_host, certificate) => (0,external_node_tls_.checkServerIdentity)(serverName, certificate);
-        if (!(0,external_node_net_.isIP)(serverName))
-            tls.servername = serverName;
-    }
-    if (origin.startsWith('https:'))
-        (0,external_node_diagnostics_channel_.subscribe)('undici:client:connected', keepAlert);
-    const limits = { connections, headersTimeout: 0, bodyTimeout: 0 };
-    const proxy = socketPath ? undefined : proxyFor(new URL(origin), env);
-    if (proxy)
-        return new undici/* ProxyAgent */.kT({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false });
-    return new undici/* Pool */.bC(origin, { ...limits, connect: { ...tls, socketPath } });
-}
-function keepAlert(message) {
-    const { socket } = message;
-    socket.once('error', (alert) => socket.destroy(alert));
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/transport.js
-
-
-
-
-
-
-const REPLY_LIMIT = 256 * 1024 * 1024;
-const SMALL_BYTES = 16 * 1024;
-const REDIRECT_LIMIT = 5;
-class Transport {
-    connection;
-    pool;
-    constructor(connection, connections) {
-        this.connection = connection;
-        this.pool = openPool(connection, connections);
-    }
-    async send(request, signal) {
-        const { origin, prefix } = this.connection;
-        const { method, body, token, compress } = request;
-        const headers = {
-            'user-agent': 'nomad-deploy',
-            ...(compress && { 'accept-encoding': 'gzip' }),
-            ...(body !== undefined && { 'content-type': 'application/json' }),
-            ...this.connection.headers,
-            ...(token && { 'x-nomad-token': token }),
-        };
-        let path = prefix + request.path;
-        for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-            const reply = await (0,lib_time/* abortable */.ZC)(this.pool.request({ origin, path, method, headers, body, signal }), signal);
-            reply.body.on('error', () => { });
-            const { location } = reply.headers;
-            if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
-                return { status: reply.statusCode, headers: reply.headers, body: reply.body };
-            }
-            reply.body.destroy();
-            const next = new URL(location, origin + path);
-            if (next.origin !== origin) {
-                throw new Failure(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
-            }
-            if (!(0,external_node_querystring_.unescape)(next.pathname).endsWith((0,external_node_querystring_.unescape)(request.path.split('?')[0] ?? ''))) {
-                throw new Failure(`${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
-            }
-            path = next.pathname + next.search;
-        }
-        throw new Failure(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
-    }
-}
-async function* chunksOf({ headers, body }) {
-    let size = 0;
-    for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
-        size += chunk.length;
-        if (size > REPLY_LIMIT)
-            throw new Failure('A reply from the server is over the limit of 256 MB.');
-        yield chunk;
-    }
-}
-async function* gunzip(body) {
-    const head = [];
-    let size = 0;
-    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
-        head.push(chunk);
-        size += chunk.length;
-        if (size > SMALL_BYTES)
-            break;
-    }
-    if (size <= SMALL_BYTES)
-        return yield (0,external_node_zlib_.gunzipSync)(Buffer.concat(head));
-    const stream = (0,external_node_zlib_.createGunzip)({ chunkSize: 65_536 });
-    stream.write(Buffer.concat(head));
-    yield* (0,external_node_stream_.pipeline)(body, stream, () => { });
-}
-async function textOf(reply) {
-    const chunks = [];
-    for await (const chunk of chunksOf(reply))
-        chunks.push(chunk);
-    return Buffer.concat(chunks).toString();
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/bodies.js
-
-
-
-async function jsonOf(reply) {
-    const value = JSON.parse(await textOf(reply));
-    if (typeof value !== 'object')
-        throw new SyntaxError('Not an object');
-    return value;
-}
-function objectWith(key, { exact = false } = {}) {
-    return async (reply) => {
-        const value = (exact ? parseExact : JSON.parse)(await textOf(reply));
-        if (typeof value !== 'object' || value === null || !(key in value))
-            throw new SyntaxError(`No ${key}`);
-        return value;
-    };
-}
-function listOf(keep = (item) => item) {
-    return async (reply) => {
-        const items = [];
-        const splitter = new ListSplitter((text) => {
-            for (const item of JSON.parse(`[${text}]`))
-                items.push(keep(item));
-        });
-        for await (const chunk of chunksOf(reply))
-            splitter.push(chunk);
-        splitter.end();
-        return items;
-    };
-}
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
-const BATCH_BYTES = 256 * 1024;
-class ListSplitter {
-    emit;
-    batchBytes;
-    held = Buffer.alloc(0);
-    arrived = [];
-    arrivedBytes = 0;
-    depth = 0;
-    isInString = false;
-    scanned = 0;
-    hasStarted = false;
-    constructor(emit, batchBytes = BATCH_BYTES) {
-        this.emit = emit;
-        this.batchBytes = batchBytes;
-    }
-    push(chunk) {
-        this.arrived.push(chunk);
-        this.arrivedBytes += chunk.length;
-        if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length))
-            return;
-        const bytes = this.gather();
-        let cut = -1;
-        let at = this.scanned;
-        for (; at < bytes.length; at++) {
-            const byte = bytes[at];
-            if (this.isInString) {
-                if (byte === BACKSLASH)
-                    at++;
-                else if (byte === QUOTE)
-                    this.isInString = false;
-            }
-            else if (byte === QUOTE)
-                this.isInString = true;
-            else if (byte === OPEN_OBJECT || byte === OPEN_LIST)
-                this.depth++;
-            else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST)
-                this.depth--;
-            else if (byte === COMMA && this.depth === 1)
-                cut = at;
-        }
-        if (cut >= 0)
-            this.emit(this.opened(bytes.toString('utf8', 0, cut)));
-        this.held = bytes.subarray(cut + 1);
-        this.scanned = at - (cut + 1);
-    }
-    end() {
-        const text = this.gather().toString().trim();
-        if (text === 'null' && !this.hasStarted)
-            return;
-        if (!text.endsWith(']'))
-            throw new SyntaxError('The list does not end');
-        this.emit(this.opened(text.slice(0, -1)));
-    }
-    gather() {
-        const bytes = Buffer.concat([this.held, ...this.arrived]);
-        this.arrived = [];
-        this.arrivedBytes = 0;
-        return bytes;
-    }
-    opened(text) {
-        if (this.hasStarted)
-            return text;
-        this.hasStarted = true;
-        if (!text.trimStart().startsWith('['))
-            throw new SyntaxError('Not a list');
-        return text.trimStart().slice(1);
-    }
-}
-class LineSplitter {
-    decoder = new external_node_string_decoder_namespaceObject.StringDecoder();
-    emit;
-    longest;
-    partial = '';
-    constructor(emit, longest) {
-        this.emit = emit;
-        this.longest = longest;
-    }
-    push(chunk) {
-        const lines = this.decoder.write(chunk).split('\n');
-        lines[0] = this.partial + lines[0];
-        this.partial = lines.pop() ?? '';
-        for (const line of lines)
-            this.emit(line);
-        if (this.partial.length > this.longest)
-            this.end();
-    }
-    end() {
-        if (this.partial)
-            this.emit(this.partial);
-        this.partial = '';
-    }
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/slim.js
-function slimAllocation(alloc) {
-    const resources = alloc.AllocatedResources;
-    return {
-        ID: alloc.ID,
-        Name: alloc.Name,
-        JobID: alloc.JobID,
-        JobVersion: alloc.JobVersion,
-        EvalID: alloc.EvalID,
-        TaskGroup: alloc.TaskGroup,
-        NodeID: alloc.NodeID,
-        NodeName: alloc.NodeName,
-        DesiredStatus: alloc.DesiredStatus,
-        DesiredDescription: alloc.DesiredDescription,
-        ClientStatus: alloc.ClientStatus,
-        ClientDescription: alloc.ClientDescription,
-        DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
-        TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
-        NextAllocation: alloc.NextAllocation,
-        FollowupEvalID: alloc.FollowupEvalID,
-        RescheduleTracker: alloc.RescheduleTracker,
-        AllocatedResources: resources && {
-            Shared: {
-                Ports: resources.Shared?.Ports,
-                Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks,
-            },
-            Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks })),
-        },
-        CreateIndex: alloc.CreateIndex,
-        ModifyIndex: alloc.ModifyIndex,
-        ModifyTime: alloc.ModifyTime,
-    };
-}
-function slimTask({ State, Failed, Restarts, StartedAt, Events }, alloc) {
-    const isWell = State === 'running' && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false;
-    return { State, Failed, Restarts, StartedAt, Events: isWell ? null : Events?.map(slimEvent) };
-}
-function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
-    return { Type, Time, DisplayMessage, ExitCode, Details: Type === 'Terminated' ? Details : null };
-}
-function slimNode(node) {
-    const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
-    const { Attributes, Meta, HostVolumes } = node;
-    const Drivers = mapValues(node.Drivers, ({ Detected, Healthy }) => ({ Detected, Healthy }));
-    return {
-        ID,
-        Name,
-        Datacenter,
-        NodePool,
-        NodeClass,
-        Status,
-        SchedulingEligibility,
-        Drain,
-        ModifyIndex,
-        Drivers,
-        Attributes,
-        Meta,
-        HostVolumes,
-    };
-}
-function mapValues(record, change) {
-    return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/events.js
-
-
-
-
-
-const GREETING_MS = 2000;
-const LAG_MS = 1000;
-const RETURN_MS = 6000;
-const STEADY_MS = 5000;
-const SHORTEST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 15_000;
-const KEY_LIMIT = 20;
-const LONGEST_FRAME = 128 * 1024 * 1024;
-class EventStream {
-    state = 'none';
-    news = new lib_time/* Bell */.Ir();
-    events = new Map();
-    listeners = new Map();
-    accepts;
-    index;
-    hasBroken = false;
-    hasGivenUp = false;
-    openedAt;
-    urge = new lib_time/* Bell */.Ir();
-    constructor(accepts, index) {
-        this.accepts = accepts;
-        this.index = index;
-    }
-    static async open(api, jobs, index) {
-        const stream = new EventStream(typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index);
-        const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'));
-        const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`));
-        const greeted = stream.news.wait(GREETING_MS, api.signal);
-        stream.follow(api, topics).catch(() => { });
-        await greeted;
-        return stream;
-    }
-    listen(jobId, listener) {
-        for (const event of this.events.get(jobId) ?? [])
-            listener(event);
-        this.events.delete(jobId);
-        this.listeners.set(jobId, listener);
-    }
-    heard() {
-        return [...this.events.values()].flat();
-    }
-    async recall(fits, signal) {
-        const askedAt = Date.now();
-        for (;;) {
-            const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])));
-            const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken);
-            const caughtUpAt = Math.max(askedAt, this.openedAt ?? Number.POSITIVE_INFINITY) + LAG_MS;
-            const leftMs = Math.min(caughtUpAt, askedAt + RETURN_MS) - Date.now();
-            if (job || isMute || leftMs <= 0)
-                return job;
-            await (0,lib_time/* sleep */.yy)(Math.min(leftMs, SHORTEST_PAUSE_MS), signal);
-            this.urge.ring();
-        }
-    }
-    async follow(api, topics) {
-        for (let cutAt;;) {
-            const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
-            const failure = await api
-                .readEvents(topics, this.index, (chunk) => lines.push(chunk))
-                .then(() => undefined, (error) => error);
-            const now = Date.now();
-            if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS)
-                cutAt = now;
-            this.openedAt = undefined;
-            this.hasBroken = true;
-            this.hasGivenUp = Boolean(failure) && !(failure instanceof Hiccup);
-            if (this.state !== 'none')
-                this.state = 'broken';
-            this.news.ring();
-            if (this.hasGivenUp)
-                return;
-            const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
-            await this.urge.wait(Math.max(pauseMs, failure instanceof Hiccup ? failure.retryAfterMs : 0), api.signal);
-        }
-    }
-    take(line) {
-        if (line.trim() === '')
-            return;
-        const frame = JSON.parse(line);
-        this.openedAt ??= Date.now();
-        this.state = this.hasBroken ? 'broken' : 'whole';
-        if ((frame.Index ?? 0) >= this.index) {
-            this.index = frame.Index ?? 0;
-            for (const { Type, Payload } of frame.Events ?? []) {
-                const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
-                const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
-                if (jobId === undefined || !this.accepts(jobId))
-                    continue;
-                if (Type === 'JobDeregistered')
-                    this.deliver(jobId, { stoppedAt: this.index });
-                else
-                    this.deliver(jobId, { job, allocation: alloc && slimAllocation(alloc), evaluation });
-            }
-        }
-        this.news.ring();
-    }
-    deliver(jobId, event) {
-        const listener = this.listeners.get(jobId);
-        if (listener)
-            listener(event);
-        else if (this.events.has(jobId))
-            this.events.get(jobId)?.push(event);
-        else
-            this.events.set(jobId, [event]);
-    }
 }
 
 ;// CONCATENATED MODULE: ./lib/pipeline/streams.js

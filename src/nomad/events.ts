@@ -23,12 +23,10 @@ interface Frame {
   Events?: { Type: string; Payload: { Job?: Job; Allocation?: Allocation; Evaluation?: Evaluation } }[]
 }
 
+/** How far the stream may trail a query: it may be cut, or come from a server that is catching up after a restart. */
+export const STREAM_LAG_MS = 8000
 /** A permitted stream greets at once; a forbidden one may answer 200 and stay silent for ever. */
 const GREETING_MS = 2000
-/** How long an open stream may take to tell of a job that is gone already. */
-const LAG_MS = 1000
-/** How long a cut stream may take to open again and catch up, while Nomad answers other requests. */
-const RETURN_MS = 6000
 /** A connection that lasts this long ends an outage. */
 const STEADY_MS = 5000
 const SHORTEST_PAUSE_MS = 250
@@ -86,16 +84,13 @@ export class EventStream {
     return [...this.events.values()].flat()
   }
 
-  /** The newest job that fits, for when Nomad has collected it. A cut stream gets the time to replay what it missed. */
+  /** The newest job that fits, for when Nomad has collected it. It waits as long as the stream may trail. */
   async recall(fits: (job: Job) => boolean, signal: AbortSignal): Promise<Job | undefined> {
-    const askedAt = Date.now()
-    for (;;) {
+    for (const until = Date.now() + STREAM_LAG_MS; ; ) {
       const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])))
       const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken)
-      const caughtUpAt = Math.max(askedAt, this.openedAt ?? Number.POSITIVE_INFINITY) + LAG_MS
-      const leftMs = Math.min(caughtUpAt, askedAt + RETURN_MS) - Date.now()
-      if (job || isMute || leftMs <= 0) return job
-      await sleep(Math.min(leftMs, SHORTEST_PAUSE_MS), signal)
+      if (job || isMute || Date.now() >= until) return job
+      await sleep(SHORTEST_PAUSE_MS, signal)
       this.urge.ring()
     }
   }

@@ -1,12 +1,10 @@
 // The job is no longer the version under judgement: it was stopped, collected, reverted or replaced.
+import { STREAM_LAG_MS } from '../../nomad/events.ts'
 import { autoRevertSource } from '../../register/versions.ts'
 import { isBatchWork, type View } from '../view.ts'
 import { blame } from './common.ts'
 import { groupsIn, troubled } from './deployment.ts'
 import type { Final, Verdict } from './types.ts'
-
-/** How far the event stream may trail a query. */
-const STREAM_LAG_MS = 8000
 
 export function judgeSuccession(view: View): Verdict | undefined {
   const { snapshot, job, deployment, isHistory } = view

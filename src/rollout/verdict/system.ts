@@ -49,7 +49,10 @@ export function judgeSystem(view: View): Verdict {
     // An evaluation would hurry a rolling update past its pace.
     needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,
   }
-  if (view.isEvaluating) return eligible === 0 ? EVALUATING : { ...waiting, isDoubtful: false }
+  if (view.isEvaluating) {
+    const reason = where('crashed').length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason
+    return eligible === 0 ? EVALUATING : { ...waiting, reason, isDoubtful: false }
+  }
   if (active || health || reasons.length > 0) return waiting
   return (
     withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` }
