@@ -35361,7 +35361,7 @@ async function readBack(api, spec, prior, { submission, stream }, wasAccepted) {
     const versions = await api.versions(id);
     const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
     const isGone = versions.length === 0;
-    const mayBeCollected = isGone && (await api.job(id)).index !== prior.index;
+    const mayBeCollected = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index);
     const next = mayBeCollected
         ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
         : versions.findLast(isLater);

@@ -88,7 +88,7 @@ async function readBack(
   const isLater = (job: Job): boolean => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index)
   const isGone = versions.length === 0
   // Where no job at all has changed since the prior read, there is nothing for the stream to tell of.
-  const mayBeCollected = isGone && (await api.job(id)).index !== prior.index
+  const mayBeCollected = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index)
   const next = mayBeCollected
     ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
     : versions.findLast(isLater)
