@@ -38,7 +38,7 @@ const LONGEST_FRAME = 128 * 1024 * 1024
 export class EventStream {
   state: StreamState = 'none'
   /** Rings after each batch of events. */
-  readonly news: Bell = new Bell()
+  private readonly news = new Bell()
   private readonly events = new Map<string, JobEvent[]>()
   private readonly listeners = new Map<string, (event: JobEvent) => void>()
   private readonly accepts: (jobId: string) => boolean

@@ -81,7 +81,10 @@ export class Hiccup extends Error {
   readonly refusal: Refusal | undefined
   readonly retryAfterMs: number
 
-  constructor(message: string, details: Pick<Hiccup, 'mayHaveLanded'> & Partial<Hiccup>) {
+  constructor(
+    message: string,
+    details: { mayHaveLanded: boolean; wasAccepted?: boolean; refusal?: Refusal; retryAfterMs?: number },
+  ) {
     super(message)
     this.mayHaveLanded = details.mayHaveLanded
     this.wasAccepted = details.wasAccepted ?? false
