@@ -24,35 +24,35 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const PLANTS: Plant[] = [
   {
     name: 'a failed deployment counts as success',
-    file: 'src/rollout/verdict/deployment.ts',
+    file: 'src/verdict/deployment.ts',
     swap: ["status: 'failed'", "status: 'successful'"],
     deploy: { type: 'service', conduct: 'crashing', prior: 'older', update: 'auto-revert' },
     finding: 'false green',
   },
   {
     name: 'failed batch work counts as done',
-    file: 'src/rollout/verdict/batch.ts',
+    file: 'src/verdict/batch.ts',
     swap: ['hasSucceeded(', "((each) => each.ClientStatus === 'failed')("],
     deploy: { type: 'batch', conduct: 'crashing' },
     finding: 'false green',
   },
   {
     name: 'a canary that awaits promotion is a failure',
-    file: 'src/rollout/verdict/deployment.ts',
+    file: 'src/verdict/deployment.ts',
     swap: ["status: 'awaiting-promotion'", "status: 'failed'"],
     deploy: { type: 'service', conduct: 'good', prior: 'older', update: 'manual-canary' },
     finding: 'false red',
   },
   {
     name: 'a blocked evaluation is a failure',
-    file: 'src/rollout/verdict/common.ts',
+    file: 'src/verdict/common.ts',
     swap: ["'waiting', reason: view.obstacles", "'failed', reason: view.obstacles"],
     deploy: { type: 'batch', conduct: 'unplaceable', timeoutMs: TIMEOUT_MS.unplaceable },
     finding: 'wrong status',
   },
   {
     name: 'a lost register is sent again blindly',
-    file: 'src/register/write.ts',
+    file: 'src/writes/write.ts',
     swap: ['mayHaveLanded ||=', 'mayHaveLanded &&='],
     deploy: {
       type: 'service',

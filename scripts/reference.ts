@@ -1,9 +1,11 @@
 // Writes action.yml and docs/reference.md from the tables in the source. A test checks that they are current.
 import { writeFileSync } from 'node:fs'
 import { stringify } from 'yaml'
-import { COMMANDS, INPUTS, type Input } from '../src/inputs/table.ts'
+import { INPUTS, type Input } from '../src/inputs/table.ts'
+import { COMMANDS } from '../src/model/command.ts'
+import { isGreen, STATUSES, type Status } from '../src/model/status.ts'
 import { table } from '../src/report/markdown.ts'
-import { isGreen, OUTPUTS, STATUSES, type Status } from '../src/report/result.ts'
+import { OUTPUTS } from '../src/report/outputs.ts'
 
 const inputs: [string, Input][] = Object.entries(INPUTS)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { exit } from './host.ts'
-import { main } from './terminal/main.ts'
+import { exit } from './hosts/process.ts'
+import { main } from './hosts/terminal/main.ts'
 
 await exit(await main(process.argv.slice(2)))

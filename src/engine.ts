@@ -1,19 +1,20 @@
 // One step from raw inputs to a report, for either host.
 import { commands } from './commands/index.ts'
-import { Failure } from './errors.ts'
 import type { Host } from './host.ts'
+import { tuneV8 } from './hosts/v8.ts'
 import { secretsIn } from './inputs/secrets.ts'
 import { readSettings, type Settings } from './inputs/settings.ts'
 import type { RawInputs } from './inputs/table.ts'
 import { Values } from './inputs/values.ts'
-import { explain, JobRun } from './pipeline/job-run.ts'
-import { rollBack, type SavedRollback } from './pipeline/rollback.ts'
-import { openStep, type Step } from './pipeline/step.ts'
+import { emptyOutcome, type Outcome, type Report } from './model/result.ts'
+import { isGreen } from './model/status.ts'
+import { explain, JobRun } from './release/job-run.ts'
+import { rollBack, type SavedRollback } from './release/rollback.ts'
+import { openStep, type Step } from './release/step.ts'
 import { Log } from './report/log.ts'
-import { emptyOutcome, isGreen, type Outcome, type Report } from './report/result.ts'
-import { Secrets } from './report/secrets.ts'
-import { tuneV8 } from './v8.ts'
-import { count, oneLine, sentence } from './words.ts'
+import { UserError } from './support/errors.ts'
+import { Secrets } from './support/secrets.ts'
+import { count, oneLine, sentence } from './support/words.ts'
 
 /** The runner gives `post` five minutes after a cancellation. */
 const POST_LIMIT_MS = 240_000
@@ -66,7 +67,7 @@ async function perform(
   } catch (error) {
     const { status, message } = explain(error, step?.api, 'reading the jobs; nothing was changed')
     outcomes = [
-      { ...emptyOutcome(status, sentence(message)), place: error instanceof Failure ? error.place : undefined },
+      { ...emptyOutcome(status, sentence(message)), place: error instanceof UserError ? error.place : undefined },
     ]
   }
 

@@ -1,5 +1,4 @@
-import type { Place } from './errors.ts'
-import { linked } from './time.ts'
+import type { Place } from './support/errors.ts'
 
 /** Where the engine runs: GitHub's runner or a terminal. Text reaches a host already redacted and defused. */
 export interface Host {
@@ -21,26 +20,3 @@ export interface Host {
 }
 
 export type Level = 'notice' | 'warning' | 'error'
-
-/** Aborts at the first SIGINT or SIGTERM. `onRepeat` is called for each further one. */
-export function cancellationBySignal(onRepeat: () => void = () => {}): AbortSignal {
-  const controller = linked()
-  const cancel = (): void => (controller.signal.aborted ? onRepeat() : controller.abort())
-  process.on('SIGINT', cancel).on('SIGTERM', cancel)
-  return controller.signal
-}
-
-/** How long a leftover, such as a connection that is still being made, may keep the process alive. */
-const LINGER_MS = 100
-
-/**
- * Lets the process end by itself, and forces it only after a pause. Straight after hard work, `process.exit` can
- * deadlock with a compiler thread of V8's that waits for a garbage collection.
- */
-export async function exit(code: number): Promise<void> {
-  process.exitCode = code
-  await Promise.all(
-    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
-  )
-  setTimeout(() => process.exit(), LINGER_MS).unref()
-}

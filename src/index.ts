@@ -1,4 +1,4 @@
-import { main } from './github/main.ts'
-import { exit } from './host.ts'
+import { main } from './hosts/github/main.ts'
+import { exit } from './hosts/process.ts'
 
 await exit(await main())

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers'
 import { describe, expect } from 'vitest'
 import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
 import { CLI, writeFiles } from '../../harness/runner.ts'
-import { OUTPUTS } from '../../src/report/result.ts'
+import { OUTPUTS } from '../../src/report/outputs.ts'
 import { withNomad } from '../support/nomad.ts'
 
 const test = withNomad()

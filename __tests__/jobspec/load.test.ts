@@ -6,7 +6,7 @@ import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
 import { loadJobs } from '../../src/jobspec/load.ts'
 import type { LoadedJob, ParseRequest } from '../../src/jobspec/types.ts'
-import { stringifyExact } from '../../src/nomad/json.ts'
+import { stringifyExact } from '../../src/support/json.ts'
 
 interface Given {
   jobspec?: string
@@ -192,5 +192,5 @@ it.each<[string, Given, RegExp]>([
   ],
   ['a call in a JSON key', web('{"job": {"web": {"meta": {"${file(\\"a\\")}": "b"}}}}'), /1:27: .*JSON key/],
 ])('refuses %s', async (_, given, message) => {
-  await expect(load(given)).rejects.toMatchObject({ name: 'Failure', message: expect.stringMatching(message) })
+  await expect(load(given)).rejects.toMatchObject({ name: 'UserError', message: expect.stringMatching(message) })
 })

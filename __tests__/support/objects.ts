@@ -1,6 +1,7 @@
 // Nomad's objects for the pure tests. The version under judgement is 3, registered at index 100.
-import { Snapshot } from '../../src/rollout/snapshot.ts'
-import { verdict } from '../../src/rollout/verdict/index.ts'
+
+import { verdict } from '../../src/verdict/index.ts'
+import { Snapshot } from '../../src/verdict/snapshot.ts'
 
 export const T0 = Date.parse('2030-01-01T00:00:00Z')
 const SECOND = 1e9

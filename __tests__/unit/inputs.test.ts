@@ -1,12 +1,12 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { parseCommandLine } from '../../src/hosts/terminal/flags.ts'
 import { parseAddress } from '../../src/inputs/connection.ts'
 import { secretsIn } from '../../src/inputs/secrets.ts'
 import { readSettings } from '../../src/inputs/settings.ts'
 import { INPUT_NAMES } from '../../src/inputs/table.ts'
 import { parseDuration, Values } from '../../src/inputs/values.ts'
-import { parseCommandLine } from '../../src/terminal/flags.ts'
-import { formatDuration } from '../../src/time.ts'
+import { formatDuration } from '../../src/support/time.ts'
 
 const settings = (raw, env = {}) => readSettings(new Values(raw, env), '.')
 

@@ -7,8 +7,8 @@ import { ListSplitter } from '../../src/nomad/bodies.ts'
 import { classify } from '../../src/nomad/faults.ts'
 import { proxyFor } from '../../src/nomad/proxy.ts'
 import { textOf } from '../../src/nomad/transport.ts'
-import { holds } from '../../src/rollout/eligibility.ts'
-import { Pace } from '../../src/rollout/pace.ts'
+import { holds } from '../../src/verdict/eligibility.ts'
+import { Pace } from '../../src/watch/pace.ts'
 import { node } from '../support/objects.ts'
 
 test.for([

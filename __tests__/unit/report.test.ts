@@ -3,14 +3,14 @@ import * as fc from 'fast-check'
 import { marked } from 'marked'
 import { expect, test } from 'vitest'
 import { GENERATED } from '../../scripts/reference.ts'
+import { renderDotenv } from '../../src/hosts/terminal/dotenv.ts'
+import { emptyOutcome } from '../../src/model/result.ts'
 import { Log } from '../../src/report/log.ts'
 import { block, code, table, text } from '../../src/report/markdown.ts'
 import { fitOutputs, outputsOf } from '../../src/report/outputs.ts'
-import { emptyOutcome } from '../../src/report/result.ts'
-import { Secrets } from '../../src/report/secrets.ts'
 import { renderComment, renderSummary } from '../../src/report/summary.ts'
-import { lastLines } from '../../src/rollout/diagnosis.ts'
-import { renderDotenv } from '../../src/terminal/dotenv.ts'
+import { Secrets } from '../../src/support/secrets.ts'
+import { lastLines } from '../../src/watch/diagnosis.ts'
 
 const PIECES = [
   '::',

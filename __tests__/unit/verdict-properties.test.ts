@@ -1,9 +1,9 @@
 // Plays rollouts whose outcome is known, while objects are collected and looks are missed at random.
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isGreen } from '../../src/report/result.ts'
-import { Snapshot } from '../../src/rollout/snapshot.ts'
-import { verdict } from '../../src/rollout/verdict/index.ts'
+import { isGreen } from '../../src/model/status.ts'
+import { verdict } from '../../src/verdict/index.ts'
+import { Snapshot } from '../../src/verdict/snapshot.ts'
 import {
   AT_ONCE,
   alloc,

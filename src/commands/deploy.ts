@@ -1,27 +1,27 @@
 import { randomUUID } from 'node:crypto'
+import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
+import type { Job, JobDefinition } from '../model/nomad.ts'
+import type { Outcome } from '../model/result.ts'
+import { isSameSpec } from '../model/versions.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { tidyError } from '../nomad/faults.ts'
-import type { Job, JobSpec } from '../nomad/types.ts'
-import { conclude, targetOf } from '../pipeline/conclude.ts'
-import { JobRun } from '../pipeline/job-run.ts'
-import { readSpecs, type Spec } from '../pipeline/jobs.ts'
-import { withRollback } from '../pipeline/rollback.ts'
-import type { Step } from '../pipeline/step.ts'
-import { openStreams } from '../pipeline/streams.ts'
-import { amend, loweredCounts } from '../register/amend.ts'
-import { digestOf, type Prior, type Registered, readPrior, register, requireIndex } from '../register/register.ts'
-import { isSameSpec } from '../register/versions.ts'
-import type { Outcome } from '../report/result.ts'
-import { failuresIn } from '../rollout/snapshot.ts'
-import { isBatchWork, isParent, runsOnEveryNode } from '../rollout/view.ts'
+import { conclude, targetOf } from '../release/conclude.ts'
+import { JobRun } from '../release/job-run.ts'
+import { readSpecs, type Spec } from '../release/jobs.ts'
+import { withRollback } from '../release/rollback.ts'
+import type { Step } from '../release/step.ts'
+import { openStreams } from '../release/streams.ts'
 import { checkAddressInputs } from '../services/address.ts'
+import { failuresIn } from '../verdict/snapshot.ts'
+import { amend, loweredCounts } from '../writes/amend.ts'
+import { digestOf, type Prior, type Registered, readPrior, register, requireIndex } from '../writes/register.ts'
 import { plan, warnOfLoweredCounts } from './plan.ts'
 
 interface Ready {
   run: JobRun
   spec: Spec
   prior: Prior
-  jobFor(prior: Job | null): JobSpec
+  jobFor(prior: Job | null): JobDefinition
   failuresBefore: number | undefined
 }
 
@@ -60,7 +60,7 @@ async function prepare(run: JobRun, spec: Spec): Promise<Ready> {
   const { api, ref } = run
   const { redeploy, preserveCounts, checkIndex } = run.step.settings
   const stamp = redeploy ? randomUUID() : undefined
-  const jobFor = (prior: Job | null): JobSpec => amend(spec.job, prior, { stamp, preserveCounts })
+  const jobFor = (prior: Job | null): JobDefinition => amend(spec.job, prior, { stamp, preserveCounts })
   run.blame(spec.file)
   const [prior, summary] = await Promise.all([
     readPrior(api, ref.id),

@@ -1,16 +1,17 @@
+import { isLive } from '../model/allocation.ts'
+import { isParent, runsOnEveryNode } from '../model/job.ts'
+import { describeEffects, replacedGroups } from '../model/plan.ts'
+import type { Outcome } from '../model/result.ts'
 import { tidyError } from '../nomad/faults.ts'
-import { extra } from '../pipeline/addresses.ts'
-import { JobRun } from '../pipeline/job-run.ts'
-import { readSpecs, type Spec } from '../pipeline/jobs.ts'
-import type { Step } from '../pipeline/step.ts'
-import { amend, loweredCounts } from '../register/amend.ts'
-import { requireIndex } from '../register/register.ts'
-import { describeEffects, renderPlan, replacedGroups } from '../report/diff.ts'
-import type { Outcome } from '../report/result.ts'
-import { isLive } from '../rollout/allocation.ts'
-import { describePlacement } from '../rollout/placement.ts'
-import { isParent, runsOnEveryNode } from '../rollout/view.ts'
+import { bestEffort } from '../release/addresses.ts'
+import { JobRun } from '../release/job-run.ts'
+import { readSpecs, type Spec } from '../release/jobs.ts'
+import type { Step } from '../release/step.ts'
+import { renderPlan } from '../report/diff.ts'
 import { checkAddressInputs } from '../services/address.ts'
+import { describePlacement } from '../verdict/placement.ts'
+import { amend, loweredCounts } from '../writes/amend.ts'
+import { requireIndex } from '../writes/register.ts'
 
 /** Also the dry run of `deploy`. */
 export async function plan(step: Step): Promise<Outcome[]> {
@@ -42,7 +43,7 @@ async function planJob(run: JobRun, spec: Spec): Promise<void> {
   const replacing = replacedGroups(planned)
   const running =
     replacing.length > 0
-      ? await extra(run, 'the allocations', () => api.briefly((brief) => brief.allocations(ref.id)))
+      ? await bestEffort(run, 'the allocations', () => api.briefly((brief) => brief.allocations(ref.id)))
       : undefined
 
   const changed = planned.Diff?.Type !== 'None'

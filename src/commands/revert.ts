@@ -1,12 +1,12 @@
-import { Failure } from '../errors.ts'
-import { conclude, targetOf } from '../pipeline/conclude.ts'
-import { eachJob, type JobRun } from '../pipeline/job-run.ts'
-import { readRefs } from '../pipeline/jobs.ts'
-import type { Step } from '../pipeline/step.ts'
-import { revert as registerAgain } from '../register/revert.ts'
-import { isSameSpec, lastStableBefore } from '../register/versions.ts'
-import type { Outcome } from '../report/result.ts'
+import type { Outcome } from '../model/result.ts'
+import { isSameSpec, lastStableBefore } from '../model/versions.ts'
+import { conclude, targetOf } from '../release/conclude.ts'
+import { eachJob, type JobRun } from '../release/job-run.ts'
+import { readRefs } from '../release/jobs.ts'
+import type { Step } from '../release/step.ts'
 import { checkAddressInputs } from '../services/address.ts'
+import { UserError } from '../support/errors.ts'
+import { revert as registerAgain } from '../writes/revert.ts'
 
 export async function revert(step: Step): Promise<Outcome[]> {
   return eachJob(step, await readRefs(step), revertJob)
@@ -20,7 +20,7 @@ async function revertJob(run: JobRun): Promise<void> {
   const stable = lastStableBefore(versions, current.Version)
   run.record(current)
   if (!stable)
-    throw new Failure(
+    throw new UserError(
       `There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`,
     )
   if (!run.isOneOfMany) checkAddressInputs([stable], settings)

@@ -1,16 +1,16 @@
-import { Ending } from '../errors.ts'
+import { isParent } from '../model/job.ts'
+import type { Job, WriteReply } from '../model/nomad.ts'
+import type { Outcome } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Job, WriteReply } from '../nomad/types.ts'
-import { extra, reportOrphans } from '../pipeline/addresses.ts'
-import { openWatch, settle } from '../pipeline/conclude.ts'
-import { eachJob, type JobRun } from '../pipeline/job-run.ts'
-import { readRefs } from '../pipeline/jobs.ts'
-import type { Step } from '../pipeline/step.ts'
-import { writeOnce } from '../register/write.ts'
-import type { Outcome } from '../report/result.ts'
-import { isParent } from '../rollout/view.ts'
+import { bestEffort, reportOrphans } from '../release/addresses.ts'
+import { openWatch, settle } from '../release/conclude.ts'
+import { eachJob, type JobRun } from '../release/job-run.ts'
+import { readRefs } from '../release/jobs.ts'
+import type { Step } from '../release/step.ts'
 import { registrationsUnder } from '../services/inventory.ts'
 import { readRegistrations } from '../services/orphans.ts'
+import { OutcomeError } from '../support/errors.ts'
+import { writeOnce } from '../writes/write.ts'
 
 export async function stop(step: Step): Promise<Outcome[]> {
   return eachJob(step, await readRefs(step), stopJob)
@@ -37,7 +37,7 @@ async function stopJob(run: JobRun): Promise<void> {
   // Registrations vanish as the tasks stop, and with them the only record of names that hold variables.
   const before = detach
     ? []
-    : await extra(run, 'the service registrations', () => api.briefly((brief) => registrationsUnder(brief, [job])))
+    : await bestEffort(run, 'the service registrations', () => api.briefly((brief) => registrationsUnder(brief, [job])))
   run.activity = 'stopping the job; if Nomad has received that, Nomad carries on'
   // A purge deletes the allocations at once, running or not, so it waits until they have been seen to end.
   const reply = !job.Stop || (purge && detach) ? await deregister(api, job, purge && detach) : undefined
@@ -68,7 +68,7 @@ async function stopJob(run: JobRun): Promise<void> {
   )
 
   const names = (before ?? []).map((each) => each.ServiceName)
-  const left = await extra(run, 'the service registrations', () =>
+  const left = await bestEffort(run, 'the service registrations', () =>
     grace.briefly((brief) => readRegistrations(brief, names)),
   )
   const own = (left ?? []).filter((each) => each.JobID === job.ID)
@@ -83,7 +83,10 @@ function deregister(api: Api, job: Job, purge: boolean): Promise<Partial<WriteRe
     const current = (await api.job(job.ID)).value
     if (!current || (current.Stop && !purge)) return {}
     if (current.Stop || current.JobModifyIndex === job.JobModifyIndex) return undefined
-    throw new Ending('superseded', `someone registered version ${current.Version} meanwhile, and it was left running`)
+    throw new OutcomeError(
+      'superseded',
+      `someone registered version ${current.Version} meanwhile, and it was left running`,
+    )
   }
   return writeOnce(api, () => api.stop(job.ID, purge), readBack)
 }

@@ -1,9 +1,9 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http'
 import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
-import { Failure } from '../errors.ts'
 import type { Connection } from '../nomad/connection.ts'
 import type { Log } from '../report/log.ts'
+import { UserError } from '../support/errors.ts'
 import { readTls } from './tls.ts'
 import type { Values } from './values.ts'
 
@@ -18,7 +18,7 @@ export function readConnection(values: Values, folder: string, log: Log): Connec
   const url = socketPath ? new URL('http://localhost') : parseAddress(typed, hasTlsInputs)
   if (!url) {
     const shown = typed.replace(/[^/]*@/, '')
-    throw new Failure(
+    throw new UserError(
       `${values.source('nomad-addr')} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`,
     )
   }
@@ -32,7 +32,7 @@ export function readConnection(values: Values, folder: string, log: Log): Connec
 
   const token = unquote(values.text('nomad-token') ?? '') || undefined
   if (token && !/^[!-~]+$/.test(token)) {
-    throw new Failure(
+    throw new UserError(
       `${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`,
     )
   }
@@ -62,10 +62,10 @@ function readHeaders(values: Values): Record<string, string> {
       validateHeaderName(name)
       validateHeaderValue(name, value)
     } catch {
-      throw new Failure(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`)
+      throw new UserError(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`)
     }
     const key = name.toLowerCase()
-    if (RESERVED_HEADERS.test(key)) throw new Failure(`\`headers\` cannot set ${name}. Remove that line.`)
+    if (RESERVED_HEADERS.test(key)) throw new UserError(`\`headers\` cannot set ${name}. Remove that line.`)
     headers[key] = key in headers ? `${headers[key]}, ${value}` : value
   }
   return headers

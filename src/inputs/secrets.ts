@@ -1,5 +1,5 @@
 import { unescape as unescapeUrl } from 'node:querystring'
-import { stringifyExact } from '../nomad/json.ts'
+import { stringifyExact } from '../support/json.ts'
 import type { InputName } from './table.ts'
 import type { Values } from './values.ts'
 

@@ -1,16 +1,13 @@
 import { readFileSync, statSync } from 'node:fs'
 import { isIPv6 } from 'node:net'
 import { resolve } from 'node:path'
-import { Failure } from '../errors.ts'
-import { stringifyExact } from '../nomad/json.ts'
-import { ADDRESS_MODES, COMMANDS, type Command, type InputName } from './table.ts'
+import type { Endpoint } from '../model/address.ts'
+import { ADDRESS_MODES } from '../model/address.ts'
+import { COMMANDS, type Command } from '../model/command.ts'
+import { UserError } from '../support/errors.ts'
+import { stringifyExact } from '../support/json.ts'
+import type { InputName } from './table.ts'
 import type { Values } from './values.ts'
-
-export interface Endpoint {
-  /** An IPv6 address has no brackets here. */
-  host: string
-  port: number | undefined
-}
 
 export interface Settings {
   command: Command
@@ -92,7 +89,7 @@ export function readSettings(values: Values, cwd: string): Settings {
   }
   const conflict = NEED_THE_OUTCOME.find((name) => settings[name as keyof Settings])
   if (settings.detach && conflict) {
-    throw new Failure(
+    throw new UserError(
       `\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`,
     )
   }
@@ -100,7 +97,7 @@ export function readSettings(values: Values, cwd: string): Settings {
     throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.')
   }
   const spaced = settings.jobs.find((id) => /\s/.test(id))
-  if (spaced) throw new Failure(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
+  if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
   return settings
 }
 
@@ -140,13 +137,13 @@ function readMeta(values: Values): Record<string, string> {
 function readPayload(values: Values, folder: string): Buffer | undefined {
   const text = values.raw.payload
   const file = values.text('payload-file')
-  if (text && file) throw new Failure('Give `payload` or `payload-file`, not both.')
+  if (text && file) throw new UserError('Give `payload` or `payload-file`, not both.')
   if (file && !statSync(resolve(folder, file), { throwIfNoEntry: false })?.isFile()) {
     throw values.invalid('payload-file', 'There is no such file.')
   }
   const payload = file ? readFileSync(resolve(folder, file)) : text ? Buffer.from(text) : undefined
   if (payload && payload.length > PAYLOAD_LIMIT) {
-    throw new Failure(
+    throw new UserError(
       `\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`,
     )
   }

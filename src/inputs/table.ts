@@ -1,19 +1,6 @@
 // The one list of inputs. action.yml, the CLI's flags and the reference are all made from it.
-
-export const COMMANDS = {
-  deploy: 'Register jobs and wait for their rollout',
-  plan: 'Validate jobs and show what a deploy would change',
-  wait: 'Wait for a rollout that is already under way',
-  promote: 'Promote healthy canaries and wait for the rest of the rollout',
-  revert: 'Return to the last stable version and wait for it',
-  dispatch: 'Run a parameterized or periodic job now and wait for it',
-  stop: 'Stop jobs and wait until their allocations have ended',
-  heal: 'Bring back system jobs that lack allocations, and delete orphaned services',
-} as const
-
-export type Command = keyof typeof COMMANDS
-
-export const ADDRESS_MODES = ['auto', 'allocation', 'public', 'consul'] as const
+import { ADDRESS_MODES } from '../model/address.ts'
+import { COMMANDS } from '../model/command.ts'
 
 export interface Input {
   /** A list takes one item a line, or one a flag. */

@@ -1,11 +1,11 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { Failure } from '../errors.ts'
 import type { Tls } from '../nomad/connection.ts'
 import type { Log } from '../report/log.ts'
+import { UserError } from '../support/errors.ts'
+import { decodeText } from '../support/text.ts'
 import type { InputName } from './table.ts'
-import { decodeText } from './text.ts'
 import type { Values } from './values.ts'
 
 export function readTls(values: Values, folder: string, log: Log): Tls {
@@ -30,10 +30,10 @@ export function readTls(values: Values, folder: string, log: Log): Tls {
       `${values.source('client-key')} holds no unencrypted private key.`,
     )
     if (!certificate.checkPrivateKey(privateKey)) {
-      throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.')
+      throw new UserError('`client-key` is not the key of `client-cert`. Give a matching pair.')
     }
   } else if (cert || key) {
-    throw new Failure(
+    throw new UserError(
       `\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`,
     )
   }
@@ -58,7 +58,7 @@ function readPem(text: string, source: string, folder: string): string {
     `${source} is neither whole PEM text nor a readable file${shown}.`,
   )
   const pem = tidyPem(content)
-  if (!pem) throw new Failure(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`)
+  if (!pem) throw new UserError(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`)
   return pem
 }
 
@@ -83,6 +83,6 @@ function check<T>(attempt: () => T, complaint: string): T {
   try {
     return attempt()
   } catch {
-    throw new Failure(complaint)
+    throw new UserError(complaint)
   }
 }

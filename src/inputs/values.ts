@@ -1,10 +1,10 @@
-import { Failure } from '../errors.ts'
-import { parseExact } from '../nomad/json.ts'
-import { didYouMean } from './suggest.ts'
+import { parseBoolean } from '../support/booleans.ts'
+import { UserError } from '../support/errors.ts'
+import { parseExact } from '../support/json.ts'
+import { didYouMean } from '../support/suggest.ts'
+import { listItems } from '../support/text.ts'
 import { INPUTS, type Input, type InputName, type RawInputs } from './table.ts'
-import { listItems } from './text.ts'
 
-const BOOLEANS = { true: /^(true|yes|on|1|t)$/i, false: /^(false|no|off|0|f)$/i }
 const UNITS: readonly [RegExp, number][] = [
   [/^(ms|msecs?|milliseconds?)$/, 1],
   [/^(s|secs?|seconds?)$/, 1000],
@@ -55,9 +55,9 @@ export class Values {
   boolean(name: InputName, fallback = false): boolean {
     const text = this.text(name)
     if (text === undefined) return fallback
-    if (BOOLEANS.true.test(text)) return true
-    if (BOOLEANS.false.test(text)) return false
-    throw this.invalid(name, 'Use true or false.')
+    const value = parseBoolean(text)
+    if (value === undefined) throw this.invalid(name, 'Use true or false.')
+    return value
   }
 
   number(name: InputName): number | undefined {
@@ -92,21 +92,21 @@ export class Values {
         return new Map(Object.entries(parseExact(text) as object))
       } catch (error) {
         const position = /position \d+/.exec(String(error))?.[0] ?? 'its end'
-        throw new Failure(`\`${name}\` starts like a JSON object, but is not valid JSON at ${position}.`)
+        throw new UserError(`\`${name}\` starts like a JSON object, but is not valid JSON at ${position}.`)
       }
     }
     return new Map(
       listItems(text).map((item, index) => {
         const [, key, value] = /^([^=\s]+)\s*=\s*(.*)$/s.exec(item) ?? []
         if (key !== undefined) return [key, value]
-        throw new Failure(
+        throw new UserError(
           `Item ${index + 1} of \`${name}\` is not name=value. For a value with line breaks, give \`${name}\` as a JSON object.`,
         )
       }),
     )
   }
 
-  invalid(name: InputName, fix: string): Failure {
-    return new Failure(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`)
+  invalid(name: InputName, fix: string): UserError {
+    return new UserError(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`)
   }
 }

@@ -1,6 +1,6 @@
-import { messageOf } from '../errors.ts'
-import { parseExact } from '../nomad/json.ts'
-import type { JobSpec } from '../nomad/types.ts'
+import type { JobDefinition } from '../model/nomad.ts'
+import { messageOf } from '../support/errors.ts'
+import { parseExact } from '../support/json.ts'
 import type { Source } from './source.ts'
 import { bodyMembers } from './syntax/hcl-json.ts'
 import { membersOf } from './syntax/json.ts'
@@ -20,7 +20,7 @@ export function isHclJson(root: Expression): boolean {
 }
 
 /** The job in API JSON, with or without `Job` round it. */
-export function apiJob(source: Source, root: Expression): JobSpec {
+export function apiJob(source: Source, root: Expression): JobDefinition {
   const wrapped = membersOf(root).find(({ name, value }) => name.toLowerCase() === 'job' && value.kind === 'object')
   const { start, end } = wrapped?.value ?? root
   let fields: object
@@ -37,5 +37,5 @@ export function apiJob(source: Source, root: Expression): JobSpec {
       'API JSON is {"Job": {"ID": "web", …}}, as nomad job run -output prints it; HCL-JSON is {"job": {"web": {…}}}.'
     throw source.failure(`This JSON holds no job with an ID. ${forms}`, start)
   }
-  return job as JobSpec
+  return job as JobDefinition
 }

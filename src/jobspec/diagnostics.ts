@@ -1,4 +1,4 @@
-import type { Failure } from '../errors.ts'
+import type { UserError } from '../support/errors.ts'
 import type { Origin } from './draft.ts'
 import type { Source } from './source.ts'
 
@@ -41,7 +41,7 @@ export function diagnosticsOf(error: string, locate: Locate): Diagnostic[] {
 }
 
 /** The first complaint, at its place or else on the jobspec as a whole. */
-export function failureOf([first, ...others]: Diagnostic[], jobspec: Source): Failure {
+export function failureOf([first, ...others]: Diagnostic[], jobspec: Source): UserError {
   const { source, offset, hint } = first?.origin ?? { source: jobspec }
   const more = others.length === 0 ? '' : `Nomad found ${others.length === 1 ? 'one more error' : 'more errors'}.`
   return source.failure([first?.message, hint, hiddenCharacter(source, offset), more].filter(Boolean).join(' '), offset)

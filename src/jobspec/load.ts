@@ -1,4 +1,4 @@
-import type { JobSpec } from '../nomad/types.ts'
+import type { JobDefinition } from '../model/nomad.ts'
 import { apiJob, isHclJson } from './api-json.ts'
 import { declarationsOf } from './declarations.ts'
 import { diagnosticsOf, failureOf } from './diagnostics.ts'
@@ -18,7 +18,7 @@ import { attributeOf, type Body, blocksOf } from './syntax/tree.ts'
 import type { JobspecContext, JobspecInputs, LoadedJob } from './types.ts'
 import { Variables } from './variables.ts'
 
-type Read = { source: Source } & ({ job: JobSpec } | Pick<Jobspec, 'body' | 'declarations'>)
+type Read = { source: Source } & ({ job: JobDefinition } | Pick<Jobspec, 'body' | 'declarations'>)
 
 /** The jobs that the inputs describe, in input order. */
 export async function loadJobs(inputs: JobspecInputs, context: JobspecContext): Promise<LoadedJob[]> {
@@ -76,7 +76,7 @@ async function readNative(source: Source, context: JobspecContext): Promise<Body
   }
 }
 
-function parseJob(jobspec: Jobspec, inputs: JobspecInputs, context: JobspecContext): Promise<JobSpec> {
+function parseJob(jobspec: Jobspec, inputs: JobspecInputs, context: JobspecContext): Promise<JobDefinition> {
   const { source, body } = jobspec
   const [job] = blocksOf(body, 'job')
   const namespace = job && attributeOf(job, 'namespace')

@@ -1,4 +1,4 @@
-import type { JobSpec } from '../nomad/types.ts'
+import type { JobDefinition } from '../model/nomad.ts'
 import { type Diagnostic, diagnosticsOf, failureOf } from './diagnostics.ts'
 import { Draft } from './draft.ts'
 import type { Jobspec } from './jobspec.ts'
@@ -24,7 +24,7 @@ export class Parser {
   }
 
   /** `write` fills the top level of the text: its blocks, or for HCL-JSON its members. */
-  async parse(write: (draft: Draft) => void, explain: Explain = () => undefined): Promise<JobSpec> {
+  async parse(write: (draft: Draft) => void, explain: Explain = () => undefined): Promise<JobDefinition> {
     const { source, body, assignments } = this.jobspec
     const hasValues = assignments.size > 0
     // A jobspec that uses `var` as a whole would see the sentinel, which then gets a request of its own.
@@ -40,7 +40,7 @@ export class Parser {
     return this.send(draft, assignments, explain)
   }
 
-  private async send(hcl: Draft, assignments: Jobspec['assignments'], explain: Explain): Promise<JobSpec> {
+  private async send(hcl: Draft, assignments: Jobspec['assignments'], explain: Explain): Promise<JobDefinition> {
     this.context.signal.throwIfAborted()
     const { source } = this.jobspec
     const variables = new Draft()

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { Failure } from '../errors.ts'
-import { listItems } from '../inputs/text.ts'
+import { UserError } from '../support/errors.ts'
+import { listItems } from '../support/text.ts'
 import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
 import { readSource, Source } from './source.ts'
 import type { JobspecInputs } from './types.ts'
@@ -25,10 +25,12 @@ export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
       if (!paths.has(identity)) paths.set(identity, path)
     }
     if (paths.size > MAX_JOBSPECS) {
-      throw new Failure(`The jobspec input names more than ${MAX_JOBSPECS} jobspecs, the limit for one step. Split it.`)
+      throw new UserError(
+        `The jobspec input names more than ${MAX_JOBSPECS} jobspecs, the limit for one step. Split it.`,
+      )
     }
   }
-  if (paths.size === 0) throw new Failure("The jobspec input is empty. Give a path, a glob or a jobspec's text.")
+  if (paths.size === 0) throw new UserError("The jobspec input is empty. Give a path, a glob or a jobspec's text.")
   return [...paths.values()].map((path) => {
     const source = readSource(path, 'jobspec', inputs.workspace)
     if (source.text.trim() === '') throw source.failure('The jobspec is empty.')
@@ -38,12 +40,12 @@ export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
 
 async function expand(item: string, cwd: string): Promise<string[]> {
   if (/^[\w:+]+:\/\//.test(item)) {
-    throw new Failure('The jobspec input takes no URL. Download the file in an earlier step.')
+    throw new UserError('The jobspec input takes no URL. Download the file in an earlier step.')
   }
   const path = resolve(cwd, item)
   if (!/[*?[{]/.test(item) || existsSync(path)) return [path]
   const { glob } = await import('tinyglobby')
   const matches = await glob(item, { cwd, absolute: true, expandDirectories: false })
-  if (matches.length === 0) throw new Failure(`The jobspec input's glob ${item} matches no file in ${cwd}.`)
+  if (matches.length === 0) throw new UserError(`The jobspec input's glob ${item} matches no file in ${cwd}.`)
   return matches.sort().map((match) => resolve(match))
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { isAbsolute, relative, sep } from 'node:path'
-import { Failure, messageOf, type Place } from '../errors.ts'
-import { decodeText } from '../inputs/text.ts'
+import { messageOf, type Place, UserError } from '../support/errors.ts'
+import { decodeText } from '../support/text.ts'
 import { MAX_BYTES } from './limits.ts'
 import { SyntaxFault } from './syntax/scanner.ts'
 
@@ -37,9 +37,9 @@ export class Source {
     return this.isFile ? `${this.name}:${line}:${column}` : `${this.name}, line ${line}, column ${column}`
   }
 
-  failure(message: string, offset?: number): Failure {
+  failure(message: string, offset?: number): UserError {
     const place = offset === undefined ? { file: this.name } : this.place(offset)
-    return new Failure(`${this.label(offset)}: ${message}`, this.isFile ? place : undefined)
+    return new UserError(`${this.label(offset)}: ${message}`, this.isFile ? place : undefined)
   }
 
   /** Reads the text, and turns a fault in its syntax into a failure at its place. */
@@ -65,7 +65,7 @@ export function displayName(path: string, workspace: string): string {
 /** Reads a file that an input names. */
 export function readSource(path: string, input: 'jobspec' | 'var-files', workspace: string): Source {
   const name = displayName(path, workspace)
-  const refusal = (reason: string): Failure => new Failure(`The ${input} input names ${name}, which ${reason}`)
+  const refusal = (reason: string): UserError => new UserError(`The ${input} input names ${name}, which ${reason}`)
   try {
     const stats = statSync(path)
     if (stats.isDirectory()) throw refusal(`is a folder. Name a file in it${input === 'jobspec' ? ', or a glob' : ''}.`)
@@ -73,7 +73,7 @@ export function readSource(path: string, input: 'jobspec' | 'var-files', workspa
     if (stats.size > MAX_BYTES) throw refusal('is larger than the limit of 10 MB.')
     return new Source(name, decodeText(readFileSync(path), name), true)
   } catch (error) {
-    if (error instanceof Failure) throw error
+    if (error instanceof UserError) throw error
     if (!isMissing(error)) throw refusal(`cannot be read: ${messageOf(error)}`)
     throw refusal('does not exist. Paths are relative to working-directory, and the repository must be checked out.')
   }

@@ -1,4 +1,4 @@
-import type { JobSpec, Submission } from '../nomad/types.ts'
+import type { JobDefinition, Submission } from '../model/nomad.ts'
 
 /** The inputs that decide which jobs a step is about, as the user gave them. */
 export interface JobspecInputs {
@@ -26,7 +26,7 @@ export interface ParseRequest {
 /** What reading a jobspec needs of the world. */
 export interface JobspecContext {
   /** Has Nomad parse HCL. Its complaint about the text comes back as `error`; any other fault is thrown. */
-  parse(request: ParseRequest): Promise<{ job: JobSpec } | { error: string }>
+  parse(request: ParseRequest): Promise<{ job: JobDefinition } | { error: string }>
   warn(message: string): void
   /** The step's deadline and cancellation. */
   signal: AbortSignal
@@ -35,6 +35,6 @@ export interface JobspecContext {
 export interface LoadedJob {
   /** The file's name for messages: relative to the workspace where it lies under it. */
   file: string
-  job: JobSpec
+  job: JobDefinition
   submission: Submission
 }

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
-import { Failure } from '../errors.ts'
-import { didYouMean } from '../inputs/suggest.ts'
-import { stringifyExact } from '../nomad/json.ts'
-import type { Submission } from '../nomad/types.ts'
+import type { Submission } from '../model/nomad.ts'
+import { UserError } from '../support/errors.ts'
+import { stringifyExact } from '../support/json.ts'
+import { didYouMean } from '../support/suggest.ts'
 import type { Declaration } from './declarations.ts'
 import type { Origin } from './draft.ts'
 import { readSource, Source } from './source.ts'
@@ -54,7 +54,7 @@ export class Variables {
       return `sets "${name}", which no jobspec declares.${fix}`
     }
     for (const name of this.inputs.vars.keys()) {
-      if (!declared.has(name)) throw new Failure(`The vars input ${complaint(name)}`)
+      if (!declared.has(name)) throw new UserError(`The vars input ${complaint(name)}`)
     }
     for (const { source, attributes } of this.files) {
       const stray = attributes.find(({ name }) => !declared.has(name))

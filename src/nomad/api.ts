@@ -1,12 +1,13 @@
 // Nomad's endpoints, in one namespace and region. Reads are never stale, and give null for a missing object.
-import { Failure } from '../errors.ts'
-import { within } from '../time.ts'
+
+import type * as nomad from '../model/nomad.ts'
+import { UserError } from '../support/errors.ts'
+import { within } from '../support/time.ts'
 import { jsonOf, listOf, objectWith } from './bodies.ts'
 import type { Client, Reply, Request } from './client.ts'
-import { isRefusal, Refusal } from './faults.ts'
+import { isNomadError, NomadError } from './faults.ts'
 import { slimAllocation, slimNode } from './slim.ts'
 import { type HttpReply, textOf } from './transport.ts'
-import type * as nomad from './types.ts'
 
 export interface Scope {
   namespace: string
@@ -160,7 +161,7 @@ export class Api {
       textOf,
     )
     await this.send({ ...request, method: 'DELETE' }).catch((error) => {
-      if (!isRefusal(error, /registration not found/)) throw error
+      if (!isNomadError(error, /registration not found/)) throw error
     })
   }
 
@@ -188,23 +189,23 @@ export class Api {
     return this.client.once({ ...request, isRaw: true, heldMs: STREAM_MS }, this.signal)
   }
 
-  async parse(hcl: string, variables: string): Promise<{ job: nomad.JobSpec } | { error: string }> {
+  async parse(hcl: string, variables: string): Promise<{ job: nomad.JobDefinition } | { error: string }> {
     const body = { JobHCL: hcl, Variables: variables, Canonicalize: false }
     const request = this.writing(
       '/v1/jobs/parse',
       'parse the jobspec',
       body,
-      objectWith<nomad.JobSpec>('TaskGroups', { exact: true }),
+      objectWith<nomad.JobDefinition>('TaskGroups', { exact: true }),
     )
     try {
       return { job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job' }), request) }
     } catch (error) {
-      if (error instanceof Refusal && error.status === 400) return { error: error.body }
+      if (error instanceof NomadError && error.status === 400) return { error: error.body }
       throw error
     }
   }
 
-  plan(job: nomad.JobSpec, withDiff: boolean): Promise<nomad.Plan> {
+  plan(job: nomad.JobDefinition, withDiff: boolean): Promise<nomad.Plan> {
     const body = { Job: job, Diff: withDiff }
     const request = this.writing(
       `/v1/job/${encode(job.ID)}/plan`,
@@ -222,7 +223,11 @@ export class Api {
 
   // The writes below are sent once: whoever calls them must read back before trying again.
 
-  register(job: nomad.JobSpec, submission: nomad.Submission, atIndex: number | undefined): Promise<nomad.WriteReply> {
+  register(
+    job: nomad.JobDefinition,
+    submission: nomad.Submission,
+    atIndex: number | undefined,
+  ): Promise<nomad.WriteReply> {
     const body = { Job: job, Submission: submission, EnforceIndex: atIndex !== undefined, JobModifyIndex: atIndex }
     return this.once(this.change('/v1/jobs', `register job "${job.ID}"`, body))
   }
@@ -271,7 +276,7 @@ export class Api {
   private async ofJob<T>(id: string, part: string, read: Reader<T>, after = 0): Promise<Reply<T>> {
     const route = ROUTES.exec(id)?.[0]
     if (route)
-      throw new Failure(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`)
+      throw new UserError(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`)
     const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read)
     return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request)
   }
@@ -307,7 +312,7 @@ export class Api {
 
   private async found<T>(reply: Promise<Reply<T>>, { purpose }: Request<T>): Promise<T> {
     const { value, absence } = await reply
-    if (value === null) throw new Failure(`Nomad refused to ${purpose}: ${absence}.`)
+    if (value === null) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`)
     return value
   }
 

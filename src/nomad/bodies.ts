@@ -1,6 +1,6 @@
 // Readers for the body of a 200. Each throws a SyntaxError for what Nomad would not have sent.
 import { StringDecoder } from 'node:string_decoder'
-import { parseExact } from './json.ts'
+import { parseExact } from '../support/json.ts'
 import { chunksOf, type HttpReply, textOf } from './transport.ts'
 
 export async function jsonOf<T>(reply: HttpReply): Promise<T> {

@@ -1,14 +1,14 @@
 // Requests that end in Nomad's own answer: retries, the token, and the limits on waiting and on connections.
 import pLimit from 'p-limit'
 import pRetry from 'p-retry'
-import { Failure } from '../errors.ts'
 import type { Log } from '../report/log.ts'
-import { formatDuration, sleep, within } from '../time.ts'
+import { UserError } from '../support/errors.ts'
+import { stringifyExact } from '../support/json.ts'
+import { formatDuration, sleep, within } from '../support/time.ts'
 import { addressOf, type Connection } from './connection.ts'
-import { classify, describeNetworkError, describeReply, Hiccup, Refusal, tidyError } from './faults.ts'
-import { stringifyExact } from './json.ts'
+import { classify, describeNetworkError, describeReply, NomadError, TransientError, tidyError } from './faults.ts'
 import type { Login } from './login.ts'
-import { refusalOf } from './refusals.ts'
+import { nomadErrorOf } from './refusals.ts'
 import { type HttpReply, type HttpRequest, Transport, textOf } from './transport.ts'
 
 export interface Request<T> {
@@ -104,7 +104,7 @@ export class Client {
       } catch (error) {
         // A proxy that cuts held requests will do so again: ask Nomad to answer before it does.
         const cutAfter = Date.now() - began
-        if (error instanceof Hiccup && cutAfter > 900) {
+        if (error instanceof TransientError && cutAfter > 900) {
           this.holdMs = Math.min(this.holdMs, Math.max(1000, Math.round(cutAfter * 0.7)))
         }
         throw error
@@ -114,7 +114,7 @@ export class Client {
     }, signal)
   }
 
-  /** Runs `attempt` again after each `Hiccup`, until the signal aborts. */
+  /** Runs `attempt` again after each `TransientError`, until the signal aborts. */
   retry<T>(attempt: (number: number) => Promise<T>, signal: AbortSignal): Promise<T> {
     let unclear = 0
     return pRetry(attempt, {
@@ -124,7 +124,7 @@ export class Client {
       randomize: true,
       signal,
       onFailedAttempt: async ({ error, attemptNumber }) => {
-        if (!(error instanceof Hiccup)) throw error
+        if (!(error instanceof TransientError)) throw error
         if (error.refusal && ++unclear === UNCLEAR_TRIES) throw error.refusal
         if (!this.hasAnswered && this.contactMsLeft() < 1000) throw this.silence()
         if (attemptNumber > 1) this.complain(error.message)
@@ -133,7 +133,7 @@ export class Client {
     })
   }
 
-  /** One try. Throws a `Hiccup` where another is worth it. */
+  /** One try. Throws a `TransientError` where another is worth it. */
   async once<T>(request: Request<T>, signal: AbortSignal, attempt = 1): Promise<Reply<T>> {
     const token = request.anonymous ? undefined : this.login ? await this.login.token(signal) : this.connection.token
     const exchange = (): Promise<Reply<T>> => {
@@ -145,10 +145,10 @@ export class Client {
       this.trouble = undefined
       return reply
     } catch (error) {
-      if (error instanceof Hiccup) this.trouble = error.message
-      if (error instanceof Refusal && error.fault === 'denied' && token && this.login) {
+      if (error instanceof TransientError) this.trouble = error.message
+      if (error instanceof NomadError && error.fault === 'denied' && token && this.login) {
         this.login.forget(token, error.body)
-        throw new Hiccup(tidyError(error.body), { mayHaveLanded: false, refusal: error })
+        throw new TransientError(tidyError(error.body), { mayHaveLanded: false, refusal: error })
       }
       throw error
     }
@@ -160,9 +160,9 @@ export class Client {
   }
 
   /** The error for an address that has never answered. */
-  silence(): Failure {
+  silence(): UserError {
     const waited = formatDuration(Date.now() - (this.firstTry ?? Date.now()))
-    return new Failure(
+    return new UserError(
       `Nomad at ${this.address} has not answered in ${waited}: ${this.trouble ?? 'no reply'}. Check \`nomad-addr\`, and that this machine can reach it.`,
     )
   }
@@ -189,11 +189,13 @@ export class Client {
           return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) }
         }
         if (String(reply.headers['content-type']).includes('html') && !isRaw) {
-          throw this.stranger(describeReply(200, await textOf(reply)))
+          throw this.notNomadError(describeReply(200, await textOf(reply)))
         }
         wasAccepted = true
         const value = await request.read(reply).catch((error) => {
-          throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error
+          throw error instanceof SyntaxError
+            ? this.notNomadError("HTTP 200 with something other than Nomad's JSON")
+            : error
         })
         this.hasAnswered = true
         this.clockOffsetMs = Math.max(
@@ -204,10 +206,10 @@ export class Client {
       })
     } catch (error) {
       signal.throwIfAborted()
-      if (error instanceof Failure || error instanceof Hiccup) throw error
+      if (error instanceof UserError || error instanceof TransientError) throw error
       const { cause, wasSent, fix } = describeNetworkError(error)
-      if (fix && !this.hasAnswered) throw new Failure(`Cannot connect to ${this.address}: ${cause}. ${fix}`)
-      throw new Hiccup(cause, { mayHaveLanded: wasSent, wasAccepted })
+      if (fix && !this.hasAnswered) throw new UserError(`Cannot connect to ${this.address}: ${cause}. ${fix}`)
+      throw new TransientError(cause, { mayHaveLanded: wasSent, wasAccepted })
     }
   }
 
@@ -221,29 +223,29 @@ export class Client {
     const fault = classify(status, body)
     const seen = describeReply(status, body)
     if (/HTTP request to an HTTPS server|plain HTTP request was sent/i.test(body)) {
-      throw new Failure(`${this.address} speaks TLS: use https:// in \`nomad-addr\`.`)
+      throw new UserError(`${this.address} speaks TLS: use https:// in \`nomad-addr\`.`)
     }
-    if (fault === 'foreign') throw this.stranger(seen, status)
+    if (fault === 'foreign') throw this.notNomadError(seen, status)
     if (fault !== 'gateway') this.hasAnswered = true
     if (fault === 'missing') return body.trim()
     if (fault === 'gateway' || fault === 'busy') {
       const retryAfterMs = Math.min(30, Number(headers['retry-after']) || 0) * 1000
-      throw new Hiccup(seen, { mayHaveLanded: status !== 429, retryAfterMs })
+      throw new TransientError(seen, { mayHaveLanded: status !== 429, retryAfterMs })
     }
-    const refusal = refusalOf(request, fault, status, body, this.login ? 'login' : token ? 'token' : 'none')
+    const refusal = nomadErrorOf(request, fault, status, body, this.login ? 'login' : token ? 'token' : 'none')
     if (fault !== 'unclear') throw refusal
     // An error that we do not know is most likely the job's own fault on a write, and the cluster's on a read.
-    throw new Hiccup(seen, { mayHaveLanded: true, refusal: request.method === 'GET' ? undefined : refusal })
+    throw new TransientError(seen, { mayHaveLanded: true, refusal: request.method === 'GET' ? undefined : refusal })
   }
 
   /** Before Nomad has answered, a stranger's reply means a wrong address. Afterwards it is a proxy's bad moment. */
-  private stranger(seen: string, status?: number): Error {
-    if (this.hasAnswered) return new Hiccup(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true })
+  private notNomadError(seen: string, status?: number): Error {
+    if (this.hasAnswered) return new TransientError(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true })
     const wantsLogin = status === 401 || status === 403 || status === 407
     const fix = wantsLogin
       ? 'If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH.'
       : 'Check `nomad-addr`.'
-    return new Failure(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`)
+    return new UserError(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`)
   }
 
   private contactMsLeft(): number {

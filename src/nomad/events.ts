@@ -1,30 +1,20 @@
 // The event stream, as a second witness: it tells of work that Nomad collects before any query can see it.
-import { newest } from '../collections.ts'
-import { Bell, sleep } from '../time.ts'
+
+import type { Allocation, Evaluation, Job } from '../model/nomad.ts'
+import type { JobEvent, StreamState } from '../model/stream.ts'
+import { STREAM_LAG_MS } from '../model/stream.ts'
+import { newest } from '../support/collections.ts'
+import { Notifier, sleep } from '../support/time.ts'
 import type { Api } from './api.ts'
 import { LineSplitter } from './bodies.ts'
-import { Hiccup } from './faults.ts'
+import { TransientError } from './faults.ts'
 import { slimAllocation } from './slim.ts'
-import type { Allocation, Evaluation, Job } from './types.ts'
-
-export interface JobEvent {
-  job?: Job
-  allocation?: Allocation
-  evaluation?: Evaluation
-  /** Set to the event's index where someone stopped or purged the job. */
-  stoppedAt?: number
-}
-
-/** `whole`: open since before the write. `broken`: it may have missed events. `none`: refused, or never heard from. */
-export type StreamState = 'whole' | 'broken' | 'none'
 
 interface Frame {
   Index?: number
   Events?: { Type: string; Payload: { Job?: Job; Allocation?: Allocation; Evaluation?: Evaluation } }[]
 }
 
-/** How far the stream may trail a query: it may be cut, or come from a server that is catching up after a restart. */
-export const STREAM_LAG_MS = 8000
 /** A permitted stream greets at once; a forbidden one may answer 200 and stay silent for ever. */
 const GREETING_MS = 2000
 /** A connection that lasts this long ends an outage. */
@@ -38,7 +28,7 @@ const LONGEST_FRAME = 128 * 1024 * 1024
 export class EventStream {
   state: StreamState = 'none'
   /** Rings after each batch of events. */
-  private readonly news = new Bell()
+  private readonly news = new Notifier()
   private readonly events = new Map<string, JobEvent[]>()
   private readonly listeners = new Map<string, (event: JobEvent) => void>()
   private readonly accepts: (jobId: string) => boolean
@@ -48,7 +38,7 @@ export class EventStream {
   /** When the present connection first spoke. */
   private openedAt: number | undefined
   /** Rings to cut short the pause before the next connection. */
-  private readonly urge = new Bell()
+  private readonly urge = new Notifier()
 
   private constructor(accepts: (jobId: string) => boolean, index: number) {
     this.accepts = accepts
@@ -91,7 +81,7 @@ export class EventStream {
       const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken)
       if (job || isMute || Date.now() >= until) return job
       await sleep(SHORTEST_PAUSE_MS, signal)
-      this.urge.ring()
+      this.urge.notify()
     }
   }
 
@@ -109,12 +99,12 @@ export class EventStream {
       if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS) cutAt = now
       this.openedAt = undefined
       this.hasBroken = true
-      this.hasGivenUp = Boolean(failure) && !(failure instanceof Hiccup)
+      this.hasGivenUp = Boolean(failure) && !(failure instanceof TransientError)
       if (this.state !== 'none') this.state = 'broken'
-      this.news.ring()
+      this.news.notify()
       if (this.hasGivenUp) return
       const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS)
-      await this.urge.wait(Math.max(pauseMs, failure instanceof Hiccup ? failure.retryAfterMs : 0), api.signal)
+      await this.urge.wait(Math.max(pauseMs, failure instanceof TransientError ? failure.retryAfterMs : 0), api.signal)
     }
   }
 
@@ -134,7 +124,7 @@ export class EventStream {
         else this.deliver(jobId, { job, allocation: alloc && slimAllocation(alloc), evaluation })
       }
     }
-    this.news.ring()
+    this.news.notify()
   }
 
   private deliver(jobId: string, event: JobEvent): void {

@@ -1,7 +1,7 @@
 // The one place that decides what a bad reply means, and so what is worth a retry.
 import { STATUS_CODES } from 'node:http'
-import { Failure, messageOf } from '../errors.ts'
-import { oneLine } from '../words.ts'
+import { messageOf, UserError } from '../support/errors.ts'
+import { oneLine } from '../support/words.ts'
 
 export type Fault =
   /** Nomad says that the object is not there. */
@@ -47,8 +47,8 @@ export function classify(status: number, body: string): Fault {
 }
 
 /** Nomad's own "no". */
-export class Refusal extends Failure {
-  override readonly name: string = 'Refusal'
+export class NomadError extends UserError {
+  override readonly name: string = 'NomadError'
   readonly fault: Fault
   readonly status: number
   /** As Nomad wrote it. */
@@ -63,27 +63,27 @@ export class Refusal extends Failure {
 }
 
 export function isDenial(error: unknown): boolean {
-  return error instanceof Refusal && error.fault === 'denied'
+  return error instanceof NomadError && error.fault === 'denied'
 }
 
-export function isRefusal(error: unknown, text: RegExp): boolean {
-  return error instanceof Refusal && text.test(error.body)
+export function isNomadError(error: unknown, text: RegExp): boolean {
+  return error instanceof NomadError && text.test(error.body)
 }
 
 /** A fault that another try may mend. */
-export class Hiccup extends Error {
-  override readonly name: string = 'Hiccup'
+export class TransientError extends Error {
+  override readonly name: string = 'TransientError'
   /** False only where the request surely had no effect. */
   readonly mayHaveLanded: boolean
   /** Nomad had begun to answer 200, so the request did have its effect. */
   readonly wasAccepted: boolean
   /** What to report if it keeps happening. */
-  readonly refusal: Refusal | undefined
+  readonly refusal: NomadError | undefined
   readonly retryAfterMs: number
 
   constructor(
     message: string,
-    details: { mayHaveLanded: boolean; wasAccepted?: boolean; refusal?: Refusal; retryAfterMs?: number },
+    details: { mayHaveLanded: boolean; wasAccepted?: boolean; refusal?: NomadError; retryAfterMs?: number },
   ) {
     super(message)
     this.mayHaveLanded = details.mayHaveLanded

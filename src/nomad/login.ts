@@ -1,9 +1,9 @@
-import { Failure } from '../errors.ts'
-import type { Secrets } from '../report/secrets.ts'
-import { abortable, linked } from '../time.ts'
+import { UserError } from '../support/errors.ts'
+import type { Secrets } from '../support/secrets.ts'
+import { abortable, linked } from '../support/time.ts'
 import { jsonOf } from './bodies.ts'
 import type { Client } from './client.ts'
-import { Refusal } from './faults.ts'
+import { NomadError } from './faults.ts'
 
 interface Grant {
   SecretID: string
@@ -62,12 +62,12 @@ export class Login {
         linked().signal,
       )
       .catch((error) => {
-        if (!(error instanceof Refusal)) throw error
-        throw new Failure(
+        if (!(error instanceof NomadError)) throw error
+        throw new UserError(
           `${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`,
         )
       })
-    if (!grant?.SecretID) throw new Failure(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`)
+    if (!grant?.SecretID) throw new UserError(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`)
     this.secrets.add(grant.SecretID)
     const lifeMs = Date.parse(grant.ExpirationTime ?? '') - Date.parse(grant.CreateTime) || Number.POSITIVE_INFINITY
     this.current = { token: grant.SecretID, since, until: since + lifeMs * 0.9 }

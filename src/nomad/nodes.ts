@@ -1,7 +1,7 @@
-import { messageOf } from '../errors.ts'
+import type { Node } from '../model/nomad.ts'
+import { messageOf } from '../support/errors.ts'
 import type { Api } from './api.ts'
 import { isDenial } from './faults.ts'
-import type { Node } from './types.ts'
 
 const LIST_LIFE_MS = 1000
 

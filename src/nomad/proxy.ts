@@ -1,7 +1,7 @@
 // Which forward proxy a request takes, by the rules of Go's, and so of Nomad's CLI. undici's own reader of these
 // variables sends loopback through the proxy, knows no CIDR ranges, and prints a warning.
 import { BlockList, isIP } from 'node:net'
-import { Failure } from '../errors.ts'
+import { UserError } from '../support/errors.ts'
 
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   const read = (name: string): string => (env[name] || env[name.toUpperCase()] || '').trim()
@@ -21,7 +21,7 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   if (exceptions.some((entry) => entry !== '' && matches(entry, host, port))) return undefined
   const uri = proxy.includes('://') ? proxy : `http://${proxy}`
   if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
-    throw new Failure(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`)
+    throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`)
   }
   return uri
 }

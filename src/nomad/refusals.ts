@@ -1,6 +1,6 @@
 // Nomad's "no", worded for the user: what was asked, and which input or capability mends it.
 import type { Request } from './client.ts'
-import { describeReply, type Fault, isMarkup, Refusal, tidyError } from './faults.ts'
+import { describeReply, type Fault, isMarkup, NomadError, tidyError } from './faults.ts'
 
 /** Where the request's token came from. */
 export type Credential = 'login' | 'token' | 'none'
@@ -11,22 +11,22 @@ const ADVICE: Record<Credential, string> = {
   none: 'No token was given: set `nomad-token` or `auth-method`, with a policy that grants',
 }
 
-export function refusalOf(
+export function nomadErrorOf(
   request: Request<unknown>,
   fault: Fault,
   status: number,
   body: string,
   credential: Credential,
-): Refusal {
+): NomadError {
   const { purpose, method, path, needs, query } = request
   const text = (!isMarkup(body) && tidyError(body)) || describeReply(status, body)
   if (fault !== 'denied') {
     const fix = /No path to region/.test(body) ? '. Check `region`' : ''
-    return new Refusal(`Nomad refused to ${purpose}: ${text}${fix}`, fault, status, body)
+    return new NomadError(`Nomad refused to ${purpose}: ${text}${fix}`, fault, status, body)
   }
   const place = query?.namespace && !needs?.startsWith('node') ? ` in namespace "${query.namespace}"` : ''
   const call = `${method} ${path.split('?')[0]}: ${status} ${text}`
-  return new Refusal(
+  return new NomadError(
     `Nomad refused to ${purpose}${place} (${call}). ${ADVICE[credential]} ${needs}.`,
     fault,
     status,

@@ -1,5 +1,5 @@
 // Nomad's objects cut down to the fields that we read: a job can have ten thousand allocations.
-import type { Allocation, Network, Node, TaskEvent, TaskState } from './types.ts'
+import type { Allocation, Network, Node, TaskEvent, TaskState } from '../model/nomad.ts'
 
 export function slimAllocation(alloc: Allocation): Allocation {
   const resources = alloc.AllocatedResources

@@ -4,8 +4,8 @@ import { unescape as unescapeUrl } from 'node:querystring'
 import { pipeline, type Readable } from 'node:stream'
 import { createGunzip, gunzipSync } from 'node:zlib'
 import type { Dispatcher } from 'undici'
-import { Failure } from '../errors.ts'
-import { abortable } from '../time.ts'
+import { UserError } from '../support/errors.ts'
+import { abortable } from '../support/time.ts'
 import { addressOf, type Connection, openPool } from './connection.ts'
 
 export interface HttpRequest {
@@ -60,19 +60,19 @@ export class Transport {
       reply.body.destroy()
       const next = new URL(location, origin + path)
       if (next.origin !== origin) {
-        throw new Failure(
+        throw new UserError(
           `${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`,
         )
       }
       // Older versions of Nomad answer a job ID with `//` or `..` in it by redirecting to another job's path.
       if (!unescapeUrl(next.pathname).endsWith(unescapeUrl(request.path.split('?')[0] ?? ''))) {
-        throw new Failure(
+        throw new UserError(
           `${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`,
         )
       }
       path = next.pathname + next.search
     }
-    throw new Failure(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`)
+    throw new UserError(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`)
   }
 }
 
@@ -81,7 +81,7 @@ export async function* chunksOf({ headers, body }: HttpReply): AsyncGenerator<Bu
   let size = 0
   for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
     size += chunk.length
-    if (size > REPLY_LIMIT) throw new Failure('A reply from the server is over the limit of 256 MB.')
+    if (size > REPLY_LIMIT) throw new UserError('A reply from the server is over the limit of 256 MB.')
     yield chunk
   }
 }

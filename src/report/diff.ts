@@ -1,6 +1,8 @@
 // A plan as text, laid out as `nomad job plan` does.
-import type { Allocation, Diff, DiffType, Plan } from '../nomad/types.ts'
-import { count, shortId, some } from '../words.ts'
+
+import type { Allocation, Diff, DiffType, Plan } from '../model/nomad.ts'
+import { describeEffects } from '../model/plan.ts'
+import { shortId, some } from '../support/words.ts'
 
 export interface DiffOptions {
   showValues: boolean
@@ -15,15 +17,6 @@ const MARKS: Record<DiffType, string> = { Added: '+', Deleted: '-', Edited: '+/-
 const HIDDEN_FIELDS =
   /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload)$/
 const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags)$/
-const EFFECTS = {
-  Place: 'placed',
-  DestructiveUpdate: 'replaced',
-  InPlaceUpdate: 'updated in place',
-  Canary: 'placed as canaries',
-  Migrate: 'migrated',
-  Stop: 'stopped',
-  Preemptions: 'of other jobs evicted',
-}
 
 export function renderPlan(plan: Plan, replaced: readonly Allocation[], options: DiffOptions): string {
   const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort()
@@ -34,27 +27,6 @@ export function renderPlan(plan: Plan, replaced: readonly Allocation[], options:
       : []),
     ...(names.length > 0 ? ['', 'Allocations that would be replaced:', some(names, 50, '\n')] : []),
   ].join('\n')
-}
-
-/** What would happen to each group's allocations. */
-export function describeEffects(plan: Plan): string[] {
-  return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
-    // For a system job, Nomad may count every node as a placement.
-    const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
-      const n = updates[key] ?? 0
-      return n > 0 && (key !== 'Place' || plan.Diff?.Type !== 'None') ? [`${count(n, 'allocation')} ${effect}`] : []
-    })
-    // A plan covers only the first step of a rolling update, and calls the rest ignored.
-    if (updates.Ignore && replacedGroups(plan).includes(group))
-      effects.push(`${updates.Ignore} replaced in later steps`)
-    return effects.length > 0 ? [`group "${group}": ${effects.join(', ')}`] : []
-  })
-}
-
-/** The groups whose running allocations would be replaced: at once, or after the canaries' promotion. */
-export function replacedGroups(plan: Plan): string[] {
-  const groups = Object.entries(plan.Annotations?.DesiredTGUpdates ?? {})
-  return groups.filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name)
 }
 
 function section(kind: string, diff: Diff, indent: string, options: DiffOptions): string[] {

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { Place } from '../errors.ts'
 import type { Host, Level } from '../host.ts'
-import type { Secrets } from './secrets.ts'
+import type { Place } from '../support/errors.ts'
+import type { Secrets } from '../support/secrets.ts'
 
 /** The one way to the host's log: nothing passes that is a secret, or that a CI runner would obey. */
 export class Log {

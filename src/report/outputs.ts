@@ -1,5 +1,32 @@
-import { sum } from '../collections.ts'
-import { leadingResult, type OUTPUTS, type Report, type Result } from './result.ts'
+import { leadingResult, type Report, type Result } from '../model/result.ts'
+import { STATUSES } from '../model/status.ts'
+import { sum } from '../support/collections.ts'
+
+// biome-ignore format: a table reads best with one row a line
+export const OUTPUTS = {
+  status: `One of ${Object.keys(STATUSES).map((name) => `\`${name}\``).join(', ')}`,
+  message: 'One line that says why',
+  'job-id': "The job's ID; after `dispatch`, the child's",
+  namespace: "The job's namespace",
+  'job-version': 'The version that was registered or judged',
+  'job-modify-index': "The stored job's `JobModifyIndex`, for `check-index`; `0` in a plan for a new job",
+  'eval-id': 'The evaluation that the change started',
+  'ui-url': "The job's page in Nomad's UI",
+  'exit-code': "`0` for successful batch work; the failing task's code where it has one; else empty",
+  changed: '`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change',
+  'deployment-id': "This version's deployment; empty with `detach` and where the job has none",
+  'deployment-status': "Nomad's own status of that deployment",
+  allocations: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones',
+  addresses: 'JSON: `["host:port"]`, each running allocation\'s own, for `port`',
+  address: 'The best single address',
+  'address-stable': '`true` when both the host and the port of `address` survive a reschedule',
+  services: "JSON: `[{name, provider, id, address, dnsName, allocId}]`, live ones only; `dnsName` for Consul's",
+  'orphaned-services': 'JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step',
+  'rolled-back-to': 'The earlier version whose spec runs again, after `auto_revert`, `rollback` or `revert`',
+  diff: 'The plan, as text',
+  results: "JSON: one object a job, in input order, keyed by the names above, with native values and a system job's `coverage`",
+  'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
+} as const
 
 export type OutputName = keyof typeof OUTPUTS
 export type Outputs = Omit<Result, 'coverage'> & { results: Result[]; 'results-file': string | null }

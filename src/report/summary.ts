@@ -1,9 +1,11 @@
 // The job summary and the pull request comment, as Markdown.
-import { groupBy } from '../collections.ts'
-import { count, shortId } from '../words.ts'
+
+import type { Outcome, Report, Result } from '../model/result.ts'
+import { isGreen, type Status } from '../model/status.ts'
+import { groupBy } from '../support/collections.ts'
+import { elapsed } from '../support/time.ts'
+import { count, shortId } from '../support/words.ts'
 import { block, code, details, link, table, text } from './markdown.ts'
-import { elapsed } from './progress.ts'
-import { isGreen, type Outcome, type Report, type Result, type Status } from './result.ts'
 
 /** GitHub drops a summary over 1 MiB, and refuses a comment over 65,536 characters. */
 const SUMMARY_BYTES = 1_000_000

@@ -1,9 +1,10 @@
 // Which address to hand out. No I/O.
 import { isIP } from 'node:net'
-import { Failure } from '../errors.ts'
-import type { Endpoint, Settings } from '../inputs/settings.ts'
-import type { Allocation, Job, JobSpec, Node } from '../nomad/types.ts'
-import { groupOf } from '../rollout/allocation.ts'
+import type { Settings } from '../inputs/settings.ts'
+import type { Endpoint } from '../model/address.ts'
+import { groupOf } from '../model/allocation.ts'
+import type { Allocation, Job, JobDefinition, Node } from '../model/nomad.ts'
+import { UserError } from '../support/errors.ts'
 import { consulName, type Declared, interpolate, servicesOf, survivesReschedule } from './catalog.ts'
 import { boundPorts, defaultLabel, formatEndpoint, isStatic, labelsOf, reachOf } from './ports.ts'
 
@@ -27,7 +28,7 @@ const PUBLIC_ATTRIBUTES = [
 
 /** Refuses inputs that none of the jobs can satisfy. In a step of several jobs, each input may suit only some. */
 export function checkAddressInputs(
-  jobs: readonly JobSpec[],
+  jobs: readonly JobDefinition[],
   { port, probe, addressMode, advertise }: AddressInputs,
 ): void {
   const labels = [...new Set(jobs.flatMap(labelsOf))]
@@ -35,21 +36,21 @@ export function checkAddressInputs(
   if (port !== undefined && !labels.includes(port)) {
     const fix =
       labels.length > 0 ? `Use one of: ${labels.join(', ')}.` : 'Declare it in a `network` block, or leave `port` out.'
-    throw new Failure(
+    throw new UserError(
       `\`port\` is "${port}", but ${subject} ${labels.length > 0 ? 'no such port label' : 'no ports'}. ${fix}`,
     )
   }
   if (addressMode === 'consul' && !jobs.flatMap(servicesOf).some(({ provider }) => provider === 'consul')) {
-    throw new Failure(`\`address-mode\` is consul, but ${subject} no Consul service. Add one, or use another mode.`)
+    throw new UserError(`\`address-mode\` is consul, but ${subject} no Consul service. Add one, or use another mode.`)
   }
   if (probe && labels.length === 0 && !advertise?.port && addressMode !== 'consul') {
-    throw new Failure(
+    throw new UserError(
       `\`probe\` needs an address, but ${subject} no ports. Declare one, or set \`advertise-address\` to a host:port.`,
     )
   }
 }
 
-export function labelFor(job: JobSpec, { port }: AddressInputs): string | undefined {
+export function labelFor(job: JobDefinition, { port }: AddressInputs): string | undefined {
   if (port === undefined) return defaultLabel(job)
   return labelsOf(job).includes(port) ? port : undefined
 }

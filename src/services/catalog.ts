@@ -1,7 +1,7 @@
 // A job's services, with the variables in their names and addresses filled in as a client would. No I/O.
-import type { Allocation, Job, JobSpec, Node, Service, Task, TaskGroup } from '../nomad/types.ts'
-import { nodeValue } from '../rollout/eligibility.ts'
-import { shortId } from '../words.ts'
+import type { Allocation, Job, JobDefinition, Node, Service, Task, TaskGroup } from '../model/nomad.ts'
+import { shortId } from '../support/words.ts'
+import { nodeValue } from '../verdict/eligibility.ts'
 
 export interface Declared {
   service: Service
@@ -21,7 +21,7 @@ const VARIABLE = /\$\{\s*([^{}]+?)\s*\}/g
 const NODE_VARIABLE = /^(attr|meta|node)\.|^NOMAD_DC$/
 const ALLOCATION_VARIABLE = /^NOMAD_((SHORT_)?ALLOC_ID|(HOST_)?(IP|PORT|ADDR)_)/
 
-export function servicesOf(job: JobSpec): Declared[] {
+export function servicesOf(job: JobDefinition): Declared[] {
   return (job.TaskGroups ?? []).flatMap((group) =>
     [undefined, ...(group.Tasks ?? [])].flatMap((task) =>
       ((task ?? group).Services ?? []).map((service) => ({
@@ -45,11 +45,11 @@ export function interpolate(text: string, declared: Declared, site: Site): strin
   return expanded.includes('${') ? undefined : expanded
 }
 
-export function dependsOnNode(text: string, declared: Declared, job: JobSpec): boolean {
+export function dependsOnNode(text: string, declared: Declared, job: JobDefinition): boolean {
   return variablesIn(expand(text, declared, job)).some((name) => NODE_VARIABLE.test(name))
 }
 
-export function survivesReschedule(text: string, declared: Declared, job: JobSpec): boolean {
+export function survivesReschedule(text: string, declared: Declared, job: JobDefinition): boolean {
   return !variablesIn(expand(text, declared, job)).some(
     (name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name),
   )
@@ -65,7 +65,7 @@ export function serviceId({ service, group, task }: Declared, alloc: Allocation,
 }
 
 /** Fills in what the job itself defines, which may in turn refer to the node: the task's env, and then meta. */
-function expand(text: string, { group, task }: Declared, job: JobSpec): string {
+function expand(text: string, { group, task }: Declared, job: JobDefinition): string {
   const meta = Object.entries({ ...job.Meta, ...group.Meta, ...task?.Meta }).flatMap(([key, value]) =>
     [key, key.toUpperCase(), key.replace(/[^\w.]/g, '_')].map((name): [string, string] => [
       `NOMAD_META_${name}`,

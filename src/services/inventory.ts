@@ -1,12 +1,14 @@
 // What runs after a rollout, and where: the allocations with their ports, and the services that they register.
-import { groupBy, newest } from '../collections.ts'
+
+import { hasEnded, isLive, isUp } from '../model/allocation.ts'
+import { isBatchWork } from '../model/job.ts'
+import type { Allocation, Job, Node, Registration } from '../model/nomad.ts'
+import type { AllocationOutput, ServiceOutput } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Allocation, Job, Node, Registration } from '../nomad/types.ts'
-import type { AllocationOutput, ServiceOutput } from '../report/result.ts'
-import { hasEnded, isLive, isUp } from '../rollout/allocation.ts'
-import type { SeenAllocation } from '../rollout/snapshot.ts'
-import { isBatchWork, slotsOf, type View } from '../rollout/view.ts'
-import { sleep } from '../time.ts'
+import { groupBy, newest } from '../support/collections.ts'
+import { sleep } from '../support/time.ts'
+import type { SeenAllocation } from '../verdict/snapshot.ts'
+import { byAllocationIndex, type View } from '../verdict/view.ts'
 import { consulName, interpolate, serviceId, servicesOf } from './catalog.ts'
 import { readRegistrations } from './orphans.ts'
 import { boundPorts, formatEndpoint } from './ports.ts'
@@ -16,7 +18,7 @@ export function currentAllocations({ job, own }: View): SeenAllocation[] {
   const index = (alloc: Allocation): number => Number(/\[(\d+)\]$/.exec(alloc.Name)?.[1] ?? 0)
   const key = (alloc: Allocation): string => `${alloc.NodeName} ${alloc.NodeID} ${alloc.ID}`
   return job.TaskGroups.flatMap((group) =>
-    [...slotsOf(own, group, job).values()]
+    [...byAllocationIndex(own, group, job).values()]
       .flatMap((slot) => (slot.some(isLive) ? slot.filter(isLive) : (newest(slot) ?? [])))
       .filter((alloc) => isLive(alloc) || alloc.ClientStatus === 'failed' || (isBatchWork(job) && hasEnded(alloc)))
       .map((alloc) => ({ alloc, index: index(alloc), key: key(alloc) }))

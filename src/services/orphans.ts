@@ -1,13 +1,14 @@
 // Registrations that have outlived their allocations. A live one that is deleted does not come back, so everything
 // here errs towards keeping: only Nomad's own word on one allocation, given twice, condemns its registrations.
-import { messageOf } from '../errors.ts'
+
+import { hasEnded } from '../model/allocation.ts'
+import type { Allocation, Registration } from '../model/nomad.ts'
+import type { OrphanOutput } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Allocation, Registration } from '../nomad/types.ts'
 import type { Log } from '../report/log.ts'
-import type { OrphanOutput } from '../report/result.ts'
-import { hasEnded } from '../rollout/allocation.ts'
-import { sleep } from '../time.ts'
-import { count, some } from '../words.ts'
+import { messageOf } from '../support/errors.ts'
+import { sleep } from '../support/time.ts'
+import { count, some } from '../support/words.ts'
 import { formatEndpoint } from './ports.ts'
 
 /** Time for a client to deregister an allocation that has only just ended. */

@@ -1,7 +1,7 @@
 // The ports that a job asks for, and those that an allocation got. No I/O.
-import type { Endpoint } from '../inputs/settings.ts'
+import type { Endpoint } from '../model/address.ts'
+import type { Allocation, JobDefinition, Network, Port, TaskGroup } from '../model/nomad.ts'
 import { isWithin } from '../nomad/proxy.ts'
-import type { Allocation, JobSpec, Network, Port, TaskGroup } from '../nomad/types.ts'
 
 export interface BoundPort extends Endpoint {
   port: number
@@ -18,7 +18,7 @@ const PRIVATE = [
 ]
 const LOOPBACK = ['127.0.0.0/8', '::1/128']
 
-export function labelsOf(job: JobSpec): string[] {
+export function labelsOf(job: JobDefinition): string[] {
   return [...new Set((job.TaskGroups ?? []).flatMap(labelsOfGroup))]
 }
 
@@ -30,7 +30,7 @@ function labelsOfGroup(group: TaskGroup): string[] {
 }
 
 /** `http`, else the alphabetically first label of the first group with ports. */
-export function defaultLabel(job: JobSpec): string | undefined {
+export function defaultLabel(job: JobDefinition): string | undefined {
   const labels = labelsOf(job)
   return labels.includes('http') ? 'http' : labels[0]
 }

@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { connect } from 'node:net'
 import pRetry from 'p-retry'
 import { Client } from 'undici'
-import type { Endpoint } from '../inputs/settings.ts'
+import type { Endpoint } from '../model/address.ts'
 import { describeNetworkError } from '../nomad/faults.ts'
-import { within } from '../time.ts'
+import { within } from '../support/time.ts'
 import { formatEndpoint } from './ports.ts'
 
 export interface Probe {

@@ -7,7 +7,7 @@ import { quote } from '../syntax/literal.ts'
 import type { JobspecInputs } from '../types.ts'
 import type { FileFunction } from './calls.ts'
 import { fileset } from './fileset.ts'
-import { CallFault, expandHome, pathFunction, Refusal } from './paths.ts'
+import { CallFault, expandHome, ForbiddenCall, pathFunction } from './paths.ts'
 
 /** How far a call may read. A checkout keeps its credentials in `.git`, so only a path that spells it out goes there. */
 export type Reach = 'anywhere' | 'workspace' | 'workspace with .git'
@@ -40,7 +40,8 @@ export class Disk {
     this.admit(absolute, reach)
     const stats = this.stat(absolute)
     if (stats?.isDirectory()) throw this.fault(absolute, 'is a folder.')
-    if (stats && !stats.isFile()) throw new Refusal(`names ${path}, which is no regular file. Copy it to one first.`)
+    if (stats && !stats.isFile())
+      throw new ForbiddenCall(`names ${path}, which is no regular file. Copy it to one first.`)
     if (name === 'fileexists') return String(stats !== undefined)
     if (!stats) {
       throw this.fault(absolute, 'does not exist. Paths are relative to working-directory, not to the jobspec.')
@@ -55,8 +56,8 @@ export class Disk {
   private admit(path: string, reach: Reach): void {
     if (reach === 'anywhere') return
     const real = realOf(path)
-    const refusal = (reason: string, fix: string): Refusal =>
-      new Refusal(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`)
+    const refusal = (reason: string, fix: string): ForbiddenCall =>
+      new ForbiddenCall(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`)
     if (!isUnder(this.workspace, real)) {
       throw refusal('out of the workspace', 'Write the path as a literal, or copy the file into the workspace.')
     }
@@ -78,9 +79,11 @@ export class Disk {
     const known = this.contents.get(path)
     if (known) return known
     const fix = 'Let the task fetch them with an artifact block.'
-    if (this.contents.size >= MAX_FILES) throw new Refusal(`passes the limit of 1,000 files for one jobspec. ${fix}`)
+    if (this.contents.size >= MAX_FILES)
+      throw new ForbiddenCall(`passes the limit of 1,000 files for one jobspec. ${fix}`)
     this.bytes += size
-    if (this.bytes > MAX_BYTES) throw new Refusal(`passes the limit of 10 MB for a jobspec with its files. ${fix}`)
+    if (this.bytes > MAX_BYTES)
+      throw new ForbiddenCall(`passes the limit of 10 MB for a jobspec with its files. ${fix}`)
     try {
       const content = readFileSync(path)
       this.contents.set(path, content)

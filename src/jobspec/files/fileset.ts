@@ -1,7 +1,7 @@
 // Not a glob library: they all differ from Nomad's in dot files, `[!a]`, `{1..3}`, `(a|b)` or symbolic links.
 import { readdirSync, type Stats, statSync } from 'node:fs'
 import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
-import { CallFault, clean, Refusal } from './paths.ts'
+import { CallFault, clean, ForbiddenCall } from './paths.ts'
 
 const MAX_ENTRIES = 100_000
 const MAX_ALTERNATIVES = 1000
@@ -16,7 +16,7 @@ export function fileset(base: string, folder: string, pattern: string, admit: (p
     admit(path)
     const names = namesIn(path)
     entries += names.length
-    if (entries > MAX_ENTRIES) throw new Refusal(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`)
+    if (entries > MAX_ENTRIES) throw new ForbiddenCall(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`)
     return names
   }
 
@@ -63,8 +63,8 @@ function namesIn(folder: string): string[] {
   }
 }
 
-function malformed(): Refusal {
-  return new Refusal('has a malformed pattern. Close each [ and {, or put a backslash before it.')
+function malformed(): ForbiddenCall {
+  return new ForbiddenCall('has a malformed pattern. Close each [ and {, or put a backslash before it.')
 }
 
 /** Spells out `{a,b}`, innermost first. */
@@ -72,7 +72,7 @@ function alternativesOf(pattern: string): string[] {
   const done: string[] = []
   const queue = [pattern]
   for (const each of queue) {
-    if (queue.length > MAX_ALTERNATIVES) throw new Refusal('has too many {…} alternatives. Narrow its pattern.')
+    if (queue.length > MAX_ALTERNATIVES) throw new ForbiddenCall('has too many {…} alternatives. Narrow its pattern.')
     // Escapes and classes are blanked, so that a brace or comma within one is plain text.
     const bare = each.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, (text) => '_'.repeat(text.length))
     const group = /\{([^{}]*)\}/.exec(bare)

@@ -9,8 +9,8 @@ export class CallFault extends Error {
 }
 
 /** A call whose result in the CLI we cannot or will not give. Nothing may hide it. */
-export class Refusal extends Error {
-  override readonly name: string = 'Refusal'
+export class ForbiddenCall extends Error {
+  override readonly name: string = 'ForbiddenCall'
 }
 
 export function clean(path: string): string {

@@ -1,6 +1,6 @@
 // A probe is a small job whose meta lists the arguments of calls, so that Nomad evaluates them and we need not.
 // Each call is lifted out with the loops and conditions round it, where no `try()` can hide it.
-import type { JobSpec } from '../../nomad/types.ts'
+import type { JobDefinition } from '../../model/nomad.ts'
 import type { Draft } from '../draft.ts'
 import type { Jobspec } from '../jobspec.ts'
 import { nativeOf } from '../syntax/literal.ts'
@@ -53,7 +53,7 @@ export function writeProbe(
 }
 
 /** The lists of arguments that a probe's call runs with, or undefined where the reply is not what we asked for. */
-export function readProbe(job: JobSpec, index: number, arity: number): string[][] | undefined {
+export function readProbe(job: JobDefinition, index: number, arity: number): string[][] | undefined {
   try {
     const lists: unknown[][] = JSON.parse(job.Meta?.[`call${index}`] ?? '').map((each: { args: unknown }) => each.args)
     // A null argument fails the call, here as in the CLI.

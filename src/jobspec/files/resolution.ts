@@ -1,4 +1,4 @@
-import type { JobSpec } from '../../nomad/types.ts'
+import type { JobDefinition } from '../../model/nomad.ts'
 import type { Draft } from '../draft.ts'
 import type { Jobspec } from '../jobspec.ts'
 import { MAX_BYTES } from '../limits.ts'
@@ -10,10 +10,10 @@ import { type FileCall, framesOf } from './calls.ts'
 import { Disk, type Reach } from './disk.ts'
 import { type Result, Rewriter } from './lookup.ts'
 import { type Needs, needsOf } from './needs.ts'
-import { CallFault, pathFunction, Refusal } from './paths.ts'
+import { CallFault, ForbiddenCall, pathFunction } from './paths.ts'
 import { readProbe, writeProbe } from './probe.ts'
 
-const WAY_ROUND = 'Write the path as a literal, or deploy the JSON that nomad job run -output prints.'
+const WORKAROUND = 'Write the path as a literal, or deploy the JSON that nomad job run -output prints.'
 /** These send something of the user's files, so they run only where the jobspec reaches them. */
 const DISCLOSING = ['file', 'filebase64', 'fileset']
 /** Room for the largest set of files in base64, and as much again for their names. */
@@ -42,7 +42,7 @@ export class Resolution {
   }
 
   /** `content` is the part of the source that holds its blocks. */
-  async parse(content: Span): Promise<JobSpec> {
+  async parse(content: Span): Promise<JobDefinition> {
     this.checkLocalIsFree()
     const byNode = new Map<Expression, FileCall>(this.calls.map((call) => [call.node, call]))
     const pending = new Map<FileCall, Needs>()
@@ -82,7 +82,7 @@ export class Resolution {
     const [stuck] = ready.length === 0 ? pending : ready.filter(([, needs]) => needs.isRandom)
     if (stuck) {
       const reason = ready.length === 0 ? 'locals that depend on each other' : 'a random value'
-      throw this.failure(stuck[0], `depends on ${reason}. ${WAY_ROUND}`)
+      throw this.failure(stuck[0], `depends on ${reason}. ${WORKAROUND}`)
     }
     const calls = ready.map(([call]) => call)
     const locals = [...new Set(ready.flatMap(([, needs]) => [...needs.locals]))].sort((a, b) => a.start - b.start)
@@ -92,7 +92,7 @@ export class Resolution {
     }, this.explain)
     for (const [index, call] of calls.entries()) {
       const lists = readProbe(job, index, call.node.args.length)
-      if (!lists) throw this.failure(call, `has a path that Nomad did not work out. ${WAY_ROUND}`)
+      if (!lists) throw this.failure(call, `has a path that Nomad did not work out. ${WORKAROUND}`)
       this.run(call, lists, call.scope.mayFail)
       pending.delete(call)
     }
@@ -105,13 +105,13 @@ export class Resolution {
     for (const args of lists) {
       try {
         if (!args.every((argument, index) => fits(argument, shapes[index] ?? ANY_SHAPE))) {
-          throw new Refusal(`cannot have the path that Nomad named for it, so nothing was read. ${WAY_ROUND}`)
+          throw new ForbiddenCall(`cannot have the path that Nomad named for it, so nothing was read. ${WORKAROUND}`)
         }
         results.push(this.resultOf(call, args, reachOf(shapes)))
       } catch (error) {
-        if (!(error instanceof CallFault || error instanceof Refusal)) throw error
+        if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error
         const failure = this.failure(call, error.message)
-        if (error instanceof Refusal || !mayFail) throw failure
+        if (error instanceof ForbiddenCall || !mayFail) throw failure
         if (!this.faults.has(call)) this.faults.set(call, failure)
       }
     }
@@ -124,7 +124,7 @@ export class Resolution {
     const result = { name, args, value: this.disk.run(name, args, reach) }
     this.outcomes.set(key, result)
     this.tableSize += key.length + result.value.length
-    if (this.tableSize > MAX_TABLE) throw new Refusal('passes the limit of 10 MB for a jobspec with its files.')
+    if (this.tableSize > MAX_TABLE) throw new ForbiddenCall('passes the limit of 10 MB for a jobspec with its files.')
     return result
   }
 
@@ -150,7 +150,7 @@ export class Resolution {
     const [call] = named
     if (!call || !/Invalid index|Unsupported attribute/.test(message)) return undefined
     const fault = named.map((each) => this.faults.get(each)).find(Boolean)
-    return fault ?? this.failure(call, `has a path that is no string, or that cannot be worked out. ${WAY_ROUND}`)
+    return fault ?? this.failure(call, `has a path that is no string, or that cannot be worked out. ${WORKAROUND}`)
   }
 
   private failure({ name, node }: FileCall, reason: string): Error {

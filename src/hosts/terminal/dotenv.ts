@@ -1,0 +1,31 @@
+import { asText, type Outputs } from '../../report/outputs.ts'
+import { oneLine } from '../../support/words.ts'
+
+/** GitLab's defaults for a dotenv report. */
+const LIMITS = { bytes: 5000, variables: 20 }
+const MESSAGE_LIMIT = 700
+
+/**
+ * GitLab takes each line as it stands: no quotes, no line breaks. The prefix keeps `namespace` from becoming
+ * NOMAD_NAMESPACE in later jobs. Lists follow the scalars for as long as they fit.
+ */
+export function renderDotenv(outputs: Outputs): { text: string; omitted: string[] } {
+  const { diff: _, results: __, ...rest } = outputs
+  // GitLab would expand a `$name` in the message, which may come from a task, to one of the project's variables.
+  const message = oneLine(outputs.message, MESSAGE_LIMIT).replace(/[$%](?=[{\w])/g, '$& ')
+  const entries = Object.entries({ ...rest, message }).map(([name, value]) => ({
+    name,
+    text: asText(value),
+    isList: Array.isArray(value),
+  }))
+  const lines: string[] = []
+  const omitted: string[] = []
+  for (const { name, text } of entries.sort(
+    (a, b) => Number(a.isList) - Number(b.isList) || (a.isList ? a.text.length - b.text.length : 0),
+  )) {
+    const line = `NOMAD_DEPLOY_${name.toUpperCase().replaceAll('-', '_')}=${text.replace(/[\r\n]+/g, ' ')}\n`
+    if (lines.length < LIMITS.variables && Buffer.byteLength(lines.join('') + line) <= LIMITS.bytes) lines.push(line)
+    else omitted.push(name)
+  }
+  return { text: lines.join(''), omitted }
+}

@@ -1,0 +1,65 @@
+import { styleText } from 'node:util'
+import type { Host, Level } from '../../host.ts'
+import { STATUSES } from '../../model/status.ts'
+import { elapsed } from '../../support/time.ts'
+import { cancellationBySignal } from '../process.ts'
+
+type Colour = 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold'
+
+const COLOURS: Record<Level, Colour> = { error: 'red', warning: 'yellow', notice: 'cyan' }
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
+const FRAME_MS = 100
+const ERASE_LINE = '\r\x1b[2K'
+
+/** Plain lines in a pipe. On a terminal, colour and one live line below the log. */
+export function terminalHost(out: NodeJS.WriteStream): Host {
+  const { env, stderr } = process
+  const isTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY && env.TERM !== 'dumb'
+  const paint = (stream: NodeJS.WriteStream, colour: Colour, text: string): string =>
+    isTerminal(stream) && !env.NO_COLOR ? styleText(colour, text, { validateStream: false }) : text
+  const waits = new Map<string, string>()
+
+  function draw(): void {
+    const [first] = waits.values()
+    if (first === undefined) return
+    const frame = SPINNER[Math.floor(performance.now() / FRAME_MS) % SPINNER.length] ?? ''
+    const line = `${elapsed()} ${waits.size > 1 ? `(${waits.size} jobs) ` : ''}${first}`.slice(
+      0,
+      Math.max(10, (out.columns || 80) - 3),
+    )
+    out.write(`${ERASE_LINE}${paint(out, 'cyan', frame)} ${paint(out, 'dim', line)}`)
+  }
+
+  function write(stream: NodeJS.WriteStream, text: string): void {
+    if (waits.size > 0) out.write(ERASE_LINE)
+    stream.write(`${text}\n`)
+    draw()
+  }
+
+  if (isTerminal(out)) setInterval(draw, FRAME_MS).unref()
+  // A reader that has had enough, such as `head`, must not end the deploy.
+  for (const stream of [process.stdout, stderr]) stream.on('error', () => {})
+  return {
+    env,
+    workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
+    cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
+    info: (line, isGoodNews) => write(out, isGoodNews ? paint(out, 'green', line) : line),
+    annotate: (level, text) =>
+      write(stderr, `${paint(stderr, COLOURS[level], `${level}:`)} ${text.replaceAll('\n', '\n  ')}`),
+    group: (title, lines) =>
+      write(
+        out,
+        [
+          paint(out, 'bold', title),
+          ...(lines.some(Boolean) ? lines : []).map((line) => `  ${paint(out, 'dim', '|')} ${line}`),
+        ].join('\n'),
+      ),
+    waiting(job, line) {
+      if (!isTerminal(out)) return
+      if (waits.size > 0) out.write(ERASE_LINE)
+      if (line === undefined) waits.delete(job)
+      else waits.set(job, line)
+      draw()
+    },
+  }
+}

@@ -1,0 +1,74 @@
+// What one allocation's state means. No I/O.
+import { sum } from '../support/collections.ts'
+import { shortId } from '../support/words.ts'
+import type { Allocation, JobDefinition, Task, TaskEvent, TaskGroup } from './nomad.ts'
+
+type Known = Allocation & { isGone?: boolean }
+
+export function groupOf(alloc: Allocation, job: JobDefinition): TaskGroup | undefined {
+  return job.TaskGroups?.find((group) => group.Name === alloc.TaskGroup)
+}
+
+export function hasEnded(alloc: Allocation): boolean {
+  return alloc.ClientStatus === 'complete' || alloc.ClientStatus === 'failed' || alloc.ClientStatus === 'lost'
+}
+
+/** Meant to run, and starting or running. */
+export function isLive(alloc: Known): boolean {
+  return (
+    !alloc.isGone &&
+    alloc.DesiredStatus === 'run' &&
+    (alloc.ClientStatus === 'pending' || alloc.ClientStatus === 'running')
+  )
+}
+
+/** Every task that should be running is: an allocation is `running` while any one of them is. */
+export function isUp(alloc: Known, job: JobDefinition): boolean {
+  if (!isLive(alloc) || alloc.ClientStatus !== 'running') return false
+  return (groupOf(alloc, job)?.Tasks ?? []).every((task) => {
+    const state = alloc.TaskStates?.[task.Name]
+    return !state || (!state.Failed && (state.State === 'running' || (task.Lifecycle && !task.Lifecycle.Sidecar)))
+  })
+}
+
+export function restartsOf(alloc: Allocation): number {
+  return sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts))
+}
+
+/** Batch work that ran to its end. Nomad also calls work `complete` that it killed or timed out. */
+export function hasSucceeded(alloc: Allocation, job: JobDefinition): boolean {
+  if (alloc.ClientStatus !== 'complete' || alloc.ClientDescription?.includes('max_run_duration')) return false
+  const tasks = groupOf(alloc, job)?.Tasks ?? []
+  const leader = tasks.filter((task) => task.Leader)
+  const finished = (task: Task): boolean => {
+    const events = alloc.TaskStates?.[task.Name]?.Events ?? []
+    const end = events.findLastIndex((event) => event.Type === 'Terminated')
+    if (end < 0) return alloc.DesiredStatus === 'run' && !events.some(isKill)
+    const start = events.findLastIndex((event) => event.Type === 'Started')
+    return start < end && !exitCodeOf(events[end]) && !events.slice(start + 1, end).some(isKill)
+  }
+  return (leader.length > 0 ? leader : tasks.filter((task) => !task.Lifecycle)).every(finished)
+}
+
+/** Whether the group's policy allows another attempt. It errs towards yes. */
+export function mayBeRescheduled(alloc: Allocation, job: JobDefinition): boolean {
+  const policy = groupOf(alloc, job)?.ReschedulePolicy
+  if (alloc.NextAllocation || alloc.DesiredStatus !== 'run' || policy?.Unlimited) return true
+  if (!policy) return false
+  const recent = alloc.RescheduleTracker?.Events?.filter(
+    (event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval,
+  )
+  return (recent?.length ?? 0) < policy.Attempts
+}
+
+export function nameOf(alloc: Allocation): string {
+  return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`
+}
+
+export function isKill(event: TaskEvent | undefined): boolean {
+  return event?.Type === 'Killing' || event?.Type === 'Killed'
+}
+
+export function exitCodeOf(event: TaskEvent | undefined): number {
+  return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0)
+}

@@ -1,0 +1,19 @@
+// What kind of job a job is.
+import type { JobDefinition, TaskGroup } from './nomad.ts'
+
+export function countOf(group: TaskGroup): number {
+  return group.Count ?? 1
+}
+
+/** A periodic or parameterized job runs nothing itself. */
+export function isParent(job: JobDefinition & { Dispatched?: boolean }): boolean {
+  return Boolean(job.Periodic || (job.ParameterizedJob && !job.Dispatched))
+}
+
+export function isBatchWork({ Type }: JobDefinition): boolean {
+  return Type === 'batch' || Type === 'sysbatch'
+}
+
+export function runsOnEveryNode({ Type }: JobDefinition): boolean {
+  return Type === 'system' || Type === 'sysbatch'
+}

@@ -1,0 +1,268 @@
+// The parts of Nomad's API objects that this project reads. Go sends null for an empty list or map.
+
+export type JobType = 'service' | 'batch' | 'system' | 'sysbatch'
+
+/** A job as written: the server fills in whatever is null or absent. Fields not named here pass through. */
+export interface JobDefinition {
+  ID: string
+  Name?: string | null
+  Namespace?: string | null
+  Region?: string | null
+  Type?: JobType | null
+  Meta?: Record<string, string> | null
+  TaskGroups?: TaskGroup[] | null
+  Periodic?: { Enabled?: boolean | null } | null
+  ParameterizedJob?: { Payload?: string; MetaRequired?: string[] | null; MetaOptional?: string[] | null } | null
+}
+
+/** A job as the server stores it. */
+export interface Job extends JobDefinition {
+  Type: JobType
+  Namespace: string
+  TaskGroups: TaskGroup[]
+  Datacenters: string[] | null
+  NodePool?: string
+  Constraints?: Constraint[] | null
+  ParentID?: string
+  Dispatched?: boolean
+  DispatchIdempotencyToken?: string
+  NomadTokenID?: string
+  Status: string
+  Stop: boolean
+  Stable: boolean
+  Version: number
+  SubmitTime: number
+  CreateIndex: number
+  ModifyIndex: number
+  JobModifyIndex: number
+}
+
+export interface JobStub extends Pick<Job, 'ID' | 'Namespace' | 'Type' | 'Stop' | 'ParentID' | 'CreateIndex'> {
+  JobSummary: JobSummary | null
+}
+
+export interface JobSummary {
+  Summary: Record<string, { Queued: number; Starting: number; Running: number; Failed: number }> | null
+  Children?: { Pending: number; Running: number; Dead: number } | null
+}
+
+/** The source of a job, as Nomad's UI shows it. */
+export interface Submission {
+  Source: string
+  Format: 'hcl2' | 'json'
+  VariableFlags?: Record<string, string> | null
+  Variables?: string
+}
+
+export interface TaskGroup {
+  Name: string
+  Count?: number | null
+  Tasks?: Task[] | null
+  Meta?: Record<string, string> | null
+  Constraints?: Constraint[] | null
+  Networks?: Network[] | null
+  Services?: Service[] | null
+  Volumes?: Record<string, { Type: string; Source: string }> | null
+  Scaling?: { Min?: number | null; Max?: number | null } | null
+  Update?: { MaxParallel: number; MinHealthyTime: number; HealthyDeadline: number; HealthCheck: string } | null
+  ReschedulePolicy?: { Attempts: number; Interval: number; Unlimited: boolean } | null
+}
+
+export interface Task {
+  Name: string
+  Driver?: string
+  Config?: Record<string, unknown> | null
+  Leader?: boolean
+  Lifecycle?: { Hook: string; Sidecar: boolean } | null
+  Env?: Record<string, string> | null
+  Meta?: Record<string, string> | null
+  Constraints?: Constraint[] | null
+  Services?: Service[] | null
+  Resources?: { Networks?: Network[] | null; Devices?: unknown[] | null } | null
+}
+
+export interface Constraint {
+  LTarget: string
+  RTarget: string
+  Operand: string
+}
+
+export interface Network {
+  Mode?: string
+  IP?: string
+  ReservedPorts?: Port[] | null
+  DynamicPorts?: Port[] | null
+}
+
+export interface Port {
+  Label: string
+  Value: number
+  To?: number
+  HostIP?: string
+  HostNetwork?: string
+}
+
+export interface Service {
+  Name?: string
+  Provider?: string
+  PortLabel?: string
+  Address?: string
+  AddressMode?: string
+  Checks?: unknown[] | null
+}
+
+export interface Evaluation {
+  ID: string
+  JobID: string
+  Status: 'pending' | 'blocked' | 'complete' | 'failed' | 'canceled'
+  StatusDescription?: string
+  TriggeredBy: string
+  WaitUntil?: string
+  NextEval?: string
+  JobModifyIndex?: number
+  FailedTGAllocs?: Record<string, PlacementMetrics> | null
+  QueuedAllocations?: Record<string, number> | null
+  CreateIndex: number
+  ModifyIndex: number
+}
+
+export interface PlacementMetrics {
+  NodesEvaluated: number
+  NodesFiltered?: number
+  NodesExhausted?: number
+  NodesAvailable?: Record<string, number> | null
+  ClassFiltered?: Record<string, number> | null
+  ConstraintFiltered?: Record<string, number> | null
+  DimensionExhausted?: Record<string, number> | null
+  QuotaExhausted?: string[] | null
+  CoalescedFailures?: number
+}
+
+export interface Deployment {
+  ID: string
+  JobVersion: number
+  JobCreateIndex: number
+  Status: string
+  StatusDescription: string
+  TaskGroups: Record<string, DeploymentGroup | null> | null
+  CreateIndex: number
+  ModifyIndex: number
+}
+
+export interface DeploymentGroup {
+  AutoPromote: boolean
+  Promoted: boolean
+  DesiredCanaries: number
+  DesiredTotal: number
+  PlacedCanaries: string[] | null
+  PlacedAllocs: number
+  HealthyAllocs: number
+  UnhealthyAllocs: number
+}
+
+export interface Allocation {
+  ID: string
+  Name: string
+  JobID: string
+  JobVersion: number
+  EvalID: string
+  TaskGroup: string
+  NodeID: string
+  NodeName: string
+  DesiredStatus: 'run' | 'stop' | 'evict'
+  DesiredDescription?: string
+  ClientStatus: 'pending' | 'running' | 'complete' | 'failed' | 'lost' | 'unknown'
+  ClientDescription?: string
+  DeploymentStatus?: { Healthy: boolean | null } | null
+  TaskStates?: Record<string, TaskState> | null
+  NextAllocation?: string
+  FollowupEvalID?: string
+  RescheduleTracker?: { Events?: { RescheduleTime: number }[] | null } | null
+  AllocatedResources?: {
+    Shared?: { Ports?: Port[] | null; Networks?: Network[] | null } | null
+    Tasks?: Record<string, { Networks?: Network[] | null }> | null
+  } | null
+  CreateIndex: number
+  ModifyIndex: number
+  ModifyTime: number
+}
+
+export interface TaskState {
+  State: 'pending' | 'running' | 'dead'
+  Failed: boolean
+  Restarts: number
+  StartedAt?: string | null
+  Events?: TaskEvent[] | null
+}
+
+export interface TaskEvent {
+  Type: string
+  Time: number
+  DisplayMessage?: string
+  ExitCode?: number
+  Details?: Record<string, string> | null
+}
+
+export interface NodeStub {
+  ID: string
+  Name: string
+  Datacenter: string
+  NodePool?: string
+  NodeClass?: string
+  Status: string
+  SchedulingEligibility: string
+  Drain?: boolean
+  Drivers?: Record<string, { Detected: boolean; Healthy: boolean }> | null
+  ModifyIndex: number
+}
+
+export interface Node extends NodeStub {
+  Attributes?: Record<string, string> | null
+  Meta?: Record<string, string> | null
+  HostVolumes?: Record<string, unknown> | null
+}
+
+export interface Registration {
+  ID: string
+  ServiceName: string
+  JobID: string
+  AllocID: string
+  Address: string
+  Port: number
+}
+
+/** What a register, a revert or a stop answers. */
+export interface WriteReply {
+  EvalID: string
+  EvalCreateIndex: number
+  JobModifyIndex: number
+  Warnings?: string
+}
+
+export interface Plan {
+  JobModifyIndex: number
+  Diff: Diff | null
+  Annotations: { DesiredTGUpdates: Record<string, Record<string, number>> | null } | null
+  FailedTGAllocs: Record<string, PlacementMetrics> | null
+  Warnings?: string
+}
+
+export type DiffType = 'None' | 'Added' | 'Deleted' | 'Edited'
+
+/** A job, a group, a task or a block within one. */
+export interface Diff {
+  Type: DiffType
+  ID?: string
+  Name?: string
+  Fields?: { Type: DiffType; Name: string; Old: string; New: string; Annotations?: string[] | null }[] | null
+  Objects?: Diff[] | null
+  TaskGroups?: Diff[] | null
+  Tasks?: Diff[] | null
+  Updates?: Record<string, number> | null
+  Annotations?: string[] | null
+}
+
+export interface DispatchReply {
+  DispatchedJobID: string
+  EvalID: string
+}

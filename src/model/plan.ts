@@ -1,0 +1,35 @@
+// What a plan says would happen to a job's allocations.
+
+import { count } from '../support/words.ts'
+import type { Plan } from './nomad.ts'
+
+const EFFECTS = {
+  Place: 'placed',
+  DestructiveUpdate: 'replaced',
+  InPlaceUpdate: 'updated in place',
+  Canary: 'placed as canaries',
+  Migrate: 'migrated',
+  Stop: 'stopped',
+  Preemptions: 'of other jobs evicted',
+}
+
+/** What would happen to each group's allocations. */
+export function describeEffects(plan: Plan): string[] {
+  return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
+    // For a system job, Nomad may count every node as a placement.
+    const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
+      const n = updates[key] ?? 0
+      return n > 0 && (key !== 'Place' || plan.Diff?.Type !== 'None') ? [`${count(n, 'allocation')} ${effect}`] : []
+    })
+    // A plan covers only the first step of a rolling update, and calls the rest ignored.
+    if (updates.Ignore && replacedGroups(plan).includes(group))
+      effects.push(`${updates.Ignore} replaced in later steps`)
+    return effects.length > 0 ? [`group "${group}": ${effects.join(', ')}`] : []
+  })
+}
+
+/** The groups whose running allocations would be replaced: at once, or after the canaries' promotion. */
+export function replacedGroups(plan: Plan): string[] {
+  const groups = Object.entries(plan.Annotations?.DesiredTGUpdates ?? {})
+  return groups.filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name)
+}

@@ -1,0 +1,56 @@
+// Reading a job's history. No I/O. Lists of versions are newest first.
+import { isDeepStrictEqual } from 'node:util'
+import { stringifyExact } from '../support/json.ts'
+import type { Job, JobDefinition } from './nomad.ts'
+
+const BOOKKEEPING = new Set([
+  'Status',
+  'StatusDescription',
+  'Stable',
+  'Version',
+  'VersionTag',
+  'SubmitTime',
+  'CreateIndex',
+  'ModifyIndex',
+  'JobModifyIndex',
+  'NomadTokenID',
+])
+
+export function isSameSpec(a: Job, b: Job): boolean {
+  const spec = (job: Job): unknown =>
+    JSON.parse(JSON.stringify(job, (key, value) => (BOOKKEEPING.has(key) ? undefined : value)))
+  return isDeepStrictEqual(spec(a), spec(b))
+}
+
+/** Compares a job as written with one as stored, by the parts that the server leaves as they are. */
+export function runsTheSame(a: JobDefinition, b: JobDefinition): boolean {
+  const essence = ({ Meta, TaskGroups }: JobDefinition): unknown => {
+    const tasks = TaskGroups?.map(({ Name, Tasks }) => [
+      Name,
+      Tasks?.map((task) => [task.Name, task.Config ?? {}, task.Env ?? {}]),
+    ])
+    return JSON.parse(stringifyExact([Meta ?? {}, tasks]))
+  }
+  return isDeepStrictEqual(essence(a), essence(b))
+}
+
+/**
+ * The version that `version` is an automatic revert to, if it is one. Such a copy keeps its source's `SubmitTime`,
+ * which no register does. Before 1.7 a scaling or a stop keeps it too, but that of the version just before.
+ */
+export function autoRevertSource(versions: readonly Job[], version: number): number | undefined {
+  const copy = versions.find((each) => each.Version === version)
+  const failed = versions.find((each) => each.Version === version - 1)
+  if (!copy || !failed || copy.SubmitTime === failed.SubmitTime) return undefined
+  return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)
+    ?.Version
+}
+
+export function lastStableBefore(versions: readonly Job[], version: number): Job | undefined {
+  return versions.find((each) => each.Version < version && each.Stable && !each.Stop)
+}
+
+/** The version that was in force at a Raft index. */
+export function versionAt(versions: readonly Job[], index: number): Job | undefined {
+  return versions.find((each) => each.JobModifyIndex <= index)
+}

@@ -1,0 +1,133 @@
+import { setMaxListeners } from 'node:events'
+
+export const NANOS_PER_MS = 1e6
+
+/** Why a wait was given up. It is the `reason` of every signal that this module makes. */
+export class Interruption extends Error {
+  override readonly name: string = 'Interruption'
+  readonly status: 'timed-out' | 'cancelled'
+
+  constructor(status: 'timed-out' | 'cancelled', message: string) {
+    super(message)
+    this.status = status
+  }
+}
+
+export interface Deadline {
+  /** Reaches every request and sleep. */
+  signal: AbortSignal
+  /** Aborts a moment after `signal`, which leaves time to say what went wrong. */
+  grace: AbortSignal
+  /** Aborts both, and with them whatever is still open. */
+  end(): void
+}
+
+const GRACE_MS = { 'timed-out': 1800, cancelled: 900 }
+
+export function startDeadline(limitMs: number, cancellation: AbortSignal, spentMs = 0): Deadline {
+  const main = linked()
+  const grace = linked()
+  const interrupt = (reason: Interruption): void => {
+    main.abort(reason)
+    setTimeout(() => grace.abort(main.signal.reason), GRACE_MS[reason.status]).unref()
+  }
+  const timedOut = new Interruption('timed-out', `Timed out after ${formatDuration(limitMs)}`)
+  setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref()
+  whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')))
+  const end = (): void => {
+    main.abort(DONE)
+    grace.abort(DONE)
+  }
+  return { signal: main.signal, grace: grace.signal, end }
+}
+
+/** A controller that also aborts with `parent`. */
+export function linked(parent?: AbortSignal): AbortController {
+  const controller = new AbortController()
+  setMaxListeners(0, controller.signal)
+  if (!parent) return controller
+  const release = whenAborted(parent, () => controller.abort(parent.reason))
+  whenAborted(controller.signal, release)
+  return controller
+}
+
+/** Runs `work` with a signal that aborts after `limitMs`, with `parent`, or once the work is done. */
+export async function within<T>(
+  limitMs: number,
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = linked(parent)
+  const reason = (): Interruption => new Interruption('timed-out', `no answer within ${formatDuration(limitMs)}`)
+  const timer = setTimeout(() => controller.abort(reason()), limitMs)
+  try {
+    return await abortable(work(controller.signal), controller.signal)
+  } finally {
+    clearTimeout(timer)
+    controller.abort(DONE)
+  }
+}
+
+/** The reason for ending work that is no longer needed. Shared, because making an error is slow. */
+export const DONE: Interruption = new Interruption('cancelled', 'No longer needed')
+
+/** Settles as `promise` does, or rejects with the signal's reason the moment that it aborts. */
+export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    promise.then(resolve, reject).finally(whenAborted(signal, () => reject(signal.reason)))
+  })
+}
+
+export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout | undefined
+  const passed = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms)
+  })
+  await abortable(passed, signal).finally(() => clearTimeout(timer))
+}
+
+/** Lets one side sleep until the other has news. */
+export class Notifier {
+  private readonly sleepers = new Set<() => void>()
+
+  notify(): void {
+    for (const wake of this.sleepers) wake()
+  }
+
+  /** Returns at the next ring or after `ms`, whichever is first. */
+  wait(ms: number, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted()
+    return new Promise((resolve, reject) => {
+      const wake = (): void => {
+        clearTimeout(timer)
+        this.sleepers.delete(wake)
+        signal.removeEventListener('abort', wake)
+        if (signal.aborted) reject(signal.reason)
+        else resolve()
+      }
+      const timer = setTimeout(wake, Math.max(0, ms))
+      this.sleepers.add(wake)
+      signal.addEventListener('abort', wake)
+    })
+  }
+}
+
+function whenAborted(signal: AbortSignal, react: () => void): () => void {
+  if (signal.aborted) react()
+  else signal.addEventListener('abort', react, { once: true })
+  return () => signal.removeEventListener('abort', react)
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 59_950) return `${Number((ms / 1000).toFixed(ms < 1000 ? 3 : 1))}s`
+  const seconds = Math.round(ms / 1000)
+  const parts = { h: Math.floor(seconds / 3600), m: Math.floor(seconds / 60) % 60, s: seconds % 60 }
+  return Object.entries(parts)
+    .map(([unit, count]) => (count ? count + unit : ''))
+    .join('')
+}
+
+/** The time since the step began. */
+export function elapsed(ms: number = performance.now()): string {
+  return ms < 59_950 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms)
+}

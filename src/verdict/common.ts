@@ -1,0 +1,40 @@
+import { blame } from './cause.ts'
+import type { SeenAllocation } from './snapshot.ts'
+import type { FinalVerdict, Verdict, Waiting } from './types.ts'
+import { hasUnlistedAllocations, type View } from './view.ts'
+
+/** Crashes in one slot after which no further attempt is awaited. */
+export const CRASH_LIMIT = 3
+/** How long Nomad may look idle before we believe it: after a failure that we saw, and with nothing to see. */
+const GRACE_MS = { seen: 2000, unseen: 10_000 }
+
+export const EVALUATING: Waiting = { status: 'waiting', reason: 'waiting for the scheduler' }
+
+export function failure(culprit: SeenAllocation, remark?: string): FinalVerdict {
+  return { status: 'failed', reason: [blame(culprit), remark].filter(Boolean).join(', '), culprit }
+}
+
+export function crashesIn(slot: readonly SeenAllocation[], { since }: View): number {
+  return slot.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since).length
+}
+
+/** For allocations that are lacking: waits while Nomad may yet place them, and gives `final` once it will not. */
+export function awaitPlacement(view: View, down: SeenAllocation | undefined, final: FinalVerdict): Verdict {
+  if (view.obstacles.length > 0) return { status: 'waiting', reason: view.obstacles.join('; ') }
+  const reason = down ? `waiting for a replacement: ${blame(down)}` : 'waiting for the allocations to appear'
+  if (!view.isQuiet) return down || !view.isEvaluating ? { status: 'waiting', reason } : EVALUATING
+  if (hasUnlistedAllocations(view)) return { status: 'waiting', reason, isDoubtful: true }
+  const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen)
+  return view.now < until ? { status: 'waiting', reason, until, isDoubtful: true } : final
+}
+
+/** The first failure, else all the waits as one, else undefined. */
+export function worstOf(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
+  const final = verdicts.find((each) => each && each.status !== 'waiting')
+  const waits = verdicts.filter((each): each is Waiting => each?.status === 'waiting')
+  if (final || waits.length === 0) return final
+  let until = Number.POSITIVE_INFINITY
+  for (const wait of waits) until = Math.min(until, wait.until ?? until)
+  const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join('; ')
+  return { status: 'waiting', reason, until, isDoubtful: waits.some((each) => each.isDoubtful) }
+}

@@ -1,0 +1,221 @@
+// What is known of a job, including the last sight of whatever Nomad has since collected. No I/O.
+
+import { isUp, restartsOf } from '../model/allocation.ts'
+import { hasFinished } from '../model/deployment.ts'
+import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node } from '../model/nomad.ts'
+import type { JobEvent, StreamState } from '../model/stream.ts'
+import { sum } from '../support/collections.ts'
+
+/** The job version under judgement. */
+export interface Target {
+  /** As stored at that version. */
+  job: Job
+  goal: 'run' | 'stop'
+  /** The Raft index at which the work under judgement began. Whatever ended before it is history. */
+  since: number
+  /** The evaluation that this step's own write started, at `since`. */
+  evalId?: string
+  /** How many of the job's allocations had ever failed at `since`, where that is known. */
+  failuresBefore?: number
+}
+
+export type Seen<T> = T & { isGone?: boolean }
+
+export type SeenAllocation = Seen<Allocation> & {
+  firstSeenAt: number
+  /** Since when, by our clock, all its tasks have run without a restart. */
+  upSince: number | undefined
+}
+
+interface Indexed {
+  ID: string
+  CreateIndex: number
+  ModifyIndex: number
+}
+
+export class Snapshot {
+  readonly target: Target
+  /** The latest version seen. */
+  job: Job
+  /** When the job was found to be gone. */
+  goneAt: number | undefined
+  wasStopped = false
+  readonly evaluations = new Map<string, Seen<Evaluation>>()
+  readonly deployments = new Map<string, Seen<Deployment>>()
+  /** The IDs of the deployments that were seen under way. */
+  readonly witnessed = new Set<string>()
+  readonly allocations = new Map<string, SeenAllocation>()
+  /** Read once another version has replaced the target. */
+  versions: Job[] = []
+  /** Read for a second look, and dropped at the next change, which outdates it. */
+  summary: JobSummary | undefined
+  /** For system jobs, where the token may read them. */
+  nodes: Node[] | undefined
+  stream: StreamState = 'none'
+  /** Whether a system job that lacks allocations will be evaluated again. */
+  reevaluates = false
+  /** How many failures the summary should count. Any more are failures that we never saw. */
+  knownFailures: number | undefined
+  changedAt: number
+  /** Counts the changes. */
+  revision = 0
+  /** The index of the latest list of allocations. */
+  allocationsIndex: number | undefined
+  /** The index at which another version first replaced the target. */
+  private replacedAt = Number.POSITIVE_INFINITY
+
+  constructor(target: Target, now: number) {
+    this.target = target
+    this.job = target.job
+    this.changedAt = now
+    if (target.evalId) this.expect(target.evalId, target.since, now)
+    this.knownFailures = target.failuresBefore
+  }
+
+  /** An evaluation that we started is pending until a list shows otherwise, or lacks it. */
+  expect(id: string, index: number, now: number): void {
+    const JobID = this.target.job.ID
+    this.evaluations.set(id, {
+      ID: id,
+      JobID,
+      Status: 'pending',
+      TriggeredBy: 'job-register',
+      CreateIndex: index,
+      ModifyIndex: index,
+    })
+    this.touch(true, now)
+  }
+
+  /** This and the other `take` methods tell whether anything changed. */
+  takeJob(job: Job | null, now: number): boolean {
+    if (!job) {
+      const isNews = this.goneAt === undefined
+      this.goneAt ??= now
+      return this.touch(isNews, now)
+    }
+    const hasReturned = this.goneAt !== undefined
+    this.goneAt = undefined
+    return this.touch(this.noteJob(job) || hasReturned, now)
+  }
+
+  takeEvaluations(list: readonly Evaluation[], index: number, now: number): boolean {
+    return this.touch(
+      merge(this.evaluations, list, index, (each) => each),
+      now,
+    )
+  }
+
+  takeDeployments(list: readonly Deployment[], index: number, now: number): boolean {
+    for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID)
+    return this.touch(
+      merge(this.deployments, list, index, (each) => each),
+      now,
+    )
+  }
+
+  /** `clockOffsetMs` is the cluster's clock less ours. */
+  takeAllocations(list: readonly Allocation[], index: number, now: number, clockOffsetMs = 0): boolean {
+    const { evalId, since } = this.target
+    const changed = merge(this.allocations, list, index, (alloc, known) => {
+      // A client's clock may be wrong, so it is believed only about what ran before we looked.
+      const predatesUs = this.allocationsIndex === undefined && (!evalId || alloc.CreateIndex < since)
+      return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now)
+    })
+    this.allocationsIndex = index
+    return this.touch(changed, now)
+  }
+
+  takeEvent({ job, evaluation, allocation, stoppedAt }: JobEvent, now: number): void {
+    if (job) this.touch(this.noteJob(job), now)
+    if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now)
+    if (evaluation && isNewer(evaluation, this.evaluations)) {
+      this.evaluations.set(evaluation.ID, evaluation)
+      this.touch(true, now)
+    }
+    if (allocation && isNewer(allocation, this.allocations)) {
+      const known = this.allocations.get(allocation.ID)
+      this.allocations.set(
+        allocation.ID,
+        this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now),
+      )
+      this.touch(true, now)
+    }
+  }
+
+  private noteJob(job: Job): boolean {
+    if (job.JobModifyIndex > this.target.job.JobModifyIndex) {
+      this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex)
+    }
+    if (job.ModifyIndex <= this.job.ModifyIndex) return false
+    this.job = job
+    return true
+  }
+
+  /** An event names no version, but only the version in force can have placed or updated an allocation. */
+  private versionOf(alloc: Allocation, known: Allocation | undefined): number {
+    const { job, evalId } = this.target
+    if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt) return job.Version
+    if (known) return known.JobVersion
+    return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1
+  }
+
+  private see(alloc: Allocation, known: SeenAllocation | undefined, now: number, startGuess: number): SeenAllocation {
+    const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= this.target.since
+    if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined) this.knownFailures++
+    const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc))
+    const upSince = Math.min((isSameRun && known.upSince) || now, startGuess || now)
+    return {
+      ...alloc,
+      firstSeenAt: known?.firstSeenAt ?? now,
+      upSince: isUp(alloc, this.target.job) ? upSince : undefined,
+    }
+  }
+
+  private touch(changed: boolean, now: number): boolean {
+    if (changed) {
+      this.changedAt = now
+      this.revision++
+      this.summary = undefined
+    }
+    return changed
+  }
+}
+
+/** How many of a job's allocations have ever failed. The count outlives the allocations. */
+export function failuresIn(summary: JobSummary | null | undefined): number {
+  return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed))
+}
+
+/** When the last of its running tasks started, by the client's clock; NaN where that is not known. */
+function startedAt(alloc: Allocation): number {
+  const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === 'running')
+  return running.length === 0 ? Number.NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? '')))
+}
+
+function isNewer(item: Indexed, known: ReadonlyMap<string, Indexed>): boolean {
+  return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0)
+}
+
+/** Replies can overtake one another, so a list says nothing of what changed after its own index. */
+function merge<T extends Indexed, S extends Seen<T>>(
+  known: Map<string, S>,
+  list: readonly T[],
+  index: number,
+  see: (item: T, known: S | undefined) => S,
+): boolean {
+  let changed = false
+  const listed = new Set<string>()
+  for (const item of list) {
+    listed.add(item.ID)
+    const old = known.get(item.ID)
+    if (old && old.ModifyIndex > item.ModifyIndex) continue
+    changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true
+    known.set(item.ID, see(item, old))
+  }
+  for (const [id, old] of known) {
+    if (listed.has(id) || old.isGone || (index > 1 && old.ModifyIndex > index)) continue
+    known.set(id, { ...old, isGone: true })
+    changed = true
+  }
+  return changed
+}

@@ -1,0 +1,32 @@
+import type { Status } from '../model/status.ts'
+import type { SeenAllocation } from './snapshot.ts'
+
+/** What a watch keeps fresh. */
+export type Part = 'job' | 'evaluations' | 'deployments' | 'allocations'
+
+export interface Waiting {
+  status: 'waiting'
+  /** The progress line, and the timeout's message. It changes only when something has. */
+  reason: string
+  /** The parts in which the next news will show. Left out, any. */
+  on?: readonly Part[]
+  /** When the verdict will change if nothing else does. */
+  until?: number
+  /** It rests on something being absent, which no blocking query is sure to announce. */
+  isDoubtful?: boolean
+  /** A system job lacks allocations that another evaluation may place. */
+  needsEvaluation?: boolean
+}
+
+export interface FinalVerdict {
+  status: Exclude<Status, 'submitted' | 'timed-out' | 'cancelled'>
+  reason: string
+  /** It rests on Nomad's own word, and needs no second look. */
+  isProven?: boolean
+  culprit?: SeenAllocation
+  rolledBackTo?: number
+  /** Finished batch work was not run again. */
+  isEarlierResult?: boolean
+}
+
+export type Verdict = Waiting | FinalVerdict

@@ -1,0 +1,90 @@
+// A snapshot narrowed to the version under judgement. No I/O.
+
+import { isLive } from '../model/allocation.ts'
+import { countOf, runsOnEveryNode } from '../model/job.ts'
+import type { Deployment, Evaluation, Job, TaskGroup } from '../model/nomad.ts'
+import { groupBy, newest, sum } from '../support/collections.ts'
+import { describePlacement } from './placement.ts'
+import type { Seen, SeenAllocation, Snapshot } from './snapshot.ts'
+
+export interface View {
+  snapshot: Snapshot
+  now: number
+  job: Job
+  since: number
+  /** The whole life of this version is under judgement, not only what runs now. */
+  isNew: boolean
+  /** The groups that should run. */
+  groups: TaskGroup[]
+  /** This version's. */
+  deployment: Seen<Deployment> | undefined
+  /** That deployment ended before the step began. */
+  isHistory: boolean
+  /** Of this version, and of earlier ones. */
+  own: SeenAllocation[]
+  earlier: SeenAllocation[]
+  /** Those that can have scheduled this version. */
+  evaluations: Seen<Evaluation>[]
+  /** An evaluation waits for a scheduler, as opposed to a time or to capacity. */
+  isEvaluating: boolean
+  /** Nomad has nothing planned for the job. */
+  isQuiet: boolean
+  /** What stops placement now. */
+  obstacles: string[]
+}
+
+export function viewOf(snapshot: Snapshot, now: number): View {
+  const { job, since } = snapshot.target
+  // A purge restarts the numbering of versions, so a version is known by its job's CreateIndex too.
+  const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY
+  const allocations = [...snapshot.allocations.values()].filter(
+    (each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn,
+  )
+  const deployment = newest(
+    [...snapshot.deployments.values()].filter(
+      (each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version,
+    ),
+  )
+  const open = [...snapshot.evaluations.values()].filter(
+    (each) => !each.isGone && ['pending', 'blocked'].includes(each.Status),
+  )
+  const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex)
+  const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex)
+  return {
+    snapshot,
+    now,
+    job,
+    since,
+    isNew: since <= job.JobModifyIndex,
+    groups: job.TaskGroups.filter((group) => countOf(group) > 0),
+    deployment,
+    // Its ModifyIndex cannot tell: the system scheduler writes a finished deployment again at each evaluation.
+    isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
+    own: allocations.filter((each) => each.JobVersion === job.Version),
+    earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
+    evaluations,
+    isEvaluating: open.some((each) => each.Status === 'pending' && !isDelayed(each)),
+    isQuiet: open.every((each) => each.TriggeredBy === 'max-disconnect-timeout'),
+    obstacles: open.some((each) => each.Status === 'blocked') ? describePlacement(refusals[0]?.FailedTGAllocs) : [],
+  }
+}
+
+/** The allocations of one group, by slot: its name, or its node in a system job. */
+export function byAllocationIndex(
+  allocations: readonly SeenAllocation[],
+  group: TaskGroup,
+  job: Job,
+): Map<string, SeenAllocation[]> {
+  const members = allocations.filter((each) => each.TaskGroup === group.Name)
+  return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name))
+}
+
+/** The summary counts allocations as starting or running of which the list shows none. */
+export function hasUnlistedAllocations({ snapshot }: View): boolean {
+  const counted = sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running))
+  return counted > 0 && ![...snapshot.allocations.values()].some(isLive)
+}
+
+function isDelayed({ WaitUntil, TriggeredBy }: Evaluation): boolean {
+  return Date.parse(WaitUntil ?? '') > 0 || TriggeredBy === 'failed-follow-up'
+}

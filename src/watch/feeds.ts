@@ -1,0 +1,145 @@
+// Keeps a snapshot fresh: one paced blocking query for each part of the job, and full reads on demand.
+
+import { isLive } from '../model/allocation.ts'
+import { isBatchWork, runsOnEveryNode } from '../model/job.ts'
+import type { Node } from '../model/nomad.ts'
+import type { Api } from '../nomad/api.ts'
+import type { NodeDirectory } from '../nomad/nodes.ts'
+import { Notifier } from '../support/time.ts'
+import { whyUnavailable } from '../verdict/eligibility.ts'
+import type { Snapshot } from '../verdict/snapshot.ts'
+import type { Part } from '../verdict/types.ts'
+import { Pace } from './pace.ts'
+
+/** Beyond this many nodes without an allocation, their attributes are not worth a request each. */
+const DETAIL_LIMIT = 50
+
+export class Feeds {
+  /** Rings when the snapshot has changed. */
+  readonly news: Notifier = new Notifier()
+  private readonly snapshot: Snapshot
+  private readonly nodes: NodeDirectory
+  private readonly parts: Part[]
+  private readonly indexes = new Map<Part, number>()
+  private readonly paces = new Map<Part, Pace>()
+  private readonly repacing = new Notifier()
+  private evaluationChanges = 0
+
+  constructor(snapshot: Snapshot, nodes: NodeDirectory) {
+    const { job, goal } = snapshot.target
+    this.snapshot = snapshot
+    this.nodes = nodes
+    this.parts = ['job', 'allocations', 'evaluations']
+    if (goal === 'run' && !isBatchWork(job)) this.parts.push('deployments')
+    this.indexes.set('job', job.ModifyIndex)
+  }
+
+  /** The first look. The job itself has just been read. */
+  async open(api: Api): Promise<void> {
+    await Promise.all(this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part)))
+  }
+
+  /**
+   * A second look at everything. It tells whether the parts fit together: a scheduler writes its allocations before
+   * it completes its evaluation, so they do unless the evaluations, read last, have changed.
+   */
+  async refresh(api: Api): Promise<boolean> {
+    const { snapshot } = this
+    const { job, goal } = snapshot.target
+    const before = this.evaluationChanges
+    await this.read(api, 'allocations')
+    const [summary, nodes] = await Promise.all([
+      goal === 'run' ? api.summary(job.ID) : undefined,
+      goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
+      ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
+    ])
+    if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
+      snapshot.versions = await api.versions(job.ID)
+    }
+    snapshot.nodes = nodes
+    snapshot.summary = summary?.value ?? undefined
+    return before === this.evaluationChanges
+  }
+
+  /** Follows every part until the signal aborts or Nomad refuses. It never resolves. */
+  follow(api: Api): Promise<unknown> {
+    return Promise.all(this.parts.map((part) => this.followPart(api, part)))
+  }
+
+  urge(parts: readonly Part[] = this.parts): void {
+    for (const part of this.parts) this.paceOf(part).urge(parts.includes(part))
+    this.repacing.notify()
+  }
+
+  private async followPart(api: Api, part: Part): Promise<never> {
+    const pace = this.paceOf(part)
+    for (;;) {
+      while (pace.dueAt() > Date.now()) await this.repacing.wait(pace.dueAt() - Date.now(), api.signal)
+      const began = Date.now()
+      pace.asked(began)
+      // Index 0 would never block.
+      const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0))
+      pace.replied(Date.now(), { tookMs: Date.now() - began, changed, size })
+    }
+  }
+
+  private async read(api: Api, part: Part, after = 0): Promise<{ changed: boolean; size: number }> {
+    const { index, changed, size } = await this.take(api, part, after)
+    this.indexes.set(part, index)
+    if (changed) {
+      if (part === 'evaluations') this.evaluationChanges++
+      for (const pace of this.paces.values()) pace.resetBackoff()
+      this.repacing.notify()
+      this.news.notify()
+    }
+    return { changed, size }
+  }
+
+  private async take(api: Api, part: Part, after: number): Promise<{ index: number; changed: boolean; size: number }> {
+    const { snapshot } = this
+    const id = snapshot.target.job.ID
+    switch (part) {
+      case 'job': {
+        const { value, index } = await api.job(id, after)
+        return { index, size: Number(value !== null), changed: snapshot.takeJob(value, Date.now()) }
+      }
+      case 'evaluations': {
+        const { value, index } = await api.evaluations(id, after)
+        return { index, size: value.length, changed: snapshot.takeEvaluations(value, index, Date.now()) }
+      }
+      case 'deployments': {
+        const { value, index } = await api.deployments(id, after)
+        return { index, size: value.length, changed: snapshot.takeDeployments(value, index, Date.now()) }
+      }
+      case 'allocations': {
+        const { value, index } = await api.allocations(id, after)
+        const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs)
+        return { index, size: value.length, changed }
+      }
+    }
+  }
+
+  private paceOf(part: Part): Pace {
+    const pace = this.paces.get(part) ?? new Pace(part, Date.now())
+    this.paces.set(part, pace)
+    return pace
+  }
+}
+
+/** All nodes, with the attributes of up to `limit` of those where the job could run and has no allocation. */
+export async function readNodes(
+  api: Api,
+  snapshot: Snapshot,
+  directory: NodeDirectory,
+  limit: number,
+): Promise<Node[] | undefined> {
+  const { job } = snapshot.target
+  const nodes = await directory.list(api)
+  const placed = [...snapshot.allocations.values()].filter(
+    (each) => isLive(each) || (isBatchWork(job) && each.JobVersion === job.Version),
+  )
+  const placements = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`))
+  const isBare = (node: Node): boolean =>
+    !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !placements.has(`${node.ID} ${Name}`))
+  return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit))
+}

@@ -1,0 +1,138 @@
+// Waits for a verdict. It follows the job's state, never one evaluation, and asks the pure verdict after each change.
+
+import type { Api } from '../nomad/api.ts'
+import type { EventStream } from '../nomad/events.ts'
+import { NomadError } from '../nomad/faults.ts'
+import type { NodeDirectory } from '../nomad/nodes.ts'
+import { messageOf } from '../support/errors.ts'
+import { DONE, linked } from '../support/time.ts'
+import { verdict } from '../verdict/index.ts'
+import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
+import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
+import { type View, viewOf } from '../verdict/view.ts'
+import { Feeds } from './feeds.ts'
+import type { Progress } from './progress.ts'
+
+export interface WatchOptions {
+  nodes: NodeDirectory
+  progress: Progress
+  /** How often a system job that lacks allocations is evaluated again; 0 never. */
+  reevaluateMs: number
+  stream?: EventStream
+  /** Called at each change of the snapshot. */
+  onChange?: (view: View) => void
+}
+
+const DOUBT_MS = { first: 500, longest: 15_000 }
+const IDLE_MS = 60_000
+
+export class Watch {
+  readonly snapshot: Snapshot
+  private readonly feeds: Feeds
+  private readonly options: WatchOptions
+  private isOpen = false
+  private lookedAt = 0
+  /** The revision of the snapshot that the latest verdict is about. */
+  private judged = 0
+  private evaluateAt: number
+
+  constructor(target: Target, options: WatchOptions) {
+    const { stream, reevaluateMs } = options
+    this.snapshot = new Snapshot(target, Date.now())
+    this.snapshot.reevaluates = reevaluateMs > 0
+    this.feeds = new Feeds(this.snapshot, options.nodes)
+    this.options = options
+    this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0
+    stream?.listen(target.job.ID, (event) => {
+      this.snapshot.takeEvent(event, Date.now())
+      this.feeds.news.notify()
+    })
+  }
+
+  get view(): View {
+    return viewOf(this.snapshot, Date.now())
+  }
+
+  /** Rejects when the API's signal aborts, or Nomad refuses a read. It may be called again, after a promotion. */
+  async finish(api: Api): Promise<FinalVerdict> {
+    const controller = linked(api.signal)
+    const inner = api.until(controller.signal)
+    try {
+      if (this.isOpen) await this.look(inner)
+      else await this.feeds.open(inner)
+      this.isOpen = true
+      for (let round = 0; ; round++) {
+        const current = await this.judge(inner)
+        this.options.onChange?.(this.view)
+        if (current.status !== 'waiting') return current
+        this.options.progress.report(current.reason)
+        this.feeds.urge(current.on)
+        if (round === 0) this.feeds.follow(inner).catch((error) => controller.abort(error))
+        if (this.snapshot.revision !== this.judged) continue
+        await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal)
+      }
+    } finally {
+      this.options.progress.pause()
+      controller.abort(DONE)
+    }
+  }
+
+  /** The verdict on a fresh and coherent read of everything. */
+  async look(api: Api): Promise<Verdict> {
+    for (;;) {
+      // A wait for time to pass is over only if what was read after its end still says so.
+      const began = Date.now()
+      const fits = await this.feeds.refresh(api)
+      this.lookedAt = Date.now()
+      const current = this.verdictAt(began)
+      if (fits || current.status === 'waiting' || current.isProven) return current
+    }
+  }
+
+  private async judge(api: Api): Promise<Verdict> {
+    const first = this.verdictAt(Date.now())
+    const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven
+    if (!needsLook) return first
+    const second = await this.look(api)
+    if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second)) return second
+    await this.evaluate(api, second)
+    return this.judge(api)
+  }
+
+  private verdictAt(now: number): Verdict {
+    this.snapshot.stream = this.options.stream?.state ?? 'none'
+    this.judged = this.snapshot.revision
+    return verdict(this.snapshot, now)
+  }
+
+  private async evaluate(api: Api, { reason }: Waiting): Promise<void> {
+    const { snapshot, options } = this
+    this.evaluateAt = Date.now() + options.reevaluateMs
+    options.progress.note(`evaluating the job again: ${reason}`)
+    const failures = failuresIn(snapshot.summary)
+    try {
+      const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID)
+      snapshot.knownFailures = failures
+      snapshot.expect(EvalID, EvalCreateIndex, Date.now())
+    } catch (error) {
+      if (!(error instanceof NomadError)) throw error
+      snapshot.reevaluates = false
+      options.progress.log.warning(messageOf(error))
+    }
+  }
+
+  private wakeAt(waiting: Waiting): number {
+    return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY)
+  }
+
+  /** When a wait is due a second look: ever more rarely while it is in doubt, and before an evaluation. */
+  private lookAt(waiting: Waiting): number {
+    const from = Math.max(this.lookedAt, this.snapshot.changedAt)
+    const pause = Math.min(DOUBT_MS.longest, Math.max(DOUBT_MS.first, from - this.snapshot.changedAt))
+    return Math.min(waiting.isDoubtful ? from + pause : Number.POSITIVE_INFINITY, this.evaluationAt(waiting))
+  }
+
+  private evaluationAt({ needsEvaluation }: Waiting): number {
+    return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY
+  }
+}

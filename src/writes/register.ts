@@ -1,0 +1,171 @@
+// Registers a job exactly once, and finds out which version that made.
+import { createHash } from 'node:crypto'
+import type { Job, JobDefinition, Submission, WriteReply } from '../model/nomad.ts'
+import { runsTheSame, versionAt } from '../model/versions.ts'
+import type { Api } from '../nomad/api.ts'
+import type { EventStream } from '../nomad/events.ts'
+import { isNomadError } from '../nomad/faults.ts'
+import { OutcomeError, UserError } from '../support/errors.ts'
+import { sleep } from '../support/time.ts'
+import { writeOnce } from './write.ts'
+
+export interface Prior {
+  job: Job | null
+  /** The Raft index of that read. */
+  index: number
+}
+
+export interface Order {
+  /** The job to send, given the one that it replaces. */
+  jobFor(prior: Job | null): JobDefinition
+  submission: Submission
+  checkIndex: number | undefined
+  stream: EventStream | undefined
+}
+
+export interface Registered {
+  /** As stored. */
+  job: Job
+  prior: Job | null
+  changed: boolean
+  evalId: string | undefined
+  /** The Raft index of the write. */
+  index: number
+  warnings: string | undefined
+}
+
+export async function readPrior(api: Api, id: string): Promise<Prior> {
+  const { value, index } = await api.job(id)
+  return { job: value, index }
+}
+
+export function requireIndex(id: string, prior: Job | null, checkIndex: number | undefined): void {
+  const actual = prior?.JobModifyIndex ?? 0
+  if (checkIndex === undefined || checkIndex === actual) return
+  const state = !prior
+    ? 'does not exist'
+    : checkIndex === 0
+      ? `exists already, at index ${actual}`
+      : `has changed, and is at index ${actual}`
+  throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`)
+}
+
+/** Every attempt enforces the index that it read, so that of all attempts at most one can make a version. */
+export async function register(api: Api, order: Order, first: Prior): Promise<Registered> {
+  for (let prior = first; ; ) {
+    const spec = order.jobFor(prior.job)
+    requireIndex(spec.ID, prior.job, order.checkIndex)
+    try {
+      const write = (): Promise<WriteReply> => api.register(spec, order.submission, prior.job?.JobModifyIndex ?? 0)
+      const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, order, wasAccepted))
+      return await outcomeOf(api, spec, prior.job, reply, order.stream)
+    } catch (error) {
+      if (!isNomadError(error, /Enforcing job modify index/)) throw error
+      await sleep(100, api.signal)
+      prior = await readPrior(api, spec.ID)
+    }
+  }
+}
+
+/** Identifies a submission without holding its text. */
+export function digestOf({ Source, VariableFlags, Variables }: Submission): string {
+  const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))
+  return createHash('sha256')
+    .update(JSON.stringify([Source, flags, Variables ?? '']))
+    .digest('hex')
+}
+
+/** The reply that a lost attempt would have had, if it made a version. */
+async function readBack(
+  api: Api,
+  spec: JobDefinition,
+  prior: Prior,
+  { submission, stream }: Order,
+  wasAccepted: boolean,
+): Promise<WriteReply | undefined> {
+  const id = spec.ID
+  const versions = await api.versions(id)
+  const isLater = (job: Job): boolean => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index)
+  const isGone = versions.length === 0
+  // Where no job at all has changed since the prior read, there is nothing for the stream to tell of.
+  const mayBeCollected = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index)
+  const next = mayBeCollected
+    ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
+    : versions.findLast(isLater)
+  if (!next && isGone && wasAccepted) {
+    throw new OutcomeError(
+      'unknown',
+      'Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again',
+    )
+  }
+  if (!next) return undefined
+
+  const stored = await api.submission(id, next.Version)
+  // The source may be too large to store, or collected with the job since the versions were read.
+  const isOurs = stored
+    ? digestOf(stored) === digestOf(submission)
+    : runsTheSame(spec, next) && (next !== versions[0] || (await api.plan(spec, true)).Diff?.Type !== 'Edited')
+  if (!isOurs) {
+    throw new OutcomeError(
+      'superseded',
+      `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`,
+    )
+  }
+  const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? []
+  const evaluation = [...heard, ...(await api.evaluations(id)).value].find(
+    (each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex,
+  )
+  return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex }
+}
+
+/** What a register or a revert has made. */
+export async function outcomeOf(
+  api: Api,
+  spec: JobDefinition,
+  prior: Job | null,
+  reply: WriteReply,
+  stream?: EventStream,
+): Promise<Registered> {
+  const job = await storedJob(api, spec, prior, reply, stream)
+  const changed = job.JobModifyIndex !== prior?.JobModifyIndex
+  const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex
+  return { job, prior, changed, evalId: reply.EvalID || undefined, index, warnings: reply.Warnings }
+}
+
+/** A reply names no version, and from 1.11.2 that of an unchanged job gives its `ModifyIndex` as `JobModifyIndex`. */
+async function storedJob(
+  api: Api,
+  spec: JobDefinition,
+  prior: Job | null,
+  reply: WriteReply,
+  stream?: EventStream,
+): Promise<Job> {
+  const at = reply.JobModifyIndex
+  if (prior && at <= prior.ModifyIndex) return prior
+  const { value: current } = await api.job(spec.ID)
+  if (current && current.JobModifyIndex <= at) return current
+  const isMadeByUs = at === reply.EvalCreateIndex
+  const listed = current ? versionAt(await api.versions(spec.ID), at) : undefined
+  if (listed && (listed.JobModifyIndex === at || !isMadeByUs)) return listed
+  const heard = await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal)
+  return heard ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace))
+}
+
+/** What Nomad must have stored, where no trace of it is left. */
+export function presumed(spec: JobDefinition, prior: Job | null, index: number, namespace: string): Job {
+  return {
+    Datacenters: null,
+    ...spec,
+    Type: spec.Type ?? 'service',
+    Namespace: namespace,
+    TaskGroups: spec.TaskGroups ?? [],
+    Status: 'pending',
+    Stop: false,
+    Stable: false,
+    SubmitTime: 0,
+    Version: prior ? prior.Version + 1 : 0,
+    CreateIndex: prior?.CreateIndex ?? index,
+    ModifyIndex: index,
+    JobModifyIndex: index,
+  }
+}
