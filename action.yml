@@ -143,4 +143,4 @@ outputs:
 runs:
   using: node24
   main: dist/index.js
-  post: dist/index.js
+  post: dist/post/index.js

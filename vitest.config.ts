@@ -1,13 +1,19 @@
 import { defineConfig } from 'vitest/config'
 
+const REAL = ['__tests__/{e2e,packaging}/**/*.test.ts', '__tests__/jobspec/{differential,refusals}.test.ts']
+
 export default defineConfig({
   test: {
-    include: ['__tests__/**/*.test.ts'],
-    globalSetup: ['__tests__/support/setup.ts'],
     // The end-to-end tests mostly wait for Nomad, so more of them run at once than there are cores.
     maxWorkers: 3,
     maxConcurrency: 5,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      // These import the source, and need no program but Node.
+      { extends: true, test: { name: 'quick', include: ['__tests__/**/*.test.ts'], exclude: REAL } },
+      // These run the built `dist/` against real agents.
+      { extends: true, test: { name: 'real', include: REAL, globalSetup: ['__tests__/support/setup.ts'] } },
+    ],
   },
 })

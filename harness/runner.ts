@@ -8,6 +8,7 @@ import type { Json } from './api.ts'
 import { scratchFolder } from './support.ts'
 
 export const ACTION: string = fileURLToPath(new URL('../dist/index.js', import.meta.url))
+export const POST: string = fileURLToPath(new URL('../dist/post/index.js', import.meta.url))
 export const CLI: string = fileURLToPath(new URL('../dist/cli/index.js', import.meta.url))
 
 export interface StepOptions {
@@ -100,7 +101,7 @@ export function runStep(inputs: Record<string, string>, options: StepOptions = {
 /** The `post` phase of a step, with the state that its main phase saved. */
 export function runPost(main: StepResult, inputs: Record<string, string> = {}): Promise<StepResult> {
   const env = Object.fromEntries(Object.entries(main.state).map(([name, value]) => [`STATE_${name}`, value]))
-  return runStep(inputs, { env })
+  return runStep(inputs, { env, entry: POST })
 }
 
 function parseCommandFile(text: string): Record<string, string> {

@@ -27,7 +27,7 @@ function actionYaml(): string {
     branding: { icon: 'upload-cloud', color: 'green' },
     inputs: Object.fromEntries(inputs.map(describe)),
     outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, help]) => [name, { description: `${help}.` }])),
-    runs: { using: 'node24', main: 'dist/index.js', post: 'dist/index.js' },
+    runs: { using: 'node24', main: 'dist/index.js', post: 'dist/post/index.js' },
   }
   return `# Written by \`npm run reference\`. Defaults live in the code, because a composite action passes '' for what its
 # caller left out.
@@ -42,7 +42,7 @@ function reference(): string {
     String(exitCode),
     help,
   ])
-  return `<!-- Written by \`npm run reference\` from src/inputs/table.ts and src/report/result.ts. -->
+  return `<!-- Written by \`npm run reference\` from src/inputs/table.ts and src/report/outputs.ts. -->
 
 # Reference
 

@@ -1,106 +1,142 @@
-// One step from raw inputs to a report, for either host.
-import { commands } from './commands/index.ts'
-import type { Host } from './host.ts'
-import { tuneV8 } from './hosts/v8.ts'
+// One step, from raw inputs to a report. The action, the CLI and the library are three hosts around it.
+
+import { runCommand } from './commands/index.ts'
+import { readConnection } from './inputs/connection.ts'
+import type { StepOptions } from './inputs/options.ts'
+import { readCommand, readRollback, readStepOptions } from './inputs/options.ts'
 import { secretsIn } from './inputs/secrets.ts'
-import { readSettings, type Settings } from './inputs/settings.ts'
 import type { RawInputs } from './inputs/table.ts'
 import { Values } from './inputs/values.ts'
-import { emptyOutcome, type Outcome, type Report } from './model/result.ts'
-import { isGreen } from './model/status.ts'
-import { explain, JobRun } from './release/job-run.ts'
-import { rollBack, type SavedRollback } from './release/rollback.ts'
-import { openStep, type Step } from './release/step.ts'
-import { Log } from './report/log.ts'
+import type { Command } from './model/command.ts'
+import type { Listener } from './model/events.ts'
+import type { JobOutcome } from './model/outcome.ts'
+import type { Audience } from './model/reporter.ts'
+import { Reporter } from './model/reporter.ts'
+import { Api } from './nomad/api.ts'
+import type { Budget } from './nomad/client.ts'
+import { Client } from './nomad/client.ts'
+import { Login } from './nomad/login.ts'
+import { NodeDirectory } from './nomad/nodes.ts'
+import { eachJob, endingOf } from './release/attempt.ts'
+import type { JournalStore, Receipt } from './release/journal.ts'
+import { Journal } from './release/journal.ts'
+import type { RollbackOptions } from './release/rollback.ts'
+import { rollBack } from './release/rollback.ts'
+import type { JobContext, Step } from './release/step.ts'
+import type { StepReport } from './report/step-report.ts'
+import { History, reportJob } from './report/step-report.ts'
 import { UserError } from './support/errors.ts'
-import { Secrets } from './support/secrets.ts'
-import { count, oneLine, sentence } from './support/words.ts'
+import { startDeadline } from './support/time.ts'
 
-/** The runner gives `post` five minutes after a cancellation. */
-const POST_LIMIT_MS = 240_000
-/** Past `timeout`: the diagnosis, and a moment for the comment. */
-const OVERRUN_MS = 2700
-
-/** Never throws: whatever goes wrong is in the report. */
-export function runStep(raw: RawInputs, host: Host): Promise<Report & { log: Log }> {
-  return perform(raw, host, (step) => commands[step.settings.command](step))
+/** What the engine needs of the program that runs it. */
+export interface Host extends Audience {
+  env: NodeJS.ProcessEnv
+  /** The folder that jobspecs may read from, and that file names in messages are relative to. */
+  workspace: string
+  /** It aborts when the user or the CI system cancels the step. */
+  cancellation: AbortSignal
+  idToken?(audience: string | undefined): Promise<string>
+  /** A host that can finish a rollback after the step gives a place to keep the journal. */
+  openJournal?(resumption: Resumption): JournalStore
 }
 
-/** The rollbacks that a cancelled step left to its `post` phase. */
-export function runPost(raw: RawInputs, saved: readonly SavedRollback[], host: Host): Promise<Report> {
-  const refs = saved.map(({ ref }) => ref)
-  return perform(raw, host, (step) =>
-    Promise.all(
-      saved.map(async ({ ref, suspect }) => {
-        const run = new JobRun(step, ref, refs)
-        const { isSettled, report } = await rollBack(
-          run,
-          suspect,
-          Math.min(step.settings.rollbackTimeoutMs, POST_LIMIT_MS),
-          host.cancellation,
-        )
-        run.end(isSettled ? 'successful' : 'failed', report)
-        return run.outcome
-      }),
-    ),
-  )
+/** What another process needs, besides the receipts, to finish a rollback. It is plain JSON. */
+export interface Resumption {
+  inputs: RawInputs
+}
+
+/** What is not held by blocking queries serves plain requests, event streams and logs. */
+const BUDGETS: Record<'heal' | 'other', Budget> = {
+  heal: { connections: 14, held: 6 },
+  other: { connections: 42, held: 24 },
+}
+
+/** It never throws: whatever goes wrong is in the report. */
+export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
+  return perform(raw, host, (values, { workingDirectory }) => {
+    const request = readCommand(values, workingDirectory)
+    return { command: request.command, run: (step) => runCommand(step, request) }
+  })
+}
+
+/** Finishes the rollbacks that a cancelled step has left, within `limitMs`. */
+export function finishRollbacks(
+  { inputs }: Resumption,
+  receipts: readonly Receipt[],
+  limitMs: number,
+  host: Host,
+): Promise<StepReport> {
+  return perform({ ...inputs, rollback: 'true' }, host, (values) => {
+    const options = readRollback(values) as RollbackOptions
+    const timeoutMs = Math.min(options.timeoutMs, limitMs)
+    const refs = receipts.map(({ job }) => job)
+    const finish = async (context: JobContext): Promise<JobOutcome> => {
+      const receipt = receipts[refs.indexOf(context.ref)] as Receipt
+      const rollback = await rollBack(context, receipt, { ...options, timeoutMs }, host.cancellation)
+      return { status: ['restored', 'skipped'].includes(rollback.kind) ? 'successful' : 'failed', reason: '', rollback }
+    }
+    return { command: 'revert', run: (step) => eachJob(step, refs, finish) }
+  })
+}
+
+interface Work {
+  command: Command
+  run(step: Step): Promise<JobOutcome[]>
 }
 
 async function perform(
   raw: RawInputs,
   host: Host,
-  work: (step: Step) => Promise<Outcome[]>,
-): Promise<Report & { log: Log }> {
-  tuneV8()
+  readWork: (values: Values, options: StepOptions) => Work,
+): Promise<StepReport> {
+  const history = new History()
+  const listener: Listener = (event) => {
+    history.record(event)
+    host.listener(event)
+  }
+  const reporter = new Reporter({ ...host, listener })
   const values = new Values(raw, host.env)
-  const secrets = new Secrets(host.mask)
-  for (const secret of secretsIn(values)) secrets.add(secret)
-  const log = new Log(host, secrets)
 
-  let settings: Settings | undefined
+  let work: Work | undefined
   let step: Step | undefined
-  let outcomes: Outcome[]
+  let outcomes: JobOutcome[]
   try {
-    settings = readSettings(values, process.cwd())
-    step = openStep(settings, values, host, log)
-    outcomes = await work(step)
+    for (const secret of secretsIn(values)) reporter.secrets.add(secret)
+    const options = readStepOptions(values)
+    work = readWork(values, options)
+    step = openStep(values, options, work.command, host, reporter)
+    outcomes = await work.run(step)
   } catch (error) {
-    const { status, message } = explain(error, step?.api, 'reading the jobs; nothing was changed')
-    outcomes = [
-      { ...emptyOutcome(status, sentence(message)), place: error instanceof UserError ? error.place : undefined },
-    ]
+    outcomes = [endingOf(error, step?.api, 'reading the jobs; nothing was changed')]
   }
-
   step?.deadline.end()
-  for (const { result } of outcomes) result.message = oneLine(log.clean(result.message), 2000)
-  announce(outcomes, log)
-  const leftMs = (settings?.timeoutMs ?? 0) + OVERRUN_MS - performance.now()
-  // Only a rollback, which has a limit of its own, takes the step further past `timeout`.
-  const spareMs = leftMs > 0 ? leftMs : OVERRUN_MS
-  return {
-    command: settings?.command,
-    outcomes,
-    wantsComment: Boolean(settings?.comment && !settings.dryRun),
-    spareMs,
-    log,
-  }
+  await step?.api.client.close()
+
+  const report = { command: work?.command, address: step?.api.client.address, reporter }
+  const jobs = outcomes.map((outcome) => {
+    const job = reportJob(outcome, report, history)
+    if (job.result.diff !== null) reporter.about(outcome.job?.label ?? '').details('plan', job.result.diff)
+    return job
+  })
+  return { ...report, jobs }
 }
 
-/** The last word on each job: a line where it is green, one error annotation where it is not. */
-function announce(outcomes: readonly Outcome[], log: Log): void {
-  const quiet = outcomes.length > 1 ? outcomes.filter((each) => each.isQuiet) : []
-  if (quiet.length > 0) log.info(`${count(quiet.length, 'job')} needed nothing.`)
-  for (const { result, place, isBystander, isQuiet } of outcomes) {
-    const jobLog = result['job-id'] === null ? log : log.about(result['job-id'])
-    if (isBystander) jobLog.info('not registered')
-    else if (!isGreen(result.status))
-      jobLog.annotate(
-        'error',
-        result['job-id'] === null ? result.message : `${result.status}: ${result.message}`,
-        place,
-      )
-    else if (!isQuiet || quiet.length === 0) {
-      jobLog.verdict(`${result.status}: ${result.message}${result.address ? ` Address: ${result.address}` : ''}`)
-    }
-  }
+function openStep(values: Values, options: StepOptions, command: Command, host: Host, reporter: Reporter): Step {
+  const { env, workspace, cancellation } = host
+  const { isDryRun, workingDirectory } = options
+  const connection = readConnection(values, workingDirectory, reporter)
+  const client = new Client(connection, command === 'heal' ? BUDGETS.heal : BUDGETS.other, reporter)
+  client.isDryRun = isDryRun
+  const method = values.text('auth-method')
+  if (method) client.login = new Login(client, method, () => idToken(values, host), reporter.secrets)
+  const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs)
+  const api = new Api(client, options.scope, deadline.signal)
+  const journal = new Journal(host.openJournal?.({ inputs: { ...values.raw, 'working-directory': workingDirectory } }))
+  return { api, nodes: new NodeDirectory(), reporter, deadline, cancellation, journal, env, workspace, isDryRun }
+}
+
+async function idToken(values: Values, host: Host): Promise<string> {
+  const token = values.text('id-token') ?? (await host.idToken?.(values.text('audience')))
+  if (!token) throw new UserError('`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.')
+  return token
 }

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs'
 import { findNomad, findProgram } from '../../harness/programs.ts'
 import { scratchFolder } from '../../harness/support.ts'
+import { buildIfStale } from './fresh-dist.ts'
 
-/** Fetches the servers once, before the test files race for them, and gives them one folder to litter. */
+/** Builds `dist/`, fetches the servers once, before the test files race for them, and gives them one folder to litter. */
 export default async function setup() {
+  buildIfStale()
   await findNomad()
   for (const version of ['1.5.6', '1.6.3', '1.11.3']) await findNomad(version)
   await findProgram('consul', '1.7.3')

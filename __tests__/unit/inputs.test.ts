@@ -2,13 +2,19 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { parseCommandLine } from '../../src/hosts/terminal/flags.ts'
 import { parseAddress } from '../../src/inputs/connection.ts'
+import { readCommand, readStepOptions } from '../../src/inputs/options.ts'
 import { secretsIn } from '../../src/inputs/secrets.ts'
-import { readSettings } from '../../src/inputs/settings.ts'
 import { INPUT_NAMES } from '../../src/inputs/table.ts'
 import { parseDuration, Values } from '../../src/inputs/values.ts'
 import { formatDuration } from '../../src/support/time.ts'
 
-const settings = (raw, env = {}) => readSettings(new Values(raw, env), '.')
+/** All the options of a step, flattened. */
+function settings(raw, env = {}) {
+  const values = new Values(raw, env)
+  const step = readStepOptions(values)
+  const { command, options } = readCommand(values, step.workingDirectory)
+  return { ...step, ...options, ...options.selection, ...options.rollout, ...options.rollout?.addresses, command }
+}
 
 describe('a duration', () => {
   test.for(

@@ -4,12 +4,12 @@ import { marked } from 'marked'
 import { expect, test } from 'vitest'
 import { GENERATED } from '../../scripts/reference.ts'
 import { renderDotenv } from '../../src/hosts/terminal/dotenv.ts'
-import { emptyOutcome } from '../../src/model/result.ts'
-import { Log } from '../../src/report/log.ts'
+import { Reporter } from '../../src/model/reporter.ts'
+import { logEvent } from '../../src/report/log.ts'
 import { block, code, table, text } from '../../src/report/markdown.ts'
 import { fitOutputs, outputsOf } from '../../src/report/outputs.ts'
+import { emptyResult } from '../../src/report/step-report.ts'
 import { renderComment, renderSummary } from '../../src/report/summary.ts'
-import { Secrets } from '../../src/support/secrets.ts'
 import { lastLines } from '../../src/watch/diagnosis.ts'
 
 const PIECES = [
@@ -47,9 +47,10 @@ const hostile = fc.array(fc.constantFrom(...PIECES), { maxLength: 12 }).map((pie
 
 function logged(write, secret = '') {
   const lines = []
-  const secrets = new Secrets()
-  secrets.add(secret)
-  write(new Log({ info: (line) => lines.push(line) }, secrets))
+  const writer = { info: (line) => lines.push(line) }
+  const reporter = new Reporter({ listener: (event) => logEvent(writer, event), startedAt: 0 })
+  reporter.secrets.add(secret)
+  write(reporter)
   return lines.join('\n')
 }
 
@@ -91,7 +92,7 @@ test('the tail of a log drops a line that it may have cut', () => {
 
 function huge(jobs, allocations) {
   const outcomes = Array.from({ length: jobs }, (_, n) => {
-    const outcome = emptyOutcome('failed', 'é'.repeat(1500))
+    const outcome = { result: emptyResult('failed', 'é'.repeat(1500)), timeline: [], diagnosis: [] }
     const list = Array.from({ length: allocations }, (_, id) => ({
       id: String(id).padStart(36),
       name: 'x',
@@ -102,7 +103,7 @@ function huge(jobs, allocations) {
       ports: { http: '10.0.0.1:1' },
     }))
     Object.assign(outcome.result, {
-      'job-id': `job${n}`,
+      jobId: `job${n}`,
       allocations: list,
       addresses: list.map(() => '10.0.0.1:1'),
       diff: '+ x\n'.repeat(20_000),
@@ -110,7 +111,7 @@ function huge(jobs, allocations) {
     outcome.diagnosis.push({ title: 'log', text: 'line\n'.repeat(20_000) })
     return outcome
   })
-  return { command: 'deploy', outcomes }
+  return { command: 'deploy', jobs: outcomes }
 }
 
 test.for([
@@ -129,7 +130,7 @@ test.for([
   ])
   expect(Buffer.byteLength(renderSummary(report))).toBeLessThan(1024 * 1024)
   expect(renderSummary(report)).toContain('job0')
-  expect(renderComment('deploy', report.outcomes[0], null).length).toBeLessThan(65_536)
+  expect(renderComment('deploy', report.jobs[0], null).length).toBeLessThan(65_536)
   const dotenv = renderDotenv(outputs).text
   expect(Buffer.byteLength(dotenv)).toBeLessThanOrEqual(5000)
   expect(dotenv).toMatch(/^(NOMAD_DEPLOY_[A-Z_]+=.*\n){16,20}$/)

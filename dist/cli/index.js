@@ -28733,28 +28733,31 @@ module.exports = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("url");
 /***/ ((__webpack_module__, __unused_webpack___webpack_exports__, __nccwpck_require__) => {
 
 __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
-/* harmony import */ var _host_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5741);
-/* harmony import */ var _terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(7040);
+/* harmony import */ var _hosts_process_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1722);
+/* harmony import */ var _hosts_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(9973);
+/* harmony import */ var _hosts_v8_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(3388);
 
 
-await (0,_host_js__WEBPACK_IMPORTED_MODULE_0__/* .exit */ .N)(await (0,_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__/* .main */ .i)(process.argv.slice(2)));
+
+(0,_hosts_v8_js__WEBPACK_IMPORTED_MODULE_2__/* .tuneV8 */ .H)();
+await (0,_hosts_process_js__WEBPACK_IMPORTED_MODULE_0__/* .exit */ .N)(await (0,_hosts_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__/* .main */ .i)(process.argv.slice(2)));
 
 __webpack_async_result__();
 } catch(e) { __webpack_async_result__(e); } }, 1);
 
 /***/ }),
 
-/***/ 5741:
+/***/ 1722:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   N: () => (/* binding */ exit),
 /* harmony export */   t: () => (/* binding */ cancellationBySignal)
 /* harmony export */ });
-/* harmony import */ var _time_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(6146);
+/* harmony import */ var _support_time_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(2906);
 
 function cancellationBySignal(onRepeat = () => { }) {
-    const controller = (0,_time_js__WEBPACK_IMPORTED_MODULE_0__/* .linked */ .q)();
+    const controller = (0,_support_time_js__WEBPACK_IMPORTED_MODULE_0__/* .linked */ .q)();
     const cancel = () => (controller.signal.aborted ? onRepeat() : controller.abort());
     process.on('SIGINT', cancel).on('SIGTERM', cancel);
     return controller.signal;
@@ -28769,7 +28772,7 @@ async function exit(code) {
 
 /***/ }),
 
-/***/ 7040:
+/***/ 9973:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -28786,695 +28789,7 @@ const external_node_path_namespaceObject = __WEBPACK_EXTERNAL_createRequire(impo
 const consumers_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:stream/consumers");
 // EXTERNAL MODULE: external "node:crypto"
 var external_node_crypto_ = __nccwpck_require__(7598);
-// EXTERNAL MODULE: external "node:http"
-var external_node_http_ = __nccwpck_require__(7067);
-;// CONCATENATED MODULE: ./lib/errors.js
-class Failure extends Error {
-    name = 'Failure';
-    place;
-    constructor(message, place) {
-        super(message);
-        this.place = place;
-    }
-}
-function messageOf(error) {
-    return error instanceof Error ? error.message : String(error);
-}
-class Ending extends Error {
-    name = 'Ending';
-    status;
-    constructor(status, message) {
-        super(message);
-        this.status = status;
-    }
-}
-
-;// CONCATENATED MODULE: ./lib/words.js
-function count(n, noun) {
-    return `${n} ${noun}${n === 1 ? '' : 's'}`;
-}
-function shortId(id) {
-    return id.slice(0, 8);
-}
-function oneLine(text, limit = 1000) {
-    const line = text.replace(/\s+/g, ' ').trim();
-    return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(' ', limit)))} …` : line;
-}
-function sentence(text) {
-    return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.');
-}
-function some(items, limit = 3, separator = '; ') {
-    const more = items.length > limit ? [`and ${items.length - limit} more`] : [];
-    return [...items.slice(0, limit), ...more].join(separator);
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/faults.js
-
-
-
-const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
-const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i;
-const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
-const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method)\b.*not (found|started yet)|unknown allocation|no path to node/i;
-function classify(status, body) {
-    if (status === 429)
-        return 'busy';
-    if (status > 500 || status === 408)
-        return 'gateway';
-    const text = body.trim();
-    const isStock = text === '' ||
-        isMarkup(text) ||
-        text.startsWith('{') ||
-        text.replace(/^\d+ /, '').toLowerCase() === external_node_http_.STATUS_CODES[status]?.toLowerCase();
-    if (isStock)
-        return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign';
-    if (status === 404)
-        return MISSING.test(text) ? 'missing' : 'foreign';
-    if (status === 403)
-        return DENIED.test(text) ? 'denied' : /disabled|rejected/i.test(text) ? 'refused' : 'foreign';
-    if (status === 401)
-        return /unable to validate/i.test(text) ? 'refused' : 'foreign';
-    if (status !== 500)
-        return status === 400 || status === 409 || status === 413 ? 'refused' : 'foreign';
-    if (REFUSED.test(text))
-        return 'refused';
-    if (DENIED.test(text))
-        return 'denied';
-    return BUSY.test(text) ? 'busy' : 'unclear';
-}
-class Refusal extends Failure {
-    name = 'Refusal';
-    fault;
-    status;
-    body;
-    constructor(message, fault, status, body) {
-        super(message);
-        this.fault = fault;
-        this.status = status;
-        this.body = body;
-    }
-}
-function isDenial(error) {
-    return error instanceof Refusal && error.fault === 'denied';
-}
-function isRefusal(error, text) {
-    return error instanceof Refusal && text.test(error.body);
-}
-class Hiccup extends Error {
-    name = 'Hiccup';
-    mayHaveLanded;
-    wasAccepted;
-    refusal;
-    retryAfterMs;
-    constructor(message, details) {
-        super(message);
-        this.mayHaveLanded = details.mayHaveLanded;
-        this.wasAccepted = details.wasAccepted ?? false;
-        this.refusal = details.refusal;
-        this.retryAfterMs = details.retryAfterMs ?? 0;
-    }
-}
-function tidyError(body) {
-    const text = body.replace(/rpc error: /g, '').replace(/\d+ (errors? occurred|warnings?):\s*\*?/g, '');
-    return oneLine(text.trim().replace(/\n\s*\* /g, '; '), 2000);
-}
-function isMarkup(body) {
-    return /^\s*<(?!nil>)/.test(body);
-}
-function describeReply(status, body) {
-    const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (isMarkup(body) ? 'an HTML page' : body);
-    return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200);
-}
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
-const SETUP_FAULTS = [
-    [/ALTNAME_INVALID/, "Set `tls-server-name` to a name in Nomad's certificate, usually server.<region>.nomad."],
-    [/CERTIFICATE_REQUIRED/, 'Nomad wants a client certificate: set `client-cert` and `client-key`.'],
-    [
-        /ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/,
-        "Set `client-cert` and `client-key` to a pair that Nomad's CA signed.",
-    ],
-    [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
-    [
-        /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/,
-        "Set `ca-cert` to the CA that signed Nomad's certificate.",
-    ],
-    [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
-    [/^HPE_|HTTPParserError/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
-    [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],
-    [/^EACCES/, 'This user may not open it: check `nomad-addr`.'],
-];
-function describeNetworkError(error) {
-    const first = error instanceof AggregateError ? error.errors[0] : error;
-    const { code = '', name = '', reason } = first;
-    const text = typeof reason === 'string' && code.startsWith('ERR_SSL') ? reason : messageOf(first);
-    const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400);
-    const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1];
-    return { cause, wasSent: !NEVER_SENT.test(code), fix };
-}
-
-;// CONCATENATED MODULE: ./lib/register/write.js
-
-function writeOnce(api, write, readBack) {
-    let mayHaveLanded = false;
-    let wasAccepted = false;
-    return api.client.retry(async () => {
-        const landed = mayHaveLanded ? await readBack(wasAccepted) : undefined;
-        if (landed !== undefined)
-            return landed;
-        try {
-            return await write();
-        }
-        catch (error) {
-            const late = mayHaveLanded && error instanceof Refusal ? await readBack(wasAccepted) : undefined;
-            if (late !== undefined)
-                return late;
-            mayHaveLanded ||= error instanceof Hiccup && error.mayHaveLanded;
-            wasAccepted ||= error instanceof Hiccup && error.wasAccepted;
-            throw error;
-        }
-    }, api.signal);
-}
-
-;// CONCATENATED MODULE: ./lib/report/result.js
-const STATUSES = {
-    successful: { exitCode: 0, help: 'This version is healthy everywhere it should run, or the batch work exited 0, or the command did its work' },
-    submitted: { exitCode: 0, help: 'Nomad accepted the change, and `detach` asked not to wait' },
-    scheduled: { exitCode: 0, help: 'A periodic or parameterized job is registered; nothing runs yet' },
-    'awaiting-promotion': { exitCode: 0, help: 'The canaries are healthy and wait for a person or `command: promote`' },
-    failed: { exitCode: 1, help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` failed' },
-    'timed-out': { exitCode: 3, help: '`timeout` passed. The message says what was still awaited; lack of capacity is waited out' },
-    superseded: { exitCode: 4, help: 'Another version replaced this one before it finished' },
-    unknown: { exitCode: 5, help: 'Every trace of the outcome is gone' },
-    cancelled: { exitCode: 130, help: 'The step got SIGINT or SIGTERM. Nomad carries on, unless `rollback` is set' },
-};
-function isGreen(status) {
-    return STATUSES[status].exitCode === 0;
-}
-const OUTPUTS = {
-    status: `One of ${Object.keys(STATUSES).map((name) => `\`${name}\``).join(', ')}`,
-    message: 'One line that says why',
-    'job-id': "The job's ID; after `dispatch`, the child's",
-    namespace: "The job's namespace",
-    'job-version': 'The version that was registered or judged',
-    'job-modify-index': "The stored job's `JobModifyIndex`, for `check-index`; `0` in a plan for a new job",
-    'eval-id': 'The evaluation that the change started',
-    'ui-url': "The job's page in Nomad's UI",
-    'exit-code': "`0` for successful batch work; the failing task's code where it has one; else empty",
-    changed: '`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change',
-    'deployment-id': "This version's deployment; empty with `detach` and where the job has none",
-    'deployment-status': "Nomad's own status of that deployment",
-    allocations: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones',
-    addresses: 'JSON: `["host:port"]`, each running allocation\'s own, for `port`',
-    address: 'The best single address',
-    'address-stable': '`true` when both the host and the port of `address` survive a reschedule',
-    services: "JSON: `[{name, provider, id, address, dnsName, allocId}]`, live ones only; `dnsName` for Consul's",
-    'orphaned-services': 'JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step',
-    'rolled-back-to': 'The earlier version whose spec runs again, after `auto_revert`, `rollback` or `revert`',
-    diff: 'The plan, as text',
-    results: "JSON: one object a job, in input order, keyed by the names above, with native values and a system job's `coverage`",
-    'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
-};
-function emptyOutcome(status = 'unknown', message = '') {
-    const result = {
-        status,
-        message,
-        'job-id': null,
-        namespace: null,
-        'job-version': null,
-        'job-modify-index': null,
-        'eval-id': null,
-        'ui-url': null,
-        'exit-code': null,
-        changed: false,
-        'deployment-id': null,
-        'deployment-status': null,
-        allocations: [],
-        addresses: [],
-        address: null,
-        'address-stable': false,
-        services: [],
-        'orphaned-services': [],
-        'rolled-back-to': null,
-        diff: null,
-    };
-    return { result, timeline: [], diagnosis: [] };
-}
-function leadingResult({ outcomes }) {
-    return (outcomes.find(({ result }) => !isGreen(result.status)) ?? outcomes[0] ?? emptyOutcome()).result;
-}
-
-;// CONCATENATED MODULE: ./lib/collections.js
-function groupBy(items, keyOf) {
-    const groups = new Map();
-    for (const item of items) {
-        const key = keyOf(item);
-        const group = groups.get(key);
-        if (group)
-            group.push(item);
-        else
-            groups.set(key, [item]);
-    }
-    return groups;
-}
-function collections_sum(numbers) {
-    return numbers.reduce((total, each) => total + each, 0);
-}
-function newest(items) {
-    let best;
-    for (const item of items)
-        if (!best || item.CreateIndex > best.CreateIndex)
-            best = item;
-    return best;
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/allocation.js
-
-
-function groupOf(alloc, job) {
-    return job.TaskGroups?.find((group) => group.Name === alloc.TaskGroup);
-}
-function hasEnded(alloc) {
-    return alloc.ClientStatus === 'complete' || alloc.ClientStatus === 'failed' || alloc.ClientStatus === 'lost';
-}
-function isLive(alloc) {
-    return (!alloc.isGone &&
-        alloc.DesiredStatus === 'run' &&
-        (alloc.ClientStatus === 'pending' || alloc.ClientStatus === 'running'));
-}
-function isUp(alloc, job) {
-    if (!isLive(alloc) || alloc.ClientStatus !== 'running')
-        return false;
-    return (groupOf(alloc, job)?.Tasks ?? []).every((task) => {
-        const state = alloc.TaskStates?.[task.Name];
-        return !state || (!state.Failed && (state.State === 'running' || (task.Lifecycle && !task.Lifecycle.Sidecar)));
-    });
-}
-function restartsOf(alloc) {
-    return collections_sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts));
-}
-function hasSucceeded(alloc, job) {
-    if (alloc.ClientStatus !== 'complete' || alloc.ClientDescription?.includes('max_run_duration'))
-        return false;
-    const tasks = groupOf(alloc, job)?.Tasks ?? [];
-    const leader = tasks.filter((task) => task.Leader);
-    const finished = (task) => {
-        const events = alloc.TaskStates?.[task.Name]?.Events ?? [];
-        const end = events.findLastIndex((event) => event.Type === 'Terminated');
-        if (end < 0)
-            return alloc.DesiredStatus === 'run' && !events.some(isKill);
-        const start = events.findLastIndex((event) => event.Type === 'Started');
-        return start < end && !exitCodeOf(events[end]) && !events.slice(start + 1, end).some(isKill);
-    };
-    return (leader.length > 0 ? leader : tasks.filter((task) => !task.Lifecycle)).every(finished);
-}
-function mayBeRescheduled(alloc, job) {
-    const policy = groupOf(alloc, job)?.ReschedulePolicy;
-    if (alloc.NextAllocation || alloc.DesiredStatus !== 'run' || policy?.Unlimited)
-        return true;
-    if (!policy)
-        return false;
-    const recent = alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval);
-    return (recent?.length ?? 0) < policy.Attempts;
-}
-function nameOf(alloc) {
-    return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`;
-}
-const TROUBLE = /^(Driver Failure|Setup Failure|Failed |Task hook failed|Disk Resources Exceeded)/;
-const STALLS = /^(Template|Driver|Downloading Artifacts)$/;
-function causeOf(alloc) {
-    const blame = ([, state]) => (state.Failed ? 0 : state.Restarts > 0 ? 1 : 2);
-    const tasks = Object.entries(alloc.TaskStates ?? {}).sort((a, b) => blame(a) - blame(b));
-    for (const describe of [crashOf, complaintOf]) {
-        for (const [task, state] of tasks) {
-            const cause = describe(state);
-            if (cause)
-                return { task, exitCode: cause.exitCode, text: oneLine(`task "${task}" ${cause.text}`, 500) };
-        }
-    }
-    const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
-    return isLive(alloc) ? undefined : { task: undefined, text: oneLine(text), exitCode: undefined };
-}
-function crashOf({ Events, Failed, Restarts }) {
-    const events = Events ?? [];
-    if (!Failed && Restarts === 0)
-        return undefined;
-    const event = events.findLast((each, at) => TROUBLE.test(each.Type) || (each.Type === 'Terminated' && !isKill(events[at - 1])) || (Failed && isOwnKill(each)));
-    if (!event)
-        return undefined;
-    if (event.Type !== 'Terminated')
-        return { text: `failed (${event.Type}): ${event.DisplayMessage}` };
-    const exitCode = exitCodeOf(event);
-    const signal = Number(event.Details?.signal);
-    const how = event.Details?.oom_killed === 'true'
-        ? 'ran out of memory (OOM) and exited'
-        : signal
-            ? `got signal ${signal} and exited`
-            : 'exited';
-    return { text: `${how} with code ${exitCode}`, exitCode };
-}
-function complaintOf({ Events, State }) {
-    const last = Events?.at(-1);
-    const unhealthy = Events?.findLast((event) => event.Type === 'Alloc Unhealthy' || event.Type === 'Restart Signaled');
-    const stall = Events?.findLast((event) => event.Type === 'Template') ?? (last && STALLS.test(last.Type) ? last : undefined);
-    if (State === 'pending' && stall)
-        return { text: `has not started: ${stall.DisplayMessage}` };
-    return unhealthy && { text: `is unhealthy: ${unhealthy.DisplayMessage}` };
-}
-function isKill(event) {
-    return event?.Type === 'Killing' || event?.Type === 'Killed';
-}
-function isOwnKill(event) {
-    return event.Type === 'Killing' && /fail|error/i.test(event.DisplayMessage ?? '');
-}
-function exitCodeOf(event) {
-    return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0);
-}
-
-// EXTERNAL MODULE: ./node_modules/compare-versions/lib/umd/index.js
-var umd = __nccwpck_require__(2026);
-;// CONCATENATED MODULE: ./lib/rollout/eligibility.js
-
-function whyUnavailable(node, job) {
-    const datacenters = job.Datacenters ?? ['*'];
-    const pool = job.NodePool || 'default';
-    if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) {
-        return `it is in datacenter ${node.Datacenter}`;
-    }
-    if (pool !== 'all' && pool !== (node.NodePool || 'default'))
-        return `it is in node pool ${node.NodePool}`;
-    if (node.Status !== 'ready')
-        return `it is ${node.Status}`;
-    if (node.Drain)
-        return 'it is draining';
-    return node.SchedulingEligibility === 'eligible' ? undefined : 'it is drained or marked ineligible';
-}
-function whyFiltered(node, job, group) {
-    const tasks = group.Tasks ?? [];
-    const driver = tasks.find(({ Driver }) => Driver && node.Drivers && !node.Drivers[Driver]?.Healthy)?.Driver;
-    if (driver)
-        return `its ${driver} driver is missing or unhealthy`;
-    if (!node.Attributes)
-        return undefined;
-    const volume = Object.values(group.Volumes ?? {}).find(({ Type, Source }) => Type === 'host' && !Object.hasOwn(node.HostVolumes ?? {}, Source));
-    if (volume)
-        return `it has no host volume "${volume.Source}"`;
-    const constraints = [job, group, ...tasks].flatMap((each) => each.Constraints ?? []);
-    const broken = constraints.find((constraint) => holds(constraint, node) === false);
-    return broken && `constraint "${[broken.LTarget, broken.Operand, broken.RTarget].join(' ').trim()}" excludes it`;
-}
-function hasHiddenFilters(job) {
-    const isPlain = (port) => !port.HostNetwork || port.HostNetwork === 'default';
-    return job.TaskGroups.some((group) => group.Tasks?.some((task) => task.Resources?.Devices?.length) ||
-        Object.keys(group.Volumes ?? {}).length > 0 ||
-        group.Networks?.some((net) => (net.Mode || 'host') !== 'host' ||
-            ![...(net.ReservedPorts ?? []), ...(net.DynamicPorts ?? [])].every(isPlain)) ||
-        [job, group].some((each) => each.Constraints?.some(({ Operand }) => Operand === 'distinct_property')));
-}
-function nodeValue(name, node) {
-    const own = {
-        'node.unique.id': node.ID,
-        'node.unique.name': node.Name,
-        'node.datacenter': node.Datacenter,
-        'node.class': node.NodeClass ?? '',
-        'node.pool': node.NodePool,
-    };
-    const [table, key] = name.startsWith('attr.')
-        ? [node.Attributes, name.slice(5)]
-        : name.startsWith('meta.')
-            ? [node.Meta, name.slice(5)]
-            : [own, name];
-    return table && Object.hasOwn(table, key) ? table[key] : undefined;
-}
-function holds({ LTarget, RTarget, Operand }, node) {
-    const resolve = (target) => target.startsWith('${') ? nodeValue(target.slice(2, -1), node) : target;
-    const [left, right] = [resolve(LTarget), resolve(RTarget)];
-    if (Operand === 'is_set' || Operand === 'is_not_set')
-        return (left !== undefined) === (Operand === 'is_set');
-    if (Operand === '!=' || Operand === 'not')
-        return left !== right;
-    const test = Object.hasOwn(OPERATORS, Operand) ? OPERATORS[Operand] : undefined;
-    if (!test)
-        return undefined;
-    return left !== undefined && right !== undefined && test(left, right);
-}
-const equals = (left, right) => left === right;
-const containsAll = (left, right) => items(right).every((item) => items(left).includes(item));
-const OPERATORS = {
-    '=': equals,
-    '==': equals,
-    is: equals,
-    '<': (left, right) => order(left, right) < 0,
-    '<=': (left, right) => order(left, right) <= 0,
-    '>': (left, right) => order(left, right) > 0,
-    '>=': (left, right) => order(left, right) >= 0,
-    regexp: matchesRegexp,
-    set_contains: containsAll,
-    set_contains_all: containsAll,
-    set_contains_any: (left, right) => items(right).some((item) => items(left).includes(item)),
-    version: matchesVersion,
-    semver: matchesVersion,
-};
-function items(text) {
-    return text.split(',').map((item) => item.trim());
-}
-function order(left, right) {
-    const difference = left && right ? Number(left) - Number(right) : Number.NaN;
-    return Number.isNaN(difference) ? Number(left > right) - Number(left < right) : difference;
-}
-function matchesRegexp(text, pattern) {
-    if (/\[\[:|\\[AzQpP]/.test(pattern))
-        return undefined;
-    try {
-        return new RegExp(pattern.replace(/^\(\?i\)/, ''), pattern.startsWith('(?i)') ? 'i' : '').test(text);
-    }
-    catch {
-        return undefined;
-    }
-}
-function matchesVersion(version, ranges) {
-    const verdicts = items(ranges).map((range) => {
-        const [, operator = '=', wanted = ''] = /^(>=|<=|!=|~>|[<>=])?\s*(.*)$/.exec(range) ?? [];
-        if (!(0,umd.validate)(version) || !(0,umd.validate)(wanted))
-            return undefined;
-        if (operator !== '~>')
-            return (0,umd.compare)(version, wanted, operator);
-        const fixed = wanted.split('.').slice(0, -1);
-        return (0,umd.compare)(version, wanted, '>=') && fixed.every((part, at) => version.split('.')[at] === part);
-    });
-    return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
-}
-function matchesGlob(pattern, text) {
-    const parts = pattern.split('*').map((part) => part.replace(/\W/g, '\\$&'));
-    return new RegExp(`^${parts.join('.*')}$`).test(text);
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/placement.js
-
-function describePlacement(failures) {
-    return Object.entries(failures ?? {}).map(([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(', ')}`);
-}
-function causes(metrics) {
-    const isSample = metrics.NodesEvaluated === 1 &&
-        metrics.NodesExhausted === 1 &&
-        Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1);
-    const more = isSample && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, 'more placement')} failed`] : [];
-    const found = [
-        ...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, 'node')}`),
-        ...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}`),
-        ...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`),
-    ];
-    if (found.length > 0)
-        return [...found, ...more];
-    if (metrics.NodesEvaluated === 0)
-        return ['no node is ready and eligible in its datacenters and node pool'];
-    return [`none of ${count(metrics.NodesEvaluated, 'node')} fits`];
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/snapshot.js
-
-
-class Snapshot {
-    target;
-    job;
-    goneAt;
-    wasStopped = false;
-    evaluations = new Map();
-    deployments = new Map();
-    witnessed = new Set();
-    allocations = new Map();
-    versions = [];
-    summary;
-    nodes;
-    stream = 'none';
-    reevaluates = false;
-    knownFailures;
-    changedAt;
-    revision = 0;
-    allocationsIndex;
-    replacedAt = Number.POSITIVE_INFINITY;
-    constructor(target, now) {
-        this.target = target;
-        this.job = target.job;
-        this.changedAt = now;
-        if (target.evalId)
-            this.expect(target.evalId, target.since, now);
-        this.knownFailures = target.failuresBefore;
-    }
-    expect(id, index, now) {
-        const JobID = this.target.job.ID;
-        this.evaluations.set(id, {
-            ID: id,
-            JobID,
-            Status: 'pending',
-            TriggeredBy: 'job-register',
-            CreateIndex: index,
-            ModifyIndex: index,
-        });
-        this.touch(true, now);
-    }
-    takeJob(job, now) {
-        if (!job) {
-            const isNews = this.goneAt === undefined;
-            this.goneAt ??= now;
-            return this.touch(isNews, now);
-        }
-        const hasReturned = this.goneAt !== undefined;
-        this.goneAt = undefined;
-        return this.touch(this.noteJob(job) || hasReturned, now);
-    }
-    takeEvaluations(list, index, now) {
-        return this.touch(merge(this.evaluations, list, index, (each) => each), now);
-    }
-    takeDeployments(list, index, now) {
-        for (const deployment of list)
-            if (!hasFinished(deployment))
-                this.witnessed.add(deployment.ID);
-        return this.touch(merge(this.deployments, list, index, (each) => each), now);
-    }
-    takeAllocations(list, index, now, clockOffsetMs = 0) {
-        const { evalId, since } = this.target;
-        const changed = merge(this.allocations, list, index, (alloc, known) => {
-            const predatesUs = this.allocationsIndex === undefined && (!evalId || alloc.CreateIndex < since);
-            return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
-        });
-        this.allocationsIndex = index;
-        return this.touch(changed, now);
-    }
-    takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
-        if (job)
-            this.touch(this.noteJob(job), now);
-        if (stoppedAt && stoppedAt > this.target.since)
-            this.wasStopped = this.touch(true, now);
-        if (evaluation && isNewer(evaluation, this.evaluations)) {
-            this.evaluations.set(evaluation.ID, evaluation);
-            this.touch(true, now);
-        }
-        if (allocation && isNewer(allocation, this.allocations)) {
-            const known = this.allocations.get(allocation.ID);
-            this.allocations.set(allocation.ID, this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now));
-            this.touch(true, now);
-        }
-    }
-    noteJob(job) {
-        if (job.JobModifyIndex > this.target.job.JobModifyIndex) {
-            this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
-        }
-        if (job.ModifyIndex <= this.job.ModifyIndex)
-            return false;
-        this.job = job;
-        return true;
-    }
-    versionOf(alloc, known) {
-        const { job, evalId } = this.target;
-        if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt)
-            return job.Version;
-        if (known)
-            return known.JobVersion;
-        return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
-    }
-    see(alloc, known, now, startGuess) {
-        const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= this.target.since;
-        if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined)
-            this.knownFailures++;
-        const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
-        const upSince = Math.min((isSameRun && known.upSince) || now, startGuess || now);
-        return {
-            ...alloc,
-            firstSeenAt: known?.firstSeenAt ?? now,
-            upSince: isUp(alloc, this.target.job) ? upSince : undefined,
-        };
-    }
-    touch(changed, now) {
-        if (changed) {
-            this.changedAt = now;
-            this.revision++;
-            this.summary = undefined;
-        }
-        return changed;
-    }
-}
-function hasFinished({ Status }) {
-    return Status === 'successful' || Status === 'failed' || Status === 'cancelled';
-}
-function failuresIn(summary) {
-    return collections_sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
-}
-function startedAt(alloc) {
-    const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === 'running');
-    return running.length === 0 ? Number.NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? '')));
-}
-function isNewer(item, known) {
-    return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
-}
-function merge(known, list, index, see) {
-    let changed = false;
-    const listed = new Set();
-    for (const item of list) {
-        listed.add(item.ID);
-        const old = known.get(item.ID);
-        if (old && old.ModifyIndex > item.ModifyIndex)
-            continue;
-        changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
-        known.set(item.ID, see(item, old));
-    }
-    for (const [id, old] of known) {
-        if (listed.has(id) || old.isGone || (index > 1 && old.ModifyIndex > index))
-            continue;
-        known.set(id, { ...old, isGone: true });
-        changed = true;
-    }
-    return changed;
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/view.js
-
-
-
-function viewOf(snapshot, now) {
-    const { job, since } = snapshot.target;
-    const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
-    const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
-    const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
-    const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ['pending', 'blocked'].includes(each.Status));
-    const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
-    const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
-    return {
-        snapshot,
-        now,
-        job,
-        since,
-        isNew: since <= job.JobModifyIndex,
-        groups: job.TaskGroups.filter((group) => countOf(group) > 0),
-        deployment,
-        isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
-        own: allocations.filter((each) => each.JobVersion === job.Version),
-        earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
-        evaluations,
-        isEvaluating: open.some((each) => each.Status === 'pending' && !isDelayed(each)),
-        isQuiet: open.every((each) => each.TriggeredBy === 'max-disconnect-timeout'),
-        obstacles: open.some((each) => each.Status === 'blocked') ? describePlacement(refusals[0]?.FailedTGAllocs) : [],
-    };
-}
+;// CONCATENATED MODULE: ./lib/model/job.js
 function countOf(group) {
     return group.Count ?? 1;
 }
@@ -29487,667 +28802,17 @@ function isBatchWork({ Type }) {
 function runsOnEveryNode({ Type }) {
     return Type === 'system' || Type === 'sysbatch';
 }
-function slotsOf(allocations, group, job) {
-    const members = allocations.filter((each) => each.TaskGroup === group.Name);
-    return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name));
-}
-function hasUnlistedAllocations({ snapshot }) {
-    const counted = collections_sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running));
-    return counted > 0 && ![...snapshot.allocations.values()].some(isLive);
-}
-function isDelayed({ WaitUntil, TriggeredBy }) {
-    return Date.parse(WaitUntil ?? '') > 0 || TriggeredBy === 'failed-follow-up';
+function needsEventStream(job) {
+    return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job));
 }
 
-;// CONCATENATED MODULE: ./lib/rollout/coverage.js
-
-
-
-
-
-
-
-function survey(view) {
-    const { snapshot, evaluations, since } = view;
-    const last = evaluations
-        .filter((each) => each.Status === 'complete' && each.QueuedAllocations)
-        .sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
-    const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === 'complete' || (each.isGone && each.Status === 'pending')));
-    const index = newest(finished)?.CreateIndex ?? 0;
-    const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
-    const refusals = describePlacement(last?.FailedTGAllocs);
-    const queuedOf = ({ Name }) => Math.max(0, (last && last.ModifyIndex >= index
-        ? last.QueuedAllocations?.[Name]
-        : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
-    const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]));
-    const posts = view.groups.flatMap((group) => {
-        const own = slotsOf(view.own, group, view.job);
-        const earlier = slotsOf(view.earlier, group, view.job);
-        const ruling = { index, queued: queuedOf(group), refusals, hasUnseenFailure };
-        const inherits = view.job.Type === 'sysbatch' &&
-            own.size === 0 &&
-            index > 0 &&
-            !last?.FailedTGAllocs?.[group.Name] &&
-            !view.isEvaluating;
-        return [...new Set([...nodes.keys(), ...own.keys(), ...earlier.keys()])].map((nodeId) => {
-            const older = earlier.get(nodeId) ?? [];
-            const history = inherits
-                ? older.filter((each) => each === newest(older) && hasEnded(each))
-                : (own.get(nodeId) ?? []);
-            const node = nodes.get(nodeId);
-            const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId);
-            return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older, ruling) };
-        });
-    });
-    return { posts, queued: collections_sum(view.groups.map(queuedOf)), refusals, hasUnseenFailure };
-}
-function stateOf({ job, snapshot }, group, node, history, older, ruling) {
-    const last = newest(history);
-    const live = node?.Status === 'down' ? undefined : history.find(isLive);
-    const outdated = older.find(isLive);
-    const cause = last && causeOf(last)?.text;
-    const hasCrashed = last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run');
-    const crashed = { state: 'crashed', alloc: last, why: `its allocation failed: ${cause}` };
-    if (job.Type === 'sysbatch') {
-        const done = history.find((each) => hasSucceeded(each, job));
-        if (done)
-            return { state: 'done', alloc: done, why: 'its work is done' };
-        if (hasCrashed)
-            return crashed;
-    }
-    if (live)
-        return { state: 'live', alloc: live, why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}` };
-    const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && 'it has left the cluster';
-    if (outdated && !unavailable) {
-        return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` };
-    }
-    const excuse = unavailable ?? (node && whyFiltered(node, job, group));
-    if (job.Type === 'sysbatch' && last) {
-        return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` };
-    }
-    if (excuse)
-        return { state: 'excluded', why: excuse };
-    if (!last && older.some((each) => each.DesiredStatus === 'run' && each.ModifyIndex > ruling.index)) {
-        return { state: 'missing', why: 'the allocation of an older version has ended, and nothing replaced it' };
-    }
-    const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
-    if (hasCrashed && (node || !isPassedOver))
-        return crashed;
-    const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run';
-    if (!node && !hasCrashed && !hasVanished) {
-        return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` };
-    }
-    if (isPassedOver)
-        return { state: 'excluded', why: 'the scheduler filters it out', isPresumed: true };
-    return { state: 'missing', alloc: last, why: (ruling.queued > 0 && ruling.refusals[0]) || 'it has no allocation' };
-}
-function coverageOf(view, { posts, queued }) {
-    const isWell = ({ state, alloc }) => view.job.Type === 'sysbatch' ? state === 'done' : state === 'live' && alloc !== undefined && isUp(alloc, view.job);
-    const nodes = [...groupBy(posts, (post) => post.nodeId).values()].map((here) => {
-        const due = here.filter((post) => post.state !== 'excluded');
-        const flaw = due.length > 0 ? due.find((post) => !isWell(post)) : here[0];
-        return { node: here[0]?.node ?? '', eligible: due.length > 0, reason: flaw?.why };
-    });
-    const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
-    return {
-        running: nodes.filter(({ reason }) => reason === undefined).length,
-        eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
-        nodes: nodes
-            .flatMap(({ reason, ...node }) => (reason === undefined ? [] : [{ ...node, reason }]))
-            .sort((a, b) => (a.node < b.node ? -1 : 1)),
-    };
+;// CONCATENATED MODULE: ./lib/model/outcome.js
+function versionFacts(job, evalId) {
+    return { jobVersion: job.Version, jobModifyIndex: job.JobModifyIndex, evalId: evalId ?? null };
 }
 
-// EXTERNAL MODULE: ./lib/time.js
-var lib_time = __nccwpck_require__(6146);
-;// CONCATENATED MODULE: ./lib/rollout/diagnosis.js
-
-
-
-
-
-const KIND_LIMIT = 3;
-const BYTES_PER_LINE = 512;
-const TAIL_BYTES = { least: 16 * 1024, most: 1024 * 1024 };
-async function diagnose(api, view, culprit, logLines, log) {
-    const placement = view.obstacles.length > 0 ? [{ title: 'Placement', text: view.obstacles.join('\n') }] : [];
-    const sections = await Promise.all(suspects(view, culprit).map(async ({ alloc, alike }) => {
-        const cause = causeOf(alloc);
-        const tasks = Object.entries(alloc.TaskStates ?? {}).filter(([name]) => name === cause?.task || (!cause?.task && isMain(name, alloc, view)));
-        const others = alike > 1 ? `, and ${count(alike - 1, 'other')} like it` : '';
-        const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf(alloc)}${others})`;
-        const events = tasks.flatMap(([name, state]) => eventLines(state, tasks.length > 1 ? `${name}: ` : ''));
-        const started = tasks.filter(([, state]) => hasStarted(state)).slice(0, KIND_LIMIT);
-        const logs = logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, log))) : [];
-        return [{ title, text: events.join('\n') }, ...logs.flat()];
-    }));
-    return [...placement, ...sections.flat()];
-}
-function suspects(view, culprit) {
-    const isUnwell = (alloc) => !hasSucceeded(alloc, view.job) &&
-        (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === undefined) &&
-        (alloc.DesiredStatus === 'run' || alloc.ClientStatus === 'failed');
-    const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex);
-    const explained = unwell.filter(causeOf);
-    const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful');
-    const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined);
-    const kinds = new Map();
-    for (const alloc of new Set([
-        ...(culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []),
-        ...(explained.length > 0 ? explained : slow),
-    ])) {
-        const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`;
-        const kind = kinds.get(key) ?? { alloc, alike: 0 };
-        kind.alike++;
-        kinds.set(key, kind);
-    }
-    return [...kinds.values()].slice(0, KIND_LIMIT);
-}
-function isMain(task, alloc, { job }) {
-    return !groupOf(alloc, job)?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle;
-}
-function hasStarted({ State, Events }) {
-    return State === 'running' || (Events ?? []).some(({ Type }) => Type === 'Started' || Type === 'Terminated');
-}
-function eventLines({ Events }, prefix) {
-    return (Events ?? []).map(({ Time, Type, DisplayMessage }) => {
-        const time = new Date(Time / lib_time/* NANOS_PER_MS */.tu || 0).toISOString().slice(11, 19);
-        return `${time}  ${prefix}${Type}${DisplayMessage ? `: ${DisplayMessage}` : ''}`;
-    });
-}
-async function tails(api, alloc, task, lines, log) {
-    const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE));
-    const name = `task "${task}" in allocation ${shortId(alloc.ID)}`;
-    try {
-        const types = ['stderr', 'stdout'];
-        const texts = await api.briefly((brief) => Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))));
-        if (texts.every((text) => text === null))
-            log.warning(`Nomad no longer has the logs of ${name}.`);
-        return texts.flatMap((text, at) => text?.trim() ? [{ title: `${types[at]} of ${name}`, text: lastLines(text, lines, bytes) }] : []);
-    }
-    catch (error) {
-        log.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`);
-        return [];
-    }
-}
-function lastLines(text, lines, bytes) {
-    const isCut = Buffer.byteLength(text) >= bytes;
-    const all = text.trimEnd().split('\n');
-    const whole = !isCut ? all : all.length > 1 ? all.slice(1) : [`…${all[0]?.slice(TAIL_BYTES.least / 4)}`];
-    return whole.slice(-lines).join('\n');
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/verdict/common.js
-
-
-const CRASH_LIMIT = 3;
-const GRACE_MS = { seen: 2000, unseen: 10_000 };
-const EVALUATING = { status: 'waiting', reason: 'waiting for the scheduler' };
-function blame(alloc) {
-    return `${causeOf(alloc)?.text ?? `it is ${alloc.ClientStatus}`} (${nameOf(alloc)})`;
-}
-function failure(culprit, remark) {
-    return { status: 'failed', reason: [blame(culprit), remark].filter(Boolean).join(', '), culprit };
-}
-function crashesIn(slot, { since }) {
-    return slot.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since).length;
-}
-function awaitPlacement(view, down, final) {
-    if (view.obstacles.length > 0)
-        return { status: 'waiting', reason: view.obstacles.join('; ') };
-    const reason = down ? `waiting for a replacement: ${blame(down)}` : 'waiting for the allocations to appear';
-    if (!view.isQuiet)
-        return down || !view.isEvaluating ? { status: 'waiting', reason } : EVALUATING;
-    if (hasUnlistedAllocations(view))
-        return { status: 'waiting', reason, isDoubtful: true };
-    const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
-    return view.now < until ? { status: 'waiting', reason, until, isDoubtful: true } : final;
-}
-function worstOf(verdicts) {
-    const final = verdicts.find((each) => each && each.status !== 'waiting');
-    const waits = verdicts.filter((each) => each?.status === 'waiting');
-    if (final || waits.length === 0)
-        return final;
-    let until = Number.POSITIVE_INFINITY;
-    for (const wait of waits)
-        until = Math.min(until, wait.until ?? until);
-    const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join('; ');
-    return { status: 'waiting', reason, until, isDoubtful: waits.some((each) => each.isDoubtful) };
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/verdict/deployment.js
-
-
-
-
-
-function deploymentFailure(view) {
-    const { deployment, isHistory } = view;
-    if (deployment?.Status !== 'failed' || isHistory)
-        return undefined;
-    const culprit = troubled(view);
-    const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
-    const isReverted = source !== undefined && !/not rolling back/.test(deployment.StatusDescription);
-    const cause = culprit ? [blame(culprit)] : view.obstacles;
-    const reason = [`deployment ${shortId(deployment.ID)}: ${deployment.StatusDescription}`, ...cause].join('; ');
-    return { status: 'failed', reason, culprit, rolledBackTo: isReverted ? Number(source) : undefined };
-}
-function groupsIn(deployment) {
-    return new Map(Object.entries(deployment?.TaskGroups ?? {}).flatMap(([name, group]) => (group ? [[name, group]] : [])));
-}
-function judgeActiveDeployment(view) {
-    const { deployment } = view;
-    if (!deployment || deployment.isGone || hasFinished(deployment))
-        return undefined;
-    const groups = [...groupsIn(deployment).values()];
-    const total = (field) => collections_sum(groups.map(field));
-    const held = groups.filter(isHeld);
-    const wanted = total((group) => (isHeld(group) ? group.DesiredCanaries : group.DesiredTotal));
-    const [placed, healthy, unhealthy] = [
-        total((g) => g.PlacedAllocs),
-        total((g) => g.HealthyAllocs),
-        total((g) => g.UnhealthyAllocs),
-    ];
-    const name = `deployment ${shortId(deployment.ID)}`;
-    const fit = new Set(view.own
-        .filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== undefined)
-        .map((each) => each.ID));
-    const isReady = (group) => isHeld(group)
-        ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries
-        : group.HealthyAllocs >= group.DesiredTotal;
-    if (deployment.Status === 'running' && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
-        const canaries = collections_sum(held.map((group) => group.DesiredCanaries));
-        const subject = canaries === 1 ? 'the canary is healthy and waits' : `${canaries} canaries are healthy and wait`;
-        return { status: 'awaiting-promotion', reason: `${subject} for promotion in ${name}` };
-    }
-    const culprit = troubled(view);
-    const counts = `${healthy} of ${wanted} ${held.length > 0 ? 'healthy before promotion' : 'healthy'}, ${placed} placed`;
-    const state = deployment.Status === 'running' ? '' : ` is ${deployment.Status}`;
-    const reason = [
-        `${name}${state}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ''}`,
-        ...view.obstacles,
-        ...(culprit ? [blame(culprit)] : []),
-    ];
-    const on = ['deployments'];
-    if (unhealthy > 0 || (wanted > 0 && healthy >= wanted))
-        on.push('allocations');
-    if (placed === 0 ||
-        view.obstacles.length > 0 ||
-        view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === 'pending' && !each.isGone)) {
-        on.push('evaluations');
-    }
-    return { status: 'waiting', reason: reason.join('; '), on };
-}
-function troubled({ own }) {
-    const unwell = own.filter((each) => each.DeploymentStatus?.Healthy !== true || each.ClientStatus === 'failed');
-    return (newest(unwell.filter((each) => each.ClientStatus === 'failed')) ??
-        newest(unwell.filter((each) => causeOf(each)?.task)));
-}
-function isHeld(group) {
-    return group.DesiredCanaries > 0 && !group.Promoted;
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/pace.js
-const ALLOWANCES = {
-    deployments: { burst: 6, perSecond: 1.5, leisureMs: 15_000 },
-    allocations: { burst: 4, perSecond: 1, leisureMs: 3000 },
-    evaluations: { burst: 3, perSecond: 1, leisureMs: 15_000 },
-    job: { burst: 2, perSecond: 0.25, leisureMs: 15_000 },
-};
-const LONGEST_IDLE_PAUSE_MS = 5000;
-const HELD_MS = 900;
-const LARGE_LIST = 2500;
-class Pace {
-    allowance;
-    restedAt = 0;
-    repliedAt;
-    size = 0;
-    falseAlarms = 0;
-    isUrgent = false;
-    hasPass = false;
-    constructor(part, now) {
-        this.allowance = ALLOWANCES[part];
-        this.repliedAt = now;
-    }
-    dueAt() {
-        const { burst, leisureMs } = this.allowance;
-        if (this.hasPass)
-            return 0;
-        const rested = this.restedAt - (burst - 1) * this.costMs();
-        const idle = this.repliedAt + this.idlePauseMs();
-        return Math.max(rested, idle, this.isUrgent ? 0 : this.repliedAt + leisureMs * this.weight());
-    }
-    asked(now) {
-        this.hasPass = false;
-        this.restedAt = Math.max(this.restedAt, now) + this.costMs();
-    }
-    replied(now, reply) {
-        this.repliedAt = now;
-        this.size = reply.size;
-        this.falseAlarms = reply.changed || reply.tookMs > HELD_MS ? 0 : this.falseAlarms + 1;
-    }
-    urge(isUrgent) {
-        if (isUrgent && !this.isUrgent)
-            this.hasPass = true;
-        this.isUrgent = isUrgent;
-    }
-    stir() {
-        this.falseAlarms = 0;
-    }
-    idlePauseMs() {
-        const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1);
-        return this.falseAlarms === 0 || isSecondOfPair
-            ? 0
-            : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1));
-    }
-    costMs() {
-        return (1000 / this.allowance.perSecond) * this.weight();
-    }
-    weight() {
-        return 1 + this.size / LARGE_LIST;
-    }
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/feeds.js
-
-
-
-
-
-const DETAIL_LIMIT = 50;
-class Feeds {
-    news = new lib_time/* Bell */.Ir();
-    snapshot;
-    nodes;
-    parts;
-    indexes = new Map();
-    paces = new Map();
-    repacing = new lib_time/* Bell */.Ir();
-    evaluationChanges = 0;
-    constructor(snapshot, nodes) {
-        const { job, goal } = snapshot.target;
-        this.snapshot = snapshot;
-        this.nodes = nodes;
-        this.parts = ['job', 'allocations', 'evaluations'];
-        if (goal === 'run' && !isBatchWork(job))
-            this.parts.push('deployments');
-        this.indexes.set('job', job.ModifyIndex);
-    }
-    async open(api) {
-        await Promise.all(this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part)));
-    }
-    async refresh(api) {
-        const { snapshot } = this;
-        const { job, goal } = snapshot.target;
-        const before = this.evaluationChanges;
-        await this.read(api, 'allocations');
-        const [summary, nodes] = await Promise.all([
-            goal === 'run' ? api.summary(job.ID) : undefined,
-            goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
-            ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
-        ]);
-        if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
-            snapshot.versions = await api.versions(job.ID);
-        }
-        snapshot.nodes = nodes;
-        snapshot.summary = summary?.value ?? undefined;
-        return before === this.evaluationChanges;
-    }
-    follow(api) {
-        return Promise.all(this.parts.map((part) => this.followPart(api, part)));
-    }
-    urge(parts = this.parts) {
-        for (const part of this.parts)
-            this.paceOf(part).urge(parts.includes(part));
-        this.repacing.ring();
-    }
-    async followPart(api, part) {
-        const pace = this.paceOf(part);
-        for (;;) {
-            while (pace.dueAt() > Date.now())
-                await this.repacing.wait(pace.dueAt() - Date.now(), api.signal);
-            const began = Date.now();
-            pace.asked(began);
-            const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0));
-            pace.replied(Date.now(), { tookMs: Date.now() - began, changed, size });
-        }
-    }
-    async read(api, part, after = 0) {
-        const { index, changed, size } = await this.take(api, part, after);
-        this.indexes.set(part, index);
-        if (changed) {
-            if (part === 'evaluations')
-                this.evaluationChanges++;
-            for (const pace of this.paces.values())
-                pace.stir();
-            this.repacing.ring();
-            this.news.ring();
-        }
-        return { changed, size };
-    }
-    async take(api, part, after) {
-        const { snapshot } = this;
-        const id = snapshot.target.job.ID;
-        switch (part) {
-            case 'job': {
-                const { value, index } = await api.job(id, after);
-                return { index, size: Number(value !== null), changed: snapshot.takeJob(value, Date.now()) };
-            }
-            case 'evaluations': {
-                const { value, index } = await api.evaluations(id, after);
-                return { index, size: value.length, changed: snapshot.takeEvaluations(value, index, Date.now()) };
-            }
-            case 'deployments': {
-                const { value, index } = await api.deployments(id, after);
-                return { index, size: value.length, changed: snapshot.takeDeployments(value, index, Date.now()) };
-            }
-            case 'allocations': {
-                const { value, index } = await api.allocations(id, after);
-                const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs);
-                return { index, size: value.length, changed };
-            }
-        }
-    }
-    paceOf(part) {
-        const pace = this.paces.get(part) ?? new Pace(part, Date.now());
-        this.paces.set(part, pace);
-        return pace;
-    }
-}
-async function readNodes(api, snapshot, directory, limit) {
-    const { job } = snapshot.target;
-    const nodes = await directory.list(api);
-    const placed = [...snapshot.allocations.values()].filter((each) => isLive(each) || (isBatchWork(job) && each.JobVersion === job.Version));
-    const posts = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`));
-    const isBare = (node) => !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !posts.has(`${node.ID} ${Name}`));
-    return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit));
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/verdict/batch.js
-
-
-
-
-
-function judgeBatch(view) {
-    const { job, groups, own } = view;
-    const isDone = (slot) => slot.some((each) => hasSucceeded(each, job));
-    const slots = groups.map((group) => ({ wanted: countOf(group), all: [...slotsOf(own, group, job).values()] }));
-    const wanted = collections_sum(slots.map((each) => each.wanted));
-    const done = collections_sum(slots.map((each) => Math.min(each.wanted, each.all.filter(isDone).length)));
-    const isEarlierResult = ranBefore(own, view);
-    if (wanted === 0 && view.isEvaluating)
-        return EVALUATING;
-    if (done === wanted) {
-        const reason = wanted === 0
-            ? `version ${job.Version} has a count of 0, and nothing runs`
-            : `${done} of ${count(wanted, 'allocation')} exited 0`;
-        return { status: 'successful', reason, isEarlierResult };
-    }
-    const open = slots
-        .flatMap((each) => each.all)
-        .filter((slot) => !isDone(slot))
-        .flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
-    const spent = open.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, job));
-    const live = open.filter(isLive);
-    if (spent) {
-        return { ...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : undefined), isEarlierResult };
-    }
-    const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === 'running').length} running`;
-    if (done + live.length >= wanted) {
-        const slow = live.find(causeOf);
-        return { status: 'waiting', reason: slow ? `${tally}; ${blame(slow)}` : tally };
-    }
-    const down = newest(open.filter((each) => !isLive(each)));
-    if (!down || (down.isGone && down.ClientStatus !== 'failed')) {
-        const reason = `${wanted - done - live.length} of ${count(wanted, 'allocation')} left no trace of an outcome`;
-        const refused = newest(view.evaluations);
-        const isRefused = refused?.Status === 'failed';
-        return awaitPlacement(view, undefined, isRefused
-            ? { status: 'failed', reason: `the scheduler gave up: ${refused.StatusDescription}` }
-            : { status: 'unknown', reason });
-    }
-    if (down.isGone)
-        return { status: 'waiting', reason: `waiting for a replacement: ${blame(down)}`, isDoubtful: true };
-    return awaitPlacement(view, down, { ...failure(down, 'and no replacement is coming'), isEarlierResult });
-}
-function ranBefore(allocations, { since }) {
-    return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/verdict/health.js
-
-
-
-const DEFAULTS = { MinHealthyTime: 10_000 * lib_time/* NANOS_PER_MS */.tu, HealthyDeadline: 300_000 * lib_time/* NANOS_PER_MS */.tu };
-function isVouchedFor(alloc, { deployment }) {
-    const isAsFound = restartsOf(alloc) === 0 || (deployment?.Status === 'successful' && alloc.ModifyIndex <= deployment.ModifyIndex);
-    return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== undefined && isAsFound;
-}
-function judgeHealth(alloc, group, view) {
-    if (isVouchedFor(alloc, view))
-        return undefined;
-    const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS;
-    const mark = alloc.DeploymentStatus?.Healthy;
-    const hasRolledOut = view.deployment?.Status === 'successful' || (view.job.Stable && !view.snapshot.target.evalId);
-    const needsMark = view.isNew && view.job.Type === 'service' && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
-    if (mark === false && (needsMark || alloc.upSince === undefined || needsMoreThanRunning(group))) {
-        return failure(alloc, 'and Nomad has marked it unhealthy');
-    }
-    if (needsMark && mark !== true)
-        return { status: 'waiting', reason: 'waiting for the deployment' };
-    const windowMs = MinHealthyTime / lib_time/* NANOS_PER_MS */.tu;
-    if (alloc.upSince !== undefined) {
-        const until = alloc.upSince + windowMs;
-        const reason = `watching that group "${group.Name}" stays up for ${(0,lib_time/* formatDuration */.a3)(windowMs)}`;
-        return view.now < until ? { status: 'waiting', reason, until } : undefined;
-    }
-    const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / lib_time/* NANOS_PER_MS */.tu;
-    const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : undefined;
-    if (until !== undefined && view.now >= until) {
-        return failure(alloc, `and it still restarts after ${(0,lib_time/* formatDuration */.a3)(deadlineMs)}`);
-    }
-    return { status: 'waiting', reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`, until };
-}
-function needsMoreThanRunning(group) {
-    const kind = group.Update?.HealthCheck ?? 'checks';
-    const services = [group, ...(group.Tasks ?? [])].flatMap((each) => each.Services ?? []);
-    return kind === 'manual' || (kind === 'checks' && services.some((service) => service.Checks?.length));
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/verdict/service.js
-
-
-
-
-
-
-
-function judgeService(view) {
-    const { deployment, groups, job } = view;
-    const active = judgeActiveDeployment(view);
-    if (active) {
-        const covered = groupsIn(deployment);
-        const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)));
-        if (others?.status !== 'waiting')
-            return others ?? active;
-        return active.status === 'waiting' ? { ...others, reason: active.reason } : others;
-    }
-    const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)]);
-    const hasRolledOut = deployment?.Status === 'successful';
-    const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
-    if (pending?.status === 'waiting' && isAhead)
-        return { ...pending, on: ['allocations'] };
-    if (pending)
-        return pending;
-    const live = view.own.filter(isLive);
-    const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => isVouchedFor(each, view));
-    if (view.isEvaluating && !isProven)
-        return EVALUATING;
-    const wanted = collections_sum(groups.map(countOf));
-    const state = wanted === 0
-        ? 'has a count of 0, and nothing runs'
-        : `is healthy: ${wanted} of ${count(wanted, 'allocation')} running`;
-    return { status: 'successful', reason: `version ${job.Version} ${state}`, isProven };
-}
-function judgeGroup(group, view) {
-    const slots = [...slotsOf(view.own, group, view.job).values()];
-    const live = slots.flat().filter(isLive);
-    const health = live.map((alloc) => judgeHealth(alloc, group, view));
-    if (live.length >= countOf(group))
-        return worstOf(health);
-    const vacant = slots.filter((slot) => !slot.some(isLive));
-    const down = vacant.flatMap((slot) => newest(slot) ?? []);
-    const culprit = newest(down.filter((each) => each.ClientStatus === 'failed')) ?? newest(down);
-    const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), 'allocation')}`;
-    const giveUp = (why) => culprit ? failure(culprit, `and ${why}`) : { status: 'failed', reason: `${shortfall}, and ${why}` };
-    if (!view.isEvaluating) {
-        if (isFrozen(view))
-            return giveUp(FROZEN);
-        const spent = down.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, view.job));
-        if (spent)
-            return failure(spent, 'and its reschedule policy allows no replacement');
-    }
-    if (vacant.some((slot) => crashesIn(slot, view) >= CRASH_LIMIT))
-        return giveUp(`it has crashed ${CRASH_LIMIT} times`);
-    return worstOf([awaitPlacement(view, culprit, giveUp('no replacement is coming')), ...health]);
-}
-function judgeLeftovers(view) {
-    const leftovers = view.earlier.filter(isLive).length;
-    if (leftovers === 0)
-        return undefined;
-    const reason = `an older version still runs in ${count(leftovers, 'allocation')}`;
-    if (view.isEvaluating)
-        return EVALUATING;
-    return isFrozen(view) ? { status: 'failed', reason: `${reason}, and ${FROZEN}` } : { status: 'waiting', reason };
-}
-const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
-function isFrozen({ deployment }) {
-    return deployment?.Status === 'failed' && !deployment.isGone;
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/verdict/stop.js
-
-
-
-function judgeStop({ snapshot, job, isEvaluating }) {
-    const current = snapshot.job;
-    if (!current.Stop && current.JobModifyIndex > job.JobModifyIndex) {
-        return { status: 'superseded', reason: `someone registered version ${current.Version} before the job had stopped` };
-    }
-    const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
-    if (left.length > 0)
-        return {
-            status: 'waiting',
-            reason: `waiting for ${count(left.length, 'allocation')} to end: ${some(left.map(nameOf), 3, ', ')}`,
-        };
-    return isEvaluating
-        ? EVALUATING
-        : { status: 'successful', reason: 'the job is stopped, and its allocations have ended' };
-}
-
-;// CONCATENATED MODULE: external "node:string_decoder"
-const external_node_string_decoder_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:string_decoder");
+// EXTERNAL MODULE: external "node:util"
+var external_node_util_ = __nccwpck_require__(7975);
 ;// CONCATENATED MODULE: ./node_modules/lossless-json/lib/esm/utils.js
 /**
  * Test whether a string contains an integer number
@@ -31141,7 +29806,7 @@ function resolveSpace(space) {
 
 
 //# sourceMappingURL=index.js.map
-;// CONCATENATED MODULE: ./lib/nomad/json.js
+;// CONCATENATED MODULE: ./lib/support/json.js
 
 function parseExact(text) {
     return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)));
@@ -31150,482 +29815,7 @@ function stringifyExact(value) {
     return stringify(value) ?? 'null';
 }
 
-// EXTERNAL MODULE: external "node:querystring"
-var external_node_querystring_ = __nccwpck_require__(1792);
-// EXTERNAL MODULE: external "node:stream"
-var external_node_stream_ = __nccwpck_require__(7075);
-// EXTERNAL MODULE: external "node:zlib"
-var external_node_zlib_ = __nccwpck_require__(8522);
-// EXTERNAL MODULE: external "node:diagnostics_channel"
-var external_node_diagnostics_channel_ = __nccwpck_require__(3053);
-// EXTERNAL MODULE: external "node:net"
-var external_node_net_ = __nccwpck_require__(7030);
-// EXTERNAL MODULE: external "node:tls"
-var external_node_tls_ = __nccwpck_require__(1692);
-// EXTERNAL MODULE: ./node_modules/undici/index.js
-var undici = __nccwpck_require__(6752);
-;// CONCATENATED MODULE: ./lib/nomad/proxy.js
-
-
-function proxyFor(url, env) {
-    const read = (name) => (env[name] || env[name.toUpperCase()] || '').trim();
-    const name = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy';
-    const proxy = read(name);
-    if (!proxy)
-        return undefined;
-    const host = url.hostname.replace(/^\[|\]$/g, '');
-    const port = url.port || (url.protocol === 'https:' ? '443' : '80');
-    const exceptions = [
-        'localhost',
-        '127.0.0.0/8',
-        '::1',
-        ...read('no_proxy')
-            .toLowerCase()
-            .split(/[\s,]+/),
-    ];
-    if (exceptions.some((entry) => entry !== '' && matches(entry, host, port)))
-        return undefined;
-    const uri = proxy.includes('://') ? proxy : `http://${proxy}`;
-    if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
-        throw new Failure(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
-    }
-    return uri;
-}
-function matches(entry, host, port) {
-    if (entry === '*' || entry === host)
-        return true;
-    const [network = '', bits] = entry.split('/');
-    if (bits !== undefined)
-        return (0,external_node_net_.isIP)(host) !== 0 && isWithin(host, network, Number(bits));
-    const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec((0,external_node_net_.isIP)(entry) ? '' : entry) ?? [];
-    if (onlyPort !== port)
-        return false;
-    const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, '');
-    return domain.startsWith('.') ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
-}
-function isWithin(address, network, bits) {
-    const family = (0,external_node_net_.isIP)(network);
-    if (family === 0 ||
-        family !== (0,external_node_net_.isIP)(address) ||
-        !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128)))
-        return false;
-    const type = family === 4 ? 'ipv4' : 'ipv6';
-    const range = new external_node_net_.BlockList();
-    range.addSubnet(network, bits, type);
-    return range.check(address, type);
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/connection.js
-
-
-
-
-
-function addressOf({ origin, prefix, socketPath }) {
-    return socketPath ? `unix://${socketPath}` : origin + prefix;
-}
-function openPool(connection, connections) {
-    const { origin, socketPath, env } = connection;
-    const { ca, cert, key, serverName, skipVerify } = connection.tls;
-    const tls = { ca, cert, key, rejectUnauthorized: !skipVerify };
-    if (serverName) {
-        tls.checkServerIdentity = (_host, certificate) => (0,external_node_tls_.checkServerIdentity)(serverName, certificate);
-        if (!(0,external_node_net_.isIP)(serverName))
-            tls.servername = serverName;
-    }
-    if (origin.startsWith('https:'))
-        (0,external_node_diagnostics_channel_.subscribe)('undici:client:connected', keepAlert);
-    const limits = { connections, headersTimeout: 0, bodyTimeout: 0 };
-    const proxy = socketPath ? undefined : proxyFor(new URL(origin), env);
-    if (proxy)
-        return new undici/* ProxyAgent */.kT({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false });
-    return new undici/* Pool */.bC(origin, { ...limits, connect: { ...tls, socketPath } });
-}
-function keepAlert(message) {
-    const { socket } = message;
-    socket.once('error', (alert) => socket.destroy(alert));
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/transport.js
-
-
-
-
-
-
-const REPLY_LIMIT = 256 * 1024 * 1024;
-const SMALL_BYTES = 16 * 1024;
-const REDIRECT_LIMIT = 5;
-class Transport {
-    connection;
-    pool;
-    constructor(connection, connections) {
-        this.connection = connection;
-        this.pool = openPool(connection, connections);
-    }
-    async send(request, signal) {
-        const { origin, prefix } = this.connection;
-        const { method, body, token, compress } = request;
-        const headers = {
-            'user-agent': 'nomad-deploy',
-            ...(compress && { 'accept-encoding': 'gzip' }),
-            ...(body !== undefined && { 'content-type': 'application/json' }),
-            ...this.connection.headers,
-            ...(token && { 'x-nomad-token': token }),
-        };
-        let path = prefix + request.path;
-        for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-            const reply = await (0,lib_time/* abortable */.ZC)(this.pool.request({ origin, path, method, headers, body, signal }), signal);
-            reply.body.on('error', () => { });
-            const { location } = reply.headers;
-            if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
-                return { status: reply.statusCode, headers: reply.headers, body: reply.body };
-            }
-            reply.body.destroy();
-            const next = new URL(location, origin + path);
-            if (next.origin !== origin) {
-                throw new Failure(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
-            }
-            if (!(0,external_node_querystring_.unescape)(next.pathname).endsWith((0,external_node_querystring_.unescape)(request.path.split('?')[0] ?? ''))) {
-                throw new Failure(`${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
-            }
-            path = next.pathname + next.search;
-        }
-        throw new Failure(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
-    }
-}
-async function* chunksOf({ headers, body }) {
-    let size = 0;
-    for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
-        size += chunk.length;
-        if (size > REPLY_LIMIT)
-            throw new Failure('A reply from the server is over the limit of 256 MB.');
-        yield chunk;
-    }
-}
-async function* gunzip(body) {
-    const head = [];
-    let size = 0;
-    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
-        head.push(chunk);
-        size += chunk.length;
-        if (size > SMALL_BYTES)
-            break;
-    }
-    if (size <= SMALL_BYTES)
-        return yield (0,external_node_zlib_.gunzipSync)(Buffer.concat(head));
-    const stream = (0,external_node_zlib_.createGunzip)({ chunkSize: 65_536 });
-    stream.write(Buffer.concat(head));
-    yield* (0,external_node_stream_.pipeline)(body, stream, () => { });
-}
-async function textOf(reply) {
-    const chunks = [];
-    for await (const chunk of chunksOf(reply))
-        chunks.push(chunk);
-    return Buffer.concat(chunks).toString();
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/bodies.js
-
-
-
-async function jsonOf(reply) {
-    const value = JSON.parse(await textOf(reply));
-    if (typeof value !== 'object')
-        throw new SyntaxError('Not an object');
-    return value;
-}
-function objectWith(key, { exact = false } = {}) {
-    return async (reply) => {
-        const value = (exact ? parseExact : JSON.parse)(await textOf(reply));
-        if (typeof value !== 'object' || value === null || !(key in value))
-            throw new SyntaxError(`No ${key}`);
-        return value;
-    };
-}
-function listOf(keep = (item) => item) {
-    return async (reply) => {
-        const items = [];
-        const splitter = new ListSplitter((text) => {
-            for (const item of JSON.parse(`[${text}]`))
-                items.push(keep(item));
-        });
-        for await (const chunk of chunksOf(reply))
-            splitter.push(chunk);
-        splitter.end();
-        return items;
-    };
-}
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
-const BATCH_BYTES = 256 * 1024;
-class ListSplitter {
-    emit;
-    batchBytes;
-    held = Buffer.alloc(0);
-    arrived = [];
-    arrivedBytes = 0;
-    depth = 0;
-    isInString = false;
-    scanned = 0;
-    hasStarted = false;
-    constructor(emit, batchBytes = BATCH_BYTES) {
-        this.emit = emit;
-        this.batchBytes = batchBytes;
-    }
-    push(chunk) {
-        this.arrived.push(chunk);
-        this.arrivedBytes += chunk.length;
-        if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length))
-            return;
-        const bytes = this.gather();
-        let cut = -1;
-        let at = this.scanned;
-        for (; at < bytes.length; at++) {
-            const byte = bytes[at];
-            if (this.isInString) {
-                if (byte === BACKSLASH)
-                    at++;
-                else if (byte === QUOTE)
-                    this.isInString = false;
-            }
-            else if (byte === QUOTE)
-                this.isInString = true;
-            else if (byte === OPEN_OBJECT || byte === OPEN_LIST)
-                this.depth++;
-            else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST)
-                this.depth--;
-            else if (byte === COMMA && this.depth === 1)
-                cut = at;
-        }
-        if (cut >= 0)
-            this.emit(this.opened(bytes.toString('utf8', 0, cut)));
-        this.held = bytes.subarray(cut + 1);
-        this.scanned = at - (cut + 1);
-    }
-    end() {
-        const text = this.gather().toString().trim();
-        if (text === 'null' && !this.hasStarted)
-            return;
-        if (!text.endsWith(']'))
-            throw new SyntaxError('The list does not end');
-        this.emit(this.opened(text.slice(0, -1)));
-    }
-    gather() {
-        const bytes = Buffer.concat([this.held, ...this.arrived]);
-        this.arrived = [];
-        this.arrivedBytes = 0;
-        return bytes;
-    }
-    opened(text) {
-        if (this.hasStarted)
-            return text;
-        this.hasStarted = true;
-        if (!text.trimStart().startsWith('['))
-            throw new SyntaxError('Not a list');
-        return text.trimStart().slice(1);
-    }
-}
-class LineSplitter {
-    decoder = new external_node_string_decoder_namespaceObject.StringDecoder();
-    emit;
-    longest;
-    partial = '';
-    constructor(emit, longest) {
-        this.emit = emit;
-        this.longest = longest;
-    }
-    push(chunk) {
-        const lines = this.decoder.write(chunk).split('\n');
-        lines[0] = this.partial + lines[0];
-        this.partial = lines.pop() ?? '';
-        for (const line of lines)
-            this.emit(line);
-        if (this.partial.length > this.longest)
-            this.end();
-    }
-    end() {
-        if (this.partial)
-            this.emit(this.partial);
-        this.partial = '';
-    }
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/slim.js
-function slimAllocation(alloc) {
-    const resources = alloc.AllocatedResources;
-    return {
-        ID: alloc.ID,
-        Name: alloc.Name,
-        JobID: alloc.JobID,
-        JobVersion: alloc.JobVersion,
-        EvalID: alloc.EvalID,
-        TaskGroup: alloc.TaskGroup,
-        NodeID: alloc.NodeID,
-        NodeName: alloc.NodeName,
-        DesiredStatus: alloc.DesiredStatus,
-        DesiredDescription: alloc.DesiredDescription,
-        ClientStatus: alloc.ClientStatus,
-        ClientDescription: alloc.ClientDescription,
-        DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
-        TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
-        NextAllocation: alloc.NextAllocation,
-        FollowupEvalID: alloc.FollowupEvalID,
-        RescheduleTracker: alloc.RescheduleTracker,
-        AllocatedResources: resources && {
-            Shared: {
-                Ports: resources.Shared?.Ports,
-                Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks,
-            },
-            Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks })),
-        },
-        CreateIndex: alloc.CreateIndex,
-        ModifyIndex: alloc.ModifyIndex,
-        ModifyTime: alloc.ModifyTime,
-    };
-}
-function slimTask({ State, Failed, Restarts, StartedAt, Events }, alloc) {
-    const isWell = State === 'running' && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false;
-    return { State, Failed, Restarts, StartedAt, Events: isWell ? null : Events?.map(slimEvent) };
-}
-function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
-    return { Type, Time, DisplayMessage, ExitCode, Details: Type === 'Terminated' ? Details : null };
-}
-function slimNode(node) {
-    const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
-    const { Attributes, Meta, HostVolumes } = node;
-    const Drivers = mapValues(node.Drivers, ({ Detected, Healthy }) => ({ Detected, Healthy }));
-    return {
-        ID,
-        Name,
-        Datacenter,
-        NodePool,
-        NodeClass,
-        Status,
-        SchedulingEligibility,
-        Drain,
-        ModifyIndex,
-        Drivers,
-        Attributes,
-        Meta,
-        HostVolumes,
-    };
-}
-function mapValues(record, change) {
-    return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
-}
-
-;// CONCATENATED MODULE: ./lib/nomad/events.js
-
-
-
-
-
-const STREAM_LAG_MS = 8000;
-const GREETING_MS = 2000;
-const STEADY_MS = 5000;
-const SHORTEST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 15_000;
-const KEY_LIMIT = 20;
-const LONGEST_FRAME = 128 * 1024 * 1024;
-class EventStream {
-    state = 'none';
-    news = new lib_time/* Bell */.Ir();
-    events = new Map();
-    listeners = new Map();
-    accepts;
-    index;
-    hasBroken = false;
-    hasGivenUp = false;
-    openedAt;
-    urge = new lib_time/* Bell */.Ir();
-    constructor(accepts, index) {
-        this.accepts = accepts;
-        this.index = index;
-    }
-    static async open(api, jobs, index) {
-        const stream = new EventStream(typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index);
-        const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'));
-        const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`));
-        const greeted = stream.news.wait(GREETING_MS, api.signal);
-        stream.follow(api, topics).catch(() => { });
-        await greeted;
-        return stream;
-    }
-    listen(jobId, listener) {
-        for (const event of this.events.get(jobId) ?? [])
-            listener(event);
-        this.events.delete(jobId);
-        this.listeners.set(jobId, listener);
-    }
-    heard() {
-        return [...this.events.values()].flat();
-    }
-    async recall(fits, signal) {
-        for (const until = Date.now() + STREAM_LAG_MS;;) {
-            const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])));
-            const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken);
-            if (job || isMute || Date.now() >= until)
-                return job;
-            await (0,lib_time/* sleep */.yy)(SHORTEST_PAUSE_MS, signal);
-            this.urge.ring();
-        }
-    }
-    async follow(api, topics) {
-        for (let cutAt;;) {
-            const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
-            const failure = await api
-                .readEvents(topics, this.index, (chunk) => lines.push(chunk))
-                .then(() => undefined, (error) => error);
-            const now = Date.now();
-            if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS)
-                cutAt = now;
-            this.openedAt = undefined;
-            this.hasBroken = true;
-            this.hasGivenUp = Boolean(failure) && !(failure instanceof Hiccup);
-            if (this.state !== 'none')
-                this.state = 'broken';
-            this.news.ring();
-            if (this.hasGivenUp)
-                return;
-            const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
-            await this.urge.wait(Math.max(pauseMs, failure instanceof Hiccup ? failure.retryAfterMs : 0), api.signal);
-        }
-    }
-    take(line) {
-        if (line.trim() === '')
-            return;
-        const frame = JSON.parse(line);
-        this.openedAt ??= Date.now();
-        this.state = this.hasBroken ? 'broken' : 'whole';
-        if ((frame.Index ?? 0) >= this.index) {
-            this.index = frame.Index ?? 0;
-            for (const { Type, Payload } of frame.Events ?? []) {
-                const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
-                const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
-                if (jobId === undefined || !this.accepts(jobId))
-                    continue;
-                if (Type === 'JobDeregistered')
-                    this.deliver(jobId, { stoppedAt: this.index });
-                else
-                    this.deliver(jobId, { job, allocation: alloc && slimAllocation(alloc), evaluation });
-            }
-        }
-        this.news.ring();
-    }
-    deliver(jobId, event) {
-        const listener = this.listeners.get(jobId);
-        if (listener)
-            listener(event);
-        else if (this.events.has(jobId))
-            this.events.get(jobId)?.push(event);
-        else
-            this.events.set(jobId, [event]);
-    }
-}
-
-// EXTERNAL MODULE: external "node:util"
-var external_node_util_ = __nccwpck_require__(7975);
-;// CONCATENATED MODULE: ./lib/register/versions.js
+;// CONCATENATED MODULE: ./lib/model/versions.js
 
 
 const BOOKKEEPING = new Set([
@@ -31669,331 +29859,826 @@ function versionAt(versions, index) {
     return versions.find((each) => each.JobModifyIndex <= index);
 }
 
-;// CONCATENATED MODULE: ./lib/rollout/verdict/succession.js
-
-
-
-
-
-function judgeSuccession(view) {
-    const { snapshot, job, deployment, isHistory } = view;
-    const current = snapshot.job;
-    const isReplaced = current.JobModifyIndex > job.JobModifyIndex;
-    const isReborn = current.CreateIndex !== job.CreateIndex;
-    const culprit = troubled(view);
-    const trouble = culprit ? `; ${blame(culprit)}` : '';
-    const stopped = { status: 'failed', reason: `someone stopped the job${trouble}`, culprit };
-    const source = isReborn ? undefined : autoRevertSource(snapshot.versions, job.Version + 1);
-    if (source !== undefined) {
-        return {
-            status: 'failed',
-            reason: `version ${job.Version} failed, and Nomad reverted to version ${source}${trouble}`,
-            culprit,
-            rolledBackTo: source,
-        };
+// EXTERNAL MODULE: external "node:http"
+var external_node_http_ = __nccwpck_require__(7067);
+;// CONCATENATED MODULE: ./lib/support/errors.js
+class UserError extends Error {
+    name = 'UserError';
+    place;
+    constructor(message, place) {
+        super(message);
+        this.place = place;
     }
-    if (current.Stop)
-        return stopped;
-    if (isReborn)
-        return { status: 'superseded', reason: 'someone purged the job and registered it anew' };
-    if (isReplaced) {
-        const covered = groupsIn(deployment);
-        const hadFinished = job.Type === 'service' &&
-            deployment?.Status === 'successful' &&
-            !isHistory &&
-            view.groups.every((each) => covered.has(each.Name));
-        return hadFinished
-            ? {
-                status: 'successful',
-                reason: `version ${job.Version} rolled out healthy, and version ${current.Version} has since replaced it`,
-            }
-            : {
-                status: 'superseded',
-                reason: `version ${current.Version} replaced version ${job.Version} before it finished`,
-            };
+}
+function messageOf(error) {
+    return error instanceof Error ? error.message : String(error);
+}
+class OutcomeError extends Error {
+    name = 'OutcomeError';
+    status;
+    constructor(status, message) {
+        super(message);
+        this.status = status;
     }
-    if (snapshot.goneAt !== undefined) {
-        if (snapshot.wasStopped || !isBatchWork(job))
-            return stopped;
-        const until = snapshot.goneAt + STREAM_LAG_MS;
-        if (snapshot.stream !== 'none' && view.now < until) {
-            return { status: 'waiting', reason: 'Nomad has collected the job; waiting for its last events', until };
-        }
-        if (snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed') {
-            return { status: 'failed', reason: blame(culprit), culprit };
-        }
-        return {
-            status: 'unknown',
-            reason: `the job was collected or purged before its outcome could be read${trouble}`,
-            culprit,
-        };
-    }
-    if (deployment?.Status === 'cancelled' && !isHistory) {
-        return { status: 'superseded', reason: deployment.StatusDescription };
-    }
-    return undefined;
 }
 
-;// CONCATENATED MODULE: ./lib/rollout/verdict/system.js
-
-
-
-
-
-
-
-
-function judgeSystem(view) {
-    const found = survey(view);
-    const where = (state) => found.posts.filter((post) => post.state === state);
-    const { running, eligible } = coverageOf(view, found);
-    const tally = `running on ${running} of ${count(eligible, 'eligible node')}`;
-    const active = judgeActiveDeployment(view);
-    if (active && active.status !== 'waiting' && found.queued === 0)
-        return active;
-    for (const { alloc, history } of where('crashed')) {
-        if (!alloc)
-            continue;
-        if (crashesIn(history, view) >= CRASH_LIMIT) {
-            return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`);
-        }
-        if (!view.snapshot.reevaluates && !view.isEvaluating && !active) {
-            return failure(alloc, `and nothing replaces it; ${tally}`);
-        }
-    }
-    const health = active
-        ? undefined
-        : worstOf(where('live').map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)));
-    if (health && health.status !== 'waiting')
-        return health;
-    const outdated = where('outdated').length;
-    const lacks = lacking(view, found);
-    const stall = !active && !health && view.isQuiet ? ', and Nomad plans no further step: `nomad job eval` takes one' : '';
-    const reasons = [
-        ...lacks,
-        ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}${stall}`] : []),
-    ];
-    const waiting = {
-        status: 'waiting',
-        reason: [tally, some(reasons), active?.reason ?? health?.reason].filter(Boolean).join('; '),
-        until: health?.until,
-        isDoubtful: reasons.length > 0,
-        needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,
-    };
-    if (view.isEvaluating) {
-        const reason = where('crashed').length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
-        return eligible === 0 ? EVALUATING : { ...waiting, reason, isDoubtful: false };
-    }
-    if (active || health || reasons.length > 0)
-        return waiting;
-    return (withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` });
+;// CONCATENATED MODULE: ./lib/support/words.js
+function count(n, noun) {
+    return `${n} ${noun}${n === 1 ? '' : 's'}`;
 }
-function judgeSysbatch(view) {
-    const { snapshot } = view;
-    const found = survey(view);
-    const due = found.posts.filter((post) => post.state !== 'excluded');
-    const allocations = due.flatMap((post) => post.alloc ?? []);
-    const isEarlierResult = ranBefore(allocations, view);
-    const crashed = due.find((post) => post.state === 'crashed')?.alloc;
-    if (crashed)
-        return { ...failure(crashed), isEarlierResult };
-    if (view.isEvaluating)
-        return EVALUATING;
-    const { running, eligible } = coverageOf(view, found);
-    const tally = `done on ${running} of ${count(eligible, 'eligible node')}`;
-    const lacks = lacking(view, found);
-    const reason = [tally, some(lacks)].filter(Boolean).join('; ');
-    if (found.queued > 0 || due.some((post) => post.state === 'live' || post.state === 'outdated')) {
-        return { status: 'waiting', reason, isDoubtful: true };
-    }
-    if (found.hasUnseenFailure) {
-        return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` };
-    }
-    if (lacks.length > 0) {
-        const down = due.find((post) => post.state === 'missing')?.alloc;
-        return awaitPlacement(view, down, { status: down && !down.isGone ? 'failed' : 'unknown', reason, culprit: down });
-    }
-    const isComplete = snapshot.stream === 'whole' || (snapshot.nodes && !found.posts.some((post) => post.isPresumed));
-    if (snapshot.goneAt !== undefined && (!isComplete || due.length === 0))
-        return { status: 'waiting', reason };
-    return withoutTargets(view, found) ?? { status: 'successful', reason: `the work exited 0: ${tally}`, isEarlierResult };
+function shortId(id) {
+    return id.slice(0, 8);
 }
-function lacking(view, { posts, queued, refusals, hasUnseenFailure }) {
-    const last = newest(view.evaluations);
-    return [
-        ...(queued > 0 ? (refusals.length > 0 ? refusals : [`${count(queued, 'placement')} waiting for capacity`]) : []),
-        ...posts.flatMap(({ state, alloc, node, why }) => {
-            if (state === 'crashed' && alloc)
-                return [blame(alloc)];
-            return state === 'missing' && queued === 0 ? [`${node}: ${why}`] : [];
-        }),
-        ...(hasUnseenFailure && !view.snapshot.nodes ? ['an allocation failed, and Nomad has collected it'] : []),
-        ...(last?.Status === 'failed' ? [`the scheduler gave up: ${last.StatusDescription}`] : []),
-    ];
+function oneLine(text, limit = 1000) {
+    const line = text.replace(/\s+/g, ' ').trim();
+    return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(' ', limit)))} …` : line;
 }
-function withoutTargets(view, { posts, refusals }) {
-    if (posts.some((post) => post.state !== 'excluded'))
+function sentence(text) {
+    return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.');
+}
+function some(items, limit = 3, separator = '; ') {
+    const more = items.length > limit ? [`and ${items.length - limit} more`] : [];
+    return [...items.slice(0, limit), ...more].join(separator);
+}
+function kebabCase(name) {
+    return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/faults.js
+
+
+
+const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
+const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i;
+const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
+const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method)\b.*not (found|started yet)|unknown allocation|no path to node/i;
+function classify(status, body) {
+    if (status === 429)
+        return 'busy';
+    if (status > 500 || status === 408)
+        return 'gateway';
+    const text = body.trim();
+    const isStock = text === '' ||
+        isMarkup(text) ||
+        text.startsWith('{') ||
+        text.replace(/^\d+ /, '').toLowerCase() === external_node_http_.STATUS_CODES[status]?.toLowerCase();
+    if (isStock)
+        return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign';
+    if (status === 404)
+        return MISSING.test(text) ? 'missing' : 'foreign';
+    if (status === 403)
+        return DENIED.test(text) ? 'denied' : /disabled|rejected/i.test(text) ? 'refused' : 'foreign';
+    if (status === 401)
+        return /unable to validate/i.test(text) ? 'refused' : 'foreign';
+    if (status !== 500)
+        return status === 400 || status === 409 || status === 413 ? 'refused' : 'foreign';
+    if (REFUSED.test(text))
+        return 'refused';
+    if (DENIED.test(text))
+        return 'denied';
+    return BUSY.test(text) ? 'busy' : 'unclear';
+}
+class NomadError extends UserError {
+    name = 'NomadError';
+    fault;
+    status;
+    body;
+    constructor(message, fault, status, body) {
+        super(message);
+        this.fault = fault;
+        this.status = status;
+        this.body = body;
+    }
+}
+function isDenial(error) {
+    return error instanceof NomadError && error.fault === 'denied';
+}
+function isNomadError(error, text) {
+    return error instanceof NomadError && text.test(error.body);
+}
+class TransientError extends Error {
+    name = 'TransientError';
+    mayHaveLanded;
+    wasAccepted;
+    refusal;
+    retryAfterMs;
+    constructor(message, details) {
+        super(message);
+        this.mayHaveLanded = details.mayHaveLanded;
+        this.wasAccepted = details.wasAccepted ?? false;
+        this.refusal = details.refusal;
+        this.retryAfterMs = details.retryAfterMs ?? 0;
+    }
+}
+function tidyError(body) {
+    const text = body.replace(/rpc error: /g, '').replace(/\d+ (errors? occurred|warnings?):\s*\*?/g, '');
+    return oneLine(text.trim().replace(/\n\s*\* /g, '; '), 2000);
+}
+function isMarkup(body) {
+    return /^\s*<(?!nil>)/.test(body);
+}
+function describeReply(status, body) {
+    const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (isMarkup(body) ? 'an HTML page' : body);
+    return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200);
+}
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+const SETUP_FAULTS = [
+    [/ALTNAME_INVALID/, "Set `tls-server-name` to a name in Nomad's certificate, usually server.<region>.nomad."],
+    [/CERTIFICATE_REQUIRED/, 'Nomad wants a client certificate: set `client-cert` and `client-key`.'],
+    [
+        /ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/,
+        "Set `client-cert` and `client-key` to a pair that Nomad's CA signed.",
+    ],
+    [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
+    [
+        /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/,
+        "Set `ca-cert` to the CA that signed Nomad's certificate.",
+    ],
+    [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
+    [/^HPE_|HTTPParserError/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
+    [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],
+    [/^EACCES/, 'This user may not open it: check `nomad-addr`.'],
+];
+function describeNetworkError(error) {
+    const first = error instanceof AggregateError ? error.errors[0] : error;
+    const { code = '', name = '', reason } = first;
+    const text = typeof reason === 'string' && code.startsWith('ERR_SSL') ? reason : messageOf(first);
+    const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400);
+    const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1];
+    return { cause, wasSent: !NEVER_SENT.test(code), fix };
+}
+
+// EXTERNAL MODULE: ./lib/support/time.js
+var support_time = __nccwpck_require__(2906);
+;// CONCATENATED MODULE: ./lib/release/step.js
+
+function contextOf(step, ref, refs) {
+    const { id, namespace, region } = ref;
+    const spansNamespaces = refs.some((each) => each.namespace !== namespace);
+    const hasTwin = refs.some((each) => each.id === id && each.namespace === namespace && each.region !== region);
+    const reporter = step.reporter.about(`${id}${spansNamespaces ? `@${namespace}` : ''}${hasTwin && region ? ` in ${region}` : ''}`);
+    const api = step.api.in({ namespace, region });
+    return { step, ref, label: reporter.job ?? id, api, reporter, deadline: step.deadline, isOneOfMany: refs.length > 1 };
+}
+function graceApi({ api, deadline }) {
+    return api.until(deadline.grace);
+}
+async function requireJob({ api, ref }) {
+    const { value } = await api.job(ref.id);
+    if (!value)
+        throw missingJobError(ref);
+    return value;
+}
+function missingJobError({ id, namespace }) {
+    return new UserError(`There is no job "${id}" in namespace "${namespace}". Check \`job\` and \`namespace\`.`);
+}
+
+;// CONCATENATED MODULE: ./lib/release/attempt.js
+
+
+
+const READING = 'reading the job; nothing was changed';
+async function attempt(api, activity, work) {
+    try {
+        return await work();
+    }
+    catch (error) {
+        return endingOf(error, api, activity);
+    }
+}
+function isEnding(value) {
+    return 'status' in value && 'reason' in value;
+}
+function attempt_eachJob(step, refs, work) {
+    const contexts = refs.map((ref) => contextOf(step, ref, refs));
+    return Promise.all(contexts.map(async (context) => outcomeFor(context, await attempt(context.api, READING, () => work(context)))));
+}
+function outcomeFor({ ref, label }, outcome) {
+    return { ...outcome, job: { ref, label } };
+}
+function endingOf(error, api, activity) {
+    if (error instanceof support_time/* Interruption */._n)
+        return interruptedEnding(error, api, activity);
+    if (error instanceof OutcomeError)
+        return { status: error.status, cause: 'rollout', reason: error.message };
+    if (error instanceof UserError)
+        return { status: 'failed', cause: 'refused', reason: error.message, place: error.place };
+    return { status: 'failed', cause: 'lost-contact', reason: `Unexpected error while ${activity}: ${messageOf(error)}` };
+}
+function causeOfInterruption({ status }) {
+    return status === 'timed-out' ? 'deadline' : 'cancelled';
+}
+function lastAnswer(api) {
+    return api?.client.trouble ? `; Nomad's last answer: ${api.client.trouble}` : '';
+}
+async function bestEffort({ reporter, step }, what, read) {
+    try {
+        return await read();
+    }
+    catch (error) {
+        const isCancelled = step.cancellation.aborted || (error instanceof support_time/* Interruption */._n && error.status === 'cancelled');
+        if (!isCancelled)
+            reporter.warning(`Cannot read ${what}: ${messageOf(error)}`);
         return undefined;
-    if (view.groups.length === 0) {
-        return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` };
     }
-    const excuses = refusals.length > 0 ? refusals : posts.map(({ node, why }) => `${node}: ${why}`);
-    const final = {
-        status: 'failed',
-        reason: ['the job has no eligible node', some(excuses)].filter(Boolean).join(': '),
-    };
-    const isExplained = refusals.length > 0 || (view.snapshot.nodes !== undefined && posts.every((post) => !post.isPresumed));
-    return isExplained && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, undefined, final);
+}
+function interruptedEnding(error, api, activity) {
+    if (error.status === 'timed-out' && api?.client.isUnanswered) {
+        return { status: 'failed', cause: 'lost-contact', reason: api.client.silence().message };
+    }
+    const reason = `${error.message} while ${activity}${lastAnswer(api)}`;
+    return { status: error.status, cause: causeOfInterruption(error), reason };
 }
 
-;// CONCATENATED MODULE: ./lib/rollout/verdict/index.js
-
-
-
-
-
-
-
-const BY_TYPE = {
-    service: judgeService,
-    system: judgeSystem,
-    batch: judgeBatch,
-    sysbatch: judgeSysbatch,
-};
-function verdict(snapshot, now) {
-    const view = viewOf(snapshot, now);
-    const { job } = view;
-    if (snapshot.target.goal === 'stop')
-        return judgeStop(view);
-    if (isParent(job)) {
-        const reason = `version ${job.Version} is registered, and runs ${job.ParameterizedJob ? 'when it is dispatched' : 'on its schedule'}`;
-        return judgeSuccession(view) ?? { status: 'scheduled', reason, isProven: true };
-    }
-    const judge = BY_TYPE[job.Type];
-    if (!judge)
-        return { status: 'unknown', reason: `there is no rule for jobs of type "${job.Type}"` };
-    if (!isBatchWork(job))
-        return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view);
-    const outcome = judge(view);
-    const isSettled = outcome.status === 'successful' || (outcome.status === 'failed' && outcome.culprit?.ClientStatus === 'failed');
-    return isSettled ? outcome : (judgeSuccession(view) ?? outcome);
+;// CONCATENATED MODULE: ./lib/writes/amend.js
+const STAMP = 'nomad_deploy_redeploy';
+function amend(spec, prior, { stamp, preserveCounts }) {
+    const { Version: _, ...job } = spec;
+    const value = stamp ?? prior?.Meta?.[STAMP];
+    if (value !== undefined)
+        job.Meta = { ...job.Meta, [STAMP]: value };
+    if (preserveCounts)
+        job.TaskGroups = job.TaskGroups?.map((group) => withRunningCount(group, prior));
+    return job;
+}
+function loweredCounts(job, prior) {
+    return (prior?.Stop ? [] : (job.TaskGroups ?? []))
+        .map((group) => ({
+        group: group.Name,
+        from: runningCount(group, prior) ?? 0,
+        to: group.Count ?? group.Scaling?.Min ?? 1,
+    }))
+        .filter(({ from, to }) => to < from);
+}
+function fixedServiceNames(job) {
+    const services = (job.TaskGroups ?? [])
+        .flatMap((group) => [group, ...(group.Tasks ?? [])])
+        .flatMap((each) => each.Services ?? []);
+    const names = services.flatMap(({ Name }) => Name || []);
+    return [
+        ...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name))),
+    ];
+}
+function withRunningCount(group, prior) {
+    const running = runningCount(group, prior);
+    if (running === undefined)
+        return group;
+    return { ...group, Count: Math.min(Math.max(running, group.Scaling?.Min ?? 0), group.Scaling?.Max ?? running) };
+}
+function runningCount({ Name }, prior) {
+    return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? undefined;
 }
 
-;// CONCATENATED MODULE: ./lib/rollout/watch.js
+;// CONCATENATED MODULE: ./lib/release/counts.js
 
-
-
-
-
-
-
-const DOUBT_MS = { first: 500, longest: 15_000 };
-const IDLE_MS = 60_000;
-class Watch {
-    snapshot;
-    feeds;
-    options;
-    isOpen = false;
-    lookedAt = 0;
-    judged = 0;
-    evaluateAt;
-    constructor(target, options) {
-        const { stream, reevaluateMs } = options;
-        this.snapshot = new Snapshot(target, Date.now());
-        this.snapshot.reevaluates = reevaluateMs > 0;
-        this.feeds = new Feeds(this.snapshot, options.nodes);
-        this.options = options;
-        this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0;
-        stream?.listen(target.job.ID, (event) => {
-            this.snapshot.takeEvent(event, Date.now());
-            this.feeds.news.ring();
-        });
+function warnOfLoweredCounts(reporter, job, prior) {
+    for (const { group, from, to } of loweredCounts(job, prior)) {
+        reporter.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
     }
-    get view() {
-        return viewOf(this.snapshot, Date.now());
-    }
-    async finish(api) {
-        const controller = (0,lib_time/* linked */.q)(api.signal);
-        const inner = api.until(controller.signal);
+}
+
+;// CONCATENATED MODULE: ./lib/writes/ownership.js
+
+
+function pendingVersionOf(prior, submission) {
+    return { follows: prior?.JobModifyIndex ?? 0, digest: digestOf(submission) };
+}
+async function isOurVersion(api, stored, pending, definition) {
+    const submission = await api.submission(stored.ID, stored.Version);
+    if (submission)
+        return digestOf(submission) === pending.digest;
+    if (!definition || !runsTheSame(definition.job, stored))
+        return false;
+    return !definition.isLatest || (await api.plan(definition.job, true)).Diff?.Type !== 'Edited';
+}
+function digestOf({ Source, VariableFlags, Variables }) {
+    const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+    return (0,external_node_crypto_.createHash)('sha256')
+        .update(JSON.stringify([Source, flags, Variables ?? '']))
+        .digest('hex');
+}
+
+;// CONCATENATED MODULE: ./lib/writes/write.js
+
+function writeOnce(api, write, readBack) {
+    let mayHaveLanded = false;
+    let wasAccepted = false;
+    return api.client.retry(async () => {
+        const landed = mayHaveLanded ? await readBack(wasAccepted) : undefined;
+        if (landed !== undefined)
+            return landed;
         try {
-            if (this.isOpen)
-                await this.look(inner);
-            else
-                await this.feeds.open(inner);
-            this.isOpen = true;
-            for (let round = 0;; round++) {
-                const current = await this.judge(inner);
-                this.options.onChange?.(this.view);
-                if (current.status !== 'waiting')
-                    return current;
-                this.options.progress.report(current.reason);
-                this.feeds.urge(current.on);
-                if (round === 0)
-                    this.feeds.follow(inner).catch((error) => controller.abort(error));
-                if (this.snapshot.revision !== this.judged)
-                    continue;
-                await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal);
-            }
-        }
-        finally {
-            this.options.progress.pause();
-            controller.abort(lib_time/* DONE */.DH);
-        }
-    }
-    async look(api) {
-        for (;;) {
-            const began = Date.now();
-            const fits = await this.feeds.refresh(api);
-            this.lookedAt = Date.now();
-            const current = this.verdictAt(began);
-            if (fits || current.status === 'waiting' || current.isProven)
-                return current;
-        }
-    }
-    async judge(api) {
-        const first = this.verdictAt(Date.now());
-        const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven;
-        if (!needsLook)
-            return first;
-        const second = await this.look(api);
-        if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second))
-            return second;
-        await this.evaluate(api, second);
-        return this.judge(api);
-    }
-    verdictAt(now) {
-        this.snapshot.stream = this.options.stream?.state ?? 'none';
-        this.judged = this.snapshot.revision;
-        return verdict(this.snapshot, now);
-    }
-    async evaluate(api, { reason }) {
-        const { snapshot, options } = this;
-        this.evaluateAt = Date.now() + options.reevaluateMs;
-        options.progress.note(`evaluating the job again: ${reason}`);
-        const failures = failuresIn(snapshot.summary);
-        try {
-            const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID);
-            snapshot.knownFailures = failures;
-            snapshot.expect(EvalID, EvalCreateIndex, Date.now());
+            return await write();
         }
         catch (error) {
-            if (!(error instanceof Refusal))
+            const late = mayHaveLanded && error instanceof NomadError ? await readBack(wasAccepted) : undefined;
+            if (late !== undefined)
+                return late;
+            mayHaveLanded ||= error instanceof TransientError && error.mayHaveLanded;
+            wasAccepted ||= error instanceof TransientError && error.wasAccepted;
+            throw error;
+        }
+    }, api.signal);
+}
+
+;// CONCATENATED MODULE: ./lib/writes/register.js
+
+
+
+
+
+
+async function readPrior(api, id) {
+    const { value, index } = await api.job(id);
+    return { job: value, index };
+}
+function requireIndex(id, prior, checkIndex) {
+    const actual = prior?.JobModifyIndex ?? 0;
+    if (checkIndex === undefined || checkIndex === actual)
+        return;
+    const state = !prior
+        ? 'does not exist'
+        : checkIndex === 0
+            ? `exists already, at index ${actual}`
+            : `has changed, and is at index ${actual}`;
+    throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`);
+}
+async function register(api, request, first) {
+    for (let prior = first;;) {
+        const spec = request.jobFor(prior.job);
+        requireIndex(spec.ID, prior.job, request.checkIndex);
+        try {
+            const write = () => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0);
+            const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, request, wasAccepted));
+            return await readRegistered(api, spec, prior.job, reply, request.stream);
+        }
+        catch (error) {
+            if (!isNomadError(error, /Enforcing job modify index/))
                 throw error;
-            snapshot.reevaluates = false;
-            options.progress.log.warning(messageOf(error));
+            await (0,support_time/* sleep */.yy)(100, api.signal);
+            prior = await readPrior(api, spec.ID);
         }
     }
-    wakeAt(waiting) {
-        return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY);
+}
+async function readBack(api, spec, prior, { submission, stream }, wasAccepted) {
+    const id = spec.ID;
+    const versions = await api.versions(id);
+    const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
+    const isGone = versions.length === 0;
+    const mayBeCollected = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index);
+    const next = mayBeCollected
+        ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
+        : versions.findLast(isLater);
+    if (!next && isGone && wasAccepted) {
+        throw new OutcomeError('unknown', 'Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again');
     }
-    lookAt(waiting) {
-        const from = Math.max(this.lookedAt, this.snapshot.changedAt);
-        const pause = Math.min(DOUBT_MS.longest, Math.max(DOUBT_MS.first, from - this.snapshot.changedAt));
-        return Math.min(waiting.isDoubtful ? from + pause : Number.POSITIVE_INFINITY, this.evaluationAt(waiting));
+    if (!next)
+        return undefined;
+    const sent = { job: spec, isLatest: next === versions[0] };
+    if (!(await isOurVersion(api, next, pendingVersionOf(prior.job, submission), sent))) {
+        throw new OutcomeError('superseded', `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
     }
-    evaluationAt({ needsEvaluation }) {
-        return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY;
+    const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [];
+    const evaluation = [...heard, ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex);
+    return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex };
+}
+async function readRegistered(api, spec, prior, reply, stream) {
+    const job = await storedJob(api, spec, prior, reply, stream);
+    const changed = job.JobModifyIndex !== prior?.JobModifyIndex;
+    const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex;
+    return { job, prior, changed, evalId: reply.EvalID || undefined, index, warnings: reply.Warnings };
+}
+async function storedJob(api, spec, prior, reply, stream) {
+    const at = reply.JobModifyIndex;
+    if (prior && at <= prior.ModifyIndex)
+        return prior;
+    const { value: current } = await api.job(spec.ID);
+    if (current && current.JobModifyIndex <= at)
+        return current;
+    const isMadeByUs = at === reply.EvalCreateIndex;
+    const listed = current ? versionAt(await api.versions(spec.ID), at) : undefined;
+    if (listed && (listed.JobModifyIndex === at || !isMadeByUs))
+        return listed;
+    const heard = await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal);
+    return heard ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace));
+}
+function presumed(spec, prior, index, namespace) {
+    return {
+        Datacenters: null,
+        ...spec,
+        Type: spec.Type ?? 'service',
+        Namespace: namespace,
+        TaskGroups: spec.TaskGroups ?? [],
+        Status: 'pending',
+        Stop: false,
+        Stable: false,
+        SubmitTime: 0,
+        Version: prior ? prior.Version + 1 : 0,
+        CreateIndex: prior?.CreateIndex ?? index,
+        ModifyIndex: index,
+        JobModifyIndex: index,
+    };
+}
+
+;// CONCATENATED MODULE: ./lib/writes/revert.js
+
+
+
+
+
+async function revertJob(api, current, stable) {
+    const readBack = async () => {
+        const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1);
+        if (!next || !isSameSpec(next, stable))
+            return undefined;
+        return { EvalID: '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex };
+    };
+    const reply = await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch((error) => {
+        if (!isNomadError(error, /enforcing version/))
+            throw error;
+        throw new OutcomeError('superseded', `another version replaced version ${current.Version} first, and was left in place`);
+    });
+    return readRegistered(api, stable, current, reply);
+}
+
+;// CONCATENATED MODULE: ./lib/model/status.js
+const STATUSES = {
+    successful: { exitCode: 0, help: 'This version is healthy everywhere it should run, or the batch work exited 0, or the command did its work' },
+    submitted: { exitCode: 0, help: 'Nomad accepted the change, and `detach` asked not to wait' },
+    scheduled: { exitCode: 0, help: 'A periodic or parameterized job is registered; nothing runs yet' },
+    'awaiting-promotion': { exitCode: 0, help: 'The canaries are healthy and wait for a person or `command: promote`' },
+    failed: { exitCode: 1, help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` failed' },
+    'timed-out': { exitCode: 3, help: '`timeout` passed. The message says what was still awaited; lack of capacity is waited out' },
+    superseded: { exitCode: 4, help: 'Another version replaced this one before it finished' },
+    unknown: { exitCode: 5, help: 'Every trace of the outcome is gone' },
+    cancelled: { exitCode: 130, help: 'The step got SIGINT or SIGTERM. Nomad carries on, unless `rollback` is set' },
+};
+function isGreen(status) {
+    return STATUSES[status].exitCode === 0;
+}
+
+;// CONCATENATED MODULE: ./lib/support/collections.js
+function groupBy(items, keyOf) {
+    const groups = new Map();
+    for (const item of items) {
+        const key = keyOf(item);
+        const group = groups.get(key);
+        if (group)
+            group.push(item);
+        else
+            groups.set(key, [item]);
     }
+    return groups;
+}
+function collections_sum(numbers) {
+    return numbers.reduce((total, each) => total + each, 0);
+}
+function newest(items) {
+    let best;
+    for (const item of items)
+        if (!best || item.CreateIndex > best.CreateIndex)
+            best = item;
+    return best;
+}
+
+;// CONCATENATED MODULE: ./lib/model/allocation.js
+
+
+function groupOf(alloc, job) {
+    return job.TaskGroups?.find((group) => group.Name === alloc.TaskGroup);
+}
+function hasEnded(alloc) {
+    return alloc.ClientStatus === 'complete' || alloc.ClientStatus === 'failed' || alloc.ClientStatus === 'lost';
+}
+function isLive(alloc) {
+    return (!alloc.isGone &&
+        alloc.DesiredStatus === 'run' &&
+        (alloc.ClientStatus === 'pending' || alloc.ClientStatus === 'running'));
+}
+function isUp(alloc, job) {
+    if (!isLive(alloc) || alloc.ClientStatus !== 'running')
+        return false;
+    return (groupOf(alloc, job)?.Tasks ?? []).every((task) => {
+        const state = alloc.TaskStates?.[task.Name];
+        return !state || (!state.Failed && (state.State === 'running' || (task.Lifecycle && !task.Lifecycle.Sidecar)));
+    });
+}
+function restartsOf(alloc) {
+    return collections_sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts));
+}
+function hasSucceeded(alloc, job) {
+    if (alloc.ClientStatus !== 'complete' || alloc.ClientDescription?.includes('max_run_duration'))
+        return false;
+    const tasks = groupOf(alloc, job)?.Tasks ?? [];
+    const leader = tasks.filter((task) => task.Leader);
+    const finished = (task) => {
+        const events = alloc.TaskStates?.[task.Name]?.Events ?? [];
+        const end = events.findLastIndex((event) => event.Type === 'Terminated');
+        if (end < 0)
+            return alloc.DesiredStatus === 'run' && !events.some(isKill);
+        const start = events.findLastIndex((event) => event.Type === 'Started');
+        return start < end && !exitCodeOf(events[end]) && !events.slice(start + 1, end).some(isKill);
+    };
+    return (leader.length > 0 ? leader : tasks.filter((task) => !task.Lifecycle)).every(finished);
+}
+function mayBeRescheduled(alloc, job) {
+    const policy = groupOf(alloc, job)?.ReschedulePolicy;
+    if (alloc.NextAllocation || alloc.DesiredStatus !== 'run' || policy?.Unlimited)
+        return true;
+    if (!policy)
+        return false;
+    const recent = alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval);
+    return (recent?.length ?? 0) < policy.Attempts;
+}
+function nameOf(alloc) {
+    return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`;
+}
+function isKill(event) {
+    return event?.Type === 'Killing' || event?.Type === 'Killed';
+}
+function exitCodeOf(event) {
+    return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0);
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/cause.js
+
+
+
+const TROUBLE = /^(Driver Failure|Setup Failure|Failed |Task hook failed|Disk Resources Exceeded)/;
+const STALLS = /^(Template|Driver|Downloading Artifacts)$/;
+function causeOf(alloc) {
+    const blame = ([, state]) => (state.Failed ? 0 : state.Restarts > 0 ? 1 : 2);
+    const tasks = Object.entries(alloc.TaskStates ?? {}).sort((a, b) => blame(a) - blame(b));
+    for (const describe of [crashOf, complaintOf]) {
+        for (const [task, state] of tasks) {
+            const cause = describe(state);
+            if (cause)
+                return { task, exitCode: cause.exitCode, text: oneLine(`task "${task}" ${cause.text}`, 500) };
+        }
+    }
+    const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
+    return isLive(alloc) ? undefined : { task: undefined, text: oneLine(text), exitCode: undefined };
+}
+function crashOf({ Events, Failed, Restarts }) {
+    const events = Events ?? [];
+    if (!Failed && Restarts === 0)
+        return undefined;
+    const event = events.findLast((each, at) => TROUBLE.test(each.Type) || (each.Type === 'Terminated' && !isKill(events[at - 1])) || (Failed && isOwnKill(each)));
+    if (!event)
+        return undefined;
+    if (event.Type !== 'Terminated')
+        return { text: `failed (${event.Type}): ${event.DisplayMessage}` };
+    const exitCode = exitCodeOf(event);
+    const signal = Number(event.Details?.signal);
+    const how = event.Details?.oom_killed === 'true'
+        ? 'ran out of memory (OOM) and exited'
+        : signal
+            ? `got signal ${signal} and exited`
+            : 'exited';
+    return { text: `${how} with code ${exitCode}`, exitCode };
+}
+function complaintOf({ Events, State }) {
+    const last = Events?.at(-1);
+    const unhealthy = Events?.findLast((event) => event.Type === 'Alloc Unhealthy' || event.Type === 'Restart Signaled');
+    const stall = Events?.findLast((event) => event.Type === 'Template') ?? (last && STALLS.test(last.Type) ? last : undefined);
+    if (State === 'pending' && stall)
+        return { text: `has not started: ${stall.DisplayMessage}` };
+    return unhealthy && { text: `is unhealthy: ${unhealthy.DisplayMessage}` };
+}
+function isOwnKill(event) {
+    return event.Type === 'Killing' && /fail|error/i.test(event.DisplayMessage ?? '');
+}
+function blame(alloc) {
+    return `${causeOf(alloc)?.text ?? `it is ${alloc.ClientStatus}`} (${nameOf(alloc)})`;
+}
+function worstAllocation({ own }) {
+    const unwell = own.filter((each) => each.DeploymentStatus?.Healthy !== true || each.ClientStatus === 'failed');
+    return (newest(unwell.filter((each) => each.ClientStatus === 'failed')) ??
+        newest(unwell.filter((each) => causeOf(each)?.task)));
+}
+
+;// CONCATENATED MODULE: ./lib/watch/diagnosis.js
+
+
+
+
+
+
+const KIND_LIMIT = 3;
+const BYTES_PER_LINE = 512;
+const TAIL_BYTES = { least: 16 * 1024, most: 1024 * 1024 };
+async function diagnose(api, view, culprit, logLines, reporter) {
+    const placement = view.obstacles.length > 0 ? [{ title: 'Placement', text: view.obstacles.join('\n') }] : [];
+    const sections = await Promise.all(suspects(view, culprit).map(async ({ alloc, alike }) => {
+        const cause = causeOf(alloc);
+        const tasks = Object.entries(alloc.TaskStates ?? {}).filter(([name]) => name === cause?.task || (!cause?.task && isMain(name, alloc, view)));
+        const others = alike > 1 ? `, and ${count(alike - 1, 'other')} like it` : '';
+        const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf(alloc)}${others})`;
+        const events = tasks.flatMap(([name, state]) => eventLines(state, tasks.length > 1 ? `${name}: ` : ''));
+        const started = tasks.filter(([, state]) => hasStarted(state)).slice(0, KIND_LIMIT);
+        const logs = logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, reporter))) : [];
+        return [{ title, text: events.join('\n') }, ...logs.flat()];
+    }));
+    return [...placement, ...sections.flat()];
+}
+function suspects(view, culprit) {
+    const isUnwell = (alloc) => !hasSucceeded(alloc, view.job) &&
+        (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === undefined) &&
+        (alloc.DesiredStatus === 'run' || alloc.ClientStatus === 'failed');
+    const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex);
+    const explained = unwell.filter(causeOf);
+    const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful');
+    const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined);
+    const kinds = new Map();
+    for (const alloc of new Set([
+        ...(culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []),
+        ...(explained.length > 0 ? explained : slow),
+    ])) {
+        const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`;
+        const kind = kinds.get(key) ?? { alloc, alike: 0 };
+        kind.alike++;
+        kinds.set(key, kind);
+    }
+    return [...kinds.values()].slice(0, KIND_LIMIT);
+}
+function isMain(task, alloc, { job }) {
+    return !groupOf(alloc, job)?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle;
+}
+function hasStarted({ State, Events }) {
+    return State === 'running' || (Events ?? []).some(({ Type }) => Type === 'Started' || Type === 'Terminated');
+}
+function eventLines({ Events }, prefix) {
+    return (Events ?? []).map(({ Time, Type, DisplayMessage }) => {
+        const time = new Date(Time / support_time/* NANOS_PER_MS */.tu || 0).toISOString().slice(11, 19);
+        return `${time}  ${prefix}${Type}${DisplayMessage ? `: ${DisplayMessage}` : ''}`;
+    });
+}
+async function tails(api, alloc, task, lines, reporter) {
+    const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE));
+    const name = `task "${task}" in allocation ${shortId(alloc.ID)}`;
+    try {
+        const types = ['stderr', 'stdout'];
+        const texts = await api.briefly((brief) => Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))));
+        if (texts.every((text) => text === null))
+            reporter.warning(`Nomad no longer has the logs of ${name}.`);
+        return texts.flatMap((text, at) => text?.trim() ? [{ title: `${types[at]} of ${name}`, text: lastLines(text, lines, bytes) }] : []);
+    }
+    catch (error) {
+        reporter.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`);
+        return [];
+    }
+}
+function lastLines(text, lines, bytes) {
+    const isCut = Buffer.byteLength(text) >= bytes;
+    const all = text.trimEnd().split('\n');
+    const whole = !isCut ? all : all.length > 1 ? all.slice(1) : [`…${all[0]?.slice(TAIL_BYTES.least / 4)}`];
+    return whole.slice(-lines).join('\n');
+}
+
+;// CONCATENATED MODULE: ./lib/model/deployment.js
+function hasFinished({ Status }) {
+    return Status === 'successful' || Status === 'failed' || Status === 'cancelled';
+}
+function groupsIn(deployment) {
+    return new Map(Object.entries(deployment?.TaskGroups ?? {}).flatMap(([name, group]) => (group ? [[name, group]] : [])));
+}
+function awaitsPromotion(group) {
+    return group.DesiredCanaries > 0 && !group.Promoted;
+}
+
+;// CONCATENATED MODULE: ./lib/writes/deployment.js
+
+
+
+async function promoteDeployment(api, jobId, { ID }) {
+    const isNeedless = async () => {
+        const deployment = (await api.deployments(jobId)).value.find((each) => each.ID === ID);
+        return (!deployment || hasFinished(deployment) || ![...groupsIn(deployment).values()].some(awaitsPromotion) || undefined);
+    };
+    await writeOnce(api, () => api.promote(ID), isNeedless).catch(async (error) => {
+        if (!isNomadError(error, /healthy allocations/) && !(await isNeedless()))
+            throw error;
+    });
+}
+
+// EXTERNAL MODULE: external "node:net"
+var external_node_net_ = __nccwpck_require__(7030);
+// EXTERNAL MODULE: ./node_modules/compare-versions/lib/umd/index.js
+var umd = __nccwpck_require__(2026);
+;// CONCATENATED MODULE: ./lib/verdict/eligibility.js
+
+function whyUnavailable(node, job) {
+    const datacenters = job.Datacenters ?? ['*'];
+    const pool = job.NodePool || 'default';
+    if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) {
+        return `it is in datacenter ${node.Datacenter}`;
+    }
+    if (pool !== 'all' && pool !== (node.NodePool || 'default'))
+        return `it is in node pool ${node.NodePool}`;
+    if (node.Status !== 'ready')
+        return `it is ${node.Status}`;
+    if (node.Drain)
+        return 'it is draining';
+    return node.SchedulingEligibility === 'eligible' ? undefined : 'it is drained or marked ineligible';
+}
+function whyFiltered(node, job, group) {
+    const tasks = group.Tasks ?? [];
+    const driver = tasks.find(({ Driver }) => Driver && node.Drivers && !node.Drivers[Driver]?.Healthy)?.Driver;
+    if (driver)
+        return `its ${driver} driver is missing or unhealthy`;
+    if (!node.Attributes)
+        return undefined;
+    const volume = Object.values(group.Volumes ?? {}).find(({ Type, Source }) => Type === 'host' && !Object.hasOwn(node.HostVolumes ?? {}, Source));
+    if (volume)
+        return `it has no host volume "${volume.Source}"`;
+    const constraints = [job, group, ...tasks].flatMap((each) => each.Constraints ?? []);
+    const broken = constraints.find((constraint) => holds(constraint, node) === false);
+    return broken && `constraint "${[broken.LTarget, broken.Operand, broken.RTarget].join(' ').trim()}" excludes it`;
+}
+function hasHiddenFilters(job) {
+    const isPlain = (port) => !port.HostNetwork || port.HostNetwork === 'default';
+    return job.TaskGroups.some((group) => group.Tasks?.some((task) => task.Resources?.Devices?.length) ||
+        Object.keys(group.Volumes ?? {}).length > 0 ||
+        group.Networks?.some((net) => (net.Mode || 'host') !== 'host' ||
+            ![...(net.ReservedPorts ?? []), ...(net.DynamicPorts ?? [])].every(isPlain)) ||
+        [job, group].some((each) => each.Constraints?.some(({ Operand }) => Operand === 'distinct_property')));
+}
+function nodeValue(name, node) {
+    const own = {
+        'node.unique.id': node.ID,
+        'node.unique.name': node.Name,
+        'node.datacenter': node.Datacenter,
+        'node.class': node.NodeClass ?? '',
+        'node.pool': node.NodePool,
+    };
+    const [table, key] = name.startsWith('attr.')
+        ? [node.Attributes, name.slice(5)]
+        : name.startsWith('meta.')
+            ? [node.Meta, name.slice(5)]
+            : [own, name];
+    return table && Object.hasOwn(table, key) ? table[key] : undefined;
+}
+function holds({ LTarget, RTarget, Operand }, node) {
+    const resolve = (target) => target.startsWith('${') ? nodeValue(target.slice(2, -1), node) : target;
+    const [left, right] = [resolve(LTarget), resolve(RTarget)];
+    if (Operand === 'is_set' || Operand === 'is_not_set')
+        return (left !== undefined) === (Operand === 'is_set');
+    if (Operand === '!=' || Operand === 'not')
+        return left !== right;
+    const test = Object.hasOwn(OPERATORS, Operand) ? OPERATORS[Operand] : undefined;
+    if (!test)
+        return undefined;
+    return left !== undefined && right !== undefined && test(left, right);
+}
+const equals = (left, right) => left === right;
+const containsAll = (left, right) => items(right).every((item) => items(left).includes(item));
+const OPERATORS = {
+    '=': equals,
+    '==': equals,
+    is: equals,
+    '<': (left, right) => order(left, right) < 0,
+    '<=': (left, right) => order(left, right) <= 0,
+    '>': (left, right) => order(left, right) > 0,
+    '>=': (left, right) => order(left, right) >= 0,
+    regexp: matchesRegexp,
+    set_contains: containsAll,
+    set_contains_all: containsAll,
+    set_contains_any: (left, right) => items(right).some((item) => items(left).includes(item)),
+    version: matchesVersion,
+    semver: matchesVersion,
+};
+function items(text) {
+    return text.split(',').map((item) => item.trim());
+}
+function order(left, right) {
+    const difference = left && right ? Number(left) - Number(right) : Number.NaN;
+    return Number.isNaN(difference) ? Number(left > right) - Number(left < right) : difference;
+}
+function matchesRegexp(text, pattern) {
+    if (/\[\[:|\\[AzQpP]/.test(pattern))
+        return undefined;
+    try {
+        return new RegExp(pattern.replace(/^\(\?i\)/, ''), pattern.startsWith('(?i)') ? 'i' : '').test(text);
+    }
+    catch {
+        return undefined;
+    }
+}
+function matchesVersion(version, ranges) {
+    const verdicts = items(ranges).map((range) => {
+        const [, operator = '=', wanted = ''] = /^(>=|<=|!=|~>|[<>=])?\s*(.*)$/.exec(range) ?? [];
+        if (!(0,umd.validate)(version) || !(0,umd.validate)(wanted))
+            return undefined;
+        if (operator !== '~>')
+            return (0,umd.compare)(version, wanted, operator);
+        const fixed = wanted.split('.').slice(0, -1);
+        return (0,umd.compare)(version, wanted, '>=') && fixed.every((part, at) => version.split('.')[at] === part);
+    });
+    return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true;
+}
+function matchesGlob(pattern, text) {
+    const parts = pattern.split('*').map((part) => part.replace(/\W/g, '\\$&'));
+    return new RegExp(`^${parts.join('.*')}$`).test(text);
 }
 
 ;// CONCATENATED MODULE: ./lib/services/catalog.js
@@ -32055,6 +30740,57 @@ function runtimeValues({ group, task }, { job, alloc }) {
 }
 function variablesIn(text) {
     return [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/proxy.js
+
+
+function proxyFor(url, env) {
+    const read = (name) => (env[name] || env[name.toUpperCase()] || '').trim();
+    const name = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy';
+    const proxy = read(name);
+    if (!proxy)
+        return undefined;
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+    const exceptions = [
+        'localhost',
+        '127.0.0.0/8',
+        '::1',
+        ...read('no_proxy')
+            .toLowerCase()
+            .split(/[\s,]+/),
+    ];
+    if (exceptions.some((entry) => entry !== '' && matches(entry, host, port)))
+        return undefined;
+    const uri = proxy.includes('://') ? proxy : `http://${proxy}`;
+    if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
+        throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
+    }
+    return uri;
+}
+function matches(entry, host, port) {
+    if (entry === '*' || entry === host)
+        return true;
+    const [network = '', bits] = entry.split('/');
+    if (bits !== undefined)
+        return (0,external_node_net_.isIP)(host) !== 0 && isWithin(host, network, Number(bits));
+    const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec((0,external_node_net_.isIP)(entry) ? '' : entry) ?? [];
+    if (onlyPort !== port)
+        return false;
+    const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, '');
+    return domain.startsWith('.') ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
+}
+function isWithin(address, network, bits) {
+    const family = (0,external_node_net_.isIP)(network);
+    if (family === 0 ||
+        family !== (0,external_node_net_.isIP)(address) ||
+        !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128)))
+        return false;
+    const type = family === 4 ? 'ipv4' : 'ipv6';
+    const range = new external_node_net_.BlockList();
+    range.addSubnet(network, bits, type);
+    return range.check(address, type);
 }
 
 ;// CONCATENATED MODULE: ./lib/services/ports.js
@@ -32130,13 +30866,13 @@ function checkAddressInputs(jobs, { port, probe, addressMode, advertise }) {
     const subject = jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have';
     if (port !== undefined && !labels.includes(port)) {
         const fix = labels.length > 0 ? `Use one of: ${labels.join(', ')}.` : 'Declare it in a `network` block, or leave `port` out.';
-        throw new Failure(`\`port\` is "${port}", but ${subject} ${labels.length > 0 ? 'no such port label' : 'no ports'}. ${fix}`);
+        throw new UserError(`\`port\` is "${port}", but ${subject} ${labels.length > 0 ? 'no such port label' : 'no ports'}. ${fix}`);
     }
     if (addressMode === 'consul' && !jobs.flatMap(servicesOf).some(({ provider }) => provider === 'consul')) {
-        throw new Failure(`\`address-mode\` is consul, but ${subject} no Consul service. Add one, or use another mode.`);
+        throw new UserError(`\`address-mode\` is consul, but ${subject} no Consul service. Add one, or use another mode.`);
     }
     if (probe && labels.length === 0 && !advertise?.port && addressMode !== 'consul') {
-        throw new Failure(`\`probe\` needs an address, but ${subject} no ports. Declare one, or set \`advertise-address\` to a host:port.`);
+        throw new UserError(`\`probe\` needs an address, but ${subject} no ports. Declare one, or set \`advertise-address\` to a host:port.`);
     }
 }
 function labelFor(job, { port }) {
@@ -32219,6 +30955,70 @@ function isNumeric(label) {
     return /^\d+$/.test(label ?? '');
 }
 
+;// CONCATENATED MODULE: ./lib/verdict/placement.js
+
+function describePlacement(failures) {
+    return Object.entries(failures ?? {}).map(([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(', ')}`);
+}
+function causes(metrics) {
+    const isSample = metrics.NodesEvaluated === 1 &&
+        metrics.NodesExhausted === 1 &&
+        Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1);
+    const more = isSample && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, 'more placement')} failed`] : [];
+    const found = [
+        ...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, 'node')}`),
+        ...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}`),
+        ...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`),
+    ];
+    if (found.length > 0)
+        return [...found, ...more];
+    if (metrics.NodesEvaluated === 0)
+        return ['no node is ready and eligible in its datacenters and node pool'];
+    return [`none of ${count(metrics.NodesEvaluated, 'node')} fits`];
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/view.js
+
+
+
+
+function viewOf(snapshot, now) {
+    const { job, since } = snapshot.target;
+    const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
+    const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
+    const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
+    const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ['pending', 'blocked'].includes(each.Status));
+    const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
+    const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
+    return {
+        snapshot,
+        now,
+        job,
+        since,
+        isNew: since <= job.JobModifyIndex,
+        groups: job.TaskGroups.filter((group) => countOf(group) > 0),
+        deployment,
+        isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
+        own: allocations.filter((each) => each.JobVersion === job.Version),
+        earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
+        evaluations,
+        isEvaluating: open.some((each) => each.Status === 'pending' && !isDelayed(each)),
+        isQuiet: open.every((each) => each.TriggeredBy === 'max-disconnect-timeout'),
+        obstacles: open.some((each) => each.Status === 'blocked') ? describePlacement(refusals[0]?.FailedTGAllocs) : [],
+    };
+}
+function byAllocationIndex(allocations, group, job) {
+    const members = allocations.filter((each) => each.TaskGroup === group.Name);
+    return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name));
+}
+function hasUnlistedAllocations({ snapshot }) {
+    const counted = collections_sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running));
+    return counted > 0 && ![...snapshot.allocations.values()].some(isLive);
+}
+function isDelayed({ WaitUntil, TriggeredBy }) {
+    return Date.parse(WaitUntil ?? '') > 0 || TriggeredBy === 'failed-follow-up';
+}
+
 ;// CONCATENATED MODULE: ./lib/services/orphans.js
 
 
@@ -32230,20 +31030,20 @@ const LIST_THRESHOLD = 5;
 async function readRegistrations(api, names) {
     return (await Promise.all([...new Set(names)].map((name) => api.registrations(name)))).flat();
 }
-async function findOrphans(api, registrations, listed, log) {
+async function findOrphans(api, registrations, listed, reporter) {
     let suspects = withoutLive(registrations, listed);
     if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD) {
         suspects = withoutLive(suspects, await api.namespaceAllocations());
     }
-    const found = await withDeadAllocation(api, suspects, log);
+    const found = await withDeadAllocation(api, suspects, reporter);
     if (found.length === 0)
         return [];
-    await (0,lib_time/* sleep */.yy)(RECHECK_MS, api.signal);
+    await (0,support_time/* sleep */.yy)(RECHECK_MS, api.signal);
     const ids = new Set(found.map((each) => each.ID));
     const again = await readRegistrations(api, found.map((each) => each.ServiceName));
-    return withDeadAllocation(api, again.filter((each) => ids.has(each.ID)), log);
+    return withDeadAllocation(api, again.filter((each) => ids.has(each.ID)), reporter);
 }
-async function settleOrphans(api, orphans, prune, log) {
+async function settleOrphans(api, orphans, prune, reporter) {
     const troubles = new Set();
     const remove = (orphan) => api.deleteRegistration(orphan).then(() => true, (error) => {
         troubles.add(messageOf(error));
@@ -32272,9 +31072,9 @@ async function settleOrphans(api, orphans, prune, log) {
             : prune
                 ? ` ${some([...troubles], 1)}`
                 : ' Traffic may still be sent there; `prune-services` deletes them.';
-        log.warning(`${fate} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`);
+        reporter.warning(`${fate} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`);
         if (lines.length > 20)
-            log.group('All of those registrations', lines.join('\n'));
+            reporter.details('All of those registrations', lines.join('\n'));
     }
     return outputs;
 }
@@ -32282,7 +31082,7 @@ function withoutLive(registrations, allocations) {
     const live = new Set(allocations.filter((each) => !hasEnded(each)).map((each) => each.ID));
     return registrations.filter((each) => !live.has(each.AllocID));
 }
-async function withDeadAllocation(api, registrations, log) {
+async function withDeadAllocation(api, registrations, reporter) {
     const ids = [...new Set(registrations.map((each) => each.AllocID))];
     const dead = new Set();
     const troubles = [];
@@ -32302,7 +31102,7 @@ async function withDeadAllocation(api, registrations, log) {
     };
     await Promise.all(Array.from({ length: 6 }, work));
     if (troubles.length > 0)
-        log.warning(`Keeping the registrations of ${count(troubles.length, 'allocation')} that could not be read: ${troubles[0]}`);
+        reporter.warning(`Keeping the registrations of ${count(troubles.length, 'allocation')} that could not be read: ${troubles[0]}`);
     return registrations.filter((each) => dead.has(each.AllocID));
 }
 
@@ -32314,10 +31114,11 @@ async function withDeadAllocation(api, registrations, log) {
 
 
 
+
 function currentAllocations({ job, own }) {
     const index = (alloc) => Number(/\[(\d+)\]$/.exec(alloc.Name)?.[1] ?? 0);
     const key = (alloc) => `${alloc.NodeName} ${alloc.NodeID} ${alloc.ID}`;
-    return job.TaskGroups.flatMap((group) => [...slotsOf(own, group, job).values()]
+    return job.TaskGroups.flatMap((group) => [...byAllocationIndex(own, group, job).values()]
         .flatMap((slot) => (slot.some(isLive) ? slot.filter(isLive) : (newest(slot) ?? [])))
         .filter((alloc) => isLive(alloc) || alloc.ClientStatus === 'failed' || (isBatchWork(job) && hasEnded(alloc)))
         .map((alloc) => ({ alloc, index: index(alloc), key: key(alloc) }))
@@ -32360,7 +31161,7 @@ async function addPorts(api, job, allocations) {
             };
             return { allocations: allocations.flatMap(refresh), listed };
         }
-        await (0,lib_time/* sleep */.yy)(500, api.signal);
+        await (0,support_time/* sleep */.yy)(500, api.signal);
     }
 }
 async function registrationsUnder(api, jobs) {
@@ -32405,6 +31206,83 @@ function describeServices(job, running, registrations, nodes) {
         });
         return [...own, ...declared].sort((a, b) => (a.id < b.id ? -1 : 1));
     });
+}
+
+;// CONCATENATED MODULE: ./lib/release/inventory.js
+
+
+
+
+
+
+
+
+
+
+const ORPHAN_CHECK_MS = 15_000;
+async function readInventory(context, view, status, { addresses: options, pruneServices }) {
+    const { reporter } = context;
+    const { job } = view;
+    if (isParent(job))
+        return undefined;
+    const isHealthy = isGreen(status);
+    const known = currentAllocations(view);
+    if (!options || status === 'submitted') {
+        return { facts: { allocations: known.map((alloc) => describeAllocation(alloc, job, isHealthy)) } };
+    }
+    const api = graceApi(context);
+    const registrations = await bestEffort(context, 'the service registrations', () => api.briefly((brief) => registrationsUnder(brief, [job])));
+    const found = await readPorts(context, job, known, isHealthy);
+    const allocations = found?.allocations ?? known;
+    const running = allocations.filter((alloc) => isUp(alloc, job));
+    const nodes = await readNodeDetails(context, job, running, options);
+    const choice = chooseAddress(job, running, nodes, options);
+    if (isHealthy) {
+        for (const text of choice.warnings)
+            reporter.warning(text);
+        for (const text of choice.remarks)
+            reporter.info(text);
+    }
+    const toCheck = status === 'cancelled' ? [] : (registrations ?? []);
+    return {
+        best: choice.best ?? null,
+        facts: {
+            allocations: allocations.map((alloc) => describeAllocation(alloc, job, isHealthy)),
+            addresses: choice.all.map(formatEndpoint),
+            address: choice.best ? formatEndpoint(choice.best) : null,
+            addressStable: choice.isStable,
+            services: describeServices(job, running, registrations ?? [], nodes),
+            orphanedServices: await checkForOrphans(context, toCheck, pruneServices, found?.listed),
+        },
+    };
+}
+async function checkForOrphans(context, registrations, prune, listed) {
+    const { ref, reporter, step } = context;
+    if (registrations.length === 0)
+        return [];
+    const check = async (brief) => {
+        const orphans = await findOrphans(brief, registrations, listed ?? (await brief.allocations(ref.id)).value, reporter);
+        return settleOrphans(brief, orphans, prune && !step.isDryRun, reporter);
+    };
+    const what = 'the allocations behind the service registrations';
+    return (await bestEffort(context, what, () => graceApi(context).briefly(check, ORPHAN_CHECK_MS))) ?? [];
+}
+async function readPorts(context, job, known, isHealthy) {
+    if (labelsOf(job).length === 0 || known.length === 0)
+        return undefined;
+    const api = graceApi(context);
+    return bestEffort(context, 'the addresses', () => isHealthy ? addPorts(api, job, known) : api.briefly((brief) => addPorts(brief, job, known)));
+}
+async function readNodeDetails(context, job, running, { addressMode }) {
+    const directory = context.step.nodes;
+    const isNeeded = addressMode === 'public' ||
+        servicesOf(job).some((each) => dependsOnNode(`${each.provider === 'consul' ? each.service.Name : ''}${each.service.Address}`, each, job));
+    const ids = isNeeded ? [...new Set(running.map((alloc) => alloc.NodeID))] : [];
+    const nodes = await Promise.all(ids.map((id) => directory.detail(graceApi(context), id)));
+    if (nodes.includes(undefined) && directory.trouble) {
+        context.reporter.warning(`Cannot read the nodes' attributes: ${directory.trouble}`);
+    }
+    return new Map(ids.map((id, at) => [id, nodes[at]]));
 }
 
 // EXTERNAL MODULE: external "node:events"
@@ -32782,6 +31660,8 @@ function makeRetriable(function_, options) {
 	};
 }
 
+// EXTERNAL MODULE: ./node_modules/undici/index.js
+var undici = __nccwpck_require__(6752);
 ;// CONCATENATED MODULE: ./lib/services/probe.js
 
 
@@ -32795,7 +31675,7 @@ async function probe({ endpoint, isTls, kind, limitMs }, signal) {
     let trouble = 'no answer';
     const attempt = (inner) => kind === 'tcp' ? knock(endpoint, inner) : get(endpoint, isTls, kind, inner);
     try {
-        await (0,lib_time/* within */.ux)(limitMs, signal, (bounded) => pRetry((number) => (0,lib_time/* within */.ux)(ATTEMPT_MS * number, bounded, attempt), {
+        await (0,support_time/* within */.ux)(limitMs, signal, (bounded) => pRetry((number) => (0,support_time/* within */.ux)(ATTEMPT_MS * number, bounded, attempt), {
             retries: Number.POSITIVE_INFINITY,
             minTimeout: 100,
             maxTimeout: 1000,
@@ -32834,104 +31714,35 @@ async function get(endpoint, isTls, path, signal) {
     }
 }
 
-;// CONCATENATED MODULE: ./lib/pipeline/addresses.js
+;// CONCATENATED MODULE: ./lib/release/probe-gate.js
 
 
 
 
-
-
-
-
-
-
-const ORPHAN_CHECK_MS = 15_000;
-async function handOutAddresses(run, view, isBrief) {
-    const { step, result, log } = run;
-    const { job } = view;
-    const isWell = isGreen(result.status);
-    const api = run.api.until(step.deadline.grace);
-    const known = currentAllocations(view);
-    result.allocations = known.map((alloc) => describeAllocation(alloc, job, isWell));
-    if (isBrief || result.status === 'submitted')
-        return;
-    const registrations = await extra(run, 'the service registrations', () => api.briefly((brief) => registrationsUnder(brief, [job])));
-    const needsPorts = labelsOf(job).length > 0 && known.length > 0;
-    const found = needsPorts
-        ? await extra(run, 'the addresses', () => isWell ? addPorts(api, job, known) : api.briefly((brief) => addPorts(brief, job, known)))
-        : undefined;
-    const allocations = found?.allocations ?? known;
-    const running = allocations.filter((alloc) => isUp(alloc, job));
-    const nodes = await addresses_readNodes(run, api, job, running);
-    const choice = chooseAddress(job, running, nodes, step.settings);
-    result.allocations = allocations.map((alloc) => describeAllocation(alloc, job, isWell));
-    result.addresses = choice.all.map(formatEndpoint);
-    result.address = choice.best ? formatEndpoint(choice.best) : null;
-    result['address-stable'] = choice.isStable;
-    result.services = describeServices(job, running, registrations ?? [], nodes);
-    if (isWell) {
-        for (const text of choice.warnings)
-            log.warning(text);
-        for (const text of choice.remarks)
-            log.info(text);
-    }
-    await Promise.all([
-        result.status !== 'cancelled' && reportOrphans(run, api, registrations ?? [], found?.listed),
-        isWell && probeAddress(run, job, choice.best),
-    ]);
-}
-async function reportOrphans(run, api, registrations, listed) {
-    const { pruneServices, dryRun } = run.step.settings;
-    const id = run.result['job-id'];
-    if (registrations.length === 0 || id === null)
-        return;
-    const check = async (brief) => {
-        const orphans = await findOrphans(brief, registrations, listed ?? (await brief.allocations(id)).value, run.log);
-        run.result['orphaned-services'] = await settleOrphans(brief, orphans, pruneServices && !dryRun, run.log);
-    };
-    await extra(run, 'the allocations behind the service registrations', () => api.briefly(check, ORPHAN_CHECK_MS));
-}
-async function extra({ log, result }, what, read) {
-    try {
-        return await read();
-    }
-    catch (error) {
-        if (result.status !== 'cancelled')
-            log.warning(`Cannot read ${what}: ${messageOf(error)}`);
+async function probeAddress({ reporter, deadline, isOneOfMany }, job, inventory, options) {
+    const endpoint = inventory?.best;
+    if (!options?.probe || endpoint === undefined)
         return undefined;
-    }
-}
-async function addresses_readNodes({ step, log }, api, job, running) {
-    const isNeeded = step.settings.addressMode === 'public' ||
-        servicesOf(job).some((each) => dependsOnNode(`${each.provider === 'consul' ? each.service.Name : ''}${each.service.Address}`, each, job));
-    const ids = isNeeded ? [...new Set(running.map((alloc) => alloc.NodeID))] : [];
-    const nodes = await Promise.all(ids.map((id) => step.nodes.detail(api, id)));
-    if (nodes.includes(undefined) && step.nodes.trouble) {
-        log.warning(`Cannot read the nodes' attributes: ${step.nodes.trouble}`);
-    }
-    return new Map(ids.map((id, at) => [id, nodes[at]]));
-}
-async function probeAddress(run, job, endpoint) {
-    const { settings, deadline } = run.step;
-    const { probe: kind, probeTimeoutMs: limitMs, advertise } = settings;
-    if (!kind)
-        return;
+    const { probe: kind, probeTimeoutMs: limitMs, advertise } = options;
     const lead = 'The deployment itself succeeded, but';
     if (!endpoint?.port) {
-        if (labelFor(job, settings) === undefined && run.isOneOfMany)
-            return;
-        return run.end('failed', `${lead} there is no running address to probe`);
+        if (labelFor(job, options) === undefined && isOneOfMany)
+            return undefined;
+        return { status: 'failed', cause: 'gate', reason: `${lead} there is no running address to probe` };
     }
     const address = formatEndpoint(endpoint);
     const began = Date.now();
-    run.progress.note(`probing ${address}${kind === 'tcp' ? '' : kind}`);
+    reporter.progress(`probing ${address}${kind === 'tcp' ? '' : kind}`);
     const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443;
     const trouble = await probe({ endpoint, isTls, kind, limitMs }, deadline.signal);
     if (trouble === undefined)
-        return run.progress.note(`${address} answers`);
-    if (run.step.host.cancellation.aborted)
-        return run.end('cancelled', `Cancelled while probing ${address}. The deployment itself succeeded, and Nomad carries on`);
-    run.end('failed', `${lead} ${address} did not pass the probe in ${(0,lib_time/* formatDuration */.a3)(Date.now() - began)}: ${trouble}. ${adviceFor(endpoint, trouble)}`);
+        return void reporter.progress(`${address} answers`);
+    if (deadline.signal.reason?.status === 'cancelled') {
+        const reason = `Cancelled while probing ${address}. The deployment itself succeeded`;
+        return { status: 'cancelled', cause: 'cancelled', reason, isUnderWay: true };
+    }
+    const reason = `${lead} ${address} did not pass the probe in ${(0,support_time/* formatDuration */.a3)(Date.now() - began)}: ${trouble}. ${adviceFor(endpoint, trouble)}`;
+    return { status: 'failed', cause: 'gate', reason };
 }
 function adviceFor({ host }, trouble) {
     if (trouble.startsWith('HTTP '))
@@ -32946,56 +31757,1013 @@ function adviceFor({ host }, trouble) {
     return 'A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface';
 }
 
-;// CONCATENATED MODULE: ./lib/report/progress.js
+;// CONCATENATED MODULE: ./lib/verdict/snapshot.js
 
-const SETTLE_MS = 120;
+
+
+class Snapshot {
+    target;
+    job;
+    goneAt;
+    wasStopped = false;
+    evaluations = new Map();
+    deployments = new Map();
+    witnessed = new Set();
+    allocations = new Map();
+    versions = [];
+    summary;
+    nodes;
+    stream = 'none';
+    reevaluates = false;
+    knownFailures;
+    changedAt;
+    revision = 0;
+    allocationsIndex;
+    replacedAt = Number.POSITIVE_INFINITY;
+    constructor(target, now) {
+        this.target = target;
+        this.job = target.job;
+        this.changedAt = now;
+        if (target.evalId)
+            this.expect(target.evalId, target.since, now);
+        this.knownFailures = target.failuresBefore;
+    }
+    expect(id, index, now) {
+        const JobID = this.target.job.ID;
+        this.evaluations.set(id, {
+            ID: id,
+            JobID,
+            Status: 'pending',
+            TriggeredBy: 'job-register',
+            CreateIndex: index,
+            ModifyIndex: index,
+        });
+        this.touch(true, now);
+    }
+    takeJob(job, now) {
+        if (!job) {
+            const isNews = this.goneAt === undefined;
+            this.goneAt ??= now;
+            return this.touch(isNews, now);
+        }
+        const hasReturned = this.goneAt !== undefined;
+        this.goneAt = undefined;
+        return this.touch(this.noteJob(job) || hasReturned, now);
+    }
+    takeEvaluations(list, index, now) {
+        return this.touch(merge(this.evaluations, list, index, (each) => each), now);
+    }
+    takeDeployments(list, index, now) {
+        for (const deployment of list)
+            if (!hasFinished(deployment))
+                this.witnessed.add(deployment.ID);
+        return this.touch(merge(this.deployments, list, index, (each) => each), now);
+    }
+    takeAllocations(list, index, now, clockOffsetMs = 0) {
+        const { evalId, since } = this.target;
+        const changed = merge(this.allocations, list, index, (alloc, known) => {
+            const predatesUs = this.allocationsIndex === undefined && (!evalId || alloc.CreateIndex < since);
+            return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
+        });
+        this.allocationsIndex = index;
+        return this.touch(changed, now);
+    }
+    takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
+        if (job)
+            this.touch(this.noteJob(job), now);
+        if (stoppedAt && stoppedAt > this.target.since)
+            this.wasStopped = this.touch(true, now);
+        if (evaluation && isNewer(evaluation, this.evaluations)) {
+            this.evaluations.set(evaluation.ID, evaluation);
+            this.touch(true, now);
+        }
+        if (allocation && isNewer(allocation, this.allocations)) {
+            const known = this.allocations.get(allocation.ID);
+            this.allocations.set(allocation.ID, this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now));
+            this.touch(true, now);
+        }
+    }
+    noteJob(job) {
+        if (job.JobModifyIndex > this.target.job.JobModifyIndex) {
+            this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
+        }
+        if (job.ModifyIndex <= this.job.ModifyIndex)
+            return false;
+        this.job = job;
+        return true;
+    }
+    versionOf(alloc, known) {
+        const { job, evalId } = this.target;
+        if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt)
+            return job.Version;
+        if (known)
+            return known.JobVersion;
+        return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
+    }
+    see(alloc, known, now, startGuess) {
+        const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= this.target.since;
+        if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined)
+            this.knownFailures++;
+        const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
+        const upSince = Math.min((isSameRun && known.upSince) || now, startGuess || now);
+        return {
+            ...alloc,
+            firstSeenAt: known?.firstSeenAt ?? now,
+            upSince: isUp(alloc, this.target.job) ? upSince : undefined,
+        };
+    }
+    touch(changed, now) {
+        if (changed) {
+            this.changedAt = now;
+            this.revision++;
+            this.summary = undefined;
+        }
+        return changed;
+    }
+}
+function failuresIn(summary) {
+    return collections_sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
+}
+function startedAt(alloc) {
+    const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === 'running');
+    return running.length === 0 ? Number.NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? '')));
+}
+function isNewer(item, known) {
+    return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
+}
+function merge(known, list, index, see) {
+    let changed = false;
+    const listed = new Set();
+    for (const item of list) {
+        listed.add(item.ID);
+        const old = known.get(item.ID);
+        if (old && old.ModifyIndex > item.ModifyIndex)
+            continue;
+        changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
+        known.set(item.ID, see(item, old));
+    }
+    for (const [id, old] of known) {
+        if (listed.has(id) || old.isGone || (index > 1 && old.ModifyIndex > index))
+            continue;
+        known.set(id, { ...old, isGone: true });
+        changed = true;
+    }
+    return changed;
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/coverage.js
+
+
+
+
+
+
+
+
+function survey(view) {
+    const { snapshot, evaluations, since } = view;
+    const last = evaluations
+        .filter((each) => each.Status === 'complete' && each.QueuedAllocations)
+        .sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
+    const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === 'complete' || (each.isGone && each.Status === 'pending')));
+    const index = newest(finished)?.CreateIndex ?? 0;
+    const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
+    const refusals = describePlacement(last?.FailedTGAllocs);
+    const queuedOf = ({ Name }) => Math.max(0, (last && last.ModifyIndex >= index
+        ? last.QueuedAllocations?.[Name]
+        : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
+    const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]));
+    const placements = view.groups.flatMap((group) => {
+        const own = byAllocationIndex(view.own, group, view.job);
+        const earlier = byAllocationIndex(view.earlier, group, view.job);
+        const ruling = { index, queued: queuedOf(group), refusals, hasUnseenFailure };
+        const inherits = view.job.Type === 'sysbatch' &&
+            own.size === 0 &&
+            index > 0 &&
+            !last?.FailedTGAllocs?.[group.Name] &&
+            !view.isEvaluating;
+        return [...new Set([...nodes.keys(), ...own.keys(), ...earlier.keys()])].map((nodeId) => {
+            const older = earlier.get(nodeId) ?? [];
+            const history = inherits
+                ? older.filter((each) => each === newest(older) && hasEnded(each))
+                : (own.get(nodeId) ?? []);
+            const node = nodes.get(nodeId);
+            const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId);
+            return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older, ruling) };
+        });
+    });
+    return { placements, queued: collections_sum(view.groups.map(queuedOf)), refusals, hasUnseenFailure };
+}
+function stateOf({ job, snapshot }, group, node, history, older, ruling) {
+    const last = newest(history);
+    const live = node?.Status === 'down' ? undefined : history.find(isLive);
+    const outdated = older.find(isLive);
+    const cause = last && causeOf(last)?.text;
+    const hasCrashed = last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run');
+    const crashed = { state: 'crashed', alloc: last, why: `its allocation failed: ${cause}` };
+    if (job.Type === 'sysbatch') {
+        const done = history.find((each) => hasSucceeded(each, job));
+        if (done)
+            return { state: 'done', alloc: done, why: 'its work is done' };
+        if (hasCrashed)
+            return crashed;
+    }
+    if (live)
+        return { state: 'live', alloc: live, why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}` };
+    const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && 'it has left the cluster';
+    if (outdated && !unavailable) {
+        return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` };
+    }
+    const excuse = unavailable ?? (node && whyFiltered(node, job, group));
+    if (job.Type === 'sysbatch' && last) {
+        return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` };
+    }
+    if (excuse)
+        return { state: 'excluded', why: excuse };
+    if (!last && older.some((each) => each.DesiredStatus === 'run' && each.ModifyIndex > ruling.index)) {
+        return { state: 'missing', why: 'the allocation of an older version has ended, and nothing replaced it' };
+    }
+    const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
+    if (hasCrashed && (node || !isPassedOver))
+        return crashed;
+    const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run';
+    if (!node && !hasCrashed && !hasVanished) {
+        return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` };
+    }
+    if (isPassedOver)
+        return { state: 'excluded', why: 'the scheduler filters it out', isPresumed: true };
+    return { state: 'missing', alloc: last, why: (ruling.queued > 0 && ruling.refusals[0]) || 'it has no allocation' };
+}
+function coverageOf(view, { placements, queued }) {
+    const isWell = ({ state, alloc }) => view.job.Type === 'sysbatch' ? state === 'done' : state === 'live' && alloc !== undefined && isUp(alloc, view.job);
+    const nodes = [...groupBy(placements, (placement) => placement.nodeId).values()].map((here) => {
+        const due = here.filter((placement) => placement.state !== 'excluded');
+        const flaw = due.length > 0 ? due.find((placement) => !isWell(placement)) : here[0];
+        return { node: here[0]?.node ?? '', eligible: due.length > 0, reason: flaw?.why };
+    });
+    const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
+    return {
+        running: nodes.filter(({ reason }) => reason === undefined).length,
+        eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
+        nodes: nodes
+            .flatMap(({ reason, ...node }) => (reason === undefined ? [] : [{ ...node, reason }]))
+            .sort((a, b) => (a.node < b.node ? -1 : 1)),
+    };
+}
+
+;// CONCATENATED MODULE: ./lib/release/rollout-facts.js
+
+
+
+
+
+function describeRollout({ reporter }, view, waited) {
+    const { job, deployment, snapshot } = view;
+    const evalId = snapshot.target.evalId ?? view.evaluations.find((each) => each.CreateIndex === job.JobModifyIndex)?.ID;
+    const facts = versionFacts(job, evalId);
+    if (waited.status === 'submitted' || isParent(job))
+        return facts;
+    const hasRun = waited.status === 'successful' && isBatchWork(job) && view.groups.length > 0;
+    return {
+        ...facts,
+        deploymentId: deployment?.ID ?? null,
+        deploymentStatus: deployment?.Status ?? null,
+        rolledBackTo: waited.rolledBackTo ?? null,
+        exitCode: hasRun ? 0 : ((waited.culprit && causeOf(waited.culprit)?.exitCode) ?? null),
+        ...(runsOnEveryNode(job) && { coverage: reportCoverage(reporter, view, waited.status) }),
+    };
+}
+function reportCoverage(reporter, view, status) {
+    const found = survey(view);
+    const coverage = coverageOf(view, found);
+    const others = coverage.nodes.map(({ node, reason }) => `not on ${node}: ${reason}`);
+    const tally = `Coverage: ${view.job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`;
+    reporter.details(view.snapshot.nodes ? tally : `${tally} (listing the other nodes takes node:read)`, some(others, 50, '\n'));
+    const idle = view.groups.filter((group) => found.placements.every((placement) => placement.group !== group || placement.state === 'excluded'));
+    if (status === 'successful') {
+        for (const { Name } of idle)
+            reporter.warning(`Group "${Name}" has no eligible node, and runs nowhere.`);
+    }
+    return { ...coverage, nodes: coverage.nodes.map((each) => ({ ...each, reason: reporter.clean(each.reason) })) };
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/common.js
+
+
+const CRASH_LIMIT = 3;
+const GRACE_MS = { seen: 2000, unseen: 10_000 };
+const EVALUATING = { status: 'waiting', reason: 'waiting for the scheduler' };
+function failure(culprit, remark) {
+    return { status: 'failed', reason: [blame(culprit), remark].filter(Boolean).join(', '), culprit };
+}
+function crashesIn(slot, { since }) {
+    return slot.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since).length;
+}
+function awaitPlacement(view, down, final) {
+    if (view.obstacles.length > 0)
+        return { status: 'waiting', reason: view.obstacles.join('; ') };
+    const reason = down ? `waiting for a replacement: ${blame(down)}` : 'waiting for the allocations to appear';
+    if (!view.isQuiet)
+        return down || !view.isEvaluating ? { status: 'waiting', reason } : EVALUATING;
+    if (hasUnlistedAllocations(view))
+        return { status: 'waiting', reason, isDoubtful: true };
+    const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
+    return view.now < until ? { status: 'waiting', reason, until, isDoubtful: true } : final;
+}
+function worstOf(verdicts) {
+    const final = verdicts.find((each) => each && each.status !== 'waiting');
+    const waits = verdicts.filter((each) => each?.status === 'waiting');
+    if (final || waits.length === 0)
+        return final;
+    let until = Number.POSITIVE_INFINITY;
+    for (const wait of waits)
+        until = Math.min(until, wait.until ?? until);
+    const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join('; ');
+    return { status: 'waiting', reason, until, isDoubtful: waits.some((each) => each.isDoubtful) };
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/batch.js
+
+
+
+
+
+
+
+function judgeBatch(view) {
+    const { job, groups, own } = view;
+    const isDone = (slot) => slot.some((each) => hasSucceeded(each, job));
+    const slots = groups.map((group) => ({
+        wanted: countOf(group),
+        all: [...byAllocationIndex(own, group, job).values()],
+    }));
+    const wanted = collections_sum(slots.map((each) => each.wanted));
+    const done = collections_sum(slots.map((each) => Math.min(each.wanted, each.all.filter(isDone).length)));
+    const isEarlierResult = ranBefore(own, view);
+    if (wanted === 0 && view.isEvaluating)
+        return EVALUATING;
+    if (done === wanted) {
+        const reason = wanted === 0
+            ? `version ${job.Version} has a count of 0, and nothing runs`
+            : `${done} of ${count(wanted, 'allocation')} exited 0`;
+        return { status: 'successful', reason, isEarlierResult };
+    }
+    const open = slots
+        .flatMap((each) => each.all)
+        .filter((slot) => !isDone(slot))
+        .flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
+    const spent = open.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, job));
+    const live = open.filter(isLive);
+    if (spent) {
+        return { ...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : undefined), isEarlierResult };
+    }
+    const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === 'running').length} running`;
+    if (done + live.length >= wanted) {
+        const slow = live.find(causeOf);
+        return { status: 'waiting', reason: slow ? `${tally}; ${blame(slow)}` : tally };
+    }
+    const down = newest(open.filter((each) => !isLive(each)));
+    if (!down || (down.isGone && down.ClientStatus !== 'failed')) {
+        const reason = `${wanted - done - live.length} of ${count(wanted, 'allocation')} left no trace of an outcome`;
+        const refused = newest(view.evaluations);
+        const isRefused = refused?.Status === 'failed';
+        return awaitPlacement(view, undefined, isRefused
+            ? { status: 'failed', reason: `the scheduler gave up: ${refused.StatusDescription}` }
+            : { status: 'unknown', reason });
+    }
+    if (down.isGone)
+        return { status: 'waiting', reason: `waiting for a replacement: ${blame(down)}`, isDoubtful: true };
+    return awaitPlacement(view, down, { ...failure(down, 'and no replacement is coming'), isEarlierResult });
+}
+function ranBefore(allocations, { since }) {
+    return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/deployment.js
+
+
+
+
+
+function deploymentFailure(view) {
+    const { deployment, isHistory } = view;
+    if (deployment?.Status !== 'failed' || isHistory)
+        return undefined;
+    const culprit = worstAllocation(view);
+    const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
+    const isReverted = source !== undefined && !/not rolling back/.test(deployment.StatusDescription);
+    const cause = culprit ? [blame(culprit)] : view.obstacles;
+    const reason = [`deployment ${shortId(deployment.ID)}: ${deployment.StatusDescription}`, ...cause].join('; ');
+    return { status: 'failed', reason, culprit, rolledBackTo: isReverted ? Number(source) : undefined };
+}
+function judgeActiveDeployment(view) {
+    const { deployment } = view;
+    if (!deployment || deployment.isGone || hasFinished(deployment))
+        return undefined;
+    const groups = [...groupsIn(deployment).values()];
+    const total = (field) => collections_sum(groups.map(field));
+    const held = groups.filter(awaitsPromotion);
+    const wanted = total((group) => (awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal));
+    const [placed, healthy, unhealthy] = [
+        total((g) => g.PlacedAllocs),
+        total((g) => g.HealthyAllocs),
+        total((g) => g.UnhealthyAllocs),
+    ];
+    const name = `deployment ${shortId(deployment.ID)}`;
+    const fit = new Set(view.own
+        .filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== undefined)
+        .map((each) => each.ID));
+    const isReady = (group) => awaitsPromotion(group)
+        ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries
+        : group.HealthyAllocs >= group.DesiredTotal;
+    if (deployment.Status === 'running' && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
+        const canaries = collections_sum(held.map((group) => group.DesiredCanaries));
+        const subject = canaries === 1 ? 'the canary is healthy and waits' : `${canaries} canaries are healthy and wait`;
+        return { status: 'awaiting-promotion', reason: `${subject} for promotion in ${name}` };
+    }
+    const culprit = worstAllocation(view);
+    const counts = `${healthy} of ${wanted} ${held.length > 0 ? 'healthy before promotion' : 'healthy'}, ${placed} placed`;
+    const state = deployment.Status === 'running' ? '' : ` is ${deployment.Status}`;
+    const reason = [
+        `${name}${state}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ''}`,
+        ...view.obstacles,
+        ...(culprit ? [blame(culprit)] : []),
+    ];
+    const on = ['deployments'];
+    if (unhealthy > 0 || (wanted > 0 && healthy >= wanted))
+        on.push('allocations');
+    if (placed === 0 ||
+        view.obstacles.length > 0 ||
+        view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === 'pending' && !each.isGone)) {
+        on.push('evaluations');
+    }
+    return { status: 'waiting', reason: reason.join('; '), on };
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/health.js
+
+
+
+
+const DEFAULTS = { MinHealthyTime: 10_000 * support_time/* NANOS_PER_MS */.tu, HealthyDeadline: 300_000 * support_time/* NANOS_PER_MS */.tu };
+function hasHealthyMark(alloc, { deployment }) {
+    const isAsFound = restartsOf(alloc) === 0 || (deployment?.Status === 'successful' && alloc.ModifyIndex <= deployment.ModifyIndex);
+    return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== undefined && isAsFound;
+}
+function judgeHealth(alloc, group, view) {
+    if (hasHealthyMark(alloc, view))
+        return undefined;
+    const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS;
+    const mark = alloc.DeploymentStatus?.Healthy;
+    const hasRolledOut = view.deployment?.Status === 'successful' || (view.job.Stable && !view.snapshot.target.evalId);
+    const needsMark = view.isNew && view.job.Type === 'service' && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
+    if (mark === false && (needsMark || alloc.upSince === undefined || needsMoreThanRunning(group))) {
+        return failure(alloc, 'and Nomad has marked it unhealthy');
+    }
+    if (needsMark && mark !== true)
+        return { status: 'waiting', reason: 'waiting for the deployment' };
+    const windowMs = MinHealthyTime / support_time/* NANOS_PER_MS */.tu;
+    if (alloc.upSince !== undefined) {
+        const until = alloc.upSince + windowMs;
+        const reason = `watching that group "${group.Name}" stays up for ${(0,support_time/* formatDuration */.a3)(windowMs)}`;
+        return view.now < until ? { status: 'waiting', reason, until } : undefined;
+    }
+    const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / support_time/* NANOS_PER_MS */.tu;
+    const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : undefined;
+    if (until !== undefined && view.now >= until) {
+        return failure(alloc, `and it still restarts after ${(0,support_time/* formatDuration */.a3)(deadlineMs)}`);
+    }
+    return { status: 'waiting', reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`, until };
+}
+function needsMoreThanRunning(group) {
+    const kind = group.Update?.HealthCheck ?? 'checks';
+    const services = [group, ...(group.Tasks ?? [])].flatMap((each) => each.Services ?? []);
+    return kind === 'manual' || (kind === 'checks' && services.some((service) => service.Checks?.length));
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/service.js
+
+
+
+
+
+
+
+
+
+function judgeService(view) {
+    const { deployment, groups, job } = view;
+    const active = judgeActiveDeployment(view);
+    if (active) {
+        const covered = groupsIn(deployment);
+        const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)));
+        if (others?.status !== 'waiting')
+            return others ?? active;
+        return active.status === 'waiting' ? { ...others, reason: active.reason } : others;
+    }
+    const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)]);
+    const hasRolledOut = deployment?.Status === 'successful';
+    const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
+    if (pending?.status === 'waiting' && isAhead)
+        return { ...pending, on: ['allocations'] };
+    if (pending)
+        return pending;
+    const live = view.own.filter(isLive);
+    const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => hasHealthyMark(each, view));
+    if (view.isEvaluating && !isProven)
+        return EVALUATING;
+    const wanted = collections_sum(groups.map(countOf));
+    const state = wanted === 0
+        ? 'has a count of 0, and nothing runs'
+        : `is healthy: ${wanted} of ${count(wanted, 'allocation')} running`;
+    return { status: 'successful', reason: `version ${job.Version} ${state}`, isProven };
+}
+function judgeGroup(group, view) {
+    const slots = [...byAllocationIndex(view.own, group, view.job).values()];
+    const live = slots.flat().filter(isLive);
+    const health = live.map((alloc) => judgeHealth(alloc, group, view));
+    if (live.length >= countOf(group))
+        return worstOf(health);
+    const vacant = slots.filter((slot) => !slot.some(isLive));
+    const down = vacant.flatMap((slot) => newest(slot) ?? []);
+    const culprit = newest(down.filter((each) => each.ClientStatus === 'failed')) ?? newest(down);
+    const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), 'allocation')}`;
+    const giveUp = (why) => culprit ? failure(culprit, `and ${why}`) : { status: 'failed', reason: `${shortfall}, and ${why}` };
+    if (!view.isEvaluating) {
+        if (isFrozen(view))
+            return giveUp(FROZEN);
+        const spent = down.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, view.job));
+        if (spent)
+            return failure(spent, 'and its reschedule policy allows no replacement');
+    }
+    if (vacant.some((slot) => crashesIn(slot, view) >= CRASH_LIMIT))
+        return giveUp(`it has crashed ${CRASH_LIMIT} times`);
+    return worstOf([awaitPlacement(view, culprit, giveUp('no replacement is coming')), ...health]);
+}
+function judgeLeftovers(view) {
+    const leftovers = view.earlier.filter(isLive).length;
+    if (leftovers === 0)
+        return undefined;
+    const reason = `an older version still runs in ${count(leftovers, 'allocation')}`;
+    if (view.isEvaluating)
+        return EVALUATING;
+    return isFrozen(view) ? { status: 'failed', reason: `${reason}, and ${FROZEN}` } : { status: 'waiting', reason };
+}
+const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
+function isFrozen({ deployment }) {
+    return deployment?.Status === 'failed' && !deployment.isGone;
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/stop.js
+
+
+
+function judgeStop({ snapshot, job, isEvaluating }) {
+    const current = snapshot.job;
+    if (!current.Stop && current.JobModifyIndex > job.JobModifyIndex) {
+        return { status: 'superseded', reason: `someone registered version ${current.Version} before the job had stopped` };
+    }
+    const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
+    if (left.length > 0)
+        return {
+            status: 'waiting',
+            reason: `waiting for ${count(left.length, 'allocation')} to end: ${some(left.map(nameOf), 3, ', ')}`,
+        };
+    return isEvaluating
+        ? EVALUATING
+        : { status: 'successful', reason: 'the job is stopped, and its allocations have ended' };
+}
+
+;// CONCATENATED MODULE: ./lib/model/stream.js
+const STREAM_LAG_MS = 8000;
+
+;// CONCATENATED MODULE: ./lib/verdict/succession.js
+
+
+
+
+
+function judgeSuccession(view) {
+    const { snapshot, job, deployment, isHistory } = view;
+    const current = snapshot.job;
+    const isReplaced = current.JobModifyIndex > job.JobModifyIndex;
+    const isReborn = current.CreateIndex !== job.CreateIndex;
+    const culprit = worstAllocation(view);
+    const trouble = culprit ? `; ${blame(culprit)}` : '';
+    const stopped = { status: 'failed', reason: `someone stopped the job${trouble}`, culprit };
+    const source = isReborn ? undefined : autoRevertSource(snapshot.versions, job.Version + 1);
+    if (source !== undefined) {
+        return {
+            status: 'failed',
+            reason: `version ${job.Version} failed, and Nomad reverted to version ${source}${trouble}`,
+            culprit,
+            rolledBackTo: source,
+        };
+    }
+    if (current.Stop)
+        return stopped;
+    if (isReborn)
+        return { status: 'superseded', reason: 'someone purged the job and registered it anew' };
+    if (isReplaced) {
+        const covered = groupsIn(deployment);
+        const hadFinished = job.Type === 'service' &&
+            deployment?.Status === 'successful' &&
+            !isHistory &&
+            view.groups.every((each) => covered.has(each.Name));
+        return hadFinished
+            ? {
+                status: 'successful',
+                reason: `version ${job.Version} rolled out healthy, and version ${current.Version} has since replaced it`,
+            }
+            : {
+                status: 'superseded',
+                reason: `version ${current.Version} replaced version ${job.Version} before it finished`,
+            };
+    }
+    if (snapshot.goneAt !== undefined) {
+        if (snapshot.wasStopped || !isBatchWork(job))
+            return stopped;
+        const until = snapshot.goneAt + STREAM_LAG_MS;
+        if (snapshot.stream !== 'none' && view.now < until) {
+            return { status: 'waiting', reason: 'Nomad has collected the job; waiting for its last events', until };
+        }
+        if (snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed') {
+            return { status: 'failed', reason: blame(culprit), culprit };
+        }
+        return {
+            status: 'unknown',
+            reason: `the job was collected or purged before its outcome could be read${trouble}`,
+            culprit,
+        };
+    }
+    if (deployment?.Status === 'cancelled' && !isHistory) {
+        return { status: 'superseded', reason: deployment.StatusDescription };
+    }
+    return undefined;
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/system.js
+
+
+
+
+
+
+
+
+
+function judgeSystem(view) {
+    const found = survey(view);
+    const where = (state) => found.placements.filter((placement) => placement.state === state);
+    const { running, eligible } = coverageOf(view, found);
+    const tally = `running on ${running} of ${count(eligible, 'eligible node')}`;
+    const active = judgeActiveDeployment(view);
+    if (active && active.status !== 'waiting' && found.queued === 0)
+        return active;
+    for (const { alloc, history } of where('crashed')) {
+        if (!alloc)
+            continue;
+        if (crashesIn(history, view) >= CRASH_LIMIT) {
+            return failure(alloc, `and it has crashed ${CRASH_LIMIT} times there; ${tally}`);
+        }
+        if (!view.snapshot.reevaluates && !view.isEvaluating && !active) {
+            return failure(alloc, `and nothing replaces it; ${tally}`);
+        }
+    }
+    const health = active
+        ? undefined
+        : worstOf(where('live').map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)));
+    if (health && health.status !== 'waiting')
+        return health;
+    const outdated = where('outdated').length;
+    const lacks = lacking(view, found);
+    const stall = !active && !health && view.isQuiet ? ', and Nomad plans no further step: `nomad job eval` takes one' : '';
+    const reasons = [
+        ...lacks,
+        ...(outdated > 0 ? [`an older version still runs on ${count(outdated, 'node')}${stall}`] : []),
+    ];
+    const waiting = {
+        status: 'waiting',
+        reason: [tally, some(reasons), active?.reason ?? health?.reason].filter(Boolean).join('; '),
+        until: health?.until,
+        isDoubtful: reasons.length > 0,
+        needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,
+    };
+    if (view.isEvaluating) {
+        const reason = where('crashed').length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
+        return eligible === 0 ? EVALUATING : { ...waiting, reason, isDoubtful: false };
+    }
+    if (active || health || reasons.length > 0)
+        return waiting;
+    return (withoutTargets(view, found) ?? { status: 'successful', reason: `version ${view.job.Version} is healthy: ${tally}` });
+}
+function judgeSysbatch(view) {
+    const { snapshot } = view;
+    const found = survey(view);
+    const due = found.placements.filter((placement) => placement.state !== 'excluded');
+    const allocations = due.flatMap((placement) => placement.alloc ?? []);
+    const isEarlierResult = ranBefore(allocations, view);
+    const crashed = due.find((placement) => placement.state === 'crashed')?.alloc;
+    if (crashed)
+        return { ...failure(crashed), isEarlierResult };
+    if (view.isEvaluating)
+        return EVALUATING;
+    const { running, eligible } = coverageOf(view, found);
+    const tally = `done on ${running} of ${count(eligible, 'eligible node')}`;
+    const lacks = lacking(view, found);
+    const reason = [tally, some(lacks)].filter(Boolean).join('; ');
+    if (found.queued > 0 || due.some((placement) => placement.state === 'live' || placement.state === 'outdated')) {
+        return { status: 'waiting', reason, isDoubtful: true };
+    }
+    if (found.hasUnseenFailure) {
+        return { status: 'failed', reason: `${tally}; an allocation failed, and Nomad has collected it` };
+    }
+    if (lacks.length > 0) {
+        const down = due.find((placement) => placement.state === 'missing')?.alloc;
+        return awaitPlacement(view, down, { status: down && !down.isGone ? 'failed' : 'unknown', reason, culprit: down });
+    }
+    const isComplete = snapshot.stream === 'whole' || (snapshot.nodes && !found.placements.some((placement) => placement.isPresumed));
+    if (snapshot.goneAt !== undefined && (!isComplete || due.length === 0))
+        return { status: 'waiting', reason };
+    return withoutTargets(view, found) ?? { status: 'successful', reason: `the work exited 0: ${tally}`, isEarlierResult };
+}
+function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
+    const last = newest(view.evaluations);
+    return [
+        ...(queued > 0 ? (refusals.length > 0 ? refusals : [`${count(queued, 'placement')} waiting for capacity`]) : []),
+        ...placements.flatMap(({ state, alloc, node, why }) => {
+            if (state === 'crashed' && alloc)
+                return [blame(alloc)];
+            return state === 'missing' && queued === 0 ? [`${node}: ${why}`] : [];
+        }),
+        ...(hasUnseenFailure && !view.snapshot.nodes ? ['an allocation failed, and Nomad has collected it'] : []),
+        ...(last?.Status === 'failed' ? [`the scheduler gave up: ${last.StatusDescription}`] : []),
+    ];
+}
+function withoutTargets(view, { placements, refusals }) {
+    if (placements.some((placement) => placement.state !== 'excluded'))
+        return undefined;
+    if (view.groups.length === 0) {
+        return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` };
+    }
+    const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`);
+    const final = {
+        status: 'failed',
+        reason: ['the job has no eligible node', some(excuses)].filter(Boolean).join(': '),
+    };
+    const isExplained = refusals.length > 0 || (view.snapshot.nodes !== undefined && placements.every((placement) => !placement.isPresumed));
+    return isExplained && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, undefined, final);
+}
+
+;// CONCATENATED MODULE: ./lib/verdict/index.js
+
+
+
+
+
+
+
+
+const BY_TYPE = {
+    service: judgeService,
+    system: judgeSystem,
+    batch: judgeBatch,
+    sysbatch: judgeSysbatch,
+};
+function verdict(snapshot, now) {
+    const view = viewOf(snapshot, now);
+    const { job } = view;
+    if (snapshot.target.goal === 'stop')
+        return judgeStop(view);
+    if (isParent(job)) {
+        const reason = `version ${job.Version} is registered, and runs ${job.ParameterizedJob ? 'when it is dispatched' : 'on its schedule'}`;
+        return judgeSuccession(view) ?? { status: 'scheduled', reason, isProven: true };
+    }
+    const judge = BY_TYPE[job.Type];
+    if (!judge)
+        return { status: 'unknown', reason: `there is no rule for jobs of type "${job.Type}"` };
+    if (!isBatchWork(job))
+        return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view);
+    const outcome = judge(view);
+    const isSettled = outcome.status === 'successful' || (outcome.status === 'failed' && outcome.culprit?.ClientStatus === 'failed');
+    return isSettled ? outcome : (judgeSuccession(view) ?? outcome);
+}
+
+;// CONCATENATED MODULE: ./lib/watch/pace.js
+const ALLOWANCES = {
+    deployments: { burst: 6, perSecond: 1.5, leisureMs: 15_000 },
+    allocations: { burst: 4, perSecond: 1, leisureMs: 3000 },
+    evaluations: { burst: 3, perSecond: 1, leisureMs: 15_000 },
+    job: { burst: 2, perSecond: 0.25, leisureMs: 15_000 },
+};
+const LONGEST_IDLE_PAUSE_MS = 5000;
+const HELD_MS = 900;
+const LARGE_LIST = 2500;
+class Pace {
+    allowance;
+    restedAt = 0;
+    repliedAt;
+    size = 0;
+    falseAlarms = 0;
+    isUrgent = false;
+    hasPass = false;
+    constructor(part, now) {
+        this.allowance = ALLOWANCES[part];
+        this.repliedAt = now;
+    }
+    dueAt() {
+        const { burst, leisureMs } = this.allowance;
+        if (this.hasPass)
+            return 0;
+        const rested = this.restedAt - (burst - 1) * this.costMs();
+        const idle = this.repliedAt + this.idlePauseMs();
+        return Math.max(rested, idle, this.isUrgent ? 0 : this.repliedAt + leisureMs * this.weight());
+    }
+    asked(now) {
+        this.hasPass = false;
+        this.restedAt = Math.max(this.restedAt, now) + this.costMs();
+    }
+    replied(now, reply) {
+        this.repliedAt = now;
+        this.size = reply.size;
+        this.falseAlarms = reply.changed || reply.tookMs > HELD_MS ? 0 : this.falseAlarms + 1;
+    }
+    urge(isUrgent) {
+        if (isUrgent && !this.isUrgent)
+            this.hasPass = true;
+        this.isUrgent = isUrgent;
+    }
+    resetBackoff() {
+        this.falseAlarms = 0;
+    }
+    idlePauseMs() {
+        const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1);
+        return this.falseAlarms === 0 || isSecondOfPair
+            ? 0
+            : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1));
+    }
+    costMs() {
+        return (1000 / this.allowance.perSecond) * this.weight();
+    }
+    weight() {
+        return 1 + this.size / LARGE_LIST;
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/watch/feeds.js
+
+
+
+
+
+const DETAIL_LIMIT = 50;
+class Feeds {
+    news = new support_time/* Notifier */.ze();
+    snapshot;
+    nodes;
+    parts;
+    indexes = new Map();
+    paces = new Map();
+    repacing = new support_time/* Notifier */.ze();
+    evaluationChanges = 0;
+    constructor(snapshot, nodes) {
+        const { job, goal } = snapshot.target;
+        this.snapshot = snapshot;
+        this.nodes = nodes;
+        this.parts = ['job', 'allocations', 'evaluations'];
+        if (goal === 'run' && !isBatchWork(job))
+            this.parts.push('deployments');
+        this.indexes.set('job', job.ModifyIndex);
+    }
+    async open(api) {
+        await Promise.all(this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part)));
+    }
+    async refresh(api) {
+        const { snapshot } = this;
+        const { job, goal } = snapshot.target;
+        const before = this.evaluationChanges;
+        await this.read(api, 'allocations');
+        const [summary, nodes] = await Promise.all([
+            goal === 'run' ? api.summary(job.ID) : undefined,
+            goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
+            ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
+        ]);
+        if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
+            snapshot.versions = await api.versions(job.ID);
+        }
+        snapshot.nodes = nodes;
+        snapshot.summary = summary?.value ?? undefined;
+        return before === this.evaluationChanges;
+    }
+    follow(api) {
+        return Promise.all(this.parts.map((part) => this.followPart(api, part)));
+    }
+    urge(parts = this.parts) {
+        for (const part of this.parts)
+            this.paceOf(part).urge(parts.includes(part));
+        this.repacing.notify();
+    }
+    async followPart(api, part) {
+        const pace = this.paceOf(part);
+        for (;;) {
+            while (pace.dueAt() > Date.now())
+                await this.repacing.wait(pace.dueAt() - Date.now(), api.signal);
+            const began = Date.now();
+            pace.asked(began);
+            const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0));
+            pace.replied(Date.now(), { tookMs: Date.now() - began, changed, size });
+        }
+    }
+    async read(api, part, after = 0) {
+        const { index, changed, size } = await this.take(api, part, after);
+        this.indexes.set(part, index);
+        if (changed) {
+            if (part === 'evaluations')
+                this.evaluationChanges++;
+            for (const pace of this.paces.values())
+                pace.resetBackoff();
+            this.repacing.notify();
+            this.news.notify();
+        }
+        return { changed, size };
+    }
+    async take(api, part, after) {
+        const { snapshot } = this;
+        const id = snapshot.target.job.ID;
+        switch (part) {
+            case 'job': {
+                const { value, index } = await api.job(id, after);
+                return { index, size: Number(value !== null), changed: snapshot.takeJob(value, Date.now()) };
+            }
+            case 'evaluations': {
+                const { value, index } = await api.evaluations(id, after);
+                return { index, size: value.length, changed: snapshot.takeEvaluations(value, index, Date.now()) };
+            }
+            case 'deployments': {
+                const { value, index } = await api.deployments(id, after);
+                return { index, size: value.length, changed: snapshot.takeDeployments(value, index, Date.now()) };
+            }
+            case 'allocations': {
+                const { value, index } = await api.allocations(id, after);
+                const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs);
+                return { index, size: value.length, changed };
+            }
+        }
+    }
+    paceOf(part) {
+        const pace = this.paces.get(part) ?? new Pace(part, Date.now());
+        this.paces.set(part, pace);
+        return pace;
+    }
+}
+async function readNodes(api, snapshot, directory, limit) {
+    const { job } = snapshot.target;
+    const nodes = await directory.list(api);
+    const placed = [...snapshot.allocations.values()].filter((each) => isLive(each) || (isBatchWork(job) && each.JobVersion === job.Version));
+    const placements = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`));
+    const isBare = (node) => !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !placements.has(`${node.ID} ${Name}`));
+    return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit));
+}
+
+;// CONCATENATED MODULE: ./lib/watch/progress.js
+
+const DEBOUNCE_MS = 120;
 const HEARTBEAT_MS = 60_000;
 class Progress {
-    log;
     reason;
-    timeline;
+    reporter;
     shown;
-    settling;
+    debounce;
     heartbeat;
-    constructor(log, timeline) {
-        this.log = log;
-        this.timeline = timeline;
+    constructor(reporter) {
+        this.reporter = reporter;
     }
     report(reason) {
         this.reason = reason;
-        this.settling ??= setTimeout(() => this.show(), SETTLE_MS).unref();
-    }
-    note(text) {
-        this.timeline.push({ ms: performance.now(), text: this.log.clean(text) });
-        this.log.info(`${stamp()} ${text}`);
+        this.debounce ??= setTimeout(() => this.show(), DEBOUNCE_MS).unref();
     }
     pause() {
-        clearTimeout(this.settling);
+        clearTimeout(this.debounce);
         clearInterval(this.heartbeat);
-        this.settling = undefined;
+        this.debounce = undefined;
         this.shown = undefined;
-        this.log.waiting(undefined);
+        this.reporter.waiting(undefined);
     }
     show() {
-        const { reason } = this;
-        this.settling = undefined;
+        const { reason, reporter } = this;
+        this.debounce = undefined;
         if (reason === undefined || reason === this.shown)
             return;
         this.shown = reason;
-        this.note(reason);
-        this.log.waiting(reason);
+        reporter.progress(reason);
+        reporter.waiting(reason);
         clearInterval(this.heartbeat);
-        this.heartbeat = setInterval(() => this.log.info(`${stamp()} no change: ${reason}`), HEARTBEAT_MS).unref();
+        const repeat = () => reporter.info(`${(0,support_time/* timeStamp */.ln)(reporter.elapsedMs)} no change: ${reason}`);
+        this.heartbeat = setInterval(repeat, HEARTBEAT_MS).unref();
     }
 }
-function elapsed(ms = performance.now()) {
-    return ms < 59_950 ? `${(ms / 1000).toFixed(1)}s` : (0,lib_time/* formatDuration */.a3)(ms);
-}
-function stamp() {
-    return `[${elapsed().padStart(5)}]`;
-}
 
-;// CONCATENATED MODULE: ./lib/pipeline/job-run.js
+;// CONCATENATED MODULE: ./lib/watch/watch.js
 
 
 
@@ -33003,214 +32771,755 @@ function stamp() {
 
 
 
-class job_run_JobRun {
-    step;
-    ref;
-    isOneOfMany;
-    api;
-    log;
+
+const DOUBT_MS = { first: 500, longest: 15_000 };
+const IDLE_MS = 60_000;
+class Watch {
+    snapshot;
+    feeds;
     progress;
-    outcome = emptyOutcome();
-    result = this.outcome.result;
-    activity = 'reading the job; nothing was changed';
-    constructor(step, ref, refs) {
-        const { namespace, region } = ref;
-        const isMixed = refs.some((each) => each.namespace !== namespace);
-        this.isOneOfMany = refs.length > 1;
-        this.step = step;
-        this.ref = ref;
-        this.api = step.api.in({ namespace, region });
-        this.log = step.log.about(isMixed ? `${ref.id}@${namespace}` : ref.id);
-        this.progress = new Progress(this.log, this.outcome.timeline);
-        this.outcome.subject = JSON.stringify([new URL(step.api.client.address).hostname, region, namespace, ref.id]);
-        this.name(ref.id);
+    options;
+    isOpen = false;
+    lookedAt = 0;
+    judged = 0;
+    evaluateAt;
+    constructor(target, options) {
+        const { stream, reevaluateMs } = options;
+        this.snapshot = new Snapshot(target, Date.now());
+        this.snapshot.reevaluates = reevaluateMs > 0;
+        this.feeds = new Feeds(this.snapshot, options.nodes);
+        this.options = options;
+        this.progress = new Progress(options.reporter);
+        this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0;
+        stream?.listen(target.job.ID, (event) => {
+            this.snapshot.takeEvent(event, Date.now());
+            this.feeds.news.notify();
+        });
     }
-    name(id) {
-        const { address } = this.api.client;
-        const { namespace, region } = this.ref;
-        const query = region ? `?region=${encodeURIComponent(region)}` : '';
-        this.result['job-id'] = id;
-        this.result.namespace = namespace;
-        this.result['ui-url'] = address.startsWith('unix:')
-            ? null
-            : `${address}/ui/jobs/${encodeURIComponent(id)}@${encodeURIComponent(namespace)}${query}`;
+    get view() {
+        return viewOf(this.snapshot, Date.now());
     }
-    blame(file) {
-        this.outcome.place = file && (0,external_node_fs_namespaceObject.existsSync)((0,external_node_path_namespaceObject.resolve)(this.step.host.workspace, file)) ? { file } : undefined;
+    get waitingFor() {
+        return this.progress.reason;
     }
-    record(job, evalId) {
-        this.result['job-version'] = job.Version;
-        this.result['job-modify-index'] = job.JobModifyIndex;
-        this.result['eval-id'] = evalId ?? null;
-    }
-    end(status, reason) {
-        this.result.status = status;
-        this.result.message = sentence(reason);
-    }
-    async requireJob() {
-        return (await this.api.job(this.ref.id)).value ?? this.missing();
-    }
-    missing() {
-        throw new Failure(`There is no job "${this.ref.id}" in namespace "${this.ref.namespace}". Check \`job\` and \`namespace\`.`);
-    }
-    async attempt(work) {
+    async finish(api) {
+        const controller = (0,support_time/* linked */.q)(api.signal);
+        const inner = api.until(controller.signal);
         try {
-            await work();
-            return true;
+            if (this.isOpen)
+                await this.look(inner);
+            else
+                await this.feeds.open(inner);
+            this.isOpen = true;
+            for (let round = 0;; round++) {
+                const current = await this.judge(inner);
+                this.options.onChange?.(this.view);
+                if (current.status !== 'waiting')
+                    return current;
+                this.progress.report(current.reason);
+                this.feeds.urge(current.on);
+                if (round === 0)
+                    this.feeds.follow(inner).catch((error) => controller.abort(error));
+                if (this.snapshot.revision !== this.judged)
+                    continue;
+                await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal);
+            }
+        }
+        finally {
+            this.progress.pause();
+            controller.abort(support_time/* DONE */.DH);
+        }
+    }
+    async look(api) {
+        for (;;) {
+            const began = Date.now();
+            const fits = await this.feeds.refresh(api);
+            this.lookedAt = Date.now();
+            const current = this.verdictAt(began);
+            if (fits || current.status === 'waiting' || current.isProven)
+                return current;
+        }
+    }
+    async judge(api) {
+        const first = this.verdictAt(Date.now());
+        const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven;
+        if (!needsLook)
+            return first;
+        const second = await this.look(api);
+        if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second))
+            return second;
+        await this.evaluate(api, second);
+        return this.judge(api);
+    }
+    verdictAt(now) {
+        this.snapshot.stream = this.options.stream?.state ?? 'none';
+        this.judged = this.snapshot.revision;
+        return verdict(this.snapshot, now);
+    }
+    async evaluate(api, { reason }) {
+        const { snapshot, options } = this;
+        this.evaluateAt = Date.now() + options.reevaluateMs;
+        options.reporter.progress(`evaluating the job again: ${reason}`);
+        const failures = failuresIn(snapshot.summary);
+        try {
+            const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID);
+            snapshot.knownFailures = failures;
+            snapshot.expect(EvalID, EvalCreateIndex, Date.now());
         }
         catch (error) {
-            const { status, message } = explain(error, this.api, this.activity);
-            this.end(status, message);
-            return false;
+            if (!(error instanceof NomadError))
+                throw error;
+            snapshot.reevaluates = false;
+            options.reporter.warning(messageOf(error));
         }
     }
-}
-async function eachJob(step, refs, work) {
-    const runs = refs.map((ref) => new job_run_JobRun(step, ref, refs));
-    await Promise.all(runs.map((run) => run.attempt(() => work(run))));
-    return runs.map((run) => run.outcome);
-}
-function explain(error, api, activity) {
-    if (error instanceof lib_time/* Interruption */._n) {
-        const client = api?.client;
-        if (error.status === 'timed-out' && client?.isUnanswered) {
-            return { status: 'failed', message: client.silence().message };
-        }
-        return {
-            status: error.status,
-            message: `${error.message} while ${activity}${client?.trouble ? `; Nomad's last answer: ${client.trouble}` : ''}`,
-        };
+    wakeAt(waiting) {
+        return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY);
     }
-    if (error instanceof Ending)
-        return { status: error.status, message: error.message };
-    return {
-        status: 'failed',
-        message: error instanceof Failure ? error.message : `Unexpected error while ${activity}: ${messageOf(error)}`,
-    };
+    lookAt(waiting) {
+        const from = Math.max(this.lookedAt, this.snapshot.changedAt);
+        const pause = Math.min(DOUBT_MS.longest, Math.max(DOUBT_MS.first, from - this.snapshot.changedAt));
+        return Math.min(waiting.isDoubtful ? from + pause : Number.POSITIVE_INFINITY, this.evaluationAt(waiting));
+    }
+    evaluationAt({ needsEvaluation }) {
+        return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY;
+    }
 }
 
-;// CONCATENATED MODULE: ./lib/pipeline/conclude.js
+;// CONCATENATED MODULE: ./lib/release/waiting.js
 
 
 
 
 
 
-
-
-
-
-
-
-
-const LAST_LOOK_MS = 700;
+const LAST_READ_MS = 700;
+function openWatch({ step, reporter }, target, options) {
+    const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs;
+    return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, reporter });
+}
 function targetOf({ job, index, evalId }, failuresBefore) {
     return { job, goal: 'run', since: index, evalId, failuresBefore };
 }
-function openWatch({ step, progress }, target, { stream, logs } = {}) {
-    const reevaluateMs = step.settings.dryRun ? 0 : step.settings.reevaluateMs;
-    return new Watch(target, {
-        nodes: step.nodes,
-        progress,
-        reevaluateMs,
-        stream,
-        onChange: logs && ((view) => logs.notice(view)),
-    });
-}
-async function conclude(run, target, options = {}) {
-    const { step, log, result, outcome } = run;
-    const watch = openWatch(run, target, options);
-    const grace = run.api.until(step.deadline.grace);
-    const end = await settle(run, watch, run.api, grace, options.promotes ?? step.settings.promote);
-    const hasShownLogs = await options.logs?.drain(grace);
-    const { view } = watch;
-    run.end(end.status, end.reason);
-    outcome.timeline.push({ ms: performance.now(), text: end.status });
-    describe(run, view, end);
-    const isExplained = isGreen(end.status) || end.status === 'superseded';
-    const logLines = hasShownLogs || end.status === 'cancelled' ? 0 : step.settings.logLines;
-    const [diagnosis] = await Promise.all([
-        isExplained ? [] : diagnose(grace, view, end.culprit, logLines, log),
-        isParent(target.job) || handOutAddresses(run, view, options.isBrief ?? false),
-    ]);
-    for (const { title, text } of diagnosis) {
-        outcome.diagnosis.push({ title: log.clean(title), text: log.clean(text) });
-        log.group(title, text);
-    }
-    if (result.status === 'awaiting-promotion') {
-        log.notice(`${result.message} Run \`command: promote\`, or promote in Nomad's UI.`);
-    }
-    if (end.isEarlierResult) {
-        log.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.');
-    }
-}
-async function settle(run, watch, api, grace, promotes) {
+async function waitForVerdict(context, watch) {
     try {
-        const end = await watch.finish(api);
-        const { deployment } = watch.view;
-        if (end.status !== 'awaiting-promotion' || !promotes || !deployment)
-            return end;
-        if (run.step.settings.dryRun)
-            return { ...end, reason: `dry run: ${end.reason}, and would be promoted` };
-        run.progress.note(`promoting the canaries of deployment ${shortId(deployment.ID)}`);
-        await promote(api, watch.snapshot.target.job.ID, deployment);
-        if (run.step.settings.detach)
-            return { status: 'submitted', reason: 'the canaries are promoted' };
-        return await settle(run, watch, api, grace, promotes);
+        return resultOf(await watch.finish(context.api));
     }
     catch (error) {
-        if (!(error instanceof lib_time/* Interruption */._n)) {
-            return { status: 'failed', reason: `${explain(error, api, 'waiting').message} Nomad carries on.` };
-        }
-        const last = error.status === 'timed-out'
-            ? await grace.briefly((brief) => watch.look(brief), LAST_LOOK_MS).catch(() => undefined)
-            : undefined;
-        if (last && last.status !== 'waiting' && !(promotes && last.status === 'awaiting-promotion'))
-            return last;
-        const trouble = api.client.trouble ? `; Nomad's last answer: ${api.client.trouble}` : '';
-        const awaited = last?.reason ?? run.progress.reason ?? "waiting for Nomad's first word on the job";
-        return {
-            status: error.status,
-            reason: `${error.message}: ${awaited}${trouble}. Nomad carries on`,
-            culprit: troubled(watch.view),
-        };
+        if (!(error instanceof support_time/* Interruption */._n) || error.status !== 'timed-out')
+            return cutShort(context, watch, error);
+        const last = await graceApi(context)
+            .briefly((brief) => watch.look(brief), LAST_READ_MS)
+            .catch(() => undefined);
+        return last && last.status !== 'waiting' ? resultOf(last) : cutShort(context, watch, error, last?.reason);
     }
 }
-async function promote(api, jobId, { ID }) {
-    const isMoot = async () => {
-        const deployment = (await api.deployments(jobId)).value.find((each) => each.ID === ID);
-        const isHeld = [...groupsIn(deployment).values()].some((group) => group.DesiredCanaries > 0 && !group.Promoted);
-        return !deployment || hasFinished(deployment) || !isHeld || undefined;
+function cutShort({ api }, watch, error, awaited = watch.waitingFor) {
+    if (!(error instanceof support_time/* Interruption */._n)) {
+        return { status: 'failed', cause: 'lost-contact', reason: endingOf(error, api, 'waiting').reason, isUnderWay: true };
+    }
+    return {
+        status: error.status,
+        cause: causeOfInterruption(error),
+        reason: `${error.message}: ${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`,
+        isUnderWay: true,
+        culprit: worstAllocation(watch.view),
     };
-    await writeOnce(api, () => api.promote(ID), isMoot).catch(async (error) => {
-        if (!/healthy allocations/.test(error.message) && !(await isMoot()))
-            throw error;
-    });
 }
-function describe({ result, log }, view, end) {
-    const { job, deployment, snapshot } = view;
-    const isRunning = snapshot.target.goal === 'run' && !isParent(job);
-    result['eval-id'] ??= view.evaluations.find((each) => each.CreateIndex === job.JobModifyIndex)?.ID ?? null;
-    if (end.status === 'submitted' || !isRunning)
-        return;
-    result['deployment-id'] = deployment?.ID ?? null;
-    result['deployment-status'] = deployment?.Status ?? null;
-    result['rolled-back-to'] = end.rolledBackTo ?? result['rolled-back-to'];
-    const hasRun = end.status === 'successful' && isBatchWork(job) && view.groups.length > 0;
-    result['exit-code'] = hasRun ? 0 : ((end.culprit && causeOf(end.culprit)?.exitCode) ?? null);
-    if (!runsOnEveryNode(job))
-        return;
-    const found = survey(view);
-    const coverage = coverageOf(view, found);
-    result.coverage = { ...coverage, nodes: coverage.nodes.map((each) => ({ ...each, reason: log.clean(each.reason) })) };
-    const others = coverage.nodes.map(({ node, reason }) => `not on ${node}: ${reason}`);
-    const tally = `Coverage: ${job.Type === 'system' ? 'running' : 'done'} on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`;
-    log.group(snapshot.nodes ? tally : `${tally} (listing the other nodes takes node:read)`, some(others, 50, '\n'));
-    const idle = view.groups.filter((group) => found.posts.every((post) => post.group !== group || post.state === 'excluded'));
-    if (end.status === 'successful') {
-        for (const { Name } of idle)
-            log.warning(`Group "${Name}" has no eligible node, and runs nowhere.`);
+function resultOf({ status, reason, culprit, rolledBackTo, isEarlierResult }) {
+    return { status, reason, cause: isGreen(status) ? undefined : 'rollout', culprit, rolledBackTo, isEarlierResult };
+}
+
+;// CONCATENATED MODULE: ./lib/release/rollout.js
+
+
+
+
+
+
+
+
+
+async function rollOut(context, target, options, { stream, logs } = {}) {
+    const { reevaluateMs } = options;
+    const watch = openWatch(context, target, { reevaluateMs, stream, onChange: logs && ((view) => logs.notice(view)) });
+    const waited = await waitAndPromote(context, watch, options);
+    const hasShownLogs = await logs?.drain(graceApi(context));
+    const { view } = watch;
+    const facts = describeRollout(context, view, waited);
+    const [inventory] = await Promise.all([
+        readInventory(context, view, waited.status, options),
+        explainFailure(context, view, waited, hasShownLogs ? 0 : options.logLines),
+    ]);
+    const failedProbe = isGreen(waited.status)
+        ? await probeAddress(context, view.job, inventory, options.addresses)
+        : undefined;
+    const { status, cause, reason, isUnderWay } = failedProbe ?? waited;
+    if (status === 'awaiting-promotion') {
+        context.reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`);
     }
+    if (waited.isEarlierResult) {
+        context.reporter.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.');
+    }
+    return { status, cause, reason, isUnderWay, facts: { ...facts, ...inventory?.facts } };
+}
+async function waitAndPromote(context, watch, { promote, detach }) {
+    for (;;) {
+        const waited = await waitForVerdict(context, watch);
+        const { deployment, job } = watch.view;
+        if (waited.status !== 'awaiting-promotion' || !promote || !deployment)
+            return waited;
+        if (context.step.isDryRun)
+            return { ...waited, reason: `dry run: ${waited.reason}, and would be promoted` };
+        try {
+            context.api.signal.throwIfAborted();
+            context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`);
+            await promoteDeployment(context.api, job.ID, deployment);
+        }
+        catch (error) {
+            return cutShort(context, watch, error, waited.reason);
+        }
+        if (detach)
+            return { status: 'submitted', reason: 'the canaries are promoted' };
+    }
+}
+async function explainFailure(context, view, waited, logLines) {
+    const { status, culprit } = waited;
+    if (isGreen(status) || status === 'superseded')
+        return;
+    const lines = status === 'cancelled' ? 0 : logLines;
+    const sections = await diagnose(graceApi(context), view, culprit, lines, context.reporter);
+    for (const { title, text } of sections)
+        context.reporter.diagnosis(title, text);
+}
+
+;// CONCATENATED MODULE: ./lib/release/rollback.js
+
+
+
+
+
+
+
+
+async function rollBackIfNeeded(context, outcome, options) {
+    const { journal, cancellation } = context.step;
+    const receipt = journal.receiptOf(context.ref);
+    if (!receipt || !options)
+        return outcome;
+    if (outcome.cause === 'cancelled' && journal.isDurable)
+        return { ...outcome, rollback: { kind: 'deferred' } };
+    const isNeeded = ['failed', 'timed-out', 'cancelled'].includes(outcome.status);
+    const signal = outcome.cause === 'cancelled' ? (0,support_time/* linked */.q)().signal : cancellation;
+    const rollback = isNeeded ? await rollback_rollBack(context, receipt, options, signal) : undefined;
+    if (!rollback || !cancellation.aborted)
+        journal.close(context.ref);
+    return { ...outcome, rollback };
+}
+async function rollback_rollBack(outer, receipt, { timeoutMs, promote, reevaluateMs }, cancellation) {
+    const deadline = (0,support_time/* startDeadline */.db)(timeoutMs, cancellation);
+    const context = { ...outer, deadline, api: outer.api.until(deadline.signal) };
+    try {
+        const start = await startRevert(context, receipt).catch((error) => error instanceof OutcomeError ? startRevert(context, receipt) : Promise.reject(error));
+        if (start.kind === 'skipped')
+            return start;
+        const watch = openWatch(context, start.target, { reevaluateMs });
+        const ending = await waitAndPromote(context, watch, { promote, detach: false });
+        const { version } = start;
+        return ending.status === 'successful' ? { kind: 'restored', version } : { kind: 'unfinished', version, ending };
+    }
+    catch (error) {
+        return { kind: 'failed', reason: endingOf(error, context.api, 'rolling back').reason };
+    }
+    finally {
+        deadline.end();
+    }
+}
+async function startRevert({ api, ref, reporter }, { after }) {
+    const skip = (reason) => ({ kind: 'skipped', reason });
+    const versions = await api.versions(ref.id);
+    const [current] = versions;
+    const ours = await findOurs(api, versions, after);
+    if (!current || !ours)
+        return skip('index' in after ? 'the job or its version is gone' : 'nothing was registered');
+    if (current !== ours) {
+        const version = current.Version === ours.Version + 1 ? autoRevertSource(versions, current.Version) : undefined;
+        if (version === undefined)
+            return skip(`version ${current.Version} is newer than this step's, and stays`);
+        reporter.progress(`Nomad is reverting to version ${version} by itself`);
+        return { kind: 'reverting', version, target: { job: current, goal: 'run', since: current.JobModifyIndex } };
+    }
+    if (current.Stop)
+        return skip('the job is stopped');
+    const stable = lastStableBefore(versions, ours.Version);
+    if (!stable)
+        return skip('there is no earlier stable version to return to');
+    reporter.progress(`rolling back to version ${stable.Version}`);
+    return { kind: 'reverting', version: stable.Version, target: targetOf(await revertJob(api, ours, stable)) };
+}
+async function findOurs(api, versions, after) {
+    if ('index' in after)
+        return versions.find((each) => each.JobModifyIndex === after.index);
+    const next = versions.findLast((each) => each.JobModifyIndex > after.follows);
+    return next && (await isOurVersion(api, next, after)) ? next : undefined;
+}
+
+;// CONCATENATED MODULE: external "node:string_decoder"
+const external_node_string_decoder_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:string_decoder");
+// EXTERNAL MODULE: external "node:querystring"
+var external_node_querystring_ = __nccwpck_require__(1792);
+// EXTERNAL MODULE: external "node:stream"
+var external_node_stream_ = __nccwpck_require__(7075);
+// EXTERNAL MODULE: external "node:zlib"
+var external_node_zlib_ = __nccwpck_require__(8522);
+// EXTERNAL MODULE: external "node:diagnostics_channel"
+var external_node_diagnostics_channel_ = __nccwpck_require__(3053);
+// EXTERNAL MODULE: external "node:tls"
+var external_node_tls_ = __nccwpck_require__(1692);
+;// CONCATENATED MODULE: ./lib/nomad/connection.js
+
+
+
+
+
+function addressOf({ origin, prefix, socketPath }) {
+    return socketPath ? `unix://${socketPath}` : origin + prefix;
+}
+function openPool(connection, connections) {
+    const { origin, socketPath, env } = connection;
+    const { ca, cert, key, serverName, skipVerify } = connection.tls;
+    const tls = { ca, cert, key, rejectUnauthorized: !skipVerify };
+    if (serverName) {
+        tls.checkServerIdentity = (_host, certificate) => (0,external_node_tls_.checkServerIdentity)(serverName, certificate);
+        if (!(0,external_node_net_.isIP)(serverName))
+            tls.servername = serverName;
+    }
+    if (origin.startsWith('https:'))
+        (0,external_node_diagnostics_channel_.subscribe)('undici:client:connected', keepAlert);
+    const limits = { connections, headersTimeout: 0, bodyTimeout: 0 };
+    const proxy = socketPath ? undefined : proxyFor(new URL(origin), env);
+    if (proxy)
+        return new undici/* ProxyAgent */.kT({ ...limits, uri: proxy, requestTls: tls, proxyTunnel: false });
+    return new undici/* Pool */.bC(origin, { ...limits, connect: { ...tls, socketPath } });
+}
+function keepAlert(message) {
+    const { socket } = message;
+    socket.once('error', (alert) => socket.destroy(alert));
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/transport.js
+
+
+
+
+
+
+const REPLY_LIMIT = 256 * 1024 * 1024;
+const SMALL_BYTES = 16 * 1024;
+const REDIRECT_LIMIT = 5;
+class Transport {
+    connection;
+    pool;
+    constructor(connection, connections) {
+        this.connection = connection;
+        this.pool = openPool(connection, connections);
+    }
+    close() {
+        return this.pool.destroy();
+    }
+    async send(request, signal) {
+        const { origin, prefix } = this.connection;
+        const { method, body, token, compress } = request;
+        const headers = {
+            'user-agent': 'nomad-deploy',
+            ...(compress && { 'accept-encoding': 'gzip' }),
+            ...(body !== undefined && { 'content-type': 'application/json' }),
+            ...this.connection.headers,
+            ...(token && { 'x-nomad-token': token }),
+        };
+        let path = prefix + request.path;
+        for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
+            const reply = await (0,support_time/* abortable */.ZC)(this.pool.request({ origin, path, method, headers, body, signal }), signal);
+            reply.body.on('error', () => { });
+            const { location } = reply.headers;
+            if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== 'string') {
+                return { status: reply.statusCode, headers: reply.headers, body: reply.body };
+            }
+            reply.body.destroy();
+            const next = new URL(location, origin + path);
+            if (next.origin !== origin) {
+                throw new UserError(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
+            }
+            if (!(0,external_node_querystring_.unescape)(next.pathname).endsWith((0,external_node_querystring_.unescape)(request.path.split('?')[0] ?? ''))) {
+                throw new UserError(`${addressOf(this.connection)} redirects ${request.path.split('?')[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
+            }
+            path = next.pathname + next.search;
+        }
+        throw new UserError(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
+    }
+}
+async function* chunksOf({ headers, body }) {
+    let size = 0;
+    for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
+        size += chunk.length;
+        if (size > REPLY_LIMIT)
+            throw new UserError('A reply from the server is over the limit of 256 MB.');
+        yield chunk;
+    }
+}
+async function* gunzip(body) {
+    const head = [];
+    let size = 0;
+    for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+        head.push(chunk);
+        size += chunk.length;
+        if (size > SMALL_BYTES)
+            break;
+    }
+    if (size <= SMALL_BYTES)
+        return yield (0,external_node_zlib_.gunzipSync)(Buffer.concat(head));
+    const stream = (0,external_node_zlib_.createGunzip)({ chunkSize: 65_536 });
+    stream.write(Buffer.concat(head));
+    yield* (0,external_node_stream_.pipeline)(body, stream, () => { });
+}
+async function textOf(reply) {
+    const chunks = [];
+    for await (const chunk of chunksOf(reply))
+        chunks.push(chunk);
+    return Buffer.concat(chunks).toString();
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/bodies.js
+
+
+
+async function jsonOf(reply) {
+    const value = JSON.parse(await textOf(reply));
+    if (typeof value !== 'object')
+        throw new SyntaxError('Not an object');
+    return value;
+}
+function objectWith(key, { exact = false } = {}) {
+    return async (reply) => {
+        const value = (exact ? parseExact : JSON.parse)(await textOf(reply));
+        if (typeof value !== 'object' || value === null || !(key in value))
+            throw new SyntaxError(`No ${key}`);
+        return value;
+    };
+}
+function listOf(keep = (item) => item) {
+    return async (reply) => {
+        const items = [];
+        const splitter = new ListSplitter((text) => {
+            for (const item of JSON.parse(`[${text}]`))
+                items.push(keep(item));
+        });
+        for await (const chunk of chunksOf(reply))
+            splitter.push(chunk);
+        splitter.end();
+        return items;
+    };
+}
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
+const BATCH_BYTES = 256 * 1024;
+class ListSplitter {
+    emit;
+    batchBytes;
+    held = Buffer.alloc(0);
+    arrived = [];
+    arrivedBytes = 0;
+    depth = 0;
+    isInString = false;
+    scanned = 0;
+    hasStarted = false;
+    constructor(emit, batchBytes = BATCH_BYTES) {
+        this.emit = emit;
+        this.batchBytes = batchBytes;
+    }
+    push(chunk) {
+        this.arrived.push(chunk);
+        this.arrivedBytes += chunk.length;
+        if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length))
+            return;
+        const bytes = this.gather();
+        let cut = -1;
+        let at = this.scanned;
+        for (; at < bytes.length; at++) {
+            const byte = bytes[at];
+            if (this.isInString) {
+                if (byte === BACKSLASH)
+                    at++;
+                else if (byte === QUOTE)
+                    this.isInString = false;
+            }
+            else if (byte === QUOTE)
+                this.isInString = true;
+            else if (byte === OPEN_OBJECT || byte === OPEN_LIST)
+                this.depth++;
+            else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST)
+                this.depth--;
+            else if (byte === COMMA && this.depth === 1)
+                cut = at;
+        }
+        if (cut >= 0)
+            this.emit(this.opened(bytes.toString('utf8', 0, cut)));
+        this.held = bytes.subarray(cut + 1);
+        this.scanned = at - (cut + 1);
+    }
+    end() {
+        const text = this.gather().toString().trim();
+        if (text === 'null' && !this.hasStarted)
+            return;
+        if (!text.endsWith(']'))
+            throw new SyntaxError('The list does not end');
+        this.emit(this.opened(text.slice(0, -1)));
+    }
+    gather() {
+        const bytes = Buffer.concat([this.held, ...this.arrived]);
+        this.arrived = [];
+        this.arrivedBytes = 0;
+        return bytes;
+    }
+    opened(text) {
+        if (this.hasStarted)
+            return text;
+        this.hasStarted = true;
+        if (!text.trimStart().startsWith('['))
+            throw new SyntaxError('Not a list');
+        return text.trimStart().slice(1);
+    }
+}
+class LineSplitter {
+    decoder = new external_node_string_decoder_namespaceObject.StringDecoder();
+    emit;
+    longest;
+    partial = '';
+    constructor(emit, longest) {
+        this.emit = emit;
+        this.longest = longest;
+    }
+    push(chunk) {
+        const lines = this.decoder.write(chunk).split('\n');
+        lines[0] = this.partial + lines[0];
+        this.partial = lines.pop() ?? '';
+        for (const line of lines)
+            this.emit(line);
+        if (this.partial.length > this.longest)
+            this.end();
+    }
+    end() {
+        if (this.partial)
+            this.emit(this.partial);
+        this.partial = '';
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/slim.js
+function slimAllocation(alloc) {
+    const resources = alloc.AllocatedResources;
+    return {
+        ID: alloc.ID,
+        Name: alloc.Name,
+        JobID: alloc.JobID,
+        JobVersion: alloc.JobVersion,
+        EvalID: alloc.EvalID,
+        TaskGroup: alloc.TaskGroup,
+        NodeID: alloc.NodeID,
+        NodeName: alloc.NodeName,
+        DesiredStatus: alloc.DesiredStatus,
+        DesiredDescription: alloc.DesiredDescription,
+        ClientStatus: alloc.ClientStatus,
+        ClientDescription: alloc.ClientDescription,
+        DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
+        TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
+        NextAllocation: alloc.NextAllocation,
+        FollowupEvalID: alloc.FollowupEvalID,
+        RescheduleTracker: alloc.RescheduleTracker,
+        AllocatedResources: resources && {
+            Shared: {
+                Ports: resources.Shared?.Ports,
+                Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks,
+            },
+            Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks })),
+        },
+        CreateIndex: alloc.CreateIndex,
+        ModifyIndex: alloc.ModifyIndex,
+        ModifyTime: alloc.ModifyTime,
+    };
+}
+function slimTask({ State, Failed, Restarts, StartedAt, Events }, alloc) {
+    const isWell = State === 'running' && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false;
+    return { State, Failed, Restarts, StartedAt, Events: isWell ? null : Events?.map(slimEvent) };
+}
+function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
+    return { Type, Time, DisplayMessage, ExitCode, Details: Type === 'Terminated' ? Details : null };
+}
+function slimNode(node) {
+    const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
+    const { Attributes, Meta, HostVolumes } = node;
+    const Drivers = mapValues(node.Drivers, ({ Detected, Healthy }) => ({ Detected, Healthy }));
+    return {
+        ID,
+        Name,
+        Datacenter,
+        NodePool,
+        NodeClass,
+        Status,
+        SchedulingEligibility,
+        Drain,
+        ModifyIndex,
+        Drivers,
+        Attributes,
+        Meta,
+        HostVolumes,
+    };
+}
+function mapValues(record, change) {
+    return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
+}
+
+;// CONCATENATED MODULE: ./lib/nomad/events.js
+
+
+
+
+
+
+const GREETING_MS = 2000;
+const STEADY_MS = 5000;
+const SHORTEST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15_000;
+const KEY_LIMIT = 20;
+const LONGEST_FRAME = 128 * 1024 * 1024;
+class EventStream {
+    state = 'none';
+    news = new support_time/* Notifier */.ze();
+    events = new Map();
+    listeners = new Map();
+    accepts;
+    index;
+    hasBroken = false;
+    hasGivenUp = false;
+    openedAt;
+    urge = new support_time/* Notifier */.ze();
+    constructor(accepts, index) {
+        this.accepts = accepts;
+        this.index = index;
+    }
+    static async open(api, jobs, index) {
+        const stream = new EventStream(typeof jobs === 'function' ? jobs : (id) => jobs.includes(id), index);
+        const canName = typeof jobs !== 'function' && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(':'));
+        const topics = ['Job', 'Evaluation', 'Allocation'].flatMap((topic) => (canName ? jobs : ['*']).map((key) => `${topic}:${key}`));
+        const greeted = stream.news.wait(GREETING_MS, api.signal);
+        stream.follow(api, topics).catch(() => { });
+        await greeted;
+        return stream;
+    }
+    listen(jobId, listener) {
+        for (const event of this.events.get(jobId) ?? [])
+            listener(event);
+        this.events.delete(jobId);
+        this.listeners.set(jobId, listener);
+    }
+    heard() {
+        return [...this.events.values()].flat();
+    }
+    async recall(fits, signal) {
+        for (const until = Date.now() + STREAM_LAG_MS;;) {
+            const job = newest(this.heard().flatMap((event) => (event.job && fits(event.job) ? event.job : [])));
+            const isMute = this.hasGivenUp || (this.state === 'none' && !this.hasBroken);
+            if (job || isMute || Date.now() >= until)
+                return job;
+            await (0,support_time/* sleep */.yy)(SHORTEST_PAUSE_MS, signal);
+            this.urge.notify();
+        }
+    }
+    async follow(api, topics) {
+        for (let cutAt;;) {
+            const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
+            const failure = await api
+                .readEvents(topics, this.index, (chunk) => lines.push(chunk))
+                .then(() => undefined, (error) => error);
+            const now = Date.now();
+            if (cutAt === undefined || now - (this.openedAt ?? now) >= STEADY_MS)
+                cutAt = now;
+            this.openedAt = undefined;
+            this.hasBroken = true;
+            this.hasGivenUp = Boolean(failure) && !(failure instanceof TransientError);
+            if (this.state !== 'none')
+                this.state = 'broken';
+            this.news.notify();
+            if (this.hasGivenUp)
+                return;
+            const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
+            await this.urge.wait(Math.max(pauseMs, failure instanceof TransientError ? failure.retryAfterMs : 0), api.signal);
+        }
+    }
+    take(line) {
+        if (line.trim() === '')
+            return;
+        const frame = JSON.parse(line);
+        this.openedAt ??= Date.now();
+        this.state = this.hasBroken ? 'broken' : 'whole';
+        if ((frame.Index ?? 0) >= this.index) {
+            this.index = frame.Index ?? 0;
+            for (const { Type, Payload } of frame.Events ?? []) {
+                const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
+                const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
+                if (jobId === undefined || !this.accepts(jobId))
+                    continue;
+                if (Type === 'JobDeregistered')
+                    this.deliver(jobId, { stoppedAt: this.index });
+                else
+                    this.deliver(jobId, { job, allocation: alloc && slimAllocation(alloc), evaluation });
+            }
+        }
+        this.news.notify();
+    }
+    deliver(jobId, event) {
+        const listener = this.listeners.get(jobId);
+        if (listener)
+            listener(event);
+        else if (this.events.has(jobId))
+            this.events.get(jobId)?.push(event);
+        else
+            this.events.set(jobId, [event]);
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/release/streams.js
+
+
+
+const STREAM_LIMIT = 4;
+async function openStreams(requests) {
+    const wanted = requests.filter(({ job }) => needsEventStream(job));
+    const groups = [...groupBy(wanted, ({ context }) => JSON.stringify(context.api.scope)).values()].slice(0, STREAM_LIMIT);
+    const opened = groups.map(async (group) => {
+        const [first] = group;
+        if (!first)
+            return [];
+        const stream = await EventStream.open(first.context.api, group.map(({ context }) => context.ref.id), Math.min(...group.map(({ index }) => index)));
+        return group.map(({ context }) => [context, stream]);
+    });
+    return new Map((await Promise.all(opened)).flat());
+}
+
+;// CONCATENATED MODULE: ./lib/release/release.js
+
+
+
+async function release(stages, rollback) {
+    const outcomes = [];
+    for (const stage of stages) {
+        const streams = await openStreams(stage.flatMap(({ context, stream }) => (stream ? { ...stream, context } : [])));
+        const runs = stage.map(async ({ context, run }) => {
+            const outcome = await run(streams.get(context));
+            return outcomeFor(context, await rollBackIfNeeded(context, outcome, rollback));
+        });
+        outcomes.push(...(await Promise.all(runs)));
+    }
+    return outcomes;
 }
 
 ;// CONCATENATED MODULE: ./lib/jobspec/syntax/scanner.js
@@ -34167,7 +34476,7 @@ function bounded(patterns, isComputed) {
 
 // EXTERNAL MODULE: external "node:buffer"
 var external_node_buffer_ = __nccwpck_require__(4573);
-;// CONCATENATED MODULE: ./lib/inputs/text.js
+;// CONCATENATED MODULE: ./lib/support/text.js
 
 function decodeText(bytes, file) {
     const [first, second] = bytes;
@@ -34178,7 +34487,7 @@ function decodeText(bytes, file) {
         return new TextDecoder(encoding, { fatal: true }).decode(bytes);
     }
     catch {
-        throw new Failure(`${file} is neither UTF-8 nor UTF-16 text. Save it as UTF-8.`, { file });
+        throw new UserError(`${file} is neither UTF-8 nor UTF-16 text. Save it as UTF-8.`, { file });
     }
 }
 function listItems(text) {
@@ -34219,7 +34528,7 @@ class Source {
     }
     failure(message, offset) {
         const place = offset === undefined ? { file: this.name } : this.place(offset);
-        return new Failure(`${this.label(offset)}: ${message}`, this.isFile ? place : undefined);
+        return new UserError(`${this.label(offset)}: ${message}`, this.isFile ? place : undefined);
     }
     parse(parser) {
         try {
@@ -34239,7 +34548,7 @@ function displayName(path, workspace) {
 }
 function readSource(path, input, workspace) {
     const name = displayName(path, workspace);
-    const refusal = (reason) => new Failure(`The ${input} input names ${name}, which ${reason}`);
+    const refusal = (reason) => new UserError(`The ${input} input names ${name}, which ${reason}`);
     try {
         const stats = (0,external_node_fs_namespaceObject.statSync)(path);
         if (stats.isDirectory())
@@ -34251,7 +34560,7 @@ function readSource(path, input, workspace) {
         return new Source(name, decodeText((0,external_node_fs_namespaceObject.readFileSync)(path), name), true);
     }
     catch (error) {
-        if (error instanceof Failure)
+        if (error instanceof UserError)
             throw error;
         if (!isMissing(error))
             throw refusal(`cannot be read: ${messageOf(error)}`);
@@ -34285,8 +34594,8 @@ const external_node_os_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import
 class CallFault extends Error {
     name = 'CallFault';
 }
-class paths_Refusal extends Error {
-    name = 'Refusal';
+class ForbiddenCall extends Error {
+    name = 'ForbiddenCall';
 }
 function clean(path) {
     const normal = external_node_path_namespaceObject.posix.normalize(path);
@@ -34330,7 +34639,7 @@ function fileset(base, folder, pattern, admit) {
         const names = namesIn(path);
         entries += names.length;
         if (entries > MAX_ENTRIES)
-            throw new paths_Refusal(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`);
+            throw new ForbiddenCall(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`);
         return names;
     };
     const walk = (path, [part, ...rest]) => {
@@ -34381,14 +34690,14 @@ function namesIn(folder) {
     }
 }
 function malformed() {
-    return new paths_Refusal('has a malformed pattern. Close each [ and {, or put a backslash before it.');
+    return new ForbiddenCall('has a malformed pattern. Close each [ and {, or put a backslash before it.');
 }
 function alternativesOf(pattern) {
     const done = [];
     const queue = [pattern];
     for (const each of queue) {
         if (queue.length > MAX_ALTERNATIVES)
-            throw new paths_Refusal('has too many {…} alternatives. Narrow its pattern.');
+            throw new ForbiddenCall('has too many {…} alternatives. Narrow its pattern.');
         const bare = each.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, (text) => '_'.repeat(text.length));
         const group = /\{([^{}]*)\}/.exec(bare);
         if (!group && bare.includes('{'))
@@ -34458,7 +34767,7 @@ class Disk {
         if (stats?.isDirectory())
             throw this.fault(absolute, 'is a folder.');
         if (stats && !stats.isFile())
-            throw new paths_Refusal(`names ${path}, which is no regular file. Copy it to one first.`);
+            throw new ForbiddenCall(`names ${path}, which is no regular file. Copy it to one first.`);
         if (name === 'fileexists')
             return String(stats !== undefined);
         if (!stats) {
@@ -34474,7 +34783,7 @@ class Disk {
         if (reach === 'anywhere')
             return;
         const real = realOf(path);
-        const refusal = (reason, fix) => new paths_Refusal(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`);
+        const refusal = (reason, fix) => new ForbiddenCall(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`);
         if (!isUnder(this.workspace, real)) {
             throw refusal('out of the workspace', 'Write the path as a literal, or copy the file into the workspace.');
         }
@@ -34498,10 +34807,10 @@ class Disk {
             return known;
         const fix = 'Let the task fetch them with an artifact block.';
         if (this.contents.size >= MAX_FILES)
-            throw new paths_Refusal(`passes the limit of 1,000 files for one jobspec. ${fix}`);
+            throw new ForbiddenCall(`passes the limit of 1,000 files for one jobspec. ${fix}`);
         this.bytes += size;
         if (this.bytes > MAX_BYTES)
-            throw new paths_Refusal(`passes the limit of 10 MB for a jobspec with its files. ${fix}`);
+            throw new ForbiddenCall(`passes the limit of 10 MB for a jobspec with its files. ${fix}`);
         try {
             const content = (0,external_node_fs_namespaceObject.readFileSync)(path);
             this.contents.set(path, content);
@@ -34726,7 +35035,7 @@ function jsonAsNative(node) {
 
 
 
-const WAY_ROUND = 'Write the path as a literal, or deploy the JSON that nomad job run -output prints.';
+const WORKAROUND = 'Write the path as a literal, or deploy the JSON that nomad job run -output prints.';
 const DISCLOSING = ['file', 'filebase64', 'fileset'];
 const MAX_TABLE = 3 * MAX_BYTES;
 class Resolution {
@@ -34787,7 +35096,7 @@ class Resolution {
         const [stuck] = ready.length === 0 ? pending : ready.filter(([, needs]) => needs.isRandom);
         if (stuck) {
             const reason = ready.length === 0 ? 'locals that depend on each other' : 'a random value';
-            throw this.failure(stuck[0], `depends on ${reason}. ${WAY_ROUND}`);
+            throw this.failure(stuck[0], `depends on ${reason}. ${WORKAROUND}`);
         }
         const calls = ready.map(([call]) => call);
         const locals = [...new Set(ready.flatMap(([, needs]) => [...needs.locals]))].sort((a, b) => a.start - b.start);
@@ -34798,7 +35107,7 @@ class Resolution {
         for (const [index, call] of calls.entries()) {
             const lists = readProbe(job, index, call.node.args.length);
             if (!lists)
-                throw this.failure(call, `has a path that Nomad did not work out. ${WAY_ROUND}`);
+                throw this.failure(call, `has a path that Nomad did not work out. ${WORKAROUND}`);
             this.run(call, lists, call.scope.mayFail);
             pending.delete(call);
         }
@@ -34810,15 +35119,15 @@ class Resolution {
         for (const args of lists) {
             try {
                 if (!args.every((argument, index) => fits(argument, shapes[index] ?? ANY_SHAPE))) {
-                    throw new paths_Refusal(`cannot have the path that Nomad named for it, so nothing was read. ${WAY_ROUND}`);
+                    throw new ForbiddenCall(`cannot have the path that Nomad named for it, so nothing was read. ${WORKAROUND}`);
                 }
                 results.push(this.resultOf(call, args, resolution_reachOf(shapes)));
             }
             catch (error) {
-                if (!(error instanceof CallFault || error instanceof paths_Refusal))
+                if (!(error instanceof CallFault || error instanceof ForbiddenCall))
                     throw error;
                 const failure = this.failure(call, error.message);
-                if (error instanceof paths_Refusal || !mayFail)
+                if (error instanceof ForbiddenCall || !mayFail)
                     throw failure;
                 if (!this.faults.has(call))
                     this.faults.set(call, failure);
@@ -34834,7 +35143,7 @@ class Resolution {
         this.outcomes.set(key, result);
         this.tableSize += key.length + result.value.length;
         if (this.tableSize > MAX_TABLE)
-            throw new paths_Refusal('passes the limit of 10 MB for a jobspec with its files.');
+            throw new ForbiddenCall('passes the limit of 10 MB for a jobspec with its files.');
         return result;
     }
     shapesOf(call) {
@@ -34852,7 +35161,7 @@ class Resolution {
         if (!call || !/Invalid index|Unsupported attribute/.test(message))
             return undefined;
         const fault = named.map((each) => this.faults.get(each)).find(Boolean);
-        return fault ?? this.failure(call, `has a path that is no string, or that cannot be worked out. ${WAY_ROUND}`);
+        return fault ?? this.failure(call, `has a path that is no string, or that cannot be worked out. ${WORKAROUND}`);
     };
     failure({ name, node }, reason) {
         return this.jobspec.source.failure(`${name}() ${reason}`, node.start);
@@ -34959,11 +35268,11 @@ async function selectJobspecs(inputs) {
                 paths.set(identity, path);
         }
         if (paths.size > MAX_JOBSPECS) {
-            throw new Failure(`The jobspec input names more than ${MAX_JOBSPECS} jobspecs, the limit for one step. Split it.`);
+            throw new UserError(`The jobspec input names more than ${MAX_JOBSPECS} jobspecs, the limit for one step. Split it.`);
         }
     }
     if (paths.size === 0)
-        throw new Failure("The jobspec input is empty. Give a path, a glob or a jobspec's text.");
+        throw new UserError("The jobspec input is empty. Give a path, a glob or a jobspec's text.");
     return [...paths.values()].map((path) => {
         const source = readSource(path, 'jobspec', inputs.workspace);
         if (source.text.trim() === '')
@@ -34973,7 +35282,7 @@ async function selectJobspecs(inputs) {
 }
 async function selection_expand(item, cwd) {
     if (/^[\w:+]+:\/\//.test(item)) {
-        throw new Failure('The jobspec input takes no URL. Download the file in an earlier step.');
+        throw new UserError('The jobspec input takes no URL. Download the file in an earlier step.');
     }
     const path = (0,external_node_path_namespaceObject.resolve)(cwd, item);
     if (!/[*?[{]/.test(item) || (0,external_node_fs_namespaceObject.existsSync)(path))
@@ -34981,13 +35290,13 @@ async function selection_expand(item, cwd) {
     const { glob } = await __nccwpck_require__.e(/* import() */ 382).then(__nccwpck_require__.bind(__nccwpck_require__, 3382));
     const matches = await glob(item, { cwd, absolute: true, expandDirectories: false });
     if (matches.length === 0)
-        throw new Failure(`The jobspec input's glob ${item} matches no file in ${cwd}.`);
+        throw new UserError(`The jobspec input's glob ${item} matches no file in ${cwd}.`);
     return matches.sort().map((match) => (0,external_node_path_namespaceObject.resolve)(match));
 }
 
 // EXTERNAL MODULE: ./node_modules/fastest-levenshtein/mod.js
 var mod = __nccwpck_require__(1916);
-;// CONCATENATED MODULE: ./lib/inputs/suggest.js
+;// CONCATENATED MODULE: ./lib/support/suggest.js
 
 function didYouMean(typed, names) {
     if (names.length === 0)
@@ -35059,7 +35368,7 @@ class Variables {
         };
         for (const name of this.inputs.vars.keys()) {
             if (!declared.has(name))
-                throw new Failure(`The vars input ${complaint(name)}`);
+                throw new UserError(`The vars input ${complaint(name)}`);
         }
         for (const { source, attributes } of this.files) {
             const stray = attributes.find(({ name }) => !declared.has(name));
@@ -35195,111 +35504,71 @@ function parseJob(jobspec, inputs, context) {
     return parser.parse((draft) => draft.copy(source, content));
 }
 
-;// CONCATENATED MODULE: ./lib/register/amend.js
-const STAMP = 'nomad_deploy_redeploy';
-function amend(spec, prior, { stamp, preserveCounts }) {
-    const { Version: _, ...job } = spec;
-    const value = stamp ?? prior?.Meta?.[STAMP];
-    if (value !== undefined)
-        job.Meta = { ...job.Meta, [STAMP]: value };
-    if (preserveCounts)
-        job.TaskGroups = job.TaskGroups?.map((group) => withRunningCount(group, prior));
-    return job;
-}
-function loweredCounts(job, prior) {
-    return (prior?.Stop ? [] : (job.TaskGroups ?? []))
-        .map((group) => ({
-        group: group.Name,
-        from: runningCount(group, prior) ?? 0,
-        to: group.Count ?? group.Scaling?.Min ?? 1,
-    }))
-        .filter(({ from, to }) => to < from);
-}
-function fixedServiceNames(job) {
-    const services = (job.TaskGroups ?? [])
-        .flatMap((group) => [group, ...(group.Tasks ?? [])])
-        .flatMap((each) => each.Services ?? []);
-    const names = services.flatMap(({ Name }) => Name || []);
-    return [
-        ...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name))),
-    ];
-}
-function withRunningCount(group, prior) {
-    const running = runningCount(group, prior);
-    if (running === undefined)
-        return group;
-    return { ...group, Count: Math.min(Math.max(running, group.Scaling?.Min ?? 0), group.Scaling?.Max ?? running) };
-}
-function runningCount({ Name }, prior) {
-    return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? undefined;
-}
-
-;// CONCATENATED MODULE: ./lib/pipeline/jobs.js
+;// CONCATENATED MODULE: ./lib/release/selection.js
 
 
 
 
-async function readSpecs(step) {
-    const { settings, log } = step;
-    if (!settings.jobspec) {
-        throw new Failure(`\`${settings.command}\` needs \`jobspec\`: the path of a job file, or its text.`);
+
+
+async function selectJobs(step, selection) {
+    const { reporter } = step;
+    if (!selection.jobspec) {
+        throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`);
     }
-    const originals = await load(step);
-    const [name, ...others] = settings.jobs;
+    const originals = await load(step, selection);
+    const [name, ...others] = selection.jobs;
     if (name !== undefined && (others.length > 0 || originals.length > 1)) {
-        throw new Failure('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.');
-    }
-    if (settings.checkIndex !== undefined && originals.length > 1) {
-        throw new Failure('`check-index` is about one job. Give one jobspec, or leave it out.');
+        throw new UserError('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.');
     }
     const specs = originals.map((original) => {
         const { job } = original;
         if (name !== undefined && name !== job.ID) {
             for (const service of fixedServiceNames(job)) {
-                log.warning(`Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`);
+                reporter.warning(`Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`);
             }
         }
-        const ref = place(original, name ?? job.ID, step);
+        const ref = refOf(original, name ?? job.ID, step, selection);
         return { ...original, ref, job: { ...job, ID: ref.id, Name: name ?? job.Name ?? ref.id, Namespace: ref.namespace } };
     });
     for (const [first, second] of groupBy(specs, ({ ref }) => JSON.stringify(ref)).values()) {
         if (first && second)
-            throw new Failure(`${first.file} and ${second.file} both define job "${first.ref.id}". Leave one out of \`jobspec\`, or rename its job.`, { file: second.file });
+            throw new UserError(`${first.file} and ${second.file} both define job "${first.ref.id}". Leave one out of \`jobspec\`, or rename its job.`, { file: second.file });
     }
     return specs;
 }
-async function readRefs(step) {
-    const { jobs, jobspec, command } = step.settings;
+async function selectRefs(step, selection) {
+    const { jobs, jobspec, command } = selection;
     if (jobs.length === 0 && !jobspec) {
-        throw new Failure(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`);
+        throw new UserError(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`);
     }
     if (jobs.includes('*')) {
         if (command !== 'heal')
-            throw new Failure('Only `heal` takes * for `job`: name each job.');
+            throw new UserError('Only `heal` takes * for `job`: name each job.');
         return [{ ...step.api.scope, id: '*' }];
     }
-    const originals = jobspec && jobs.length <= 1 ? await load(step) : [];
+    const originals = jobspec && jobs.length <= 1 ? await load(step, selection) : [];
     const [only, ...others] = originals;
     if (jobs.length === 0)
-        return originals.map((each) => place(each, each.job.ID, step));
+        return originals.map((each) => refOf(each, each.job.ID, step, selection));
     return jobs.map((id) => {
         const source = others.length === 0 ? only : originals.find(({ job }) => job.ID === id);
-        return source ? place(source, id, step) : { ...step.api.scope, id };
+        return source ? refOf(source, id, step, selection) : { ...step.api.scope, id };
     });
 }
-function load({ settings, host, api, log }) {
-    const { jobspec, vars, varFiles, workingDirectory } = settings;
-    return loadJobs({ jobspec, vars, varFiles, workingDirectory, env: host.env, workspace: host.workspace }, {
+function load({ env, workspace, api, reporter }, selection) {
+    const { jobspec, vars, varFiles, workingDirectory } = selection;
+    return loadJobs({ jobspec, vars, varFiles, workingDirectory, env, workspace }, {
         parse: ({ hcl, variables, namespace }) => api.in(namespace ? { namespace } : {}).parse(hcl, variables),
-        warn: (message) => log.warning(message),
+        warn: (message) => reporter.warning(message),
         signal: api.signal,
     });
 }
-function place({ job, file }, id, { settings, values, log }) {
+function refOf({ job, file }, id, { reporter }, selection) {
     const choose = (input, own) => {
-        const given = settings[input];
+        const { value: given, source } = selection.given[input];
         if (own && given && own !== given && given !== '*') {
-            log.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${values.source(input)}.`);
+            reporter.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${source}.`);
         }
         return own || given;
     };
@@ -35310,270 +35579,21 @@ function place({ job, file }, id, { settings, values, log }) {
         region: job.Region === 'global' ? undefined : region,
     };
 }
-
-;// CONCATENATED MODULE: ./lib/register/register.js
-
-
-
-
-
-
-async function readPrior(api, id) {
-    const { value, index } = await api.job(id);
-    return { job: value, index };
-}
-function requireIndex(id, prior, checkIndex) {
-    const actual = prior?.JobModifyIndex ?? 0;
-    if (checkIndex === undefined || checkIndex === actual)
-        return;
-    const state = !prior
-        ? 'does not exist'
-        : checkIndex === 0
-            ? `exists already, at index ${actual}`
-            : `has changed, and is at index ${actual}`;
-    throw new Failure(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`);
-}
-async function register(api, order, first) {
-    for (let prior = first;;) {
-        const spec = order.jobFor(prior.job);
-        requireIndex(spec.ID, prior.job, order.checkIndex);
-        try {
-            const write = () => api.register(spec, order.submission, prior.job?.JobModifyIndex ?? 0);
-            const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, order, wasAccepted));
-            return await outcomeOf(api, spec, prior.job, reply, order.stream);
-        }
-        catch (error) {
-            if (!isRefusal(error, /Enforcing job modify index/))
-                throw error;
-            await (0,lib_time/* sleep */.yy)(100, api.signal);
-            prior = await readPrior(api, spec.ID);
-        }
-    }
-}
-function digestOf({ Source, VariableFlags, Variables }) {
-    const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
-    return (0,external_node_crypto_.createHash)('sha256')
-        .update(JSON.stringify([Source, flags, Variables ?? '']))
-        .digest('hex');
-}
-async function readBack(api, spec, prior, { submission, stream }, wasAccepted) {
-    const id = spec.ID;
-    const versions = await api.versions(id);
-    const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
-    const isGone = versions.length === 0;
-    const mayBeCollected = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index);
-    const next = mayBeCollected
-        ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal)
-        : versions.findLast(isLater);
-    if (!next && isGone && wasAccepted) {
-        throw new Ending('unknown', 'Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again');
-    }
-    if (!next)
-        return undefined;
-    const stored = await api.submission(id, next.Version);
-    const isOurs = stored
-        ? digestOf(stored) === digestOf(submission)
-        : runsTheSame(spec, next) && (next !== versions[0] || (await api.plan(spec, true)).Diff?.Type !== 'Edited');
-    if (!isOurs) {
-        throw new Ending('superseded', `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
-    }
-    const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [];
-    const evaluation = [...heard, ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex);
-    return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex };
-}
-async function outcomeOf(api, spec, prior, reply, stream) {
-    const job = await storedJob(api, spec, prior, reply, stream);
-    const changed = job.JobModifyIndex !== prior?.JobModifyIndex;
-    const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex;
-    return { job, prior, changed, evalId: reply.EvalID || undefined, index, warnings: reply.Warnings };
-}
-async function storedJob(api, spec, prior, reply, stream) {
-    const at = reply.JobModifyIndex;
-    if (prior && at <= prior.ModifyIndex)
-        return prior;
-    const { value: current } = await api.job(spec.ID);
-    if (current && current.JobModifyIndex <= at)
-        return current;
-    const isMadeByUs = at === reply.EvalCreateIndex;
-    const listed = current ? versionAt(await api.versions(spec.ID), at) : undefined;
-    if (listed && (listed.JobModifyIndex === at || !isMadeByUs))
-        return listed;
-    const heard = await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal);
-    return heard ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace));
-}
-function presumed(spec, prior, index, namespace) {
-    return {
-        Datacenters: null,
-        ...spec,
-        Type: spec.Type ?? 'service',
-        Namespace: namespace,
-        TaskGroups: spec.TaskGroups ?? [],
-        Status: 'pending',
-        Stop: false,
-        Stable: false,
-        SubmitTime: 0,
-        Version: prior ? prior.Version + 1 : 0,
-        CreateIndex: prior?.CreateIndex ?? index,
-        ModifyIndex: index,
-        JobModifyIndex: index,
-    };
+function placeOf({ workspace }, { file }) {
+    return (0,external_node_fs_namespaceObject.existsSync)((0,external_node_path_namespaceObject.resolve)(workspace, file)) ? { file } : undefined;
 }
 
-;// CONCATENATED MODULE: ./lib/register/revert.js
-
-
-
-
-
-async function revert(api, current, stable) {
-    const readBack = async () => {
-        const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1);
-        if (!next || !isSameSpec(next, stable))
-            return undefined;
-        return { EvalID: '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex };
-    };
-    const reply = await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch((error) => {
-        if (!isRefusal(error, /enforcing version/))
-            throw error;
-        throw new Ending('superseded', `another version replaced version ${current.Version} first, and was left in place`);
-    });
-    return outcomeOf(api, stable, current, reply);
+;// CONCATENATED MODULE: ./lib/writes/plan.js
+async function planChange(api, job, _prior) {
+    const planned = await api.plan(job, true);
+    return { planned, changed: planned.Diff?.Type !== 'None' };
+}
+async function checkRegistrable(api, job, _prior) {
+    await api.plan(job, false);
 }
 
-;// CONCATENATED MODULE: ./lib/pipeline/rollback.js
+;// CONCATENATED MODULE: ./lib/model/plan.js
 
-
-
-
-
-
-
-
-
-const STATE = { inputs: 'inputs', rollback: 'rollback_' };
-const SAVED_INPUTS = [
-    'nomad-addr',
-    'nomad-token',
-    'ca-cert',
-    'client-cert',
-    'client-key',
-    'tls-server-name',
-    'tls-skip-verify',
-    'headers',
-    'auth-method',
-    'audience',
-    'id-token',
-    'promote',
-    'rollback-timeout',
-    'reevaluate-interval',
-];
-const stepsSaved = new WeakSet();
-async function withRollback(run, work) {
-    const { step, result } = run;
-    const { host, settings } = step;
-    let suspect;
-    const arm = (next) => {
-        if (!settings.rollback || settings.dryRun || (!suspect && !next))
-            return;
-        suspect = next;
-        save(run, next);
-    };
-    await run.attempt(() => work(arm));
-    if (!suspect)
-        return;
-    if (result.status === 'cancelled' && host.saveState) {
-        result.message += ' The post step will roll it back.';
-        return;
-    }
-    if (['failed', 'timed-out', 'cancelled'].includes(result.status)) {
-        const cancellation = result.status === 'cancelled' ? (0,lib_time/* linked */.q)().signal : host.cancellation;
-        const { report } = await rollback_rollBack(run, suspect, settings.rollbackTimeoutMs, cancellation);
-        result.message = `${result.message.replace(/ Nomad carries on\.$/, '')} ${report}`;
-        if (host.cancellation.aborted)
-            return;
-    }
-    arm(undefined);
-}
-async function rollback_rollBack(run, suspect, limitMs, cancellation) {
-    const deadline = (0,lib_time/* startDeadline */.db)(limitMs, cancellation);
-    const api = run.api.until(deadline.signal);
-    try {
-        const way = await wayBack(run, api, suspect).catch((error) => error instanceof Ending ? wayBack(run, api, suspect) : Promise.reject(error));
-        if (typeof way === 'string')
-            return { isSettled: true, report: sentence(`no rollback: ${way}`) };
-        const end = await settle(run, openWatch(run, way.target), api, api.until(deadline.grace), run.step.settings.promote);
-        const isSettled = end.status === 'successful';
-        if (isSettled)
-            run.result['rolled-back-to'] = way.source;
-        const report = isSettled
-            ? `rolled back to version ${way.source}, which is healthy`
-            : `the rollback to version ${way.source} ended ${end.status}: ${end.reason}`;
-        return { isSettled, report: sentence(report) };
-    }
-    catch (error) {
-        return { isSettled: false, report: sentence(`the rollback failed: ${explain(error, api, 'rolling back').message}`) };
-    }
-}
-async function wayBack({ ref, progress }, api, suspect) {
-    const versions = await api.versions(ref.id);
-    const [current] = versions;
-    const ours = await identify(api, versions, suspect);
-    if (!current || !ours)
-        return 'index' in suspect ? 'the job or its version is gone' : 'nothing was registered';
-    if (current !== ours) {
-        const source = current.Version === ours.Version + 1 ? autoRevertSource(versions, current.Version) : undefined;
-        if (source === undefined)
-            return `version ${current.Version} is newer than this step's, and stays`;
-        progress.note(`Nomad is reverting to version ${source} by itself`);
-        return { source, target: { job: current, goal: 'run', since: current.JobModifyIndex } };
-    }
-    if (current.Stop)
-        return 'the job is stopped';
-    const stable = lastStableBefore(versions, ours.Version);
-    if (!stable)
-        return 'there is no earlier stable version to return to';
-    progress.note(`rolling back to version ${stable.Version}`);
-    return { source: stable.Version, target: targetOf(await revert(api, ours, stable)) };
-}
-async function identify(api, versions, suspect) {
-    if ('index' in suspect)
-        return versions.find((each) => each.JobModifyIndex === suspect.index);
-    const next = versions.findLast((each) => each.JobModifyIndex > suspect.after);
-    const submission = next && (await api.submission(next.ID, next.Version));
-    return submission && digestOf(submission) === suspect.digest ? next : undefined;
-}
-function save({ step, ref }, suspect) {
-    const { host, values, settings } = step;
-    if (!stepsSaved.has(step)) {
-        stepsSaved.add(step);
-        const inputs = Object.fromEntries(SAVED_INPUTS.map((name) => [name, values.raw[name]]));
-        host.saveState?.(STATE.inputs, JSON.stringify({ ...inputs, 'working-directory': settings.workingDirectory }));
-    }
-    const key = (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(ref)).digest('hex').slice(0, 16);
-    host.saveState?.(STATE.rollback + key, suspect ? JSON.stringify({ ref, suspect }) : '');
-}
-
-;// CONCATENATED MODULE: ./lib/pipeline/streams.js
-
-
-const STREAM_LIMIT = 4;
-async function openStreams(wants) {
-    const groups = [...groupBy(wants, ({ run }) => JSON.stringify(run.api.scope)).values()].slice(0, STREAM_LIMIT);
-    const opened = groups.map(async (group) => {
-        const [first] = group;
-        if (!first)
-            return [];
-        const stream = await EventStream.open(first.run.api, group.map(({ run }) => run.ref.id), Math.max(...group.map(({ index }) => index)));
-        return group.map(({ run }) => [run, stream]);
-    });
-    return new Map((await Promise.all(opened)).flat());
-}
-
-;// CONCATENATED MODULE: ./lib/report/diff.js
-
-const MARKS = { Added: '+', Deleted: '-', Edited: '+/-', None: '' };
-const HIDDEN_FIELDS = /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload)$/;
-const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags)$/;
 const EFFECTS = {
     Place: 'placed',
     DestructiveUpdate: 'replaced',
@@ -35583,16 +35603,6 @@ const EFFECTS = {
     Stop: 'stopped',
     Preemptions: 'of other jobs evicted',
 };
-function renderPlan(plan, replaced, options) {
-    const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort();
-    return [
-        ...(plan.Diff ? section('Job', plan.Diff, '', options) : []),
-        ...(describeEffects(plan).length > 0
-            ? ['', ...describeEffects(plan).map((effect) => effect.replace(/^g/, 'G'))]
-            : []),
-        ...(names.length > 0 ? ['', 'Allocations that would be replaced:', some(names, 50, '\n')] : []),
-    ].join('\n');
-}
 function describeEffects(plan) {
     return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
         const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
@@ -35608,57 +35618,6 @@ function replacedGroups(plan) {
     const groups = Object.entries(plan.Annotations?.DesiredTGUpdates ?? {});
     return groups.filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name);
 }
-function section(kind, diff, indent, options) {
-    const updates = Object.entries(diff.Updates ?? {}).map(([what, n]) => `${n} ${what}`);
-    const title = line(indent, diff.Type, `${kind}: ${JSON.stringify(diff.ID ?? diff.Name)}${notes([...updates, ...(diff.Annotations ?? [])])}`);
-    if (diff.Type === 'Deleted' || diff.Type === 'None')
-        return [title];
-    const inner = kind === 'Job' ? indent : `${indent}  `;
-    return [
-        title,
-        ...members(diff, inner, false, options),
-        ...(diff.TaskGroups ?? []).flatMap((group) => section('Task Group', group, inner, options)),
-        ...(diff.Tasks ?? []).flatMap((task) => section('Task', task, inner, options)),
-    ];
-}
-function members(diff, indent, isHidden, options) {
-    const fields = (diff.Fields ?? []).filter((field) => isWorthShowing(field, isHidden) ||
-        (diff.Type === 'Edited' && /^(Name|DestPath|Label)$/.test(field.Name) && field.Type === 'None' && field.New));
-    return [
-        ...fields.map((field) => line(indent, field.Type, `${field.Name}: ${values(field, isHidden, options)}${notes(field.Annotations)}`)),
-        ...(diff.Objects ?? [])
-            .filter((block) => block.Type !== 'None')
-            .flatMap((block) => {
-            const body = members(block, `${indent}  `, isHidden || HIDDEN_BLOCKS.test(block.Name ?? ''), options);
-            return [line(indent, block.Type, `${block.Name} {`), ...body, line(indent, 'None', '}')];
-        }),
-    ];
-}
-function isWorthShowing({ Type, Name, Old, New }, isHidden) {
-    if (Type === 'None')
-        return false;
-    return (Type === 'Edited' ||
-        isHidden ||
-        Name === 'Count' ||
-        HIDDEN_FIELDS.test(Name) ||
-        !['', '0', 'false'].includes(Old + New));
-}
-function values({ Type, Name, Old, New }, isInHiddenBlock, { showValues, redact }) {
-    const isHidden = isInHiddenBlock ? Name !== 'image' : HIDDEN_FIELDS.test(Name);
-    if (isHidden && !showValues)
-        return '(hidden)';
-    const scrub = (text) => Name === 'GetterSource' && !showValues
-        ? text.replace(/\/\/[^/]*@/, '//(hidden)@').replace(/\?.*/s, '?(hidden)')
-        : text;
-    const quote = (text) => JSON.stringify(redact(scrub(text)));
-    return Type === 'Edited' ? `${quote(Old)} => ${quote(New)}` : quote(Type === 'Deleted' ? Old : New);
-}
-function line(indent, type, text) {
-    return `${indent}${MARKS[type].padEnd(3)} ${text}`;
-}
-function notes(items) {
-    return items?.length ? ` (${items.join(', ')})` : '';
-}
 
 ;// CONCATENATED MODULE: ./lib/commands/plan.js
 
@@ -35672,55 +35631,50 @@ function notes(items) {
 
 
 
-async function plan(step) {
-    const specs = await readSpecs(step);
-    if (step.settings.command === 'deploy')
-        checkAddressInputs(specs.map(({ job }) => job), step.settings);
-    const refs = specs.map(({ ref }) => ref);
-    return Promise.all(specs.map(async (spec) => {
-        const run = new job_run_JobRun(step, spec.ref, refs);
-        await run.attempt(() => planJob(run, spec));
-        return run.outcome;
+
+async function plan(step, options) {
+    return planJobs(step, await selectJobs(step, options.selection), options);
+}
+function planJobs(step, jobs, options) {
+    const refs = jobs.map(({ ref }) => ref);
+    return Promise.all(jobs.map(async (job) => {
+        const context = contextOf(step, job.ref, refs);
+        const outcome = await attempt(context.api, 'planning the job', () => planJob(context, job, options));
+        return outcomeFor(context, outcome.cause === 'refused' ? { ...outcome, place: placeOf(step, job) } : outcome);
     }));
 }
-async function planJob(run, spec) {
-    const { api, log, result, ref } = run;
-    const { command, redeploy, preserveCounts, checkIndex, showValues } = run.step.settings;
+async function planJob(context, selected, options) {
+    const { api, reporter, ref } = context;
+    const { redeploy, preserveCounts, showValues } = options;
     const prior = (await api.job(ref.id)).value;
-    if (command === 'deploy')
-        requireIndex(ref.id, prior, checkIndex);
-    const job = amend(spec.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts });
-    run.activity = 'planning the job';
-    run.blame(spec.file);
-    const planned = await api.plan(job, true);
-    const replacing = replacedGroups(planned);
-    const running = replacing.length > 0
-        ? await extra(run, 'the allocations', () => api.briefly((brief) => brief.allocations(ref.id)))
-        : undefined;
-    const changed = planned.Diff?.Type !== 'None';
-    result.changed = changed;
-    result['job-version'] = prior?.Version ?? null;
-    result['job-modify-index'] = planned.JobModifyIndex;
-    if (changed) {
-        const replaced = running?.value.filter((alloc) => isLive(alloc) && replacing.includes(alloc.TaskGroup)) ?? [];
-        result.diff = log.clean(renderPlan(planned, replaced, { showValues, redact: (text) => log.secrets.redact(text) }));
-        log.group('plan', result.diff);
-    }
-    const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(([, metrics]) => !(runsOnEveryNode(job) && !changed && !metrics.NodesExhausted));
-    const obstacles = describePlacement(Object.fromEntries(failures));
+    requireIndex(ref.id, prior, options.checkIndex);
+    const job = amend(selected.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts });
+    const { planned, changed } = await planChange(api, job, prior);
+    const obstacles = obstaclesIn(planned, job, changed);
     for (const obstacle of obstacles)
-        log.warning(`As the cluster is now, ${obstacle}.`);
+        reporter.warning(`As the cluster is now, ${obstacle}.`);
     if (planned.Warnings)
-        log.warning(`Nomad warns: ${tidyError(planned.Warnings)}`);
-    warnOfLoweredCounts(run, loweredCounts(job, prior));
+        reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`);
+    warnOfLoweredCounts(reporter, job, prior);
     const effects = isParent(job) ? [] : describeEffects(planned);
-    const verdict = !changed ? 'nothing would change' : `the job would be ${prior ? 'updated' : 'created'}`;
-    run.end('successful', `${command === 'deploy' ? 'dry run: ' : ''}${[verdict, ...effects, ...obstacles].join('; ')}`);
+    const summary = changed ? `the job would be ${prior ? 'updated' : 'created'}` : 'nothing would change';
+    return {
+        status: 'successful',
+        reason: `${options.selection.command === 'deploy' ? 'dry run: ' : ''}${[summary, ...effects, ...obstacles].join('; ')}`,
+        facts: { changed, jobVersion: prior?.Version ?? null, jobModifyIndex: planned.JobModifyIndex },
+        plan: changed ? { planned, replaced: await readReplaced(context, planned), showValues } : undefined,
+    };
 }
-function warnOfLoweredCounts({ log }, lowered) {
-    for (const { group, from, to } of lowered) {
-        log.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
-    }
+function obstaclesIn(planned, job, changed) {
+    const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(([, metrics]) => !runsOnEveryNode(job) || changed || metrics.NodesExhausted);
+    return describePlacement(Object.fromEntries(failures));
+}
+async function readReplaced(context, planned) {
+    const groups = replacedGroups(planned);
+    if (groups.length === 0)
+        return [];
+    const running = await bestEffort(context, 'the allocations', () => context.api.briefly((brief) => brief.allocations(context.ref.id)));
+    return running?.value.filter((alloc) => isLive(alloc) && groups.includes(alloc.TaskGroup)) ?? [];
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/deploy.js
@@ -35738,80 +35692,175 @@ function warnOfLoweredCounts({ log }, lowered) {
 
 
 
-async function deploy(step) {
-    const { settings } = step;
-    if (settings.dryRun)
-        return plan(step);
-    const specs = await readSpecs(step);
-    checkAddressInputs(specs.map(({ job }) => job), settings);
-    const refs = specs.map(({ ref }) => ref);
-    const jobs = specs.map((spec) => ({ spec, run: new job_run_JobRun(step, spec.ref, refs) }));
-    const ready = [];
-    const fit = await Promise.all(jobs.map(({ run, spec }) => run.attempt(async () => ready.push(await prepare(run, spec)))));
-    if (fit.includes(false))
-        return abandon(jobs.map(({ run }) => run), fit);
-    const fleeting = ready.filter(({ spec: { job } }) => !settings.detach && !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job)));
-    const streams = await openStreams(fleeting.map(({ run, prior }) => ({ run, index: prior.index })));
-    await Promise.all(ready.map((job) => rollOut(job, streams.get(job.run))));
-    return jobs.map(({ run }) => run.outcome);
-}
-async function prepare(run, spec) {
-    const { api, ref } = run;
-    const { redeploy, preserveCounts, checkIndex } = run.step.settings;
-    const stamp = redeploy ? (0,external_node_crypto_.randomUUID)() : undefined;
-    const jobFor = (prior) => amend(spec.job, prior, { stamp, preserveCounts });
-    run.blame(spec.file);
-    const [prior, summary] = await Promise.all([
-        readPrior(api, ref.id),
-        runsOnEveryNode(spec.job) ? api.summary(ref.id) : undefined,
-    ]);
-    requireIndex(ref.id, prior.job, checkIndex);
-    run.activity = 'validating the job';
-    if (run.isOneOfMany)
-        await api.plan(jobFor(prior.job), false);
-    return { run, spec, prior, jobFor, failuresBefore: summary && failuresIn(summary.value) };
-}
-function abandon(runs, fit) {
-    const unfit = runs[fit.indexOf(false)];
-    for (const run of runs.filter((_, at) => fit[at])) {
-        run.end(unfit?.result.status ?? 'failed', `Nothing was registered, because of job "${unfit?.ref.id}": ${unfit?.result.message}`);
-        run.outcome.isBystander = true;
+
+
+
+
+
+
+
+async function deploy(step, options) {
+    const jobs = await selectJobs(step, options.selection);
+    if (options.checkIndex !== undefined && jobs.length > 1) {
+        throw new UserError('`check-index` is about one job. Give one jobspec, or leave it out.');
     }
-    return runs.map((run) => run.outcome);
+    checkAddressInputs(jobs.map(({ job }) => job), options.rollout.addresses);
+    if (step.isDryRun)
+        return planJobs(step, jobs, options);
+    const refs = jobs.map(({ ref }) => ref);
+    const prepared = await Promise.all(jobs.map((job) => prepare(contextOf(step, job.ref, refs), job, options)));
+    const ready = prepared.filter((each) => !isEnding(each));
+    if (ready.length < prepared.length)
+        return refuseAll(prepared);
+    const stage = ready.map((job) => ({
+        context: job.context,
+        stream: options.rollout.detach ? undefined : { job: job.selected.job, index: job.prior.index },
+        run: (stream) => deployJob(job, stream, options),
+    }));
+    return release([stage], options.rollback);
 }
-function rollOut({ run, spec, prior, jobFor, failuresBefore }, stream) {
-    const { checkIndex, detach } = run.step.settings;
-    const { submission } = spec;
-    return withRollback(run, async (arm) => {
-        if (run.step.settings.rollback)
-            arm({ after: prior.job?.JobModifyIndex ?? 0, digest: digestOf(submission) });
-        run.activity = 'registering the job; if Nomad has received it, Nomad carries on';
-        const registered = await register(run.api, { jobFor, submission, checkIndex, stream }, prior);
-        const { job, changed } = registered;
-        arm(changed || !job.Stable ? { index: job.JobModifyIndex } : undefined);
-        announce(run, registered);
-        if (changed)
-            warnOfLoweredCounts(run, loweredCounts(job, registered.prior));
-        if (detach && !isParent(job)) {
-            return run.end('submitted', `version ${job.Version} is registered, and was not waited for`);
-        }
-        await conclude(run, targetOf(registered, job.CreateIndex === prior.job?.CreateIndex || failuresBefore === undefined ? failuresBefore : 0), { stream });
+async function prepare(context, selected, { redeploy, preserveCounts, checkIndex }) {
+    const { api, ref, step } = context;
+    const stamp = redeploy ? (0,external_node_crypto_.randomUUID)() : undefined;
+    const jobFor = (prior) => amend(selected.job, prior, { stamp, preserveCounts });
+    const prepared = await attempt(api, READING, async () => {
+        const [prior, summary] = await Promise.all([
+            readPrior(api, ref.id),
+            runsOnEveryNode(selected.job) ? api.summary(ref.id) : undefined,
+        ]);
+        requireIndex(ref.id, prior.job, checkIndex);
+        if (context.isOneOfMany)
+            await checkRegistrable(api, jobFor(prior.job), prior.job);
+        const failuresBefore = summary && failuresIn(summary.value);
+        return { context, selected, prior, jobFor, submission: selected.submission, checkIndex, failuresBefore };
     });
+    return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared;
 }
-function announce(run, { job, prior, changed, evalId, warnings }) {
-    run.blame(undefined);
-    run.record(job, evalId);
-    run.result.changed = changed;
-    run.progress.note(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`);
+function refuseAll(prepared) {
+    const refused = prepared.find((each) => isEnding(each));
+    const reason = `Nothing was registered, because of job "${refused?.job?.ref.id}": ${sentence(refused?.reason ?? '')}`;
+    return prepared.map((each) => 'context' in each
+        ? outcomeFor(each.context, { status: refused?.status ?? 'failed', cause: 'refused', reason, isBystander: true })
+        : each);
+}
+async function deployJob(job, stream, options) {
+    const { context, prior, submission } = job;
+    const { api, ref, step } = context;
+    if (options.rollback)
+        step.journal.record({ job: ref, after: pendingVersionOf(prior.job, submission) });
+    const registered = await attempt(api, 'registering the job; if Nomad has received it, Nomad carries on', () => register(api, { ...job, stream }, prior));
+    if (isEnding(registered))
+        return { ...registered, place: placeOf(step, job.selected) };
+    const { job: stored, changed } = registered;
+    if (options.rollback && (changed || !stored.Stable))
+        step.journal.record({ job: ref, after: { index: stored.JobModifyIndex } });
+    else
+        step.journal.close(ref);
+    reportRegistered(context, registered);
+    if (options.rollout.detach && !isParent(stored)) {
+        const reason = `version ${stored.Version} is registered, and was not waited for`;
+        return { status: 'submitted', reason, facts: { ...versionFacts(stored, registered.evalId), changed } };
+    }
+    const isReborn = stored.CreateIndex !== prior.job?.CreateIndex && job.failuresBefore !== undefined;
+    const outcome = await rollOut(context, targetOf(registered, isReborn ? 0 : job.failuresBefore), options.rollout, {
+        stream,
+    });
+    return { ...outcome, facts: { ...outcome.facts, changed } };
+}
+function reportRegistered({ reporter }, { job, prior, changed, warnings }) {
+    reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`);
     if (warnings)
-        run.log.warning(`Nomad warns: ${tidyError(warnings)}`);
-    if (changed && prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
+        reporter.warning(`Nomad warns: ${tidyError(warnings)}`);
+    if (!changed)
+        return;
+    warnOfLoweredCounts(reporter, job, prior);
+    if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
         const effect = job.Type === 'batch' && !isParent(job) ? ', and finished batch work runs again' : '';
-        run.log.notice(`The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`);
+        reporter.notice(`The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`);
     }
 }
 
-;// CONCATENATED MODULE: ./lib/register/launch.js
+;// CONCATENATED MODULE: ./lib/watch/task-logs.js
+
+
+
+
+const FOLLOW_LIMIT = 6;
+const LONGEST_LINE = 1024 * 1024;
+const FLUSH_MS = 100;
+class TaskLogs {
+    sources = new Map();
+    api;
+    reporter;
+    followed;
+    constructor(api, reporter, followed) {
+        this.followed = followed;
+        this.api = api;
+        this.reporter = reporter;
+    }
+    notice({ own }) {
+        for (const alloc of own) {
+            for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
+                if (state.State !== 'running' && !state.Events?.some((event) => event.Type === 'Started'))
+                    continue;
+                for (const type of ['stdout', 'stderr'])
+                    this.add(alloc.ID, task, type);
+            }
+        }
+    }
+    async drain(api) {
+        const sources = [...this.sources.values()];
+        for (const { following } of sources)
+            following?.abort(support_time/* DONE */.DH);
+        const reads = sources.map(async (source) => {
+            await (0,support_time/* sleep */.yy)(FLUSH_MS, api.signal);
+            const reply = await api
+                .briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 20_000)
+                .finally(() => source.lines.end());
+            if (reply.absence)
+                throw new Error(`Nomad no longer has them (${reply.absence}).`);
+        });
+        const failed = (await Promise.allSettled(reads)).find((each) => each.status === 'rejected');
+        if (failed)
+            this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`);
+        return !failed;
+    }
+    add(alloc, task, type) {
+        const key = `${alloc} ${task} ${type}`;
+        if (this.sources.has(key))
+            return;
+        const show = (line) => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ''));
+        const lines = new LineSplitter(show, LONGEST_LINE);
+        const source = { alloc, task, type, offset: 0, lines };
+        this.sources.set(key, source);
+        if (this.followed.count >= FOLLOW_LIMIT)
+            return;
+        this.followed.count++;
+        source.following = (0,support_time/* linked */.q)(this.api.signal);
+        this.follow(this.api.until(source.following.signal), source)
+            .catch(() => { })
+            .finally(() => this.followed.count--);
+    }
+    async follow(api, source) {
+        for (;;) {
+            await this.read(api, source, true).catch((error) => {
+                if (!(error instanceof TransientError))
+                    throw error;
+            });
+            await (0,support_time/* sleep */.yy)(2000, api.signal);
+        }
+    }
+    read(api, source, follow) {
+        return api.readLog(source.alloc, source.task, source.type, { origin: 'start', offset: source.offset, follow }, (chunk) => {
+            if (api.signal.aborted)
+                return;
+            source.offset += chunk.length;
+            source.lines.push(chunk);
+        });
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/writes/launch.js
 
 
 
@@ -35819,7 +35868,7 @@ function announce(run, { job, prior, changed, evalId, warnings }) {
 
 
 const LANDING_MS = 1000;
-async function readBrood(api, parent) {
+async function readChildCount(api, parent) {
     const { value, index } = await api.summary(parent.ID);
     return { children: collections_sum(Object.values(value?.Children ?? {})), index };
 }
@@ -35838,7 +35887,7 @@ async function launch(api, order, before) {
         const heard = () => stream?.heard().find(({ evaluation }) => evaluation?.ID === EvalID)?.evaluation?.JobID;
         const id = heard() ?? (await api.evaluation(EvalID))?.JobID ?? heard();
         if (!id)
-            throw new Ending('unknown', 'the run was started, but Nomad collected it before it could be found');
+            throw new OutcomeError('unknown', 'the run was started, but Nomad collected it before it could be found');
         return { id, evalId: EvalID };
     };
     const born = await writeOnce(api, write, () => launch_readBack(api, order, before, token));
@@ -35846,9 +35895,9 @@ async function launch(api, order, before) {
     return { ...born, job };
 }
 async function launch_readBack(api, { parent, stream }, before, token) {
-    await (0,lib_time/* sleep */.yy)(LANDING_MS, api.signal);
+    await (0,support_time/* sleep */.yy)(LANDING_MS, api.signal);
     const isNew = (job) => job.ParentID === parent.ID && job.CreateIndex > before.index;
-    const born = (await readBrood(api, parent)).children - before.children;
+    const born = (await readChildCount(api, parent)).children - before.children;
     const known = new Map();
     const isOurs = (job) => !token || job.DispatchIdempotencyToken === token;
     const heard = () => stream?.heard().flatMap(({ job }) => (job && isNew(job) ? job : [])) ?? [];
@@ -35869,92 +35918,9 @@ async function launch_readBack(api, { parent, stream }, before, token) {
     if (ours)
         return { id: ours.ID, evalId: undefined };
     if (born > known.size) {
-        throw new Ending('unknown', "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again");
+        throw new OutcomeError('unknown', "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again");
     }
     return undefined;
-}
-
-;// CONCATENATED MODULE: ./lib/rollout/task-logs.js
-
-
-
-
-
-const FOLLOW_LIMIT = 6;
-const LONGEST_LINE = 1024 * 1024;
-const FLUSH_MS = 100;
-let followed = 0;
-class TaskLogs {
-    sources = new Map();
-    api;
-    log;
-    constructor(api, log) {
-        this.api = api;
-        this.log = log;
-    }
-    notice({ own }) {
-        for (const alloc of own) {
-            for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
-                if (state.State !== 'running' && !state.Events?.some((event) => event.Type === 'Started'))
-                    continue;
-                for (const type of ['stdout', 'stderr'])
-                    this.add(alloc.ID, task, type);
-            }
-        }
-    }
-    async drain(api) {
-        const sources = [...this.sources.values()];
-        for (const { following } of sources)
-            following?.abort(lib_time/* DONE */.DH);
-        const reads = sources.map(async (source) => {
-            await (0,lib_time/* sleep */.yy)(FLUSH_MS, api.signal);
-            const reply = await api
-                .briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 20_000)
-                .finally(() => source.lines.end());
-            if (reply.absence)
-                throw new Error(`Nomad no longer has them (${reply.absence}).`);
-        });
-        const failed = (await Promise.allSettled(reads)).find((each) => each.status === 'rejected');
-        if (failed)
-            this.log.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`);
-        return !failed;
-    }
-    add(alloc, task, type) {
-        const key = `${alloc} ${task} ${type}`;
-        if (this.sources.has(key))
-            return;
-        const lines = new LineSplitter((line) => {
-            for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n')) {
-                this.log.info(`${shortId(alloc)} ${task} ${type} | ${part}`);
-            }
-        }, LONGEST_LINE);
-        const source = { alloc, task, type, offset: 0, lines };
-        this.sources.set(key, source);
-        if (followed >= FOLLOW_LIMIT)
-            return;
-        followed++;
-        source.following = (0,lib_time/* linked */.q)(this.api.signal);
-        this.follow(this.api.until(source.following.signal), source)
-            .catch(() => { })
-            .finally(() => followed--);
-    }
-    async follow(api, source) {
-        for (;;) {
-            await this.read(api, source, true).catch((error) => {
-                if (!(error instanceof Hiccup))
-                    throw error;
-            });
-            await (0,lib_time/* sleep */.yy)(2000, api.signal);
-        }
-    }
-    read(api, source, follow) {
-        return api.readLog(source.alloc, source.task, source.type, { origin: 'start', offset: source.offset, follow }, (chunk) => {
-            if (api.signal.aborted)
-                return;
-            source.offset += chunk.length;
-            source.lines.push(chunk);
-        });
-    }
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/dispatch.js
@@ -35969,51 +35935,55 @@ class TaskLogs {
 
 
 
-async function dispatch(step) {
-    const refs = await readRefs(step);
-    return eachJob(step, refs, (run) => dispatchJob(run, refs.indexOf(run.ref) < STREAM_LIMIT));
+
+
+async function dispatch(step, options) {
+    const refs = await selectRefs(step, options.selection);
+    const followed = { count: 0 };
+    return attempt_eachJob(step, refs, (context) => dispatchJob(context, options, refs.indexOf(context.ref) < STREAM_LIMIT, followed));
 }
-async function dispatchJob(run, mayStream) {
-    const { api, log } = run;
-    const { settings } = run.step;
-    const parent = await run.requireJob();
-    checkRequest(parent, settings);
-    if (settings.dryRun)
-        return run.end('successful', `dry run: version ${parent.Version} would be run once`);
-    const brood = await readBrood(api, parent);
-    const stream = mayStream ? await EventStream.open(api, (id) => isChildOf(parent.ID, id), brood.index) : undefined;
-    run.activity = 'starting the work; if Nomad has received it, Nomad carries on';
-    const child = await launch(api, { parent, meta: settings.meta, payload: settings.payload, stream }, brood);
-    const job = child.job ??
-        presumed({ ...parent, ID: child.id, Periodic: null, ParameterizedJob: null }, null, brood.index, api.scope.namespace);
-    run.name(child.id);
-    run.record(job, child.evalId);
-    run.result.changed = true;
-    if (settings.detach)
-        return run.end('submitted', `${child.id} is started, and was not waited for`);
-    run.progress.note(`started ${child.id}`);
-    const logs = settings.logLines > 0 ? new TaskLogs(api, log) : undefined;
-    await conclude(run, { job, goal: 'run', since: job.JobModifyIndex, evalId: child.evalId, failuresBefore: 0 }, { stream, logs, isBrief: true });
+async function dispatchJob(context, options, mayStream, followed) {
+    const { api, reporter, step } = context;
+    const { meta, payload, rollout } = options;
+    const parent = await requireJob(context);
+    checkRequest(parent, options);
+    if (step.isDryRun)
+        return { status: 'successful', reason: `dry run: version ${parent.Version} would be run once` };
+    const children = await readChildCount(api, parent);
+    const stream = mayStream ? await EventStream.open(api, (id) => isChildOf(parent.ID, id), children.index) : undefined;
+    const child = await attempt(api, 'starting the work; if Nomad has received it, Nomad carries on', () => launch(api, { parent, meta, payload, stream }, children));
+    if (isEnding(child))
+        return child;
+    const definition = { ...parent, ID: child.id, Periodic: null, ParameterizedJob: null };
+    const job = child.job ?? presumed(definition, null, children.index, api.scope.namespace);
+    const facts = { ...versionFacts(job, child.evalId), jobId: child.id, changed: true };
+    if (rollout.detach)
+        return { status: 'submitted', reason: `${child.id} is started, and was not waited for`, facts };
+    reporter.progress(`started ${child.id}`);
+    const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, followed) : undefined;
+    const target = { job, goal: 'run', since: job.JobModifyIndex, evalId: child.evalId, failuresBefore: 0 };
+    const outcome = await rollOut(context, target, rollout, { stream, logs });
+    return { ...outcome, facts: { ...facts, ...outcome.facts } };
 }
 function checkRequest(job, { meta, payload }) {
     if (!isParent(job))
-        throw new Failure(`Job "${job.ID}" is neither parameterized nor periodic. To run it again, use \`deploy\` with \`redeploy\`.`);
+        throw new UserError(`Job "${job.ID}" is neither parameterized nor periodic. To run it again, use \`deploy\` with \`redeploy\`.`);
     if (job.Stop)
-        throw new Failure(`Job "${job.ID}" is stopped. Deploy it first.`);
+        throw new UserError(`Job "${job.ID}" is stopped. Deploy it first.`);
     const rules = job.Dispatched ? undefined : job.ParameterizedJob;
     const required = rules?.MetaRequired ?? [];
     const allowed = [...required, ...(rules?.MetaOptional ?? [])];
     const stray = Object.keys(meta).find((key) => !allowed.includes(key));
     if (stray !== undefined)
-        throw new Failure(`\`meta\` has "${stray}", but the job takes ${allowed.join(', ') || 'no meta'}.${didYouMean(stray, allowed)}`);
+        throw new UserError(`\`meta\` has "${stray}", but the job takes ${allowed.join(', ') || 'no meta'}.${didYouMean(stray, allowed)}`);
     const lacking = required.filter((key) => !Object.hasOwn(meta, key));
     if (lacking.length > 0)
-        throw new Failure(`\`meta\` lacks ${lacking.join(', ')}, which the job requires.`);
+        throw new UserError(`\`meta\` lacks ${lacking.join(', ')}, which the job requires.`);
     if (payload?.length && (!rules || rules.Payload === 'forbidden')) {
-        throw new Failure('The job takes no payload. Leave `payload` out.');
+        throw new UserError('The job takes no payload. Leave `payload` out.');
     }
     if (!payload?.length && rules?.Payload === 'required') {
-        throw new Failure('The job requires a payload. Set `payload` or `payload-file`.');
+        throw new UserError('The job requires a payload. Set `payload` or `payload-file`.');
     }
 }
 
@@ -36259,7 +36229,7 @@ function validateConcurrency(concurrency) {
 	}
 }
 
-;// CONCATENATED MODULE: ./lib/rollout/checkup.js
+;// CONCATENATED MODULE: ./lib/watch/checkup.js
 
 
 
@@ -36281,12 +36251,12 @@ async function examine(api, stub, nodes) {
     const visibleFailures = allocations.value.filter((each) => each.ClientStatus === 'failed').length;
     const hasLostFailures = failuresIn(stub.JobSummary) > visibleFailures;
     const trustsScheduler = hasHiddenFilters(job) && !hasLostFailures && found.queued === 0;
-    const posts = found.posts.map((post) => post.state === 'missing' && !post.alloc && trustsScheduler
-        ? { ...post, state: 'excluded', why: 'the scheduler filters it out' }
-        : post);
-    const coverage = coverageOf(view, { ...found, posts });
+    const placements = found.placements.map((placement) => placement.state === 'missing' && !placement.alloc && trustsScheduler
+        ? { ...placement, state: 'excluded', why: 'the scheduler filters it out' }
+        : placement);
+    const coverage = coverageOf(view, { ...found, placements });
     const lacks = [
-        ...posts
+        ...placements
             .filter(({ state }) => state === 'crashed' || state === 'missing')
             .map(({ node, why }) => `${node}: ${why}`),
         ...(found.queued > 0 && !snapshot.nodes ? [`${count(found.queued, 'placement')} waiting for capacity`] : []),
@@ -36307,149 +36277,115 @@ async function examine(api, stub, nodes) {
 
 
 
+
+
 const EXAMINATIONS = 8;
-async function heal(step) {
-    const { api, log } = step;
-    const wanted = await readRefs(step);
-    const isWanted = (id, namespace) => wanted.some((ref) => [id, '*'].includes(ref.id) && [namespace, '*'].includes(ref.namespace));
+async function heal(step, { selection, rollout }) {
+    const { api, reporter } = step;
+    const wanted = await selectRefs(step, selection);
     const scopes = [...groupBy(wanted, (ref) => ref.namespace).keys()].map((namespace) => api.in({ namespace }));
-    const stubs = (await Promise.all(scopes.map((each) => each.jobs())))
-        .flat()
-        .filter((job) => isWanted(job.ID, job.Namespace));
-    const refs = stubs.map((job) => ({ ...api.scope, id: job.ID, namespace: job.Namespace }));
-    const runs = new Map();
-    const runFor = (id, namespace) => {
-        const run = runs.get(`${namespace} ${id}`) ?? new job_run_JobRun(step, { ...api.scope, id, namespace }, refs);
-        runs.set(`${namespace} ${id}`, run);
-        return run;
-    };
-    const shouldRun = (job) => job.Type === 'system' && !job.Stop;
+    const listed = (await Promise.all(scopes.map((each) => each.jobs()))).flat();
+    const stubs = listed.filter((job) => isWanted(wanted, job.ID, job.Namespace));
+    const refOf = (stub) => ({ ...api.scope, id: stub.ID, namespace: stub.Namespace });
+    const refs = stubs.map(refOf);
+    const contextFor = (ref) => contextOf(step, ref, refs);
     const limit = pLimit(EXAMINATIONS);
-    const healing = stubs.filter(shouldRun).map((job) => {
-        const run = runFor(job.ID, job.Namespace);
-        return run.attempt(() => healJob(run, job, limit));
+    const healing = stubs
+        .filter((stub) => stub.Type === 'system' && !stub.Stop)
+        .map(async (stub) => {
+        const context = contextFor(refOf(stub));
+        return outcomeFor(context, await attempt(api, READING, () => healJob(context, stub, rollout, limit)));
     });
-    const sweeping = sweep(step, scopes, isWanted).catch((error) => explain(error, api, 'checking the service registrations'));
-    const [swept] = await Promise.all([sweeping, ...healing]);
-    if (step.nodes.trouble)
-        log.warning(`Without the nodes, only failures and queues show that a system job lacks allocations. ${step.nodes.trouble}`);
-    for (const { namespace, orphans } of Array.isArray(swept) ? swept : []) {
-        for (const [id, own] of groupBy(orphans, (each) => each.jobId))
-            recordOrphans(runFor(id, namespace), own);
+    const [swept, ...healed] = await Promise.all([
+        attempt(api, 'checking the service registrations', () => sweep(step, scopes, wanted, rollout.pruneServices)),
+        ...healing,
+    ]);
+    if (step.nodes.trouble) {
+        reporter.warning(`Without the nodes, only failures and queues show that a system job lacks allocations. ${step.nodes.trouble}`);
     }
-    for (const { id, namespace } of wanted) {
-        if (id === '*' || [...runs.values()].some(({ ref }) => ref.id === id))
-            continue;
-        const stub = stubs.find((job) => job.ID === id);
-        const run = runFor(id, stub?.Namespace ?? namespace);
-        await run.attempt(async () => stub
-            ? run.end('successful', `nothing to heal: the job is ${stub.Stop ? 'stopped' : 'no system job'}, and has no orphans`)
-            : run.missing());
+    const outcomes = new Map(healed.map((outcome) => [keyOf(outcome.job?.ref), outcome]));
+    for (const { ref, orphans } of isEnding(swept) ? [] : swept) {
+        const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun);
+        outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome));
     }
-    const rank = ({ ref, result }) => 2 * wanted.findIndex(({ id }) => id === ref.id) + (result.changed ? 0 : 1);
-    const outcomes = [...runs.values()].sort((a, b) => rank(a) - rank(b)).map((run) => run.outcome);
-    if (!Array.isArray(swept))
-        outcomes.push(emptyOutcome(swept.status, swept.message));
-    return outcomes.length > 0
-        ? outcomes
-        : [emptyOutcome('successful', `Nothing to heal among ${count(stubs.length, 'job')}.`)];
+    const untouched = wanted
+        .filter(({ id }) => id !== '*' && ![...outcomes.values()].some(({ job }) => job?.ref.id === id))
+        .map((ref) => {
+        const stub = stubs.find((job) => job.ID === ref.id);
+        return outcomeFor(contextFor(stub ? refOf(stub) : ref), describeUntouched(ref, stub));
+    });
+    const rank = ({ job, facts }) => 2 * wanted.findIndex(({ id }) => id === job?.ref.id) + (facts?.changed ? 0 : 1);
+    const all = [
+        ...[...outcomes.values(), ...untouched].sort((a, b) => rank(a) - rank(b)),
+        ...(isEnding(swept) ? [swept] : []),
+    ];
+    return all.length > 0
+        ? all
+        : [{ status: 'successful', reason: `Nothing to heal among ${count(stubs.length, 'job')}` }];
 }
-async function healJob(run, stub, limit) {
-    const { step, result, log } = run;
-    const checkup = await limit(() => examine(run.api, stub, step.nodes));
+async function healJob(context, stub, options, limit) {
+    const { step, reporter } = context;
+    const checkup = await limit(() => examine(context.api, stub, step.nodes));
     if (!checkup)
-        return run.end('successful', 'nothing to heal: the job has been stopped meanwhile');
+        return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' };
     const { job, coverage, lacks, since } = checkup;
     const tally = `running on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`;
-    run.record(job);
-    result.coverage = coverage;
-    if (checkup.isWell) {
-        run.outcome.isQuiet = true;
-        return run.end('successful', `the job is healthy: ${tally}`);
-    }
-    result.changed = lacks.length > 0;
+    const changed = lacks.length > 0;
+    const facts = { ...versionFacts(job), coverage, changed };
+    if (checkup.isWell)
+        return { status: 'successful', reason: `the job is healthy: ${tally}`, facts, isQuiet: true };
     const finding = [tally, ...lacks.slice(0, 3)].join('; ');
-    if (step.settings.dryRun) {
-        const text = `dry run: ${finding}${result.changed ? '; the job would be evaluated' : ''}`;
-        log.warning(sentence(text));
-        return run.end('successful', text);
+    if (step.isDryRun) {
+        const reason = `dry run: ${finding}${changed ? '; the job would be evaluated' : ''}`;
+        reporter.warning(sentence(reason));
+        return { status: 'successful', reason, facts };
     }
-    run.progress.note(finding);
+    reporter.progress(finding);
     const failuresBefore = step.nodes.trouble ? checkup.visibleFailures : failuresIn(stub.JobSummary);
-    await conclude(run, { job, goal: 'run', since, failuresBefore }, { isBrief: true, promotes: false });
+    const outcome = await rollOut(context, { job, goal: 'run', since, failuresBefore }, options);
+    return { ...outcome, facts: { ...facts, ...outcome.facts } };
 }
-async function sweep(step, scopes, isWanted) {
-    const { log, settings } = step;
+async function sweep(step, scopes, wanted, prune) {
+    const { reporter } = step;
     const names = (await Promise.all(scopes.map((each) => each.serviceNames()))).flat();
-    return Promise.all([...groupBy(names, (each) => each.namespace)].map(async ([namespace, services]) => {
+    const found = [...groupBy(names, (each) => each.namespace)].map(async ([namespace, services]) => {
         const api = step.api.in({ namespace });
         const all = await readRegistrations(api, services.map(({ name }) => name));
-        const orphans = await findOrphans(api, all.filter((each) => isWanted(each.JobID, namespace)), [], log);
-        return { namespace, orphans: await settleOrphans(api, orphans, settings.pruneServices && !settings.dryRun, log) };
-    }));
-}
-function recordOrphans(run, orphans) {
-    const { result, step } = run;
-    const { pruneServices, dryRun } = step.settings;
-    const left = orphans.filter((each) => !each.pruned).length;
-    const isStuck = left > 0 && pruneServices && !dryRun;
-    const fate = isStuck ? 'could not be deleted' : left === 0 ? 'deleted' : pruneServices ? 'would be deleted' : 'found';
-    const text = `${count(left || orphans.length, 'orphaned service registration')} ${fate}`;
-    const status = result.message && !isGreen(result.status) ? result.status : isStuck ? 'failed' : 'successful';
-    result['orphaned-services'] = orphans;
-    result.changed ||= pruneServices;
-    run.outcome.isQuiet = false;
-    run.end(status, `${result.message} ${sentence(text)}`.trim());
-}
-
-;// CONCATENATED MODULE: ./lib/pipeline/resume.js
-
-
-
-
-
-
-
-async function resume(run, options) {
-    const { settings } = run.step;
-    const wanted = settings.jobVersion;
-    if (wanted !== undefined && run.isOneOfMany) {
-        throw new Failure('`job-version` is about one job. Name one, or leave it out.');
-    }
-    const versions = await run.api.versions(run.ref.id);
-    const [latest] = versions;
-    if (!latest && wanted !== undefined) {
-        throw new Ending('unknown', `there is no job "${run.ref.id}" in namespace "${run.ref.namespace}": it was collected or purged, or \`job\` or \`namespace\` is wrong`);
-    }
-    if (!latest)
-        return run.missing();
-    if (wanted !== undefined && wanted > latest.Version) {
-        throw new Failure(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`);
-    }
-    const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === undefined ? 0 : 1);
-    const job = versions.find((each) => each.Version === number);
-    if (!job) {
-        throw new Ending('unknown', `Nomad no longer has version ${number}; the job is at version ${latest.Version}`);
-    }
-    if (!run.isOneOfMany)
-        checkAddressInputs([job], settings);
-    run.record(job);
-    const since = job.JobModifyIndex;
-    await withRollback(run, async (arm) => {
-        arm({ index: since });
-        const isFleeting = isBatchWork(job) && !isParent(job) && !run.isOneOfMany;
-        const stream = isFleeting ? await EventStream.open(run.api, [job.ID], since) : undefined;
-        const failuresBefore = job.Version === 0 ? 0 : undefined;
-        await conclude(run, { job, goal: 'run', since, failuresBefore }, { ...options, stream });
+        const own = all.filter((each) => isWanted(wanted, each.JobID, namespace));
+        const outputs = await settleOrphans(api, await findOrphans(api, own, [], reporter), prune && !step.isDryRun, reporter);
+        return [...groupBy(outputs, (each) => each.jobId)].map(([id, orphans]) => ({ ref: { ...api.scope, id }, orphans }));
     });
+    return (await Promise.all(found)).flat();
 }
-
-;// CONCATENATED MODULE: ./lib/commands/promote.js
-
-
-
-async function promote_promote(step) {
-    return eachJob(step, await readRefs(step), (run) => resume(run, { promotes: true }));
+function withOrphans(healed, orphans, prune, isDryRun) {
+    const left = orphans.filter((each) => !each.pruned).length;
+    const text = `${count(left || orphans.length, 'orphaned service registration')} ${fateOf(left, prune, isDryRun)}`;
+    const isStuck = left > 0 && prune && !isDryRun;
+    const own = isStuck ? { status: 'failed', cause: 'refused' } : { status: 'successful' };
+    return {
+        ...(healed && !isGreen(healed.status) ? healed : own),
+        reason: healed ? `${sentence(healed.reason)} ${text}` : text,
+        facts: { ...healed?.facts, orphanedServices: orphans, changed: healed?.facts?.changed || prune },
+    };
+}
+function fateOf(left, prune, isDryRun) {
+    if (left === 0)
+        return 'deleted';
+    if (!prune)
+        return 'found';
+    return isDryRun ? 'would be deleted' : 'could not be deleted';
+}
+function describeUntouched(ref, stub) {
+    if (!stub)
+        return { status: 'failed', cause: 'refused', reason: missingJobError(ref).message };
+    const reason = `nothing to heal: the job is ${stub.Stop ? 'stopped' : 'no system job'}, and has no orphans`;
+    return { status: 'successful', reason };
+}
+function isWanted(wanted, id, namespace) {
+    return wanted.some((ref) => [id, '*'].includes(ref.id) && [namespace, '*'].includes(ref.namespace));
+}
+function keyOf(ref) {
+    return `${ref?.namespace} ${ref?.id}`;
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/revert.js
@@ -36460,34 +36396,57 @@ async function promote_promote(step) {
 
 
 
-async function revert_revert(step) {
-    return eachJob(step, await readRefs(step), revertJob);
+
+
+async function revert(step, options) {
+    return attempt_eachJob(step, await selectRefs(step, options.selection), (context) => revertOne(context, options));
 }
-async function revertJob(run) {
-    const { api, result } = run;
-    const { settings } = run.step;
-    const versions = await api.versions(run.ref.id);
-    const current = versions[0] ?? run.missing();
+async function revertOne(context, { rollout }) {
+    const { api, ref, step } = context;
+    const versions = await api.versions(ref.id);
+    const [current] = versions;
+    if (!current)
+        throw missingJobError(ref);
     const stable = lastStableBefore(versions, current.Version);
-    run.record(current);
-    if (!stable)
-        throw new Failure(`There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`);
-    if (!run.isOneOfMany)
-        checkAddressInputs([stable], settings);
-    if (settings.dryRun) {
-        result.changed = !isSameSpec(current, stable);
-        return run.end('successful', `dry run: version ${current.Version} would be reverted to version ${stable.Version}`);
+    if (!stable) {
+        const reason = `There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`;
+        return { status: 'failed', cause: 'refused', reason, facts: versionFacts(current) };
     }
-    run.activity = 'reverting the job, which Nomad may have received';
-    const registered = await revert(api, current, stable);
-    run.record(registered.job, registered.evalId);
-    result.changed = registered.changed;
-    result['rolled-back-to'] = stable.Version;
+    if (!context.isOneOfMany)
+        checkAddressInputs([stable], rollout.addresses);
+    if (step.isDryRun) {
+        const reason = `dry run: version ${current.Version} would be reverted to version ${stable.Version}`;
+        return { status: 'successful', reason, facts: { ...versionFacts(current), changed: !isSameSpec(current, stable) } };
+    }
+    const registered = await attempt(api, 'reverting the job, which Nomad may have received', () => revertJob(api, current, stable));
+    if (isEnding(registered))
+        return { ...registered, facts: versionFacts(current) };
+    const facts = {
+        ...versionFacts(registered.job, registered.evalId),
+        changed: registered.changed,
+        rolledBackTo: stable.Version,
+    };
     const what = `version ${stable.Version}'s spec is registered as version ${registered.job.Version}`;
-    if (settings.detach)
-        return run.end('submitted', what);
-    run.progress.note(what);
-    await conclude(run, targetOf(registered));
+    if (rollout.detach)
+        return { status: 'submitted', reason: what, facts };
+    context.reporter.progress(what);
+    const outcome = await rollOut(context, targetOf(registered), rollout);
+    return { ...outcome, facts: { ...outcome.facts, ...facts } };
+}
+
+;// CONCATENATED MODULE: ./lib/writes/stop.js
+
+
+function deregister(api, job, purge) {
+    const readBack = async () => {
+        const current = (await api.job(job.ID)).value;
+        if (!current || (current.Stop && !purge))
+            return {};
+        if (current.Stop || current.JobModifyIndex === job.JobModifyIndex)
+            return undefined;
+        throw new OutcomeError('superseded', `someone registered version ${current.Version} meanwhile, and it was left running`);
+    };
+    return writeOnce(api, () => api.stop(job.ID, purge), readBack);
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/stop.js
@@ -36500,78 +36459,126 @@ async function revertJob(run) {
 
 
 
-async function stop(step) {
-    return eachJob(step, await readRefs(step), stopJob);
+
+const STOPPING = 'stopping the job; if Nomad has received that, Nomad carries on';
+async function stop(step, options) {
+    return attempt_eachJob(step, await selectRefs(step, options.selection), (context) => stopJob(context, options));
 }
-async function stopJob(run) {
-    const { api, ref, result, step } = run;
-    const { purge, detach, dryRun } = step.settings;
-    const grace = api.until(step.deadline.grace);
+async function stopJob(context, options) {
+    const { api, ref, step } = context;
     const job = (await api.job(ref.id)).value;
     if (!job) {
-        return run.end('successful', `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`);
+        return {
+            status: 'successful',
+            reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`,
+        };
     }
-    run.record(job);
-    const deed = purge ? 'stopped and purged' : 'stopped';
-    if (dryRun) {
-        result.changed = purge || !job.Stop;
-        return run.end('successful', `dry run: ${result.changed ? `the job would be ${deed}` : 'the job is stopped already'}`);
-    }
-    const before = detach
-        ? []
-        : await extra(run, 'the service registrations', () => api.briefly((brief) => registrationsUnder(brief, [job])));
-    run.activity = 'stopping the job; if Nomad has received that, Nomad carries on';
-    const reply = !job.Stop || (purge && detach) ? await deregister(api, job, purge && detach) : undefined;
-    result.changed = reply !== undefined;
-    result['eval-id'] = reply?.EvalID || null;
-    if (detach)
-        return run.end('submitted', `the job is ${deed}, and its allocations were not waited for`);
-    const stopped = (await api.job(ref.id)).value ?? job;
-    if (stopped.Stop)
-        run.record(stopped, reply?.EvalID || undefined);
-    const target = {
-        job,
-        goal: 'stop',
-        since: reply?.EvalCreateIndex || job.ModifyIndex,
-        evalId: reply?.EvalID || undefined,
-    };
-    const end = await settle(run, openWatch(run, target), api, grace, false);
-    const isDone = end.status === 'successful';
-    if (isDone && purge) {
-        await deregister(grace, stopped, true);
-        result.changed = true;
-    }
-    const children = isParent(job) ? '; runs that it has started carry on' : '';
-    run.end(end.status, isDone
-        ? `the job is ${deed}, and its allocations have ended${children}`
-        : `${end.reason}${purge ? '. The job was not purged' : ''}`);
-    const names = (before ?? []).map((each) => each.ServiceName);
-    const left = await extra(run, 'the service registrations', () => grace.briefly((brief) => readRegistrations(brief, names)));
-    const own = (left ?? []).filter((each) => each.JobID === job.ID);
-    if (isDone)
-        await reportOrphans(run, grace, left ?? []);
-    else if (own.length > 0) {
-        run.log.warning(`Still registered:\n${own.map((each) => `${each.ServiceName}: ${each.ID}`).join('\n')}`);
-    }
+    const work = options.detach ? stopDetached : stopAndWait;
+    const outcome = step.isDryRun
+        ? describeDryRun(job, options)
+        : await attempt(api, STOPPING, () => work(context, job, options));
+    return { ...outcome, facts: { ...versionFacts(job), ...outcome.facts } };
 }
-function deregister(api, job, purge) {
-    const readBack = async () => {
-        const current = (await api.job(job.ID)).value;
-        if (!current || (current.Stop && !purge))
-            return {};
-        if (current.Stop || current.JobModifyIndex === job.JobModifyIndex)
-            return undefined;
-        throw new Ending('superseded', `someone registered version ${current.Version} meanwhile, and it was left running`);
+function describeDryRun(job, options) {
+    const changed = options.purge || !job.Stop;
+    const reason = `dry run: ${changed ? `the job would be ${wordFor(options)}` : 'the job is stopped already'}`;
+    return { status: 'successful', reason, facts: { changed } };
+}
+async function stopDetached({ api }, job, options) {
+    const changed = options.purge || !job.Stop;
+    const reply = changed ? await deregister(api, job, options.purge) : undefined;
+    const reason = `the job is ${wordFor(options)}, and its allocations were not waited for`;
+    return { status: 'submitted', reason, facts: { changed, evalId: reply?.EvalID || null } };
+}
+async function stopAndWait(context, job, options) {
+    const { api } = context;
+    const before = await bestEffort(context, 'the service registrations', () => api.briefly((brief) => registrationsUnder(brief, [job])));
+    const reply = job.Stop ? undefined : await deregister(api, job, false);
+    const evalId = reply?.EvalID || undefined;
+    const stopped = (await api.job(job.ID)).value ?? job;
+    const facts = { ...versionFacts(stopped.Stop ? stopped : job, evalId), changed: !job.Stop };
+    const target = { job, goal: 'stop', since: reply?.EvalCreateIndex || job.ModifyIndex, evalId };
+    const { status, cause, reason, isUnderWay } = await waitForVerdict(context, openWatch(context, target, { reevaluateMs: 0 }));
+    if (status !== 'successful') {
+        warnOfRegistrations(context, await readRemaining(context, before));
+        return { status, cause, reason: options.purge ? `${reason}. The job was not purged` : reason, isUnderWay, facts };
+    }
+    if (options.purge)
+        await deregister(graceApi(context), stopped, true);
+    const orphanedServices = await checkForOrphans(context, await readRemaining(context, before), options.pruneServices);
+    const children = isParent(job) ? '; runs that it has started carry on' : '';
+    return {
+        status,
+        reason: `the job is ${wordFor(options)}, and its allocations have ended${children}`,
+        facts: { ...facts, changed: facts.changed || options.purge, orphanedServices },
     };
-    return writeOnce(api, () => api.stop(job.ID, purge), readBack);
+}
+async function readRemaining(context, before = []) {
+    const names = before.map((each) => each.ServiceName);
+    const read = () => graceApi(context).briefly((brief) => readRegistrations(brief, names));
+    return (await bestEffort(context, 'the service registrations', read)) ?? [];
+}
+function warnOfRegistrations({ ref, reporter }, registrations) {
+    const own = registrations.filter((each) => each.JobID === ref.id).map((each) => `${each.ServiceName}: ${each.ID}`);
+    if (own.length > 0)
+        reporter.warning(`Still registered:\n${own.join('\n')}`);
+}
+function wordFor({ purge }) {
+    return purge ? 'stopped and purged' : 'stopped';
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/wait.js
 
 
 
-async function wait(step) {
-    return eachJob(step, await readRefs(step), (run) => resume(run, {}));
+
+
+
+
+
+async function wait(step, options) {
+    const refs = await selectRefs(step, options.selection);
+    if (options.jobVersion !== undefined && refs.length > 1) {
+        throw new UserError('`job-version` is about one job. Name one, or leave it out.');
+    }
+    const stage = await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options)));
+    return release([stage], options.rollback);
+}
+async function takeOver(context, options) {
+    const { api, ref, step } = context;
+    const job = await attempt(api, READING, () => findVersion(context, options));
+    if (isEnding(job))
+        return { context, stream: undefined, run: async () => job };
+    const since = job.JobModifyIndex;
+    if (options.rollback && !step.isDryRun)
+        step.journal.record({ job: ref, after: { index: since } });
+    const target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined };
+    return {
+        context,
+        stream: { job, index: since },
+        run: (stream) => rollOut(context, target, options.rollout, { stream }),
+    };
+}
+async function findVersion({ api, ref, isOneOfMany }, options) {
+    const wanted = options.jobVersion;
+    const versions = await api.versions(ref.id);
+    const [latest] = versions;
+    if (!latest && wanted !== undefined) {
+        throw new OutcomeError('unknown', `there is no job "${ref.id}" in namespace "${ref.namespace}": it was collected or purged, or \`job\` or \`namespace\` is wrong`);
+    }
+    if (!latest)
+        throw missingJobError(ref);
+    if (wanted !== undefined && wanted > latest.Version) {
+        throw new UserError(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`);
+    }
+    const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === undefined ? 0 : 1);
+    const job = versions.find((each) => each.Version === number);
+    if (!job) {
+        throw new OutcomeError('unknown', `Nomad no longer has version ${number}; the job is at version ${latest.Version}`);
+    }
+    if (!isOneOfMany)
+        checkAddressInputs([job], options.rollout.addresses);
+    return job;
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/index.js
@@ -36582,17 +36589,369 @@ async function wait(step) {
 
 
 
+function runCommand(step, { command, options }) {
+    switch (command) {
+        case 'deploy':
+            return deploy(step, options);
+        case 'plan':
+            return plan(step, options);
+        case 'wait':
+        case 'promote':
+            return wait(step, options);
+        case 'revert':
+            return revert(step, options);
+        case 'dispatch':
+            return dispatch(step, options);
+        case 'stop':
+            return stop(step, options);
+        case 'heal':
+            return heal(step, options);
+    }
+}
 
-const commands = {
-    deploy: deploy,
-    plan: plan,
-    wait: wait,
-    promote: promote_promote,
-    revert: revert_revert,
-    dispatch: dispatch,
-    stop: stop,
-    heal: heal,
+;// CONCATENATED MODULE: ./lib/inputs/tls.js
+
+
+
+
+
+function readTls(values, folder, reporter) {
+    const pem = (name) => {
+        const text = values.text(name);
+        return text === undefined ? undefined : readPem(text, values.source(name), folder);
+    };
+    const key = pem('client-key');
+    for (const line of key?.split('\n') ?? [])
+        if (!line.startsWith('-----') && line.length > 15)
+            reporter.secrets.add(line);
+    const cert = pem('client-cert');
+    const caPath = values.env.NOMAD_CAPATH?.trim();
+    const ca = pem('ca-cert') ?? (caPath ? readPem(caPath, 'NOMAD_CAPATH', folder) : undefined);
+    if (ca)
+        check(() => new external_node_crypto_.X509Certificate(ca), `${values.source('ca-cert')} holds no valid certificate.`);
+    if (cert && key) {
+        const certificate = check(() => new external_node_crypto_.X509Certificate(cert), `${values.source('client-cert')} holds no valid certificate.`);
+        const privateKey = check(() => (0,external_node_crypto_.createPrivateKey)(key), `${values.source('client-key')} holds no unencrypted private key.`);
+        if (!certificate.checkPrivateKey(privateKey)) {
+            throw new UserError('`client-key` is not the key of `client-cert`. Give a matching pair.');
+        }
+    }
+    else if (cert || key) {
+        throw new UserError(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`);
+    }
+    const skipVerify = values.boolean('tls-skip-verify');
+    if (skipVerify) {
+        reporter.warning(`${values.source('tls-skip-verify')} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`);
+    }
+    return { ca, cert, key, serverName: values.text('tls-server-name'), skipVerify };
+}
+function readPem(text, source, folder) {
+    const inline = tidyPem(text) || tidyPem(Buffer.from(text, 'base64').toString());
+    if (inline)
+        return inline;
+    const looksLikePath = text.length < 260 && !/\n|-----/.test(text) && /[./\\]/.test(text) && !/[\w+]{40}/.test(text);
+    const shown = looksLikePath ? ` ("${text}")` : '';
+    const content = check(() => readAll((0,external_node_path_namespaceObject.resolve)(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`);
+    const pem = tidyPem(content);
+    if (!pem)
+        throw new UserError(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`);
+    return pem;
+}
+function readAll(path) {
+    if (!(0,external_node_fs_namespaceObject.statSync)(path).isDirectory())
+        return decodeText((0,external_node_fs_namespaceObject.readFileSync)(path), path);
+    return (0,external_node_fs_namespaceObject.readdirSync)(path)
+        .map((name) => readAll((0,external_node_path_namespaceObject.join)(path, name)))
+        .join('\n');
+}
+function tidyPem(text) {
+    return [...text.matchAll(/-----BEGIN ([A-Z\d ]+)-----([^-]*)-----END \1-----/g)]
+        .map(([, label, body = '']) => {
+        const lines = body.replace(/\\[rn]|\s/g, '').match(/.{1,64}/g) ?? [];
+        return `-----BEGIN ${label}-----\n${lines.join('\n')}\n-----END ${label}-----\n`;
+    })
+        .join('');
+}
+function check(attempt, complaint) {
+    try {
+        return attempt();
+    }
+    catch {
+        throw new UserError(complaint);
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/inputs/connection.js
+
+
+
+
+
+const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/;
+function readConnection(values, folder, reporter) {
+    const tls = readTls(values, folder, reporter);
+    const typed = unquote(values.text('nomad-addr') ?? '');
+    const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1];
+    const hasTlsInputs = Boolean(tls.ca || tls.cert || tls.serverName || tls.skipVerify);
+    const url = socketPath ? new URL('http://localhost') : parseAddress(typed, hasTlsInputs);
+    if (!url) {
+        const shown = typed.replace(/[^/]*@/, '');
+        throw new UserError(`${values.source('nomad-addr')} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`);
+    }
+    if (!socketPath && !typed.includes('://'))
+        reporter.info(`The address has no scheme, so it is taken as ${url.origin}.`);
+    const headers = readHeaders(values);
+    const login = url.username ? (0,external_node_querystring_.unescape)(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
+    if (login) {
+        headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`;
+    }
+    const token = unquote(values.text('nomad-token') ?? '') || undefined;
+    if (token && !/^[!-~]+$/.test(token)) {
+        throw new UserError(`${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`);
+    }
+    if (token)
+        reporter.secrets.add(token);
+    const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, '').replace(/\/+$/, '');
+    return { origin: url.origin, prefix, socketPath, headers, token, tls, env: values.env };
+}
+function parseAddress(text, hasTlsInputs) {
+    if (/\s/.test(text))
+        return undefined;
+    if (text.includes('://'))
+        return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+    if (!URL.canParse(`nomad://${text}`))
+        return undefined;
+    const { hostname, port } = new URL(`nomad://${text}`);
+    const isMachine = hostname === 'localhost' || hostname.startsWith('[') || (0,external_node_net_.isIP)(hostname) !== 0;
+    const isSecure = hasTlsInputs || port === '443' || (!port && !isMachine);
+    const url = hostname ? parseAddress(`${isSecure ? 'https' : 'http'}://${text}`, hasTlsInputs) : undefined;
+    if (url && !port && isMachine)
+        url.port = '4646';
+    return url;
+}
+function readHeaders(values) {
+    const headers = {};
+    for (const [index, line] of values.list('headers').entries()) {
+        const [, name = '', value = ''] = /^([^:]+?)\s*:\s*(.*)$/.exec(line) ?? [];
+        try {
+            (0,external_node_http_.validateHeaderName)(name);
+            (0,external_node_http_.validateHeaderValue)(name, value);
+        }
+        catch {
+            throw new UserError(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`);
+        }
+        const key = name.toLowerCase();
+        if (RESERVED_HEADERS.test(key))
+            throw new UserError(`\`headers\` cannot set ${name}. Remove that line.`);
+        headers[key] = key in headers ? `${headers[key]}, ${value}` : value;
+    }
+    return headers;
+}
+function unquote(text) {
+    return text.replace(/^(["'])(.*)\1$/, '$2');
+}
+
+;// CONCATENATED MODULE: ./lib/model/command.js
+const COMMANDS = {
+    deploy: 'Register jobs and wait for their rollout',
+    plan: 'Validate jobs and show what a deploy would change',
+    wait: 'Wait for a rollout that is already under way',
+    promote: 'Promote healthy canaries and wait for the rest of the rollout',
+    revert: 'Return to the last stable version and wait for it',
+    dispatch: 'Run a parameterized or periodic job now and wait for it',
+    stop: 'Stop jobs and wait until their allocations have ended',
+    heal: 'Bring back system jobs that lack allocations, and delete orphaned services',
 };
+
+;// CONCATENATED MODULE: ./lib/model/address.js
+const ADDRESS_MODES = ['auto', 'allocation', 'public', 'consul'];
+
+;// CONCATENATED MODULE: ./lib/inputs/addresses.js
+
+
+function readAddressOptions(values) {
+    return {
+        port: values.text('port'),
+        addressMode: values.choice('address-mode', ADDRESS_MODES),
+        advertise: readAdvertise(values),
+        probe: addresses_readProbe(values),
+        probeTimeoutMs: values.duration('probe-timeout'),
+    };
+}
+function readAdvertise(values) {
+    const text = values.text('advertise-address');
+    if (text === undefined)
+        return undefined;
+    if ((0,external_node_net_.isIPv6)(text))
+        return { host: text, port: undefined, isTls: false };
+    const [, scheme, host, digits] = /^(?:(https?):\/\/)?(\[[\da-f:.]+\]|[\p{L}\d_.-]+)(?::(\d+))?\/?$/iu.exec(text) ?? [];
+    const isTls = scheme ? scheme.toLowerCase() === 'https' : digits === '443';
+    const port = digits ? Number(digits) : scheme ? (isTls ? 443 : 80) : undefined;
+    if (!host || port === 0 || (port ?? 0) > 65_535) {
+        throw values.invalid('advertise-address', 'Use a host or host:port with no path, such as web.example.com:443.');
+    }
+    return { host: host.replace(/^\[|\]$/g, ''), port, isTls };
+}
+function addresses_readProbe(values) {
+    const text = values.text('probe');
+    if (text === undefined || /^(false|none|off|no)$/i.test(text))
+        return undefined;
+    if (text.toLowerCase() === 'tcp')
+        return 'tcp';
+    if (!text.startsWith('/')) {
+        throw values.invalid('probe', 'Use `tcp` or a path that starts with a slash, such as /health; the host is that of `address`.');
+    }
+    return text;
+}
+
+;// CONCATENATED MODULE: ./lib/inputs/dispatch.js
+
+
+
+
+const PAYLOAD_LIMIT = 16 * 1024;
+function readMeta(values) {
+    const entries = [...values.pairs('meta')];
+    return Object.fromEntries(entries.map(([key, value]) => [key, typeof value === 'string' ? value : stringifyExact(value)]));
+}
+function readPayload(values, folder) {
+    const text = values.raw.payload;
+    const file = values.text('payload-file');
+    if (text && file)
+        throw new UserError('Give `payload` or `payload-file`, not both.');
+    if (file && !(0,external_node_fs_namespaceObject.statSync)((0,external_node_path_namespaceObject.resolve)(folder, file), { throwIfNoEntry: false })?.isFile()) {
+        throw values.invalid('payload-file', 'There is no such file.');
+    }
+    const payload = file ? (0,external_node_fs_namespaceObject.readFileSync)((0,external_node_path_namespaceObject.resolve)(folder, file)) : text ? Buffer.from(text) : undefined;
+    if (payload && payload.length > PAYLOAD_LIMIT) {
+        throw new UserError(`\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`);
+    }
+    return payload;
+}
+
+;// CONCATENATED MODULE: ./lib/inputs/selection.js
+
+function readSelection(values, command, workingDirectory) {
+    const jobs = [...new Set(values.list('job'))];
+    const spaced = jobs.find((id) => /\s/.test(id));
+    if (spaced)
+        throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`);
+    if (values.text('namespace') === '*' && command !== 'heal') {
+        throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.');
+    }
+    return {
+        command,
+        jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : '',
+        jobs,
+        vars: values.pairs('vars'),
+        varFiles: values.list('var-files'),
+        workingDirectory,
+        given: {
+            namespace: { value: values.text('namespace'), source: values.source('namespace') },
+            region: { value: values.text('region'), source: values.source('region') },
+        },
+    };
+}
+
+;// CONCATENATED MODULE: ./lib/inputs/options.js
+
+
+
+
+
+
+
+function readStepOptions(values) {
+    const workingDirectory = (0,external_node_path_namespaceObject.resolve)(values.text('working-directory') ?? '.');
+    if (!(0,external_node_fs_namespaceObject.statSync)(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) {
+        throw values.invalid('working-directory', 'There is no such folder. Has the repository been checked out?');
+    }
+    values.boolean('comment');
+    return {
+        timeoutMs: values.duration('timeout'),
+        isDryRun: values.boolean('dry-run'),
+        workingDirectory,
+        scope: { namespace: values.text('namespace') ?? 'default', region: values.text('region') },
+    };
+}
+function readCommand(values, workingDirectory) {
+    const command = values.choice('command', Object.keys(COMMANDS));
+    const selection = readSelection(values, command, workingDirectory);
+    refuseDetachConflicts(values);
+    switch (command) {
+        case 'deploy': {
+            const checkIndex = values.number('check-index');
+            const rollout = readServiceRollout(values);
+            return {
+                command,
+                options: { ...readPlan(values, selection), checkIndex, rollout, rollback: options_readRollback(values) },
+            };
+        }
+        case 'plan':
+            return { command, options: readPlan(values, selection) };
+        case 'wait':
+        case 'promote': {
+            const rollout = { ...readServiceRollout(values), promote: command === 'promote' || values.boolean('promote') };
+            const jobVersion = values.number('job-version');
+            return { command, options: { selection, jobVersion, rollout, rollback: options_readRollback(values) } };
+        }
+        case 'revert':
+            return { command, options: { selection, rollout: readServiceRollout(values) } };
+        case 'dispatch': {
+            const payload = readPayload(values, workingDirectory);
+            return { command, options: { selection, meta: readMeta(values), payload, rollout: readRollout(values) } };
+        }
+        case 'stop': {
+            const [purge, detach] = [values.boolean('purge'), values.boolean('detach')];
+            return { command, options: { selection, purge, detach, pruneServices: values.boolean('prune-services') } };
+        }
+        case 'heal': {
+            const rollout = { ...readRollout(values), pruneServices: values.boolean('prune-services', true) };
+            return { command, options: { selection, rollout } };
+        }
+    }
+}
+function readPlan(values, selection) {
+    return {
+        selection,
+        redeploy: values.boolean('redeploy'),
+        preserveCounts: values.boolean('preserve-counts'),
+        showValues: values.boolean('show-values'),
+    };
+}
+function readRollout(values) {
+    return {
+        promote: false,
+        detach: values.boolean('detach'),
+        logLines: values.number('log-lines') ?? 0,
+        reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
+        pruneServices: values.boolean('prune-services'),
+    };
+}
+function readServiceRollout(values) {
+    return { ...readRollout(values), promote: values.boolean('promote'), addresses: readAddressOptions(values) };
+}
+function options_readRollback(values) {
+    const options = {
+        timeoutMs: values.duration('rollback-timeout'),
+        promote: values.boolean('promote'),
+        reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
+    };
+    return values.boolean('rollback') ? options : undefined;
+}
+function refuseDetachConflicts(values) {
+    if (!values.boolean('detach'))
+        return;
+    const needOutcome = {
+        promote: values.boolean('promote'),
+        rollback: options_readRollback(values),
+        probe: readAddressOptions(values).probe,
+    };
+    const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? [];
+    if (conflict) {
+        throw new UserError(`\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`);
+    }
+}
 
 ;// CONCATENATED MODULE: ./lib/inputs/secrets.js
 
@@ -36642,18 +37001,17 @@ function passwordForms(login) {
     ]);
 }
 
+;// CONCATENATED MODULE: ./lib/support/booleans.js
+const SPELLINGS = { true: /^(true|yes|on|1|t)$/i, false: /^(false|no|off|0|f)$/i };
+function parseBoolean(text) {
+    if (SPELLINGS.true.test(text))
+        return true;
+    return SPELLINGS.false.test(text) ? false : undefined;
+}
+
 ;// CONCATENATED MODULE: ./lib/inputs/table.js
-const COMMANDS = {
-    deploy: 'Register jobs and wait for their rollout',
-    plan: 'Validate jobs and show what a deploy would change',
-    wait: 'Wait for a rollout that is already under way',
-    promote: 'Promote healthy canaries and wait for the rest of the rollout',
-    revert: 'Return to the last stable version and wait for it',
-    dispatch: 'Run a parameterized or periodic job now and wait for it',
-    stop: 'Stop jobs and wait until their allocations have ended',
-    heal: 'Bring back system jobs that lack allocations, and delete orphaned services',
-};
-const ADDRESS_MODES = ['auto', 'allocation', 'public', 'consul'];
+
+
 const INPUTS = {
     command: { kind: 'text', default: 'deploy', actionOnly: true, help: `One of ${Object.keys(COMMANDS).map((name) => `\`${name}\``).join(', ')}` },
     jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text" },
@@ -36702,118 +37060,13 @@ const INPUTS = {
 };
 const INPUT_NAMES = Object.keys(INPUTS);
 
-;// CONCATENATED MODULE: ./lib/inputs/settings.js
-
-
-
-
-
-
-const NEED_THE_OUTCOME = ['promote', 'rollback', 'probe'];
-const PAYLOAD_LIMIT = 16 * 1024;
-function readSettings(values, cwd) {
-    const command = values.choice('command', Object.keys(COMMANDS));
-    const workingDirectory = (0,external_node_path_namespaceObject.resolve)(cwd, values.text('working-directory') ?? '.');
-    if (!(0,external_node_fs_namespaceObject.statSync)(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) {
-        throw values.invalid('working-directory', 'There is no such folder. Has the repository been checked out?');
-    }
-    const isDispatch = command === 'dispatch';
-    const settings = {
-        command,
-        jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : '',
-        jobs: [...new Set(values.list('job'))],
-        jobVersion: values.number('job-version'),
-        detach: values.boolean('detach'),
-        timeoutMs: values.duration('timeout'),
-        vars: values.pairs('vars'),
-        varFiles: values.list('var-files'),
-        workingDirectory,
-        namespace: values.text('namespace'),
-        region: values.text('region'),
-        promote: values.boolean('promote'),
-        rollback: values.boolean('rollback'),
-        rollbackTimeoutMs: values.duration('rollback-timeout'),
-        redeploy: values.boolean('redeploy'),
-        preserveCounts: values.boolean('preserve-counts'),
-        checkIndex: values.number('check-index'),
-        reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
-        logLines: values.number('log-lines') ?? 0,
-        showValues: values.boolean('show-values'),
-        pruneServices: values.boolean('prune-services', command === 'heal'),
-        port: values.text('port'),
-        addressMode: values.choice('address-mode', ADDRESS_MODES),
-        advertise: readAdvertise(values),
-        probe: settings_readProbe(values),
-        probeTimeoutMs: values.duration('probe-timeout'),
-        meta: isDispatch ? readMeta(values) : {},
-        payload: isDispatch ? readPayload(values, workingDirectory) : undefined,
-        purge: values.boolean('purge'),
-        dryRun: values.boolean('dry-run'),
-        comment: values.boolean('comment'),
-    };
-    const conflict = NEED_THE_OUTCOME.find((name) => settings[name]);
-    if (settings.detach && conflict) {
-        throw new Failure(`\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`);
-    }
-    if (settings.namespace === '*' && command !== 'heal') {
-        throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.');
-    }
-    const spaced = settings.jobs.find((id) => /\s/.test(id));
-    if (spaced)
-        throw new Failure(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`);
-    return settings;
-}
-function readAdvertise(values) {
-    const text = values.text('advertise-address');
-    if (text === undefined)
-        return undefined;
-    if ((0,external_node_net_.isIPv6)(text))
-        return { host: text, port: undefined, isTls: false };
-    const [, scheme, host, digits] = /^(?:(https?):\/\/)?(\[[\da-f:.]+\]|[\p{L}\d_.-]+)(?::(\d+))?\/?$/iu.exec(text) ?? [];
-    const isTls = scheme ? scheme.toLowerCase() === 'https' : digits === '443';
-    const port = digits ? Number(digits) : scheme ? (isTls ? 443 : 80) : undefined;
-    if (!host || port === 0 || (port ?? 0) > 65_535) {
-        throw values.invalid('advertise-address', 'Use a host or host:port with no path, such as web.example.com:443.');
-    }
-    return { host: host.replace(/^\[|\]$/g, ''), port, isTls };
-}
-function settings_readProbe(values) {
-    const text = values.text('probe');
-    if (text === undefined || /^(false|none|off|no)$/i.test(text))
-        return undefined;
-    if (text.toLowerCase() === 'tcp')
-        return 'tcp';
-    if (!text.startsWith('/')) {
-        throw values.invalid('probe', 'Use `tcp` or a path that starts with a slash, such as /health; the host is that of `address`.');
-    }
-    return text;
-}
-function readMeta(values) {
-    const entries = [...values.pairs('meta')];
-    return Object.fromEntries(entries.map(([key, value]) => [key, typeof value === 'string' ? value : stringifyExact(value)]));
-}
-function readPayload(values, folder) {
-    const text = values.raw.payload;
-    const file = values.text('payload-file');
-    if (text && file)
-        throw new Failure('Give `payload` or `payload-file`, not both.');
-    if (file && !(0,external_node_fs_namespaceObject.statSync)((0,external_node_path_namespaceObject.resolve)(folder, file), { throwIfNoEntry: false })?.isFile()) {
-        throw values.invalid('payload-file', 'There is no such file.');
-    }
-    const payload = file ? (0,external_node_fs_namespaceObject.readFileSync)((0,external_node_path_namespaceObject.resolve)(folder, file)) : text ? Buffer.from(text) : undefined;
-    if (payload && payload.length > PAYLOAD_LIMIT) {
-        throw new Failure(`\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`);
-    }
-    return payload;
-}
-
 ;// CONCATENATED MODULE: ./lib/inputs/values.js
 
 
 
 
 
-const BOOLEANS = { true: /^(true|yes|on|1|t)$/i, false: /^(false|no|off|0|f)$/i };
+
 const UNITS = [
     [/^(ms|msecs?|milliseconds?)$/, 1],
     [/^(s|secs?|seconds?)$/, 1000],
@@ -36856,11 +37109,10 @@ class Values {
         const text = this.text(name);
         if (text === undefined)
             return fallback;
-        if (BOOLEANS.true.test(text))
-            return true;
-        if (BOOLEANS.false.test(text))
-            return false;
-        throw this.invalid(name, 'Use true or false.');
+        const value = parseBoolean(text);
+        if (value === undefined)
+            throw this.invalid(name, 'Use true or false.');
+        return value;
     }
     number(name) {
         const text = this.text(name);
@@ -36896,161 +37148,124 @@ class Values {
             }
             catch (error) {
                 const position = /position \d+/.exec(String(error))?.[0] ?? 'its end';
-                throw new Failure(`\`${name}\` starts like a JSON object, but is not valid JSON at ${position}.`);
+                throw new UserError(`\`${name}\` starts like a JSON object, but is not valid JSON at ${position}.`);
             }
         }
         return new Map(listItems(text).map((item, index) => {
             const [, key, value] = /^([^=\s]+)\s*=\s*(.*)$/s.exec(item) ?? [];
             if (key !== undefined)
                 return [key, value];
-            throw new Failure(`Item ${index + 1} of \`${name}\` is not name=value. For a value with line breaks, give \`${name}\` as a JSON object.`);
+            throw new UserError(`Item ${index + 1} of \`${name}\` is not name=value. For a value with line breaks, give \`${name}\` as a JSON object.`);
         }));
     }
     invalid(name, fix) {
-        return new Failure(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`);
+        return new UserError(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`);
     }
 }
 
-;// CONCATENATED MODULE: ./lib/inputs/tls.js
+;// CONCATENATED MODULE: ./lib/support/clean.js
 
+function cleanText(text, secrets) {
+    return disarmCommands(secrets.redact(printable(secrets.redact(text))));
+}
+function printable(text) {
+    return (0,external_node_util_.stripVTControlCharacters)(text)
+        .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
+        .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufeff]/gu, '');
+}
+function disarmCommands(text) {
+    return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replace(/##(vso|teamcity)?\[/gi, '## $1[');
+}
 
-
-
-
-function readTls(values, folder, log) {
-    const pem = (name) => {
-        const text = values.text(name);
-        return text === undefined ? undefined : readPem(text, values.source(name), folder);
-    };
-    const key = pem('client-key');
-    for (const line of key?.split('\n') ?? [])
-        if (!line.startsWith('-----') && line.length > 15)
-            log.secrets.add(line);
-    const cert = pem('client-cert');
-    const caPath = values.env.NOMAD_CAPATH?.trim();
-    const ca = pem('ca-cert') ?? (caPath ? readPem(caPath, 'NOMAD_CAPATH', folder) : undefined);
-    if (ca)
-        check(() => new external_node_crypto_.X509Certificate(ca), `${values.source('ca-cert')} holds no valid certificate.`);
-    if (cert && key) {
-        const certificate = check(() => new external_node_crypto_.X509Certificate(cert), `${values.source('client-cert')} holds no valid certificate.`);
-        const privateKey = check(() => (0,external_node_crypto_.createPrivateKey)(key), `${values.source('client-key')} holds no unencrypted private key.`);
-        if (!certificate.checkPrivateKey(privateKey)) {
-            throw new Failure('`client-key` is not the key of `client-cert`. Give a matching pair.');
+;// CONCATENATED MODULE: ./lib/support/secrets.js
+const SHORTEST = 4;
+class Secrets {
+    forms = new Set();
+    onNew;
+    pattern;
+    constructor(onNew = () => { }) {
+        this.onNew = onNew;
+    }
+    add(secret) {
+        for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
+            if (line.length < SHORTEST || this.forms.has(line))
+                continue;
+            this.onNew(line);
+            const bytes = Buffer.from(line);
+            const encoded = [
+                JSON.stringify(line).slice(1, -1),
+                encodeURIComponent(bytes.toString()),
+                bytes.toString('base64').replace(/=+$/, ''),
+            ];
+            for (const form of [line, line.replace(/\s+/g, ' '), ...encoded])
+                this.forms.add(form);
+            this.pattern = undefined;
         }
     }
-    else if (cert || key) {
-        throw new Failure(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`);
-    }
-    const skipVerify = values.boolean('tls-skip-verify');
-    if (skipVerify) {
-        log.warning(`${values.source('tls-skip-verify')} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`);
-    }
-    return { ca, cert, key, serverName: values.text('tls-server-name'), skipVerify };
-}
-function readPem(text, source, folder) {
-    const inline = tidyPem(text) || tidyPem(Buffer.from(text, 'base64').toString());
-    if (inline)
-        return inline;
-    const looksLikePath = text.length < 260 && !/\n|-----/.test(text) && /[./\\]/.test(text) && !/[\w+]{40}/.test(text);
-    const shown = looksLikePath ? ` ("${text}")` : '';
-    const content = check(() => readAll((0,external_node_path_namespaceObject.resolve)(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`);
-    const pem = tidyPem(content);
-    if (!pem)
-        throw new Failure(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`);
-    return pem;
-}
-function readAll(path) {
-    if (!(0,external_node_fs_namespaceObject.statSync)(path).isDirectory())
-        return decodeText((0,external_node_fs_namespaceObject.readFileSync)(path), path);
-    return (0,external_node_fs_namespaceObject.readdirSync)(path)
-        .map((name) => readAll((0,external_node_path_namespaceObject.join)(path, name)))
-        .join('\n');
-}
-function tidyPem(text) {
-    return [...text.matchAll(/-----BEGIN ([A-Z\d ]+)-----([^-]*)-----END \1-----/g)]
-        .map(([, label, body = '']) => {
-        const lines = body.replace(/\\[rn]|\s/g, '').match(/.{1,64}/g) ?? [];
-        return `-----BEGIN ${label}-----\n${lines.join('\n')}\n-----END ${label}-----\n`;
-    })
-        .join('');
-}
-function check(attempt, complaint) {
-    try {
-        return attempt();
-    }
-    catch {
-        throw new Failure(complaint);
+    redact(text) {
+        if (this.forms.size === 0)
+            return text;
+        this.pattern ??= new RegExp([...this.forms]
+            .sort((a, b) => b.length - a.length)
+            .map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+            .join('|'), 'g');
+        return text.replace(this.pattern, '***');
     }
 }
 
-;// CONCATENATED MODULE: ./lib/inputs/connection.js
+;// CONCATENATED MODULE: ./lib/model/reporter.js
 
 
-
-
-
-const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/;
-function readConnection(values, folder, log) {
-    const tls = readTls(values, folder, log);
-    const typed = unquote(values.text('nomad-addr') ?? '');
-    const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1];
-    const hasTlsInputs = Boolean(tls.ca || tls.cert || tls.serverName || tls.skipVerify);
-    const url = socketPath ? new URL('http://localhost') : parseAddress(typed, hasTlsInputs);
-    if (!url) {
-        const shown = typed.replace(/[^/]*@/, '');
-        throw new Failure(`${values.source('nomad-addr')} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`);
+class Reporter {
+    secrets;
+    job;
+    audience;
+    constructor(audience, secrets, job) {
+        this.audience = audience;
+        this.secrets = secrets ?? new Secrets((value) => this.emit({ type: 'secret', value }));
+        this.job = job;
     }
-    if (!socketPath && !typed.includes('://'))
-        log.info(`The address has no scheme, so it is taken as ${url.origin}.`);
-    const headers = readHeaders(values);
-    const login = url.username ? (0,external_node_querystring_.unescape)(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
-    if (login) {
-        headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`;
+    about(job) {
+        return new Reporter(this.audience, this.secrets, this.clean(job));
     }
-    const token = unquote(values.text('nomad-token') ?? '') || undefined;
-    if (token && !/^[!-~]+$/.test(token)) {
-        throw new Failure(`${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`);
+    get elapsedMs() {
+        return performance.now() - this.audience.startedAt;
     }
-    if (token)
-        log.secrets.add(token);
-    const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, '').replace(/\/+$/, '');
-    return { origin: url.origin, prefix, socketPath, headers, token, tls, env: values.env };
-}
-function parseAddress(text, hasTlsInputs) {
-    if (/\s/.test(text))
-        return undefined;
-    if (text.includes('://'))
-        return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
-    if (!URL.canParse(`nomad://${text}`))
-        return undefined;
-    const { hostname, port } = new URL(`nomad://${text}`);
-    const isMachine = hostname === 'localhost' || hostname.startsWith('[') || (0,external_node_net_.isIP)(hostname) !== 0;
-    const isSecure = hasTlsInputs || port === '443' || (!port && !isMachine);
-    const url = hostname ? parseAddress(`${isSecure ? 'https' : 'http'}://${text}`, hasTlsInputs) : undefined;
-    if (url && !port && isMachine)
-        url.port = '4646';
-    return url;
-}
-function readHeaders(values) {
-    const headers = {};
-    for (const [index, line] of values.list('headers').entries()) {
-        const [, name = '', value = ''] = /^([^:]+?)\s*:\s*(.*)$/.exec(line) ?? [];
-        try {
-            (0,external_node_http_.validateHeaderName)(name);
-            (0,external_node_http_.validateHeaderValue)(name, value);
+    progress(text) {
+        this.emit({ type: 'progress', text: this.clean(text) });
+    }
+    waiting(text) {
+        this.emit({ type: 'waiting', text: text && this.clean(text) });
+    }
+    info(text) {
+        this.emit({ type: 'info', text: this.clean(text) });
+    }
+    notice(text) {
+        this.emit({ type: 'notice', text: this.clean(text) });
+    }
+    warning(text) {
+        this.emit({ type: 'warning', text: this.clean(text) });
+    }
+    diagnosis(title, text) {
+        this.emit({ type: 'diagnosis', title: this.clean(title), text: this.clean(text) });
+    }
+    details(title, text) {
+        this.emit({ type: 'details', title: this.clean(title), text: this.clean(text) });
+    }
+    taskLog(allocationId, task, stream, line) {
+        for (const text of this.clean(line).split('\n')) {
+            this.emit({ type: 'task-log', allocationId, task: this.clean(task), stream, text });
         }
-        catch {
-            throw new Failure(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`);
-        }
-        const key = name.toLowerCase();
-        if (RESERVED_HEADERS.test(key))
-            throw new Failure(`\`headers\` cannot set ${name}. Remove that line.`);
-        headers[key] = key in headers ? `${headers[key]}, ${value}` : value;
     }
-    return headers;
-}
-function unquote(text) {
-    return text.replace(/^(["'])(.*)\1$/, '$2');
+    async drained() {
+        await this.audience.drained?.();
+    }
+    clean(text) {
+        return cleanText(text, this.secrets);
+    }
+    emit(data) {
+        this.audience.listener({ ...data, job: this.job, elapsedMs: this.elapsedMs });
+    }
 }
 
 ;// CONCATENATED MODULE: ./lib/nomad/api.js
@@ -37081,7 +37296,7 @@ class Api {
         return new Api(this.client, this.scope, signal);
     }
     briefly(work, limitMs = EXTRA_MS) {
-        return (0,lib_time/* within */.ux)(limitMs, this.signal, (signal) => work(this.until(signal)));
+        return (0,support_time/* within */.ux)(limitMs, this.signal, (signal) => work(this.until(signal)));
     }
     job(id, after = 0) {
         return this.ofJob(id, '', objectWith('JobModifyIndex'), after);
@@ -37143,8 +37358,8 @@ class Api {
     }
     async deleteRegistration({ ServiceName, ID }) {
         const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, undefined, textOf);
-        await this.send({ ...request, method: 'DELETE' }).catch((error) => {
-            if (!isRefusal(error, /registration not found/))
+        await this.send({ ...request, method: 'DELETE', isWrite: true }).catch((error) => {
+            if (!isNomadError(error, /registration not found/))
                 throw error;
         });
     }
@@ -37167,7 +37382,7 @@ class Api {
             return { job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job' }), request) };
         }
         catch (error) {
-            if (error instanceof Refusal && error.status === 400)
+            if (error instanceof NomadError && error.status === 400)
                 return { error: error.body };
             throw error;
         }
@@ -37203,7 +37418,7 @@ class Api {
         const body = { JobID: id, Meta: meta, Payload: payload?.toString('base64') };
         const path = `/v1/job/${encode(id)}/dispatch?idempotency_token=${token}`;
         const request = this.writing(path, `dispatch job "${id}"`, body, objectWith('DispatchedJobID'));
-        return this.once({ ...request, needs: 'dispatch-job' });
+        return this.once({ ...request, needs: 'dispatch-job', isWrite: true });
     }
     forcePeriodic(id) {
         return this.once(this.change(`/v1/job/${encode(id)}/periodic/force`, `run periodic job "${id}"`, {}));
@@ -37214,7 +37429,7 @@ class Api {
     async ofJob(id, part, read, after = 0) {
         const route = ROUTES.exec(id)?.[0];
         if (route)
-            throw new Failure(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`);
+            throw new UserError(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`);
         const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read);
         return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request);
     }
@@ -37233,7 +37448,7 @@ class Api {
         return { ...this.reading(path, purpose, read), method: 'POST', body, needs: 'submit-job' };
     }
     change(path, purpose, body) {
-        return this.writing(path, purpose, body, objectWith('EvalID'));
+        return { ...this.writing(path, purpose, body, objectWith('EvalID')), isWrite: true };
     }
     send(request) {
         return this.client.send(request, this.signal);
@@ -37244,7 +37459,7 @@ class Api {
     async found(reply, { purpose }) {
         const { value, absence } = await reply;
         if (value === null)
-            throw new Failure(`Nomad refused to ${purpose}: ${absence}.`);
+            throw new UserError(`Nomad refused to ${purpose}: ${absence}.`);
         return value;
     }
     async pages(request) {
@@ -37269,16 +37484,16 @@ const ADVICE = {
     token: 'Check that `nomad-token` is a valid Secret ID whose policy grants',
     none: 'No token was given: set `nomad-token` or `auth-method`, with a policy that grants',
 };
-function refusalOf(request, fault, status, body, credential) {
+function nomadErrorOf(request, fault, status, body, credential) {
     const { purpose, method, path, needs, query } = request;
     const text = (!isMarkup(body) && tidyError(body)) || describeReply(status, body);
     if (fault !== 'denied') {
         const fix = /No path to region/.test(body) ? '. Check `region`' : '';
-        return new Refusal(`Nomad refused to ${purpose}: ${text}${fix}`, fault, status, body);
+        return new NomadError(`Nomad refused to ${purpose}: ${text}${fix}`, fault, status, body);
     }
     const place = query?.namespace && !needs?.startsWith('node') ? ` in namespace "${query.namespace}"` : '';
     const call = `${method} ${path.split('?')[0]}: ${status} ${text}`;
-    return new Refusal(`Nomad refused to ${purpose}${place} (${call}). ${ADVICE[credential]} ${needs}.`, fault, status, body);
+    return new NomadError(`Nomad refused to ${purpose}${place} (${call}). ${ADVICE[credential]} ${needs}.`, fault, status, body);
 }
 
 ;// CONCATENATED MODULE: ./lib/nomad/client.js
@@ -37299,11 +37514,12 @@ const COMPLAINT_INTERVAL_MS = 30_000;
 class Client {
     address;
     login;
+    isDryRun = false;
     trouble;
     clockOffsetMs = Number.NEGATIVE_INFINITY;
     connection;
     transport;
-    log;
+    reporter;
     slots;
     polls = pLimit(4);
     complaints = new Map();
@@ -37311,13 +37527,16 @@ class Client {
     holdMs = LONGEST_HOLD_MS;
     firstTry;
     hasAnswered = false;
-    constructor(connection, budget, log) {
+    constructor(connection, budget, reporter) {
         this.address = addressOf(connection);
         this.connection = connection;
         this.transport = new Transport(connection, budget.connections);
         this.slots = pLimit(Math.min(8, budget.connections - budget.held));
         this.freeHolds = budget.held;
-        this.log = log;
+        this.reporter = reporter;
+    }
+    close() {
+        return this.transport.close();
     }
     send(request, signal) {
         return this.retry((attempt) => this.once(request, signal, attempt), signal);
@@ -37325,7 +37544,7 @@ class Client {
     watch(request, index, signal) {
         return this.retry(async () => {
             if (this.freeHolds === 0)
-                return this.polls(() => (0,lib_time/* sleep */.yy)(100, signal).then(() => this.once(request, signal)));
+                return this.polls(() => (0,support_time/* sleep */.yy)(100, signal).then(() => this.once(request, signal)));
             const heldMs = this.holdMs;
             const began = Date.now();
             this.freeHolds--;
@@ -37337,7 +37556,7 @@ class Client {
             }
             catch (error) {
                 const cutAfter = Date.now() - began;
-                if (error instanceof Hiccup && cutAfter > 900) {
+                if (error instanceof TransientError && cutAfter > 900) {
                     this.holdMs = Math.min(this.holdMs, Math.max(1000, Math.round(cutAfter * 0.7)));
                 }
                 throw error;
@@ -37356,7 +37575,7 @@ class Client {
             randomize: true,
             signal,
             onFailedAttempt: async ({ error, attemptNumber }) => {
-                if (!(error instanceof Hiccup))
+                if (!(error instanceof TransientError))
                     throw error;
                 if (error.refusal && ++unclear === UNCLEAR_TRIES)
                     throw error.refusal;
@@ -37365,11 +37584,13 @@ class Client {
                 if (attemptNumber > 1)
                     this.complain(error.message);
                 if (error.retryAfterMs)
-                    await (0,lib_time/* sleep */.yy)(error.retryAfterMs, signal);
+                    await (0,support_time/* sleep */.yy)(error.retryAfterMs, signal);
             },
         });
     }
     async once(request, signal, attempt = 1) {
+        if (request.isWrite && this.isDryRun)
+            throw new UserError(`A dry run does not ${request.purpose}.`);
         const token = request.anonymous ? undefined : this.login ? await this.login.token(signal) : this.connection.token;
         const exchange = () => {
             signal.throwIfAborted();
@@ -37381,11 +37602,11 @@ class Client {
             return reply;
         }
         catch (error) {
-            if (error instanceof Hiccup)
+            if (error instanceof TransientError)
                 this.trouble = error.message;
-            if (error instanceof Refusal && error.fault === 'denied' && token && this.login) {
+            if (error instanceof NomadError && error.fault === 'denied' && token && this.login) {
                 this.login.forget(token, error.body);
-                throw new Hiccup(tidyError(error.body), { mayHaveLanded: false, refusal: error });
+                throw new TransientError(tidyError(error.body), { mayHaveLanded: false, refusal: error });
             }
             throw error;
         }
@@ -37394,8 +37615,8 @@ class Client {
         return this.firstTry !== undefined && !this.hasAnswered;
     }
     silence() {
-        const waited = (0,lib_time/* formatDuration */.a3)(Date.now() - (this.firstTry ?? Date.now()));
-        return new Failure(`Nomad at ${this.address} has not answered in ${waited}: ${this.trouble ?? 'no reply'}. Check \`nomad-addr\`, and that this machine can reach it.`);
+        const waited = (0,support_time/* formatDuration */.a3)(Date.now() - (this.firstTry ?? Date.now()));
+        return new UserError(`Nomad at ${this.address} has not answered in ${waited}: ${this.trouble ?? 'no reply'}. Check \`nomad-addr\`, and that this machine can reach it.`);
     }
     async exchange(request, token, signal, attempt) {
         const { method, heldMs = 0, isRaw } = request;
@@ -37407,18 +37628,20 @@ class Client {
         const limitMs = this.hasAnswered ? patience : Math.min(patience, Math.max(1000, this.contactMsLeft()));
         let wasAccepted = false;
         try {
-            return await (0,lib_time/* within */.ux)(Math.round(limitMs), signal, async (inner) => {
+            return await (0,support_time/* within */.ux)(Math.round(limitMs), signal, async (inner) => {
                 const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner);
                 const index = Number(reply.headers['x-nomad-index']) || 0;
                 if (reply.status !== 200) {
                     return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) };
                 }
                 if (String(reply.headers['content-type']).includes('html') && !isRaw) {
-                    throw this.stranger(describeReply(200, await textOf(reply)));
+                    throw this.notNomadError(describeReply(200, await textOf(reply)));
                 }
                 wasAccepted = true;
                 const value = await request.read(reply).catch((error) => {
-                    throw error instanceof SyntaxError ? this.stranger("HTTP 200 with something other than Nomad's JSON") : error;
+                    throw error instanceof SyntaxError
+                        ? this.notNomadError("HTTP 200 with something other than Nomad's JSON")
+                        : error;
                 });
                 this.hasAnswered = true;
                 this.clockOffsetMs = Math.max(this.clockOffsetMs, (Date.parse(reply.headers.date ?? '') || Date.now()) - Date.now());
@@ -37427,43 +37650,43 @@ class Client {
         }
         catch (error) {
             signal.throwIfAborted();
-            if (error instanceof Failure || error instanceof Hiccup)
+            if (error instanceof UserError || error instanceof TransientError)
                 throw error;
             const { cause, wasSent, fix } = describeNetworkError(error);
             if (fix && !this.hasAnswered)
-                throw new Failure(`Cannot connect to ${this.address}: ${cause}. ${fix}`);
-            throw new Hiccup(cause, { mayHaveLanded: wasSent, wasAccepted });
+                throw new UserError(`Cannot connect to ${this.address}: ${cause}. ${fix}`);
+            throw new TransientError(cause, { mayHaveLanded: wasSent, wasAccepted });
         }
     }
     judge(request, { status, headers }, body, token) {
         const fault = classify(status, body);
         const seen = describeReply(status, body);
         if (/HTTP request to an HTTPS server|plain HTTP request was sent/i.test(body)) {
-            throw new Failure(`${this.address} speaks TLS: use https:// in \`nomad-addr\`.`);
+            throw new UserError(`${this.address} speaks TLS: use https:// in \`nomad-addr\`.`);
         }
         if (fault === 'foreign')
-            throw this.stranger(seen, status);
+            throw this.notNomadError(seen, status);
         if (fault !== 'gateway')
             this.hasAnswered = true;
         if (fault === 'missing')
             return body.trim();
         if (fault === 'gateway' || fault === 'busy') {
             const retryAfterMs = Math.min(30, Number(headers['retry-after']) || 0) * 1000;
-            throw new Hiccup(seen, { mayHaveLanded: status !== 429, retryAfterMs });
+            throw new TransientError(seen, { mayHaveLanded: status !== 429, retryAfterMs });
         }
-        const refusal = refusalOf(request, fault, status, body, this.login ? 'login' : token ? 'token' : 'none');
+        const refusal = nomadErrorOf(request, fault, status, body, this.login ? 'login' : token ? 'token' : 'none');
         if (fault !== 'unclear')
             throw refusal;
-        throw new Hiccup(seen, { mayHaveLanded: true, refusal: request.method === 'GET' ? undefined : refusal });
+        throw new TransientError(seen, { mayHaveLanded: true, refusal: request.method === 'GET' ? undefined : refusal });
     }
-    stranger(seen, status) {
+    notNomadError(seen, status) {
         if (this.hasAnswered)
-            return new Hiccup(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true });
+            return new TransientError(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true });
         const wantsLogin = status === 401 || status === 403 || status === 407;
         const fix = wantsLogin
             ? 'If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH.'
             : 'Check `nomad-addr`.';
-        return new Failure(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`);
+        return new UserError(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`);
     }
     contactMsLeft() {
         this.firstTry ??= Date.now();
@@ -37473,7 +37696,7 @@ class Client {
         if (Date.now() - (this.complaints.get(cause) ?? 0) < COMPLAINT_INTERVAL_MS)
             return;
         this.complaints.set(cause, Date.now());
-        this.log.info(`No good answer from Nomad (${cause}); trying again.`);
+        this.reporter.info(`No good answer from Nomad (${cause}); trying again.`);
     }
 }
 
@@ -37502,7 +37725,7 @@ class Login {
         this.pending ??= this.logIn().finally(() => {
             this.pending = undefined;
         });
-        return (0,lib_time/* abortable */.ZC)(this.pending, signal);
+        return (0,support_time/* abortable */.ZC)(this.pending, signal);
     }
     forget(token, denial) {
         if (this.current?.token !== token)
@@ -37522,14 +37745,14 @@ class Login {
             purpose: `log in with auth method "${this.method}"`,
             anonymous: true,
             read: jsonOf,
-        }, (0,lib_time/* linked */.q)().signal)
+        }, (0,support_time/* linked */.q)().signal)
             .catch((error) => {
-            if (!(error instanceof Refusal))
+            if (!(error instanceof NomadError))
                 throw error;
-            throw new Failure(`${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`);
+            throw new UserError(`${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`);
         });
         if (!grant?.SecretID)
-            throw new Failure(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`);
+            throw new UserError(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`);
         this.secrets.add(grant.SecretID);
         const lifeMs = Date.parse(grant.ExpirationTime ?? '') - Date.parse(grant.CreateTime) || Number.POSITIVE_INFINITY;
         this.current = { token: grant.SecretID, since, until: since + lifeMs * 0.9 };
@@ -37580,130 +37803,191 @@ class NodeDirectory {
     }
 }
 
-;// CONCATENATED MODULE: ./lib/pipeline/step.js
-
-
-
-
-
-
-
-const BUDGETS = {
-    heal: { connections: 14, held: 6 },
-    other: { connections: 42, held: 24 },
-};
-function openStep(settings, values, host, log) {
-    const connection = readConnection(values, settings.workingDirectory, log);
-    const client = new Client(connection, settings.command === 'heal' ? BUDGETS.heal : BUDGETS.other, log);
-    const method = values.text('auth-method');
-    if (method)
-        client.login = new Login(client, method, () => idToken(values, host), log.secrets);
-    const deadline = (0,lib_time/* startDeadline */.db)(settings.timeoutMs, host.cancellation, performance.now());
-    const api = new Api(client, { namespace: settings.namespace ?? 'default', region: settings.region }, deadline.signal);
-    return { settings, values, host, log, deadline, api, nodes: new NodeDirectory() };
-}
-async function idToken(values, host) {
-    const token = values.text('id-token') ?? (await host.idToken?.(values.text('audience')));
-    if (!token)
-        throw new Failure('`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.');
-    return token;
-}
-
-;// CONCATENATED MODULE: ./lib/report/log.js
-
-class Log {
-    secrets;
-    host;
-    prefix;
-    constructor(host, secrets, prefix = '') {
-        this.host = host;
-        this.secrets = secrets;
-        this.prefix = prefix;
+;// CONCATENATED MODULE: ./lib/release/journal.js
+class Journal {
+    isDurable;
+    store;
+    receipts = new Map();
+    constructor(store) {
+        this.store = store;
+        this.isDurable = store !== undefined;
     }
-    about(job) {
-        return new Log(this.host, this.secrets, `${job}: `);
+    record(receipt) {
+        this.receipts.set(receipt.job, receipt);
+        this.store?.save(receipt);
     }
-    info(text) {
-        for (const line of text === '' ? [] : this.clean(text).split('\n'))
-            this.host.info(this.line(line));
+    receiptOf(job) {
+        return this.receipts.get(job);
     }
-    verdict(text) {
-        this.host.info(this.line(text), true);
-    }
-    notice(text) {
-        this.annotate('notice', text);
-    }
-    warning(text) {
-        this.annotate('warning', text);
-    }
-    annotate(level, text, place) {
-        this.host.annotate(level, this.clean(this.prefix + text), place && { ...place, file: this.clean(place.file) });
-    }
-    group(title, text) {
-        this.host.group(this.line(title), this.clean(text).split('\n'));
-    }
-    waiting(reason) {
-        this.host.waiting?.(this.prefix, reason && this.line(reason));
-    }
-    clean(text) {
-        return defuse(this.secrets.redact(printable(this.secrets.redact(text))));
-    }
-    line(text) {
-        return this.clean(this.prefix + text).replaceAll('\n', ' ');
-    }
-}
-function printable(text) {
-    return (0,external_node_util_.stripVTControlCharacters)(text)
-        .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
-        .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufeff]/gu, '');
-}
-function defuse(text) {
-    return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replace(/##(vso|teamcity)?\[/gi, '## $1[');
-}
-
-;// CONCATENATED MODULE: ./lib/report/secrets.js
-const SHORTEST = 4;
-class Secrets {
-    forms = new Set();
-    onNew;
-    pattern;
-    constructor(onNew = () => { }) {
-        this.onNew = onNew;
-    }
-    add(secret) {
-        for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
-            if (line.length < SHORTEST || this.forms.has(line))
-                continue;
-            this.onNew(line);
-            const bytes = Buffer.from(line);
-            const encoded = [
-                JSON.stringify(line).slice(1, -1),
-                encodeURIComponent(bytes.toString()),
-                bytes.toString('base64').replace(/=+$/, ''),
-            ];
-            for (const form of [line, line.replace(/\s+/g, ' '), ...encoded])
-                this.forms.add(form);
-            this.pattern = undefined;
-        }
-    }
-    redact(text) {
-        if (this.forms.size === 0)
-            return text;
-        this.pattern ??= new RegExp([...this.forms]
-            .sort((a, b) => b.length - a.length)
-            .map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
-            .join('|'), 'g');
-        return text.replace(this.pattern, '***');
+    close(job) {
+        if (this.receipts.delete(job))
+            this.store?.forget(job);
     }
 }
 
-;// CONCATENATED MODULE: external "node:v8"
-const external_node_v8_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:v8");
-;// CONCATENATED MODULE: ./lib/v8.js
+;// CONCATENATED MODULE: ./lib/report/diff.js
 
-function tuneV8() {
-    (0,external_node_v8_namespaceObject.setFlagsFromString)('--wasm-tiering-budget=2000000000');
-    (0,external_node_v8_namespaceObject.setFlagsFromString)('--semi-space-growth-factor=1');
+
+const MARKS = { Added: '+', Deleted: '-', Edited: '+/-', None: '' };
+const HIDDEN_FIELDS = /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload)$/;
+const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags)$/;
+function renderPlan(plan, replaced, options) {
+    const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort();
+    return [
+        ...(plan.Diff ? section('Job', plan.Diff, '', options) : []),
+        ...(describeEffects(plan).length > 0
+            ? ['', ...describeEffects(plan).map((effect) => effect.replace(/^g/, 'G'))]
+            : []),
+        ...(names.length > 0 ? ['', 'Allocations that would be replaced:', some(names, 50, '\n')] : []),
+    ].join('\n');
+}
+function section(kind, diff, indent, options) {
+    const updates = Object.entries(diff.Updates ?? {}).map(([what, n]) => `${n} ${what}`);
+    const title = line(indent, diff.Type, `${kind}: ${JSON.stringify(diff.ID ?? diff.Name)}${notes([...updates, ...(diff.Annotations ?? [])])}`);
+    if (diff.Type === 'Deleted' || diff.Type === 'None')
+        return [title];
+    const inner = kind === 'Job' ? indent : `${indent}  `;
+    return [
+        title,
+        ...members(diff, inner, false, options),
+        ...(diff.TaskGroups ?? []).flatMap((group) => section('Task Group', group, inner, options)),
+        ...(diff.Tasks ?? []).flatMap((task) => section('Task', task, inner, options)),
+    ];
+}
+function members(diff, indent, isHidden, options) {
+    const fields = (diff.Fields ?? []).filter((field) => isWorthShowing(field, isHidden) ||
+        (diff.Type === 'Edited' && /^(Name|DestPath|Label)$/.test(field.Name) && field.Type === 'None' && field.New));
+    return [
+        ...fields.map((field) => line(indent, field.Type, `${field.Name}: ${values(field, isHidden, options)}${notes(field.Annotations)}`)),
+        ...(diff.Objects ?? [])
+            .filter((block) => block.Type !== 'None')
+            .flatMap((block) => {
+            const body = members(block, `${indent}  `, isHidden || HIDDEN_BLOCKS.test(block.Name ?? ''), options);
+            return [line(indent, block.Type, `${block.Name} {`), ...body, line(indent, 'None', '}')];
+        }),
+    ];
+}
+function isWorthShowing({ Type, Name, Old, New }, isHidden) {
+    if (Type === 'None')
+        return false;
+    return (Type === 'Edited' ||
+        isHidden ||
+        Name === 'Count' ||
+        HIDDEN_FIELDS.test(Name) ||
+        !['', '0', 'false'].includes(Old + New));
+}
+function values({ Type, Name, Old, New }, isInHiddenBlock, { showValues, redact }) {
+    const isHidden = isInHiddenBlock ? Name !== 'image' : HIDDEN_FIELDS.test(Name);
+    if (isHidden && !showValues)
+        return '(hidden)';
+    const scrub = (text) => Name === 'GetterSource' && !showValues
+        ? text.replace(/\/\/[^/]*@/, '//(hidden)@').replace(/\?.*/s, '?(hidden)')
+        : text;
+    const quote = (text) => JSON.stringify(redact(scrub(text)));
+    return Type === 'Edited' ? `${quote(Old)} => ${quote(New)}` : quote(Type === 'Deleted' ? Old : New);
+}
+function line(indent, type, text) {
+    return `${indent}${MARKS[type].padEnd(3)} ${text}`;
+}
+function notes(items) {
+    return items?.length ? ` (${items.join(', ')})` : '';
+}
+
+;// CONCATENATED MODULE: ./lib/report/message.js
+
+function messageFor({ reason, isUnderWay, rollback }) {
+    const sequel = rollback ? describeRollback(rollback) : isUnderWay ? 'Nomad carries on' : '';
+    return [reason, sequel].filter(Boolean).map(sentence).join(' ');
+}
+function describeRollback(rollback) {
+    switch (rollback.kind) {
+        case 'restored':
+            return `rolled back to version ${rollback.version}, which is healthy`;
+        case 'skipped':
+            return `no rollback: ${rollback.reason}`;
+        case 'deferred':
+            return 'the post step will roll it back';
+        case 'unfinished':
+            return `the rollback to version ${rollback.version} ended ${rollback.ending.status}: ${messageFor(rollback.ending)}`;
+        case 'failed':
+            return `the rollback failed: ${rollback.reason}`;
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/report/step-report.js
+
+
+
+
+class History {
+    jobs = new Map();
+    record(event) {
+        if (event.type === 'progress')
+            this.of(event.job).timeline.push({ ms: event.elapsedMs, text: event.text });
+        if (event.type === 'diagnosis')
+            this.of(event.job).diagnosis.push({ title: event.title, text: event.text });
+    }
+    of(job) {
+        const history = this.jobs.get(job) ?? { timeline: [], diagnosis: [] };
+        this.jobs.set(job, history);
+        return history;
+    }
+}
+function reportJob(outcome, { address, reporter }, history) {
+    const { job, facts, rollback, place, isBystander, isQuiet } = outcome;
+    const jobId = facts?.jobId ?? job?.ref.id ?? null;
+    const result = {
+        ...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2000)),
+        ...facts,
+        jobId,
+        namespace: job?.ref.namespace ?? null,
+        uiUrl: job && jobId !== null ? uiUrlOf(address, { ...job.ref, id: jobId }) : null,
+        diff: diffOf(outcome, reporter),
+        ...(rollback?.kind === 'restored' && { rolledBackTo: rollback.version }),
+    };
+    const { timeline, diagnosis } = history.of(job?.label);
+    const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : [];
+    return { result, ref: job?.ref, timeline: [...timeline, ...end], diagnosis, place, isBystander, isQuiet };
+}
+function emptyResult(status, message) {
+    return {
+        status,
+        message,
+        jobId: null,
+        namespace: null,
+        jobVersion: null,
+        jobModifyIndex: null,
+        evalId: null,
+        uiUrl: null,
+        exitCode: null,
+        changed: false,
+        deploymentId: null,
+        deploymentStatus: null,
+        allocations: [],
+        addresses: [],
+        address: null,
+        addressStable: false,
+        services: [],
+        orphanedServices: [],
+        rolledBackTo: null,
+        diff: null,
+    };
+}
+function leadingResult({ jobs }) {
+    const leading = jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0];
+    return leading?.result ?? emptyResult('unknown', '');
+}
+function diffOf({ plan }, reporter) {
+    if (!plan)
+        return null;
+    const redact = (text) => reporter.secrets.redact(text);
+    return reporter.clean(renderPlan(plan.planned, plan.replaced, { showValues: plan.showValues, redact }));
+}
+function uiUrlOf(address, { id, namespace, region }) {
+    if (!address || address.startsWith('unix:'))
+        return null;
+    const query = region ? `?region=${encodeURIComponent(region)}` : '';
+    return `${address}/ui/jobs/${encodeURIComponent(id)}@${encodeURIComponent(namespace)}${query}`;
 }
 
 ;// CONCATENATED MODULE: ./lib/engine.js
@@ -37720,79 +38004,191 @@ function tuneV8() {
 
 
 
-const POST_LIMIT_MS = 240_000;
-const OVERRUN_MS = 2700;
+
+
+
+const BUDGETS = {
+    heal: { connections: 14, held: 6 },
+    other: { connections: 42, held: 24 },
+};
 function runStep(raw, host) {
-    return perform(raw, host, (step) => commands[step.settings.command](step));
+    return perform(raw, host, (values, { workingDirectory }) => {
+        const request = readCommand(values, workingDirectory);
+        return { command: request.command, run: (step) => runCommand(step, request) };
+    });
 }
-function runPost(raw, saved, host) {
-    const refs = saved.map(({ ref }) => ref);
-    return perform(raw, host, (step) => Promise.all(saved.map(async ({ ref, suspect }) => {
-        const run = new JobRun(step, ref, refs);
-        const { isSettled, report } = await rollBack(run, suspect, Math.min(step.settings.rollbackTimeoutMs, POST_LIMIT_MS), host.cancellation);
-        run.end(isSettled ? 'successful' : 'failed', report);
-        return run.outcome;
-    })));
+function finishRollbacks({ inputs }, receipts, limitMs, host) {
+    return perform({ ...inputs, rollback: 'true' }, host, (values) => {
+        const options = readRollback(values);
+        const timeoutMs = Math.min(options.timeoutMs, limitMs);
+        const refs = receipts.map(({ job }) => job);
+        const finish = async (context) => {
+            const receipt = receipts[refs.indexOf(context.ref)];
+            const rollback = await rollBack(context, receipt, { ...options, timeoutMs }, host.cancellation);
+            return { status: ['restored', 'skipped'].includes(rollback.kind) ? 'successful' : 'failed', reason: '', rollback };
+        };
+        return { command: 'revert', run: (step) => eachJob(step, refs, finish) };
+    });
 }
-async function perform(raw, host, work) {
-    tuneV8();
+async function perform(raw, host, readWork) {
+    const history = new History();
+    const listener = (event) => {
+        history.record(event);
+        host.listener(event);
+    };
+    const reporter = new Reporter({ ...host, listener });
     const values = new Values(raw, host.env);
-    const secrets = new Secrets(host.mask);
-    for (const secret of secretsIn(values))
-        secrets.add(secret);
-    const log = new Log(host, secrets);
-    let settings;
+    let work;
     let step;
     let outcomes;
     try {
-        settings = readSettings(values, process.cwd());
-        step = openStep(settings, values, host, log);
-        outcomes = await work(step);
+        for (const secret of secretsIn(values))
+            reporter.secrets.add(secret);
+        const options = readStepOptions(values);
+        work = readWork(values, options);
+        step = openStep(values, options, work.command, host, reporter);
+        outcomes = await work.run(step);
     }
     catch (error) {
-        const { status, message } = explain(error, step?.api, 'reading the jobs; nothing was changed');
-        outcomes = [
-            { ...emptyOutcome(status, sentence(message)), place: error instanceof Failure ? error.place : undefined },
-        ];
+        outcomes = [endingOf(error, step?.api, 'reading the jobs; nothing was changed')];
     }
     step?.deadline.end();
-    for (const { result } of outcomes)
-        result.message = oneLine(log.clean(result.message), 2000);
-    engine_announce(outcomes, log);
-    const leftMs = (settings?.timeoutMs ?? 0) + OVERRUN_MS - performance.now();
-    const spareMs = leftMs > 0 ? leftMs : OVERRUN_MS;
-    return {
-        command: settings?.command,
-        outcomes,
-        wantsComment: Boolean(settings?.comment && !settings.dryRun),
-        spareMs,
-        log,
-    };
+    await step?.api.client.close();
+    const report = { command: work?.command, address: step?.api.client.address, reporter };
+    const jobs = outcomes.map((outcome) => {
+        const job = reportJob(outcome, report, history);
+        if (job.result.diff !== null)
+            reporter.about(outcome.job?.label ?? '').details('plan', job.result.diff);
+        return job;
+    });
+    return { ...report, jobs };
 }
-function engine_announce(outcomes, log) {
-    const quiet = outcomes.length > 1 ? outcomes.filter((each) => each.isQuiet) : [];
+function openStep(values, options, command, host, reporter) {
+    const { env, workspace, cancellation } = host;
+    const { isDryRun, workingDirectory } = options;
+    const connection = readConnection(values, workingDirectory, reporter);
+    const client = new Client(connection, command === 'heal' ? BUDGETS.heal : BUDGETS.other, reporter);
+    client.isDryRun = isDryRun;
+    const method = values.text('auth-method');
+    if (method)
+        client.login = new Login(client, method, () => idToken(values, host), reporter.secrets);
+    const deadline = (0,support_time/* startDeadline */.db)(options.timeoutMs, cancellation, reporter.elapsedMs);
+    const api = new Api(client, options.scope, deadline.signal);
+    const journal = new Journal(host.openJournal?.({ inputs: { ...values.raw, 'working-directory': workingDirectory } }));
+    return { api, nodes: new NodeDirectory(), reporter, deadline, cancellation, journal, env, workspace, isDryRun };
+}
+async function idToken(values, host) {
+    const token = values.text('id-token') ?? (await host.idToken?.(values.text('audience')));
+    if (!token)
+        throw new UserError('`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.');
+    return token;
+}
+
+;// CONCATENATED MODULE: ./lib/report/log.js
+
+
+
+
+function logEvent(writer, event) {
+    const { job } = event;
+    switch (event.type) {
+        case 'secret':
+            writer.mask?.(event.value);
+            break;
+        case 'info':
+            writeLines(writer, job, event.text);
+            break;
+        case 'progress':
+            writeLines(writer, job, `${(0,support_time/* timeStamp */.ln)(event.elapsedMs)} ${event.text}`);
+            break;
+        case 'task-log':
+            writer.info(lineOf(job, `${shortId(event.allocationId)} ${event.task} ${event.stream} | ${event.text}`));
+            break;
+        case 'waiting':
+            writer.waiting?.(job ?? '', event.text && lineOf(job, event.text));
+            break;
+        case 'diagnosis':
+        case 'details':
+            writer.group(lineOf(job, event.title), event.text.split('\n'));
+            break;
+        default:
+            writer.annotate(event.type, withJob(job, event.text));
+    }
+}
+function logResults(writer, { jobs, reporter }) {
+    const quiet = jobs.length > 1 ? jobs.filter((each) => each.isQuiet) : [];
     if (quiet.length > 0)
-        log.info(`${count(quiet.length, 'job')} needed nothing.`);
-    for (const { result, place, isBystander, isQuiet } of outcomes) {
-        const jobLog = result['job-id'] === null ? log : log.about(result['job-id']);
+        writer.info(`${count(quiet.length, 'job')} needed nothing.`);
+    for (const { result, place, isBystander, isQuiet } of jobs) {
+        const job = result.jobId === null ? undefined : reporter.clean(result.jobId);
+        const text = `${result.status}: ${result.message}`;
         if (isBystander)
-            jobLog.info('not registered');
-        else if (!isGreen(result.status))
-            jobLog.annotate('error', result['job-id'] === null ? result.message : `${result.status}: ${result.message}`, place);
+            writer.info(lineOf(job, 'not registered'));
+        else if (!isGreen(result.status)) {
+            const file = place && { ...place, file: reporter.clean(place.file) };
+            writer.annotate('error', job === undefined ? result.message : withJob(job, text), file);
+        }
         else if (!isQuiet || quiet.length === 0) {
-            jobLog.verdict(`${result.status}: ${result.message}${result.address ? ` Address: ${result.address}` : ''}`);
+            writer.info(lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text), true);
         }
     }
+}
+function writeLines(writer, job, text) {
+    for (const line of text === '' ? [] : text.split('\n'))
+        writer.info(lineOf(job, line));
+}
+function lineOf(job, text) {
+    return disarmCommands(withJob(job, text).replaceAll('\n', ' '));
+}
+function withJob(job, text) {
+    return job === undefined ? text : disarmCommands(`${job}: ${text}`);
 }
 
 ;// CONCATENATED MODULE: ./lib/report/outputs.js
 
 
-function outputsOf(report, resultsFile) {
-    const results = report.outcomes.map(({ result }) => result);
+
+
+const OUTPUTS = {
+    status: `One of ${Object.keys(STATUSES).map((name) => `\`${name}\``).join(', ')}`,
+    message: 'One line that says why',
+    'job-id': "The job's ID; after `dispatch`, the child's",
+    namespace: "The job's namespace",
+    'job-version': 'The version that was registered or judged',
+    'job-modify-index': "The stored job's `JobModifyIndex`, for `check-index`; `0` in a plan for a new job",
+    'eval-id': 'The evaluation that the change started',
+    'ui-url': "The job's page in Nomad's UI",
+    'exit-code': "`0` for successful batch work; the failing task's code where it has one; else empty",
+    changed: '`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change',
+    'deployment-id': "This version's deployment; empty with `detach` and where the job has none",
+    'deployment-status': "Nomad's own status of that deployment",
+    allocations: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones',
+    addresses: 'JSON: `["host:port"]`, each running allocation\'s own, for `port`',
+    address: 'The best single address',
+    'address-stable': '`true` when both the host and the port of `address` survive a reschedule',
+    services: "JSON: `[{name, provider, id, address, dnsName, allocId}]`, live ones only; `dnsName` for Consul's",
+    'orphaned-services': 'JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step',
+    'rolled-back-to': 'The earlier version whose spec runs again, after `auto_revert`, `rollback` or `revert`',
+    diff: 'The plan, as text',
+    results: "JSON: one object a job, in input order, keyed by the names above, with native values and a system job's `coverage`",
+    'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
+};
+function stepResultOf(report) {
+    const results = report.jobs.map(({ result }) => result);
     const { coverage: _, ...leading } = leadingResult(report);
-    const orphans = new Map(results.flatMap((each) => each['orphaned-services']).map((orphan) => [orphan.id, orphan]));
-    return { ...leading, 'orphaned-services': [...orphans.values()], results, 'results-file': resultsFile };
+    const orphans = new Map(results.flatMap((each) => each.orphanedServices).map((orphan) => [orphan.id, orphan]));
+    return { ...leading, orphanedServices: [...orphans.values()], results };
+}
+function outputsOf(report, resultsFile) {
+    const result = stepResultOf(report);
+    const { status, message } = result;
+    return { ...withKebabKeys(result), status, message, results: resultsOf(report), 'results-file': resultsFile };
+}
+function resultsOf({ jobs }) {
+    return jobs.map(({ result }) => withKebabKeys(result));
+}
+function withKebabKeys(values) {
+    return Object.fromEntries(Object.entries(values).map(([name, value]) => [kebabCase(name), value]));
 }
 function asText(value) {
     return value === null ? '' : typeof value === 'string' ? value : JSON.stringify(value);
@@ -37829,7 +38225,9 @@ function shrink(value, size, keepsItems) {
     }
 }
 
-;// CONCATENATED MODULE: ./lib/terminal/dotenv.js
+// EXTERNAL MODULE: ./lib/hosts/process.js
+var hosts_process = __nccwpck_require__(1722);
+;// CONCATENATED MODULE: ./lib/hosts/terminal/dotenv.js
 
 
 const LIMITS = { bytes: 5000, variables: 20 };
@@ -37854,7 +38252,8 @@ function renderDotenv(outputs) {
     return { text: lines.join(''), omitted };
 }
 
-;// CONCATENATED MODULE: ./lib/terminal/flags.js
+;// CONCATENATED MODULE: ./lib/hosts/terminal/flags.js
+
 
 
 
@@ -37901,13 +38300,13 @@ function parseCommandLine(args) {
             const name = Object.hasOwn(ALIASES, typed) ? (ALIASES[typed] ?? typed) : typed;
             const flag = Object.hasOwn(FLAGS, name) ? FLAGS[name] : undefined;
             if (!flag) {
-                throw new Failure(`There is no flag --${typed}.${didYouMean(typed, Object.keys(FLAGS)).replace('"', '"--')}`);
+                throw new UserError(`There is no flag --${typed}.${didYouMean(typed, Object.keys(FLAGS)).replace('"', '"--')}`);
             }
             const next = rest[0];
             const takesNext = next !== undefined && (flag.kind === 'boolean' ? BOOLEAN_WORD.test(next) : !/^--[a-z]/i.test(next));
             const value = attached ?? (takesNext ? rest.shift() : flag.kind === 'boolean' ? 'true' : undefined);
             if (value === undefined)
-                throw new Failure(`--${name} needs a value.`);
+                throw new UserError(`--${name} needs a value.`);
             given.set(name, [...(flag.kind === 'list' ? (given.get(name) ?? []) : []), value]);
         }
     }
@@ -37920,14 +38319,14 @@ function parseCommandLine(args) {
     if (own.help || own.version)
         return { raw: {}, own };
     if (command === undefined)
-        throw new Failure(`Name a command: ${Object.keys(COMMANDS).join(', ')}.`);
+        throw new UserError(`Name a command: ${Object.keys(COMMANDS).join(', ')}.`);
     if (!Object.hasOwn(COMMANDS, command)) {
         const hint = Object.hasOwn(COMMAND_HINTS, command)
             ? COMMAND_HINTS[command]
             : /\.(nomad|hcl|json)$/.test(command)
                 ? 'deploy'
                 : undefined;
-        throw new Failure(`There is no command "${command}".${didYouMean(hint ?? command, Object.keys(COMMANDS))}`);
+        throw new UserError(`There is no command "${command}".${didYouMean(hint ?? command, Object.keys(COMMANDS))}`);
     }
     given.set('jobspec', [...jobspecs, ...(given.get('jobspec') ?? [])]);
     const raw = Object.fromEntries(INPUT_NAMES.map((name) => [name, join(name, given.get(name) ?? [])]));
@@ -37941,7 +38340,7 @@ function join(name, values) {
     return JSON.stringify(Object.fromEntries(values.map((value) => [value.slice(0, value.indexOf('=')), value.slice(value.indexOf('=') + 1)])));
 }
 
-;// CONCATENATED MODULE: ./lib/terminal/help.js
+;// CONCATENATED MODULE: ./lib/hosts/terminal/help.js
 
 
 
@@ -37979,18 +38378,14 @@ function columns(rows) {
         .join('\n');
 }
 
-// EXTERNAL MODULE: ./lib/host.js
-var host = __nccwpck_require__(5741);
-;// CONCATENATED MODULE: ./lib/terminal/host.js
-
-
+;// CONCATENATED MODULE: ./lib/hosts/terminal/log.js
 
 
 const COLOURS = { error: 'red', warning: 'yellow', notice: 'cyan' };
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;
 const ERASE_LINE = '\r\x1b[2K';
-function terminalHost(out) {
+function terminalLog(out) {
     const { env, stderr } = process;
     const isTerminal = (stream) => stream.isTTY && env.TERM !== 'dumb';
     const paint = (stream, colour, text) => isTerminal(stream) && !env.NO_COLOR ? (0,external_node_util_.styleText)(colour, text, { validateStream: false }) : text;
@@ -38000,7 +38395,7 @@ function terminalHost(out) {
         if (first === undefined)
             return;
         const frame = SPINNER[Math.floor(performance.now() / FRAME_MS) % SPINNER.length] ?? '';
-        const line = `${elapsed()} ${waits.size > 1 ? `(${waits.size} jobs) ` : ''}${first}`.slice(0, Math.max(10, (out.columns || 80) - 3));
+        const line = `${(0,support_time/* elapsed */.vk)(performance.now())} ${waits.size > 1 ? `(${waits.size} jobs) ` : ''}${first}`.slice(0, Math.max(10, (out.columns || 80) - 3));
         out.write(`${ERASE_LINE}${paint(out, 'cyan', frame)} ${paint(out, 'dim', line)}`);
     }
     function write(stream, text) {
@@ -38014,9 +38409,6 @@ function terminalHost(out) {
     for (const stream of [process.stdout, stderr])
         stream.on('error', () => { });
     return {
-        env,
-        workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
-        cancellation: (0,host/* cancellationBySignal */.t)(() => process.exit(STATUSES.cancelled.exitCode)),
         info: (line, isGoodNews) => write(out, isGoodNews ? paint(out, 'green', line) : line),
         annotate: (level, text) => write(stderr, `${paint(stderr, COLOURS[level], `${level}:`)} ${text.replaceAll('\n', '\n  ')}`),
         group: (title, lines) => write(out, [
@@ -38037,7 +38429,9 @@ function terminalHost(out) {
     };
 }
 
-;// CONCATENATED MODULE: ./lib/terminal/main.js
+;// CONCATENATED MODULE: ./lib/hosts/terminal/main.js
+
+
 
 
 
@@ -38061,7 +38455,16 @@ async function main(args) {
         process.stdout.write(`${own.help ? helpText() : VERSION}\n`);
         return 0;
     }
-    const report = await runStep(raw, terminalHost(own.json ? process.stderr : process.stdout));
+    const { env } = process;
+    const log = terminalLog(own.json ? process.stderr : process.stdout);
+    const report = await runStep(raw, {
+        env,
+        workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
+        cancellation: (0,hosts_process/* cancellationBySignal */.t)(() => process.exit(STATUSES.cancelled.exitCode)),
+        startedAt: 0,
+        listener: (event) => logEvent(log, event),
+    });
+    logResults(log, report);
     const file = own['results-file'] ? (0,external_node_path_namespaceObject.resolve)(own['results-file']) : null;
     const outputs = outputsOf(report, file);
     if (file)
@@ -38070,7 +38473,7 @@ async function main(args) {
         const { text, omitted } = renderDotenv(outputs);
         (0,external_node_fs_namespaceObject.writeFileSync)(own.dotenv, text);
         if (omitted.length > 0)
-            report.log.warning(`GitLab's size limit leaves these out of the dotenv file: ${omitted.join(', ')}. Use --results-file.`);
+            report.reporter.warning(`GitLab's size limit leaves these out of the dotenv file: ${omitted.join(', ')}. Use --results-file.`);
     }
     if (own.json)
         process.stdout.write(`${JSON.stringify(outputs, null, 2)}\n`);
@@ -38085,7 +38488,7 @@ async function main_prepare(args) {
                 (0,external_node_fs_namespaceObject.writeFileSync)(path, '', { flag: 'a' });
         }
         catch (error) {
-            throw new Failure(`--${flag} names a file that cannot be written: ${messageOf(error)}`);
+            throw new UserError(`--${flag} names a file that cannot be written: ${messageOf(error)}`);
         }
     }
     if (raw.jobspec === '-')
@@ -38096,20 +38499,43 @@ async function main_prepare(args) {
 
 /***/ }),
 
-/***/ 6146:
+/***/ 3388:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+
+// EXPORTS
+__nccwpck_require__.d(__webpack_exports__, {
+  H: () => (/* binding */ tuneV8)
+});
+
+;// CONCATENATED MODULE: external "node:v8"
+const external_node_v8_namespaceObject = __WEBPACK_EXTERNAL_createRequire(import.meta.url)("node:v8");
+;// CONCATENATED MODULE: ./lib/hosts/v8.js
+
+function tuneV8() {
+    (0,external_node_v8_namespaceObject.setFlagsFromString)('--wasm-tiering-budget=2000000000');
+    (0,external_node_v8_namespaceObject.setFlagsFromString)('--semi-space-growth-factor=1');
+}
+
+
+/***/ }),
+
+/***/ 2906:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   DH: () => (/* binding */ DONE),
-/* harmony export */   Ir: () => (/* binding */ Bell),
 /* harmony export */   ZC: () => (/* binding */ abortable),
 /* harmony export */   _n: () => (/* binding */ Interruption),
 /* harmony export */   a3: () => (/* binding */ formatDuration),
 /* harmony export */   db: () => (/* binding */ startDeadline),
+/* harmony export */   ln: () => (/* binding */ timeStamp),
 /* harmony export */   q: () => (/* binding */ linked),
 /* harmony export */   tu: () => (/* binding */ NANOS_PER_MS),
 /* harmony export */   ux: () => (/* binding */ within),
-/* harmony export */   yy: () => (/* binding */ sleep)
+/* harmony export */   vk: () => (/* binding */ elapsed),
+/* harmony export */   yy: () => (/* binding */ sleep),
+/* harmony export */   ze: () => (/* binding */ Notifier)
 /* harmony export */ });
 /* harmony import */ var node_events__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(8474);
 
@@ -38131,9 +38557,11 @@ function startDeadline(limitMs, cancellation, spentMs = 0) {
         setTimeout(() => grace.abort(main.signal.reason), GRACE_MS[reason.status]).unref();
     };
     const timedOut = new Interruption('timed-out', `Timed out after ${formatDuration(limitMs)}`);
-    setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref();
-    whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')));
+    const timer = setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref();
+    const release = whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')));
     const end = () => {
+        clearTimeout(timer);
+        release();
         main.abort(DONE);
         grace.abort(DONE);
     };
@@ -38173,9 +38601,9 @@ async function sleep(ms, signal) {
     });
     await abortable(passed, signal).finally(() => clearTimeout(timer));
 }
-class Bell {
+class Notifier {
     sleepers = new Set();
-    ring() {
+    notify() {
         for (const wake of this.sleepers)
             wake();
     }
@@ -38212,6 +38640,12 @@ function formatDuration(ms) {
     return Object.entries(parts)
         .map(([unit, count]) => (count ? count + unit : ''))
         .join('');
+}
+function elapsed(ms) {
+    return ms < 59_950 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms);
+}
+function timeStamp(ms) {
+    return `[${elapsed(ms).padStart(5)}]`;
 }
 
 

@@ -1,125 +1,147 @@
 import { randomUUID } from 'node:crypto'
-import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
+import type { AddressOptions } from '../model/address.ts'
+import { isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Job, JobDefinition } from '../model/nomad.ts'
-import type { Outcome } from '../model/result.ts'
+import type { JobOutcome } from '../model/outcome.ts'
+import { versionFacts } from '../model/outcome.ts'
 import { isSameSpec } from '../model/versions.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { tidyError } from '../nomad/faults.ts'
-import { conclude, targetOf } from '../release/conclude.ts'
-import { JobRun } from '../release/job-run.ts'
-import { readSpecs, type Spec } from '../release/jobs.ts'
-import { withRollback } from '../release/rollback.ts'
-import type { Step } from '../release/step.ts'
-import { openStreams } from '../release/streams.ts'
+import { attempt, isEnding, outcomeFor, READING } from '../release/attempt.ts'
+import { warnOfLoweredCounts } from '../release/counts.ts'
+import type { ReleaseJob } from '../release/release.ts'
+import { release } from '../release/release.ts'
+import type { RollbackOptions } from '../release/rollback.ts'
+import type { RolloutOptions } from '../release/rollout.ts'
+import { rollOut } from '../release/rollout.ts'
+import type { SelectedJob } from '../release/selection.ts'
+import { placeOf, selectJobs } from '../release/selection.ts'
+import type { JobContext, Step } from '../release/step.ts'
+import { contextOf } from '../release/step.ts'
+import { targetOf } from '../release/waiting.ts'
 import { checkAddressInputs } from '../services/address.ts'
+import { UserError } from '../support/errors.ts'
+import { sentence } from '../support/words.ts'
 import { failuresIn } from '../verdict/snapshot.ts'
-import { amend, loweredCounts } from '../writes/amend.ts'
-import { digestOf, type Prior, type Registered, readPrior, register, requireIndex } from '../writes/register.ts'
-import { plan, warnOfLoweredCounts } from './plan.ts'
+import { amend } from '../writes/amend.ts'
+import { pendingVersionOf } from '../writes/ownership.ts'
+import { checkRegistrable } from '../writes/plan.ts'
+import type { Prior, Registered, RegisterRequest } from '../writes/register.ts'
+import { readPrior, register, requireIndex } from '../writes/register.ts'
+import type { PlanOptions } from './plan.ts'
+import { planJobs } from './plan.ts'
 
-interface Ready {
-  run: JobRun
-  spec: Spec
+export interface DeployOptions extends PlanOptions {
+  checkIndex: number | undefined
+  rollout: RolloutOptions & { addresses: AddressOptions }
+  rollback: RollbackOptions | undefined
+}
+
+/** A job that has passed every check that comes before the first write. */
+interface PreparedJob extends Omit<RegisterRequest, 'stream'> {
+  context: JobContext
+  selected: SelectedJob
   prior: Prior
-  jobFor(prior: Job | null): JobDefinition
   failuresBefore: number | undefined
 }
 
-export async function deploy(step: Step): Promise<Outcome[]> {
-  const { settings } = step
-  if (settings.dryRun) return plan(step)
-  const specs = await readSpecs(step)
-  checkAddressInputs(
-    specs.map(({ job }) => job),
-    settings,
-  )
-  const refs = specs.map(({ ref }) => ref)
-  const jobs = specs.map((spec) => ({ spec, run: new JobRun(step, spec.ref, refs) }))
-
-  const ready: Ready[] = []
-  const fit = await Promise.all(
-    jobs.map(({ run, spec }) => run.attempt(async () => ready.push(await prepare(run, spec)))),
-  )
-  if (fit.includes(false))
-    return abandon(
-      jobs.map(({ run }) => run),
-      fit,
-    )
-
-  // Work that ends, and allocations that nothing replaces, can be collected before a query sees them.
-  const fleeting = ready.filter(
-    ({ spec: { job } }) => !settings.detach && !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job)),
-  )
-  const streams = await openStreams(fleeting.map(({ run, prior }) => ({ run, index: prior.index })))
-  await Promise.all(ready.map((job) => rollOut(job, streams.get(job.run))))
-  return jobs.map(({ run }) => run.outcome)
-}
-
-/** Everything that can go wrong before the cluster changes. */
-async function prepare(run: JobRun, spec: Spec): Promise<Ready> {
-  const { api, ref } = run
-  const { redeploy, preserveCounts, checkIndex } = run.step.settings
-  const stamp = redeploy ? randomUUID() : undefined
-  const jobFor = (prior: Job | null): JobDefinition => amend(spec.job, prior, { stamp, preserveCounts })
-  run.blame(spec.file)
-  const [prior, summary] = await Promise.all([
-    readPrior(api, ref.id),
-    runsOnEveryNode(spec.job) ? api.summary(ref.id) : undefined,
-  ])
-  requireIndex(ref.id, prior.job, checkIndex)
-  // A plan checks the job and the token as a register would. For one job, the register itself does.
-  run.activity = 'validating the job'
-  if (run.isOneOfMany) await api.plan(jobFor(prior.job), false)
-  return { run, spec, prior, jobFor, failuresBefore: summary && failuresIn(summary.value) }
-}
-
-function abandon(runs: readonly JobRun[], fit: readonly boolean[]): Outcome[] {
-  const unfit = runs[fit.indexOf(false)]
-  for (const run of runs.filter((_, at) => fit[at])) {
-    run.end(
-      unfit?.result.status ?? 'failed',
-      `Nothing was registered, because of job "${unfit?.ref.id}": ${unfit?.result.message}`,
-    )
-    run.outcome.isBystander = true
+export async function deploy(step: Step, options: DeployOptions): Promise<JobOutcome[]> {
+  const jobs = await selectJobs(step, options.selection)
+  if (options.checkIndex !== undefined && jobs.length > 1) {
+    throw new UserError('`check-index` is about one job. Give one jobspec, or leave it out.')
   }
-  return runs.map((run) => run.outcome)
+  checkAddressInputs(
+    jobs.map(({ job }) => job),
+    options.rollout.addresses,
+  )
+  if (step.isDryRun) return planJobs(step, jobs, options)
+
+  const refs = jobs.map(({ ref }) => ref)
+  const prepared = await Promise.all(jobs.map((job) => prepare(contextOf(step, job.ref, refs), job, options)))
+  const ready = prepared.filter((each): each is PreparedJob => !isEnding(each))
+  if (ready.length < prepared.length) return refuseAll(prepared)
+  const stage = ready.map(
+    (job): ReleaseJob => ({
+      context: job.context,
+      stream: options.rollout.detach ? undefined : { job: job.selected.job, index: job.prior.index },
+      run: (stream) => deployJob(job, stream, options),
+    }),
+  )
+  return release([stage], options.rollback)
 }
 
-function rollOut({ run, spec, prior, jobFor, failuresBefore }: Ready, stream: EventStream | undefined): Promise<void> {
-  const { checkIndex, detach } = run.step.settings
-  const { submission } = spec
-  return withRollback(run, async (arm) => {
-    if (run.step.settings.rollback) arm({ after: prior.job?.JobModifyIndex ?? 0, digest: digestOf(submission) })
-    run.activity = 'registering the job; if Nomad has received it, Nomad carries on'
-    const registered = await register(run.api, { jobFor, submission, checkIndex, stream }, prior)
-    const { job, changed } = registered
-    // A version that was stable before this step is not this step's to take back.
-    arm(changed || !job.Stable ? { index: job.JobModifyIndex } : undefined)
-    announce(run, registered)
-    if (changed) warnOfLoweredCounts(run, loweredCounts(job, registered.prior))
-    if (detach && !isParent(job)) {
-      return run.end('submitted', `version ${job.Version} is registered, and was not waited for`)
-    }
-    await conclude(
-      run,
-      targetOf(
-        registered,
-        job.CreateIndex === prior.job?.CreateIndex || failuresBefore === undefined ? failuresBefore : 0,
-      ),
-      { stream },
-    )
+async function prepare(
+  context: JobContext,
+  selected: SelectedJob,
+  { redeploy, preserveCounts, checkIndex }: DeployOptions,
+): Promise<PreparedJob | JobOutcome> {
+  const { api, ref, step } = context
+  const stamp = redeploy ? randomUUID() : undefined
+  const jobFor = (prior: Job | null): JobDefinition => amend(selected.job, prior, { stamp, preserveCounts })
+  const prepared = await attempt(api, READING, async (): Promise<PreparedJob> => {
+    const [prior, summary] = await Promise.all([
+      readPrior(api, ref.id),
+      runsOnEveryNode(selected.job) ? api.summary(ref.id) : undefined,
+    ])
+    requireIndex(ref.id, prior.job, checkIndex)
+    // For one job, the register itself is the check.
+    if (context.isOneOfMany) await checkRegistrable(api, jobFor(prior.job), prior.job)
+    const failuresBefore = summary && failuresIn(summary.value)
+    return { context, selected, prior, jobFor, submission: selected.submission, checkIndex, failuresBefore }
   })
+  return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared
 }
 
-function announce(run: JobRun, { job, prior, changed, evalId, warnings }: Registered): void {
-  run.blame(undefined)
-  run.record(job, evalId)
-  run.result.changed = changed
-  run.progress.note(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`)
-  if (warnings) run.log.warning(`Nomad warns: ${tidyError(warnings)}`)
-  if (changed && prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
+/** One job that cannot be registered keeps all the others from being registered. */
+function refuseAll(prepared: readonly (PreparedJob | JobOutcome)[]): JobOutcome[] {
+  const refused = prepared.find((each): each is JobOutcome => isEnding(each))
+  const reason = `Nothing was registered, because of job "${refused?.job?.ref.id}": ${sentence(refused?.reason ?? '')}`
+  return prepared.map((each) =>
+    'context' in each
+      ? outcomeFor(each.context, { status: refused?.status ?? 'failed', cause: 'refused', reason, isBystander: true })
+      : each,
+  )
+}
+
+async function deployJob(
+  job: PreparedJob,
+  stream: EventStream | undefined,
+  options: DeployOptions,
+): Promise<JobOutcome> {
+  const { context, prior, submission } = job
+  const { api, ref, step } = context
+  if (options.rollback) step.journal.record({ job: ref, after: pendingVersionOf(prior.job, submission) })
+  const registered = await attempt(api, 'registering the job; if Nomad has received it, Nomad carries on', () =>
+    register(api, { ...job, stream }, prior),
+  )
+  if (isEnding(registered)) return { ...registered, place: placeOf(step, job.selected) }
+
+  const { job: stored, changed } = registered
+  // A version that was stable before this step is not this step's to take back.
+  if (options.rollback && (changed || !stored.Stable))
+    step.journal.record({ job: ref, after: { index: stored.JobModifyIndex } })
+  else step.journal.close(ref)
+  reportRegistered(context, registered)
+  if (options.rollout.detach && !isParent(stored)) {
+    const reason = `version ${stored.Version} is registered, and was not waited for`
+    return { status: 'submitted', reason, facts: { ...versionFacts(stored, registered.evalId), changed } }
+  }
+  // A job that was purged in the meantime starts a new count of failures.
+  const isReborn = stored.CreateIndex !== prior.job?.CreateIndex && job.failuresBefore !== undefined
+  const outcome = await rollOut(context, targetOf(registered, isReborn ? 0 : job.failuresBefore), options.rollout, {
+    stream,
+  })
+  return { ...outcome, facts: { ...outcome.facts, changed } }
+}
+
+function reportRegistered({ reporter }: JobContext, { job, prior, changed, warnings }: Registered): void {
+  reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`)
+  if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`)
+  if (!changed) return
+  warnOfLoweredCounts(reporter, job, prior)
+  if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
     const effect = job.Type === 'batch' && !isParent(job) ? ', and finished batch work runs again' : ''
-    run.log.notice(
+    reporter.notice(
       `The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`,
     )
   }

@@ -1,41 +1,55 @@
-import type { Outcome } from '../model/result.ts'
+import type { AddressOptions } from '../model/address.ts'
+import type { JobOutcome } from '../model/outcome.ts'
+import { versionFacts } from '../model/outcome.ts'
 import { isSameSpec, lastStableBefore } from '../model/versions.ts'
-import { conclude, targetOf } from '../release/conclude.ts'
-import { eachJob, type JobRun } from '../release/job-run.ts'
-import { readRefs } from '../release/jobs.ts'
-import type { Step } from '../release/step.ts'
+import { attempt, eachJob, isEnding } from '../release/attempt.ts'
+import type { RolloutOptions } from '../release/rollout.ts'
+import { rollOut } from '../release/rollout.ts'
+import type { JobSelection } from '../release/selection.ts'
+import { selectRefs } from '../release/selection.ts'
+import type { JobContext, Step } from '../release/step.ts'
+import { missingJobError } from '../release/step.ts'
+import { targetOf } from '../release/waiting.ts'
 import { checkAddressInputs } from '../services/address.ts'
-import { UserError } from '../support/errors.ts'
-import { revert as registerAgain } from '../writes/revert.ts'
+import { revertJob } from '../writes/revert.ts'
 
-export async function revert(step: Step): Promise<Outcome[]> {
-  return eachJob(step, await readRefs(step), revertJob)
+export interface RevertOptions {
+  selection: JobSelection
+  rollout: RolloutOptions & { addresses: AddressOptions }
 }
 
-async function revertJob(run: JobRun): Promise<void> {
-  const { api, result } = run
-  const { settings } = run.step
-  const versions = await api.versions(run.ref.id)
-  const current = versions[0] ?? run.missing()
+export async function revert(step: Step, options: RevertOptions): Promise<JobOutcome[]> {
+  return eachJob(step, await selectRefs(step, options.selection), (context) => revertOne(context, options))
+}
+
+async function revertOne(context: JobContext, { rollout }: RevertOptions): Promise<JobOutcome> {
+  const { api, ref, step } = context
+  const versions = await api.versions(ref.id)
+  const [current] = versions
+  if (!current) throw missingJobError(ref)
   const stable = lastStableBefore(versions, current.Version)
-  run.record(current)
-  if (!stable)
-    throw new UserError(
-      `There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`,
-    )
-  if (!run.isOneOfMany) checkAddressInputs([stable], settings)
-  if (settings.dryRun) {
-    result.changed = !isSameSpec(current, stable)
-    return run.end('successful', `dry run: version ${current.Version} would be reverted to version ${stable.Version}`)
+  if (!stable) {
+    const reason = `There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`
+    return { status: 'failed', cause: 'refused', reason, facts: versionFacts(current) }
+  }
+  if (!context.isOneOfMany) checkAddressInputs([stable], rollout.addresses)
+  if (step.isDryRun) {
+    const reason = `dry run: version ${current.Version} would be reverted to version ${stable.Version}`
+    return { status: 'successful', reason, facts: { ...versionFacts(current), changed: !isSameSpec(current, stable) } }
   }
 
-  run.activity = 'reverting the job, which Nomad may have received'
-  const registered = await registerAgain(api, current, stable)
-  run.record(registered.job, registered.evalId)
-  result.changed = registered.changed
-  result['rolled-back-to'] = stable.Version
+  const registered = await attempt(api, 'reverting the job, which Nomad may have received', () =>
+    revertJob(api, current, stable),
+  )
+  if (isEnding(registered)) return { ...registered, facts: versionFacts(current) }
+  const facts = {
+    ...versionFacts(registered.job, registered.evalId),
+    changed: registered.changed,
+    rolledBackTo: stable.Version,
+  }
   const what = `version ${stable.Version}'s spec is registered as version ${registered.job.Version}`
-  if (settings.detach) return run.end('submitted', what)
-  run.progress.note(what)
-  await conclude(run, targetOf(registered))
+  if (rollout.detach) return { status: 'submitted', reason: what, facts }
+  context.reporter.progress(what)
+  const outcome = await rollOut(context, targetOf(registered), rollout)
+  return { ...outcome, facts: { ...outcome.facts, ...facts } }
 }

@@ -1,8 +1,8 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http'
 import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
+import type { Reporter } from '../model/reporter.ts'
 import type { Connection } from '../nomad/connection.ts'
-import type { Log } from '../report/log.ts'
 import { UserError } from '../support/errors.ts'
 import { readTls } from './tls.ts'
 import type { Values } from './values.ts'
@@ -10,8 +10,8 @@ import type { Values } from './values.ts'
 /** The transport sets these itself. */
 const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/
 
-export function readConnection(values: Values, folder: string, log: Log): Connection {
-  const tls = readTls(values, folder, log)
+export function readConnection(values: Values, folder: string, reporter: Reporter): Connection {
+  const tls = readTls(values, folder, reporter)
   const typed = unquote(values.text('nomad-addr') ?? '')
   const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1]
   const hasTlsInputs = Boolean(tls.ca || tls.cert || tls.serverName || tls.skipVerify)
@@ -22,7 +22,8 @@ export function readConnection(values: Values, folder: string, log: Log): Connec
       `${values.source('nomad-addr')} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`,
     )
   }
-  if (!socketPath && !typed.includes('://')) log.info(`The address has no scheme, so it is taken as ${url.origin}.`)
+  if (!socketPath && !typed.includes('://'))
+    reporter.info(`The address has no scheme, so it is taken as ${url.origin}.`)
 
   const headers = readHeaders(values)
   const login = url.username ? unescapeUrl(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim()
@@ -36,7 +37,7 @@ export function readConnection(values: Values, folder: string, log: Log): Connec
       `${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`,
     )
   }
-  if (token) log.secrets.add(token)
+  if (token) reporter.secrets.add(token)
   const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, '').replace(/\/+$/, '')
   return { origin: url.origin, prefix, socketPath, headers, token, tls, env: values.env }
 }

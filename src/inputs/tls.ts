@@ -1,20 +1,21 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto'
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import type { Reporter } from '../model/reporter.ts'
 import type { Tls } from '../nomad/connection.ts'
-import type { Log } from '../report/log.ts'
 import { UserError } from '../support/errors.ts'
 import { decodeText } from '../support/text.ts'
 import type { InputName } from './table.ts'
 import type { Values } from './values.ts'
 
-export function readTls(values: Values, folder: string, log: Log): Tls {
+export function readTls(values: Values, folder: string, reporter: Reporter): Tls {
   const pem = (name: InputName): string | undefined => {
     const text = values.text(name)
     return text === undefined ? undefined : readPem(text, values.source(name), folder)
   }
   const key = pem('client-key')
-  for (const line of key?.split('\n') ?? []) if (!line.startsWith('-----') && line.length > 15) log.secrets.add(line)
+  for (const line of key?.split('\n') ?? [])
+    if (!line.startsWith('-----') && line.length > 15) reporter.secrets.add(line)
   const cert = pem('client-cert')
   const caPath = values.env.NOMAD_CAPATH?.trim()
   const ca = pem('ca-cert') ?? (caPath ? readPem(caPath, 'NOMAD_CAPATH', folder) : undefined)
@@ -40,7 +41,7 @@ export function readTls(values: Values, folder: string, log: Log): Tls {
 
   const skipVerify = values.boolean('tls-skip-verify')
   if (skipVerify) {
-    log.warning(
+    reporter.warning(
       `${values.source('tls-skip-verify')} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`,
     )
   }

@@ -7,3 +7,12 @@ export interface Endpoint {
 }
 
 export const ADDRESS_MODES = ['auto', 'allocation', 'public', 'consul'] as const
+
+export interface AddressOptions {
+  port: string | undefined
+  addressMode: (typeof ADDRESS_MODES)[number]
+  advertise: (Endpoint & { isTls: boolean }) | undefined
+  /** It is `tcp`, or a path that starts with a slash. */
+  probe: string | undefined
+  probeTimeoutMs: number
+}

@@ -17,3 +17,11 @@ export function isBatchWork({ Type }: JobDefinition): boolean {
 export function runsOnEveryNode({ Type }: JobDefinition): boolean {
   return Type === 'system' || Type === 'sysbatch'
 }
+
+/**
+ * Whether the job is worth an event stream. Batch work that has ended, and a system job's allocation that nothing
+ * replaces, can be garbage-collected before a query sees them.
+ */
+export function needsEventStream(job: JobDefinition): boolean {
+  return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job))
+}

@@ -1,9 +1,6 @@
 // What a step publishes about each job. The names are public.
 
-import type { Place } from '../support/errors.ts'
-import type { Command } from './command.ts'
 import type { Status } from './status.ts'
-import { isGreen } from './status.ts'
 
 export interface AllocationOutput {
   id: string
@@ -40,83 +37,49 @@ export interface Coverage {
   nodes: { node: string; eligible: boolean; reason: string }[]
 }
 
-/** One job's outputs. */
-export interface Result {
+/** One job's outputs. A value that does not apply, or is not known, is null. */
+export interface JobResult {
   status: Status
+  /** One line that says why. */
   message: string
-  'job-id': string | null
+  /** After `dispatch`, this is the child's ID. */
+  jobId: string | null
   namespace: string | null
-  'job-version': number | null
-  'job-modify-index': number | null
-  'eval-id': string | null
-  'ui-url': string | null
-  'exit-code': number | null
+  /** The version that was registered or judged. */
+  jobVersion: number | null
+  /** The stored job's `JobModifyIndex`, for `checkIndex`. */
+  jobModifyIndex: number | null
+  /** The evaluation that the change started. */
+  evalId: string | null
+  /** The job's page in Nomad's UI. */
+  uiUrl: string | null
+  /** It is 0 for successful batch work, and the failing task's code where that has one. */
+  exitCode: number | null
+  /** Whether the step made a new version, or in a plan or a dry run, would make one. */
   changed: boolean
-  'deployment-id': string | null
-  'deployment-status': string | null
+  deploymentId: string | null
+  /** Nomad's own status of that deployment. */
+  deploymentStatus: string | null
+  /** This version's allocations, without superseded and rescheduled ones. */
   allocations: AllocationOutput[]
+  /** Each running allocation's own `host:port`. */
   addresses: string[]
+  /** The best single address. */
   address: string | null
-  'address-stable': boolean
+  /** Whether both the host and the port of `address` survive a reschedule. */
+  addressStable: boolean
   services: ServiceOutput[]
-  'orphaned-services': OrphanOutput[]
-  'rolled-back-to': number | null
+  orphanedServices: OrphanOutput[]
+  /** The earlier version whose spec runs again. */
+  rolledBackTo: number | null
+  /** The plan, as text. */
   diff: string | null
+  /** The nodes that a system or sysbatch job runs on. */
   coverage?: Coverage
 }
 
-/** A result, and what the summary shows beside it. */
-export interface Outcome {
-  result: Result
-  timeline: { ms: number; text: string }[]
-  diagnosis: { title: string; text: string }[]
-  /** The jobspec that is at fault. */
-  place?: Place
-  /** It failed only because another job of the step did, so it gets no error of its own. */
-  isBystander?: boolean
-  /** There was nothing to do, among many jobs: not worth a line in the log or the summary. */
-  isQuiet?: boolean
-  /** The cluster and the job that a pull request comment is about. */
-  subject?: string
-}
-
-export interface Report {
-  /** Undefined where the inputs could not be read. */
-  command: Command | undefined
-  outcomes: Outcome[]
-  wantsComment: boolean
-  /** How long publishing may take. */
-  spareMs: number
-}
-
-/** Red until something shows otherwise. */
-export function emptyOutcome(status: Status = 'unknown', message = ''): Outcome {
-  const result: Result = {
-    status,
-    message,
-    'job-id': null,
-    namespace: null,
-    'job-version': null,
-    'job-modify-index': null,
-    'eval-id': null,
-    'ui-url': null,
-    'exit-code': null,
-    changed: false,
-    'deployment-id': null,
-    'deployment-status': null,
-    allocations: [],
-    addresses: [],
-    address: null,
-    'address-stable': false,
-    services: [],
-    'orphaned-services': [],
-    'rolled-back-to': null,
-    diff: null,
-  }
-  return { result, timeline: [], diagnosis: [] }
-}
-
-/** The result that decides the step's colour and its scalar outputs. */
-export function leadingResult({ outcomes }: Pick<Report, 'outcomes'>): Result {
-  return (outcomes.find(({ result }) => !isGreen(result.status)) ?? outcomes[0] ?? emptyOutcome()).result
+/** One part of a diagnosis. */
+export interface Section {
+  title: string
+  text: string
 }

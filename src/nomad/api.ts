@@ -1,6 +1,7 @@
 // Nomad's endpoints, in one namespace and region. Reads are never stale, and give null for a missing object.
 
 import type * as nomad from '../model/nomad.ts'
+import type { Scope } from '../model/outcome.ts'
 import { UserError } from '../support/errors.ts'
 import { within } from '../support/time.ts'
 import { jsonOf, listOf, objectWith } from './bodies.ts'
@@ -8,11 +9,6 @@ import type { Client, Reply, Request } from './client.ts'
 import { isNomadError, NomadError } from './faults.ts'
 import { slimAllocation, slimNode } from './slim.ts'
 import { type HttpReply, textOf } from './transport.ts'
-
-export interface Scope {
-  namespace: string
-  region: string | undefined
-}
 
 export interface Listing<T> {
   value: T[]
@@ -160,7 +156,7 @@ export class Api {
       undefined,
       textOf,
     )
-    await this.send({ ...request, method: 'DELETE' }).catch((error) => {
+    await this.send({ ...request, method: 'DELETE', isWrite: true }).catch((error) => {
       if (!isNomadError(error, /registration not found/)) throw error
     })
   }
@@ -260,7 +256,7 @@ export class Api {
     const body = { JobID: id, Meta: meta, Payload: payload?.toString('base64') }
     const path = `/v1/job/${encode(id)}/dispatch?idempotency_token=${token}`
     const request = this.writing(path, `dispatch job "${id}"`, body, objectWith<nomad.DispatchReply>('DispatchedJobID'))
-    return this.once({ ...request, needs: 'dispatch-job' })
+    return this.once({ ...request, needs: 'dispatch-job', isWrite: true })
   }
 
   forcePeriodic(id: string): Promise<nomad.WriteReply> {
@@ -299,7 +295,7 @@ export class Api {
   }
 
   private change(path: string, purpose: string, body: unknown): Request<nomad.WriteReply> {
-    return this.writing(path, purpose, body, objectWith<nomad.WriteReply>('EvalID'))
+    return { ...this.writing(path, purpose, body, objectWith<nomad.WriteReply>('EvalID')), isWrite: true }
   }
 
   private send<T>(request: Request<T>): Promise<Reply<T>> {

@@ -1,7 +1,8 @@
 // Requests that end in Nomad's own answer: retries, the token, and the limits on waiting and on connections.
+
 import pLimit from 'p-limit'
 import pRetry from 'p-retry'
-import type { Log } from '../report/log.ts'
+import type { Reporter } from '../model/reporter.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { formatDuration, sleep, within } from '../support/time.ts'
@@ -20,6 +21,8 @@ export interface Request<T> {
   purpose: string
   /** The ACL capability that it takes. */
   needs?: string
+  /** It changes the cluster. Parsing and planning are POSTs that do not. */
+  isWrite?: boolean
   /** Sent without a token. */
   anonymous?: boolean
   /** How long the server may hold it before it answers. */
@@ -56,13 +59,15 @@ const COMPLAINT_INTERVAL_MS = 30_000
 export class Client {
   readonly address: string
   login: Login | undefined
+  /** In a dry run the Api refuses every write, so that no command can make one by mistake. */
+  isDryRun = false
   /** Why the latest request failed, until one succeeds. */
   trouble: string | undefined
   /** The server's clock less ours, never overstated. */
   clockOffsetMs: number = Number.NEGATIVE_INFINITY
   private readonly connection: Connection
   private readonly transport: Transport
-  private readonly log: Log
+  private readonly reporter: Reporter
   private readonly slots: ReturnType<typeof pLimit>
   private readonly polls = pLimit(4)
   private readonly complaints = new Map<string, number>()
@@ -72,13 +77,18 @@ export class Client {
   /** By Nomad itself, as opposed to a proxy. */
   private hasAnswered = false
 
-  constructor(connection: Connection, budget: Budget, log: Log) {
+  constructor(connection: Connection, budget: Budget, reporter: Reporter) {
     this.address = addressOf(connection)
     this.connection = connection
     this.transport = new Transport(connection, budget.connections)
     this.slots = pLimit(Math.min(8, budget.connections - budget.held))
     this.freeHolds = budget.held
-    this.log = log
+    this.reporter = reporter
+  }
+
+  /** Closes every connection. */
+  close(): Promise<void> {
+    return this.transport.close()
   }
 
   /** For requests that do no harm when sent twice. */
@@ -135,6 +145,7 @@ export class Client {
 
   /** One try. Throws a `TransientError` where another is worth it. */
   async once<T>(request: Request<T>, signal: AbortSignal, attempt = 1): Promise<Reply<T>> {
+    if (request.isWrite && this.isDryRun) throw new UserError(`A dry run does not ${request.purpose}.`)
     const token = request.anonymous ? undefined : this.login ? await this.login.token(signal) : this.connection.token
     const exchange = (): Promise<Reply<T>> => {
       signal.throwIfAborted()
@@ -256,6 +267,6 @@ export class Client {
   private complain(cause: string): void {
     if (Date.now() - (this.complaints.get(cause) ?? 0) < COMPLAINT_INTERVAL_MS) return
     this.complaints.set(cause, Date.now())
-    this.log.info(`No good answer from Nomad (${cause}); trying again.`)
+    this.reporter.info(`No good answer from Nomad (${cause}); trying again.`)
   }
 }

@@ -38,6 +38,10 @@ export class Transport {
     this.pool = openPool(connection, connections)
   }
 
+  close(): Promise<void> {
+    return this.pool.destroy()
+  }
+
   async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
     const { origin, prefix } = this.connection
     const { method, body, token, compress } = request

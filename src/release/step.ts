@@ -1,45 +1,62 @@
-import type { Host } from '../host.ts'
-import { readConnection } from '../inputs/connection.ts'
-import type { Settings } from '../inputs/settings.ts'
-import type { Values } from '../inputs/values.ts'
-import { Api } from '../nomad/api.ts'
-import { type Budget, Client } from '../nomad/client.ts'
-import { Login } from '../nomad/login.ts'
-import { NodeDirectory } from '../nomad/nodes.ts'
-import type { Log } from '../report/log.ts'
-import { UserError } from '../support/errors.ts'
-import { type Deadline, startDeadline } from '../support/time.ts'
+// What a command works with: the step as a whole, and each of its jobs.
 
-/** What every command works with. */
+import type { Job } from '../model/nomad.ts'
+import type { JobName, JobRef } from '../model/outcome.ts'
+import type { Reporter } from '../model/reporter.ts'
+import type { Api } from '../nomad/api.ts'
+import type { NodeDirectory } from '../nomad/nodes.ts'
+import { UserError } from '../support/errors.ts'
+import type { Deadline } from '../support/time.ts'
+import type { Journal } from './journal.ts'
+
 export interface Step {
-  settings: Settings
-  values: Values
-  host: Host
-  log: Log
-  deadline: Deadline
-  /** In the namespace and region that the inputs name, until the deadline. */
+  /** It speaks to the namespace and region that the inputs name, until the deadline. */
   api: Api
   nodes: NodeDirectory
+  reporter: Reporter
+  deadline: Deadline
+  /** It aborts when the user or the CI system cancels the step. */
+  cancellation: AbortSignal
+  journal: Journal
+  env: NodeJS.ProcessEnv
+  /** The folder that jobspecs may read from, and that file names in messages are relative to. */
+  workspace: string
+  isDryRun: boolean
 }
 
-/** What is not held by blocking queries serves plain requests, event streams and logs. */
-const BUDGETS: Record<'heal' | 'other', Budget> = {
-  heal: { connections: 14, held: 6 },
-  other: { connections: 42, held: 24 },
+/** One job of a step. Its `api` speaks to the job's namespace and region, and its `reporter` names the job. */
+export interface JobContext extends JobName {
+  step: Step
+  api: Api
+  reporter: Reporter
+  deadline: Deadline
+  isOneOfMany: boolean
 }
 
-export function openStep(settings: Settings, values: Values, host: Host, log: Log): Step {
-  const connection = readConnection(values, settings.workingDirectory, log)
-  const client = new Client(connection, settings.command === 'heal' ? BUDGETS.heal : BUDGETS.other, log)
-  const method = values.text('auth-method')
-  if (method) client.login = new Login(client, method, () => idToken(values, host), log.secrets)
-  const deadline = startDeadline(settings.timeoutMs, host.cancellation, performance.now())
-  const api = new Api(client, { namespace: settings.namespace ?? 'default', region: settings.region }, deadline.signal)
-  return { settings, values, host, log, deadline, api, nodes: new NodeDirectory() }
+/** `refs` are all the jobs of the step. */
+export function contextOf(step: Step, ref: JobRef, refs: readonly JobRef[]): JobContext {
+  const { id, namespace, region } = ref
+  const spansNamespaces = refs.some((each) => each.namespace !== namespace)
+  const hasTwin = refs.some((each) => each.id === id && each.namespace === namespace && each.region !== region)
+  const reporter = step.reporter.about(
+    `${id}${spansNamespaces ? `@${namespace}` : ''}${hasTwin && region ? ` in ${region}` : ''}`,
+  )
+  const api = step.api.in({ namespace, region })
+  return { step, ref, label: reporter.job ?? id, api, reporter, deadline: step.deadline, isOneOfMany: refs.length > 1 }
 }
 
-async function idToken(values: Values, host: Host): Promise<string> {
-  const token = values.text('id-token') ?? (await host.idToken?.(values.text('audience')))
-  if (!token) throw new UserError('`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.')
-  return token
+/** The job's Api for the moment after the deadline, which is there to find out what went wrong. */
+export function graceApi({ api, deadline }: JobContext): Api {
+  return api.until(deadline.grace)
+}
+
+/** The job as it is stored now. That there is none is the user's mistake. */
+export async function requireJob({ api, ref }: JobContext): Promise<Job> {
+  const { value } = await api.job(ref.id)
+  if (!value) throw missingJobError(ref)
+  return value
+}
+
+export function missingJobError({ id, namespace }: JobRef): UserError {
+  return new UserError(`There is no job "${id}" in namespace "${namespace}". Check \`job\` and \`namespace\`.`)
 }

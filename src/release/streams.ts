@@ -1,22 +1,37 @@
+// Which jobs of a step get an event stream.
+
+import { needsEventStream } from '../model/job.ts'
+import type { JobDefinition } from '../model/nomad.ts'
 import { EventStream } from '../nomad/events.ts'
 import { groupBy } from '../support/collections.ts'
-import type { JobRun } from './job-run.ts'
+import type { JobContext } from './step.ts'
 
-/** Each holds a connection. Further jobs make do with blocking queries. */
+/** Each stream holds a connection. Further jobs make do with blocking queries. */
 export const STREAM_LIMIT = 4
 
-/** One event stream for each namespace and region among the runs. `index` is of a read made before the write. */
-export async function openStreams(wants: readonly { run: JobRun; index: number }[]): Promise<Map<JobRun, EventStream>> {
-  const groups = [...groupBy(wants, ({ run }) => JSON.stringify(run.api.scope)).values()].slice(0, STREAM_LIMIT)
+export interface StreamRequest {
+  context: JobContext
+  job: JobDefinition
+  /** The index from which events are wanted: that of a read made before the write. */
+  index: number
+}
+
+/** Opens one stream for each namespace and region among the jobs that need one. */
+export async function openStreams(requests: readonly StreamRequest[]): Promise<Map<JobContext, EventStream>> {
+  const wanted = requests.filter(({ job }) => needsEventStream(job))
+  const groups = [...groupBy(wanted, ({ context }) => JSON.stringify(context.api.scope)).values()].slice(
+    0,
+    STREAM_LIMIT,
+  )
   const opened = groups.map(async (group) => {
     const [first] = group
     if (!first) return []
     const stream = await EventStream.open(
-      first.run.api,
-      group.map(({ run }) => run.ref.id),
-      Math.max(...group.map(({ index }) => index)),
+      first.context.api,
+      group.map(({ context }) => context.ref.id),
+      Math.min(...group.map(({ index }) => index)),
     )
-    return group.map(({ run }): [JobRun, EventStream] => [run, stream])
+    return group.map(({ context }): [JobContext, EventStream] => [context, stream])
   })
   return new Map((await Promise.all(opened)).flat())
 }

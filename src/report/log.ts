@@ -1,72 +1,79 @@
-import { stripVTControlCharacters } from 'node:util'
-import type { Host, Level } from '../host.ts'
+// The log: a step's events, and its last word on each job, as lines for a host to write.
+
+import type { StepEvent } from '../model/events.ts'
+import { isGreen } from '../model/status.ts'
+import { disarmCommands } from '../support/clean.ts'
 import type { Place } from '../support/errors.ts'
-import type { Secrets } from '../support/secrets.ts'
+import { timeStamp } from '../support/time.ts'
+import { count, shortId } from '../support/words.ts'
+import type { StepReport } from './step-report.ts'
 
-/** The one way to the host's log: nothing passes that is a secret, or that a CI runner would obey. */
-export class Log {
-  readonly secrets: Secrets
-  private readonly host: Host
-  private readonly prefix: string
+export type Level = 'notice' | 'warning' | 'error'
 
-  constructor(host: Host, secrets: Secrets, prefix = '') {
-    this.host = host
-    this.secrets = secrets
-    this.prefix = prefix
-  }
+/** How a host writes its log. The text that it gets is clean already. */
+export interface LogWriter {
+  info(line: string, isGoodNews?: boolean): void
+  annotate(level: Level, text: string, place?: Place): void
+  /** Writes lines that belong together under a title. */
+  group(title: string, lines: readonly string[]): void
+  /** Shows what a job waits for now, or nothing once it is done. */
+  waiting?(job: string, line: string | undefined): void
+  mask?(secret: string): void
+}
 
-  /** A log whose every line names the job. */
-  about(job: string): Log {
-    return new Log(this.host, this.secrets, `${job}: `)
-  }
-
-  info(text: string): void {
-    for (const line of text === '' ? [] : this.clean(text).split('\n')) this.host.info(this.line(line))
-  }
-
-  /** The last word on a job that went well. */
-  verdict(text: string): void {
-    this.host.info(this.line(text), true)
-  }
-
-  notice(text: string): void {
-    this.annotate('notice', text)
-  }
-
-  warning(text: string): void {
-    this.annotate('warning', text)
-  }
-
-  annotate(level: Level, text: string, place?: Place): void {
-    this.host.annotate(level, this.clean(this.prefix + text), place && { ...place, file: this.clean(place.file) })
-  }
-
-  group(title: string, text: string): void {
-    this.host.group(this.line(title), this.clean(text).split('\n'))
-  }
-
-  waiting(reason: string | undefined): void {
-    this.host.waiting?.(this.prefix, reason && this.line(reason))
-  }
-
-  /** Text that is fit to show anywhere, line breaks kept. */
-  clean(text: string): string {
-    // Redacting twice catches a secret that holds control characters, and one that they split.
-    return defuse(this.secrets.redact(printable(this.secrets.redact(text))))
-  }
-
-  private line(text: string): string {
-    return this.clean(this.prefix + text).replaceAll('\n', ' ')
+export function logEvent(writer: LogWriter, event: StepEvent): void {
+  const { job } = event
+  switch (event.type) {
+    case 'secret':
+      writer.mask?.(event.value)
+      break
+    case 'info':
+      writeLines(writer, job, event.text)
+      break
+    case 'progress':
+      writeLines(writer, job, `${timeStamp(event.elapsedMs)} ${event.text}`)
+      break
+    case 'task-log':
+      writer.info(lineOf(job, `${shortId(event.allocationId)} ${event.task} ${event.stream} | ${event.text}`))
+      break
+    case 'waiting':
+      writer.waiting?.(job ?? '', event.text && lineOf(job, event.text))
+      break
+    case 'diagnosis':
+    case 'details':
+      writer.group(lineOf(job, event.title), event.text.split('\n'))
+      break
+    default:
+      writer.annotate(event.type, withJob(job, event.text))
   }
 }
 
-function printable(text: string): string {
-  return stripVTControlCharacters(text)
-    .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
-    .replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufeff]/gu, '')
+/** Writes a line for each green job, and one error annotation for each red one. */
+export function logResults(writer: LogWriter, { jobs, reporter }: StepReport): void {
+  const quiet = jobs.length > 1 ? jobs.filter((each) => each.isQuiet) : []
+  if (quiet.length > 0) writer.info(`${count(quiet.length, 'job')} needed nothing.`)
+  for (const { result, place, isBystander, isQuiet } of jobs) {
+    const job = result.jobId === null ? undefined : reporter.clean(result.jobId)
+    const text = `${result.status}: ${result.message}`
+    if (isBystander) writer.info(lineOf(job, 'not registered'))
+    else if (!isGreen(result.status)) {
+      const file = place && { ...place, file: reporter.clean(place.file) }
+      writer.annotate('error', job === undefined ? result.message : withJob(job, text), file)
+    } else if (!isQuiet || quiet.length === 0) {
+      writer.info(lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text), true)
+    }
+  }
 }
 
-/** GitHub obeys `::command` at a line's start and `##[command]` anywhere; Azure and TeamCity, `##word[`. */
-function defuse(text: string): string {
-  return text.replace(/^([^\S\n]*):(?=:)/gm, '$1: ').replace(/##(vso|teamcity)?\[/gi, '## $1[')
+function writeLines(writer: LogWriter, job: string | undefined, text: string): void {
+  for (const line of text === '' ? [] : text.split('\n')) writer.info(lineOf(job, line))
+}
+
+function lineOf(job: string | undefined, text: string): string {
+  return disarmCommands(withJob(job, text).replaceAll('\n', ' '))
+}
+
+/** Two clean texts can form a workflow command where they are joined. */
+function withJob(job: string | undefined, text: string): string {
+  return job === undefined ? text : disarmCommands(`${job}: ${text}`)
 }

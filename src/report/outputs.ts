@@ -1,6 +1,10 @@
-import { leadingResult, type Report, type Result } from '../model/result.ts'
+// The one list of outputs, from which action.yml and the reference are made, and their values.
+import type { JobResult } from '../model/result.ts'
 import { STATUSES } from '../model/status.ts'
 import { sum } from '../support/collections.ts'
+import { kebabCase } from '../support/words.ts'
+import type { StepReport } from './step-report.ts'
+import { leadingResult } from './step-report.ts'
 
 // biome-ignore format: a table reads best with one row a line
 export const OUTPUTS = {
@@ -28,15 +32,35 @@ export const OUTPUTS = {
   'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
 } as const
 
-export type OutputName = keyof typeof OUTPUTS
-export type Outputs = Omit<Result, 'coverage'> & { results: Result[]; 'results-file': string | null }
+/** The outputs of a step. With several jobs, the scalar ones describe the job that decides the step's colour. */
+export interface StepResult extends Omit<JobResult, 'coverage'> {
+  /** One result for each job, in input order. */
+  results: JobResult[]
+}
 
-/** With native values. */
-export function outputsOf(report: Pick<Report, 'outcomes'>, resultsFile: string | null): Outputs {
-  const results = report.outcomes.map(({ result }) => result)
+/** The outputs with native values, under the names that the action and the CLI give them. */
+export type Outputs = Record<string, unknown> & Pick<JobResult, 'status' | 'message'>
+
+export function stepResultOf(report: Pick<StepReport, 'jobs'>): StepResult {
+  const results = report.jobs.map(({ result }) => result)
   const { coverage: _, ...leading } = leadingResult(report)
-  const orphans = new Map(results.flatMap((each) => each['orphaned-services']).map((orphan) => [orphan.id, orphan]))
-  return { ...leading, 'orphaned-services': [...orphans.values()], results, 'results-file': resultsFile }
+  const orphans = new Map(results.flatMap((each) => each.orphanedServices).map((orphan) => [orphan.id, orphan]))
+  return { ...leading, orphanedServices: [...orphans.values()], results }
+}
+
+export function outputsOf(report: Pick<StepReport, 'jobs'>, resultsFile: string | null): Outputs {
+  const result = stepResultOf(report)
+  const { status, message } = result
+  return { ...withKebabKeys(result), status, message, results: resultsOf(report), 'results-file': resultsFile }
+}
+
+/** The `results` output, which is also the content of the results file. */
+export function resultsOf({ jobs }: Pick<StepReport, 'jobs'>): Record<string, unknown>[] {
+  return jobs.map(({ result }) => withKebabKeys(result))
+}
+
+function withKebabKeys(values: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [kebabCase(name), value]))
 }
 
 export function asText(value: unknown): string {

@@ -1,11 +1,12 @@
 // The job summary and the pull request comment, as Markdown.
 
-import type { Outcome, Report, Result } from '../model/result.ts'
+import type { JobResult } from '../model/result.ts'
 import { isGreen, type Status } from '../model/status.ts'
 import { groupBy } from '../support/collections.ts'
 import { elapsed } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
 import { block, code, details, link, table, text } from './markdown.ts'
+import type { JobReport, StepReport } from './step-report.ts'
 
 /** GitHub drops a summary over 1 MiB, and refuses a comment over 65,536 characters. */
 const SUMMARY_BYTES = 1_000_000
@@ -29,27 +30,27 @@ interface Room {
   characters: number
 }
 
-export function renderSummary({ command, outcomes }: Pick<Report, 'command' | 'outcomes'>): string {
-  const isRed = ({ result }: Outcome): number => Number(!isGreen(result.status))
-  const shown = outcomes
-    .filter((each) => !each.isBystander && (!each.isQuiet || outcomes.length === 1))
+export function renderSummary({ command, jobs }: Pick<StepReport, 'command' | 'jobs'>): string {
+  const isRed = ({ result }: JobReport): number => Number(!isGreen(result.status))
+  const shown = jobs
+    .filter((each) => !each.isBystander && (!each.isQuiet || jobs.length === 1))
     .sort((a, b) => isRed(b) - isRed(a))
   return fit(SUMMARY_BYTES, (room) => [
-    outcomes.length > 1 && overview(command, outcomes, room),
-    ...shown.slice(0, room.rows).flatMap((outcome) => [
-      ...verdict(command, outcome.result),
-      ...outcome.diagnosis.flatMap((section) => [
+    jobs.length > 1 && overview(command, jobs, room),
+    ...shown.slice(0, room.rows).flatMap((job) => [
+      ...verdict(command, job.result),
+      ...job.diagnosis.flatMap((section) => [
         `**${text(section.title)}**`,
         section.text && block(tail(section.text, room)),
       ]),
-      ...state(outcome.result, room),
-      outcome.timeline.length > 0 &&
+      ...state(job.result, room),
+      job.timeline.length > 0 &&
         details(
           'Timeline',
           table(
             ['Time', 'What happened'],
             ends(
-              outcome.timeline.map((each) => [elapsed(each.ms), text(each.text)]),
+              job.timeline.map((each) => [elapsed(each.ms), text(each.text)]),
               room,
             ),
           ),
@@ -59,7 +60,7 @@ export function renderSummary({ command, outcomes }: Pick<Report, 'command' | 'o
 }
 
 /** Without task logs: the runner masks the workflow's other secrets in a summary, but not in a comment. */
-export function renderComment(command: Report['command'], { result }: Outcome, runUrl: string | null): string {
+export function renderComment(command: StepReport['command'], { result }: JobReport, runUrl: string | null): string {
   return fit(COMMENT_BYTES, (room) => [
     ...verdict(command, result),
     ...state(result, { ...room, rows: Math.min(room.rows, 10) }),
@@ -81,42 +82,42 @@ function fit(bytes: number, render: (room: Room) => Piece[]): string {
   }
 }
 
-function overview(command: Report['command'], outcomes: readonly Outcome[], room: Room): string {
-  const red = outcomes.filter(({ result }) => !isGreen(result.status)).length
-  const title = `## Nomad ${command}: ${red > 0 ? `${red} of ${count(outcomes.length, 'job')} did not succeed` : count(outcomes.length, 'job')}`
-  const rows = outcomes.map(({ result }) => [
-    link(code(result['job-id'] ?? '-'), result['ui-url']),
+function overview(command: StepReport['command'], jobs: readonly JobReport[], room: Room): string {
+  const red = jobs.filter(({ result }) => !isGreen(result.status)).length
+  const title = `## Nomad ${command}: ${red > 0 ? `${red} of ${count(jobs.length, 'job')} did not succeed` : count(jobs.length, 'job')}`
+  const rows = jobs.map(({ result }) => [
+    link(code(result.jobId ?? '-'), result.uiUrl),
     `${ICONS[result.status]} ${result.status}`,
     text(result.message),
   ])
   return `${title}\n\n${table(['Job', 'Status', 'Why'], first(rows, room))}`
 }
 
-function verdict(command: Report['command'], result: Result): Piece[] {
-  const id = result['job-id']
-  const url = result['ui-url']
-  const deployment = result['deployment-id']
+function verdict(command: StepReport['command'], result: JobResult): Piece[] {
+  const id = result.jobId
+  const url = result.uiUrl
+  const deployment = result.deploymentId
   const facts = [
     result.namespace !== null && `Namespace ${code(result.namespace)}`,
-    result['job-version'] !== null && link(`version ${result['job-version']}`, page(url, '/versions')),
+    result.jobVersion !== null && link(`version ${result.jobVersion}`, page(url, '/versions')),
     deployment &&
-      `deployment ${link(code(shortId(deployment)), page(url, '/deployments'))} ${text(result['deployment-status'] ?? '')}`,
-    result['exit-code'] !== null && `exit code ${result['exit-code']}`,
-    result['rolled-back-to'] !== null && `rolled back to version ${result['rolled-back-to']}`,
+      `deployment ${link(code(shortId(deployment)), page(url, '/deployments'))} ${text(result.deploymentStatus ?? '')}`,
+    result.exitCode !== null && `exit code ${result.exitCode}`,
+    result.rolledBackTo !== null && `rolled back to version ${result.rolledBackTo}`,
     url && link('open in Nomad', url),
   ]
   return [
     `### ${ICONS[result.status]} ${id === null ? 'Nomad' : code(id)} ${command ?? 'step'}: ${result.status}`,
     text(result.message),
     facts.filter(Boolean).join(' · '),
-    result.address && `**Address:** ${code(result.address)} (${result['address-stable'] ? 'stable' : 'short-lived'})`,
+    result.address && `**Address:** ${code(result.address)} (${result.addressStable ? 'stable' : 'short-lived'})`,
   ]
 }
 
-function state(result: Result, room: Room): Piece[] {
+function state(result: JobResult, room: Room): Piece[] {
   const { allocations, coverage, diff } = result
-  const orphans = result['orphaned-services']
-  const base = result['ui-url']
+  const orphans = result.orphanedServices
+  const base = result.uiUrl
   const rows = [...groupBy(allocations, (each) => each.group)].flatMap(([group, members]) =>
     members.map((alloc, at) => [
       at === 0

@@ -1,14 +1,12 @@
 // Which address to hand out. No I/O.
+
 import { isIP } from 'node:net'
-import type { Settings } from '../inputs/settings.ts'
-import type { Endpoint } from '../model/address.ts'
+import type { AddressOptions, Endpoint } from '../model/address.ts'
 import { groupOf } from '../model/allocation.ts'
 import type { Allocation, Job, JobDefinition, Node } from '../model/nomad.ts'
 import { UserError } from '../support/errors.ts'
 import { consulName, type Declared, interpolate, servicesOf, survivesReschedule } from './catalog.ts'
 import { boundPorts, defaultLabel, formatEndpoint, isStatic, labelsOf, reachOf } from './ports.ts'
-
-export type AddressInputs = Pick<Settings, 'port' | 'addressMode' | 'advertise' | 'probe'>
 
 export interface Choice {
   /** Each running allocation's own. */
@@ -29,7 +27,7 @@ const PUBLIC_ATTRIBUTES = [
 /** Refuses inputs that none of the jobs can satisfy. In a step of several jobs, each input may suit only some. */
 export function checkAddressInputs(
   jobs: readonly JobDefinition[],
-  { port, probe, addressMode, advertise }: AddressInputs,
+  { port, probe, addressMode, advertise }: AddressOptions,
 ): void {
   const labels = [...new Set(jobs.flatMap(labelsOf))]
   const subject = jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have'
@@ -50,7 +48,7 @@ export function checkAddressInputs(
   }
 }
 
-export function labelFor(job: JobDefinition, { port }: AddressInputs): string | undefined {
+export function labelFor(job: JobDefinition, { port }: AddressOptions): string | undefined {
   if (port === undefined) return defaultLabel(job)
   return labelsOf(job).includes(port) ? port : undefined
 }
@@ -69,7 +67,7 @@ export function chooseAddress(
   job: Job,
   running: readonly Allocation[],
   nodes: ReadonlyMap<string, Node | undefined>,
-  inputs: AddressInputs,
+  inputs: AddressOptions,
 ): Choice {
   const { addressMode, advertise } = inputs
   const label = labelFor(job, inputs)

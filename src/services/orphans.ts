@@ -3,9 +3,9 @@
 
 import { hasEnded } from '../model/allocation.ts'
 import type { Allocation, Registration } from '../model/nomad.ts'
+import type { Reporter } from '../model/reporter.ts'
 import type { OrphanOutput } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Log } from '../report/log.ts'
 import { messageOf } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
 import { count, some } from '../support/words.ts'
@@ -28,13 +28,13 @@ export async function findOrphans(
   api: Api,
   registrations: readonly Registration[],
   listed: readonly Allocation[],
-  log: Log,
+  reporter: Reporter,
 ): Promise<Registration[]> {
   let suspects = withoutLive(registrations, listed)
   if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD) {
     suspects = withoutLive(suspects, await api.namespaceAllocations())
   }
-  const found = await withDeadAllocation(api, suspects, log)
+  const found = await withDeadAllocation(api, suspects, reporter)
   if (found.length === 0) return []
 
   await sleep(RECHECK_MS, api.signal)
@@ -46,7 +46,7 @@ export async function findOrphans(
   return withDeadAllocation(
     api,
     again.filter((each) => ids.has(each.ID)),
-    log,
+    reporter,
   )
 }
 
@@ -55,7 +55,7 @@ export async function settleOrphans(
   api: Api,
   orphans: readonly Registration[],
   prune: boolean,
-  log: Log,
+  reporter: Reporter,
 ): Promise<OrphanOutput[]> {
   const troubles = new Set<string>()
   const remove = (orphan: Registration): Promise<boolean> =>
@@ -90,8 +90,10 @@ export async function settleOrphans(
       : prune
         ? ` ${some([...troubles], 1)}`
         : ' Traffic may still be sent there; `prune-services` deletes them.'
-    log.warning(`${fate} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`)
-    if (lines.length > 20) log.group('All of those registrations', lines.join('\n'))
+    reporter.warning(
+      `${fate} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`,
+    )
+    if (lines.length > 20) reporter.details('All of those registrations', lines.join('\n'))
   }
   return outputs
 }
@@ -101,7 +103,11 @@ function withoutLive(registrations: readonly Registration[], allocations: readon
   return registrations.filter((each) => !live.has(each.AllocID))
 }
 
-async function withDeadAllocation(api: Api, registrations: readonly Registration[], log: Log): Promise<Registration[]> {
+async function withDeadAllocation(
+  api: Api,
+  registrations: readonly Registration[],
+  reporter: Reporter,
+): Promise<Registration[]> {
   const ids = [...new Set(registrations.map((each) => each.AllocID))]
   const dead = new Set<string>()
   const troubles: string[] = []
@@ -120,7 +126,7 @@ async function withDeadAllocation(api: Api, registrations: readonly Registration
   }
   await Promise.all(Array.from({ length: 6 }, work))
   if (troubles.length > 0)
-    log.warning(
+    reporter.warning(
       `Keeping the registrations of ${count(troubles.length, 'allocation')} that could not be read: ${troubles[0]}`,
     )
   return registrations.filter((each) => dead.has(each.AllocID))

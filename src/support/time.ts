@@ -32,9 +32,11 @@ export function startDeadline(limitMs: number, cancellation: AbortSignal, spentM
     setTimeout(() => grace.abort(main.signal.reason), GRACE_MS[reason.status]).unref()
   }
   const timedOut = new Interruption('timed-out', `Timed out after ${formatDuration(limitMs)}`)
-  setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref()
-  whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')))
+  const timer = setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref()
+  const release = whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')))
   const end = (): void => {
+    clearTimeout(timer)
+    release()
     main.abort(DONE)
     grace.abort(DONE)
   }
@@ -68,7 +70,7 @@ export async function within<T>(
   }
 }
 
-/** The reason for ending work that is no longer needed. Shared, because making an error is slow. */
+/** The reason for ending work that is no longer needed. It is made once, because making an error is slow. */
 export const DONE: Interruption = new Interruption('cancelled', 'No longer needed')
 
 /** Settles as `promise` does, or rejects with the signal's reason the moment that it aborts. */
@@ -94,7 +96,7 @@ export class Notifier {
     for (const wake of this.sleepers) wake()
   }
 
-  /** Returns at the next ring or after `ms`, whichever is first. */
+  /** Returns at the next notification or after `ms`, whichever is first. */
   wait(ms: number, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted()
     return new Promise((resolve, reject) => {
@@ -128,6 +130,10 @@ export function formatDuration(ms: number): string {
 }
 
 /** The time since the step began. */
-export function elapsed(ms: number = performance.now()): string {
+export function elapsed(ms: number): string {
   return ms < 59_950 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms)
+}
+
+export function timeStamp(ms: number): string {
+  return `[${elapsed(ms).padStart(5)}]`
 }

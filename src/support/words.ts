@@ -24,3 +24,8 @@ export function some(items: readonly string[], limit = 3, separator = '; '): str
   const more = items.length > limit ? [`and ${items.length - limit} more`] : []
   return [...items.slice(0, limit), ...more].join(separator)
 }
+
+/** Turns `jobVersion` into `job-version`. */
+export function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)
+}

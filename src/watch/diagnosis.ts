@@ -3,17 +3,15 @@
 import { groupOf, hasSucceeded, nameOf } from '../model/allocation.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { Allocation, TaskState } from '../model/nomad.ts'
-import type { Outcome } from '../model/result.ts'
+import type { Reporter } from '../model/reporter.ts'
+import type { Section } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Log } from '../report/log.ts'
 import { messageOf } from '../support/errors.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
 import { causeOf } from '../verdict/cause.ts'
 import type { SeenAllocation } from '../verdict/snapshot.ts'
 import type { View } from '../verdict/view.ts'
-
-type Section = Outcome['diagnosis'][number]
 
 /** Allocations that fail alike are explained once, and only this many kinds. */
 const KIND_LIMIT = 3
@@ -25,7 +23,7 @@ export async function diagnose(
   view: View,
   culprit: SeenAllocation | undefined,
   logLines: number,
-  log: Log,
+  reporter: Reporter,
 ): Promise<Section[]> {
   const placement = view.obstacles.length > 0 ? [{ title: 'Placement', text: view.obstacles.join('\n') }] : []
   const sections = await Promise.all(
@@ -39,7 +37,7 @@ export async function diagnose(
       const events = tasks.flatMap(([name, state]) => eventLines(state, tasks.length > 1 ? `${name}: ` : ''))
       const started = tasks.filter(([, state]) => hasStarted(state)).slice(0, KIND_LIMIT)
       const logs =
-        logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, log))) : []
+        logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, reporter))) : []
       return [{ title, text: events.join('\n') }, ...logs.flat()]
     }),
   )
@@ -84,7 +82,7 @@ function eventLines({ Events }: TaskState, prefix: string): string[] {
   })
 }
 
-async function tails(api: Api, alloc: Allocation, task: string, lines: number, log: Log): Promise<Section[]> {
+async function tails(api: Api, alloc: Allocation, task: string, lines: number, reporter: Reporter): Promise<Section[]> {
   const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE))
   const name = `task "${task}" in allocation ${shortId(alloc.ID)}`
   try {
@@ -92,12 +90,12 @@ async function tails(api: Api, alloc: Allocation, task: string, lines: number, l
     const texts = await api.briefly((brief) =>
       Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))),
     )
-    if (texts.every((text) => text === null)) log.warning(`Nomad no longer has the logs of ${name}.`)
+    if (texts.every((text) => text === null)) reporter.warning(`Nomad no longer has the logs of ${name}.`)
     return texts.flatMap((text, at) =>
       text?.trim() ? [{ title: `${types[at]} of ${name}`, text: lastLines(text, lines, bytes) }] : [],
     )
   } catch (error) {
-    log.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`)
+    reporter.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`)
     return []
   }
 }

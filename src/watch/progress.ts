@@ -1,57 +1,45 @@
-import type { Outcome } from '../model/result.ts'
-import type { Log } from '../report/log.ts'
-import { elapsed } from '../support/time.ts'
+import type { Reporter } from '../model/reporter.ts'
+import { timeStamp } from '../support/time.ts'
 
-/** The parts of a job arrive one by one, so a state that lasts less than this was never really there. */
-const SETTLE_MS = 120
+/** The parts of a job arrive one by one, so a state that lasts less than this is not worth a line. */
+const DEBOUNCE_MS = 120
 const HEARTBEAT_MS = 60_000
 
-/** One line for each change in what a job waits for, a rare heartbeat, and the timeline for the summary. */
+/** Reports each change in what a job waits for, and says once a minute that nothing has changed. */
 export class Progress {
-  readonly log: Log
   /** What the job waits for now. */
   reason: string | undefined
-  private readonly timeline: Outcome['timeline']
+  private readonly reporter: Reporter
   private shown: string | undefined
-  private settling: NodeJS.Timeout | undefined
+  private debounce: NodeJS.Timeout | undefined
   private heartbeat: NodeJS.Timeout | undefined
 
-  constructor(log: Log, timeline: Outcome['timeline']) {
-    this.log = log
-    this.timeline = timeline
+  constructor(reporter: Reporter) {
+    this.reporter = reporter
   }
 
   report(reason: string): void {
     this.reason = reason
-    this.settling ??= setTimeout(() => this.show(), SETTLE_MS).unref()
-  }
-
-  /** Something that happened, as opposed to something awaited. */
-  note(text: string): void {
-    this.timeline.push({ ms: performance.now(), text: this.log.clean(text) })
-    this.log.info(`${stamp()} ${text}`)
+    this.debounce ??= setTimeout(() => this.show(), DEBOUNCE_MS).unref()
   }
 
   pause(): void {
-    clearTimeout(this.settling)
+    clearTimeout(this.debounce)
     clearInterval(this.heartbeat)
-    this.settling = undefined
+    this.debounce = undefined
     this.shown = undefined
-    this.log.waiting(undefined)
+    this.reporter.waiting(undefined)
   }
 
   private show(): void {
-    const { reason } = this
-    this.settling = undefined
+    const { reason, reporter } = this
+    this.debounce = undefined
     if (reason === undefined || reason === this.shown) return
     this.shown = reason
-    this.note(reason)
-    this.log.waiting(reason)
+    reporter.progress(reason)
+    reporter.waiting(reason)
     clearInterval(this.heartbeat)
-    this.heartbeat = setInterval(() => this.log.info(`${stamp()} no change: ${reason}`), HEARTBEAT_MS).unref()
+    const repeat = (): void => reporter.info(`${timeStamp(reporter.elapsedMs)} no change: ${reason}`)
+    this.heartbeat = setInterval(repeat, HEARTBEAT_MS).unref()
   }
-}
-
-function stamp(): string {
-  return `[${elapsed().padStart(5)}]`
 }

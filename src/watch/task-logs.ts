@@ -1,12 +1,11 @@
 // Streams the logs of dispatched work as it runs.
+import type { Reporter } from '../model/reporter.ts'
 
 import type { Api } from '../nomad/api.ts'
 import { LineSplitter } from '../nomad/bodies.ts'
 import { TransientError } from '../nomad/faults.ts'
-import type { Log } from '../report/log.ts'
 import { messageOf } from '../support/errors.ts'
 import { DONE, linked, sleep } from '../support/time.ts'
-import { shortId } from '../support/words.ts'
 import type { View } from '../verdict/view.ts'
 
 interface Source {
@@ -26,16 +25,21 @@ const LONGEST_LINE = 1024 * 1024
 /** A task's last lines reach its log file a moment after it exits. */
 const FLUSH_MS = 100
 
-let followed = 0
+/** How many logs are being followed. All jobs of a step share one count. */
+export interface FollowedLogs {
+  count: number
+}
 
 export class TaskLogs {
   private readonly sources = new Map<string, Source>()
   private readonly api: Api
-  private readonly log: Log
+  private readonly reporter: Reporter
+  private readonly followed: FollowedLogs
 
-  constructor(api: Api, log: Log) {
+  constructor(api: Api, reporter: Reporter, followed: FollowedLogs) {
+    this.followed = followed
     this.api = api
-    this.log = log
+    this.reporter = reporter
   }
 
   /** Starts to follow each task that has started. */
@@ -43,7 +47,7 @@ export class TaskLogs {
     for (const alloc of own) {
       for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
         if (state.State !== 'running' && !state.Events?.some((event) => event.Type === 'Started')) continue
-        for (const type of ['stdout', 'stderr']) this.add(alloc.ID, task, type)
+        for (const type of ['stdout', 'stderr'] as const) this.add(alloc.ID, task, type)
       }
     }
   }
@@ -60,26 +64,23 @@ export class TaskLogs {
       if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`)
     })
     const failed = (await Promise.allSettled(reads)).find((each) => each.status === 'rejected')
-    if (failed) this.log.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`)
+    if (failed) this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`)
     return !failed
   }
 
-  private add(alloc: string, task: string, type: string): void {
+  private add(alloc: string, task: string, type: 'stdout' | 'stderr'): void {
     const key = `${alloc} ${task} ${type}`
     if (this.sources.has(key)) return
-    const lines = new LineSplitter((line) => {
-      for (const part of this.log.clean(line.replace(/\r$/, '')).split('\n')) {
-        this.log.info(`${shortId(alloc)} ${task} ${type} | ${part}`)
-      }
-    }, LONGEST_LINE)
+    const show = (line: string): void => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ''))
+    const lines = new LineSplitter(show, LONGEST_LINE)
     const source: Source = { alloc, task, type, offset: 0, lines }
     this.sources.set(key, source)
-    if (followed >= FOLLOW_LIMIT) return
-    followed++
+    if (this.followed.count >= FOLLOW_LIMIT) return
+    this.followed.count++
     source.following = linked(this.api.signal)
     this.follow(this.api.until(source.following.signal), source)
       .catch(() => {}) // `drain` reads what is missing, and reports what cannot be read.
-      .finally(() => followed--)
+      .finally(() => this.followed.count--)
   }
 
   private async follow(api: Api, source: Source): Promise<never> {

@@ -1,4 +1,5 @@
 // Waits for a verdict. It follows the job's state, never one evaluation, and asks the pure verdict after each change.
+import type { Reporter } from '../model/reporter.ts'
 
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -11,11 +12,11 @@ import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
 import { Feeds } from './feeds.ts'
-import type { Progress } from './progress.ts'
+import { Progress } from './progress.ts'
 
 export interface WatchOptions {
   nodes: NodeDirectory
-  progress: Progress
+  reporter: Reporter
   /** How often a system job that lacks allocations is evaluated again; 0 never. */
   reevaluateMs: number
   stream?: EventStream
@@ -29,6 +30,7 @@ const IDLE_MS = 60_000
 export class Watch {
   readonly snapshot: Snapshot
   private readonly feeds: Feeds
+  private readonly progress: Progress
   private readonly options: WatchOptions
   private isOpen = false
   private lookedAt = 0
@@ -42,6 +44,7 @@ export class Watch {
     this.snapshot.reevaluates = reevaluateMs > 0
     this.feeds = new Feeds(this.snapshot, options.nodes)
     this.options = options
+    this.progress = new Progress(options.reporter)
     this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0
     stream?.listen(target.job.ID, (event) => {
       this.snapshot.takeEvent(event, Date.now())
@@ -51,6 +54,11 @@ export class Watch {
 
   get view(): View {
     return viewOf(this.snapshot, Date.now())
+  }
+
+  /** What the latest verdict was waiting for. */
+  get waitingFor(): string | undefined {
+    return this.progress.reason
   }
 
   /** Rejects when the API's signal aborts, or Nomad refuses a read. It may be called again, after a promotion. */
@@ -65,14 +73,14 @@ export class Watch {
         const current = await this.judge(inner)
         this.options.onChange?.(this.view)
         if (current.status !== 'waiting') return current
-        this.options.progress.report(current.reason)
+        this.progress.report(current.reason)
         this.feeds.urge(current.on)
         if (round === 0) this.feeds.follow(inner).catch((error) => controller.abort(error))
         if (this.snapshot.revision !== this.judged) continue
         await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal)
       }
     } finally {
-      this.options.progress.pause()
+      this.progress.pause()
       controller.abort(DONE)
     }
   }
@@ -80,7 +88,7 @@ export class Watch {
   /** The verdict on a fresh and coherent read of everything. */
   async look(api: Api): Promise<Verdict> {
     for (;;) {
-      // A wait for time to pass is over only if what was read after its end still says so.
+      // Judge at the time the read began. Otherwise a health window that ends during the read would pass on older data.
       const began = Date.now()
       const fits = await this.feeds.refresh(api)
       this.lookedAt = Date.now()
@@ -108,7 +116,7 @@ export class Watch {
   private async evaluate(api: Api, { reason }: Waiting): Promise<void> {
     const { snapshot, options } = this
     this.evaluateAt = Date.now() + options.reevaluateMs
-    options.progress.note(`evaluating the job again: ${reason}`)
+    options.reporter.progress(`evaluating the job again: ${reason}`)
     const failures = failuresIn(snapshot.summary)
     try {
       const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID)
@@ -117,7 +125,7 @@ export class Watch {
     } catch (error) {
       if (!(error instanceof NomadError)) throw error
       snapshot.reevaluates = false
-      options.progress.log.warning(messageOf(error))
+      options.reporter.warning(messageOf(error))
     }
   }
 

@@ -1,12 +1,13 @@
 // Registers a job exactly once, and finds out which version that made.
-import { createHash } from 'node:crypto'
+
 import type { Job, JobDefinition, Submission, WriteReply } from '../model/nomad.ts'
-import { runsTheSame, versionAt } from '../model/versions.ts'
+import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { OutcomeError, UserError } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
+import { isOurVersion, pendingVersionOf } from './ownership.ts'
 import { writeOnce } from './write.ts'
 
 export interface Prior {
@@ -15,7 +16,7 @@ export interface Prior {
   index: number
 }
 
-export interface Order {
+export interface RegisterRequest {
   /** The job to send, given the one that it replaces. */
   jobFor(prior: Job | null): JobDefinition
   submission: Submission
@@ -51,14 +52,14 @@ export function requireIndex(id: string, prior: Job | null, checkIndex: number |
 }
 
 /** Every attempt enforces the index that it read, so that of all attempts at most one can make a version. */
-export async function register(api: Api, order: Order, first: Prior): Promise<Registered> {
+export async function register(api: Api, request: RegisterRequest, first: Prior): Promise<Registered> {
   for (let prior = first; ; ) {
-    const spec = order.jobFor(prior.job)
-    requireIndex(spec.ID, prior.job, order.checkIndex)
+    const spec = request.jobFor(prior.job)
+    requireIndex(spec.ID, prior.job, request.checkIndex)
     try {
-      const write = (): Promise<WriteReply> => api.register(spec, order.submission, prior.job?.JobModifyIndex ?? 0)
-      const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, order, wasAccepted))
-      return await outcomeOf(api, spec, prior.job, reply, order.stream)
+      const write = (): Promise<WriteReply> => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0)
+      const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, request, wasAccepted))
+      return await readRegistered(api, spec, prior.job, reply, request.stream)
     } catch (error) {
       if (!isNomadError(error, /Enforcing job modify index/)) throw error
       await sleep(100, api.signal)
@@ -67,20 +68,12 @@ export async function register(api: Api, order: Order, first: Prior): Promise<Re
   }
 }
 
-/** Identifies a submission without holding its text. */
-export function digestOf({ Source, VariableFlags, Variables }: Submission): string {
-  const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))
-  return createHash('sha256')
-    .update(JSON.stringify([Source, flags, Variables ?? '']))
-    .digest('hex')
-}
-
 /** The reply that a lost attempt would have had, if it made a version. */
 async function readBack(
   api: Api,
   spec: JobDefinition,
   prior: Prior,
-  { submission, stream }: Order,
+  { submission, stream }: RegisterRequest,
   wasAccepted: boolean,
 ): Promise<WriteReply | undefined> {
   const id = spec.ID
@@ -100,12 +93,8 @@ async function readBack(
   }
   if (!next) return undefined
 
-  const stored = await api.submission(id, next.Version)
-  // The source may be too large to store, or collected with the job since the versions were read.
-  const isOurs = stored
-    ? digestOf(stored) === digestOf(submission)
-    : runsTheSame(spec, next) && (next !== versions[0] || (await api.plan(spec, true)).Diff?.Type !== 'Edited')
-  if (!isOurs) {
+  const sent = { job: spec, isLatest: next === versions[0] }
+  if (!(await isOurVersion(api, next, pendingVersionOf(prior.job, submission), sent))) {
     throw new OutcomeError(
       'superseded',
       `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`,
@@ -119,7 +108,7 @@ async function readBack(
 }
 
 /** What a register or a revert has made. */
-export async function outcomeOf(
+export async function readRegistered(
   api: Api,
   spec: JobDefinition,
   prior: Job | null,

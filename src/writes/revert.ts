@@ -3,11 +3,11 @@ import { isSameSpec } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { OutcomeError } from '../support/errors.ts'
-import { outcomeOf, type Registered } from './register.ts'
+import { type Registered, readRegistered } from './register.ts'
 import { writeOnce } from './write.ts'
 
 /** Registers `stable` again in place of `current`, and never in place of anything newer. */
-export async function revert(api: Api, current: Job, stable: Job): Promise<Registered> {
+export async function revertJob(api: Api, current: Job, stable: Job): Promise<Registered> {
   const readBack = async (): Promise<WriteReply | undefined> => {
     const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1)
     if (!next || !isSameSpec(next, stable)) return undefined
@@ -22,5 +22,5 @@ export async function revert(api: Api, current: Job, stable: Job): Promise<Regis
       )
     },
   )
-  return outcomeOf(api, stable, current, reply)
+  return readRegistered(api, stable, current, reply)
 }

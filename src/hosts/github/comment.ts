@@ -1,22 +1,22 @@
 // Loaded only when `comment` is on, since Octokit is slow to load.
+
 import { createHash } from 'node:crypto'
 import { context, getOctokit } from '@actions/github'
 import pRetry from 'p-retry'
-import type { Report } from '../../model/result.ts'
-import type { Log } from '../../report/log.ts'
+import type { JobRef } from '../../model/outcome.ts'
+import type { StepReport } from '../../report/step-report.ts'
 import { renderComment } from '../../report/summary.ts'
 
 /** Keeps one comment for each job on the pull request, known by a hidden first line. */
 export async function keepComments(
-  { command, outcomes }: Report,
+  { command, address, jobs, reporter }: StepReport,
   token: string | undefined,
-  log: Log,
   signal: AbortSignal,
 ): Promise<void> {
   const { pull_request, issue, workflow_run } = context.payload
   const issue_number =
     pull_request?.number ?? (issue?.pull_request ? issue.number : workflow_run?.pull_requests?.[0]?.number)
-  if (issue_number === undefined) return log.info('This run has no pull request, so there is no comment.')
+  if (issue_number === undefined) return reporter.info('This run has no pull request, so there is no comment.')
   if (!token) throw new Error('`github-token` is empty. A composite action must forward it.')
 
   const silent = (): void => {}
@@ -37,16 +37,13 @@ export async function keepComments(
     return user.login === (await self)
   }
 
-  const pending = outcomes.filter((each) => each.subject && !each.isQuiet)
+  const pending = jobs.filter((each) => each.ref && !each.isQuiet)
   // Each try lists the comments anew, so that a create whose reply was lost is not made twice.
   const attempt = async (): Promise<void> => {
     const comments = await octokit.paginate(issues.listComments, { ...where, issue_number, per_page: 100 })
-    for (let outcome = pending[0]; outcome; pending.shift(), outcome = pending[0]) {
-      const marker = `<!-- nomad-deploy ${createHash('sha256')
-        .update(outcome.subject ?? '')
-        .digest('hex')
-        .slice(0, 20)} -->`
-      const body = `${marker}\n${renderComment(command, outcome, runUrl)}`
+    for (let job = pending[0]; job; pending.shift(), job = pending[0]) {
+      const marker = markerOf(address, job.ref)
+      const body = `${marker}\n${renderComment(command, job, runUrl)}`
       const marked = comments.filter((comment) => comment.body?.startsWith(marker))
       const owned = await Promise.all(marked.map((comment) => isOurs(comment.user)))
       const existing = marked[owned.indexOf(true)]
@@ -65,6 +62,12 @@ export async function keepComments(
       "the token may not write to the pull request. It needs `pull-requests: write`, which a fork's never has. The job summary has the same report.",
     )
   })
+}
+
+/** The hidden first line that ties a comment to a cluster and a job. Comments that exist already carry it. */
+function markerOf(address: string | undefined, ref: JobRef | undefined): string {
+  const subject = JSON.stringify([new URL(address ?? '').hostname, ref?.region, ref?.namespace, ref?.id])
+  return `<!-- nomad-deploy ${createHash('sha256').update(subject).digest('hex').slice(0, 20)} -->`
 }
 
 function statusOf(error: unknown): number {

@@ -1,8 +1,11 @@
 import * as core from '@actions/core'
-import type { Host } from '../../host.ts'
+import type { Host } from '../../engine.ts'
+import type { LogWriter } from '../../report/log.ts'
+import { logEvent } from '../../report/log.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { oneLine } from '../../support/words.ts'
 import { cancellationBySignal } from '../process.ts'
+import { journalStore } from './journal-store.ts'
 
 /** Beyond this many lines a group is folded; a shorter one is read without a click. */
 const UNFOLDED_LINES = 150
@@ -11,26 +14,32 @@ const ANNOTATION_LIMIT = 4000
 
 const ANNOTATORS = { notice: core.notice, warning: core.warning, error: core.error }
 
+export const githubLog: LogWriter = {
+  info: (line) => core.info(line),
+  annotate(level, text, place) {
+    if (text.length > ANNOTATION_LIMIT) core.info(text.replace(/^/gm, '  | '))
+    const shown = text.length > ANNOTATION_LIMIT ? `${text.slice(0, ANNOTATION_LIMIT)}…` : text
+    ANNOTATORS[level](shown, place && { file: place.file, startLine: place.line, startColumn: place.column })
+  },
+  group(title, lines) {
+    const isFolded = lines.length > UNFOLDED_LINES
+    if (isFolded) core.startGroup(title)
+    else core.info(title)
+    if (lines.some(Boolean)) core.info(lines.map((line) => `  | ${line}`).join('\n'))
+    if (isFolded) core.endGroup()
+  },
+  mask: core.setSecret,
+}
+
 export function githubHost(): Host {
   return {
     env: process.env,
     workspace: process.env.GITHUB_WORKSPACE || process.cwd(),
     cancellation: cancellationBySignal(),
-    info: (line) => core.info(line),
-    annotate(level, text, place) {
-      if (text.length > ANNOTATION_LIMIT) core.info(text.replace(/^/gm, '  | '))
-      const shown = text.length > ANNOTATION_LIMIT ? `${text.slice(0, ANNOTATION_LIMIT)}…` : text
-      ANNOTATORS[level](shown, place && { file: place.file, startLine: place.line, startColumn: place.column })
-    },
-    group(title, lines) {
-      const isFolded = lines.length > UNFOLDED_LINES
-      if (isFolded) core.startGroup(title)
-      else core.info(title)
-      if (lines.some(Boolean)) core.info(lines.map((line) => `  | ${line}`).join('\n'))
-      if (isFolded) core.endGroup()
-    },
-    mask: core.setSecret,
-    saveState: core.saveState,
+    // The step's time counts from the start of the process.
+    startedAt: 0,
+    listener: (event) => logEvent(githubLog, event),
+    openJournal: journalStore,
     async idToken(audience) {
       if (!process.env.ACTIONS_ID_TOKEN_REQUEST_URL) {
         throw new UserError(

@@ -2,10 +2,10 @@ import { appendFileSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import * as core from '@actions/core'
-import type { Host } from '../../host.ts'
-import type { Report } from '../../model/result.ts'
-import type { Log } from '../../report/log.ts'
-import { fitOutputs, outputsOf } from '../../report/outputs.ts'
+import type { Host } from '../../engine.ts'
+import type { Values } from '../../inputs/values.ts'
+import { fitOutputs, outputsOf, resultsOf } from '../../report/outputs.ts'
+import type { StepReport } from '../../report/step-report.ts'
 import { renderSummary } from '../../report/summary.ts'
 import { messageOf } from '../../support/errors.ts'
 import { within } from '../../support/time.ts'
@@ -13,43 +13,42 @@ import { within } from '../../support/time.ts'
 /** A job's outputs may take 1 MB, counted as UTF-16. */
 const OUTPUT_CHARACTERS = 480_000
 const COMMENT_LIMIT_MS = 60_000
+/** The step may run this long past `timeout`, for the diagnosis and a moment for the comment. */
+const OVERRUN_MS = 2700
 
 /** Outputs, summary and comments. Only the outputs must succeed. */
-export async function publish(
-  report: Report,
-  token: string | undefined,
-  { env, cancellation }: Host,
-  log: Log,
-): Promise<void> {
+export async function publish(report: StepReport, values: Values, { env, cancellation }: Host): Promise<void> {
+  const { reporter } = report
   const optional = async <T>(what: string, work: () => T | Promise<T>): Promise<T | null> => {
     try {
       return await work()
     } catch (error) {
-      log.warning(`Cannot write ${what}: ${messageOf(error)}`)
+      reporter.warning(`Cannot write ${what}: ${messageOf(error)}`)
       return null
     }
   }
 
   const file = await optional('`results-file`', () => {
     const path = join(mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), 'nomad-deploy-')), 'results.json')
-    writeFileSync(path, JSON.stringify(report.outcomes.map(({ result }) => result)))
+    writeFileSync(path, JSON.stringify(resultsOf(report)))
     return path
   })
   const { texts, cut } = fitOutputs(outputsOf(report, file), OUTPUT_CHARACTERS)
   for (const [name, text] of Object.entries(texts)) core.setOutput(name, text)
   if (cut.length > 0)
-    log.warning(
+    reporter.warning(
       `The runner's size limit cuts these outputs short: ${cut.join(', ')}. The file at \`results-file\` is whole.`,
     )
 
   const summary = env.GITHUB_STEP_SUMMARY
   if (summary) await optional('the job summary', () => appendFileSync(summary, renderSummary(report)))
-  if (report.wantsComment && !cancellation.aborted) {
-    await optional('the pull request comment', async () => {
-      const { keepComments } = await import('./comment.ts')
-      await within(Math.min(report.spareMs, COMMENT_LIMIT_MS), cancellation, (signal) =>
-        keepComments(report, token, log, signal),
-      )
-    })
-  }
+  if (report.command === undefined || cancellation.aborted) return
+  await optional('the pull request comment', async () => {
+    if (!values.boolean('comment') || values.boolean('dry-run')) return
+    const { keepComments } = await import('./comment.ts')
+    const leftMs = values.duration('timeout') + OVERRUN_MS - reporter.elapsedMs
+    // Only a rollback, which has a limit of its own, takes the step further past `timeout`.
+    const limitMs = Math.min(leftMs > 0 ? leftMs : OVERRUN_MS, COMMENT_LIMIT_MS)
+    await within(limitMs, cancellation, (signal) => keepComments(report, values.text('github-token'), signal))
+  })
 }

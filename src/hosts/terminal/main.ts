@@ -3,13 +3,15 @@ import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { runStep } from '../../engine.ts'
 import { STATUSES } from '../../model/status.ts'
+import { logEvent, logResults } from '../../report/log.ts'
 import { outputsOf } from '../../report/outputs.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { decodeText } from '../../support/text.ts'
+import { cancellationBySignal } from '../process.ts'
 import { renderDotenv } from './dotenv.ts'
 import { type CommandLine, parseCommandLine } from './flags.ts'
 import { helpText, USAGE_EXIT_CODE, VERSION } from './help.ts'
-import { terminalHost } from './host.ts'
+import { terminalLog } from './log.ts'
 
 export async function main(args: readonly string[]): Promise<number> {
   const line = await prepare(args).catch((error) => {
@@ -22,7 +24,17 @@ export async function main(args: readonly string[]): Promise<number> {
     return 0
   }
 
-  const report = await runStep(raw, terminalHost(own.json ? process.stderr : process.stdout))
+  const { env } = process
+  const log = terminalLog(own.json ? process.stderr : process.stdout)
+  const report = await runStep(raw, {
+    env,
+    workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
+    cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
+    // The step's time counts from the start of the process.
+    startedAt: 0,
+    listener: (event) => logEvent(log, event),
+  })
+  logResults(log, report)
   const file = own['results-file'] ? resolve(own['results-file']) : null
   const outputs = outputsOf(report, file)
   if (file) writeFileSync(file, JSON.stringify(outputs.results))
@@ -30,7 +42,7 @@ export async function main(args: readonly string[]): Promise<number> {
     const { text, omitted } = renderDotenv(outputs)
     writeFileSync(own.dotenv, text)
     if (omitted.length > 0)
-      report.log.warning(
+      report.reporter.warning(
         `GitLab's size limit leaves these out of the dotenv file: ${omitted.join(', ')}. Use --results-file.`,
       )
   }

@@ -1,8 +1,8 @@
-export const id = 510;
-export const ids = [510];
+export const id = 130;
+export const ids = [130];
 export const modules = {
 
-/***/ 4510:
+/***/ 8130:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __webpack_require__) => {
 
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
@@ -16,11 +16,11 @@ export const modules = {
 
 
 
-async function keepComments({ command, outcomes }, token, log, signal) {
+async function keepComments({ command, address, jobs, reporter }, token, signal) {
     const { pull_request, issue, workflow_run } = _actions_github__WEBPACK_IMPORTED_MODULE_1__/* .context */ ._.payload;
     const issue_number = pull_request?.number ?? (issue?.pull_request ? issue.number : workflow_run?.pull_requests?.[0]?.number);
     if (issue_number === undefined)
-        return log.info('This run has no pull request, so there is no comment.');
+        return reporter.info('This run has no pull request, so there is no comment.');
     if (!token)
         throw new Error('`github-token` is empty. A composite action must forward it.');
     const silent = () => { };
@@ -37,15 +37,12 @@ async function keepComments({ command, outcomes }, token, log, signal) {
         self ??= users.getAuthenticated({ request: { signal } }).then(({ data }) => data.login, () => undefined);
         return user.login === (await self);
     };
-    const pending = outcomes.filter((each) => each.subject && !each.isQuiet);
+    const pending = jobs.filter((each) => each.ref && !each.isQuiet);
     const attempt = async () => {
         const comments = await octokit.paginate(issues.listComments, { ...where, issue_number, per_page: 100 });
-        for (let outcome = pending[0]; outcome; pending.shift(), outcome = pending[0]) {
-            const marker = `<!-- nomad-deploy ${(0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256')
-                .update(outcome.subject ?? '')
-                .digest('hex')
-                .slice(0, 20)} -->`;
-            const body = `${marker}\n${(0,_report_summary_js__WEBPACK_IMPORTED_MODULE_2__/* .renderComment */ .w)(command, outcome, runUrl)}`;
+        for (let job = pending[0]; job; pending.shift(), job = pending[0]) {
+            const marker = markerOf(address, job.ref);
+            const body = `${marker}\n${(0,_report_summary_js__WEBPACK_IMPORTED_MODULE_2__/* .renderComment */ .w)(command, job, runUrl)}`;
             const marked = comments.filter((comment) => comment.body?.startsWith(marker));
             const owned = await Promise.all(marked.map((comment) => isOurs(comment.user)));
             const existing = marked[owned.indexOf(true)];
@@ -65,6 +62,10 @@ async function keepComments({ command, outcomes }, token, log, signal) {
             throw error;
         throw new Error("the token may not write to the pull request. It needs `pull-requests: write`, which a fork's never has. The job summary has the same report.");
     });
+}
+function markerOf(address, ref) {
+    const subject = JSON.stringify([new URL(address ?? '').hostname, ref?.region, ref?.namespace, ref?.id]);
+    return `<!-- nomad-deploy ${(0,node_crypto__WEBPACK_IMPORTED_MODULE_0__.createHash)('sha256').update(subject).digest('hex').slice(0, 20)} -->`;
 }
 function statusOf(error) {
     return error.status ?? 0;

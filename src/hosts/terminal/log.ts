@@ -1,8 +1,6 @@
 import { styleText } from 'node:util'
-import type { Host, Level } from '../../host.ts'
-import { STATUSES } from '../../model/status.ts'
+import type { Level, LogWriter } from '../../report/log.ts'
 import { elapsed } from '../../support/time.ts'
-import { cancellationBySignal } from '../process.ts'
 
 type Colour = 'red' | 'yellow' | 'cyan' | 'green' | 'dim' | 'bold'
 
@@ -12,7 +10,7 @@ const FRAME_MS = 100
 const ERASE_LINE = '\r\x1b[2K'
 
 /** Plain lines in a pipe. On a terminal, colour and one live line below the log. */
-export function terminalHost(out: NodeJS.WriteStream): Host {
+export function terminalLog(out: NodeJS.WriteStream): LogWriter {
   const { env, stderr } = process
   const isTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY && env.TERM !== 'dumb'
   const paint = (stream: NodeJS.WriteStream, colour: Colour, text: string): string =>
@@ -23,7 +21,7 @@ export function terminalHost(out: NodeJS.WriteStream): Host {
     const [first] = waits.values()
     if (first === undefined) return
     const frame = SPINNER[Math.floor(performance.now() / FRAME_MS) % SPINNER.length] ?? ''
-    const line = `${elapsed()} ${waits.size > 1 ? `(${waits.size} jobs) ` : ''}${first}`.slice(
+    const line = `${elapsed(performance.now())} ${waits.size > 1 ? `(${waits.size} jobs) ` : ''}${first}`.slice(
       0,
       Math.max(10, (out.columns || 80) - 3),
     )
@@ -40,9 +38,6 @@ export function terminalHost(out: NodeJS.WriteStream): Host {
   // A reader that has had enough, such as `head`, must not end the deploy.
   for (const stream of [process.stdout, stderr]) stream.on('error', () => {})
   return {
-    env,
-    workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
-    cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
     info: (line, isGoodNews) => write(out, isGoodNews ? paint(out, 'green', line) : line),
     annotate: (level, text) =>
       write(stderr, `${paint(stderr, COLOURS[level], `${level}:`)} ${text.replaceAll('\n', '\n  ')}`),

@@ -1,42 +1,55 @@
 // Which jobs a step is about, and in which namespace and region.
 
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { loadJobs } from '../jobspec/load.ts'
 import type { LoadedJob } from '../jobspec/types.ts'
+import type { Command } from '../model/command.ts'
+import type { JobRef, Scope } from '../model/outcome.ts'
 import { groupBy } from '../support/collections.ts'
+import type { Place } from '../support/errors.ts'
 import { UserError } from '../support/errors.ts'
 import { fixedServiceNames } from '../writes/amend.ts'
-import type { JobRef } from './job-run.ts'
 import type { Step } from './step.ts'
 
-export interface Spec extends LoadedJob {
+/** The inputs that say which jobs a step is about. */
+export interface JobSelection {
+  command: Command
+  jobspec: string
+  jobs: string[]
+  vars: Map<string, unknown>
+  varFiles: string[]
+  workingDirectory: string
+  /** The namespace and the region that the inputs name, each with what a message calls its input. */
+  given: Record<keyof Scope, { value: string | undefined; source: string }>
+}
+
+export interface SelectedJob extends LoadedJob {
   ref: JobRef
 }
 
 /** For the commands that register or plan. */
-export async function readSpecs(step: Step): Promise<Spec[]> {
-  const { settings, log } = step
-  if (!settings.jobspec) {
-    throw new UserError(`\`${settings.command}\` needs \`jobspec\`: the path of a job file, or its text.`)
+export async function selectJobs(step: Step, selection: JobSelection): Promise<SelectedJob[]> {
+  const { reporter } = step
+  if (!selection.jobspec) {
+    throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`)
   }
-  const originals = await load(step)
-  const [name, ...others] = settings.jobs
+  const originals = await load(step, selection)
+  const [name, ...others] = selection.jobs
   if (name !== undefined && (others.length > 0 || originals.length > 1)) {
     throw new UserError('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.')
   }
-  if (settings.checkIndex !== undefined && originals.length > 1) {
-    throw new UserError('`check-index` is about one job. Give one jobspec, or leave it out.')
-  }
 
-  const specs = originals.map((original): Spec => {
+  const specs = originals.map((original): SelectedJob => {
     const { job } = original
     if (name !== undefined && name !== job.ID) {
       for (const service of fixedServiceNames(job)) {
-        log.warning(
+        reporter.warning(
           `Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`,
         )
       }
     }
-    const ref = place(original, name ?? job.ID, step)
+    const ref = refOf(original, name ?? job.ID, step, selection)
     return { ...original, ref, job: { ...job, ID: ref.id, Name: name ?? job.Name ?? ref.id, Namespace: ref.namespace } }
   })
   for (const [first, second] of groupBy(specs, ({ ref }) => JSON.stringify(ref)).values()) {
@@ -50,8 +63,8 @@ export async function readSpecs(step: Step): Promise<Spec[]> {
 }
 
 /** For the commands that need only the jobs' names: from `job`, else from `jobspec`. */
-export async function readRefs(step: Step): Promise<JobRef[]> {
-  const { jobs, jobspec, command } = step.settings
+export async function selectRefs(step: Step, selection: JobSelection): Promise<JobRef[]> {
+  const { jobs, jobspec, command } = selection
   if (jobs.length === 0 && !jobspec) {
     throw new UserError(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`)
   }
@@ -59,33 +72,33 @@ export async function readRefs(step: Step): Promise<JobRef[]> {
     if (command !== 'heal') throw new UserError('Only `heal` takes * for `job`: name each job.')
     return [{ ...step.api.scope, id: '*' }]
   }
-  const originals = jobspec && jobs.length <= 1 ? await load(step) : []
+  const originals = jobspec && jobs.length <= 1 ? await load(step, selection) : []
   const [only, ...others] = originals
-  if (jobs.length === 0) return originals.map((each) => place(each, each.job.ID, step))
+  if (jobs.length === 0) return originals.map((each) => refOf(each, each.job.ID, step, selection))
   return jobs.map((id) => {
     const source = others.length === 0 ? only : originals.find(({ job }) => job.ID === id)
-    return source ? place(source, id, step) : { ...step.api.scope, id }
+    return source ? refOf(source, id, step, selection) : { ...step.api.scope, id }
   })
 }
 
-function load({ settings, host, api, log }: Step): Promise<LoadedJob[]> {
-  const { jobspec, vars, varFiles, workingDirectory } = settings
+function load({ env, workspace, api, reporter }: Step, selection: JobSelection): Promise<LoadedJob[]> {
+  const { jobspec, vars, varFiles, workingDirectory } = selection
   return loadJobs(
-    { jobspec, vars, varFiles, workingDirectory, env: host.env, workspace: host.workspace },
+    { jobspec, vars, varFiles, workingDirectory, env, workspace },
     {
       parse: ({ hcl, variables, namespace }) => api.in(namespace ? { namespace } : {}).parse(hcl, variables),
-      warn: (message) => log.warning(message),
+      warn: (message) => reporter.warning(message),
       signal: api.signal,
     },
   )
 }
 
 /** As in Nomad's CLI, the jobspec's own namespace and region win. */
-function place({ job, file }: LoadedJob, id: string, { settings, values, log }: Step): JobRef {
+function refOf({ job, file }: LoadedJob, id: string, { reporter }: Step, selection: JobSelection): JobRef {
   const choose = (input: 'namespace' | 'region', own: string | null | undefined): string | undefined => {
-    const given = settings[input]
+    const { value: given, source } = selection.given[input]
     if (own && given && own !== given && given !== '*') {
-      log.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${values.source(input)}.`)
+      reporter.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${source}.`)
     }
     return own || given
   }
@@ -96,4 +109,9 @@ function place({ job, file }: LoadedJob, id: string, { settings, values, log }: 
     namespace: choose('namespace', job.Namespace) ?? 'default',
     region: job.Region === 'global' ? undefined : region,
   }
+}
+
+/** The jobspec as a place for an annotation, where it is a file. */
+export function placeOf({ workspace }: Step, { file }: LoadedJob): Place | undefined {
+  return existsSync(resolve(workspace, file)) ? { file } : undefined
 }

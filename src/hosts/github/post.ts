@@ -1,0 +1,20 @@
+// The action's `post` phase, where the main phase has left a rollback unfinished.
+
+import { finishRollbacks } from '../../engine.ts'
+import { isGreen } from '../../model/status.ts'
+import { logResults } from '../../report/log.ts'
+import { leadingResult } from '../../report/step-report.ts'
+import { exit } from '../process.ts'
+import { tuneV8 } from '../v8.ts'
+import { githubHost, githubLog } from './host.ts'
+import type { SavedJournal } from './state.ts'
+
+/** The runner gives `post` five minutes after a cancellation. */
+const POST_LIMIT_MS = 240_000
+
+export async function post({ resumption, receipts }: SavedJournal): Promise<void> {
+  tuneV8()
+  const report = await finishRollbacks(resumption, receipts, POST_LIMIT_MS, githubHost())
+  logResults(githubLog, report)
+  await exit(isGreen(leadingResult(report).status) ? 0 : 1)
+}

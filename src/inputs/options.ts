@@ -1,0 +1,127 @@
+// Parses the inputs, once, into the typed options of the command that they name.
+
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { CommandRequest } from '../commands/index.ts'
+import type { PlanOptions } from '../commands/plan.ts'
+import type { AddressOptions } from '../model/address.ts'
+import type { Command } from '../model/command.ts'
+import { COMMANDS } from '../model/command.ts'
+import type { Scope } from '../model/outcome.ts'
+import type { RollbackOptions } from '../release/rollback.ts'
+import type { RolloutOptions } from '../release/rollout.ts'
+import type { JobSelection } from '../release/selection.ts'
+import { UserError } from '../support/errors.ts'
+import { readAddressOptions } from './addresses.ts'
+import { readMeta, readPayload } from './dispatch.ts'
+import { readSelection } from './selection.ts'
+import type { Values } from './values.ts'
+
+/** What holds for every command. */
+export interface StepOptions {
+  timeoutMs: number
+  isDryRun: boolean
+  workingDirectory: string
+  scope: Scope
+}
+
+export function readStepOptions(values: Values): StepOptions {
+  const workingDirectory = resolve(values.text('working-directory') ?? '.')
+  if (!statSync(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) {
+    throw values.invalid('working-directory', 'There is no such folder. Has the repository been checked out?')
+  }
+  // The GitHub host reads `comment` after the step, but a bad value must be refused before anything changes.
+  values.boolean('comment')
+  return {
+    timeoutMs: values.duration('timeout'),
+    isDryRun: values.boolean('dry-run'),
+    workingDirectory,
+    scope: { namespace: values.text('namespace') ?? 'default', region: values.text('region') },
+  }
+}
+
+export function readCommand(values: Values, workingDirectory: string): CommandRequest {
+  const command = values.choice('command', Object.keys(COMMANDS) as Command[])
+  const selection = readSelection(values, command, workingDirectory)
+  refuseDetachConflicts(values)
+  switch (command) {
+    case 'deploy': {
+      const checkIndex = values.number('check-index')
+      const rollout = readServiceRollout(values)
+      return {
+        command,
+        options: { ...readPlan(values, selection), checkIndex, rollout, rollback: readRollback(values) },
+      }
+    }
+    case 'plan':
+      return { command, options: readPlan(values, selection) }
+    case 'wait':
+    case 'promote': {
+      const rollout = { ...readServiceRollout(values), promote: command === 'promote' || values.boolean('promote') }
+      const jobVersion = values.number('job-version')
+      return { command, options: { selection, jobVersion, rollout, rollback: readRollback(values) } }
+    }
+    case 'revert':
+      return { command, options: { selection, rollout: readServiceRollout(values) } }
+    case 'dispatch': {
+      const payload = readPayload(values, workingDirectory)
+      return { command, options: { selection, meta: readMeta(values), payload, rollout: readRollout(values) } }
+    }
+    case 'stop': {
+      const [purge, detach] = [values.boolean('purge'), values.boolean('detach')]
+      return { command, options: { selection, purge, detach, pruneServices: values.boolean('prune-services') } }
+    }
+    case 'heal': {
+      const rollout = { ...readRollout(values), pruneServices: values.boolean('prune-services', true) }
+      return { command, options: { selection, rollout } }
+    }
+  }
+}
+
+function readPlan(values: Values, selection: JobSelection): PlanOptions {
+  return {
+    selection,
+    redeploy: values.boolean('redeploy'),
+    preserveCounts: values.boolean('preserve-counts'),
+    showValues: values.boolean('show-values'),
+  }
+}
+
+function readRollout(values: Values): RolloutOptions {
+  return {
+    promote: false,
+    detach: values.boolean('detach'),
+    logLines: values.number('log-lines') ?? 0,
+    reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
+    pruneServices: values.boolean('prune-services'),
+  }
+}
+
+/** The rollout of a job that may have canaries and an address. */
+function readServiceRollout(values: Values): RolloutOptions & { addresses: AddressOptions } {
+  return { ...readRollout(values), promote: values.boolean('promote'), addresses: readAddressOptions(values) }
+}
+
+export function readRollback(values: Values): RollbackOptions | undefined {
+  const options = {
+    timeoutMs: values.duration('rollback-timeout'),
+    promote: values.boolean('promote'),
+    reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
+  }
+  return values.boolean('rollback') ? options : undefined
+}
+
+function refuseDetachConflicts(values: Values): void {
+  if (!values.boolean('detach')) return
+  const needOutcome = {
+    promote: values.boolean('promote'),
+    rollback: readRollback(values),
+    probe: readAddressOptions(values).probe,
+  }
+  const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? []
+  if (conflict) {
+    throw new UserError(
+      `\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`,
+    )
+  }
+}

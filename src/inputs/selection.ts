@@ -1,0 +1,26 @@
+// The inputs that say which jobs a step is about.
+import type { Command } from '../model/command.ts'
+import type { JobSelection } from '../release/selection.ts'
+import { UserError } from '../support/errors.ts'
+import type { Values } from './values.ts'
+
+export function readSelection(values: Values, command: Command, workingDirectory: string): JobSelection {
+  const jobs = [...new Set(values.list('job'))]
+  const spaced = jobs.find((id) => /\s/.test(id))
+  if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
+  if (values.text('namespace') === '*' && command !== 'heal') {
+    throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.')
+  }
+  return {
+    command,
+    jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : '',
+    jobs,
+    vars: values.pairs('vars'),
+    varFiles: values.list('var-files'),
+    workingDirectory,
+    given: {
+      namespace: { value: values.text('namespace'), source: values.source('namespace') },
+      region: { value: values.text('region'), source: values.source('region') },
+    },
+  }
+}

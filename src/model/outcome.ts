@@ -1,0 +1,76 @@
+// What a command returns for each job. The phases of a command return parts of it, and none of them edits one.
+
+import type { Place } from '../support/errors.ts'
+import type { Allocation, Job, Plan } from './nomad.ts'
+import type { JobResult } from './result.ts'
+import type { Status } from './status.ts'
+
+export interface Scope {
+  namespace: string
+  region: string | undefined
+}
+
+export interface JobRef extends Scope {
+  id: string
+}
+
+/** What made a job red. It decides what follows, such as a rollback. */
+export type FailureCause =
+  /** Nomad's state shows that the version does not work, or that something else became of the job. */
+  | 'rollout'
+  /** The version rolled out, and then failed a check of ours, such as `probe`. */
+  | 'gate'
+  /** An input was bad, or Nomad refused the change. */
+  | 'refused'
+  /** The step could not go on asking Nomad, which says nothing about the version. */
+  | 'lost-contact'
+  | 'deadline'
+  | 'cancelled'
+
+/** How the work on a job ended. */
+export interface Ending {
+  status: Status
+  /** Every red status has one. */
+  cause?: FailureCause
+  /** A clause for the message, which `report/` completes. */
+  reason: string
+  /** The step has stopped waiting, but Nomad has not stopped working. */
+  isUnderWay?: boolean
+  /** The jobspec that is at fault. */
+  place?: Place
+}
+
+/** What is known of a job besides its status. A phase returns those that it has learned. */
+export type Facts = Partial<Omit<JobResult, 'status' | 'message' | 'namespace' | 'uiUrl' | 'diff'>>
+
+export type RollbackResult =
+  | { kind: 'restored'; version: number }
+  | { kind: 'skipped'; reason: string }
+  /** The host finishes it after the step. */
+  | { kind: 'deferred' }
+  /** The revert was registered, and its rollout did not succeed. */
+  | { kind: 'unfinished'; version: number; ending: Ending }
+  | { kind: 'failed'; reason: string }
+
+export interface JobOutcome extends Ending {
+  /** It is undefined where the step failed before it knew its jobs. */
+  job?: JobName
+  facts?: Facts
+  /** The plan of a job that would change, with the allocations that would be replaced. */
+  plan?: { planned: Plan; replaced: Allocation[]; showValues: boolean }
+  rollback?: RollbackResult
+  /** The job is red only because another job of the step is, so it gets no error of its own. */
+  isBystander?: boolean
+  /** There was nothing to do. Among many jobs, that is not worth a line in the log or the summary. */
+  isQuiet?: boolean
+}
+
+export interface JobName {
+  ref: JobRef
+  /** What events call the job. */
+  label: string
+}
+
+export function versionFacts(job: Job, evalId?: string): Facts {
+  return { jobVersion: job.Version, jobModifyIndex: job.JobModifyIndex, evalId: evalId ?? null }
+}

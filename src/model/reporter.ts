@@ -1,0 +1,81 @@
+// The one way for the engine to say something. It cleans all text, and prints nothing itself.
+
+import { cleanText } from '../support/clean.ts'
+import { Secrets } from '../support/secrets.ts'
+import type { EventData, Listener } from './events.ts'
+
+/** Where the events go. */
+export interface Audience {
+  listener: Listener
+  /** When the step began, on the clock of `performance.now()`. */
+  startedAt: number
+  /** Resolves once the listener can take more. Whoever emits much, such as a task's log, waits for it. */
+  drained?: () => Promise<void>
+}
+
+export class Reporter {
+  readonly secrets: Secrets
+  readonly job: string | undefined
+  private readonly audience: Audience
+
+  constructor(audience: Audience, secrets?: Secrets, job?: string) {
+    this.audience = audience
+    this.secrets = secrets ?? new Secrets((value) => this.emit({ type: 'secret', value }))
+    this.job = job
+  }
+
+  /** A reporter whose every event names the job. */
+  about(job: string): Reporter {
+    return new Reporter(this.audience, this.secrets, this.clean(job))
+  }
+
+  get elapsedMs(): number {
+    return performance.now() - this.audience.startedAt
+  }
+
+  progress(text: string): void {
+    this.emit({ type: 'progress', text: this.clean(text) })
+  }
+
+  waiting(text: string | undefined): void {
+    this.emit({ type: 'waiting', text: text && this.clean(text) })
+  }
+
+  info(text: string): void {
+    this.emit({ type: 'info', text: this.clean(text) })
+  }
+
+  notice(text: string): void {
+    this.emit({ type: 'notice', text: this.clean(text) })
+  }
+
+  warning(text: string): void {
+    this.emit({ type: 'warning', text: this.clean(text) })
+  }
+
+  diagnosis(title: string, text: string): void {
+    this.emit({ type: 'diagnosis', title: this.clean(title), text: this.clean(text) })
+  }
+
+  details(title: string, text: string): void {
+    this.emit({ type: 'details', title: this.clean(title), text: this.clean(text) })
+  }
+
+  taskLog(allocationId: string, task: string, stream: 'stdout' | 'stderr', line: string): void {
+    for (const text of this.clean(line).split('\n')) {
+      this.emit({ type: 'task-log', allocationId, task: this.clean(task), stream, text })
+    }
+  }
+
+  async drained(): Promise<void> {
+    await this.audience.drained?.()
+  }
+
+  clean(text: string): string {
+    return cleanText(text, this.secrets)
+  }
+
+  private emit(data: EventData): void {
+    this.audience.listener({ ...data, job: this.job, elapsedMs: this.elapsedMs })
+  }
+}

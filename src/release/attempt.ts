@@ -1,0 +1,80 @@
+// Turns whatever a phase throws into the way that its job ends.
+
+import type { Ending, FailureCause, JobName, JobOutcome, JobRef } from '../model/outcome.ts'
+import type { Api } from '../nomad/api.ts'
+import { messageOf, OutcomeError, UserError } from '../support/errors.ts'
+import { Interruption } from '../support/time.ts'
+import type { JobContext, Step } from './step.ts'
+import { contextOf } from './step.ts'
+
+/** What a step is doing until a command says otherwise. */
+export const READING = 'reading the job; nothing was changed'
+
+/** Runs `work`, and returns an ending in place of an error. `activity` completes "Timed out while …". */
+export async function attempt<T>(api: Api, activity: string, work: () => Promise<T>): Promise<T | Ending> {
+  try {
+    return await work()
+  } catch (error) {
+    return endingOf(error, api, activity)
+  }
+}
+
+export function isEnding(value: object): value is Ending {
+  return 'status' in value && 'reason' in value
+}
+
+/** Works on the jobs side by side. One job's failure does not stop the others. */
+export function eachJob(
+  step: Step,
+  refs: readonly JobRef[],
+  work: (context: JobContext) => Promise<JobOutcome>,
+): Promise<JobOutcome[]> {
+  const contexts = refs.map((ref) => contextOf(step, ref, refs))
+  return Promise.all(
+    contexts.map(async (context) => outcomeFor(context, await attempt(context.api, READING, () => work(context)))),
+  )
+}
+
+export function outcomeFor({ ref, label }: JobName, outcome: JobOutcome): JobOutcome {
+  return { ...outcome, job: { ref, label } }
+}
+
+export function endingOf(error: unknown, api: Api | undefined, activity: string): Ending {
+  if (error instanceof Interruption) return interruptedEnding(error, api, activity)
+  if (error instanceof OutcomeError) return { status: error.status, cause: 'rollout', reason: error.message }
+  if (error instanceof UserError)
+    return { status: 'failed', cause: 'refused', reason: error.message, place: error.place }
+  return { status: 'failed', cause: 'lost-contact', reason: `Unexpected error while ${activity}: ${messageOf(error)}` }
+}
+
+export function causeOfInterruption({ status }: Interruption): FailureCause {
+  return status === 'timed-out' ? 'deadline' : 'cancelled'
+}
+
+/** A clause that tells how the latest request failed, or nothing where it succeeded. */
+export function lastAnswer(api: Api | undefined): string {
+  return api?.client.trouble ? `; Nomad's last answer: ${api.client.trouble}` : ''
+}
+
+/** Reads something that the verdict does not depend on. If that fails, it logs a warning and gives undefined. */
+export async function bestEffort<T>(
+  { reporter, step }: JobContext,
+  what: string,
+  read: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await read()
+  } catch (error) {
+    const isCancelled = step.cancellation.aborted || (error instanceof Interruption && error.status === 'cancelled')
+    if (!isCancelled) reporter.warning(`Cannot read ${what}: ${messageOf(error)}`)
+    return undefined
+  }
+}
+
+function interruptedEnding(error: Interruption, api: Api | undefined, activity: string): Ending {
+  if (error.status === 'timed-out' && api?.client.isUnanswered) {
+    return { status: 'failed', cause: 'lost-contact', reason: api.client.silence().message }
+  }
+  const reason = `${error.message} while ${activity}${lastAnswer(api)}`
+  return { status: error.status, cause: causeOfInterruption(error), reason }
+}

@@ -1,0 +1,64 @@
+// Waits for a verdict, and says how the wait ended when there was none.
+import type { Ending } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
+import { Interruption } from '../support/time.ts'
+import { worstAllocation } from '../verdict/cause.ts'
+import type { Target } from '../verdict/snapshot.ts'
+import type { FinalVerdict } from '../verdict/types.ts'
+import type { WatchOptions } from '../watch/watch.ts'
+import { Watch } from '../watch/watch.ts'
+import type { Registered } from '../writes/register.ts'
+import { causeOfInterruption, endingOf, lastAnswer } from './attempt.ts'
+import type { JobContext } from './step.ts'
+import { graceApi } from './step.ts'
+
+/** An ending, with what the verdict knew about it. */
+export type WaitResult = Ending & Pick<FinalVerdict, 'culprit' | 'rolledBackTo' | 'isEarlierResult'>
+
+/** After a timeout, one more read may take this long. The rest of the grace goes to the diagnosis. */
+const LAST_READ_MS = 700
+
+export function openWatch(
+  { step, reporter }: JobContext,
+  target: Target,
+  options: Omit<WatchOptions, 'nodes' | 'reporter'>,
+): Watch {
+  const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs
+  return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, reporter })
+}
+
+export function targetOf({ job, index, evalId }: Registered, failuresBefore?: number): Target {
+  return { job, goal: 'run', since: index, evalId, failuresBefore }
+}
+
+/** It never throws. */
+export async function waitForVerdict(context: JobContext, watch: Watch): Promise<WaitResult> {
+  try {
+    return resultOf(await watch.finish(context.api))
+  } catch (error) {
+    if (!(error instanceof Interruption) || error.status !== 'timed-out') return cutShort(context, watch, error)
+    // The verdict may have come in the last moment, and a fresh reason is better than an old one.
+    const last = await graceApi(context)
+      .briefly((brief) => watch.look(brief), LAST_READ_MS)
+      .catch(() => undefined)
+    return last && last.status !== 'waiting' ? resultOf(last) : cutShort(context, watch, error, last?.reason)
+  }
+}
+
+/** The ending of a wait that an error, the deadline or a cancellation has cut short. */
+export function cutShort({ api }: JobContext, watch: Watch, error: unknown, awaited = watch.waitingFor): WaitResult {
+  if (!(error instanceof Interruption)) {
+    return { status: 'failed', cause: 'lost-contact', reason: endingOf(error, api, 'waiting').reason, isUnderWay: true }
+  }
+  return {
+    status: error.status,
+    cause: causeOfInterruption(error),
+    reason: `${error.message}: ${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`,
+    isUnderWay: true,
+    culprit: worstAllocation(watch.view),
+  }
+}
+
+function resultOf({ status, reason, culprit, rolledBackTo, isEarlierResult }: FinalVerdict): WaitResult {
+  return { status, reason, cause: isGreen(status) ? undefined : 'rollout', culprit, rolledBackTo, isEarlierResult }
+}

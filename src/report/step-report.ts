@@ -1,0 +1,109 @@
+// Builds what a step publishes from what its command returned. Every result is made here, and nowhere else.
+import type { Command } from '../model/command.ts'
+import type { StepEvent } from '../model/events.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
+import type { Reporter } from '../model/reporter.ts'
+import type { JobResult, Section } from '../model/result.ts'
+import type { Status } from '../model/status.ts'
+import { isGreen } from '../model/status.ts'
+import { oneLine } from '../support/words.ts'
+import { renderPlan } from './diff.ts'
+import { messageFor } from './message.ts'
+
+/** One job's result, and what the log and the summary show beside it. */
+export interface JobReport extends Pick<JobOutcome, 'place' | 'isBystander' | 'isQuiet'> {
+  result: JobResult
+  ref?: JobRef
+  timeline: { ms: number; text: string }[]
+  diagnosis: Section[]
+}
+
+export interface StepReport {
+  /** It is undefined where the inputs could not be read. */
+  command: Command | undefined
+  /** Nomad's address, without credentials. */
+  address: string | undefined
+  jobs: JobReport[]
+  /** It cleans text of the secrets that the step has learned, and takes a host's own warnings. */
+  reporter: Reporter
+}
+
+/** Keeps the events that the summary shows, by job. */
+export class History {
+  private readonly jobs = new Map<string | undefined, Pick<JobReport, 'timeline' | 'diagnosis'>>()
+
+  record(event: StepEvent): void {
+    if (event.type === 'progress') this.of(event.job).timeline.push({ ms: event.elapsedMs, text: event.text })
+    if (event.type === 'diagnosis') this.of(event.job).diagnosis.push({ title: event.title, text: event.text })
+  }
+
+  of(job: string | undefined): Pick<JobReport, 'timeline' | 'diagnosis'> {
+    const history = this.jobs.get(job) ?? { timeline: [], diagnosis: [] }
+    this.jobs.set(job, history)
+    return history
+  }
+}
+
+export function reportJob(
+  outcome: JobOutcome,
+  { address, reporter }: Pick<StepReport, 'address' | 'reporter'>,
+  history: History,
+): JobReport {
+  const { job, facts, rollback, place, isBystander, isQuiet } = outcome
+  const jobId = facts?.jobId ?? job?.ref.id ?? null
+  const result: JobResult = {
+    ...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2000)),
+    ...facts,
+    jobId,
+    namespace: job?.ref.namespace ?? null,
+    uiUrl: job && jobId !== null ? uiUrlOf(address, { ...job.ref, id: jobId }) : null,
+    diff: diffOf(outcome, reporter),
+    ...(rollback?.kind === 'restored' && { rolledBackTo: rollback.version }),
+  }
+  const { timeline, diagnosis } = history.of(job?.label)
+  const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : []
+  return { result, ref: job?.ref, timeline: [...timeline, ...end], diagnosis, place, isBystander, isQuiet }
+}
+
+export function emptyResult(status: Status, message: string): JobResult {
+  return {
+    status,
+    message,
+    jobId: null,
+    namespace: null,
+    jobVersion: null,
+    jobModifyIndex: null,
+    evalId: null,
+    uiUrl: null,
+    exitCode: null,
+    changed: false,
+    deploymentId: null,
+    deploymentStatus: null,
+    allocations: [],
+    addresses: [],
+    address: null,
+    addressStable: false,
+    services: [],
+    orphanedServices: [],
+    rolledBackTo: null,
+    diff: null,
+  }
+}
+
+/** The result that decides the step's colour and its scalar outputs. */
+export function leadingResult({ jobs }: Pick<StepReport, 'jobs'>): JobResult {
+  const leading = jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0]
+  return leading?.result ?? emptyResult('unknown', '')
+}
+
+function diffOf({ plan }: JobOutcome, reporter: Reporter): string | null {
+  if (!plan) return null
+  const redact = (text: string): string => reporter.secrets.redact(text)
+  return reporter.clean(renderPlan(plan.planned, plan.replaced, { showValues: plan.showValues, redact }))
+}
+
+function uiUrlOf(address: string | undefined, { id, namespace, region }: JobRef): string | null {
+  if (!address || address.startsWith('unix:')) return null
+  const query = region ? `?region=${encodeURIComponent(region)}` : ''
+  return `${address}/ui/jobs/${encodeURIComponent(id)}@${encodeURIComponent(namespace)}${query}`
+}
