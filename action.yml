@@ -9,11 +9,13 @@ inputs:
   command:
     description: "One of `deploy`, `plan`, `wait`, `promote`, `revert`, `dispatch`, `stop`, `heal`. Default: `deploy`."
   jobspec:
-    description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text.
+    description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage.
   job:
-    description: Job IDs, for the commands that need no jobspec; `heal` takes `*`. With one jobspec, the ID and name to give its job.
+    description: Job IDs, for the commands that need no jobspec. `heal` takes `*`; `stop` takes patterns such as `web-pr-*`, and `!pattern` lines. With one jobspec, the ID and name to give its job.
   job-version:
-    description: The version that `wait` and `promote` judge. Left out, the latest.
+    description: The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest.
+  to-version:
+    description: The version number or tag that `revert` returns to. Left out, the previous release.
   detach:
     description: "Return as soon as Nomad has accepted the change. Default: `false`."
   timeout:
@@ -21,7 +23,11 @@ inputs:
   vars:
     description: HCL2 variables, as `name=value` lines or a JSON object.
   var-files:
-    description: Files of HCL2 variables, in HCL or JSON; later ones win.
+    description: Paths or globs of files of HCL2 variables, in HCL or JSON; later ones win.
+  secrets:
+    description: Items to write to a Nomad Variable before the deploy, as `NAME=value` lines or a JSON object; masked.
+  secrets-path:
+    description: The path of that variable. Left out, `nomad/jobs/JOB`; several jobs need one.
   working-directory:
     description: "The base of relative paths. Default: `.`."
   nomad-addr:
@@ -30,6 +36,8 @@ inputs:
     description: "The secret ID of an ACL token. Default: `NOMAD_TOKEN`."
   namespace:
     description: "The namespace, where the jobspec names none; `heal` takes `*`. Default: `NOMAD_NAMESPACE`."
+  create-namespace:
+    description: "Create a job's namespace if it is missing. Default: `false`."
   region:
     description: "The region, where the jobspec names none. Default: `NOMAD_REGION`."
   ca-cert:
@@ -52,14 +60,24 @@ inputs:
     description: "The JWT for `auth-method`, where the CI system hands it out itself. Default: `NOMAD_ID_TOKEN`."
   promote:
     description: "Promote canaries once they are healthy. Default: `false`."
+  fail-fast:
+    description: "Fail the rollout, in Nomad too, at the first failure of this version. Default: `false`."
+  bake:
+    description: How long the version must stay well after it is healthy.
   rollback:
-    description: "On failure, timeout or cancellation, return to the last stable version and wait for it. Default: `false`."
+    description: "On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed. Default: `false`."
   rollback-timeout:
     description: "Bound on the rollback; at most 4 minutes after a cancellation. Default: `5m`."
   redeploy:
     description: "Replace the allocations, or run batch work again, although the jobspec is unchanged. Default: `false`."
   preserve-counts:
     description: "Keep the counts that an autoscaler or an operator set. Default: `false`."
+  preserve-resources:
+    description: "Keep the tasks' current resources, as in `nomad job run`; needs Nomad 1.11. Default: `false`."
+  policy-override:
+    description: "Override soft-mandatory Sentinel policies, as in `nomad job run`. Default: `false`."
+  eval-priority:
+    description: The priority of the register's evaluation. Left out, the job's.
   check-index:
     description: Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist.
   reevaluate-interval:
@@ -75,9 +93,11 @@ inputs:
   address-mode:
     description: "How `address` is chosen: `auto`, `allocation`, `public`, `consul`. Default: `auto`."
   advertise-address:
-    description: A stable host or host:port for `address`.
+    description: A stable host or host:port for `address`. `JOB=value` lines hold for the named jobs only.
   probe:
-    description: "`tcp`, or an HTTP path, that `address` must answer."
+    description: "`tcp`, or an HTTP path, that `address` must answer. `JOB=value` lines hold for the named jobs only."
+  probe-expect:
+    description: Text that the body of an HTTP `probe` must contain.
   probe-timeout:
     description: "How long `probe` keeps trying. Default: `30s`."
   meta:
@@ -97,7 +117,7 @@ inputs:
     default: ${{ github.token }}
 outputs:
   status:
-    description: One of `successful`, `submitted`, `scheduled`, `awaiting-promotion`, `failed`, `timed-out`, `superseded`, `unknown`, `cancelled`.
+    description: One of `successful`, `submitted`, `scheduled`, `awaiting-promotion`, `failed`, `timed-out`, `superseded`, `unknown`, `cancelled`, `skipped`.
   message:
     description: One line that says why.
   job-id:

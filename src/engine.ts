@@ -2,6 +2,7 @@
 
 import { runCommand } from './commands/index.ts'
 import { readConnection } from './inputs/connection.ts'
+import { readConsul } from './inputs/consul.ts'
 import type { StepOptions } from './inputs/options.ts'
 import { readCommand, readRollback, readStepOptions } from './inputs/options.ts'
 import { secretsIn } from './inputs/secrets.ts'
@@ -110,7 +111,7 @@ async function perform(
     outcomes = [endingOf(error, step?.api, 'reading the jobs; nothing was changed')]
   }
   step?.deadline.end()
-  await step?.api.client.close()
+  await Promise.all([step?.api.client.close(), step?.consul?.close()])
 
   const report = { command: work?.command, address: step?.api.client.address, reporter }
   const jobs = outcomes.map((outcome) => {
@@ -125,6 +126,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
   const { env, workspace, cancellation } = host
   const { isDryRun, workingDirectory } = options
   const connection = readConnection(values, workingDirectory, reporter)
+  const consul = readConsul(values, workingDirectory, reporter)
   const client = new Client(connection, command === 'heal' ? BUDGETS.heal : BUDGETS.other, reporter)
   client.isDryRun = isDryRun
   const method = values.text('auth-method')
@@ -132,7 +134,18 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
   const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs)
   const api = new Api(client, options.scope, deadline.signal)
   const journal = new Journal(host.openJournal?.({ inputs: { ...values.raw, 'working-directory': workingDirectory } }))
-  return { api, nodes: new NodeDirectory(), reporter, deadline, cancellation, journal, env, workspace, isDryRun }
+  return {
+    api,
+    nodes: new NodeDirectory(),
+    consul,
+    reporter,
+    deadline,
+    cancellation,
+    journal,
+    env,
+    workspace,
+    isDryRun,
+  }
 }
 
 async function idToken(values: Values, host: Host): Promise<string> {

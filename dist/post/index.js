@@ -314,7 +314,7 @@ __nccwpck_require__.a(__webpack_module__, async (__webpack_handle_async_dependen
 
 const saved = (0,_hosts_github_state_js__WEBPACK_IMPORTED_MODULE_0__/* .readSavedJournal */ .Pi)(process.env);
 if (saved)
-    await (await Promise.all(/* import() */[__nccwpck_require__.e(908), __nccwpck_require__.e(402)]).then(__nccwpck_require__.bind(__nccwpck_require__, 8402))).post(saved);
+    await (await Promise.all(/* import() */[__nccwpck_require__.e(908), __nccwpck_require__.e(102)]).then(__nccwpck_require__.bind(__nccwpck_require__, 3102))).post(saved);
 
 __webpack_async_result__();
 } catch(e) { __webpack_async_result__(e); } }, 1);

@@ -53,6 +53,7 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
   checkAddressInputs(
     jobs.map(({ job }) => job),
     options.rollout.addresses,
+    step.reporter,
   )
   if (step.isDryRun) return planJobs(step, jobs, options)
 
@@ -73,7 +74,7 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
 async function prepare(
   context: JobContext,
   selected: SelectedJob,
-  { redeploy, preserveCounts, checkIndex }: DeployOptions,
+  { redeploy, preserveCounts, checkIndex, flags }: DeployOptions,
 ): Promise<PreparedJob | JobOutcome> {
   const { api, ref, step } = context
   const stamp = redeploy ? randomUUID() : undefined
@@ -85,9 +86,9 @@ async function prepare(
     ])
     requireIndex(ref.id, prior.job, checkIndex)
     // For one job, the register itself is the check.
-    if (context.isOneOfMany) await checkRegistrable(api, jobFor(prior.job), prior.job)
+    if (context.isOneOfMany) await checkRegistrable(api, jobFor(prior.job), prior.job, flags)
     const failuresBefore = summary && failuresIn(summary.value)
-    return { context, selected, prior, jobFor, submission: selected.submission, checkIndex, failuresBefore }
+    return { context, selected, prior, jobFor, submission: selected.submission, checkIndex, flags, failuresBefore }
   })
   return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared
 }

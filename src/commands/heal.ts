@@ -90,7 +90,7 @@ async function healJob(
   limit: LimitFunction,
 ): Promise<JobOutcome> {
   const { step, reporter } = context
-  const checkup = await limit(() => examine(context.api, stub, step.nodes))
+  const checkup = await limit(() => examine(context.api, stub, step))
   if (!checkup) return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' }
   const { job, coverage, lacks, since } = checkup
   const tally = `running on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`

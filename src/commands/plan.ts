@@ -1,6 +1,6 @@
 import { isLive } from '../model/allocation.ts'
 import { isParent, runsOnEveryNode } from '../model/job.ts'
-import type { Allocation, JobDefinition, Plan } from '../model/nomad.ts'
+import type { Allocation, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { describeEffects, replacedGroups } from '../model/plan.ts'
 import { tidyError } from '../nomad/faults.ts'
@@ -20,6 +20,7 @@ export interface PlanOptions {
   redeploy: boolean
   preserveCounts: boolean
   showValues: boolean
+  flags: RegisterFlags
   /** Only the dry run of a deploy has one. */
   checkIndex?: number
 }
@@ -46,7 +47,7 @@ async function planJob(context: JobContext, selected: SelectedJob, options: Plan
   const prior = (await api.job(ref.id)).value
   requireIndex(ref.id, prior, options.checkIndex)
   const job = amend(selected.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts })
-  const { planned, changed } = await planChange(api, job, prior)
+  const { planned, changed } = await planChange(api, job, prior, options.flags)
 
   const obstacles = obstaclesIn(planned, job, changed)
   for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`)

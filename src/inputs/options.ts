@@ -12,6 +12,7 @@ import type { RollbackOptions } from '../release/rollback.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { UserError } from '../support/errors.ts'
+import { formatDuration } from '../support/time.ts'
 import { readAddressOptions } from './addresses.ts'
 import { readMeta, readPayload } from './dispatch.ts'
 import { readSelection } from './selection.ts'
@@ -84,12 +85,18 @@ function readPlan(values: Values, selection: JobSelection): PlanOptions {
     redeploy: values.boolean('redeploy'),
     preserveCounts: values.boolean('preserve-counts'),
     showValues: values.boolean('show-values'),
+    flags: {
+      PolicyOverride: values.boolean('policy-override') || undefined,
+      PreserveResources: values.boolean('preserve-resources') || undefined,
+      EvalPriority: values.number('eval-priority'),
+    },
   }
 }
 
 function readRollout(values: Values): RolloutOptions {
   return {
     promote: false,
+    failFast: values.boolean('fail-fast'),
     detach: values.boolean('detach'),
     logLines: values.number('log-lines') ?? 0,
     reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
@@ -99,7 +106,24 @@ function readRollout(values: Values): RolloutOptions {
 
 /** The rollout of a job that may have canaries and an address. */
 function readServiceRollout(values: Values): RolloutOptions & { addresses: AddressOptions } {
-  return { ...readRollout(values), promote: values.boolean('promote'), addresses: readAddressOptions(values) }
+  return {
+    ...readRollout(values),
+    promote: values.boolean('promote'),
+    bakeMs: readBake(values),
+    addresses: readAddressOptions(values),
+  }
+}
+
+function readBake(values: Values): number | undefined {
+  const bakeMs = values.text('bake') === undefined ? 0 : values.duration('bake', { allowZero: true })
+  const timeoutMs = values.duration('timeout')
+  if (bakeMs >= timeoutMs) {
+    throw values.invalid(
+      'bake',
+      `It must fit in \`timeout\`, which is ${formatDuration(timeoutMs)}, together with the rollout. Raise \`timeout\`.`,
+    )
+  }
+  return bakeMs || undefined
 }
 
 export function readRollback(values: Values): RollbackOptions | undefined {
@@ -117,6 +141,8 @@ function refuseDetachConflicts(values: Values): void {
     promote: values.boolean('promote'),
     rollback: readRollback(values),
     probe: readAddressOptions(values).probe,
+    'fail-fast': values.boolean('fail-fast'),
+    bake: readBake(values),
   }
   const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? []
   if (conflict) {

@@ -5,6 +5,8 @@ import { COMMANDS } from '../model/command.ts'
 export interface Input {
   /** A list takes one item a line, or one a flag. */
   kind: 'text' | 'list' | 'boolean' | 'duration' | 'number'
+  /** What a boolean takes besides true and false. */
+  words?: readonly string[]
   help: string
   default?: string
   /** The variable of Nomad's CLI that stands in where the input is empty. */
@@ -16,17 +18,21 @@ export interface Input {
 // biome-ignore format: a table reads best with one row a line
 export const INPUTS = {
   command: { kind: 'text', default: 'deploy', actionOnly: true, help: `One of ${Object.keys(COMMANDS).map((name) => `\`${name}\``).join(', ')}` },
-  jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text" },
-  job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec; `heal` takes `*`. With one jobspec, the ID and name to give its job' },
-  'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge. Left out, the latest' },
+  jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage" },
+  job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec. `heal` takes `*`; `stop` takes patterns such as `web-pr-*`, and `!pattern` lines. With one jobspec, the ID and name to give its job' },
+  'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest' },
+  'to-version': { kind: 'text', help: 'The version number or tag that `revert` returns to. Left out, the previous release' },
   detach: { kind: 'boolean', default: 'false', help: 'Return as soon as Nomad has accepted the change' },
   timeout: { kind: 'duration', default: '15m', help: 'Bound on the whole step; diagnosis gets 2 s more' },
   vars: { kind: 'list', help: 'HCL2 variables, as `name=value` lines or a JSON object' },
-  'var-files': { kind: 'list', help: 'Files of HCL2 variables, in HCL or JSON; later ones win' },
+  'var-files': { kind: 'list', help: 'Paths or globs of files of HCL2 variables, in HCL or JSON; later ones win' },
+  secrets: { kind: 'list', help: 'Items to write to a Nomad Variable before the deploy, as `NAME=value` lines or a JSON object; masked' },
+  'secrets-path': { kind: 'text', help: 'The path of that variable. Left out, `nomad/jobs/JOB`; several jobs need one' },
   'working-directory': { kind: 'text', default: '.', help: 'The base of relative paths' },
   'nomad-addr': { kind: 'text', env: 'NOMAD_ADDR', default: 'http://127.0.0.1:4646', help: "The address of Nomad's HTTP API, or `unix:///path`" },
   'nomad-token': { kind: 'text', env: 'NOMAD_TOKEN', help: 'The secret ID of an ACL token' },
   namespace: { kind: 'text', env: 'NOMAD_NAMESPACE', help: 'The namespace, where the jobspec names none; `heal` takes `*`' },
+  'create-namespace': { kind: 'boolean', default: 'false', help: "Create a job's namespace if it is missing" },
   region: { kind: 'text', env: 'NOMAD_REGION', help: 'The region, where the jobspec names none' },
   'ca-cert': { kind: 'text', env: 'NOMAD_CACERT', help: "The CA that signed Nomad's certificate, as PEM text or a path" },
   'client-cert': { kind: 'text', env: 'NOMAD_CLIENT_CERT', help: 'The client certificate for mutual TLS, as PEM text or a path' },
@@ -38,10 +44,15 @@ export const INPUTS = {
   audience: { kind: 'text', actionOnly: true, help: "The audience of the workflow's OIDC token" },
   'id-token': { kind: 'text', env: 'NOMAD_ID_TOKEN', help: 'The JWT for `auth-method`, where the CI system hands it out itself' },
   promote: { kind: 'boolean', default: 'false', help: 'Promote canaries once they are healthy' },
-  rollback: { kind: 'boolean', default: 'false', help: 'On failure, timeout or cancellation, return to the last stable version and wait for it' },
+  'fail-fast': { kind: 'boolean', default: 'false', help: 'Fail the rollout, in Nomad too, at the first failure of this version' },
+  bake: { kind: 'duration', help: 'How long the version must stay well after it is healthy' },
+  rollback: { kind: 'boolean', words: ['all'], default: 'false', help: 'On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed' },
   'rollback-timeout': { kind: 'duration', default: '5m', help: 'Bound on the rollback; at most 4 minutes after a cancellation' },
   redeploy: { kind: 'boolean', default: 'false', help: 'Replace the allocations, or run batch work again, although the jobspec is unchanged' },
   'preserve-counts': { kind: 'boolean', default: 'false', help: 'Keep the counts that an autoscaler or an operator set' },
+  'preserve-resources': { kind: 'boolean', default: 'false', help: "Keep the tasks' current resources, as in `nomad job run`; needs Nomad 1.11" },
+  'policy-override': { kind: 'boolean', default: 'false', help: 'Override soft-mandatory Sentinel policies, as in `nomad job run`' },
+  'eval-priority': { kind: 'number', help: "The priority of the register's evaluation. Left out, the job's" },
   'check-index': { kind: 'number', help: 'Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist' },
   'reevaluate-interval': { kind: 'duration', default: '15s', help: 'How often a system job that lacks allocations is evaluated again; `0` never' },
   'log-lines': { kind: 'number', default: '50', help: "Lines of a failed task's logs to show; `0` shows no task logs at all" },
@@ -49,8 +60,9 @@ export const INPUTS = {
   'prune-services': { kind: 'boolean', help: 'Delete orphaned service registrations. Left out, only `heal` does' },
   port: { kind: 'text', help: 'The port label that `address` and `addresses` refer to. Left out, `http`, else the alphabetically first of the first group with ports' },
   'address-mode': { kind: 'text', default: 'auto', help: `How \`address\` is chosen: ${ADDRESS_MODES.map((name) => `\`${name}\``).join(', ')}` },
-  'advertise-address': { kind: 'text', help: 'A stable host or host:port for `address`' },
-  probe: { kind: 'text', help: '`tcp`, or an HTTP path, that `address` must answer' },
+  'advertise-address': { kind: 'list', help: 'A stable host or host:port for `address`. `JOB=value` lines hold for the named jobs only' },
+  probe: { kind: 'list', help: '`tcp`, or an HTTP path, that `address` must answer. `JOB=value` lines hold for the named jobs only' },
+  'probe-expect': { kind: 'text', help: 'Text that the body of an HTTP `probe` must contain' },
   'probe-timeout': { kind: 'duration', default: '30s', help: 'How long `probe` keeps trying' },
   meta: { kind: 'list', help: 'Metadata for `dispatch`, as `name=value` lines or a JSON object' },
   payload: { kind: 'text', help: 'The payload for `dispatch`, as text' },

@@ -35,6 +35,8 @@ export interface JobspecContext {
 export interface LoadedJob {
   /** The file's name for messages: relative to the workspace where it lies under it. */
   file: string
+  /** Its stage, counted from 1. It is set only where `jobspec` has several. */
+  stage?: number
   job: JobDefinition
   submission: Submission
 }

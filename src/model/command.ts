@@ -3,7 +3,7 @@ export const COMMANDS = {
   plan: 'Validate jobs and show what a deploy would change',
   wait: 'Wait for a rollout that is already under way',
   promote: 'Promote healthy canaries and wait for the rest of the rollout',
-  revert: 'Return to the last stable version and wait for it',
+  revert: 'Return to the previous release and wait for it',
   dispatch: 'Run a parameterized or periodic job now and wait for it',
   stop: 'Stop jobs and wait until their allocations have ended',
   heal: 'Bring back system jobs that lack allocations, and delete orphaned services',

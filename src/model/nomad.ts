@@ -11,7 +11,8 @@ export interface JobDefinition {
   Type?: JobType | null
   Meta?: Record<string, string> | null
   TaskGroups?: TaskGroup[] | null
-  Periodic?: { Enabled?: boolean | null } | null
+  Periodic?: { Enabled?: boolean | null; ProhibitOverlap?: boolean | null } | null
+  Multiregion?: { Regions?: { Name: string; Count?: number | null }[] | null } | null
   ParameterizedJob?: { Payload?: string; MetaRequired?: string[] | null; MetaOptional?: string[] | null } | null
 }
 
@@ -31,6 +32,7 @@ export interface Job extends JobDefinition {
   Stop: boolean
   Stable: boolean
   Version: number
+  VersionTag?: { Name: string } | null
   SubmitTime: number
   CreateIndex: number
   ModifyIndex: number
@@ -64,12 +66,40 @@ export interface TaskGroup {
   Services?: Service[] | null
   Volumes?: Record<string, { Type: string; Source: string }> | null
   Scaling?: { Min?: number | null; Max?: number | null } | null
-  Update?: { MaxParallel: number; MinHealthyTime: number; HealthyDeadline: number; HealthCheck: string } | null
+  Update?: UpdateStrategy | null
+  Migrate?: Pick<UpdateStrategy, 'HealthCheck' | 'MinHealthyTime' | 'HealthyDeadline'> | null
+  ShutdownDelay?: number | null
   ReschedulePolicy?: { Attempts: number; Interval: number; Unlimited: boolean } | null
+}
+
+/** Here and in all of Nomad's objects, a duration is in nanoseconds. */
+export interface UpdateStrategy {
+  MaxParallel: number
+  HealthCheck: string
+  MinHealthyTime: number
+  HealthyDeadline: number
+  ProgressDeadline?: number
+  Canary?: number
+  AutoPromote?: boolean
+  AutoRevert?: boolean
+}
+
+export interface Template {
+  EmbeddedTmpl?: string | null
+  SourcePath?: string | null
+  DestPath?: string | null
+  ChangeMode?: string | null
+  Splay?: number | null
+  Wait?: { Min?: number | null; Max?: number | null } | null
+  Once?: boolean | null
 }
 
 export interface Task {
   Name: string
+  Kind?: string
+  Templates?: Template[] | null
+  ShutdownDelay?: number | null
+  KillTimeout?: number | null
   Driver?: string
   Config?: Record<string, unknown> | null
   Leader?: boolean
@@ -108,7 +138,17 @@ export interface Service {
   PortLabel?: string
   Address?: string
   AddressMode?: string
-  Checks?: unknown[] | null
+  OnUpdate?: string
+  Connect?: { Native?: boolean; SidecarService?: { Port?: string } | null; Gateway?: unknown } | null
+  Checks?: ServiceCheck[] | null
+}
+
+export interface ServiceCheck {
+  Name?: string
+  Type?: string
+  OnUpdate?: string
+  Interval?: number
+  Timeout?: number
 }
 
 export interface Evaluation {
@@ -151,6 +191,9 @@ export interface Deployment {
 
 export interface DeploymentGroup {
   AutoPromote: boolean
+  AutoRevert?: boolean
+  ProgressDeadline?: number
+  RequireProgressBy?: string
   Promoted: boolean
   DesiredCanaries: number
   DesiredTotal: number
@@ -173,7 +216,8 @@ export interface Allocation {
   DesiredDescription?: string
   ClientStatus: 'pending' | 'running' | 'complete' | 'failed' | 'lost' | 'unknown'
   ClientDescription?: string
-  DeploymentStatus?: { Healthy: boolean | null } | null
+  DeploymentStatus?: { Healthy: boolean | null; Canary?: boolean; Timestamp?: string; ModifyIndex?: number } | null
+  NetworkStatus?: { Address?: string; AddressIPv6?: string } | null
   TaskStates?: Record<string, TaskState> | null
   NextAllocation?: string
   FollowupEvalID?: string
@@ -192,6 +236,8 @@ export interface TaskState {
   Failed: boolean
   Restarts: number
   StartedAt?: string | null
+  FinishedAt?: string | null
+  LastRestart?: string | null
   Events?: TaskEvent[] | null
 }
 
@@ -229,6 +275,13 @@ export interface Registration {
   AllocID: string
   Address: string
   Port: number
+}
+
+/** The flags of `nomad job run` that only the server acts on. */
+export interface RegisterFlags {
+  PolicyOverride?: boolean
+  PreserveResources?: boolean
+  EvalPriority?: number
 }
 
 /** What a register, a revert or a stop answers. */

@@ -55,6 +55,8 @@ export type RollbackResult =
 export interface JobOutcome extends Ending {
   /** It is undefined where the step failed before it knew its jobs. */
   job?: JobName
+  /** Its stage, counted from 1. It is set only in a step with stages. */
+  stage?: number
   facts?: Facts
   /** The plan of a job that would change, with the allocations that would be replaced. */
   plan?: { planned: Plan; replaced: Allocation[]; showValues: boolean }

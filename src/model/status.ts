@@ -11,6 +11,7 @@ export const STATUSES = {
   superseded: { exitCode: 4, help: 'Another version replaced this one before it finished' },
   unknown: { exitCode: 5, help: 'Every trace of the outcome is gone' },
   cancelled: { exitCode: 130, help: 'The step got SIGINT or SIGTERM. Nomad carries on, unless `rollback` is set' },
+  skipped: { exitCode: 1, help: 'Only in `results`: the job is in a later stage than one that failed, and was never started' },
 } as const
 
 export type Status = keyof typeof STATUSES

@@ -201,8 +201,8 @@ export class Api {
     }
   }
 
-  plan(job: nomad.JobDefinition, withDiff: boolean): Promise<nomad.Plan> {
-    const body = { Job: job, Diff: withDiff }
+  plan(job: nomad.JobDefinition, withDiff: boolean, { PolicyOverride }: nomad.RegisterFlags = {}): Promise<nomad.Plan> {
+    const body = { Job: job, Diff: withDiff, PolicyOverride }
     const request = this.writing(
       `/v1/job/${encode(job.ID)}/plan`,
       `plan job "${job.ID}"`,
@@ -221,10 +221,11 @@ export class Api {
 
   register(
     job: nomad.JobDefinition,
-    submission: nomad.Submission,
-    atIndex: number | undefined,
+    submission: nomad.Submission | undefined,
+    atIndex: number,
+    flags: nomad.RegisterFlags = {},
   ): Promise<nomad.WriteReply> {
-    const body = { Job: job, Submission: submission, EnforceIndex: atIndex !== undefined, JobModifyIndex: atIndex }
+    const body = { Job: job, Submission: submission, EnforceIndex: true, JobModifyIndex: atIndex, ...flags }
     return this.once(this.change('/v1/jobs', `register job "${job.ID}"`, body))
   }
 
@@ -238,6 +239,11 @@ export class Api {
     return this.once(
       this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body),
     )
+  }
+
+  failDeployment(deployment: string): Promise<nomad.WriteReply> {
+    const body = { DeploymentID: deployment }
+    return this.once(this.change(`/v1/deployment/fail/${encode(deployment)}`, `fail deployment ${deployment}`, body))
   }
 
   stop(id: string, purge: boolean): Promise<nomad.WriteReply> {
@@ -286,23 +292,23 @@ export class Api {
     }
   }
 
-  private reading<T>(path: string, purpose: string, read: Reader<T>, query: Request<T>['query'] = {}): Request<T> {
+  reading<T>(path: string, purpose: string, read: Reader<T>, query: Request<T>['query'] = {}): Request<T> {
     return { method: 'GET', path, query: { ...this.scope, ...query }, purpose, needs: 'read-job', read }
   }
 
-  private writing<T>(path: string, purpose: string, body: unknown, read: Reader<T>): Request<T> {
+  writing<T>(path: string, purpose: string, body: unknown, read: Reader<T>): Request<T> {
     return { ...this.reading(path, purpose, read), method: 'POST', body, needs: 'submit-job' }
   }
 
-  private change(path: string, purpose: string, body: unknown): Request<nomad.WriteReply> {
+  change(path: string, purpose: string, body: unknown): Request<nomad.WriteReply> {
     return { ...this.writing(path, purpose, body, objectWith<nomad.WriteReply>('EvalID')), isWrite: true }
   }
 
-  private send<T>(request: Request<T>): Promise<Reply<T>> {
+  send<T>(request: Request<T>): Promise<Reply<T>> {
     return this.client.send(request, this.signal)
   }
 
-  private once<T>(request: Request<T>): Promise<T> {
+  once<T>(request: Request<T>): Promise<T> {
     return this.found(this.client.once(request, this.signal, 2), request)
   }
 

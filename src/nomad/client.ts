@@ -23,6 +23,8 @@ export interface Request<T> {
   needs?: string
   /** It changes the cluster. Parsing and planning are POSTs that do not. */
   isWrite?: boolean
+  /** A reply to it may hold secrets, so no message may quote one that is JSON. */
+  isSensitive?: boolean
   /** Sent without a token. */
   anonymous?: boolean
   /** How long the server may hold it before it answers. */
@@ -197,7 +199,7 @@ export class Client {
         const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner)
         const index = Number(reply.headers['x-nomad-index']) || 0
         if (reply.status !== 200) {
-          return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) }
+          return { value: null, index, absence: this.judge(request, reply, await quotableText(request, reply), token) }
         }
         if (String(reply.headers['content-type']).includes('html') && !isRaw) {
           throw this.notNomadError(describeReply(200, await textOf(reply)))
@@ -269,4 +271,11 @@ export class Client {
     this.complaints.set(cause, Date.now())
     this.reporter.info(`No good answer from Nomad (${cause}); trying again.`)
   }
+}
+
+/** Nomad answers a failed check-and-set of a variable with 409 and the stored items. */
+async function quotableText({ isSensitive }: Request<unknown>, reply: HttpReply): Promise<string> {
+  const text = await textOf(reply)
+  if (!isSensitive || !text.trimStart().startsWith('{')) return text
+  return reply.status === 409 ? 'check-and-set conflict' : ''
 }

@@ -16,7 +16,7 @@ export function slimAllocation(alloc: Allocation): Allocation {
     DesiredDescription: alloc.DesiredDescription,
     ClientStatus: alloc.ClientStatus,
     ClientDescription: alloc.ClientDescription,
-    DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
+    DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
     TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
     NextAllocation: alloc.NextAllocation,
     FollowupEvalID: alloc.FollowupEvalID,

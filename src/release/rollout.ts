@@ -1,4 +1,5 @@
 // One job's rollout, from the moment that its version is registered: wait, promote, wait, and check the address.
+
 import type { AddressOptions } from '../model/address.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
@@ -6,8 +7,8 @@ import type { EventStream } from '../nomad/events.ts'
 import { sentence, shortId } from '../support/words.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import type { View } from '../verdict/view.ts'
-import { diagnose } from '../watch/diagnosis.ts'
 import type { TaskLogs } from '../watch/task-logs.ts'
+import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
 import { readInventory } from './inventory.ts'
@@ -23,6 +24,12 @@ export interface RolloutOptions {
   promote: boolean
   /** Return as soon as Nomad has accepted the change. */
   detach: boolean
+  /** Fail at the first failure of the version, in Nomad too. */
+  failFast: boolean
+  /** How long the version must stay well after it is healthy. */
+  bakeMs?: number
+  /** The Nomad Variable that this step has just changed in the job's namespace, and when, by our clock. */
+  changedVariable?: { path: string; index: number; writtenAt: number }
   logLines: number
   /** How often a system job that lacks allocations is evaluated again; 0 is never. */
   reevaluateMs: number
@@ -44,15 +51,23 @@ export async function rollOut(
   options: RolloutOptions,
   { stream, logs }: Followers = {},
 ): Promise<JobOutcome> {
-  const { reevaluateMs } = options
-  const watch = openWatch(context, target, { reevaluateMs, stream, onChange: logs && ((view) => logs.notice(view)) })
+  const { api, reporter } = context
+  const { reevaluateMs, failFast } = options
+  const troubles = new Troubles({ api, reporter, logLines: options.logLines, failFast })
+  const onChange = (view: View): void => {
+    troubles.notice(view)
+    logs?.notice(view)
+  }
+  const watch = openWatch(context, target, { reevaluateMs, stream, onChange })
   const waited = await waitAndPromote(context, watch, options)
   const hasShownLogs = await logs?.drain(graceApi(context))
   const { view } = watch
   const facts = describeRollout(context, view, waited)
+  const isExplained = isGreen(waited.status) || waited.status === 'superseded'
+  const withLogs = !hasShownLogs && waited.status !== 'cancelled'
   const [inventory] = await Promise.all([
     readInventory(context, view, waited.status, options),
-    explainFailure(context, view, waited, hasShownLogs ? 0 : options.logLines),
+    troubles.finish(graceApi(context), isExplained ? undefined : { view, culprit: waited.culprit, withLogs }),
   ])
   const failedProbe = isGreen(waited.status)
     ? await probeAddress(context, view.job, inventory, options.addresses)
@@ -88,12 +103,4 @@ export async function waitAndPromote(
     }
     if (detach) return { status: 'submitted', reason: 'the canaries are promoted' }
   }
-}
-
-async function explainFailure(context: JobContext, view: View, waited: WaitResult, logLines: number): Promise<void> {
-  const { status, culprit } = waited
-  if (isGreen(status) || status === 'superseded') return
-  const lines = status === 'cancelled' ? 0 : logLines
-  const sections = await diagnose(graceApi(context), view, culprit, lines, context.reporter)
-  for (const { title, text } of sections) context.reporter.diagnosis(title, text)
 }

@@ -4,6 +4,7 @@ import type { Job } from '../model/nomad.ts'
 import type { JobName, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
+import type { Consul } from '../nomad/consul.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
@@ -13,6 +14,7 @@ export interface Step {
   /** It speaks to the namespace and region that the inputs name, until the deadline. */
   api: Api
   nodes: NodeDirectory
+  consul: Consul | undefined
   reporter: Reporter
   deadline: Deadline
   /** It aborts when the user or the CI system cancels the step. */

@@ -21,10 +21,10 @@ const LAST_READ_MS = 700
 export function openWatch(
   { step, reporter }: JobContext,
   target: Target,
-  options: Omit<WatchOptions, 'nodes' | 'reporter'>,
+  options: Omit<WatchOptions, 'nodes' | 'consul' | 'reporter'>,
 ): Watch {
   const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs
-  return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, reporter })
+  return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, consul: step.consul, reporter })
 }
 
 export function targetOf({ job, index, evalId }: Registered, failuresBefore?: number): Target {

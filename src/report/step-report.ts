@@ -11,9 +11,11 @@ import { renderPlan } from './diff.ts'
 import { messageFor } from './message.ts'
 
 /** One job's result, and what the log and the summary show beside it. */
-export interface JobReport extends Pick<JobOutcome, 'place' | 'isBystander' | 'isQuiet'> {
+export interface JobReport extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isBystander' | 'isQuiet'> {
   result: JobResult
   ref?: JobRef
+  /** What the job runs at the end of the step. It is set for every job once `rollback: all` has acted. */
+  runsNow?: string
   timeline: { ms: number; text: string }[]
   diagnosis: Section[]
 }
@@ -49,7 +51,7 @@ export function reportJob(
   { address, reporter }: Pick<StepReport, 'address' | 'reporter'>,
   history: History,
 ): JobReport {
-  const { job, facts, rollback, place, isBystander, isQuiet } = outcome
+  const { job, facts, rollback, stage, cause, place, isBystander, isQuiet } = outcome
   const jobId = facts?.jobId ?? job?.ref.id ?? null
   const result: JobResult = {
     ...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2000)),
@@ -62,7 +64,17 @@ export function reportJob(
   }
   const { timeline, diagnosis } = history.of(job?.label)
   const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : []
-  return { result, ref: job?.ref, timeline: [...timeline, ...end], diagnosis, place, isBystander, isQuiet }
+  return {
+    result,
+    ref: job?.ref,
+    timeline: [...timeline, ...end],
+    diagnosis,
+    stage,
+    cause,
+    place,
+    isBystander,
+    isQuiet,
+  }
 }
 
 export function emptyResult(status: Status, message: string): JobResult {

@@ -22,6 +22,7 @@ const ICONS: Record<Status, string> = {
   superseded: '⏭️',
   unknown: '❓',
   cancelled: '🛑',
+  skipped: '⏭️',
 }
 
 /** How much of a long list or text is shown. */

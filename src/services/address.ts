@@ -4,6 +4,7 @@ import { isIP } from 'node:net'
 import type { AddressOptions, Endpoint } from '../model/address.ts'
 import { groupOf } from '../model/allocation.ts'
 import type { Allocation, Job, JobDefinition, Node } from '../model/nomad.ts'
+import type { Reporter } from '../model/reporter.ts'
 import { UserError } from '../support/errors.ts'
 import { consulName, type Declared, interpolate, servicesOf, survivesReschedule } from './catalog.ts'
 import { boundPorts, defaultLabel, formatEndpoint, isStatic, labelsOf, reachOf } from './ports.ts'
@@ -28,6 +29,7 @@ const PUBLIC_ATTRIBUTES = [
 export function checkAddressInputs(
   jobs: readonly JobDefinition[],
   { port, probe, addressMode, advertise }: AddressOptions,
+  _reporter?: Reporter,
 ): void {
   const labels = [...new Set(jobs.flatMap(labelsOf))]
   const subject = jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have'

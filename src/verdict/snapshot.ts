@@ -1,6 +1,7 @@
 // What is known of a job, including the last sight of whatever Nomad has since collected. No I/O.
 
 import { isUp, restartsOf } from '../model/allocation.ts'
+import type { CheckReading } from '../model/checks.ts'
 import { hasFinished } from '../model/deployment.ts'
 import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node } from '../model/nomad.ts'
 import type { JobEvent, StreamState } from '../model/stream.ts'
@@ -25,6 +26,8 @@ export type SeenAllocation = Seen<Allocation> & {
   firstSeenAt: number
   /** Since when, by our clock, all its tasks have run without a restart. */
   upSince: number | undefined
+  /** The latest read of its checks, where the verdict has asked for one. */
+  checks?: CheckReading
 }
 
 interface Indexed {

@@ -1,5 +1,5 @@
 import type { Status } from '../model/status.ts'
-import type { SeenAllocation } from './snapshot.ts'
+import type { SeenAllocation, Snapshot } from './snapshot.ts'
 
 /** What a watch keeps fresh. */
 export type Part = 'job' | 'evaluations' | 'deployments' | 'allocations'
@@ -16,10 +16,12 @@ export interface Waiting {
   isDoubtful?: boolean
   /** A system job lacks allocations that another evaluation may place. */
   needsEvaluation?: boolean
+  /** The IDs of the allocations whose checks should be read, and read again while the wait lasts. */
+  needsChecks?: readonly string[]
 }
 
 export interface FinalVerdict {
-  status: Exclude<Status, 'submitted' | 'timed-out' | 'cancelled'>
+  status: Exclude<Status, 'submitted' | 'skipped' | 'timed-out' | 'cancelled'>
   reason: string
   /** It rests on Nomad's own word, and needs no second look. */
   isProven?: boolean
@@ -30,3 +32,6 @@ export interface FinalVerdict {
 }
 
 export type Verdict = Waiting | FinalVerdict
+
+/** What a watch asks after each change. It is pure. */
+export type Rule = (snapshot: Snapshot, now: number) => Verdict

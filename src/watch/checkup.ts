@@ -3,13 +3,13 @@
 import type { Job, JobStub } from '../model/nomad.ts'
 import type { Coverage } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import type { NodeDirectory } from '../nomad/nodes.ts'
 import { count } from '../support/words.ts'
 import { coverageOf, survey } from '../verdict/coverage.ts'
 import { hasHiddenFilters } from '../verdict/eligibility.ts'
 import { failuresIn, Snapshot } from '../verdict/snapshot.ts'
 import { viewOf } from '../verdict/view.ts'
 import { readNodes } from './feeds.ts'
+import type { WatchOptions } from './watch.ts'
 
 export interface Checkup {
   job: Job
@@ -23,7 +23,11 @@ export interface Checkup {
 }
 
 /** Undefined where the job is no longer meant to run. */
-export async function examine(api: Api, stub: JobStub, nodes: NodeDirectory): Promise<Checkup | undefined> {
+export async function examine(
+  api: Api,
+  stub: JobStub,
+  { nodes }: Pick<WatchOptions, 'nodes' | 'consul'>,
+): Promise<Checkup | undefined> {
   const [{ value: job }, allocations] = await Promise.all([api.job(stub.ID), api.allocations(stub.ID)])
   if (!job || job.Stop) return undefined
   const now = Date.now()

@@ -1,7 +1,8 @@
 // Waits for a verdict. It follows the job's state, never one evaluation, and asks the pure verdict after each change.
-import type { Reporter } from '../model/reporter.ts'
 
+import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
+import type { Consul } from '../nomad/consul.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { NomadError } from '../nomad/faults.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
@@ -9,7 +10,7 @@ import { messageOf } from '../support/errors.ts'
 import { DONE, linked } from '../support/time.ts'
 import { verdict } from '../verdict/index.ts'
 import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
-import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
+import type { FinalVerdict, Rule, Verdict, Waiting } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
 import { Feeds } from './feeds.ts'
 import { Progress } from './progress.ts'
@@ -17,6 +18,7 @@ import { Progress } from './progress.ts'
 export interface WatchOptions {
   nodes: NodeDirectory
   reporter: Reporter
+  consul: Consul | undefined
   /** How often a system job that lacks allocations is evaluated again; 0 never. */
   reevaluateMs: number
   stream?: EventStream
@@ -32,6 +34,7 @@ export class Watch {
   private readonly feeds: Feeds
   private readonly progress: Progress
   private readonly options: WatchOptions
+  private rule: Rule = verdict
   private isOpen = false
   private lookedAt = 0
   /** The revision of the snapshot that the latest verdict is about. */
@@ -62,7 +65,8 @@ export class Watch {
   }
 
   /** Rejects when the API's signal aborts, or Nomad refuses a read. It may be called again, after a promotion. */
-  async finish(api: Api): Promise<FinalVerdict> {
+  async finish(api: Api, rule: Rule = verdict): Promise<FinalVerdict> {
+    this.rule = rule
     const controller = linked(api.signal)
     const inner = api.until(controller.signal)
     try {
@@ -110,7 +114,7 @@ export class Watch {
   private verdictAt(now: number): Verdict {
     this.snapshot.stream = this.options.stream?.state ?? 'none'
     this.judged = this.snapshot.revision
-    return verdict(this.snapshot, now)
+    return this.rule(this.snapshot, now)
   }
 
   private async evaluate(api: Api, { reason }: Waiting): Promise<void> {

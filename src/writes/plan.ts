@@ -1,6 +1,5 @@
 // What a register would do, found out without making one.
-
-import type { Job, JobDefinition, Plan } from '../model/nomad.ts'
+import type { Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 
 export interface PlannedChange {
@@ -9,12 +8,22 @@ export interface PlannedChange {
   changed: boolean
 }
 
-export async function planChange(api: Api, job: JobDefinition, _prior: Job | null): Promise<PlannedChange> {
-  const planned = await api.plan(job, true)
+export async function planChange(
+  api: Api,
+  job: JobDefinition,
+  _prior: Job | null,
+  flags: RegisterFlags,
+): Promise<PlannedChange> {
+  const planned = await api.plan(job, true, flags)
   return { planned, changed: planned.Diff?.Type !== 'None' }
 }
 
 /** Throws what a register of the job would be refused with. A plan checks the job and the token. */
-export async function checkRegistrable(api: Api, job: JobDefinition, _prior: Job | null): Promise<void> {
-  await api.plan(job, false)
+export async function checkRegistrable(
+  api: Api,
+  job: JobDefinition,
+  _prior: Job | null,
+  flags: RegisterFlags,
+): Promise<void> {
+  await api.plan(job, false, flags)
 }

@@ -1,6 +1,5 @@
 // Registers a job exactly once, and finds out which version that made.
-
-import type { Job, JobDefinition, Submission, WriteReply } from '../model/nomad.ts'
+import type { Job, JobDefinition, RegisterFlags, Submission, WriteReply } from '../model/nomad.ts'
 import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -21,6 +20,7 @@ export interface RegisterRequest {
   jobFor(prior: Job | null): JobDefinition
   submission: Submission
   checkIndex: number | undefined
+  flags: RegisterFlags
   stream: EventStream | undefined
 }
 
@@ -57,7 +57,8 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
     const spec = request.jobFor(prior.job)
     requireIndex(spec.ID, prior.job, request.checkIndex)
     try {
-      const write = (): Promise<WriteReply> => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0)
+      const write = (): Promise<WriteReply> =>
+        api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0, request.flags)
       const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, request, wasAccepted))
       return await readRegistered(api, spec, prior.job, reply, request.stream)
     } catch (error) {

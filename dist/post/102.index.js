@@ -1,8 +1,8 @@
-export const id = 402;
-export const ids = [402];
+export const id = 102;
+export const ids = [102];
 export const modules = {
 
-/***/ 8402:
+/***/ 3102:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __webpack_require__) => {
 
 // ESM COMPAT FLAG
@@ -124,7 +124,7 @@ function kebabCase(name) {
 const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
 const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i;
 const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
-const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method)\b.*not (found|started yet)|unknown allocation|no path to node/i;
+const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i;
 function classify(status, body) {
     if (status === 429)
         return 'busy';
@@ -485,7 +485,7 @@ async function register_register(api, request, first) {
         const spec = request.jobFor(prior.job);
         register_requireIndex(spec.ID, prior.job, request.checkIndex);
         try {
-            const write = () => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0);
+            const write = () => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0, request.flags);
             const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, request, wasAccepted));
             return await readRegistered(api, spec, prior.job, reply, request.stream);
         }
@@ -589,6 +589,7 @@ const STATUSES = {
     superseded: { exitCode: 4, help: 'Another version replaced this one before it finished' },
     unknown: { exitCode: 5, help: 'Every trace of the outcome is gone' },
     cancelled: { exitCode: 130, help: 'The step got SIGINT or SIGTERM. Nomad carries on, unless `rollback` is set' },
+    skipped: { exitCode: 1, help: 'Only in `results`: the job is in a later stage than one that failed, and was never started' },
 };
 function status_isGreen(status) {
     return STATUSES[status].exitCode === 0;
@@ -670,6 +671,24 @@ function lastLines(text, lines, bytes) {
     const all = text.trimEnd().split('\n');
     const whole = !isCut ? all : all.length > 1 ? all.slice(1) : [`…${all[0]?.slice(TAIL_BYTES.least / 4)}`];
     return whole.slice(-lines).join('\n');
+}
+
+;// CONCATENATED MODULE: ./lib/watch/troubles.js
+
+class troubles_Troubles {
+    options;
+    constructor(options) {
+        this.options = options;
+    }
+    notice(_view) { }
+    async finish(api, failure) {
+        if (!failure)
+            return;
+        const { reporter, logLines } = this.options;
+        const sections = await diagnose(api, failure.view, failure.culprit, failure.withLogs ? logLines : 0, reporter);
+        for (const { title, text } of sections)
+            reporter.diagnosis(title, text);
+    }
 }
 
 ;// CONCATENATED MODULE: ./lib/model/deployment.js
@@ -998,7 +1017,7 @@ const PUBLIC_ATTRIBUTES = (/* unused pure expression or super */ null && ([
     /^unique\.platform\.aws\.public-hostname$/,
     /^unique\.platform\.(aws|azure|digitalocean)\.public-ipv6$/,
 ]));
-function address_checkAddressInputs(jobs, { port, probe, addressMode, advertise }) {
+function address_checkAddressInputs(jobs, { port, probe, addressMode, advertise }, _reporter) {
     const labels = [...new Set(jobs.flatMap(labelsOf))];
     const subject = jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have';
     if (port !== undefined && !labels.includes(port)) {
@@ -2698,6 +2717,7 @@ class Watch {
     feeds;
     progress;
     options;
+    rule = verdict;
     isOpen = false;
     lookedAt = 0;
     judged = 0;
@@ -2721,7 +2741,8 @@ class Watch {
     get waitingFor() {
         return this.progress.reason;
     }
-    async finish(api) {
+    async finish(api, rule = verdict) {
+        this.rule = rule;
         const controller = time_linked(api.signal);
         const inner = api.until(controller.signal);
         try {
@@ -2773,7 +2794,7 @@ class Watch {
     verdictAt(now) {
         this.snapshot.stream = this.options.stream?.state ?? 'none';
         this.judged = this.snapshot.revision;
-        return verdict(this.snapshot, now);
+        return this.rule(this.snapshot, now);
     }
     async evaluate(api, { reason }) {
         const { snapshot, options } = this;
@@ -2815,7 +2836,7 @@ class Watch {
 const LAST_READ_MS = 700;
 function waiting_openWatch({ step, reporter }, target, options) {
     const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs;
-    return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, reporter });
+    return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, consul: step.consul, reporter });
 }
 function waiting_targetOf({ job, index, evalId }, failuresBefore) {
     return { job, goal: 'run', since: index, evalId, failuresBefore };
@@ -2860,15 +2881,23 @@ function resultOf({ status, reason, culprit, rolledBackTo, isEarlierResult }) {
 
 
 async function rollout_rollOut(context, target, options, { stream, logs } = {}) {
-    const { reevaluateMs } = options;
-    const watch = openWatch(context, target, { reevaluateMs, stream, onChange: logs && ((view) => logs.notice(view)) });
+    const { api, reporter } = context;
+    const { reevaluateMs, failFast } = options;
+    const troubles = new Troubles({ api, reporter, logLines: options.logLines, failFast });
+    const onChange = (view) => {
+        troubles.notice(view);
+        logs?.notice(view);
+    };
+    const watch = openWatch(context, target, { reevaluateMs, stream, onChange });
     const waited = await waitAndPromote(context, watch, options);
     const hasShownLogs = await logs?.drain(graceApi(context));
     const { view } = watch;
     const facts = describeRollout(context, view, waited);
+    const isExplained = isGreen(waited.status) || waited.status === 'superseded';
+    const withLogs = !hasShownLogs && waited.status !== 'cancelled';
     const [inventory] = await Promise.all([
         readInventory(context, view, waited.status, options),
-        explainFailure(context, view, waited, hasShownLogs ? 0 : options.logLines),
+        troubles.finish(graceApi(context), isExplained ? undefined : { view, culprit: waited.culprit, withLogs }),
     ]);
     const failedProbe = isGreen(waited.status)
         ? await probeAddress(context, view.job, inventory, options.addresses)
@@ -2901,15 +2930,6 @@ async function waitAndPromote(context, watch, { promote, detach }) {
         if (detach)
             return { status: 'submitted', reason: 'the canaries are promoted' };
     }
-}
-async function explainFailure(context, view, waited, logLines) {
-    const { status, culprit } = waited;
-    if (isGreen(status) || status === 'superseded')
-        return;
-    const lines = status === 'cancelled' ? 0 : logLines;
-    const sections = await diagnose(graceApi(context), view, culprit, lines, context.reporter);
-    for (const { title, text } of sections)
-        context.reporter.diagnosis(title, text);
 }
 
 ;// CONCATENATED MODULE: ./lib/release/rollback.js
@@ -5299,7 +5319,7 @@ async function planJob(context, selected, options) {
     const prior = (await api.job(ref.id)).value;
     requireIndex(ref.id, prior, options.checkIndex);
     const job = amend(selected.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts });
-    const { planned, changed } = await planChange(api, job, prior);
+    const { planned, changed } = await planChange(api, job, prior, options.flags);
     const obstacles = obstaclesIn(planned, job, changed);
     for (const obstacle of obstacles)
         reporter.warning(`As the cluster is now, ${obstacle}.`);
@@ -5354,7 +5374,7 @@ async function deploy_deploy(step, options) {
     if (options.checkIndex !== undefined && jobs.length > 1) {
         throw new UserError('`check-index` is about one job. Give one jobspec, or leave it out.');
     }
-    checkAddressInputs(jobs.map(({ job }) => job), options.rollout.addresses);
+    checkAddressInputs(jobs.map(({ job }) => job), options.rollout.addresses, step.reporter);
     if (step.isDryRun)
         return planJobs(step, jobs, options);
     const refs = jobs.map(({ ref }) => ref);
@@ -5369,7 +5389,7 @@ async function deploy_deploy(step, options) {
     }));
     return release([stage], options.rollback);
 }
-async function prepare(context, selected, { redeploy, preserveCounts, checkIndex }) {
+async function prepare(context, selected, { redeploy, preserveCounts, checkIndex, flags }) {
     const { api, ref, step } = context;
     const stamp = redeploy ? randomUUID() : undefined;
     const jobFor = (prior) => amend(selected.job, prior, { stamp, preserveCounts });
@@ -5380,9 +5400,9 @@ async function prepare(context, selected, { redeploy, preserveCounts, checkIndex
         ]);
         requireIndex(ref.id, prior.job, checkIndex);
         if (context.isOneOfMany)
-            await checkRegistrable(api, jobFor(prior.job), prior.job);
+            await checkRegistrable(api, jobFor(prior.job), prior.job, flags);
         const failuresBefore = summary && failuresIn(summary.value);
-        return { context, selected, prior, jobFor, submission: selected.submission, checkIndex, failuresBefore };
+        return { context, selected, prior, jobFor, submission: selected.submission, checkIndex, flags, failuresBefore };
     });
     return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared;
 }
@@ -5644,7 +5664,7 @@ function checkRequest(job, { meta, payload }) {
 
 
 
-async function checkup_examine(api, stub, nodes) {
+async function checkup_examine(api, stub, { nodes }) {
     const [{ value: job }, allocations] = await Promise.all([api.job(stub.ID), api.allocations(stub.ID)]);
     if (!job || job.Stop)
         return undefined;
@@ -5733,7 +5753,7 @@ async function heal_heal(step, { selection, rollout }) {
 }
 async function healJob(context, stub, options, limit) {
     const { step, reporter } = context;
-    const checkup = await limit(() => examine(context.api, stub, step.nodes));
+    const checkup = await limit(() => examine(context.api, stub, step));
     if (!checkup)
         return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' };
     const { job, coverage, lacks, since } = checkup;
@@ -6159,13 +6179,18 @@ function unquote(text) {
     return text.replace(/^(["'])(.*)\1$/, '$2');
 }
 
+;// CONCATENATED MODULE: ./lib/inputs/consul.js
+function readConsul(_values, _folder, _reporter) {
+    return undefined;
+}
+
 ;// CONCATENATED MODULE: ./lib/model/command.js
 const command_COMMANDS = {
     deploy: 'Register jobs and wait for their rollout',
     plan: 'Validate jobs and show what a deploy would change',
     wait: 'Wait for a rollout that is already under way',
     promote: 'Promote healthy canaries and wait for the rest of the rollout',
-    revert: 'Return to the last stable version and wait for it',
+    revert: 'Return to the previous release and wait for it',
     dispatch: 'Run a parameterized or periodic job now and wait for it',
     stop: 'Stop jobs and wait until their allocations have ended',
     heal: 'Bring back system jobs that lack allocations, and delete orphaned services',
@@ -6266,6 +6291,7 @@ function selection_readSelection(values, command, workingDirectory) {
 
 
 
+
 function readStepOptions(values) {
     const workingDirectory = (0,external_node_path_.resolve)(values.text('working-directory') ?? '.');
     if (!(0,external_node_fs_.statSync)(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) {
@@ -6322,11 +6348,17 @@ function readPlan(values, selection) {
         redeploy: values.boolean('redeploy'),
         preserveCounts: values.boolean('preserve-counts'),
         showValues: values.boolean('show-values'),
+        flags: {
+            PolicyOverride: values.boolean('policy-override') || undefined,
+            PreserveResources: values.boolean('preserve-resources') || undefined,
+            EvalPriority: values.number('eval-priority'),
+        },
     };
 }
 function readRollout(values) {
     return {
         promote: false,
+        failFast: values.boolean('fail-fast'),
         detach: values.boolean('detach'),
         logLines: values.number('log-lines') ?? 0,
         reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
@@ -6334,7 +6366,20 @@ function readRollout(values) {
     };
 }
 function readServiceRollout(values) {
-    return { ...readRollout(values), promote: values.boolean('promote'), addresses: readAddressOptions(values) };
+    return {
+        ...readRollout(values),
+        promote: values.boolean('promote'),
+        bakeMs: readBake(values),
+        addresses: readAddressOptions(values),
+    };
+}
+function readBake(values) {
+    const bakeMs = values.text('bake') === undefined ? 0 : values.duration('bake', { allowZero: true });
+    const timeoutMs = values.duration('timeout');
+    if (bakeMs >= timeoutMs) {
+        throw values.invalid('bake', `It must fit in \`timeout\`, which is ${formatDuration(timeoutMs)}, together with the rollout. Raise \`timeout\`.`);
+    }
+    return bakeMs || undefined;
 }
 function readRollback(values) {
     const options = {
@@ -6351,6 +6396,8 @@ function refuseDetachConflicts(values) {
         promote: values.boolean('promote'),
         rollback: readRollback(values),
         probe: readAddressOptions(values).probe,
+        'fail-fast': values.boolean('fail-fast'),
+        bake: readBake(values),
     };
     const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? [];
     if (conflict) {
@@ -6422,17 +6469,21 @@ const address_ADDRESS_MODES = ['auto', 'allocation', 'public', 'consul'];
 
 const INPUTS = {
     command: { kind: 'text', default: 'deploy', actionOnly: true, help: `One of ${Object.keys(command_COMMANDS).map((name) => `\`${name}\``).join(', ')}` },
-    jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text" },
-    job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec; `heal` takes `*`. With one jobspec, the ID and name to give its job' },
-    'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge. Left out, the latest' },
+    jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage" },
+    job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec. `heal` takes `*`; `stop` takes patterns such as `web-pr-*`, and `!pattern` lines. With one jobspec, the ID and name to give its job' },
+    'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest' },
+    'to-version': { kind: 'text', help: 'The version number or tag that `revert` returns to. Left out, the previous release' },
     detach: { kind: 'boolean', default: 'false', help: 'Return as soon as Nomad has accepted the change' },
     timeout: { kind: 'duration', default: '15m', help: 'Bound on the whole step; diagnosis gets 2 s more' },
     vars: { kind: 'list', help: 'HCL2 variables, as `name=value` lines or a JSON object' },
-    'var-files': { kind: 'list', help: 'Files of HCL2 variables, in HCL or JSON; later ones win' },
+    'var-files': { kind: 'list', help: 'Paths or globs of files of HCL2 variables, in HCL or JSON; later ones win' },
+    secrets: { kind: 'list', help: 'Items to write to a Nomad Variable before the deploy, as `NAME=value` lines or a JSON object; masked' },
+    'secrets-path': { kind: 'text', help: 'The path of that variable. Left out, `nomad/jobs/JOB`; several jobs need one' },
     'working-directory': { kind: 'text', default: '.', help: 'The base of relative paths' },
     'nomad-addr': { kind: 'text', env: 'NOMAD_ADDR', default: 'http://127.0.0.1:4646', help: "The address of Nomad's HTTP API, or `unix:///path`" },
     'nomad-token': { kind: 'text', env: 'NOMAD_TOKEN', help: 'The secret ID of an ACL token' },
     namespace: { kind: 'text', env: 'NOMAD_NAMESPACE', help: 'The namespace, where the jobspec names none; `heal` takes `*`' },
+    'create-namespace': { kind: 'boolean', default: 'false', help: "Create a job's namespace if it is missing" },
     region: { kind: 'text', env: 'NOMAD_REGION', help: 'The region, where the jobspec names none' },
     'ca-cert': { kind: 'text', env: 'NOMAD_CACERT', help: "The CA that signed Nomad's certificate, as PEM text or a path" },
     'client-cert': { kind: 'text', env: 'NOMAD_CLIENT_CERT', help: 'The client certificate for mutual TLS, as PEM text or a path' },
@@ -6444,10 +6495,15 @@ const INPUTS = {
     audience: { kind: 'text', actionOnly: true, help: "The audience of the workflow's OIDC token" },
     'id-token': { kind: 'text', env: 'NOMAD_ID_TOKEN', help: 'The JWT for `auth-method`, where the CI system hands it out itself' },
     promote: { kind: 'boolean', default: 'false', help: 'Promote canaries once they are healthy' },
-    rollback: { kind: 'boolean', default: 'false', help: 'On failure, timeout or cancellation, return to the last stable version and wait for it' },
+    'fail-fast': { kind: 'boolean', default: 'false', help: 'Fail the rollout, in Nomad too, at the first failure of this version' },
+    bake: { kind: 'duration', help: 'How long the version must stay well after it is healthy' },
+    rollback: { kind: 'boolean', words: ['all'], default: 'false', help: 'On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed' },
     'rollback-timeout': { kind: 'duration', default: '5m', help: 'Bound on the rollback; at most 4 minutes after a cancellation' },
     redeploy: { kind: 'boolean', default: 'false', help: 'Replace the allocations, or run batch work again, although the jobspec is unchanged' },
     'preserve-counts': { kind: 'boolean', default: 'false', help: 'Keep the counts that an autoscaler or an operator set' },
+    'preserve-resources': { kind: 'boolean', default: 'false', help: "Keep the tasks' current resources, as in `nomad job run`; needs Nomad 1.11" },
+    'policy-override': { kind: 'boolean', default: 'false', help: 'Override soft-mandatory Sentinel policies, as in `nomad job run`' },
+    'eval-priority': { kind: 'number', help: "The priority of the register's evaluation. Left out, the job's" },
     'check-index': { kind: 'number', help: 'Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist' },
     'reevaluate-interval': { kind: 'duration', default: '15s', help: 'How often a system job that lacks allocations is evaluated again; `0` never' },
     'log-lines': { kind: 'number', default: '50', help: "Lines of a failed task's logs to show; `0` shows no task logs at all" },
@@ -6455,8 +6511,9 @@ const INPUTS = {
     'prune-services': { kind: 'boolean', help: 'Delete orphaned service registrations. Left out, only `heal` does' },
     port: { kind: 'text', help: 'The port label that `address` and `addresses` refer to. Left out, `http`, else the alphabetically first of the first group with ports' },
     'address-mode': { kind: 'text', default: 'auto', help: `How \`address\` is chosen: ${address_ADDRESS_MODES.map((name) => `\`${name}\``).join(', ')}` },
-    'advertise-address': { kind: 'text', help: 'A stable host or host:port for `address`' },
-    probe: { kind: 'text', help: '`tcp`, or an HTTP path, that `address` must answer' },
+    'advertise-address': { kind: 'list', help: 'A stable host or host:port for `address`. `JOB=value` lines hold for the named jobs only' },
+    probe: { kind: 'list', help: '`tcp`, or an HTTP path, that `address` must answer. `JOB=value` lines hold for the named jobs only' },
+    'probe-expect': { kind: 'text', help: 'Text that the body of an HTTP `probe` must contain' },
     'probe-timeout': { kind: 'duration', default: '30s', help: 'How long `probe` keeps trying' },
     meta: { kind: 'list', help: 'Metadata for `dispatch`, as `name=value` lines or a JSON object' },
     payload: { kind: 'text', help: 'The payload for `dispatch`, as text' },
@@ -6692,7 +6749,7 @@ function slim_slimAllocation(alloc) {
         DesiredDescription: alloc.DesiredDescription,
         ClientStatus: alloc.ClientStatus,
         ClientDescription: alloc.ClientDescription,
-        DeploymentStatus: alloc.DeploymentStatus && { Healthy: alloc.DeploymentStatus.Healthy },
+        DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
         TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
         NextAllocation: alloc.NextAllocation,
         FollowupEvalID: alloc.FollowupEvalID,
@@ -6859,8 +6916,8 @@ class Api {
             throw error;
         }
     }
-    plan(job, withDiff) {
-        const body = { Job: job, Diff: withDiff };
+    plan(job, withDiff, { PolicyOverride } = {}) {
+        const body = { Job: job, Diff: withDiff, PolicyOverride };
         const request = this.writing(`/v1/job/${encode(job.ID)}/plan`, `plan job "${job.ID}"`, body, objectWith('JobModifyIndex'));
         return this.found(this.send(request), request);
     }
@@ -6868,8 +6925,8 @@ class Api {
         const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id });
         return this.found(this.send(request), request);
     }
-    register(job, submission, atIndex) {
-        const body = { Job: job, Submission: submission, EnforceIndex: atIndex !== undefined, JobModifyIndex: atIndex };
+    register(job, submission, atIndex, flags = {}) {
+        const body = { Job: job, Submission: submission, EnforceIndex: true, JobModifyIndex: atIndex, ...flags };
         return this.once(this.change('/v1/jobs', `register job "${job.ID}"`, body));
     }
     revert(id, to, from) {
@@ -6879,6 +6936,10 @@ class Api {
     promote(deployment) {
         const body = { DeploymentID: deployment, All: true };
         return this.once(this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body));
+    }
+    failDeployment(deployment) {
+        const body = { DeploymentID: deployment };
+        return this.once(this.change(`/v1/deployment/fail/${encode(deployment)}`, `fail deployment ${deployment}`, body));
     }
     stop(id, purge) {
         return this.once({
@@ -7108,7 +7169,7 @@ class client_Client {
                 const reply = await this.transport.send({ method, path, body, token, compress: !isRaw }, inner);
                 const index = Number(reply.headers['x-nomad-index']) || 0;
                 if (reply.status !== 200) {
-                    return { value: null, index, absence: this.judge(request, reply, await textOf(reply), token) };
+                    return { value: null, index, absence: this.judge(request, reply, await quotableText(request, reply), token) };
                 }
                 if (String(reply.headers['content-type']).includes('html') && !isRaw) {
                     throw this.notNomadError(describeReply(200, await textOf(reply)));
@@ -7174,6 +7235,12 @@ class client_Client {
         this.complaints.set(cause, Date.now());
         this.reporter.info(`No good answer from Nomad (${cause}); trying again.`);
     }
+}
+async function quotableText({ isSensitive }, reply) {
+    const text = await textOf(reply);
+    if (!isSensitive || !text.trimStart().startsWith('{'))
+        return text;
+    return reply.status === 409 ? 'check-and-set conflict' : '';
 }
 
 ;// CONCATENATED MODULE: ./lib/nomad/login.js
@@ -7410,7 +7477,7 @@ class History {
     }
 }
 function reportJob(outcome, { address, reporter }, history) {
-    const { job, facts, rollback, place, isBystander, isQuiet } = outcome;
+    const { job, facts, rollback, stage, cause, place, isBystander, isQuiet } = outcome;
     const jobId = facts?.jobId ?? job?.ref.id ?? null;
     const result = {
         ...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2000)),
@@ -7423,7 +7490,17 @@ function reportJob(outcome, { address, reporter }, history) {
     };
     const { timeline, diagnosis } = history.of(job?.label);
     const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : [];
-    return { result, ref: job?.ref, timeline: [...timeline, ...end], diagnosis, place, isBystander, isQuiet };
+    return {
+        result,
+        ref: job?.ref,
+        timeline: [...timeline, ...end],
+        diagnosis,
+        stage,
+        cause,
+        place,
+        isBystander,
+        isQuiet,
+    };
 }
 function emptyResult(status, message) {
     return {
@@ -7467,6 +7544,7 @@ function uiUrlOf(address, { id, namespace, region }) {
 }
 
 ;// CONCATENATED MODULE: ./lib/engine.js
+
 
 
 
@@ -7529,7 +7607,7 @@ async function perform(raw, host, readWork) {
         outcomes = [endingOf(error, step?.api, 'reading the jobs; nothing was changed')];
     }
     step?.deadline.end();
-    await step?.api.client.close();
+    await Promise.all([step?.api.client.close(), step?.consul?.close()]);
     const report = { command: work?.command, address: step?.api.client.address, reporter };
     const jobs = outcomes.map((outcome) => {
         const job = reportJob(outcome, report, history);
@@ -7543,6 +7621,7 @@ function openStep(values, options, command, host, reporter) {
     const { env, workspace, cancellation } = host;
     const { isDryRun, workingDirectory } = options;
     const connection = readConnection(values, workingDirectory, reporter);
+    const consul = readConsul(values, workingDirectory, reporter);
     const client = new client_Client(connection, command === 'heal' ? BUDGETS.heal : BUDGETS.other, reporter);
     client.isDryRun = isDryRun;
     const method = values.text('auth-method');
@@ -7551,7 +7630,18 @@ function openStep(values, options, command, host, reporter) {
     const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs);
     const api = new Api(client, options.scope, deadline.signal);
     const journal = new Journal(host.openJournal?.({ inputs: { ...values.raw, 'working-directory': workingDirectory } }));
-    return { api, nodes: new NodeDirectory(), reporter, deadline, cancellation, journal, env, workspace, isDryRun };
+    return {
+        api,
+        nodes: new NodeDirectory(),
+        consul,
+        reporter,
+        deadline,
+        cancellation,
+        journal,
+        env,
+        workspace,
+        isDryRun,
+    };
 }
 async function idToken(values, host) {
     const token = values.text('id-token') ?? (await host.idToken?.(values.text('audience')));
