@@ -78,9 +78,9 @@ export class Api {
     return this.ofJob(id, '/summary', objectWith<nomad.JobSummary>('Summary'))
   }
 
-  /** Newest first. */
-  async versions(id: string): Promise<nomad.Job[]> {
-    const { value } = await this.ofJob(id, '/versions', objectWith<{ Versions: nomad.Job[] }>('Versions'))
+  /** Newest first. With `exact`, integers beyond 2^53 keep every digit, so that a version can be registered again. */
+  async versions(id: string, { exact = false } = {}): Promise<nomad.Job[]> {
+    const { value } = await this.ofJob(id, '/versions', objectWith<{ Versions: nomad.Job[] }>('Versions', { exact }))
     return (value?.Versions ?? []).sort((a, b) => b.Version - a.Version)
   }
 

@@ -1,0 +1,68 @@
+// The CAs that this machine trusts. Nomad's CLI reads them, but Node trusts only the roots that it ships with.
+// Loading them is slow, so callers connect with Node's roots first, and ask for these after `isUnknownIssuer`.
+import { readdirSync, readFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import * as tls from 'node:tls'
+
+/** Where Debian, Red Hat, SUSE and Alpine keep their bundle of CAs. */
+const BUNDLES = [
+  '/etc/ssl/certs/ca-certificates.crt',
+  '/etc/pki/tls/certs/ca-bundle.crt',
+  '/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem',
+  '/etc/ssl/ca-bundle.pem',
+  '/etc/ssl/cert.pem',
+]
+const FOLDERS = ['/etc/ssl/certs', '/etc/pki/tls/certs']
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
+
+/** Whether a connection failed because no trusted CA has signed the server's certificate. */
+export function isUnknownIssuer(error: unknown): boolean {
+  const code = (error as { code?: unknown } | undefined)?.code
+  return typeof code === 'string' && /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/.test(code)
+}
+
+/**
+ * Node's roots and the machine's, as the `ca` option of a TLS connection. As in OpenSSL and Go, SSL_CERT_FILE
+ * replaces the system's bundle, and SSL_CERT_DIR its folders. A file that cannot be read adds nothing.
+ */
+export function trustedCas(env: NodeJS.ProcessEnv): string[] {
+  const bundles = env.SSL_CERT_FILE?.trim() ? [env.SSL_CERT_FILE.trim()] : BUNDLES
+  const folders = env.SSL_CERT_DIR?.trim() ? env.SSL_CERT_DIR.trim().split(delimiter) : FOLDERS
+  const files = [...bundles, ...folders.flatMap(filesIn), env.NODE_EXTRA_CA_CERTS ?? '']
+  return [...new Set([...tls.rootCertificates, ...keychainCas(), ...files.flatMap(certificatesIn)])]
+}
+
+/** Runs `attempt` with Node's roots, and once more with `trustedCas` if those do not know the server's issuer. */
+export async function withTrustedCas<T>(
+  env: NodeJS.ProcessEnv,
+  attempt: (ca: string[] | undefined) => Promise<T>,
+): Promise<T> {
+  try {
+    return await attempt(undefined)
+  } catch (error) {
+    if (!isUnknownIssuer(error)) throw error
+    return attempt(trustedCas(env))
+  }
+}
+
+/** Windows and macOS keep their CAs in no file. Node can read them from 22.15 on. */
+function keychainCas(): string[] {
+  const hasKeychain = process.platform === 'win32' || process.platform === 'darwin'
+  return hasKeychain ? (tls.getCACertificates?.('system') ?? []) : []
+}
+
+function filesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name))
+  } catch {
+    return []
+  }
+}
+
+function certificatesIn(file: string): string[] {
+  try {
+    return readFileSync(file, 'latin1').match(CERTIFICATE) ?? []
+  } catch {
+    return []
+  }
+}
