@@ -1,7 +1,7 @@
 import { isLive } from '../model/allocation.ts'
 import { isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Allocation, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { describeEffects, replacedGroups } from '../model/plan.ts'
 import { tidyError } from '../nomad/faults.ts'
 import { attempt, bestEffort, outcomeFor } from '../release/attempt.ts'
@@ -23,6 +23,10 @@ export interface PlanOptions {
   flags: RegisterFlags
   /** Only the dry run of a deploy has one. */
   checkIndex?: number
+  /** Whether the job's namespace is missing, and `create-namespace` would create it. */
+  isNamespaceMissing?: (ref: JobRef) => boolean
+  /** Clauses about what else a deploy would change for the job, such as its secrets. Any of them makes `changed` true. */
+  notes?: (ref: JobRef) => string[]
 }
 
 export async function plan(step: Step, options: PlanOptions): Promise<JobOutcome[]> {
@@ -36,7 +40,8 @@ export function planJobs(step: Step, jobs: readonly SelectedJob[], options: Plan
     jobs.map(async (job) => {
       const context = contextOf(step, job.ref, refs)
       const outcome = await attempt(context.api, 'planning the job', () => planJob(context, job, options))
-      return outcomeFor(context, outcome.cause === 'refused' ? { ...outcome, place: placeOf(step, job) } : outcome)
+      const place = outcome.cause === 'refused' ? placeOf(step, job) : outcome.place
+      return outcomeFor(context, { ...outcome, place, stage: job.stage })
     }),
   )
 }

@@ -7,7 +7,7 @@ import { findCalls } from './files/calls.ts'
 import { Resolution } from './files/resolution.ts'
 import type { Jobspec } from './jobspec.ts'
 import { Parser } from './request.ts'
-import { selectJobspecs } from './selection.ts'
+import { selectJobspecs, selectVarFiles } from './selection.ts'
 import { exactOf, shapeOf } from './shape.ts'
 import type { Source } from './source.ts'
 import { jsonBody } from './syntax/hcl-json.ts'
@@ -22,24 +22,36 @@ type Read = { source: Source } & ({ job: JobDefinition } | Pick<Jobspec, 'body' 
 
 /** The jobs that the inputs describe, in input order. */
 export async function loadJobs(inputs: JobspecInputs, context: JobspecContext): Promise<LoadedJob[]> {
-  const read = await inOrder((await selectJobspecs(inputs)).map((source) => readJobspec(source, context)))
-  const variables = new Variables(inputs, (message) => context.warn(message))
+  const warn = (message: string): void => context.warn(message)
+  const selected = await selectJobspecs(inputs, warn)
+  if (selected.length === 0) return []
+  const variables = new Variables(inputs, await selectVarFiles(inputs), warn)
+  const read = await inOrder(selected.map(({ source }) => readJobspec(source, context)))
   variables.checkDeclared(read.flatMap((each) => ('body' in each ? [each.declarations] : [])))
-  return inOrder(
-    read.map(async (each): Promise<LoadedJob> => {
-      const { name: file, text: Source } = each.source
-      if ('job' in each) return { file, job: each.job, submission: { Source, Format: 'json' } }
-      const locals = new Map(
-        blocksOf(each.body, 'locals').flatMap((block) => block.attributes.map((local) => [local.name, local])),
-      )
-      const job = await parseJob(
-        { ...each, locals, assignments: variables.assignments(each.declarations) },
-        inputs,
-        context,
-      )
-      return { file, job, submission: { Source, Format: 'hcl2', ...variables.submitted(each.declarations) } }
-    }),
+  const jobs = await inOrder(read.map((each) => loadJob(each, variables, inputs, context)))
+  return jobs.map((job, index) => {
+    const stage = selected[index]?.stage
+    return stage === undefined ? job : { ...job, stage }
+  })
+}
+
+async function loadJob(
+  read: Read,
+  variables: Variables,
+  inputs: JobspecInputs,
+  context: JobspecContext,
+): Promise<LoadedJob> {
+  const { name: file, text: Source } = read.source
+  if ('job' in read) return { file, job: read.job, submission: { Source, Format: 'json' } }
+  const locals = new Map(
+    blocksOf(read.body, 'locals').flatMap((block) => block.attributes.map((local) => [local.name, local])),
   )
+  const job = await parseJob(
+    { ...read, locals, assignments: variables.assignments(read.declarations) },
+    inputs,
+    context,
+  )
+  return { file, job, submission: { Source, Format: 'hcl2', ...variables.submitted(read.declarations) } }
 }
 
 /** Like `Promise.all`, but the failure is the first in input order, whichever came first in time. */

@@ -1,51 +1,133 @@
+// Which jobspecs and var-files the inputs name, and in which stages.
 import { existsSync, realpathSync } from 'node:fs'
-import { resolve } from 'node:path'
 import { UserError } from '../support/errors.ts'
-import { listItems } from '../support/text.ts'
+import { flatItems, type ListEntry, listEntries, startsLikeArray } from '../support/text.ts'
 import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
-import { readSource, Source } from './source.ts'
+import { expandPatterns } from './patterns.ts'
+import { type FileInput, readSource, Source } from './source.ts'
 import type { JobspecInputs } from './types.ts'
 
 /** The opening of a block. In a glob, as in `{web,db}.hcl`, no space or quote stands next to a brace. */
 const BLOCK = /\{(?:[\s}]|$)|" ?\{/
 const JSON_OBJECT = /^\s*\{\s*["}]/
+const SEPARATOR = /^-{3,}(\s+#.*)?$/
 
-/** The jobspecs that the `jobspec` input names or holds, in its order. */
-export async function selectJobspecs(inputs: JobspecInputs): Promise<Source[]> {
-  const inline = new Source('The jobspec input', inputs.jobspec, false)
-  const items = listItems(inline.text)
-  if (items.some((item) => BLOCK.test(item)) || JSON_OBJECT.test(inline.text)) {
-    if (Buffer.byteLength(inline.text) > MAX_BYTES) throw inline.failure('The text is larger than the limit of 10 MB.')
-    return [inline]
+export interface SelectedSource {
+  source: Source
+  /** Counted from 1 over the stages that have a jobspec. It is set only where several stages are written. */
+  stage?: number
+}
+
+/** An absolute path, or a jobspec's text. */
+type Named = string | Source
+
+/** The jobspecs that the `jobspec` input names or holds, in its order. Only a JSON array can select none. */
+export async function selectJobspecs(
+  inputs: JobspecInputs,
+  warn: (message: string) => void,
+): Promise<SelectedSource[]> {
+  const entries = listEntries(inputs.jobspec)
+  if (entries.some((entry) => typeof entry === 'string' && isJobspecText(entry)) || JSON_OBJECT.test(inputs.jobspec)) {
+    return [{ source: inlineSource('The jobspec input', inputs.jobspec) }]
   }
-  const paths = new Map<string, string>()
-  for (const item of items) {
-    for (const path of await expand(item, inputs.workingDirectory)) {
-      const identity = existsSync(path) ? realpathSync(path) : path
-      if (!paths.has(identity)) paths.set(identity, path)
-    }
-    if (paths.size > MAX_JOBSPECS) {
-      throw new UserError(
-        `The jobspec input names more than ${MAX_JOBSPECS} jobspecs, the limit for one step. Split it.`,
-      )
-    }
+  const written = stagesOf(entries)
+  const stages = await expandStages(written, inputs.workingDirectory, warn)
+  if (stages.length === 0 && !entries.some(Array.isArray)) throw emptyError(written.flat())
+  if (stages.flat().length > MAX_JOBSPECS) {
+    throw new UserError(`The jobspec input names more than ${MAX_JOBSPECS} jobspecs, the limit for one step. Split it.`)
   }
-  if (paths.size === 0) throw new UserError("The jobspec input is empty. Give a path, a glob or a jobspec's text.")
-  return [...paths.values()].map((path) => {
-    const source = readSource(path, 'jobspec', inputs.workspace)
-    if (source.text.trim() === '') throw source.failure('The jobspec is empty.')
-    return source
+  return stages.flatMap((stage, index) =>
+    stage.map((named) => ({ source: sourceOf(named, inputs), stage: written.length > 1 ? index + 1 : undefined })),
+  )
+}
+
+/** A later var-file wins over an earlier one, so a file that is named twice counts where it is named last. */
+export async function selectVarFiles(inputs: JobspecInputs): Promise<Source[]> {
+  const lines = inputs.varFiles
+  requireValidArrays(lines, 'var-files')
+  const paths = await expandPatterns(lines, 'var-files', inputs.workingDirectory)
+  return paths
+    .filter((path, index) => paths.lastIndexOf(path) === index)
+    .map((path) => readSource(path, 'var-files', inputs.workspace))
+}
+
+/** The lines of each stage. A `---` with nothing before or after it starts no stage, but an empty JSON array does. */
+function stagesOf(entries: readonly ListEntry[]): string[][] {
+  const stages: ListEntry[][] = [[]]
+  for (const entry of entries.flatMap(withSeparators)) {
+    if (typeof entry === 'string' && SEPARATOR.test(entry)) stages.push([])
+    else stages.at(-1)?.push(entry)
+  }
+  return stages.filter((stage) => stage.length > 0).map(flatItems)
+}
+
+/** In a JSON array, each inner array is a stage. */
+function withSeparators(entry: ListEntry): ListEntry[] {
+  if (typeof entry === 'string' || entry.length === 0) return [entry]
+  return entry.flatMap((item, index) => {
+    const startsStage = index > 0 && (Array.isArray(item) || Array.isArray(entry[index - 1]))
+    return startsStage ? ['---', item] : [item]
   })
 }
 
-async function expand(item: string, cwd: string): Promise<string[]> {
-  if (/^[\w:+]+:\/\//.test(item)) {
-    throw new UserError('The jobspec input takes no URL. Download the file in an earlier step.')
+/** A file counts where it is first named, under whichever name. Stages that are left with no jobspec are dropped. */
+async function expandStages(written: string[][], cwd: string, warn: (message: string) => void): Promise<Named[][]> {
+  const seen = new Set<Named>()
+  const isNew = (named: Named): boolean => {
+    const identity = typeof named === 'string' && existsSync(named) ? realpathSync(named) : named
+    return seen.size < seen.add(identity).size
   }
-  const path = resolve(cwd, item)
-  if (!/[*?[{]/.test(item) || existsSync(path)) return [path]
-  const { glob } = await import('tinyglobby')
-  const matches = await glob(item, { cwd, absolute: true, expandDirectories: false })
-  if (matches.length === 0) throw new UserError(`The jobspec input's glob ${item} matches no file in ${cwd}.`)
-  return matches.sort().map((match) => resolve(match))
+  const stages: Named[][] = []
+  for (const [index, lines] of written.entries()) {
+    const named = await expandStage(lines, cwd, written.slice(0, index).flat().length)
+    const own = named.filter(isNew)
+    if (own.length > 0) stages.push(own)
+    else if (named.length > 0) {
+      warn(
+        `Stage ${index + 1} of the jobspec input is left out, because earlier stages name all of its files. To keep a file for it, add a !pattern line to the earlier stage.`,
+      )
+    }
+  }
+  return stages
+}
+
+async function expandStage(lines: string[], cwd: string, linesBefore: number): Promise<Named[]> {
+  const patterns = lines.filter((line) => !isJobspecText(line))
+  requireValidArrays(patterns, 'jobspec')
+  const texts = lines.flatMap((line, index) =>
+    isJobspecText(line) ? inlineSource(`Item ${linesBefore + index + 1} of the jobspec input`, line) : [],
+  )
+  return [...(await expandPatterns(patterns, 'jobspec', cwd)), ...texts]
+}
+
+function isJobspecText(text: string): boolean {
+  return (BLOCK.test(text) && !SEPARATOR.test(text)) || JSON_OBJECT.test(text)
+}
+
+function inlineSource(name: string, text: string): Source {
+  const source = new Source(name, text, false)
+  if (Buffer.byteLength(source.text) > MAX_BYTES) throw source.failure('The text is larger than the limit of 10 MB.')
+  return source
+}
+
+function sourceOf(named: Named, { workspace }: JobspecInputs): Source {
+  const source = typeof named === 'string' ? readSource(named, 'jobspec', workspace) : named
+  if (source.text.trim() === '') throw source.failure('The jobspec is empty.')
+  return source
+}
+
+/** A valid array has been taken apart by now, so a line that still starts like one is malformed. */
+export function requireValidArrays(lines: readonly string[], input: FileInput | 'job'): void {
+  if (!lines.some(startsLikeArray)) return
+  throw new UserError(
+    `The ${input} input starts a JSON array that is not valid. Write it as ["a", "b"], with double quotes, or put one item on each line.`,
+  )
+}
+
+function emptyError(lines: readonly string[]): UserError {
+  return new UserError(
+    lines.length === 0
+      ? "The jobspec input is empty. Give a path, a glob or a jobspec's text."
+      : 'The jobspec input names no file that its !pattern lines do not exclude. Add a path or a glob, or exclude less.',
+  )
 }

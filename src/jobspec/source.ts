@@ -62,8 +62,15 @@ export function displayName(path: string, workspace: string): string {
   return isUnder(workspace, path) ? relative(workspace, path).replaceAll(sep, '/') || '.' : path
 }
 
+export type FileInput = 'jobspec' | 'var-files'
+
+/** A sentence for a path that was written for Windows and is used elsewhere, or nothing. */
+export function backslashHint(path: string): string {
+  return sep === '/' && path.includes('\\') ? ' On this system a backslash does not separate folders: use "/".' : ''
+}
+
 /** Reads a file that an input names. */
-export function readSource(path: string, input: 'jobspec' | 'var-files', workspace: string): Source {
+export function readSource(path: string, input: FileInput, workspace: string): Source {
   const name = displayName(path, workspace)
   const refusal = (reason: string): UserError => new UserError(`The ${input} input names ${name}, which ${reason}`)
   try {
@@ -75,7 +82,9 @@ export function readSource(path: string, input: 'jobspec' | 'var-files', workspa
   } catch (error) {
     if (error instanceof UserError) throw error
     if (!isMissing(error)) throw refusal(`cannot be read: ${messageOf(error)}`)
-    throw refusal('does not exist. Paths are relative to working-directory, and the repository must be checked out.')
+    const hint =
+      backslashHint(name) || ' Paths are relative to working-directory, and the repository must be checked out.'
+    throw refusal(`does not exist.${hint}`)
   }
 }
 

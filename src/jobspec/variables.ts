@@ -1,11 +1,10 @@
-import { resolve } from 'node:path'
 import type { Submission } from '../model/nomad.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { didYouMean } from '../support/suggest.ts'
 import type { Declaration } from './declarations.ts'
 import type { Origin } from './draft.ts'
-import { readSource, Source } from './source.ts'
+import { Source } from './source.ts'
 import { parseJson } from './syntax/json.ts'
 import { nativeOf, quote } from './syntax/literal.ts'
 import { parseExpression } from './syntax/native.ts'
@@ -35,11 +34,9 @@ export class Variables {
   private readonly inputs: JobspecInputs
   private readonly files: VarFile[]
 
-  constructor(inputs: JobspecInputs, warn: (message: string) => void) {
+  constructor(inputs: JobspecInputs, varFiles: readonly Source[], warn: (message: string) => void) {
     this.inputs = inputs
-    const read = (path: string): Source =>
-      readSource(resolve(inputs.workingDirectory, path), 'var-files', inputs.workspace)
-    this.files = inputs.varFiles.map((path) => parseVarFile(read(path)))
+    this.files = varFiles.map(parseVarFile)
     for (const { source } of this.files) if (source.text.trim() === '') warn(`The var-file ${source.name} is empty.`)
   }
 

@@ -13,10 +13,60 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** The items of a list input: one a line, without blank lines and `#` comments. */
+/** A line of a list input, or a JSON array that stands in place of a line. */
+export type ListEntry = string | ListEntry[]
+
+/** The items of a list input: one a line, or in JSON arrays. Blank lines and `#` comments are left out. */
 export function listItems(text: string): string[] {
-  return text
-    .split(/\r\n?|\n/)
-    .map((line) => line.trim())
-    .filter((line) => line !== '' && !line.startsWith('#'))
+  return flatItems(listEntries(text))
+}
+
+export function flatItems(entries: readonly ListEntry[]): string[] {
+  return entries.flatMap((entry) => (typeof entry === 'string' ? entry : flatItems(entry)))
+}
+
+/** Like `listItems`, but each JSON array stays an array. Text that is not a valid array is taken as plain lines. */
+export function listEntries(text: string): ListEntry[] {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim())
+  const entries: ListEntry[] = []
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? ''
+    const array = startsLikeArray(line) ? arrayAt(lines, index) : undefined
+    if (array) index = array.lastLine
+    if (line !== '' && !line.startsWith('#')) entries.push(array?.entries ?? line)
+  }
+  return entries
+}
+
+/** Whether a line opens a JSON array, or tries to. A glob such as `[ab].hcl` does not. */
+export function startsLikeArray(line: string): boolean {
+  return /^\[[\s[]*(\\?["']|\]|$|\d+\s*(,|\]$))/.test(line)
+}
+
+/** An array may span lines, as `toJSON()` in a workflow prints it. */
+function arrayAt(lines: readonly string[], first: number): { entries: ListEntry[]; lastLine: number } | undefined {
+  for (let lastLine = first; lastLine < lines.length; lastLine++) {
+    if (!lines[lastLine]?.endsWith(']')) continue
+    const entries = parseArray(lines.slice(first, lastLine + 1).join('\n'))
+    if (entries) return { entries, lastLine }
+  }
+  return undefined
+}
+
+function parseArray(json: string): ListEntry[] | undefined {
+  try {
+    // Actions that list changed files escape the quotes by default, so that a shell can take the text.
+    const isEscaped = /^[\s[]*\\"/.test(json)
+    return entriesOf(JSON.parse(isEscaped ? json.replace(/\\(["\\])/g, '$1') : json))
+  } catch {
+    return undefined
+  }
+}
+
+function entriesOf(values: unknown[]): ListEntry[] {
+  return values.flatMap((value): ListEntry[] => {
+    if (Array.isArray(value)) return [entriesOf(value)]
+    if (typeof value !== 'string' && typeof value !== 'number') throw new TypeError('A list holds only text.')
+    return String(value).trim() === '' ? [] : [String(value)]
+  })
 }
