@@ -1,6 +1,6 @@
 // The forms of a list input, and the files and stages that they select.
 import { posix, win32 } from 'node:path'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
