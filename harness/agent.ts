@@ -5,6 +5,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import type { Dispatcher } from 'undici'
 import { Api, type Json } from './api.ts'
+import { type Docker, startDocker } from './docker.ts'
 import { findNomad, runnableByAll } from './programs.ts'
 import { freePort, scratchFolder, sleep, until } from './support.ts'
 
@@ -16,6 +17,8 @@ export interface AgentOptions {
   acl?: boolean
   /** For an agent whose `config` turns TLS on: how to reach it. */
   tls?: Dispatcher
+  /** Allows the Docker driver, and points it at this stand-in. The agent closes the stand-in when it ends. */
+  docker?: Docker
 }
 
 export interface Ports {
@@ -48,17 +51,33 @@ export async function endProcess(child: ChildProcess, signal: NodeJS.Signals = '
   clearTimeout(timer)
 }
 
+/** The driver is allowed only together with the endpoint, since without one it looks for the machine's own engine. */
+function dockerConfig({ endpoint }: Docker): string {
+  return `
+    client {
+      options = { "driver.allowlist" = "raw_exec,docker" }
+    }
+    plugin "docker" {
+      config {
+        endpoint = "${endpoint}"
+        gc { image = false }
+      }
+    }`
+}
+
 export class Agent {
   readonly folder: string = scratchFolder()
   readonly binary: string
   readonly ports: Ports
   readonly api: Api
+  readonly docker: Docker | undefined
   process: ChildProcess
   private readonly args: string[]
 
   constructor(binary: string, ports: Ports, flags: string[], options: AgentOptions) {
     this.binary = binary
     this.ports = ports
+    this.docker = options.docker
     this.api = new Api(`${options.tls ? 'https' : 'http'}://127.0.0.1:${ports.http}`, undefined, options.tls)
     const own = `
       data_dir  = "${this.folder}/data"
@@ -69,7 +88,8 @@ export class Agent {
         serf = ${ports.serf}
       }
       acl { enabled = ${options.acl ?? false} }
-      consul { address = "unix://${this.folder}/none.sock" }`
+      consul { address = "unix://${this.folder}/none.sock" }
+      ${options.docker ? dockerConfig(options.docker) : ''}`
     const configs = [fs.readFileSync(new URL('loopback.hcl', import.meta.url), 'utf8'), own, options.config ?? '']
     const files = configs.map((text, index) => {
       const file = join(this.folder, `${index}.hcl`)
@@ -97,6 +117,7 @@ export class Agent {
   /** Ends the agent alone. Stop its jobs first, as `stop` does. */
   async end(): Promise<void> {
     await endProcess(this.process)
+    await this.docker?.close()
     fs.rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 })
   }
 
@@ -119,10 +140,17 @@ export async function startAgent(options: AgentOptions = {}): Promise<Agent> {
   try {
     if (options.acl) agent.api.token = (await until('ACLs', () => agent.api.post('/v1/acl/bootstrap'))).SecretID
     await untilReady(agent.api, 1)
+    const hasDocker = async (): Promise<boolean> => (await agent.api.get('/v1/nodes'))[0].Drivers.docker.Healthy
+    if (options.docker) await until('the Docker driver', hasDocker)
     return agent
   } catch (error) {
     const { log } = agent
     await agent.end()
     throw new Error(`Nomad did not start:\n${log.slice(-3000)}`, { cause: error })
   }
+}
+
+/** Like `startAgent`, and its tasks may also use Nomad's Docker driver, with the images of `docker.ts`. */
+export async function startDockerAgent(options: AgentOptions = {}): Promise<Agent> {
+  return startAgent({ ...options, docker: await startDocker() })
 }

@@ -1,18 +1,31 @@
-// Small raw_exec jobspecs, with quick health checks and no retries unless asked for.
+// Small jobspecs, with short deadlines and no retries unless asked for.
 import { runnableByAll } from './programs.ts'
 
-export interface JobOptions {
-  type?: 'service' | 'batch' | 'system' | 'sysbatch'
-  /** A shell script. Left out, it sleeps, or for batch work exits 0. */
+export interface TaskOptions {
+  /** A shell script for `raw_exec`. Left out, the task sleeps, or for batch work exits 0. */
   script?: string
-  count?: number
+  /** One of the images of `docker.ts`. The task then uses the Docker driver, and needs `startDockerAgent`. */
+  image?: string
+  /** The labels of the group's ports that Docker maps into the container. */
+  ports?: string[]
   memory?: number
+  /** More HCL for the task. */
+  task?: string
+}
+
+/** The task options describe the task `main`. */
+export interface JobOptions extends TaskOptions {
+  type?: 'service' | 'batch' | 'system' | 'sysbatch'
+  count?: number
   /** Attributes for the `update` block, over the quick defaults; null for no block. */
   update?: Record<string, string | number | boolean> | null
-  /** More HCL for the job, the group and the task. `restart` and `reschedule` blocks replace the defaults. */
+  /** Leaves `restart`, `reschedule` and `update` at Nomad's defaults, except for what the other options set. */
+  nomadDefaults?: boolean
+  /** More tasks for the group, by name. */
+  tasks?: Record<string, TaskOptions>
+  /** More HCL for the job and the group. `restart` and `reschedule` blocks replace the defaults. */
   job?: string
   group?: string
-  task?: string
 }
 
 export function hclString(text: string): string {
@@ -26,8 +39,19 @@ export function block(name: string, attributes: Record<string, unknown>): string
 }
 
 export function groupHcl(name: string, options: JobOptions = {}): string {
-  const { type = 'service', count = 1, memory = 16, group = '', task = '' } = options
-  const isBatch = type.endsWith('batch')
+  const script = options.type?.endsWith('batch') ? 'exit 0' : 'exec sleep 600'
+  const tasks = Object.entries({ main: options, ...options.tasks })
+  const update = options.update ? block('update', options.update) : ''
+  return `group "${name}" {
+    count = ${options.count ?? 1}
+    ${options.nomadDefaults ? update : quickPolicies(options)}
+    ${options.group ?? ''}
+    ephemeral_disk { size = 10 }
+    ${tasks.map(([task, own]) => taskHcl(task, { ...own, script: own.script ?? script })).join('\n')}
+  }`
+}
+
+function quickPolicies({ type = 'service', count = 1, group = '', update }: JobOptions): string {
   const quick = {
     max_parallel: type === 'service' ? Math.max(1, count) : 10,
     min_healthy_time: '1s',
@@ -35,24 +59,32 @@ export function groupHcl(name: string, options: JobOptions = {}): string {
     progress_deadline: '2m',
   }
   const never = { attempts: 0, unlimited: false }
-  return `group "${name}" {
-    count = ${count}
-    ${isBatch || options.update === null ? '' : block('update', { ...quick, ...options.update })}
+  return `${type.endsWith('batch') || update === null ? '' : block('update', { ...quick, ...update })}
     ${group.includes('restart {') ? '' : block('restart', { attempts: 0, mode: 'fail' })}
-    ${group.includes('reschedule {') || type.startsWith('sys') ? '' : block('reschedule', never)}
-    ${group}
-    ephemeral_disk { size = 10 }
-    task "main" {
-      driver = "raw_exec"
+    ${group.includes('reschedule {') || type.startsWith('sys') ? '' : block('reschedule', never)}`
+}
+
+function taskHcl(name: string, options: TaskOptions & { script: string }): string {
+  const { image, ports = [], script, memory = 16, task = '' } = options
+  const config = image
+    ? `image = ${hclString(image)}
+        ports = ${JSON.stringify(ports)}`
+    : `command = "/bin/sh"
+        args    = ["-c", ${hclString(script)}]`
+  return `task "${name}" {
+      driver = "${image ? 'docker' : 'raw_exec'}"
       config {
-        command = "/bin/sh"
-        args    = ["-c", ${hclString(options.script ?? (isBatch ? 'exit 0' : 'exec sleep 600'))}]
+        ${config}
       }
       ${block('resources', { cpu: 10, memory })}
       ${block('logs', { max_files: 1, max_file_size: 2 })}
       ${task}
-    }
-  }`
+    }`
+}
+
+/** A `lifecycle` block, for a task's `task` option. */
+export function lifecycle(hook: 'prestart' | 'poststart' | 'poststop', sidecar = false): string {
+  return block('lifecycle', { hook, sidecar })
 }
 
 export function jobHcl(id: string, options: JobOptions = {}): string {
@@ -75,4 +107,38 @@ export function nomadService(name: string): string {
 export function httpServer(page: string): string {
   const program = `require("http").createServer((_, reply) => reply.end("${page}")).listen(process.env.NOMAD_PORT_http, process.env.NOMAD_IP_http)`
   return `exec '${runnableByAll(process.execPath)}' -e '${program}'`
+}
+
+export interface CheckOptions {
+  /** Attributes for the `check` block, over those of an HTTP check named `ready` that runs each second. */
+  check?: Record<string, string | number | boolean>
+  /** More HCL for the `check` block, such as `check_restart`. */
+  more?: string
+  /** The port inside the container, for a Docker task. */
+  to?: number
+}
+
+/** Like `nomadService`, with a native HTTP check. */
+export function checkedService(name: string, { check, more = '', to }: CheckOptions = {}): string {
+  const attributes = { name: 'ready', type: 'http', path: '/health', interval: '1s', timeout: '1s', ...check }
+  return `${to ? `network {\nport "http" { to = ${to} }\n}\n` : HTTP_PORT}
+    service {
+      name     = ${JSON.stringify(name)}
+      port     = "http"
+      provider = "nomad"
+      ${block('check', attributes).replace(/}\n$/, () => `${more}\n}`)}
+    }
+  `
+}
+
+export const FAILING_PAGE = 'database is unreachable'
+
+/**
+ * A script for the `http` port that answers 503 with `FAILING_PAGE` while the file `failWhile` exists, and otherwise
+ * 200. The shell expands the path, so it may hold `$NOMAD_ALLOC_INDEX`. Left out, the server always fails.
+ */
+export function failingServer(failWhile = '/'): string {
+  const answer = `const fails = require("fs").existsSync(process.argv[1]); reply.writeHead(fails ? 503 : 200).end(fails ? "${FAILING_PAGE}" : "ok")`
+  const program = `require("http").createServer((_, reply) => { ${answer} }).listen(process.env.NOMAD_PORT_http, process.env.NOMAD_IP_http)`
+  return `exec '${runnableByAll(process.execPath)}' -e '${program}' "${failWhile}"`
 }
