@@ -28,8 +28,8 @@ export const IMAGES = {
 export const CRASH_LOG = 'panic: DATABASE_URL is not set'
 
 const API_VERSION = '1.44'
-/** How long a container that is going to fail runs first. */
-const LIFE_MS = 1000
+/** How long a container that is going to fail runs first. It is less than the tests' `min_healthy_time`. */
+const LIFE_MS = 400
 const STREAMS = { stdout: 1, stderr: 2 }
 
 export interface Docker {

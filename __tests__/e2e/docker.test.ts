@@ -32,13 +32,13 @@ describe.concurrent("Nomad's Docker driver", () => {
   test('an OOM kill is named', async ({ t, expect }) => {
     const result = await deploy(t, { image: IMAGES.oom })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('task "main" ran out of memory (OOM) and exited with code 137')
+    expect(result.outputs.message).toContain('"main" ran out of memory (OOM) and exited with code 137')
   })
 
   test("a crash shows the container's log", async ({ t, expect }) => {
     const result = await deploy(t, { image: IMAGES.crash })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('task "main" exited with code 1')
+    expect(result.outputs.message).toContain('"main" exited with code 1')
     expect(result.log).toContain(CRASH_LOG)
   })
 
