@@ -9,6 +9,13 @@ export function cancellationBySignal(onRepeat: () => void = () => {}): AbortSign
   return controller.signal
 }
 
+/** Resolves once the stream has room for more, or has closed and so will never have any. */
+export function drained(stream: NodeJS.WriteStream): Promise<void> {
+  if (!stream.writableNeedDrain) return Promise.resolve()
+  // An empty write is called back after all that precedes it, with an error too, and adds no listener to the stream.
+  return new Promise((resolve) => stream.write('', () => resolve()))
+}
+
 /** How long a leftover, such as a connection that is still being made, may keep the process alive. */
 const LINGER_MS = 100
 

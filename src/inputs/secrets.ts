@@ -1,49 +1,74 @@
+// Finds the secrets among a step's inputs and its environment.
+
 import { unescape as unescapeUrl } from 'node:querystring'
-import { stringifyExact } from '../support/json.ts'
+import { secretsWithin, stringsWithin } from '../support/secrets.ts'
 import type { InputName } from './table.ts'
 import type { Values } from './values.ts'
 
 const SECRET_INPUTS: readonly InputName[] = ['nomad-token', 'id-token', 'github-token']
-/** Nomad has no sensitive variables, so a name is all that there is to go by. */
-const SECRET_NAME = /secret|passw|token|credential|(api|access|private|license)[_-]?key/i
-const PROXY_VARIABLES = ['https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY']
+const SECRET_VARIABLES = ['NOMAD_TOKEN', 'NOMAD_ID_TOKEN', 'VAULT_TOKEN', 'CONSUL_HTTP_TOKEN']
+const URL_VARIABLES = ['NOMAD_ADDR', 'CONSUL_HTTP_ADDR', 'https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY']
+const LOGIN_VARIABLES = ['NOMAD_HTTP_AUTH', 'CONSUL_HTTP_AUTH']
 
 /** Every secret among the inputs. It never throws, so that they are masked before even a bad input is reported. */
 export function secretsIn(values: Values): string[] {
   const { env } = values
-  const key = values.text('client-key') ?? ''
-  const urls = [values.text('nomad-addr'), ...PROXY_VARIABLES.map((name) => env[name])]
-  const logins = [env.NOMAD_HTTP_AUTH?.trim(), ...urls.map((url) => /^(?:\w+:\/\/)?(.*)@/.exec(url ?? '')?.[1])]
+  const urls = [values.text('nomad-addr'), ...URL_VARIABLES.map((name) => env[name])]
+  const logins = [
+    ...LOGIN_VARIABLES.map((name) => env[name]?.trim()),
+    ...urls.map((url) => /^(?:\w+:\/\/)?(.*)@/.exec(url ?? '')?.[1]),
+  ]
   const variables = [
     ...pairsIn(values, 'vars'),
     ...pairsIn(values, 'meta'),
-    ...Object.entries(env).filter(isNomadVariable),
+    ...Object.entries(env).filter(([name]) => name.startsWith('NOMAD_VAR_')),
   ]
   return [
     ...SECRET_INPUTS.map((name) => values.text(name)),
-    env.NOMAD_TOKEN,
-    ...(key.includes('-----') || key.length > 300 ? key.split(/\\n|\s+/).filter((part) => part.length > 15) : []),
-    ...values.list('headers').flatMap((line) => {
-      const value = line.slice(line.indexOf(':') + 1).trim()
-      return [value, /^(?:bearer|basic|token)\s+(.+)/i.exec(value)?.[1]]
-    }),
+    ...SECRET_VARIABLES.map((name) => env[name]),
+    ...keyParts(values.text('client-key') ?? ''),
+    ...values.list('headers').flatMap(headerValues),
     ...logins.flatMap((login) => (login ? passwordForms(login) : [])),
-    ...variables
-      .filter(([name, value]) => SECRET_NAME.test(name) && !/^(true|false|null|\d{1,5})$/.test(String(value)))
-      .map(([, value]) => (typeof value === 'string' ? value : stringifyExact(value))),
+    ...variables.flatMap(([name, value]) => secretsWithin(name, value)),
+    ...itemValues(values),
   ].filter((secret) => secret !== undefined)
 }
 
-function isNomadVariable([name]: [string, unknown]): boolean {
-  return name.startsWith('NOMAD_VAR_')
+/** The values of the `secrets` input. Masking `true` would make the runner drop every output that is true. */
+function itemValues(values: Values): string[] {
+  return pairsIn(values, 'secrets')
+    .flatMap(([, value]) => stringsWithin(value))
+    .filter((value) => !/^(true|false)$/.test(value))
 }
 
-function pairsIn(values: Values, name: InputName): Map<string, unknown> {
+function pairsIn(values: Values, name: InputName): [string, unknown][] {
   try {
-    return values.pairs(name)
+    return [...values.pairs(name)]
   } catch {
-    return new Map() // Reading the settings reports it, and quotes no value.
+    // The step refuses the input when it reads its options. Until then, whatever may be a value counts as one.
+    return loosePairs(values.text(name) ?? '')
   }
+}
+
+/** A line without a name is taken to continue the value above it, as the lines of a pasted key do. */
+function loosePairs(text: string): [string, unknown][] {
+  let name = ''
+  const lines = text.split(/[\r\n]+/).map((line): [string, unknown] => {
+    const [, key, value] = /^\s*(?:export\s+|-\s+)?([\w.-]{1,64})\s*(?:=(?!=?\s*$)|:\s)(.*)$/.exec(line) ?? []
+    name = key ?? name
+    return [name, (value ?? line).trim()]
+  })
+  return /^[[{]/.test(text) ? [['', text], ...lines] : lines
+}
+
+/** `client-key` is a path, or a key whose line breaks may have become spaces or `\n`. */
+function keyParts(key: string): string[] {
+  return key.includes('-----') || key.length > 300 ? key.split(/\\n|\s+/).filter((part) => part.length > 15) : []
+}
+
+function headerValues(line: string): (string | undefined)[] {
+  const value = line.slice(line.indexOf(':') + 1).trim()
+  return [value, /^(?:bearer|basic|token)\s+(.+)/i.exec(value)?.[1]]
 }
 
 function passwordForms(login: string): string[] {

@@ -1,8 +1,8 @@
 import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
-import { parseExact } from '../support/json.ts'
 import { didYouMean } from '../support/suggest.ts'
 import { listItems } from '../support/text.ts'
+import { parsePairs } from './pairs.ts'
 import { INPUTS, type Input, type InputName, type RawInputs } from './table.ts'
 
 const UNITS: readonly [RegExp, number][] = [
@@ -84,26 +84,9 @@ export class Values {
     return choice
   }
 
-  /** `name=value` lines or a JSON object. Errors quote no value, since it may be a secret. */
+  /** `name=value` lines, a JSON array of such strings, or a JSON object. */
   pairs(name: InputName): Map<string, unknown> {
-    const text = this.text(name) ?? ''
-    if (text.startsWith('{')) {
-      try {
-        return new Map(Object.entries(parseExact(text) as object))
-      } catch (error) {
-        const position = /position \d+/.exec(String(error))?.[0] ?? 'its end'
-        throw new UserError(`\`${name}\` starts like a JSON object, but is not valid JSON at ${position}.`)
-      }
-    }
-    return new Map(
-      listItems(text).map((item, index) => {
-        const [, key, value] = /^([^=\s]+)\s*=\s*(.*)$/s.exec(item) ?? []
-        if (key !== undefined) return [key, value]
-        throw new UserError(
-          `Item ${index + 1} of \`${name}\` is not name=value. For a value with line breaks, give \`${name}\` as a JSON object.`,
-        )
-      }),
-    )
+    return parsePairs(name, this.text(name) ?? '')
   }
 
   invalid(name: InputName, fix: string): UserError {

@@ -48,8 +48,8 @@ export function logEvent(writer: LogWriter, event: StepEvent): void {
   }
 }
 
-/** Writes a line for each green job, and one error annotation for each red one. */
-export function logResults(writer: LogWriter, { jobs, reporter }: StepReport): void {
+/** Writes a line for each green job, and one error annotation for each red one. `asNotices` annotates green jobs too. */
+export function logResults(writer: LogWriter, { jobs, reporter }: StepReport, { asNotices = false } = {}): void {
   const quiet = jobs.length > 1 ? jobs.filter((each) => each.isQuiet) : []
   if (quiet.length > 0) writer.info(`${count(quiet.length, 'job')} needed nothing.`)
   for (const { result, place, isBystander, isQuiet } of jobs) {
@@ -59,7 +59,8 @@ export function logResults(writer: LogWriter, { jobs, reporter }: StepReport): v
     else if (!isGreen(result.status)) {
       const file = place && { ...place, file: reporter.clean(place.file) }
       writer.annotate('error', job === undefined ? result.message : withJob(job, text), file)
-    } else if (!isQuiet || quiet.length === 0) {
+    } else if (asNotices) writer.annotate('notice', withJob(job, text))
+    else if (!isQuiet || quiet.length === 0) {
       writer.info(lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text), true)
     }
   }

@@ -4,7 +4,7 @@ import type { LogWriter } from '../../report/log.ts'
 import { logEvent } from '../../report/log.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { oneLine } from '../../support/words.ts'
-import { cancellationBySignal } from '../process.ts'
+import { cancellationBySignal, drained } from '../process.ts'
 import { journalStore } from './journal-store.ts'
 
 /** Beyond this many lines a group is folded; a shorter one is read without a click. */
@@ -39,6 +39,7 @@ export function githubHost(): Host {
     // The step's time counts from the start of the process.
     startedAt: 0,
     listener: (event) => logEvent(githubLog, event),
+    drained: () => drained(process.stdout),
     openJournal: journalStore,
     async idToken(audience) {
       if (!process.env.ACTIONS_ID_TOKEN_REQUEST_URL) {

@@ -2,10 +2,13 @@
 
 import { INPUT_NAMES, INPUTS, type Input, type InputName, type RawInputs } from '../../inputs/table.ts'
 import { COMMANDS } from '../../model/command.ts'
+import { parseBoolean } from '../../support/booleans.ts'
 import { UserError } from '../../support/errors.ts'
 import { didYouMean } from '../../support/suggest.ts'
 
 const OWN_FLAGS = {
+  // biome-ignore lint/suspicious/noThenProperty: it is the name of a flag, and no function
+  then: { kind: 'boolean', help: 'Start the next stage: the jobspecs after it wait until those before it are green' },
   json: { kind: 'boolean', help: 'Print the outputs as one JSON object on stdout, and the log on stderr' },
   dotenv: { kind: 'text', help: 'Write the outputs to this file as NOMAD_DEPLOY_* variables, for GitLab' },
   'results-file': { kind: 'text', help: 'Write `results` to this file' },
@@ -24,12 +27,14 @@ export const FLAGS: Record<string, Input> = {
 const ALIASES: Record<string, string> = {
   var: 'vars',
   'var-file': 'var-files',
+  secret: 'secrets',
   header: 'headers',
   address: 'nomad-addr',
   token: 'nomad-token',
   h: 'help',
   v: 'version',
 }
+/** What to use instead of a command of Nomad's own CLI, or of another tool. */
 const COMMAND_HINTS: Record<string, string> = {
   run: 'deploy',
   apply: 'deploy',
@@ -37,62 +42,145 @@ const COMMAND_HINTS: Record<string, string> = {
   rollback: 'revert',
   diff: 'plan',
   validate: 'plan',
+  restart: 'deploy --redeploy',
+  redeploy: 'deploy --redeploy',
 }
-const BOOLEAN_WORD = /^(true|false|yes|no|on|off|1|0)$/i
+/** The line of the `jobspec` input that starts the next stage. */
+const NEXT_STAGE = '---'
+const PAIR_INPUTS: readonly InputName[] = ['vars', 'meta', 'secrets']
+/** An error quotes a word only where it looks like the name of a flag or a command, since another may be a secret. */
+const NAME = /^[a-z]+(?:[-_][a-z]+)*$/
 
 export interface CommandLine {
   raw: RawInputs
+  /** The flags that are no inputs. A boolean one is undefined where it is false. */
   own: Partial<Record<keyof typeof OWN_FLAGS, string>>
+}
+
+/** A flag with its value, or a word that belongs to no flag. */
+interface Argument {
+  flag?: string
+  value: string
 }
 
 /** By hand, because `util.parseArgs` takes no value for a boolean, and a pipeline will write `--detach=$DETACH`. */
 export function parseCommandLine(args: readonly string[]): CommandLine {
-  const given = new Map<string, string[]>()
-  const words: string[] = []
-  const rest = [...args]
-  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
-    if (arg === '--') words.push(...rest.splice(0))
-    else if (!/^--?[a-z]/i.test(arg)) words.push(arg)
-    else {
-      const [, typed = '', attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? []
-      const name = Object.hasOwn(ALIASES, typed) ? (ALIASES[typed] ?? typed) : typed
-      const flag = Object.hasOwn(FLAGS, name) ? FLAGS[name] : undefined
-      if (!flag) {
-        throw new UserError(`There is no flag --${typed}.${didYouMean(typed, Object.keys(FLAGS)).replace('"', '"--')}`)
-      }
-      const next = rest[0]
-      const takesNext =
-        next !== undefined && (flag.kind === 'boolean' ? BOOLEAN_WORD.test(next) : !/^--[a-z]/i.test(next))
-      const value = attached ?? (takesNext ? rest.shift() : flag.kind === 'boolean' ? 'true' : undefined)
-      if (value === undefined) throw new UserError(`--${name} needs a value.`)
-      given.set(name, [...(flag.kind === 'list' ? (given.get(name) ?? []) : []), value])
-    }
+  const all = readArguments(args)
+  const first = all.find(({ flag }) => flag === undefined)
+  const command = first?.value
+  const rest = all.filter((each) => each !== first)
+  const own = {
+    json: isOn(rest, 'json') ? 'true' : undefined,
+    dotenv: lastValue(rest, 'dotenv'),
+    'results-file': lastValue(rest, 'results-file'),
   }
-
-  const [command, ...jobspecs] = words
-  if (command === 'help' || command === 'version') given.set(command, ['true'])
-  const own = Object.fromEntries(Object.keys(OWN_FLAGS).map((name) => [name, given.get(name)?.[0]]))
-  if (/^(false|no|off|0|)$/i.test(own.json ?? '')) own.json = undefined
-  if (own.help || own.version) return { raw: {}, own }
-  if (command === undefined) throw new UserError(`Name a command: ${Object.keys(COMMANDS).join(', ')}.`)
-  if (!Object.hasOwn(COMMANDS, command)) {
-    const hint = Object.hasOwn(COMMAND_HINTS, command)
-      ? COMMAND_HINTS[command]
-      : /\.(nomad|hcl|json)$/.test(command)
-        ? 'deploy'
-        : undefined
-    throw new UserError(`There is no command "${command}".${didYouMean(hint ?? command, Object.keys(COMMANDS))}`)
+  if (command === 'help' || isOn(rest, 'help')) return { raw: {}, own: { help: 'true' } }
+  if (command === 'version' || (rest.length === all.length && isOn(rest, 'version'))) {
+    return { raw: {}, own: { version: 'true' } }
   }
-  given.set('jobspec', [...jobspecs, ...(given.get('jobspec') ?? [])])
-  const raw = Object.fromEntries(INPUT_NAMES.map((name) => [name, join(name, given.get(name) ?? [])]))
+  if (lastValue(rest, 'version') !== undefined) {
+    throw new UserError(
+      "--version shows the version of nomad-deploy, and takes no command or value. For a job's version, use --job-version; for the one that `revert` returns to, --to-version.",
+    )
+  }
+  checkCommand(command)
+  const raw = Object.fromEntries(INPUT_NAMES.map((name) => [name, inputOf(name, rest)]))
   return { raw: { ...raw, command }, own }
 }
 
+function readArguments(args: readonly string[]): Argument[] {
+  const all: Argument[] = []
+  const rest = [...args]
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === '--') all.push(...rest.splice(0).map((value) => ({ value })))
+    else if (/^--?[a-z]/i.test(arg)) all.push(readFlag(arg, rest, args.length - rest.length))
+    else all.push({ value: arg })
+  }
+  return all
+}
+
+/** It takes the flag's value off `rest`, where that is the next argument. */
+function readFlag(arg: string, rest: string[], position: number): Argument {
+  const [, typed = '', attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? []
+  const name = lookUp(ALIASES, typed) ?? typed
+  const flag = lookUp(FLAGS, name)
+  if (!flag) throw unknownFlag(typed, position)
+  if (name === 'then') {
+    if (attached !== undefined) throw new UserError('--then takes no value. Write the next jobspec after a space.')
+    return { flag: 'jobspec', value: NEXT_STAGE }
+  }
+  const value = attached ?? (isValueOf(flag, rest[0]) ? rest.shift() : undefined)
+  if (value === undefined && flag.kind !== 'boolean') throw new UserError(`--${name} needs a value.`)
+  return { flag: name, value: value ?? 'true' }
+}
+
+function isValueOf(flag: Input, next: string | undefined): boolean {
+  if (next === undefined) return false
+  if (flag.kind !== 'boolean') return !/^--[a-z]/i.test(next)
+  if (flag.words?.includes(next.toLowerCase())) return true
+  // A single letter, such as `t`, is more likely the name of a file. `--detach=t` still works.
+  return parseBoolean(next) !== undefined && !/^[a-z]$/i.test(next)
+}
+
+function unknownFlag(typed: string, position: number): UserError {
+  const [name = ''] = typed.split(/\s/)
+  if (name !== typed && lookUp(FLAGS, lookUp(ALIASES, name) ?? name)) {
+    return new UserError(
+      `--${name} and its value are one argument. Remove the quotes around them, or join them by "=".`,
+    )
+  }
+  const hint = didYouMean(name, Object.keys(FLAGS)).replace('"', '"--')
+  return new UserError(
+    `${NAME.test(typed) ? `There is no flag --${typed}` : `Argument ${position} is no flag`}.${hint}`,
+  )
+}
+
+function checkCommand(command: string | undefined): void {
+  const commands = Object.keys(COMMANDS)
+  if (command !== undefined && commands.includes(command)) return
+  const isFile = /^[\w./-]+\.(nomad|hcl|json)$/.test(command ?? '')
+  if (command === undefined || !(isFile || NAME.test(command.toLowerCase()))) {
+    throw new UserError(`Name a command: ${commands.join(', ')}.`)
+  }
+  const hint = isFile ? 'deploy' : lookUp(COMMAND_HINTS, command)
+  throw new UserError(
+    `There is no command "${command}".${hint ? ` Did you mean "${hint}"?` : didYouMean(command, commands)}`,
+  )
+}
+
+function lookUp<T>(table: Record<string, T>, key: string): T | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined
+}
+
+function lastValue(args: readonly Argument[], name: string): string | undefined {
+  return args.findLast(({ flag }) => flag === name)?.value
+}
+
+/** An empty value, which is what `--json=$UNSET` gives, is false. */
+function isOn(args: readonly Argument[], name: keyof typeof OWN_FLAGS): boolean {
+  const value = parseBoolean(lastValue(args, name) || 'false')
+  if (value === undefined && name !== 'version') throw new UserError(`--${name} takes true or false.`)
+  return value ?? false
+}
+
+function inputOf(name: InputName, args: readonly Argument[]): string {
+  if (INPUTS[name].kind !== 'list') return lastValue(args, name) ?? ''
+  if (name === 'jobspec') return jobspecLines(args).join('\n')
+  const values = args.filter(({ flag }) => flag === name).map(({ value }) => value)
+  return PAIR_INPUTS.includes(name) ? joinPairs(values) : values.join('\n')
+}
+
+/** Without stages, the files that are plain words come first, which decides the job that the outputs describe. */
+function jobspecLines(args: readonly Argument[]): string[] {
+  const files = args.filter(({ flag }) => flag === undefined || flag === 'jobspec')
+  const hasStages = files.some(({ value }) => value === NEXT_STAGE)
+  const ordered = hasStages ? files : files.toSorted((a, b) => Number(Boolean(a.flag)) - Number(Boolean(b.flag)))
+  return ordered.map(({ value }) => value)
+}
+
 /** A shell has delimited each `--var name=value` already, so its value is kept exactly, spaces and line breaks too. */
-function join(name: InputName, values: readonly string[]): string {
-  const isExact =
-    (name === 'vars' || name === 'meta') &&
-    values.every((value) => /^[^=\s{#]+=/.test(value) && !/\n[\w.-]+\s*=/.test(value))
+function joinPairs(values: readonly string[]): string {
+  const isExact = values.every((value) => /^[^=\s{[#]+=/.test(value) && !/\n[\w.-]+\s*=/.test(value))
   if (!isExact || values.length === 0) return values.join('\n')
   return JSON.stringify(
     Object.fromEntries(

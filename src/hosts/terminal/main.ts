@@ -7,7 +7,7 @@ import { logEvent, logResults } from '../../report/log.ts'
 import { outputsOf } from '../../report/outputs.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { decodeText } from '../../support/text.ts'
-import { cancellationBySignal } from '../process.ts'
+import { cancellationBySignal, drained } from '../process.ts'
 import { renderDotenv } from './dotenv.ts'
 import { type CommandLine, parseCommandLine } from './flags.ts'
 import { helpText, USAGE_EXIT_CODE, VERSION } from './help.ts'
@@ -25,7 +25,8 @@ export async function main(args: readonly string[]): Promise<number> {
   }
 
   const { env } = process
-  const log = terminalLog(own.json ? process.stderr : process.stdout)
+  const out = own.json ? process.stderr : process.stdout
+  const log = terminalLog(out)
   const report = await runStep(raw, {
     env,
     workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
@@ -33,6 +34,7 @@ export async function main(args: readonly string[]): Promise<number> {
     // The step's time counts from the start of the process.
     startedAt: 0,
     listener: (event) => logEvent(log, event),
+    drained: () => drained(out),
   })
   logResults(log, report)
   const file = own['results-file'] ? resolve(own['results-file']) : null
