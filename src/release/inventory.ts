@@ -1,6 +1,7 @@
 // Reads the outputs that say where a job runs. Nothing here can change the job's status.
 
-import type { AddressOptions, Endpoint } from '../model/address.ts'
+import type { JobAddressOptions } from '../model/address.ts'
+import { addressOptionsFor } from '../model/address.ts'
 import { isUp } from '../model/allocation.ts'
 import { isParent } from '../model/job.ts'
 import type { Allocation, Job, Node, Registration } from '../model/nomad.ts'
@@ -9,6 +10,7 @@ import type { OrphanOutput } from '../model/result.ts'
 import type { Status } from '../model/status.ts'
 import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
+import type { Choice } from '../services/address.ts'
 import { chooseAddress } from '../services/address.ts'
 import { dependsOnNode, servicesOf } from '../services/catalog.ts'
 import {
@@ -29,8 +31,10 @@ import { graceApi } from './step.ts'
 
 export interface Inventory {
   facts: Facts
-  /** The `address` output. It is null where one was looked for and there is none. */
-  best?: Endpoint | null
+  /** It is undefined where no address was looked for. */
+  choice?: Choice
+  /** The allocations are canaries, and the old version still serves. */
+  awaitsPromotion?: boolean
 }
 
 const ORPHAN_CHECK_MS = 15_000
@@ -40,17 +44,18 @@ export async function readInventory(
   context: JobContext,
   view: View,
   status: Status,
-  { addresses: options, pruneServices }: Pick<RolloutOptions, 'addresses' | 'pruneServices'>,
+  { addresses, pruneServices }: Pick<RolloutOptions, 'addresses' | 'pruneServices'>,
 ): Promise<Inventory | undefined> {
   const { reporter } = context
   const { job } = view
   if (isParent(job)) return undefined
   const isHealthy = isGreen(status)
   const known = currentAllocations(view)
-  if (!options || status === 'submitted') {
+  if (!addresses || status === 'submitted') {
     return { facts: { allocations: known.map((alloc) => describeAllocation(alloc, job, isHealthy)) } }
   }
 
+  const options = addressOptionsFor(job.ID, addresses)
   const api = graceApi(context)
   const registrations = await bestEffort(context, 'the service registrations', () =>
     api.briefly((brief) => registrationsUnder(brief, [job])),
@@ -66,7 +71,8 @@ export async function readInventory(
   }
   const toCheck = status === 'cancelled' ? [] : (registrations ?? [])
   return {
-    best: choice.best ?? null,
+    choice,
+    awaitsPromotion: status === 'awaiting-promotion',
     facts: {
       allocations: allocations.map((alloc) => describeAllocation(alloc, job, isHealthy)),
       addresses: choice.all.map(formatEndpoint),
@@ -109,11 +115,12 @@ async function readPorts(
   )
 }
 
-async function readNodeDetails(
+/** Reads the nodes of `running`, but only where an address depends on their attributes or meta. */
+export async function readNodeDetails(
   context: JobContext,
   job: Job,
   running: readonly Allocation[],
-  { addressMode }: AddressOptions,
+  { addressMode }: JobAddressOptions,
 ): Promise<Map<string, Node | undefined>> {
   const directory = context.step.nodes
   const isNeeded =

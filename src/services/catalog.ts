@@ -2,6 +2,7 @@
 import type { Allocation, Job, JobDefinition, Node, Service, Task, TaskGroup } from '../model/nomad.ts'
 import { shortId } from '../support/words.ts'
 import { nodeValue } from '../verdict/eligibility.ts'
+import { boundPorts, isStatic, mappedPort, numericPort } from './ports.ts'
 
 export interface Declared {
   service: Service
@@ -34,7 +35,7 @@ export function servicesOf(job: JobDefinition): Declared[] {
   )
 }
 
-/** Undefined where a variable has no known value. */
+/** It gives undefined where a variable has no known value. */
 export function interpolate(text: string, declared: Declared, site: Site): string | undefined {
   const values = runtimeValues(declared, site)
   const expanded = expand(text, declared, site.job).replace(VARIABLE, (whole, name: string) => {
@@ -53,6 +54,23 @@ export function survivesReschedule(text: string, declared: Declared, job: JobDef
   return !variablesIn(expand(text, declared, job)).some(
     (name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name),
   )
+}
+
+/** The service is registered with an address inside the allocation's or the driver's network, not with the host's. */
+export function isRegisteredInside({ service }: Declared): boolean {
+  return ['alloc', 'alloc_ipv6', 'driver'].includes(service.AddressMode ?? '')
+}
+
+/**
+ * The port that a client registers for the service, as in `client/serviceregistration/address.go`. A fixed port is the
+ * same after a reschedule.
+ */
+export function registeredPort(declared: Declared, alloc: Allocation): { port: number | undefined; isFixed: boolean } {
+  const { group, service } = declared
+  const label = service.PortLabel ?? ''
+  const fixed = numericPort(label) ?? (isRegisteredInside(declared) ? mappedPort(group, label) : undefined)
+  if (fixed !== undefined) return { port: fixed, isFixed: true }
+  return { port: boundPorts(alloc).get(label)?.port, isFixed: isStatic(group, label) }
 }
 
 export function consulName(name: string): string {

@@ -18,28 +18,53 @@ const PRIVATE = [
 ]
 const LOOPBACK = ['127.0.0.0/8', '::1/128']
 
+/** The labels of the ports that Nomad adds to a group for Envoy: see `nomad/job_endpoint_hook_{connect,expose_check}.go`. */
+const INJECTED = /^connect-(proxy|terminating|mesh)-|^svc_.+_ck_/
+
 export function labelsOf(job: JobDefinition): string[] {
   return [...new Set((job.TaskGroups ?? []).flatMap(labelsOfGroup))]
 }
 
-function labelsOfGroup(group: TaskGroup): string[] {
-  return networksOf(group)
+/** It includes the ports of Connect sidecars, which a jobspec lacks until Nomad has registered it. */
+export function labelsOfGroup(group: TaskGroup): string[] {
+  const declared = networksOf(group)
     .flatMap(portsOf)
     .map((port) => port.Label)
-    .sort()
+  return [...new Set([...declared, ...sidecarLabels(group)])].sort()
 }
 
-/** `http`, else the alphabetically first label of the first group with ports. */
+/** The label for `address`: the one in `port` if the job has it, and the default where `port` is left out. */
+export function labelFor(job: JobDefinition, port: string | undefined): string | undefined {
+  if (port === undefined) return defaultLabel(job)
+  return labelsOf(job).includes(port) ? port : undefined
+}
+
+/** It is `http`, else the alphabetically first label of the first group with ports. Envoy's ports never count. */
 export function defaultLabel(job: JobDefinition): string | undefined {
-  const labels = labelsOf(job)
+  const labels = (job.TaskGroups ?? []).flatMap((group) =>
+    labelsOfGroup(group).filter((label) => !INJECTED.test(label) && !sidecarLabels(group).includes(label)),
+  )
   return labels.includes('http') ? 'http' : labels[0]
+}
+
+/** A service's `port` may be a number in place of a label. */
+export function numericPort(label: string | undefined): number | undefined {
+  return /^\d+$/.test(label ?? '') ? Number(label) : undefined
+}
+
+/** The port's `to`, where it maps to a fixed port inside the allocation's network. */
+export function mappedPort(group: TaskGroup, label: string): number | undefined {
+  const to = networksOf(group)
+    .flatMap(portsOf)
+    .find((port) => port.Label === label)?.To
+  return to !== undefined && to > 0 ? to : undefined
 }
 
 export function isStatic(group: TaskGroup, label: string): boolean {
   return networksOf(group).some((network) => network.ReservedPorts?.some((port) => port.Label === label))
 }
 
-/** By label. `Shared.Ports` has each port's own host network; a legacy task network has one address for all. */
+/** The ports are keyed by label. `Shared.Ports` has each port's own host network; a legacy task network has one address for all. */
 export function boundPorts({ AllocatedResources: resources }: Allocation): Map<string, BoundPort> {
   const networks = [
     ...(resources?.Shared?.Networks ?? []),
@@ -61,6 +86,14 @@ export function formatEndpoint({ host, port }: Endpoint): string {
 export function reachOf(host: string): 'loopback' | 'private' | undefined {
   const isIn = (range: string): boolean => isWithin(host, range.split('/')[0] ?? '', Number(range.split('/')[1]))
   return LOOPBACK.some(isIn) ? 'loopback' : PRIVATE.some(isIn) ? 'private' : undefined
+}
+
+function sidecarLabels(group: TaskGroup): string[] {
+  return (group.Services ?? []).flatMap(({ Name = '', Connect }) => {
+    if (!Connect?.SidecarService) return []
+    // The server fills in the variables of a name before it makes the label, so only its label is known then.
+    return Connect.SidecarService.Port || (Name === '' || Name.includes('${') ? [] : `connect-proxy-${Name}`)
+  })
 }
 
 function networksOf(group: TaskGroup): Network[] {

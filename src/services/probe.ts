@@ -13,58 +13,96 @@ export interface Probe {
   isTls: boolean
   /** `tcp`, or an HTTP path. */
   kind: string
+  /** The text that the body of an HTTP reply must contain. */
+  expect?: string
   limitMs: number
 }
 
+export type ProbeFailure =
+  | { kind: 'connection'; cause: string }
+  | { kind: 'status'; status: number }
+  | { kind: 'body'; status: number; body: string }
+
 /** The first attempt's limit. Each later one gets as much more, for a service that is slow rather than silent. */
 const ATTEMPT_MS = 3000
+/** The expected text is looked for in this much of a body. */
+const BODY_BYTES = 4 * 1024 * 1024
 
-/** Undefined once the address answers; else the last reason why it did not. */
-export async function probe(
-  { endpoint, isTls, kind, limitMs }: Probe,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  let trouble = 'no answer'
+class WrongReply extends Error {
+  override readonly name: string = 'WrongReply'
+  readonly failure: ProbeFailure
+
+  constructor(failure: ProbeFailure) {
+    super('The reply does not pass the probe')
+    this.failure = failure
+  }
+}
+
+/** Gives undefined once the address passes, and otherwise the last reason why it did not. */
+export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeFailure | undefined> {
+  let failure: ProbeFailure = { kind: 'connection', cause: 'no answer' }
   const attempt = (inner: AbortSignal): Promise<void> =>
-    kind === 'tcp' ? knock(endpoint, inner) : get(endpoint, isTls, kind, inner)
+    request.kind === 'tcp' ? openConnection(request.endpoint, inner) : get(request, inner)
   try {
-    await within(limitMs, signal, (bounded) =>
+    await within(request.limitMs, signal, (bounded) =>
       pRetry((number) => within(ATTEMPT_MS * number, bounded, attempt), {
         retries: Number.POSITIVE_INFINITY,
         minTimeout: 100,
         maxTimeout: 1000,
         signal: bounded,
         onFailedAttempt: ({ error }) => {
-          trouble = describeNetworkError(error).cause
+          // An attempt that the overall limit cut short says less than the one before it.
+          if (bounded.aborted) return
+          failure =
+            error instanceof WrongReply
+              ? error.failure
+              : { kind: 'connection', cause: describeNetworkError(error).cause }
         },
       }),
     )
     return undefined
   } catch {
-    return trouble
+    return failure
   }
 }
 
-async function knock({ host, port = 80 }: Endpoint, signal: AbortSignal): Promise<void> {
+async function openConnection({ host, port = 80 }: Endpoint, signal: AbortSignal): Promise<void> {
   const socket = connect({ host, port }).on('error', () => {})
   await once(socket, 'connect', { signal }).finally(() => socket.destroy())
 }
 
 /** A redirect is an answer, and is not followed. */
-async function get(endpoint: Endpoint, isTls: boolean, path: string, signal: AbortSignal): Promise<void> {
+async function get({ endpoint, isTls, kind: path, expect }: Probe, signal: AbortSignal): Promise<void> {
   const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`
   const { pathname, search } = new URL(origin + path)
   const client = new Client(origin)
   try {
-    const { statusCode, body } = await client.request({
+    const { statusCode: status, body } = await client.request({
       method: 'GET',
       path: pathname + search,
       headers: { 'user-agent': 'nomad-deploy' },
       signal,
     })
     body.on('error', () => {})
-    if (statusCode >= 400) throw new Error(`HTTP ${statusCode}`)
+    if (status >= 400) throw new WrongReply({ kind: 'status', status })
+    if (expect === undefined) return
+    const text = await readUntil(body, expect)
+    if (!text.includes(expect)) throw new WrongReply({ kind: 'body', status, body: text })
   } finally {
     await client.destroy()
   }
+}
+
+/** Reads a body until it holds `wanted`, ends, or reaches `BODY_BYTES`. */
+async function readUntil(body: AsyncIterable<Buffer>, wanted: string): Promise<string> {
+  const decoder = new TextDecoder()
+  let text = ''
+  let bytes = 0
+  for await (const chunk of body) {
+    const from = Math.max(0, text.length - wanted.length)
+    text += decoder.decode(chunk, { stream: true })
+    bytes += chunk.length
+    if (bytes >= BODY_BYTES || text.includes(wanted, from)) break
+  }
+  return text
 }
