@@ -34,6 +34,8 @@ export interface Host extends Audience {
   env: NodeJS.ProcessEnv
   /** The folder that jobspecs may read from, and that file names in messages are relative to. */
   workspace: string
+  /** The jobspecs may come from a fork, and so must read nothing outside the workspace. */
+  isUntrusted?: boolean
   /** It aborts when the user or the CI system cancels the step. */
   cancellation: AbortSignal
   idToken?(audience: string | undefined): Promise<string>
@@ -123,7 +125,7 @@ async function perform(
 }
 
 function openStep(values: Values, options: StepOptions, command: Command, host: Host, reporter: Reporter): Step {
-  const { env, workspace, cancellation } = host
+  const { env, workspace, cancellation, isUntrusted = false } = host
   const { isDryRun, workingDirectory } = options
   const connection = readConnection(values, workingDirectory, reporter)
   const consul = readConsul(values, workingDirectory, reporter)

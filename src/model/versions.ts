@@ -3,7 +3,11 @@ import { isDeepStrictEqual } from 'node:util'
 import { stringifyExact } from '../support/json.ts'
 import type { Job, JobDefinition } from './nomad.ts'
 
-const BOOKKEEPING = new Set([
+/** The job meta that `redeploy` sets. It is a stored format: running jobs carry it. */
+export const REDEPLOY_META = 'nomad_deploy_redeploy'
+
+/** The fields of a job that Nomad keeps for itself. */
+const BOOKKEEPING = [
   'Status',
   'StatusDescription',
   'Stable',
@@ -14,12 +18,38 @@ const BOOKKEEPING = new Set([
   'ModifyIndex',
   'JobModifyIndex',
   'NomadTokenID',
-])
+]
 
 export function isSameSpec(a: Job, b: Job): boolean {
-  const spec = (job: Job): unknown =>
-    JSON.parse(JSON.stringify(job, (key, value) => (BOOKKEEPING.has(key) ? undefined : value)))
-  return isDeepStrictEqual(spec(a), spec(b))
+  return isDeepStrictEqual(specOf(a), specOf(b))
+}
+
+/** Versions that differ only by counts, a stop, a start, a token, a tag or `redeploy` run the same thing. */
+export function isSameRelease(a: Job, b: Job): boolean {
+  return isDeepStrictEqual(releaseOf(a), releaseOf(b))
+}
+
+function specOf(job: Job): object {
+  // Nomad gives a scaling policy a new ID and new indexes whenever it writes one.
+  const groups = job.TaskGroups.map((group) => ({
+    ...group,
+    Scaling: group.Scaling && without(group.Scaling, ['ID', 'CreateIndex', 'ModifyIndex']),
+  }))
+  return { ...without(job, BOOKKEEPING), TaskGroups: groups }
+}
+
+function releaseOf(job: Job): object {
+  // Stopping a job with Nomad 1.10 or later also switches its scaling policies off.
+  const groups = job.TaskGroups.map((group) => ({
+    ...group,
+    Count: 0,
+    Scaling: group.Scaling && without(group.Scaling, ['Enabled']),
+  }))
+  return specOf({ ...job, Stop: false, Meta: without(job.Meta ?? {}, [REDEPLOY_META]), TaskGroups: groups })
+}
+
+function without<T extends object>(object: T, keys: readonly string[]): T {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T
 }
 
 /** Compares a job as written with one as stored, by the parts that the server leaves as they are. */

@@ -23,6 +23,8 @@ export interface Step {
   env: NodeJS.ProcessEnv
   /** The folder that jobspecs may read from, and that file names in messages are relative to. */
   workspace: string
+  /** The jobspecs may come from a fork, and so must read nothing outside the workspace. */
+  isUntrusted: boolean
   isDryRun: boolean
 }
 
