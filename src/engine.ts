@@ -146,6 +146,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
     journal,
     env,
     workspace,
+    isUntrusted,
     isDryRun,
   }
 }

@@ -39,7 +39,7 @@ function specOf(job: Job): object {
 }
 
 function releaseOf(job: Job): object {
-  // Stopping a job with Nomad 1.10 or later also switches its scaling policies off.
+  // Newer versions of Nomad switch the scaling policies of a stopped job off (hashicorp/nomad#25911).
   const groups = job.TaskGroups.map((group) => ({
     ...group,
     Count: 0,
