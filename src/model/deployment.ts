@@ -1,5 +1,6 @@
 // What the state of a deployment means.
-import type { Deployment, DeploymentGroup } from './nomad.ts'
+import { NANOS_PER_MS } from '../support/time.ts'
+import type { Deployment, DeploymentGroup, TaskGroup } from './nomad.ts'
 
 export function hasFinished({ Status }: Deployment): boolean {
   return Status === 'successful' || Status === 'failed' || Status === 'cancelled'
@@ -14,4 +15,12 @@ export function groupsIn(deployment: Deployment | undefined): Map<string, Deploy
 /** The group has canaries that have not been promoted. */
 export function awaitsPromotion(group: DeploymentGroup): boolean {
   return group.DesiredCanaries > 0 && !group.Promoted
+}
+
+/** A group's `min_healthy_time` and `healthy_deadline`. Without an `update` block they are Nomad's defaults. */
+export function healthLimitsOf({ Update }: TaskGroup): { minHealthyMs: number; deadlineMs: number } {
+  return {
+    minHealthyMs: Update ? Update.MinHealthyTime / NANOS_PER_MS : 10_000,
+    deadlineMs: Update?.HealthyDeadline ? Update.HealthyDeadline / NANOS_PER_MS : 300_000,
+  }
 }

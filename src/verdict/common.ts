@@ -36,5 +36,6 @@ export function worstOf(verdicts: readonly (Verdict | undefined)[]): Verdict | u
   let until = Number.POSITIVE_INFINITY
   for (const wait of waits) until = Math.min(until, wait.until ?? until)
   const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join('; ')
-  return { status: 'waiting', reason, until, isDoubtful: waits.some((each) => each.isDoubtful) }
+  const needsChecks = waits.flatMap((each) => each.needsChecks ?? [])
+  return { status: 'waiting', reason, until, isDoubtful: waits.some((each) => each.isDoubtful), needsChecks }
 }

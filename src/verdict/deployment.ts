@@ -4,6 +4,7 @@ import type { DeploymentGroup } from '../model/nomad.ts'
 import { sum } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
 import { blame, worstAllocation } from './cause.ts'
+import { overdueChecks } from './overdue.ts'
 import type { FinalVerdict, Part, Verdict } from './types.ts'
 import type { View } from './view.ts'
 
@@ -69,5 +70,5 @@ export function judgeActiveDeployment(view: View): Verdict | undefined {
   ) {
     on.push('evaluations')
   }
-  return { status: 'waiting', reason: reason.join('; '), on }
+  return { status: 'waiting', reason: reason.join('; '), on, ...overdueChecks(view) }
 }

@@ -7,7 +7,7 @@ import { count } from '../support/words.ts'
 import { awaitPlacement, CRASH_LIMIT, crashesIn, EVALUATING, failure, worstOf } from './common.ts'
 import { judgeActiveDeployment } from './deployment.ts'
 import { hasHealthyMark, judgeHealth } from './health.ts'
-import type { FinalVerdict, Verdict } from './types.ts'
+import type { FinalVerdict, Verdict, Waiting } from './types.ts'
 import { byAllocationIndex, type View } from './view.ts'
 
 export function judgeService(view: View): Verdict {
@@ -17,7 +17,7 @@ export function judgeService(view: View): Verdict {
     const covered = groupsIn(deployment)
     const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)))
     if (others?.status !== 'waiting') return others ?? active
-    return active.status === 'waiting' ? { ...others, reason: active.reason } : others
+    return active.status === 'waiting' ? { ...(worstOf([active, others]) as Waiting), reason: active.reason } : others
   }
 
   const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)])

@@ -1,7 +1,7 @@
-// What is known of a job, including the last sight of whatever Nomad has since collected. No I/O.
+// What is known of a job, including the last sight of whatever Nomad has since garbage-collected. No I/O.
 
-import { isUp, restartsOf } from '../model/allocation.ts'
-import type { CheckReading } from '../model/checks.ts'
+import { groupOf, isUp, restartsOf } from '../model/allocation.ts'
+import { type CheckReading, continueReading, countedChecks, firstRunMs } from '../model/checks.ts'
 import { hasFinished } from '../model/deployment.ts'
 import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node } from '../model/nomad.ts'
 import type { JobEvent, StreamState } from '../model/stream.ts'
@@ -26,6 +26,10 @@ export type SeenAllocation = Seen<Allocation> & {
   firstSeenAt: number
   /** Since when, by our clock, all its tasks have run without a restart. */
   upSince: number | undefined
+  /** When we first saw Nomad's healthy mark on it. */
+  markSeenAt?: number
+  /** When we first saw it at its present version. An in-place update changes that. */
+  versionSeenAt?: number
   /** The latest read of its checks, where the verdict has asked for one. */
   checks?: CheckReading
 }
@@ -55,6 +59,8 @@ export class Snapshot {
   /** For system jobs, where the token may read them. */
   nodes: Node[] | undefined
   stream: StreamState = 'none'
+  /** Whether the step has Consul's address. */
+  canReadConsul = false
   /** Whether a system job that lacks allocations will be evaluated again. */
   reevaluates = false
   /** How many failures the summary should count. Any more are failures that we never saw. */
@@ -128,6 +134,20 @@ export class Snapshot {
     return this.touch(changed, now)
   }
 
+  /** A read of checks is no change in the job, so it leaves `changedAt` and the summary as they are. */
+  takeChecks(id: string, reading: CheckReading): void {
+    const alloc = this.allocations.get(id)
+    if (!alloc || reading.at < (alloc.checks?.at ?? 0)) return
+    const group = groupOf(alloc, this.target.job)
+    const hasNeverPassed = group && alloc.upSince !== undefined && alloc.DeploymentStatus?.Healthy !== true
+    const firstRunAt = hasNeverPassed
+      ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group)))
+      : reading.at
+    const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at))
+    this.allocations.set(id, { ...alloc, checks })
+    this.revision++
+  }
+
   takeEvent({ job, evaluation, allocation, stoppedAt }: JobEvent, now: number): void {
     if (job) this.touch(this.noteJob(job), now)
     if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now)
@@ -166,11 +186,17 @@ export class Snapshot {
     const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= this.target.since
     if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined) this.knownFailures++
     const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc))
+    // Checks that were read before Nomad's healthy mark, or for another version, no longer describe the allocation.
+    const isNewlyHealthy = alloc.DeploymentStatus?.Healthy === true && known?.markSeenAt === undefined
+    const isOutdated = isNewlyHealthy || known?.JobVersion !== alloc.JobVersion
     const upSince = Math.min((isSameRun && known.upSince) || now, startGuess || now)
     return {
       ...alloc,
       firstSeenAt: known?.firstSeenAt ?? now,
       upSince: isUp(alloc, this.target.job) ? upSince : undefined,
+      markSeenAt: alloc.DeploymentStatus?.Healthy ? (known?.markSeenAt ?? now) : undefined,
+      versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
+      checks: isOutdated ? undefined : known?.checks,
     }
   }
 

@@ -46,7 +46,8 @@ export function judgeSystem(view: View): Verdict {
   const waiting: Waiting = {
     status: 'waiting',
     reason: [tally, some(reasons), active?.reason ?? health?.reason].filter(Boolean).join('; '),
-    until: health?.until,
+    until: (active?.status === 'waiting' ? active : health)?.until,
+    needsChecks: (active?.status === 'waiting' ? active : health)?.needsChecks,
     isDoubtful: reasons.length > 0,
     // An evaluation would hurry a rolling update past its pace.
     needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,

@@ -29,6 +29,8 @@ export interface FinalVerdict {
   rolledBackTo?: number
   /** Finished batch work was not run again. */
   isEarlierResult?: boolean
+  /** What the user should know although the verdict stands. The watch logs each once. */
+  warnings?: readonly string[]
 }
 
 export type Verdict = Waiting | FinalVerdict

@@ -1,6 +1,7 @@
 // Waits for a verdict. It follows the job's state, never one evaluation, and asks the pure verdict after each change.
 
 import type { Reporter } from '../model/reporter.ts'
+import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
 import type { Consul } from '../nomad/consul.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -9,9 +10,11 @@ import type { NodeDirectory } from '../nomad/nodes.ts'
 import { messageOf } from '../support/errors.ts'
 import { DONE, linked } from '../support/time.ts'
 import { verdict } from '../verdict/index.ts'
+import { suspects } from '../verdict/overdue.ts'
 import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
 import type { FinalVerdict, Rule, Verdict, Waiting } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
+import { CheckReader } from './check-reader.ts'
 import { Feeds } from './feeds.ts'
 import { Progress } from './progress.ts'
 
@@ -22,16 +25,20 @@ export interface WatchOptions {
   /** How often a system job that lacks allocations is evaluated again; 0 never. */
   reevaluateMs: number
   stream?: EventStream
-  /** Called at each change of the snapshot. */
+  /** Called at each change of the snapshot, which includes each read of checks. */
   onChange?: (view: View) => void
 }
 
 const DOUBT_MS = { first: 500, longest: 15_000 }
 const IDLE_MS = 60_000
+/** How long a verdict that is already certain waits for the checks that explain it. */
+const EXPLANATION_MS = 500
 
 export class Watch {
   readonly snapshot: Snapshot
   private readonly feeds: Feeds
+  private readonly checks: CheckReader
+  private readonly warnings = new Set<string>()
   private readonly progress: Progress
   private readonly options: WatchOptions
   private rule: Rule = verdict
@@ -46,6 +53,7 @@ export class Watch {
     this.snapshot = new Snapshot(target, Date.now())
     this.snapshot.reevaluates = reevaluateMs > 0
     this.feeds = new Feeds(this.snapshot, options.nodes)
+    this.checks = new CheckReader(this.snapshot, options.consul)
     this.options = options
     this.progress = new Progress(options.reporter)
     this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0
@@ -70,42 +78,76 @@ export class Watch {
     const controller = linked(api.signal)
     const inner = api.until(controller.signal)
     try {
-      if (this.isOpen) await this.look(inner)
+      if (this.isOpen) await this.confirm(inner)
       else await this.feeds.open(inner)
       this.isOpen = true
       for (let round = 0; ; round++) {
         const current = await this.judge(inner)
         this.options.onChange?.(this.view)
-        if (current.status !== 'waiting') return current
+        if (current.status !== 'waiting') return this.warn(current)
         this.progress.report(current.reason)
         this.feeds.urge(current.on)
-        if (round === 0) this.feeds.follow(inner).catch((error) => controller.abort(error))
+        this.checks.want(current.needsChecks)
+        if (round === 0) this.follow(inner).catch((error) => controller.abort(error))
         if (this.snapshot.revision !== this.judged) continue
         await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal)
       }
     } finally {
       this.progress.pause()
+      this.checks.want([])
       controller.abort(DONE)
     }
   }
 
-  /** The verdict on a fresh and coherent read of everything. */
+  /** The verdict at the end of a wait, with the checks that may explain why it is not over. */
   async look(api: Api): Promise<Verdict> {
+    const explained = this.checks.read(api, suspects(this.view), EXPLANATION_MS)
+    const [current] = await Promise.all([this.confirm(api), explained])
+    if (current.status !== 'waiting') return this.warn(current)
+    const latest = this.verdictAt(Date.now())
+    return latest.status === 'waiting' ? latest : current
+  }
+
+  private follow(api: Api): Promise<unknown> {
+    return Promise.all([this.feeds.follow(api), this.checks.follow(api, () => this.feeds.news.notify())])
+  }
+
+  private warn(final: FinalVerdict): FinalVerdict {
+    for (const warning of final.warnings ?? []) {
+      if (!this.warnings.has(warning)) this.options.reporter.warning(warning)
+      this.warnings.add(warning)
+    }
+    return final
+  }
+
+  /** The verdict on a fresh and coherent read of everything. */
+  private async confirm(api: Api): Promise<Verdict> {
     for (;;) {
       // Judge at the time the read began. Otherwise a health window that ends during the read would pass on older data.
       const began = Date.now()
       const fits = await this.feeds.refresh(api)
       this.lookedAt = Date.now()
       const current = this.verdictAt(began)
-      if (fits || current.status === 'waiting' || current.isProven) return current
+      if (current.status === 'waiting') return current
+      if (fits || current.isProven) return this.withChecks(api, current, began)
     }
+  }
+
+  /** A red verdict gets the checks that explain it. A green one tries once more the checks that could not be read. */
+  private async withChecks(api: Api, final: FinalVerdict, now: number): Promise<Verdict> {
+    if (isGreen(final.status)) await this.checks.read(api, this.checks.missed)
+    else if (final.status === 'failed') await this.checks.read(api, suspects(this.view), EXPLANATION_MS)
+    if (this.snapshot.revision === this.judged) return final
+    const latest = this.verdictAt(now)
+    // Another ending would rest on changes that arrived meanwhile, and those have had no second look.
+    return latest.status === 'waiting' || latest.status === final.status ? latest : this.confirm(api)
   }
 
   private async judge(api: Api): Promise<Verdict> {
     const first = this.verdictAt(Date.now())
     const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven
     if (!needsLook) return first
-    const second = await this.look(api)
+    const second = await this.confirm(api)
     if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second)) return second
     await this.evaluate(api, second)
     return this.judge(api)

@@ -1,0 +1,147 @@
+// Reads the checks that the verdict asks for, at a pace that a long wait can keep up.
+
+import { groupOf, isLive } from '../model/allocation.ts'
+import { CHECK_SAMPLE, type CheckResult, countedChecks, declaredChecks } from '../model/checks.ts'
+import type { TaskGroup } from '../model/nomad.ts'
+import type { Api } from '../nomad/api.ts'
+import { readNativeChecks } from '../nomad/checks.ts'
+import { type Consul, type ConsulCheck, consulResults } from '../nomad/consul.ts'
+import { messageOf, UserError } from '../support/errors.ts'
+import { Notifier } from '../support/time.ts'
+import type { SeenAllocation, Snapshot } from '../verdict/snapshot.ts'
+
+/** The pause before an allocation is read again, and before that of one which the verdict has just asked for. */
+const PAUSE_MS = { again: 2000, asked: 500 }
+/** Repeated reads may come in a short burst, and after that at this lasting rate for the whole job. */
+const REPEATS = { burst: 3, everyMs: 2500 }
+const READ_LIMIT_MS = 3000
+/** After this many reads in a row without a result, the checks count as unreadable. */
+const TRIES = 3
+const IDLE_MS = 60_000
+
+export class CheckReader {
+  private readonly snapshot: Snapshot
+  private readonly consul: Consul | undefined
+  private readonly wakeUp = new Notifier()
+  private wanted = new Set<string>()
+  /** These are read without waiting for their turn. */
+  private readonly urgent = new Set<string>()
+  private readonly triedAt = new Map<string, number>()
+  private readonly misses = new Map<string, number>()
+  /** When the allowance for repeated reads will have been earned back in full. */
+  private restedAt = 0
+
+  constructor(snapshot: Snapshot, consul: Consul | undefined) {
+    this.snapshot = snapshot
+    this.consul = consul
+    snapshot.canReadConsul = consul !== undefined
+  }
+
+  /** Sets the allocations whose checks `follow` reads. */
+  want(ids: readonly string[] = []): void {
+    for (const id of ids) if (!this.wanted.has(id)) this.urgent.add(id)
+    this.wanted = new Set(ids)
+    this.wakeUp.notify()
+  }
+
+  /** Keeps reading until the signal aborts, and calls `onRead` after each round. */
+  async follow(api: Api, onRead: () => void): Promise<never> {
+    for (;;) {
+      const queue = this.live([...this.wanted]).sort(
+        (a, b) => this.dueAt(a.ID) - this.dueAt(b.ID) || this.lastTry(a.ID) - this.lastTry(b.ID),
+      )
+      const pauseMs = queue[0] ? this.dueAt(queue[0].ID) - Date.now() : IDLE_MS
+      if (pauseMs > 0) {
+        await this.wakeUp.wait(pauseMs, api.signal)
+        continue
+      }
+      await this.read(api, this.takeTurn(queue))
+      onRead()
+    }
+  }
+
+  /** Reads a sample of these allocations now. It rejects only when the signal aborts. */
+  async read(api: Api, ids: readonly string[], limitMs = READ_LIMIT_MS): Promise<void> {
+    const allocations = this.live(ids).slice(0, CHECK_SAMPLE)
+    const at = Date.now()
+    let shared: Promise<ConsulCheck[]> | undefined
+    const fetch = async (alloc: SeenAllocation, group: TaskGroup | undefined): Promise<CheckResult[] | undefined> => {
+      const provider = group && countedChecks(group)[0]?.provider
+      if (!group || !provider) return undefined
+      if (provider === 'nomad') return api.briefly((brief) => readNativeChecks(brief, alloc.ID), limitMs)
+      const { consul } = this
+      if (!consul) throw new UserError('CONSUL_HTTP_ADDR is not set')
+      const sample = allocations.map((each) => each.ID)
+      shared ??= api.briefly((brief) => consul.checks(sample, brief.signal), limitMs)
+      return consulResults(await shared, alloc.ID, declaredChecks(group))
+    }
+    const reads = allocations.map(async (alloc) => {
+      this.triedAt.set(alloc.ID, at)
+      this.urgent.delete(alloc.ID)
+      try {
+        const results = await fetch(alloc, groupOf(alloc, this.snapshot.target.job))
+        if (results?.length === 0) throw new Error(this.whyEmpty(alloc))
+        this.store(alloc, at, results ?? [])
+      } catch (error) {
+        api.signal.throwIfAborted()
+        this.miss(alloc.ID, at, error)
+      }
+    })
+    await Promise.all(reads)
+  }
+
+  /** The allocations whose checks could not be read, for a reason that may have passed. */
+  get missed(): string[] {
+    return [...this.misses.keys()]
+  }
+
+  private store({ ID, checks: before }: SeenAllocation, at: number, results: CheckResult[]): void {
+    this.misses.delete(ID)
+    this.snapshot.takeChecks(ID, { at, results })
+    const isPassing = (list: CheckResult[]): boolean => list.every((each) => each.status === 'passing')
+    // Allocations of one job tend to recover together.
+    if (before?.results && !isPassing(before.results) && isPassing(results)) {
+      for (const other of this.wanted) if (this.lastTry(other) < at) this.urgent.add(other)
+    }
+  }
+
+  private miss(id: string, at: number, error: unknown): void {
+    const isFinal = error instanceof UserError
+    const misses = (this.misses.get(id) ?? 0) + 1
+    if (isFinal) this.misses.delete(id)
+    else this.misses.set(id, misses)
+    if (isFinal || misses >= TRIES) this.snapshot.takeChecks(id, { at, results: undefined, obstacle: messageOf(error) })
+    else this.urgent.add(id)
+  }
+
+  private whyEmpty(alloc: SeenAllocation): string {
+    const group = groupOf(alloc, this.snapshot.target.job)
+    return group && countedChecks(group)[0]?.provider === 'consul'
+      ? 'Consul lists none of them; CONSUL_HTTP_TOKEN needs service:read and node:read'
+      : "Nomad's client lists none of them"
+  }
+
+  /** The allocations to read now: the urgent ones, or else the one that has waited longest. */
+  private takeTurn(queue: readonly SeenAllocation[]): string[] {
+    const now = Date.now()
+    const due = queue.filter(({ ID }) => this.dueAt(ID) <= now)
+    const urgent = due.filter(({ ID }) => this.urgent.has(ID))
+    if (urgent.length > 0) return urgent.map(({ ID }) => ID)
+    this.restedAt = Math.max(this.restedAt, now) + REPEATS.everyMs
+    // One request to Consul serves the whole sample.
+    return due.filter(({ checks }, at) => at === 0 || checks?.results?.[0]?.provider === 'consul').map(({ ID }) => ID)
+  }
+
+  private dueAt(id: string): number {
+    if (this.urgent.has(id)) return this.lastTry(id) + PAUSE_MS.asked * (1 + (this.misses.get(id) ?? 0))
+    return Math.max(this.lastTry(id) + PAUSE_MS.again, this.restedAt - (REPEATS.burst - 1) * REPEATS.everyMs)
+  }
+
+  private lastTry(id: string): number {
+    return this.triedAt.get(id) ?? 0
+  }
+
+  private live(ids: readonly string[]): SeenAllocation[] {
+    return [...new Set(ids)].flatMap((id) => this.snapshot.allocations.get(id) ?? []).filter(isLive)
+  }
+}
