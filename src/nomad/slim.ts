@@ -1,4 +1,4 @@
-// Nomad's objects cut down to the fields that we read: a job can have ten thousand allocations.
+// Cuts Nomad's objects down to the fields that we read, because a job can have ten thousand allocations.
 import type { Allocation, Network, Node, TaskEvent, TaskState } from '../model/nomad.ts'
 
 export function slimAllocation(alloc: Allocation): Allocation {
@@ -17,6 +17,10 @@ export function slimAllocation(alloc: Allocation): Allocation {
     ClientStatus: alloc.ClientStatus,
     ClientDescription: alloc.ClientDescription,
     DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
+    NetworkStatus: alloc.NetworkStatus && {
+      Address: alloc.NetworkStatus.Address,
+      AddressIPv6: alloc.NetworkStatus.AddressIPv6,
+    },
     TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
     NextAllocation: alloc.NextAllocation,
     FollowupEvalID: alloc.FollowupEvalID,
@@ -34,14 +38,17 @@ export function slimAllocation(alloc: Allocation): Allocation {
   }
 }
 
-/** The history of a task that runs as it should explains nothing. */
-function slimTask({ State, Failed, Restarts, StartedAt, Events }: TaskState, alloc: Allocation): TaskState {
-  const isWell = State === 'running' && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false
-  return { State, Failed, Restarts, StartedAt, Events: isWell ? null : Events?.map(slimEvent) }
+/** The events of a task that has simply started explain nothing, so they are dropped. */
+function slimTask(state: TaskState, alloc: Allocation): TaskState {
+  const { State, Failed, Restarts, StartedAt, FinishedAt, LastRestart, Events } = state
+  const isUneventful = State === 'running' && Restarts === 0 && Events?.at(-1)?.Type === 'Started'
+  const isWell = isUneventful && alloc.DeploymentStatus?.Healthy !== false
+  return { State, Failed, Restarts, StartedAt, FinishedAt, LastRestart, Events: isWell ? null : Events?.map(slimEvent) }
 }
 
 function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }: TaskEvent): TaskEvent {
-  return { Type, Time, DisplayMessage, ExitCode, Details: Type === 'Terminated' ? Details : null }
+  const isTelling = Type === 'Terminated' || Details?.fails_task === 'true'
+  return { Type, Time, DisplayMessage, ExitCode, Details: isTelling ? Details : null }
 }
 
 export function slimNode(node: Node): Node {

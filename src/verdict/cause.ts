@@ -1,83 +1,212 @@
-// Why an allocation is not doing well, in the words of its task events.
+// Why an allocation is not doing well, from its task events and its checks. No I/O.
 
-import { exitCodeOf, isKill, isLive, nameOf } from '../model/allocation.ts'
-import type { Allocation, TaskEvent, TaskState } from '../model/nomad.ts'
+import { isLive, nameOf } from '../model/allocation.ts'
+import type { CheckReading, CheckResult } from '../model/checks.ts'
+import type { Allocation, TaskEvent, TaskGroup, TaskState } from '../model/nomad.ts'
 import { newest } from '../support/collections.ts'
-import { oneLine } from '../support/words.ts'
+import { NANOS_PER_MS } from '../support/time.ts'
+import { oneLine, some } from '../support/words.ts'
 import type { SeenAllocation } from './snapshot.ts'
+import { lastFailureOf, type TaskFailure, timeOf } from './task-failure.ts'
 import type { View } from './view.ts'
 
+export type CauseKind =
+  /** A task exited when it should not, ran out of memory, could not start, or was killed by Nomad for a fault. */
+  | TaskFailure['kind']
+  /** A health check fails. */
+  | 'check'
+  /** A template waits for a variable, a secret, a key or a service. */
+  | 'blocked'
+  /** Nomad has marked the allocation unhealthy, and nothing above explains why. */
+  | 'unhealthy'
+  /** Something takes its time, such as a pull or a task that the others wait for. That is no failure. */
+  | 'starting'
+  /** The allocation no longer runs, and no task is to blame. */
+  | 'ended'
+
 export interface Cause {
+  kind: CauseKind
   task: string | undefined
   text: string
-  exitCode: number | undefined
+  exitCode?: number
+  /** The time of the task event in milliseconds, by the client's clock. */
+  at?: number
+  /** The task failed, and has since been started again or has succeeded. */
+  isOver?: boolean
+  check?: CheckResult
 }
 
-const TROUBLE = /^(Driver Failure|Setup Failure|Failed |Task hook failed|Disk Resources Exceeded)/
+type Subject = Allocation & { isGone?: boolean; checks?: CheckReading; group?: TaskGroup }
+type NamedState = [name: string, state: TaskState]
 
-const STALLS = /^(Template|Driver|Downloading Artifacts)$/
+const TEXT_LIMIT = 500
+const OUTPUT_LIMIT = 160
+/** A message names this many causes of one allocation, and counts the rest. */
+const CAUSE_LIMIT = 5
 
-/** Why an allocation is not doing well, as far as it says. */
-export function causeOf(alloc: Allocation): Cause | undefined {
-  const blame = ([, state]: [string, TaskState]): number => (state.Failed ? 0 : state.Restarts > 0 ? 1 : 2)
-  const tasks = Object.entries(alloc.TaskStates ?? {}).sort((a, b) => blame(a) - blame(b))
-  for (const describe of [crashOf, complaintOf]) {
-    for (const [task, state] of tasks) {
-      const cause = describe(state)
-      if (cause) return { task, exitCode: cause.exitCode, text: oneLine(`task "${task}" ${cause.text}`, 500) }
-    }
+/** Events that Nomad adds to a task that waits, and which do not change what it waits for. */
+const ASIDES = new Set(['Alloc Unhealthy', 'Killing', 'Killed', 'Reconnected'])
+const SLOW_STEPS = new Set(['Driver', 'Downloading Artifacts'])
+
+/** A task failed, as opposed to being slow, blocked or unhealthy. */
+export function isTaskFailure({ kind }: Cause): boolean {
+  return kind === 'crash' || kind === 'oom' || kind === 'cannot-start' || kind === 'killed'
+}
+
+/** The main reason why an allocation is not doing well. */
+export function causeOf(alloc: Subject): Cause | undefined {
+  return causesOf(alloc)[0]
+}
+
+/** Every reason why an allocation is not doing well, the main one first. Mere effects of one are left out. */
+export function causesOf(alloc: Subject): Cause[] {
+  const tasks = Object.entries(alloc.TaskStates ?? {})
+  const failures = failuresOf(tasks)
+  const current = failures.filter((cause) => !cause.isOver)
+  const past = failures.filter((cause) => cause.isOver)
+  // The check of a task that is down fails as a matter of course, unless the check is why Nomad killed the task.
+  if (current.length > 0) {
+    const isKilled = current.every(({ kind }) => kind === 'killed')
+    return [...current, ...past, ...(isKilled ? failingChecks(alloc) : [])]
   }
-  const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`
-  return isLive(alloc) ? undefined : { task: undefined, text: oneLine(text), exitCode: undefined }
+  const stalls = stallsOf(alloc, tasks)
+  const blocked = stalls.filter(({ kind }) => kind === 'blocked')
+  const faults = [...blocked, ...(stalls.length > 0 ? [] : failingChecks(alloc)), ...past]
+  if (faults.length > 0) return faults
+  return stalls.length > 0 ? stalls : [markOf(alloc, tasks) ?? endOf(alloc) ?? []].flat()
 }
 
-type Finding = { text: string; exitCode?: number } | undefined
+/** The tasks that failed by themselves: first those that Nomad has given up on, and then by time. */
+function failuresOf(tasks: readonly NamedState[]): Cause[] {
+  const found = tasks.flatMap(([task, state]) => {
+    const failure = lastFailureOf(state)
+    return failure ? [{ task, state, failure }] : []
+  })
+  found.sort((a, b) => Number(b.state.Failed) - Number(a.state.Failed) || (a.failure.at ?? 0) - (b.failure.at ?? 0))
+  return found.map(({ task, state, failure: { detail, ...facts } }) => ({
+    ...facts,
+    ...about(task, detail),
+    isOver: hasRecovered(state),
+  }))
+}
 
-/** The last thing that ended the task or kept it from starting, other than being told to stop. */
-function crashOf({ Events, Failed, Restarts }: TaskState): Finding {
-  const events = Events ?? []
-  if (!Failed && Restarts === 0) return undefined
-  const event = events.findLast(
-    (each, at) =>
-      TROUBLE.test(each.Type) || (each.Type === 'Terminated' && !isKill(events[at - 1])) || (Failed && isOwnKill(each)),
+function hasRecovered({ Failed, Restarts, Events }: TaskState): boolean {
+  if (Failed || Restarts === 0) return false
+  const latest = (Events ?? []).slice((Events ?? []).findLastIndex(({ Type }) => Type === 'Restarting') + 1)
+  const hasStarted = latest.some(({ Type }) => Type === 'Started')
+  return hasStarted && !lastFailureOf({ State: 'running', Failed, Restarts, Events: latest })
+}
+
+function failingChecks({ checks, DeploymentStatus }: Subject): Cause[] {
+  const failing = checks?.results?.filter(({ status }) => status === 'failing') ?? []
+  return failing.map((check) => {
+    const status = check.statusCode ? ` with status ${check.statusCode}` : ''
+    // A page often holds the time, and would then change the progress line at every read.
+    const showsOutput = !check.statusCode || DeploymentStatus?.Healthy === false
+    const output = showsOutput ? oneLine(check.output, OUTPUT_LIMIT) : ''
+    const text = `check "${check.name}" of service "${check.service}" fails${status}${output && `: ${output}`}`
+    return { kind: 'check', task: undefined, text, check }
+  })
+}
+
+/** What keeps tasks from starting, or the allocation from ending. */
+function stallsOf(alloc: Subject, tasks: readonly NamedState[]): Cause[] {
+  // A revert may already have stopped the allocation that was marked unhealthy while its task waited.
+  const isMarked = alloc.DeploymentStatus?.Healthy === false
+  const waiting = tasks.flatMap(([task, { State, Events }]): Cause[] => {
+    const event = State === 'pending' || isMarked ? Events?.findLast(({ Type }) => !ASIDES.has(Type)) : undefined
+    const kind = event && stallKind(event)
+    return kind ? [{ kind, ...about(task, `has not started: ${event.DisplayMessage}`), at: timeOf(event) }] : []
+  })
+  return [...waiting, ...holdersOf(alloc)]
+}
+
+function stallKind({ Type }: TaskEvent): CauseKind | undefined {
+  if (Type === 'Template') return 'blocked'
+  return SLOW_STEPS.has(Type) ? 'starting' : undefined
+}
+
+/** The tasks that are meant to end and still run, before the main tasks can start or after they have ended. */
+function holdersOf({ group, TaskStates }: Subject): Cause[] {
+  const stateOf = (name: string): string | undefined => TaskStates?.[name]?.State
+  const tasks = group?.Tasks ?? []
+  const main = tasks.filter(({ Lifecycle }) => !Lifecycle)
+  return tasks.flatMap(({ Name, Lifecycle }): Cause[] => {
+    if (!Lifecycle || Lifecycle.Sidecar || stateOf(Name) !== 'running') return []
+    const isPrestart = Lifecycle.Hook === 'prestart'
+    if (!main.every((task) => stateOf(task.Name) === (isPrestart ? 'pending' : 'dead'))) return []
+    const held = isPrestart ? `task ${main.map((task) => `"${task.Name}"`).join(', ')}` : 'the end of the allocation'
+    return [{ kind: 'starting', ...about(Name, `(${Lifecycle.Hook}) is still running, and holds up ${held}`) }]
+  })
+}
+
+/** What Nomad's unhealthy mark says, where the checks could not be read or do not explain it. */
+function markOf(alloc: Subject, tasks: readonly NamedState[]): Cause | undefined {
+  for (const [task, state] of tasks) {
+    const event = state.Events?.findLast(({ Type }) => Type === 'Alloc Unhealthy')
+    if (!event) continue
+    const checks = some(unprovenChecks(alloc), 3, ', ')
+    // Nomad blames `min_healthy_time` for any task that runs, however long it has (client/allochealth/tracker.go).
+    const ranMs = (timeOf(event) ?? 0) - Date.parse(state.StartedAt ?? '')
+    const hasRun = ranMs >= (alloc.group?.Update?.MinHealthyTime ?? 0) / NANOS_PER_MS
+    const why = checks && hasRun ? `it runs, but Nomad did not see ${checks} pass in time` : event.DisplayMessage
+    return { kind: 'unhealthy', ...about(task, `is unhealthy: ${why}`), at: timeOf(event) }
+  }
+  return undefined
+}
+
+/** The checks that Nomad waits for, and that are not known to pass. */
+function unprovenChecks({ checks, group }: Subject): string[] {
+  const named = (check = '', service = ''): string => `check "${check}" of service "${service}"`
+  if (checks?.results) {
+    return checks.results.filter(({ status }) => status !== 'passing').map(({ name, service }) => named(name, service))
+  }
+  if (!group || (group.Update?.HealthCheck ?? 'checks') !== 'checks') return []
+  const services = [group, ...(group.Tasks ?? [])].flatMap(({ Services }) => Services ?? [])
+  return services.flatMap(({ Name, Checks }) =>
+    (Checks ?? []).filter(({ OnUpdate }) => OnUpdate !== 'ignore').map((check) => named(check.Name, Name)),
   )
-  if (!event) return undefined
-  if (event.Type !== 'Terminated') return { text: `failed (${event.Type}): ${event.DisplayMessage}` }
-  const exitCode = exitCodeOf(event)
-  const signal = Number(event.Details?.signal)
-  const how =
-    event.Details?.oom_killed === 'true'
-      ? 'ran out of memory (OOM) and exited'
-      : signal
-        ? `got signal ${signal} and exited`
-        : 'exited'
-  return { text: `${how} with code ${exitCode}`, exitCode }
 }
 
-/** What a task that has not crashed is unhealthy for, or held up by. */
-function complaintOf({ Events, State }: TaskState): Finding {
-  const last = Events?.at(-1)
-  const unhealthy = Events?.findLast((event) => event.Type === 'Alloc Unhealthy' || event.Type === 'Restart Signaled')
-  const stall =
-    Events?.findLast((event) => event.Type === 'Template') ?? (last && STALLS.test(last.Type) ? last : undefined)
-  if (State === 'pending' && stall) return { text: `has not started: ${stall.DisplayMessage}` }
-  return unhealthy && { text: `is unhealthy: ${unhealthy.DisplayMessage}` }
+function endOf(alloc: Subject): Cause | undefined {
+  if (isLive(alloc)) return undefined
+  const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`
+  return { kind: 'ended', task: undefined, text: oneLine(text) }
 }
 
-/** A template or a secret that cannot be had fails its task through a kill that gives the reason. */
-function isOwnKill(event: TaskEvent): boolean {
-  return event.Type === 'Killing' && /fail|error/i.test(event.DisplayMessage ?? '')
+function about(task: string, detail: string): Pick<Cause, 'task' | 'text'> {
+  return { task, text: oneLine(`task "${task}" ${detail}`, TEXT_LIMIT) }
 }
 
+/** A clause that gives all of an allocation's causes, and names the allocation. */
 export function blame(alloc: SeenAllocation): string {
-  return `${causeOf(alloc)?.text ?? `it is ${alloc.ClientStatus}`} (${nameOf(alloc)})`
+  const said = new Set<string>()
+  const texts = causesOf(alloc).map(({ task, text }) => {
+    // A fault of the whole group, such as a network that cannot be set up, is the same for each of its tasks.
+    const detail = text.replace(`task "${task}" `, '')
+    const isRepeated = said.has(detail)
+    said.add(detail)
+    return isRepeated && task ? `likewise task "${task}"` : text
+  })
+  return `${some(texts, CAUSE_LIMIT) || `it is ${alloc.ClientStatus}`} (${nameOf(alloc)})`
 }
 
 /** The allocation of this version that best explains trouble. */
 export function worstAllocation({ own }: View): SeenAllocation | undefined {
-  const unwell = own.filter((each) => each.DeploymentStatus?.Healthy !== true || each.ClientStatus === 'failed')
-  return (
-    newest(unwell.filter((each) => each.ClientStatus === 'failed')) ??
-    newest(unwell.filter((each) => causeOf(each)?.task))
-  )
+  const ranked = own.map((alloc) => ({ alloc, rank: rankOf(alloc) })).filter(({ rank }) => rank > 0)
+  const worst = ranked.reduce((highest, { rank }) => Math.max(highest, rank), 0)
+  return newest(ranked.filter(({ rank }) => rank === worst).map(({ alloc }) => alloc))
+}
+
+const RANKS = { well: 0, slow: 1, replaced: 2, unwell: 3, failed: 4 }
+
+/** What is wrong with a replacement says more than the failure that it replaced. */
+function rankOf(alloc: SeenAllocation): number {
+  if (alloc.ClientStatus === 'failed') return alloc.NextAllocation ? RANKS.replaced : RANKS.failed
+  const cause = causeOf(alloc)
+  if (!cause || cause.kind === 'ended') return RANKS.well
+  const mark = alloc.DeploymentStatus?.Healthy
+  if (mark === true && (cause.isOver || !isLive(alloc))) return RANKS.well
+  if (mark === false) return RANKS.unwell
+  return cause.kind === 'starting' || cause.isOver || !isLive(alloc) ? RANKS.slow : RANKS.unwell
 }

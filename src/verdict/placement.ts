@@ -1,29 +1,69 @@
-import type { PlacementMetrics } from '../model/nomad.ts'
+// Why the scheduler could not place a group, from an evaluation's or a plan's metrics. No I/O.
+
+import type { JobDefinition, PlacementMetrics, TaskGroup } from '../model/nomad.ts'
 import { count } from '../support/words.ts'
 
-/** Why the scheduler could not place each group: which constraint or resource, on how many nodes. */
-export function describePlacement(failures: Record<string, PlacementMetrics> | null | undefined): string[] {
-  return Object.entries(failures ?? {}).map(
-    ([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(', ')}`,
-  )
+type Placed = JobDefinition & { Datacenters?: string[] | null; NodePool?: string | null }
+
+/**
+ * Says for each group which constraint or resource stopped it, on how many nodes. With the job, it also names what
+ * Nomad's metrics leave out: the volumes, drivers, datacenters and node pool that the group asks for.
+ */
+export function describePlacement(
+  failures: Record<string, PlacementMetrics> | null | undefined,
+  job?: Placed,
+): string[] {
+  return Object.entries(failures ?? {}).map(([name, metrics]) => {
+    const group = job?.TaskGroups?.find(({ Name }) => Name === name)
+    const found = obstaclesIn(metrics, group)
+    const causes = found.length > 0 ? [...found, ...uncounted(metrics)] : [noNode(metrics, job)]
+    return `group "${name}" cannot be placed: ${causes.join(', ')}`
+  })
 }
 
-function causes(metrics: PlacementMetrics): string[] {
-  // A system job's metrics describe the first node that failed, and only count the others.
-  const isSample =
-    metrics.NodesEvaluated === 1 &&
-    metrics.NodesExhausted === 1 &&
-    Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1)
-  const more =
-    isSample && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, 'more placement')} failed`] : []
-  const found = [
+function obstaclesIn(metrics: PlacementMetrics, group: TaskGroup | undefined): string[] {
+  return [
     ...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, 'node')}`),
     ...Object.entries(metrics.ConstraintFiltered ?? {}).map(
-      ([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}`,
+      ([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}${needs(what, group)}`,
     ),
     ...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`),
   ]
-  if (found.length > 0) return [...found, ...more]
-  if (metrics.NodesEvaluated === 0) return ['no node is ready and eligible in its datacenters and node pool']
-  return [`none of ${count(metrics.NodesEvaluated, 'node')} fits`]
+}
+
+/** Nomad gives these two constraints fixed names, which do not say what is missing (scheduler/feasible/feasible.go). */
+function needs(constraint: string, group: TaskGroup | undefined): string {
+  let named = ''
+  if (constraint === 'missing compatible host volumes') {
+    const volumes = Object.values(group?.Volumes ?? {}).filter(({ Type }) => Type !== 'csi')
+    named = listed(
+      'host volume',
+      volumes.map(({ Source }) => Source),
+    )
+  } else if (constraint === 'missing drivers') {
+    named = listed(
+      'driver',
+      group?.Tasks?.map(({ Driver }) => Driver),
+    )
+  }
+  return named && ` (it needs ${named})`
+}
+
+/** A system job's metrics describe the first node that failed, and only count the others. */
+function uncounted({ NodesEvaluated, NodesExhausted, NodesAvailable, CoalescedFailures }: PlacementMetrics): string[] {
+  const hasMoreNodes = Object.values(NodesAvailable ?? {}).some((n) => n > 1)
+  const isSample = NodesEvaluated === 1 && NodesExhausted === 1 && hasMoreNodes
+  return isSample && CoalescedFailures ? [`and ${count(CoalescedFailures, 'more placement')} failed`] : []
+}
+
+function noNode({ NodesEvaluated }: PlacementMetrics, job: Placed | undefined): string {
+  if (NodesEvaluated > 0) return `none of ${count(NodesEvaluated, 'node')} fits`
+  const asked = [listed('datacenter', job?.Datacenters), listed('node pool', [job?.NodePool])].filter(Boolean)
+  return `no node is ready and eligible in its datacenters and node pool${asked.length > 0 ? ` (${asked.join('; ')})` : ''}`
+}
+
+/** Gives `driver "docker"`, `drivers "docker", "exec"`, or nothing. */
+function listed(noun: string, names: readonly (string | null | undefined)[] | null | undefined): string {
+  const quoted = [...new Set(names)].filter(Boolean).map((name) => `"${name}"`)
+  return quoted.length > 0 ? `${noun}${quoted.length > 1 ? 's' : ''} ${quoted.join(', ')}` : ''
 }
