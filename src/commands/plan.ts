@@ -1,6 +1,6 @@
 import { isLive } from '../model/allocation.ts'
 import { isParent, runsOnEveryNode } from '../model/job.ts'
-import type { Allocation, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
+import type { Allocation, Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { describeEffects, replacedGroups } from '../model/plan.ts'
 import { tidyError } from '../nomad/faults.ts'
@@ -12,7 +12,7 @@ import type { JobContext, Step } from '../release/step.ts'
 import { contextOf } from '../release/step.ts'
 import { describePlacement } from '../verdict/placement.ts'
 import { amend } from '../writes/amend.ts'
-import { planChange } from '../writes/plan.ts'
+import { planChange, planInMissingNamespace } from '../writes/plan.ts'
 import { requireIndex } from '../writes/register.ts'
 
 export interface PlanOptions {
@@ -49,23 +49,38 @@ export function planJobs(step: Step, jobs: readonly SelectedJob[], options: Plan
 async function planJob(context: JobContext, selected: SelectedJob, options: PlanOptions): Promise<JobOutcome> {
   const { api, reporter, ref } = context
   const { redeploy, preserveCounts, showValues } = options
-  const prior = (await api.job(ref.id)).value
+  const isNamespaceMissing = options.isNamespaceMissing?.(ref) ?? false
+  const prior = isNamespaceMissing ? null : (await api.job(ref.id)).value
   requireIndex(ref.id, prior, options.checkIndex)
   const job = amend(selected.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts })
-  const { planned, changed } = await planChange(api, job, prior, options.flags)
+  const { planned, changed } = isNamespaceMissing
+    ? await planInMissingNamespace(api, job)
+    : await planChange(api, job, prior, options.flags)
 
   const obstacles = obstaclesIn(planned, job, changed)
   for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`)
   if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`)
-  warnOfLoweredCounts(reporter, job, prior)
+  warnOfLoweredCounts(reporter, job, prior, selected.job)
   const effects = isParent(job) ? [] : describeEffects(planned)
-  const summary = changed ? `the job would be ${prior ? 'updated' : 'created'}` : 'nothing would change'
+  const notes = options.notes?.(ref) ?? []
+  const summary = isNamespaceMissing
+    ? `namespace "${ref.namespace}" and the job would be created`
+    : summarize(prior, changed, notes)
   return {
     status: 'successful',
-    reason: `${options.selection.command === 'deploy' ? 'dry run: ' : ''}${[summary, ...effects, ...obstacles].join('; ')}`,
-    facts: { changed, jobVersion: prior?.Version ?? null, jobModifyIndex: planned.JobModifyIndex },
+    reason: `${options.selection.command === 'deploy' ? 'dry run: ' : ''}${[summary, ...notes, ...effects, ...obstacles].join('; ')}`,
+    facts: {
+      changed: changed || notes.length > 0,
+      jobVersion: prior?.Version ?? null,
+      jobModifyIndex: planned.JobModifyIndex,
+    },
     plan: changed ? { planned, replaced: await readReplaced(context, planned), showValues } : undefined,
   }
+}
+
+function summarize(prior: Job | null, changed: boolean, notes: readonly string[]): string {
+  if (changed) return `the job would be ${prior ? 'updated' : 'created'}`
+  return notes.length > 0 ? 'the job would keep its version' : 'nothing would change'
 }
 
 /** A system job is meant to be filtered off some nodes, and Nomad may report that as a failure. */

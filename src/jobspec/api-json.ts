@@ -7,7 +7,18 @@ import { membersOf } from './syntax/json.ts'
 import type { Expression } from './syntax/tree.ts'
 
 /** Go matches JSON names in any case, so the ones that we read ourselves are respelled. */
-const FIELDS = ['ID', 'Name', 'Namespace', 'Region', 'Type', 'Meta', 'TaskGroups', 'Periodic', 'ParameterizedJob']
+const FIELDS = [
+  'ID',
+  'Name',
+  'Namespace',
+  'Region',
+  'Type',
+  'Meta',
+  'TaskGroups',
+  'Periodic',
+  'ParameterizedJob',
+  'Multiregion',
+]
 
 /** HCL-JSON has `job`, holding only labelled blocks, where API JSON has at least the string `ID`. */
 export function isHclJson(root: Expression): boolean {
@@ -19,7 +30,7 @@ export function isHclJson(root: Expression): boolean {
   )
 }
 
-/** The job in API JSON, with or without `Job` round it. */
+/** The job in API JSON, with or without `Job` around it. */
 export function apiJob(source: Source, root: Expression): JobDefinition {
   const wrapped = membersOf(root).find(({ name, value }) => name.toLowerCase() === 'job' && value.kind === 'object')
   const { start, end } = wrapped?.value ?? root

@@ -1,7 +1,17 @@
-// What a plan says would happen to a job's allocations.
+// What a plan says would happen to a job and its allocations.
 
 import { count } from '../support/words.ts'
-import type { Plan } from './nomad.ts'
+import type { Diff, Plan } from './nomad.ts'
+
+export type DiffField = NonNullable<Diff['Fields']>[number] & {
+  /** We set this, not Nomad: the field is new and differs from its default, so it matters even where it is zero. */
+  overridesDefault?: boolean
+}
+
+/** Whether a field of a diff holds Go's zero value. */
+export function isZero(text: string): boolean {
+  return text === '' || text === '0' || text === 'false'
+}
 
 const EFFECTS = {
   Place: 'placed',

@@ -1,7 +1,7 @@
 // A plan as text, laid out as `nomad job plan` does.
 
 import type { Allocation, Diff, DiffType, Plan } from '../model/nomad.ts'
-import { describeEffects } from '../model/plan.ts'
+import { type DiffField, describeEffects, isZero } from '../model/plan.ts'
 import { shortId, some } from '../support/words.ts'
 
 export interface DiffOptions {
@@ -10,13 +10,18 @@ export interface DiffOptions {
   redact(text: string): string
 }
 
-type Field = NonNullable<Diff['Fields']>[number]
-
 const MARKS: Record<DiffType, string> = { Added: '+', Deleted: '-', Edited: '+/-', None: '' }
 /** Nomad redacts nothing, and no CI system knows to mask the old value of a secret. */
 const HIDDEN_FIELDS =
-  /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload)$/
-const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags)$/
+  /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload|MountFlags)$/
+const HIDDEN_BLOCKS =
+  /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags|GetterHeaders|GetterOptions|Options|Parameters|Secrets)$/
+/** Nomad gives these fields in nanoseconds. */
+const DURATIONS =
+  /(Delay|Deadline|Timeout|Grace|After)$|^(Interval|MinHealthyTime|Stagger|Splay|TTL|MaxClientDisconnect|StopAfterClientDisconnect)$/
+/** A template's `wait` block has `Min` and `Max`, and Nomad's diff calls that block `Template` too. */
+const WAIT_BLOCKS = /^(Template|Wait)$/
+const UNITS = { h: 3600e9, m: 60e9 }
 
 export function renderPlan(plan: Plan, replaced: readonly Allocation[], options: DiffOptions): string {
   const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort()
@@ -54,7 +59,7 @@ function members(diff: Diff, indent: string, isHidden: boolean, options: DiffOpt
   )
   return [
     ...fields.map((field) =>
-      line(indent, field.Type, `${field.Name}: ${values(field, isHidden, options)}${notes(field.Annotations)}`),
+      line(indent, field.Type, `${field.Name}: ${values(field, diff, isHidden, options)}${notes(field.Annotations)}`),
     ),
     ...(diff.Objects ?? [])
       .filter((block) => block.Type !== 'None')
@@ -65,32 +70,42 @@ function members(diff: Diff, indent: string, isHidden: boolean, options: DiffOpt
   ]
 }
 
-/** What is new comes with every default filled in, and the empty ones are noise. */
-function isWorthShowing({ Type, Name, Old, New }: Field, isHidden: boolean): boolean {
+/** A block that is added or deleted comes with all of its fields, and the empty ones say nothing. */
+function isWorthShowing({ Type, Name, Old, New, overridesDefault }: DiffField, isHidden: boolean): boolean {
   if (Type === 'None') return false
-  return (
-    Type === 'Edited' ||
-    isHidden ||
-    Name === 'Count' ||
-    HIDDEN_FIELDS.test(Name) ||
-    !['', '0', 'false'].includes(Old + New)
-  )
+  const isSetting = Name === 'Count' || overridesDefault === true || HIDDEN_FIELDS.test(Name)
+  return Type === 'Edited' || isHidden || isSetting || !isZero(Old + New)
 }
 
-function values(
-  { Type, Name, Old, New }: Field,
-  isInHiddenBlock: boolean,
-  { showValues, redact }: DiffOptions,
-): string {
+function values(field: DiffField, block: Diff, isInHiddenBlock: boolean, { showValues, redact }: DiffOptions): string {
+  const { Type, Name, Old, New } = field
   const isHidden = isInHiddenBlock ? Name !== 'image' : HIDDEN_FIELDS.test(Name)
   if (isHidden && !showValues) return '(hidden)'
-  // An artifact's address may carry a login or a signature.
-  const scrub = (text: string): string =>
-    Name === 'GetterSource' && !showValues
-      ? text.replace(/\/\/[^/]*@/, '//(hidden)@').replace(/\?.*/s, '?(hidden)')
-      : text
-  const quote = (text: string): string => JSON.stringify(redact(scrub(text)))
+  const isWait = WAIT_BLOCKS.test(block.Name ?? '') && (Name === 'Min' || Name === 'Max')
+  const format = (text: string): string => {
+    if (Name === 'GetterSource' && !showValues) return withoutCredentials(text)
+    return !isHidden && (isWait || DURATIONS.test(Name)) ? asDuration(text) : text
+  }
+  const quote = (text: string): string => JSON.stringify(redact(format(text)))
   return Type === 'Edited' ? `${quote(Old)} => ${quote(New)}` : quote(Type === 'Deleted' ? Old : New)
+}
+
+/** An artifact's address may carry a login or a signature. */
+function withoutCredentials(url: string): string {
+  return url.replace(/\/\/[^/]*@/, '//(hidden)@').replace(/\?.*/s, '?(hidden)')
+}
+
+/** Nanoseconds as a jobspec writes them, such as `1m30s`. Any other text stays as it is. */
+function asDuration(nanoseconds: string): string {
+  if (!/^\d+$/.test(nanoseconds)) return nanoseconds
+  let rest = Number(nanoseconds)
+  if (rest > 0 && rest < 1e9) return `${rest / 1e6}ms`
+  let text = ''
+  for (const [unit, size] of Object.entries(UNITS)) {
+    if (rest >= size) text += `${Math.floor(rest / size)}${unit}`
+    rest %= size
+  }
+  return rest > 0 || text === '' ? `${text}${rest / 1e9}s` : text
 }
 
 function line(indent: string, type: DiffType, text: string): string {

@@ -3,6 +3,8 @@ import type { Job, JobDefinition, TaskGroup } from '../model/nomad.ts'
 
 /** A change of the job's meta replaces every allocation and reruns finished batch work. */
 const STAMP = 'nomad_deploy_redeploy'
+/** `nomad-pack run` marks its jobs with this meta, and `nomad-pack render` leaves it out. */
+const PACK_PREFIX = 'pack.'
 
 export interface Amendments {
   /** A value that no earlier step has used, where `redeploy` is set. */
@@ -16,19 +18,33 @@ export function amend(spec: JobDefinition, prior: Job | null, { stamp, preserveC
   // Dropping an earlier step's stamp would be a change too, and redeploy once more.
   const value = stamp ?? prior?.Meta?.[STAMP]
   if (value !== undefined) job.Meta = { ...job.Meta, [STAMP]: value }
-  // Nomad's own `PreserveCounts` makes a version at every register while the counts differ.
-  if (preserveCounts) job.TaskGroups = job.TaskGroups?.map((group) => withRunningCount(group, prior))
+  // Without the pack's meta every allocation would be replaced, and nomad-pack would no longer own the job.
+  const pack = Object.entries(prior?.Meta ?? {}).filter(([key]) => key.startsWith(PACK_PREFIX))
+  if (pack.length > 0) job.Meta = { ...Object.fromEntries(pack), ...job.Meta }
+  // Nomad's own `PreserveCounts` makes a new version at every registration while the counts differ.
+  if (preserveCounts) {
+    job.TaskGroups = job.TaskGroups?.map((group) =>
+      takesRegionCount(job, group) ? group : withRunningCount(group, prior),
+    )
+  }
   return job
 }
 
 export function loweredCounts(job: JobDefinition, prior: Job | null): { group: string; from: number; to: number }[] {
   return (prior?.Stop ? [] : (job.TaskGroups ?? []))
+    .filter((group) => !takesRegionCount(job, group))
     .map((group) => ({
       group: group.Name,
       from: runningCount(group, prior) ?? 0,
       to: group.Count ?? group.Scaling?.Min ?? 1,
     }))
     .filter(({ from, to }) => to < from)
+}
+
+/** The groups that `preserve-counts` keeps at 0, although the jobspec, `written`, asks for more. */
+export function groupsKeptAtZero(job: JobDefinition, written: JobDefinition): string[] {
+  const isWanted = (name: string): boolean => written.TaskGroups?.find(({ Name }) => Name === name)?.Count !== 0
+  return (job.TaskGroups ?? []).filter(({ Name, Count }) => Count === 0 && isWanted(Name)).map(({ Name }) => Name)
 }
 
 /** The names of services that a renamed copy of the job would share with the original. */
@@ -42,6 +58,11 @@ export function fixedServiceNames(job: JobDefinition): string[] {
       names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)),
     ),
   ]
+}
+
+/** In a multiregion job, `count = 0` stands for each region's own count. */
+function takesRegionCount(job: JobDefinition, group: TaskGroup): boolean {
+  return Boolean(job.Multiregion) && group.Count === 0
 }
 
 function withRunningCount(group: TaskGroup, prior: Job | null): TaskGroup {

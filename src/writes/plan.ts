@@ -1,29 +1,70 @@
-// What a register would do, found out without making one.
+// What registering a job would do, found out without changing anything.
 import type { Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
+import { objectWith } from '../nomad/bodies.ts'
+import { tidyError } from '../nomad/faults.ts'
+import { UserError } from '../support/errors.ts'
+import { completeDiff, diffOfNewJob } from './diff/complete.ts'
+import { withoutDefaults } from './diff/defaults.ts'
+import { requireSameKind, requireVolumeRights } from './preconditions.ts'
 
 export interface PlannedChange {
   planned: Plan
-  /** Whether a register would change the job. */
+  /** Whether registering would change the job. Where that cannot be known, it is true. */
   changed: boolean
 }
 
+interface Validation {
+  ValidationErrors: string[] | null
+  Warnings?: string
+}
+
+/** Throws what registering the job would be refused with. */
 export async function planChange(
   api: Api,
   job: JobDefinition,
-  _prior: Job | null,
+  prior: Job | null,
   flags: RegisterFlags,
 ): Promise<PlannedChange> {
-  const planned = await api.plan(job, true, flags)
-  return { planned, changed: planned.Diff?.Type !== 'None' }
+  const planned = await checkedPlan(api, job, prior, flags, true)
+  const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, job, prior), job)
+  // Someone may have changed the job since `prior` was read, and a plan says nothing about a job's other regions.
+  const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion)
+  return { planned: { ...planned, Diff: diff }, changed: isUncertain || diff?.Type !== 'None' }
 }
 
-/** Throws what a register of the job would be refused with. A plan checks the job and the token. */
+/** Throws what registering the job would be refused with. */
 export async function checkRegistrable(
   api: Api,
   job: JobDefinition,
-  _prior: Job | null,
+  prior: Job | null,
   flags: RegisterFlags,
 ): Promise<void> {
-  await api.plan(job, false, flags)
+  await checkedPlan(api, job, prior, flags, false)
+}
+
+/** Nomad plans no job in a namespace that does not exist, but it does validate one. An invalid job is thrown. */
+export async function planInMissingNamespace(api: Api, job: JobDefinition): Promise<PlannedChange> {
+  const purpose = `validate job "${job.ID}"`
+  const request = api.writing('/v1/validate/job', purpose, { Job: job }, objectWith<Validation>('ValidationErrors'))
+  const { value, absence } = await api.send({ ...request, needs: 'read-job' })
+  if (!value) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`)
+  const errors = value.ValidationErrors?.filter((error) => !error.includes('is in nonexistent namespace')) ?? []
+  if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join('; ')}`)
+  const Diff = withoutDefaults(diffOfNewJob(job), job)
+  const planned = { JobModifyIndex: 0, Diff, Annotations: null, FailedTGAllocs: null, Warnings: value.Warnings }
+  return { planned, changed: true }
+}
+
+async function checkedPlan(
+  api: Api,
+  job: JobDefinition,
+  prior: Job | null,
+  flags: RegisterFlags,
+  withDiff: boolean,
+): Promise<Plan> {
+  requireSameKind(job, prior)
+  const planned = await api.plan(job, withDiff, flags)
+  await requireVolumeRights(api, job)
+  return planned
 }
