@@ -1,4 +1,4 @@
-// One job's rollout, from the moment that its version is registered: wait, promote, wait, and check the address.
+// One job's rollout, from the moment that its version is registered: wait, gates, promote, wait, gates.
 
 import type { AddressOptions } from '../model/address.ts'
 import type { JobOutcome } from '../model/outcome.ts'
@@ -12,7 +12,10 @@ import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
 import { readInventory } from './inventory.ts'
-import { probeAddress } from './probe-gate.ts'
+import { bake, failInNomad, needsBake, ruleFor } from './gates.ts'
+import { releaseView } from '../verdict/bake.ts'
+import type { Rule } from '../verdict/types.ts'
+import { probeAddress, probeCanaries } from './probe-gate.ts'
 import { describeRollout } from './rollout-facts.ts'
 import type { JobContext } from './step.ts'
 import { graceApi } from './step.ts'
@@ -38,6 +41,8 @@ export interface RolloutOptions {
   addresses?: AddressOptions
 }
 
+type PromotionOptions = Pick<RolloutOptions, 'promote' | 'detach'>
+
 /** What follows the work besides the blocking queries. */
 export interface Followers {
   stream?: EventStream
@@ -59,10 +64,12 @@ export async function rollOut(
     logs?.notice(view)
   }
   const watch = openWatch(context, target, { reevaluateMs, stream, onChange })
-  const waited = await waitAndPromote(context, watch, options)
+  const failIfAsked = async (ending: WaitResult): Promise<WaitResult> =>
+    failFast ? failInNomad(context, watch, ending) : ending
+
+  const waited = await failIfAsked(await waitThroughGates(context, watch, options))
   const hasShownLogs = await logs?.drain(graceApi(context))
-  const { view } = watch
-  const facts = describeRollout(context, view, waited)
+  const view = options.bakeMs ? releaseView(watch.snapshot, Date.now()) : watch.view
   const isExplained = isGreen(waited.status) || waited.status === 'superseded'
   const withLogs = !hasShownLogs && waited.status !== 'cancelled'
   const [inventory] = await Promise.all([
@@ -72,35 +79,65 @@ export async function rollOut(
   const failedProbe = isGreen(waited.status)
     ? await probeAddress(context, view.job, inventory, options.addresses)
     : undefined
-  const { status, cause, reason, isUnderWay } = failedProbe ?? waited
-  if (status === 'awaiting-promotion') {
-    context.reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`)
-  }
-  if (waited.isEarlierResult) {
-    context.reporter.notice(
-      'The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.',
-    )
-  }
+  // Before a promotion, any other address than an allocation's own reaches the old version.
+  const ending: WaitResult = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : (failedProbe ?? waited)
+
+  const { status, cause, reason, isUnderWay } = ending
+  const facts = describeRollout(context, { ...view, deployment: watch.view.deployment }, { ...waited, rolledBackTo: ending.rolledBackTo })
+  adviseOn(context, ending)
   return { status, cause, reason, isUnderWay, facts: { ...facts, ...inventory?.facts } }
 }
 
-export async function waitAndPromote(
+/** The bake is for the canaries where the rollout stops at them, and else for the whole version. */
+async function waitThroughGates(context: JobContext, watch: Watch, options: RolloutOptions): Promise<WaitResult> {
+  const { promote, bakeMs, addresses } = options
+  const rule = ruleFor(context, options)
+  const healthy = await waitForVerdict(context, watch, rule)
+  if (!isGreen(healthy.status)) return healthy
+  const isBaked = needsBake(watch, bakeMs)
+  const baked = isBaked ? await bake(context, watch, healthy, bakeMs) : healthy
+  if (baked.status !== 'awaiting-promotion') return baked
+
+  const isProbed = promote && !context.step.isDryRun && addresses?.probe !== undefined
+  const failedProbe = isProbed ? await probeCanaries(context, watch.view, addresses) : undefined
+  if (failedProbe) return failedProbe
+  // The gates take time, and Nomad would promote a canary whose check has begun to fail since.
+  const latest = isBaked || isProbed ? await waitForVerdict(context, watch, rule) : baked
+  return promoteAndWait(context, watch, latest, options, rule)
+}
+
+/** Waits for a rollout that has no gates, such as that of a rollback. */
+export async function waitAndPromote(context: JobContext, watch: Watch, options: PromotionOptions): Promise<WaitResult> {
+  return promoteAndWait(context, watch, await waitForVerdict(context, watch), options)
+}
+
+/** Promotes the canaries if `waited` says that they wait for it. Where Nomad refuses, the next wait tells why. */
+async function promoteAndWait(
   context: JobContext,
   watch: Watch,
-  { promote, detach }: Pick<RolloutOptions, 'promote' | 'detach'>,
+  waited: WaitResult,
+  options: PromotionOptions,
+  rule?: Rule,
 ): Promise<WaitResult> {
-  for (;;) {
-    const waited = await waitForVerdict(context, watch)
-    const { deployment, job } = watch.view
-    if (waited.status !== 'awaiting-promotion' || !promote || !deployment) return waited
-    if (context.step.isDryRun) return { ...waited, reason: `dry run: ${waited.reason}, and would be promoted` }
-    try {
-      context.api.signal.throwIfAborted()
-      context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`)
-      await promoteDeployment(context.api, job.ID, deployment)
-    } catch (error) {
-      return cutShort(context, watch, error, waited.reason)
-    }
-    if (detach) return { status: 'submitted', reason: 'the canaries are promoted' }
+  const { deployment, job } = watch.view
+  if (waited.status !== 'awaiting-promotion' || !options.promote || !deployment) return waited
+  if (context.step.isDryRun) return { ...waited, reason: `dry run: ${waited.reason}, and would be promoted` }
+  try {
+    context.api.signal.throwIfAborted()
+    context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`)
+    await promoteDeployment(context.api, job.ID, deployment)
+  } catch (error) {
+    return cutShort(context, watch, error, waited.reason)
+  }
+  if (options.detach) return { status: 'submitted', reason: 'the canaries are promoted' }
+  return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule)
+}
+
+function adviseOn({ reporter }: JobContext, { status, reason, isEarlierResult }: WaitResult): void {
+  if (status === 'awaiting-promotion') {
+    reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`)
+  }
+  if (isEarlierResult) {
+    reporter.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.')
   }
 }

@@ -4,7 +4,8 @@ import { isGreen } from '../model/status.ts'
 import { Interruption } from '../support/time.ts'
 import { worstAllocation } from '../verdict/cause.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import type { FinalVerdict } from '../verdict/types.ts'
+import type { EarlyFailure } from '../verdict/early.ts'
+import type { FinalVerdict, Rule } from '../verdict/types.ts'
 import type { WatchOptions } from '../watch/watch.ts'
 import { Watch } from '../watch/watch.ts'
 import type { Registered } from '../writes/register.ts'
@@ -32,9 +33,9 @@ export function targetOf({ job, index, evalId }: Registered, failuresBefore?: nu
 }
 
 /** It never throws. */
-export async function waitForVerdict(context: JobContext, watch: Watch): Promise<WaitResult> {
+export async function waitForVerdict(context: JobContext, watch: Watch, rule?: Rule): Promise<WaitResult> {
   try {
-    return resultOf(await watch.finish(context.api))
+    return resultOf(await watch.finish(context.api, rule))
   } catch (error) {
     if (!(error instanceof Interruption) || error.status !== 'timed-out') return cutShort(context, watch, error)
     // The verdict may have come in the last moment, and a fresh reason is better than an old one.
@@ -59,6 +60,8 @@ export function cutShort({ api }: JobContext, watch: Watch, error: unknown, awai
   }
 }
 
-function resultOf({ status, reason, culprit, rolledBackTo, isEarlierResult }: FinalVerdict): WaitResult {
-  return { status, reason, cause: isGreen(status) ? undefined : 'rollout', culprit, rolledBackTo, isEarlierResult }
+function resultOf(final: FinalVerdict & Partial<Pick<EarlyFailure, 'isUnderWay'>>): WaitResult {
+  const { status, reason, culprit, rolledBackTo, isEarlierResult, isUnderWay } = final
+  const cause = isGreen(status) ? undefined : 'rollout'
+  return { status, reason, cause, culprit, rolledBackTo, isEarlierResult, isUnderWay }
 }

@@ -9,13 +9,25 @@ import { writeOnce } from './write.ts'
 /** Promotes all canaries. It returns also where there is nothing left to promote, and the watch then tells why. */
 export async function promoteDeployment(api: Api, jobId: string, { ID }: Deployment): Promise<void> {
   const isNeedless = async (): Promise<true | undefined> => {
-    const deployment = (await api.deployments(jobId)).value.find((each) => each.ID === ID)
-    return (
-      !deployment || hasFinished(deployment) || ![...groupsIn(deployment).values()].some(awaitsPromotion) || undefined
-    )
+    const groups = groupsIn(await readActive(api, jobId, ID))
+    return ![...groups.values()].some(awaitsPromotion) || undefined
   }
   // A canary may fail, or a person may promote, between our last read and this write.
   await writeOnce<unknown>(api, () => api.promote(ID), isNeedless).catch(async (error) => {
     if (!isNomadError(error, /healthy allocations/) && !(await isNeedless())) throw error
   })
+}
+
+/** Marks the deployment as failed. It returns also where the deployment has ended in another way. */
+export async function failDeployment(api: Api, jobId: string, { ID }: Deployment): Promise<void> {
+  const isNeedless = async (): Promise<true | undefined> => !(await readActive(api, jobId, ID)) || undefined
+  // Nomad refuses to fail a deployment that has ended since our last read.
+  await writeOnce<unknown>(api, () => api.failDeployment(ID), isNeedless).catch(async (error) => {
+    if (!(await isNeedless())) throw error
+  })
+}
+
+async function readActive(api: Api, jobId: string, id: string): Promise<Deployment | undefined> {
+  const { value } = await api.deployments(jobId)
+  return value.find((each) => each.ID === id && !hasFinished(each))
 }

@@ -1,0 +1,142 @@
+// The rule of `bake`: a version that is healthy must stay well for some time.
+
+import { groupOf, isLive, nameOf } from '../model/allocation.ts'
+import { failingChecks, hasCountedChecks } from '../model/checks.ts'
+import { healthLimitsOf } from '../model/deployment.ts'
+import { countOf } from '../model/job.ts'
+import { isSameRelease } from '../model/versions.ts'
+import { formatDuration } from '../support/time.ts'
+import type { Baseline } from './baseline.ts'
+import { cutoffFor, failureAfter } from './baseline.ts'
+import { deploymentFailure } from './deployment.ts'
+import { checkCycleMs, checkFailure, taskFailure } from './early.ts'
+import type { SeenAllocation, Snapshot } from './snapshot.ts'
+import { judgeSuccession } from './succession.ts'
+import type { FinalVerdict, Rule, Verdict, Waiting } from './types.ts'
+import { type View, viewOf } from './view.ts'
+
+export interface Bake {
+  startedAt: number
+  durationMs: number
+  /** What was known when the version became healthy. */
+  baseline: Baseline
+  /** What is baked, such as "version 3". */
+  subject: string
+}
+
+/** A check keeps failing once it has failed for this long, and on two runs in a row. */
+const FAILING_MS = 10_000
+/** The checks of this many allocations are read at a time, and then those of the next ones. */
+const SAMPLE = { size: 4, turnMs: 30_000 }
+
+export function baking(bake: Bake): Rule {
+  return (snapshot, now) => {
+    const view = releaseView(snapshot, now)
+    return interruption(view, bake) ?? failure(view, bake) ?? progress(view, bake)
+  }
+}
+
+/** The view of the target, with the allocations of the later versions that only scale it counted as its own. */
+export function releaseView(snapshot: Snapshot, now: number): View {
+  const view = viewOf(snapshot, now)
+  if (!isScaled(snapshot)) return view
+  const { job } = view
+  return {
+    ...view,
+    groups: snapshot.job.TaskGroups.filter((group) => countOf(group) > 0),
+    own: [...snapshot.allocations.values()].filter(
+      (each) => each.CreateIndex >= job.CreateIndex && each.JobVersion >= job.Version,
+    ),
+  }
+}
+
+function isScaled({ job, target, goneAt }: Snapshot): boolean {
+  const isLater = job.CreateIndex === target.job.CreateIndex && job.Version > target.job.Version
+  return isLater && !job.Stop && goneAt === undefined && isSameRelease(target.job, job)
+}
+
+/** The job was stopped or replaced, or Nomad has failed the deployment of the canaries. */
+function interruption(view: View, { subject }: Bake): Verdict | undefined {
+  const { snapshot } = view
+  const ending = deploymentFailure(view) ?? (isScaled(snapshot) ? undefined : judgeSuccession(view))
+  if (ending?.status !== 'successful') return ending
+  return { status: 'superseded', reason: `version ${snapshot.job.Version} replaced ${subject} during the bake` }
+}
+
+function failure(view: View, bake: Bake): FinalVerdict | undefined {
+  const occasion = `during the bake of ${bake.subject}`
+  for (const alloc of view.own) {
+    const cause = failureAfter(alloc, cutoffFor(alloc, bake.baseline))
+    if (cause) return taskFailure(alloc, cause, occasion)
+  }
+  const unwell = view.own.find((alloc) => keepsFailing(alloc, view, bake))
+  return unwell && checkFailure(unwell, occasion)
+}
+
+/** Only a read can show that a check still fails, so the time that counts is that of the latest read. */
+function keepsFailing(alloc: SeenAllocation, { job }: View, { startedAt }: Bake): boolean {
+  const { upSince, checks } = alloc
+  const group = groupOf(alloc, job)
+  if (!group || !checks || upSince === undefined) return false
+  const cycleMs = checkCycleMs(group)
+  return failingChecks(checks).some(({ failingSince = checks.at }) => {
+    // After a restart or a move, a task may take as long to pass its checks as it may in a rollout.
+    const isStarting = upSince > startedAt && failingSince <= upSince + cycleMs + FAILING_MS
+    const limitMs = Math.max(FAILING_MS, cycleMs, isStarting ? healthLimitsOf(group).deadlineMs : 0)
+    return checks.at - Math.max(failingSince, upSince) >= limitMs
+  })
+}
+
+function progress(view: View, bake: Bake): Verdict {
+  const { startedAt, durationMs, subject } = bake
+  const endsAt = startedAt + durationMs
+  const sample = sampleOf(view, bake)
+  const doubt = doubtAbout(view, sample)
+  const lead = `baking ${subject} for ${formatDuration(durationMs)}`
+  const waiting: Waiting = {
+    status: 'waiting',
+    reason: doubt ? `${lead}: ${doubt}` : lead,
+    on: ['allocations', 'job'],
+    needsChecks: sample.map((alloc) => alloc.ID),
+  }
+  if (view.now < endsAt) return { ...waiting, until: endsAt }
+  if (doubt || !wasReadToTheEnd(sample, bake)) return waiting
+  return { status: 'successful', reason: `it stayed well for ${formatDuration(durationMs)}` }
+}
+
+/** What is no failure of the version, but must be over before the bake can pass. */
+function doubtAbout({ own, groups }: View, sample: readonly SeenAllocation[]): string | undefined {
+  const live = own.filter(isLive)
+  const idle = groups.find((group) => !live.some((alloc) => alloc.TaskGroup === group.Name))
+  if (idle) return `group "${idle.Name}" has no running allocation`
+  const starting = live.find((alloc) => alloc.upSince === undefined)
+  if (starting) return `${nameOf(starting)} is starting`
+  const doubtful = sample.find(isDoubtful)
+  return doubtful && `a check of ${nameOf(doubtful)} does not pass`
+}
+
+function isDoubtful({ checks }: SeenAllocation): boolean {
+  return checks?.results?.some(({ status }) => status !== 'passing') ?? false
+}
+
+/** The allocations whose checks are read now. Doubtful ones are read alone, so that their turn comes sooner. */
+function sampleOf({ own, job, now }: View, { startedAt, durationMs }: Bake): SeenAllocation[] {
+  const withChecks = new Set(job.TaskGroups.filter(hasCountedChecks).map((group) => group.Name))
+  const up = own.filter((alloc) => alloc.upSince !== undefined && isLive(alloc) && withChecks.has(alloc.TaskGroup))
+  const doubtful = up.filter(isDoubtful)
+  if (doubtful.length > 0) return doubtful.slice(0, SAMPLE.size)
+  if (up.length <= SAMPLE.size) return up
+  const turn = Math.floor(Math.min(now - startedAt, durationMs - 1) / SAMPLE.turnMs)
+  const first = (Math.max(0, turn) * SAMPLE.size) % up.length
+  const sorted = up.sort((a, b) => (a.ID < b.ID ? -1 : 1))
+  return [...sorted.slice(first), ...sorted.slice(0, first)].slice(0, SAMPLE.size)
+}
+
+/** Every allocation of the sample has been read since it last started, and one of them since the time was up. */
+function wasReadToTheEnd(sample: readonly SeenAllocation[], { startedAt, durationMs }: Bake): boolean {
+  const readAt = (alloc: SeenAllocation): number => alloc.checks?.at ?? 0
+  return (
+    sample.every((alloc) => readAt(alloc) >= Math.max(startedAt, alloc.upSince ?? 0)) &&
+    (sample.length === 0 || sample.some((alloc) => readAt(alloc) >= startedAt + durationMs))
+  )
+}

@@ -1,0 +1,40 @@
+// Tells a task's new events from its old ones. It compares a client's clock only with itself, so that clock may be wrong.
+
+import type { Allocation } from '../model/nomad.ts'
+import { NANOS_PER_MS } from '../support/time.ts'
+import type { Cause } from './cause.ts'
+import { causesOf } from './cause.ts'
+import type { SeenAllocation, Snapshot } from './snapshot.ts'
+
+/** For each allocation that was known at some moment, the time of its latest task event, by its client's clock. */
+export type Baseline = ReadonlyMap<string, number>
+
+const FAILURES: ReadonlySet<Cause['kind']> = new Set(['crash', 'oom', 'cannot-start', 'killed'])
+
+export function baselineOf({ allocations }: Snapshot): Baseline {
+  return new Map([...allocations.values()].map((alloc) => [alloc.ID, latestEventTime(alloc)]))
+}
+
+/** Events after this time are new. All of them are in an allocation that the baseline does not know. */
+export function cutoffFor(alloc: Allocation, baseline: Baseline): number {
+  return baseline.get(alloc.ID) ?? Number.NEGATIVE_INFINITY
+}
+
+/**
+ * The failure of one of the allocation's tasks after `cutoff`. What befalls a task on a lost node, or once Nomad has
+ * told it to stop, is not the version's failure. An allocation that failed and was rescheduled is marked to stop too.
+ */
+export function failureAfter(alloc: SeenAllocation, cutoff: number): Cause | undefined {
+  const { ClientStatus, DesiredStatus } = alloc
+  if (ClientStatus === 'lost' || ClientStatus === 'unknown') return undefined
+  if (DesiredStatus !== 'run' && ClientStatus !== 'failed') return undefined
+  return causesOf(alloc).find(({ kind, at }) => FAILURES.has(kind) && at !== undefined && at > cutoff)
+}
+
+function latestEventTime({ TaskStates }: Allocation): number {
+  const times = Object.values(TaskStates ?? {}).flatMap(({ StartedAt, Events }) => [
+    Date.parse(StartedAt ?? '') || 0,
+    ...(Events ?? []).map(({ Time }) => Time / NANOS_PER_MS),
+  ])
+  return Math.max(0, ...times)
+}
