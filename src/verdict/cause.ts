@@ -1,7 +1,7 @@
 // Why an allocation is not doing well, from its task events and its checks. No I/O.
 
 import { isLive, nameOf } from '../model/allocation.ts'
-import type { CheckReading, CheckResult } from '../model/checks.ts'
+import { type CheckReading, type CheckResult, countedChecks, failingChecks } from '../model/checks.ts'
 import type { Allocation, TaskEvent, TaskGroup, TaskState } from '../model/nomad.ts'
 import { newest } from '../support/collections.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
@@ -31,7 +31,7 @@ export interface Cause {
   exitCode?: number
   /** The time of the task event in milliseconds, by the client's clock. */
   at?: number
-  /** The task failed, and has since been started again or has succeeded. */
+  /** The task has been started again since, and has not failed again. */
   isOver?: boolean
   check?: CheckResult
 }
@@ -67,11 +67,11 @@ export function causesOf(alloc: Subject): Cause[] {
   // The check of a task that is down fails as a matter of course, unless the check is why Nomad killed the task.
   if (current.length > 0) {
     const isKilled = current.every(({ kind }) => kind === 'killed')
-    return [...current, ...past, ...(isKilled ? failingChecks(alloc) : [])]
+    return [...current, ...past, ...(isKilled ? checkFailures(alloc) : [])]
   }
   const stalls = stallsOf(alloc, tasks)
   const blocked = stalls.filter(({ kind }) => kind === 'blocked')
-  const faults = [...blocked, ...(stalls.length > 0 ? [] : failingChecks(alloc)), ...past]
+  const faults = [...blocked, ...(stalls.length > 0 ? [] : checkFailures(alloc)), ...past]
   if (faults.length > 0) return faults
   return stalls.length > 0 ? stalls : [markOf(alloc, tasks) ?? endOf(alloc) ?? []].flat()
 }
@@ -83,28 +83,16 @@ function failuresOf(tasks: readonly NamedState[]): Cause[] {
     return failure ? [{ task, state, failure }] : []
   })
   found.sort((a, b) => Number(b.state.Failed) - Number(a.state.Failed) || (a.failure.at ?? 0) - (b.failure.at ?? 0))
-  return found.map(({ task, state, failure: { detail, ...facts } }) => ({
-    ...facts,
-    ...about(task, detail),
-    isOver: hasRecovered(state),
-  }))
+  return found.map(({ task, failure: { detail, ...facts } }) => ({ ...facts, ...about(task, detail) }))
 }
 
-function hasRecovered({ Failed, Restarts, Events }: TaskState): boolean {
-  if (Failed || Restarts === 0) return false
-  const latest = (Events ?? []).slice((Events ?? []).findLastIndex(({ Type }) => Type === 'Restarting') + 1)
-  const hasStarted = latest.some(({ Type }) => Type === 'Started')
-  return hasStarted && !lastFailureOf({ State: 'running', Failed, Restarts, Events: latest })
-}
-
-function failingChecks({ checks, DeploymentStatus }: Subject): Cause[] {
-  const failing = checks?.results?.filter(({ status }) => status === 'failing') ?? []
-  return failing.map((check) => {
+function checkFailures({ checks, DeploymentStatus }: Subject): Cause[] {
+  return failingChecks(checks).map((check) => {
     const status = check.statusCode ? ` with status ${check.statusCode}` : ''
     // A page often holds the time, and would then change the progress line at every read.
     const showsOutput = !check.statusCode || DeploymentStatus?.Healthy === false
     const output = showsOutput ? oneLine(check.output, OUTPUT_LIMIT) : ''
-    const text = `check "${check.name}" of service "${check.service}" fails${status}${output && `: ${output}`}`
+    const text = `${nameOfCheck(check)} fails${status}${output && `: ${output}`}`
     return { kind: 'check', task: undefined, text, check }
   })
 }
@@ -157,15 +145,13 @@ function markOf(alloc: Subject, tasks: readonly NamedState[]): Cause | undefined
 
 /** The checks that Nomad waits for, and that are not known to pass. */
 function unprovenChecks({ checks, group }: Subject): string[] {
-  const named = (check = '', service = ''): string => `check "${check}" of service "${service}"`
-  if (checks?.results) {
-    return checks.results.filter(({ status }) => status !== 'passing').map(({ name, service }) => named(name, service))
-  }
-  if (!group || (group.Update?.HealthCheck ?? 'checks') !== 'checks') return []
-  const services = [group, ...(group.Tasks ?? [])].flatMap(({ Services }) => Services ?? [])
-  return services.flatMap(({ Name, Checks }) =>
-    (Checks ?? []).filter(({ OnUpdate }) => OnUpdate !== 'ignore').map((check) => named(check.Name, Name)),
-  )
+  const unproven = checks?.results?.filter(({ status }) => status !== 'passing') ?? (group ? countedChecks(group) : [])
+  return unproven.map(nameOfCheck)
+}
+
+function nameOfCheck({ name, service }: Pick<CheckResult, 'name' | 'service'>): string {
+  // A check without a name of its own is called `service: "NAME" check`.
+  return name.startsWith('service: ') ? `the check of service "${service}"` : `check "${name}" of service "${service}"`
 }
 
 function endOf(alloc: Subject): Cause | undefined {

@@ -11,6 +11,8 @@ export interface TaskFailure {
   exitCode?: number
   /** The time of the event in milliseconds, by the client's clock. */
   at?: number
+  /** The task has been started again since, and has not failed again. */
+  isOver?: boolean
 }
 
 const START_FAILURES = new Set([
@@ -27,10 +29,13 @@ const EVENT_LIMIT = 10
 /** The latest failure of the task itself. A stop, a sibling's failure and a restart that was asked for are none. */
 export function lastFailureOf({ Events, Failed }: TaskState): TaskFailure | undefined {
   if (!Events) return undefined
-  const failure = attemptsIn(Events)
-    .map((attempt) => failureIn(attempt, Failed))
-    .findLast(Boolean)
-  if (failure || !Failed) return failure
+  let isOver = false
+  for (const attempt of attemptsIn(Events).reverse()) {
+    const failure = failureIn(attempt, Failed)
+    if (failure) return { ...failure, isOver }
+    isOver ||= !Failed && attempt.some(({ Type }) => Type === 'Started')
+  }
+  if (!Failed) return undefined
   const event = Events.findLast(failsTask) ?? Events.at(-1)
   return event && { kind: 'crash', detail: quoted(event), at: timeOf(event) }
 }
