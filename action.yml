@@ -136,6 +136,8 @@ outputs:
     description: "`0` for successful batch work; the failing task's code where it has one; else empty."
   changed:
     description: "`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change."
+  changed-jobs:
+    description: "JSON: the IDs of the jobs whose `changed` is true, in input order."
   deployment-id:
     description: This version's deployment; empty with `detach` and where the job has none.
   deployment-status:
@@ -163,4 +165,4 @@ outputs:
 runs:
   using: node24
   main: dist/index.js
-  post: dist/post/index.js
+  post: dist/post.js

@@ -8,7 +8,7 @@ import type { Json } from './api.ts'
 import { scratchFolder } from './support.ts'
 
 export const ACTION: string = fileURLToPath(new URL('../dist/index.js', import.meta.url))
-export const POST: string = fileURLToPath(new URL('../dist/post/index.js', import.meta.url))
+export const POST: string = fileURLToPath(new URL('../dist/post.js', import.meta.url))
 export const CLI: string = fileURLToPath(new URL('../dist/cli/index.js', import.meta.url))
 
 export interface StepOptions {

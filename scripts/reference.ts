@@ -27,7 +27,7 @@ function actionYaml(): string {
     branding: { icon: 'upload-cloud', color: 'green' },
     inputs: Object.fromEntries(inputs.map(describe)),
     outputs: Object.fromEntries(Object.entries(OUTPUTS).map(([name, help]) => [name, { description: `${help}.` }])),
-    runs: { using: 'node24', main: 'dist/index.js', post: 'dist/post/index.js' },
+    runs: { using: 'node24', main: 'dist/index.js', post: 'dist/post.js' },
   }
   return `# Written by \`npm run reference\`. Defaults live in the code, because a composite action passes '' for what its
 # caller left out.

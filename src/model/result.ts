@@ -83,3 +83,11 @@ export interface Section {
   title: string
   text: string
 }
+
+/** The outputs of a step. With several jobs, the scalar ones describe the job that decides the step's colour. */
+export interface StepResult extends Omit<JobResult, 'coverage'> {
+  /** The IDs of the jobs whose `changed` is true, in input order. */
+  changedJobs: string[]
+  /** One result for each job, in input order. */
+  results: JobResult[]
+}

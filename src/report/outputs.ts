@@ -1,5 +1,5 @@
 // The one list of outputs, from which action.yml and the reference are made, and their values.
-import type { JobResult } from '../model/result.ts'
+import type { JobResult, StepResult } from '../model/result.ts'
 import { STATUSES } from '../model/status.ts'
 import { sum } from '../support/collections.ts'
 import { kebabCase } from '../support/words.ts'
@@ -18,6 +18,7 @@ export const OUTPUTS = {
   'ui-url': "The job's page in Nomad's UI",
   'exit-code': "`0` for successful batch work; the failing task's code where it has one; else empty",
   changed: '`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change',
+  'changed-jobs': 'JSON: the IDs of the jobs whose `changed` is true, in input order',
   'deployment-id': "This version's deployment; empty with `detach` and where the job has none",
   'deployment-status': "Nomad's own status of that deployment",
   allocations: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones',
@@ -32,12 +33,6 @@ export const OUTPUTS = {
   'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
 } as const
 
-/** The outputs of a step. With several jobs, the scalar ones describe the job that decides the step's colour. */
-export interface StepResult extends Omit<JobResult, 'coverage'> {
-  /** One result for each job, in input order. */
-  results: JobResult[]
-}
-
 /** The outputs with native values, under the names that the action and the CLI give them. */
 export type Outputs = Record<string, unknown> & Pick<JobResult, 'status' | 'message'>
 
@@ -45,7 +40,8 @@ export function stepResultOf(report: Pick<StepReport, 'jobs'>): StepResult {
   const results = report.jobs.map(({ result }) => result)
   const { coverage: _, ...leading } = leadingResult(report)
   const orphans = new Map(results.flatMap((each) => each.orphanedServices).map((orphan) => [orphan.id, orphan]))
-  return { ...leading, orphanedServices: [...orphans.values()], results }
+  const changedJobs = results.flatMap(({ changed, jobId }) => (changed && jobId !== null ? jobId : []))
+  return { ...leading, orphanedServices: [...orphans.values()], changedJobs, results }
 }
 
 export function outputsOf(report: Pick<StepReport, 'jobs'>, resultsFile: string | null): Outputs {

@@ -1,0 +1,9099 @@
+import { t as __commonJSMin } from "./rolldown-runtime.js";
+import { X509Certificate, createHash, createPrivateKey, randomUUID } from "node:crypto";
+import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
+import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
+import { C as shortId, S as sentence, T as require_undici, _ as timeStamp, c as Interruption, d as abortable, g as startDeadline, h as sleep, i as sum, l as NANOS_PER_MS, m as linked, n as groupBy, o as isGreen, p as formatDuration, r as newest, s as DONE, t as pRetry, u as Notifier, v as within$1, w as some, x as oneLine, y as count } from "./p-retry.js";
+import { BlockList, connect, isIP, isIPv6 } from "node:net";
+import { once } from "node:events";
+import { StringDecoder } from "node:string_decoder";
+import { unescape } from "node:querystring";
+import { pipeline } from "node:stream";
+import { createGunzip, gunzipSync } from "node:zlib";
+import { subscribe } from "node:diagnostics_channel";
+import { checkServerIdentity } from "node:tls";
+import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
+import nodePath, { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { isUtf8 } from "node:buffer";
+import { homedir } from "node:os";
+function countOf(group) {
+	return group.Count ?? 1;
+}
+function isParent(job) {
+	return Boolean(job.Periodic || job.ParameterizedJob && !job.Dispatched);
+}
+function isBatchWork({ Type }) {
+	return Type === "batch" || Type === "sysbatch";
+}
+function runsOnEveryNode({ Type }) {
+	return Type === "system" || Type === "sysbatch";
+}
+function needsEventStream(job) {
+	return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job));
+}
+function versionFacts(job, evalId) {
+	return {
+		jobVersion: job.Version,
+		jobModifyIndex: job.JobModifyIndex,
+		evalId: evalId ?? null
+	};
+}
+function isInteger(value) {
+	return INTEGER_REGEX.test(value);
+}
+const INTEGER_REGEX = /^-?[0-9]+$/;
+function isNumber(value) {
+	return NUMBER_REGEX.test(value);
+}
+const NUMBER_REGEX = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+function isSafeNumber(value, config) {
+	if (isInteger(value)) return Number.isSafeInteger(Number.parseInt(value, 10));
+	const num = Number.parseFloat(value);
+	if (Number.isInteger(num) && !Number.isSafeInteger(num)) return false;
+	const parsed = String(num);
+	if (value === parsed) return true;
+	const valueDigits = extractSignificantDigits(value);
+	const parsedDigits = extractSignificantDigits(parsed);
+	if (valueDigits === parsedDigits) return true;
+	if (config?.approx === true) {
+		const requiredDigits = 14;
+		if (parsedDigits.length >= requiredDigits && valueDigits.startsWith(parsedDigits.substring(0, requiredDigits))) return true;
+	}
+	return false;
+}
+let UnsafeNumberReason = function(UnsafeNumberReason) {
+	UnsafeNumberReason["underflow"] = "underflow";
+	UnsafeNumberReason["overflow"] = "overflow";
+	UnsafeNumberReason["truncate_integer"] = "truncate_integer";
+	UnsafeNumberReason["truncate_float"] = "truncate_float";
+	return UnsafeNumberReason;
+}({});
+function getUnsafeNumberReason(value) {
+	if (isSafeNumber(value, { approx: false })) return;
+	if (isInteger(value)) return UnsafeNumberReason.truncate_integer;
+	const num = Number.parseFloat(value);
+	if (!Number.isFinite(num)) return UnsafeNumberReason.overflow;
+	if (num === 0) return UnsafeNumberReason.underflow;
+	return UnsafeNumberReason.truncate_float;
+}
+function extractSignificantDigits(value) {
+	const { start, end } = getSignificantDigitRange(value);
+	const digits = value.substring(start, end);
+	const dot = digits.indexOf(".");
+	if (dot === -1) return digits;
+	return digits.substring(0, dot) + digits.substring(dot + 1);
+}
+function getSignificantDigitRange(value) {
+	let start = 0;
+	if (value[0] === "-") start++;
+	while (value[start] === "0" || value[start] === ".") start++;
+	let end = value.lastIndexOf("e");
+	if (end === -1) end = value.lastIndexOf("E");
+	if (end === -1) end = value.length;
+	while ((value[end - 1] === "0" || value[end - 1] === ".") && end > start) end--;
+	return {
+		start,
+		end
+	};
+}
+const losslessNumberMarker = Symbol.for("lossless-json.LosslessNumber");
+var LosslessNumber = class {
+	value;
+	isLosslessNumber = true;
+	get [losslessNumberMarker]() {
+		return true;
+	}
+	constructor(value) {
+		if (!isNumber(value)) throw new Error(`Invalid number (value: "${value}")`);
+		this.value = value;
+	}
+	valueOf() {
+		const unsafeReason = getUnsafeNumberReason(this.value);
+		if (unsafeReason === void 0 || unsafeReason === UnsafeNumberReason.truncate_float) return Number.parseFloat(this.value);
+		if (isInteger(this.value)) return BigInt(this.value);
+		throw new Error(`Cannot safely convert to number: the value '${this.value}' would ${unsafeReason} and become ${Number.parseFloat(this.value)}`);
+	}
+	toString() {
+		return this.value;
+	}
+};
+function isLosslessNumber(value) {
+	return value !== null && typeof value === "object" && value[losslessNumberMarker] === true;
+}
+function parseLosslessNumber(value) {
+	return new LosslessNumber(value);
+}
+function revive(json, reviver) {
+	return reviveValue({ "": json }, "", json, reviver);
+}
+function reviveValue(context, key, value, reviver) {
+	if (Array.isArray(value)) return reviver.call(context, key, reviveArray(value, reviver));
+	if (value && typeof value === "object" && !isLosslessNumber(value)) return reviver.call(context, key, reviveObject(value, reviver));
+	return reviver.call(context, key, value);
+}
+function reviveObject(object, reviver) {
+	for (const key of Object.keys(object)) {
+		const value = reviveValue(object, key, object[key], reviver);
+		if (value !== void 0) object[key] = value;
+		else delete object[key];
+	}
+	return object;
+}
+function reviveArray(array, reviver) {
+	for (let i = 0; i < array.length; i++) {
+		const value = reviveValue(array, String(i), array[i], reviver);
+		if (value === void 0) delete array[i];
+		else array[i] = value;
+	}
+	return array;
+}
+function parse(text, reviver, options) {
+	const optionsObj = typeof options === "function" ? { parseNumber: options } : options;
+	const parseNumber = optionsObj?.parseNumber ?? parseLosslessNumber;
+	const onDuplicateKey = optionsObj?.onDuplicateKey ?? throwDuplicateKey;
+	let i = 0;
+	const value = parseValue();
+	expectValue(value);
+	expectEndOfInput();
+	return reviver ? revive(value, reviver) : value;
+	function parseObject() {
+		if (text.charCodeAt(i) === codeOpeningBrace) {
+			i++;
+			skipWhitespace();
+			const object = {};
+			let initial = true;
+			while (i < text.length && text.charCodeAt(i) !== codeClosingBrace) {
+				if (!initial) {
+					eatComma();
+					skipWhitespace();
+				} else initial = false;
+				const start = i;
+				const key = parseString();
+				if (key === void 0) {
+					throwObjectKeyExpected();
+					return;
+				}
+				skipWhitespace();
+				eatColon();
+				const value = parseValue();
+				if (value === void 0) {
+					throwObjectValueExpected();
+					return;
+				}
+				if (Object.prototype.hasOwnProperty.call(object, key) && !isDeepEqual(value, object[key])) {
+					const returnedValue = onDuplicateKey({
+						key,
+						position: start + 1,
+						oldValue: object[key],
+						newValue: value
+					});
+					if (returnedValue !== void 0) setObjectKey(object, key, returnedValue);
+				} else setObjectKey(object, key, value);
+			}
+			if (text.charCodeAt(i) !== codeClosingBrace) throwObjectKeyOrEndExpected();
+			i++;
+			return object;
+		}
+	}
+	function parseArray() {
+		if (text.charCodeAt(i) === codeOpeningBracket) {
+			i++;
+			skipWhitespace();
+			const array = [];
+			let initial = true;
+			while (i < text.length && text.charCodeAt(i) !== codeClosingBracket) {
+				if (!initial) eatComma();
+				else initial = false;
+				const value = parseValue();
+				expectArrayItem(value);
+				array.push(value);
+			}
+			if (text.charCodeAt(i) !== codeClosingBracket) throwArrayItemOrEndExpected();
+			i++;
+			return array;
+		}
+	}
+	function parseValue() {
+		skipWhitespace();
+		const value = parseString() ?? parseNumeric() ?? parseObject() ?? parseArray() ?? parseKeyword("true", true) ?? parseKeyword("false", false) ?? parseKeyword("null", null);
+		skipWhitespace();
+		return value;
+	}
+	function parseKeyword(name, value) {
+		if (text.slice(i, i + name.length) === name) {
+			i += name.length;
+			return value;
+		}
+	}
+	function skipWhitespace() {
+		while (isWhitespace(text.charCodeAt(i))) i++;
+	}
+	function parseString() {
+		if (text.charCodeAt(i) === codeDoubleQuote) {
+			i++;
+			let result = "";
+			while (i < text.length && text.charCodeAt(i) !== codeDoubleQuote) {
+				if (text.charCodeAt(i) === codeBackslash) {
+					const char = text[i + 1];
+					const escapeChar = escapeCharacters[char];
+					if (escapeChar !== void 0) {
+						result += escapeChar;
+						i++;
+					} else if (char === "u") {
+						if (isHex(text.charCodeAt(i + 2)) && isHex(text.charCodeAt(i + 3)) && isHex(text.charCodeAt(i + 4)) && isHex(text.charCodeAt(i + 5))) {
+							result += String.fromCharCode(Number.parseInt(text.slice(i + 2, i + 6), 16));
+							i += 5;
+						} else throwInvalidUnicodeCharacter(i);
+					} else throwInvalidEscapeCharacter(i);
+				} else if (isValidStringCharacter(text.charCodeAt(i))) result += text[i];
+				else throwInvalidCharacter(text[i]);
+				i++;
+			}
+			expectEndOfString();
+			i++;
+			return result;
+		}
+	}
+	function parseNumeric() {
+		const start = i;
+		if (text.charCodeAt(i) === codeMinus) {
+			i++;
+			expectDigit(start);
+		}
+		if (text.charCodeAt(i) === codeZero) i++;
+		else if (isNonZeroDigit(text.charCodeAt(i))) {
+			i++;
+			while (isDigit(text.charCodeAt(i))) i++;
+		} else return;
+		if (text.charCodeAt(i) === codeDot) {
+			i++;
+			expectDigit(start);
+			while (isDigit(text.charCodeAt(i))) i++;
+		}
+		if (text.charCodeAt(i) === 101 || text.charCodeAt(i) === 69) {
+			i++;
+			if (text.charCodeAt(i) === codeMinus || text.charCodeAt(i) === codePlus) i++;
+			expectDigit(start);
+			while (isDigit(text.charCodeAt(i))) i++;
+		}
+		if (i > start) return parseNumber(text.slice(start, i));
+	}
+	function eatComma() {
+		if (text.charCodeAt(i) !== codeComma) throw new SyntaxError(`Comma ',' expected after value ${gotAt()}`);
+		i++;
+	}
+	function eatColon() {
+		if (text.charCodeAt(i) !== codeColon) throw new SyntaxError(`Colon ':' expected after property name ${gotAt()}`);
+		i++;
+	}
+	function expectValue(value) {
+		if (value === void 0) throw new SyntaxError(`JSON value expected ${gotAt()}`);
+	}
+	function expectArrayItem(value) {
+		if (value === void 0) throw new SyntaxError(`Array item expected ${gotAt()}`);
+	}
+	function expectEndOfInput() {
+		if (i < text.length) throw new SyntaxError(`Expected end of input ${gotAt()}`);
+	}
+	function expectDigit(start) {
+		if (!isDigit(text.charCodeAt(i))) {
+			const numSoFar = text.slice(start, i);
+			throw new SyntaxError(`Invalid number '${numSoFar}', expecting a digit ${gotAt()}`);
+		}
+	}
+	function expectEndOfString() {
+		if (text.charCodeAt(i) !== codeDoubleQuote) throw new SyntaxError(`End of string '"' expected ${gotAt()}`);
+	}
+	function throwObjectKeyExpected() {
+		throw new SyntaxError(`Quoted object key expected ${gotAt()}`);
+	}
+	function throwDuplicateKey({ key, position }) {
+		throw new SyntaxError(`Duplicate key '${key}' encountered at position ${position}`);
+	}
+	function throwObjectKeyOrEndExpected() {
+		throw new SyntaxError(`Quoted object key or end of object '}' expected ${gotAt()}`);
+	}
+	function throwArrayItemOrEndExpected() {
+		throw new SyntaxError(`Array item or end of array ']' expected ${gotAt()}`);
+	}
+	function throwInvalidCharacter(char) {
+		throw new SyntaxError(`Invalid character '${char}' ${pos()}`);
+	}
+	function throwInvalidEscapeCharacter(start) {
+		const chars = text.slice(start, start + 2);
+		throw new SyntaxError(`Invalid escape character '${chars}' ${pos()}`);
+	}
+	function throwObjectValueExpected() {
+		throw new SyntaxError(`Object value expected after ':' ${pos()}`);
+	}
+	function throwInvalidUnicodeCharacter(start) {
+		const chars = text.slice(start, start + 6);
+		throw new SyntaxError(`Invalid unicode character '${chars}' ${pos()}`);
+	}
+	function pos() {
+		return `at position ${i}`;
+	}
+	function got() {
+		return i < text.length ? `but got '${text[i]}'` : "but reached end of input";
+	}
+	function gotAt() {
+		return `${got()} ${pos()}`;
+	}
+}
+function setObjectKey(object, key, value) {
+	if (key === "__proto__") Object.defineProperty(object, key, {
+		value,
+		writable: true,
+		enumerable: true,
+		configurable: true
+	});
+	else object[key] = value;
+}
+function isWhitespace(code) {
+	return code === codeSpace || code === codeNewline || code === codeTab || code === codeReturn;
+}
+function isHex(code) {
+	return code >= codeZero && code <= codeNine || code >= 65 && code <= 70 || code >= 97 && code <= 102;
+}
+function isDigit(code) {
+	return code >= codeZero && code <= codeNine;
+}
+function isNonZeroDigit(code) {
+	return code >= codeOne && code <= codeNine;
+}
+function isValidStringCharacter(code) {
+	return code >= 32 && code <= 1114111;
+}
+function isDeepEqual(a, b) {
+	if (a === b) return true;
+	if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, index) => isDeepEqual(item, b[index]));
+	if (isObject(a) && isObject(b)) return [...new Set([...Object.keys(a), ...Object.keys(b)])].every((key) => isDeepEqual(a[key], b[key]));
+	return false;
+}
+function isObject(value) {
+	return typeof value === "object" && value !== null;
+}
+const escapeCharacters = {
+	"\"": "\"",
+	"\\": "\\",
+	"/": "/",
+	b: "\b",
+	f: "\f",
+	n: "\n",
+	r: "\r",
+	t: "	"
+};
+const codeBackslash = 92;
+const codeOpeningBrace = 123;
+const codeClosingBrace = 125;
+const codeOpeningBracket = 91;
+const codeClosingBracket = 93;
+const codeSpace = 32;
+const codeNewline = 10;
+const codeTab = 9;
+const codeReturn = 13;
+const codeDoubleQuote = 34;
+const codePlus = 43;
+const codeMinus = 45;
+const codeZero = 48;
+const codeOne = 49;
+const codeNine = 57;
+const codeComma = 44;
+const codeDot = 46;
+const codeColon = 58;
+function stringify(value, replacer, space, numberStringifiers) {
+	const resolvedSpace = resolveSpace(space);
+	return stringifyValue(typeof replacer === "function" ? replacer.call({ "": value }, "", value) : value, "");
+	function stringifyValue(value, indent) {
+		if (Array.isArray(numberStringifiers)) {
+			const stringifier = numberStringifiers.find((item) => item.test(value));
+			if (stringifier) {
+				const str = stringifier.stringify(value);
+				if (typeof str !== "string" || !isNumber(str)) throw new Error(`Invalid JSON number: output of a number stringifier must be a string containing a JSON number (output: ${str})`);
+				return str;
+			}
+		}
+		if (typeof value === "boolean" || typeof value === "number" || typeof value === "string" || value === null || value instanceof Date || value instanceof Boolean || value instanceof Number || value instanceof String) return JSON.stringify(value);
+		if (isLosslessNumber(value)) return value.toString();
+		if (typeof value === "bigint") return value.toString();
+		if (Array.isArray(value)) return stringifyArray(value, indent);
+		if (value && typeof value === "object") return stringifyObject(value, indent);
+	}
+	function stringifyArray(array, indent) {
+		if (array.length === 0) return "[]";
+		const childIndent = resolvedSpace ? indent + resolvedSpace : void 0;
+		let str = resolvedSpace ? "[\n" : "[";
+		for (let i = 0; i < array.length; i++) {
+			const item = typeof replacer === "function" ? replacer.call(array, String(i), array[i]) : array[i];
+			if (resolvedSpace) str += childIndent;
+			if (typeof item !== "undefined" && typeof item !== "function") {
+				const serialized = stringifyValue(item, childIndent);
+				str += serialized === void 0 ? "null" : serialized;
+			} else str += "null";
+			if (i < array.length - 1) str += resolvedSpace ? ",\n" : ",";
+		}
+		str += resolvedSpace ? `\n${indent}]` : "]";
+		return str;
+	}
+	function stringifyObject(object, indent) {
+		if (typeof object.toJSON === "function") return stringifyValue(object.toJSON(), indent);
+		const keys = Array.isArray(replacer) ? [...new Set(replacer.map(String))] : Object.keys(object);
+		if (keys.length === 0) return "{}";
+		const childIndent = resolvedSpace ? indent + resolvedSpace : void 0;
+		let first = true;
+		let str = resolvedSpace ? "{\n" : "{";
+		for (const key of keys) {
+			const value = typeof replacer === "function" ? replacer.call(object, key, object[key]) : object[key];
+			if (includeProperty(key, value)) {
+				const serialized = stringifyValue(value, childIndent);
+				if (serialized === void 0) continue;
+				if (first) first = false;
+				else str += resolvedSpace ? ",\n" : ",";
+				const keyStr = JSON.stringify(key);
+				str += resolvedSpace ? `${childIndent + keyStr}: ` : `${keyStr}:`;
+				str += serialized;
+			}
+		}
+		str += resolvedSpace ? `\n${indent}}` : "}";
+		return str;
+	}
+	function includeProperty(_key, value) {
+		return typeof value !== "undefined" && typeof value !== "function" && typeof value !== "symbol";
+	}
+}
+const MAX_SPACE_LENGTH = 10;
+function resolveSpace(space) {
+	if (typeof space === "number") {
+		const count = Math.min(Math.trunc(space), MAX_SPACE_LENGTH);
+		return count >= 1 ? " ".repeat(count) : void 0;
+	}
+	if (typeof space === "string" && space !== "") return space.slice(0, MAX_SPACE_LENGTH);
+}
+function parseExact(text) {
+	return parse(text, null, (digits) => isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits));
+}
+function stringifyExact(value) {
+	return stringify(value) ?? "null";
+}
+const BOOKKEEPING = [
+	"Status",
+	"StatusDescription",
+	"Stable",
+	"Version",
+	"VersionTag",
+	"SubmitTime",
+	"CreateIndex",
+	"ModifyIndex",
+	"JobModifyIndex",
+	"NomadTokenID"
+];
+function isSameSpec(a, b) {
+	return isDeepStrictEqual(specOf(a), specOf(b));
+}
+function specOf(job) {
+	const groups = job.TaskGroups.map((group) => ({
+		...group,
+		Scaling: group.Scaling && without(group.Scaling, [
+			"ID",
+			"CreateIndex",
+			"ModifyIndex"
+		])
+	}));
+	return {
+		...without(job, BOOKKEEPING),
+		TaskGroups: groups
+	};
+}
+function without(object, keys) {
+	return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+function runsTheSame(a, b) {
+	const essence = ({ Meta, TaskGroups }) => {
+		const tasks = TaskGroups?.map(({ Name, Tasks }) => [Name, Tasks?.map((task) => [
+			task.Name,
+			task.Config ?? {},
+			task.Env ?? {}
+		])]);
+		return JSON.parse(stringifyExact([Meta ?? {}, tasks]));
+	};
+	return isDeepStrictEqual(essence(a), essence(b));
+}
+function autoRevertSource(versions, version) {
+	const copy = versions.find((each) => each.Version === version);
+	const failed = versions.find((each) => each.Version === version - 1);
+	if (!copy || !failed || copy.SubmitTime === failed.SubmitTime) return void 0;
+	return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)?.Version;
+}
+function lastStableBefore(versions, version) {
+	return versions.find((each) => each.Version < version && each.Stable && !each.Stop);
+}
+function versionAt(versions, index) {
+	return versions.find((each) => each.JobModifyIndex <= index);
+}
+var UserError = class extends Error {
+	name = "UserError";
+	place;
+	constructor(message, place) {
+		super(message);
+		this.place = place;
+	}
+};
+function messageOf(error) {
+	return error instanceof Error ? error.message : String(error);
+}
+var OutcomeError = class extends Error {
+	name = "OutcomeError";
+	status;
+	constructor(status, message) {
+		super(message);
+		this.status = status;
+	}
+};
+const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
+const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i;
+const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
+const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i;
+function classify(status, body) {
+	if (status === 429) return "busy";
+	if (status > 500 || status === 408) return "gateway";
+	const text = body.trim();
+	if (text === "" || isMarkup(text) || text.startsWith("{") || text.replace(/^\d+ /, "").toLowerCase() === STATUS_CODES[status]?.toLowerCase()) return status === 500 ? "gateway" : status === 413 ? "refused" : "foreign";
+	if (status === 404) return MISSING.test(text) ? "missing" : "foreign";
+	if (status === 403) return DENIED.test(text) ? "denied" : /disabled|rejected/i.test(text) ? "refused" : "foreign";
+	if (status === 401) return /unable to validate/i.test(text) ? "refused" : "foreign";
+	if (status !== 500) return status === 400 || status === 409 || status === 413 ? "refused" : "foreign";
+	if (REFUSED.test(text)) return "refused";
+	if (DENIED.test(text)) return "denied";
+	return BUSY.test(text) ? "busy" : "unclear";
+}
+var NomadError = class extends UserError {
+	name = "NomadError";
+	fault;
+	status;
+	body;
+	constructor(message, fault, status, body) {
+		super(message);
+		this.fault = fault;
+		this.status = status;
+		this.body = body;
+	}
+};
+function isDenial(error) {
+	return error instanceof NomadError && error.fault === "denied";
+}
+function isNomadError(error, text) {
+	return error instanceof NomadError && text.test(error.body);
+}
+var TransientError = class extends Error {
+	name = "TransientError";
+	mayHaveLanded;
+	wasAccepted;
+	refusal;
+	retryAfterMs;
+	constructor(message, details) {
+		super(message);
+		this.mayHaveLanded = details.mayHaveLanded;
+		this.wasAccepted = details.wasAccepted ?? false;
+		this.refusal = details.refusal;
+		this.retryAfterMs = details.retryAfterMs ?? 0;
+	}
+};
+function tidyError(body) {
+	const text = body.replace(/rpc error: /g, "").replace(/\d+ (errors? occurred|warnings?):\s*\*?/g, "");
+	return oneLine(text.trim().replace(/\n\s*\* /g, "; "), 2e3);
+}
+function isMarkup(body) {
+	return /^\s*<(?!nil>)/.test(body);
+}
+function describeReply(status, body) {
+	const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (isMarkup(body) ? "an HTML page" : body);
+	return oneLine(`HTTP ${status} ${text.replace(`${status} `, "")}`, 200);
+}
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+const SETUP_FAULTS = [
+	[/ALTNAME_INVALID/, "Set `tls-server-name` to a name in Nomad's certificate, usually server.<region>.nomad."],
+	[/CERTIFICATE_REQUIRED/, "Nomad wants a client certificate: set `client-cert` and `client-key`."],
+	[/ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/, "Set `client-cert` and `client-key` to a pair that Nomad's CA signed."],
+	[/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
+	[/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/, "Set `ca-cert` to the CA that signed Nomad's certificate."],
+	[/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, "It does not speak TLS: use http:// in `nomad-addr`."],
+	[/^HPE_|HTTPParserError/, "It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646."],
+	[/\(40[357]\)/, "The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy."],
+	[/^EACCES/, "This user may not open it: check `nomad-addr`."]
+];
+function describeNetworkError(error) {
+	const first = error instanceof AggregateError ? error.errors[0] : error;
+	const { code = "", name = "", reason } = first;
+	const text = typeof reason === "string" && code.startsWith("ERR_SSL") ? reason : messageOf(first);
+	const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400);
+	const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1];
+	return {
+		cause,
+		wasSent: !NEVER_SENT.test(code),
+		fix
+	};
+}
+function contextOf(step, ref, refs) {
+	const { id, namespace, region } = ref;
+	const spansNamespaces = refs.some((each) => each.namespace !== namespace);
+	const hasTwin = refs.some((each) => each.id === id && each.namespace === namespace && each.region !== region);
+	const reporter = step.reporter.about(`${id}${spansNamespaces ? `@${namespace}` : ""}${hasTwin && region ? ` in ${region}` : ""}`);
+	const api = step.api.in({
+		namespace,
+		region
+	});
+	return {
+		step,
+		ref,
+		label: reporter.job ?? id,
+		api,
+		reporter,
+		deadline: step.deadline,
+		isOneOfMany: refs.length > 1
+	};
+}
+function graceApi({ api, deadline }) {
+	return api.until(deadline.grace);
+}
+async function requireJob({ api, ref }) {
+	const { value } = await api.job(ref.id);
+	if (!value) throw missingJobError(ref);
+	return value;
+}
+function missingJobError({ id, namespace }) {
+	return new UserError(`There is no job "${id}" in namespace "${namespace}". Check \`job\` and \`namespace\`.`);
+}
+const READING = "reading the job; nothing was changed";
+async function attempt(api, activity, work) {
+	try {
+		return await work();
+	} catch (error) {
+		return endingOf(error, api, activity);
+	}
+}
+function isEnding(value) {
+	return "status" in value && "reason" in value;
+}
+function eachJob(step, refs, work) {
+	const contexts = refs.map((ref) => contextOf(step, ref, refs));
+	return Promise.all(contexts.map(async (context) => outcomeFor(context, await attempt(context.api, READING, () => work(context)))));
+}
+function outcomeFor({ ref, label }, outcome) {
+	return {
+		...outcome,
+		job: {
+			ref,
+			label
+		}
+	};
+}
+function endingOf(error, api, activity) {
+	if (error instanceof Interruption) return interruptedEnding(error, api, activity);
+	if (error instanceof OutcomeError) return {
+		status: error.status,
+		cause: "rollout",
+		reason: error.message
+	};
+	if (error instanceof UserError) return {
+		status: "failed",
+		cause: "refused",
+		reason: error.message,
+		place: error.place
+	};
+	return {
+		status: "failed",
+		cause: "lost-contact",
+		reason: `Unexpected error while ${activity}: ${messageOf(error)}`
+	};
+}
+function causeOfInterruption({ status }) {
+	return status === "timed-out" ? "deadline" : "cancelled";
+}
+function lastAnswer(api) {
+	return api?.client.trouble ? `; Nomad's last answer: ${api.client.trouble}` : "";
+}
+async function bestEffort({ reporter, step }, what, read) {
+	try {
+		return await read();
+	} catch (error) {
+		if (!(step.cancellation.aborted || error instanceof Interruption && error.status === "cancelled")) reporter.warning(`Cannot read ${what}: ${messageOf(error)}`);
+		return;
+	}
+}
+function interruptedEnding(error, api, activity) {
+	if (error.status === "timed-out" && api?.client.isUnanswered) return {
+		status: "failed",
+		cause: "lost-contact",
+		reason: api.client.silence().message
+	};
+	const reason = `${error.message} while ${activity}${lastAnswer(api)}`;
+	return {
+		status: error.status,
+		cause: causeOfInterruption(error),
+		reason
+	};
+}
+const STAMP = "nomad_deploy_redeploy";
+function amend(spec, prior, { stamp, preserveCounts }) {
+	const { Version: _, ...job } = spec;
+	const value = stamp ?? prior?.Meta?.[STAMP];
+	if (value !== void 0) job.Meta = {
+		...job.Meta,
+		[STAMP]: value
+	};
+	if (preserveCounts) job.TaskGroups = job.TaskGroups?.map((group) => withRunningCount(group, prior));
+	return job;
+}
+function loweredCounts(job, prior) {
+	return (prior?.Stop ? [] : job.TaskGroups ?? []).map((group) => ({
+		group: group.Name,
+		from: runningCount(group, prior) ?? 0,
+		to: group.Count ?? group.Scaling?.Min ?? 1
+	})).filter(({ from, to }) => to < from);
+}
+function fixedServiceNames(job) {
+	const names = (job.TaskGroups ?? []).flatMap((group) => [group, ...group.Tasks ?? []]).flatMap((each) => each.Services ?? []).flatMap(({ Name }) => Name || []);
+	return [...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)))];
+}
+function withRunningCount(group, prior) {
+	const running = runningCount(group, prior);
+	if (running === void 0) return group;
+	return {
+		...group,
+		Count: Math.min(Math.max(running, group.Scaling?.Min ?? 0), group.Scaling?.Max ?? running)
+	};
+}
+function runningCount({ Name }, prior) {
+	return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? void 0;
+}
+function warnOfLoweredCounts(reporter, job, prior) {
+	for (const { group, from, to } of loweredCounts(job, prior)) reporter.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
+}
+function pendingVersionOf(prior, submission) {
+	return {
+		follows: prior?.JobModifyIndex ?? 0,
+		digest: digestOf(submission)
+	};
+}
+async function isOurVersion(api, stored, pending, definition) {
+	const submission = await api.submission(stored.ID, stored.Version);
+	if (submission) return digestOf(submission) === pending.digest;
+	if (!definition || !runsTheSame(definition.job, stored)) return false;
+	return !definition.isLatest || (await api.plan(definition.job, true)).Diff?.Type !== "Edited";
+}
+function digestOf({ Source, VariableFlags, Variables }) {
+	const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => a < b ? -1 : 1);
+	return createHash("sha256").update(JSON.stringify([
+		Source,
+		flags,
+		Variables ?? ""
+	])).digest("hex");
+}
+function writeOnce(api, write, readBack) {
+	let mayHaveLanded = false;
+	let wasAccepted = false;
+	return api.client.retry(async () => {
+		const landed = mayHaveLanded ? await readBack(wasAccepted) : void 0;
+		if (landed !== void 0) return landed;
+		try {
+			return await write();
+		} catch (error) {
+			const late = mayHaveLanded && error instanceof NomadError ? await readBack(wasAccepted) : void 0;
+			if (late !== void 0) return late;
+			mayHaveLanded ||= error instanceof TransientError && error.mayHaveLanded;
+			wasAccepted ||= error instanceof TransientError && error.wasAccepted;
+			throw error;
+		}
+	}, api.signal);
+}
+async function readPrior(api, id) {
+	const { value, index } = await api.job(id);
+	return {
+		job: value,
+		index
+	};
+}
+function requireIndex(id, prior, checkIndex) {
+	const actual = prior?.JobModifyIndex ?? 0;
+	if (checkIndex === void 0 || checkIndex === actual) return;
+	throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${!prior ? "does not exist" : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`}. Nothing was registered: plan again.`);
+}
+async function register(api, request, first) {
+	for (let prior = first;;) {
+		const spec = request.jobFor(prior.job);
+		requireIndex(spec.ID, prior.job, request.checkIndex);
+		try {
+			const write = () => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0, request.flags);
+			const reply = await writeOnce(api, write, (wasAccepted) => readBack$1(api, spec, prior, request, wasAccepted));
+			return await readRegistered(api, spec, prior.job, reply, request.stream);
+		} catch (error) {
+			if (!isNomadError(error, /Enforcing job modify index/)) throw error;
+			await sleep(100, api.signal);
+			prior = await readPrior(api, spec.ID);
+		}
+	}
+}
+async function readBack$1(api, spec, prior, { submission, stream }, wasAccepted) {
+	const id = spec.ID;
+	const versions = await api.versions(id);
+	const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
+	const isGone = versions.length === 0;
+	const next = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index) ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal) : versions.findLast(isLater);
+	if (!next && isGone && wasAccepted) throw new OutcomeError("unknown", "Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again");
+	if (!next) return void 0;
+	const sent = {
+		job: spec,
+		isLatest: next === versions[0]
+	};
+	if (!await isOurVersion(api, next, pendingVersionOf(prior.job, submission), sent)) throw new OutcomeError("superseded", `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
+	return {
+		EvalID: [...stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [], ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex)?.ID ?? "",
+		EvalCreateIndex: next.JobModifyIndex,
+		JobModifyIndex: next.JobModifyIndex
+	};
+}
+async function readRegistered(api, spec, prior, reply, stream) {
+	const job = await storedJob(api, spec, prior, reply, stream);
+	const changed = job.JobModifyIndex !== prior?.JobModifyIndex;
+	const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex;
+	return {
+		job,
+		prior,
+		changed,
+		evalId: reply.EvalID || void 0,
+		index,
+		warnings: reply.Warnings
+	};
+}
+async function storedJob(api, spec, prior, reply, stream) {
+	const at = reply.JobModifyIndex;
+	if (prior && at <= prior.ModifyIndex) return prior;
+	const { value: current } = await api.job(spec.ID);
+	if (current && current.JobModifyIndex <= at) return current;
+	const isMadeByUs = at === reply.EvalCreateIndex;
+	const listed = current ? versionAt(await api.versions(spec.ID), at) : void 0;
+	if (listed && (listed.JobModifyIndex === at || !isMadeByUs)) return listed;
+	return await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal) ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace));
+}
+function presumed(spec, prior, index, namespace) {
+	return {
+		Datacenters: null,
+		...spec,
+		Type: spec.Type ?? "service",
+		Namespace: namespace,
+		TaskGroups: spec.TaskGroups ?? [],
+		Status: "pending",
+		Stop: false,
+		Stable: false,
+		SubmitTime: 0,
+		Version: prior ? prior.Version + 1 : 0,
+		CreateIndex: prior?.CreateIndex ?? index,
+		ModifyIndex: index,
+		JobModifyIndex: index
+	};
+}
+async function revertJob(api, current, stable) {
+	const readBack = async () => {
+		const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1);
+		if (!next || !isSameSpec(next, stable)) return void 0;
+		return {
+			EvalID: "",
+			EvalCreateIndex: next.JobModifyIndex,
+			JobModifyIndex: next.JobModifyIndex
+		};
+	};
+	return readRegistered(api, stable, current, await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch((error) => {
+		if (!isNomadError(error, /enforcing version/)) throw error;
+		throw new OutcomeError("superseded", `another version replaced version ${current.Version} first, and was left in place`);
+	}));
+}
+function groupOf(alloc, job) {
+	return job.TaskGroups?.find((group) => group.Name === alloc.TaskGroup);
+}
+function hasEnded(alloc) {
+	return alloc.ClientStatus === "complete" || alloc.ClientStatus === "failed" || alloc.ClientStatus === "lost";
+}
+function isLive(alloc) {
+	return !alloc.isGone && alloc.DesiredStatus === "run" && (alloc.ClientStatus === "pending" || alloc.ClientStatus === "running");
+}
+function isUp(alloc, job) {
+	if (!isLive(alloc) || alloc.ClientStatus !== "running") return false;
+	return (groupOf(alloc, job)?.Tasks ?? []).every((task) => {
+		const state = alloc.TaskStates?.[task.Name];
+		return !state || !state.Failed && (state.State === "running" || task.Lifecycle && !task.Lifecycle.Sidecar);
+	});
+}
+function restartsOf(alloc) {
+	return sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts));
+}
+function hasSucceeded(alloc, job) {
+	if (alloc.ClientStatus !== "complete" || alloc.ClientDescription?.includes("max_run_duration")) return false;
+	const tasks = groupOf(alloc, job)?.Tasks ?? [];
+	const leader = tasks.filter((task) => task.Leader);
+	const finished = (task) => {
+		const events = alloc.TaskStates?.[task.Name]?.Events ?? [];
+		const end = events.findLastIndex((event) => event.Type === "Terminated");
+		if (end < 0) return alloc.DesiredStatus === "run" && !events.some(isKill);
+		const start = events.findLastIndex((event) => event.Type === "Started");
+		return start < end && !exitCodeOf(events[end]) && !events.slice(start + 1, end).some(isKill);
+	};
+	return (leader.length > 0 ? leader : tasks.filter((task) => !task.Lifecycle)).every(finished);
+}
+function mayBeRescheduled(alloc, job) {
+	const policy = groupOf(alloc, job)?.ReschedulePolicy;
+	if (alloc.NextAllocation || alloc.DesiredStatus !== "run" || policy?.Unlimited) return true;
+	if (!policy) return false;
+	return ((alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval))?.length ?? 0) < policy.Attempts;
+}
+function nameOf$1(alloc) {
+	return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`;
+}
+function isKill(event) {
+	return event?.Type === "Killing" || event?.Type === "Killed";
+}
+function exitCodeOf(event) {
+	return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0);
+}
+const TROUBLE = /^(Driver Failure|Setup Failure|Failed |Task hook failed|Disk Resources Exceeded)/;
+const STALLS = /^(Template|Driver|Downloading Artifacts)$/;
+function causeOf(alloc) {
+	const blame = ([, state]) => state.Failed ? 0 : state.Restarts > 0 ? 1 : 2;
+	const tasks = Object.entries(alloc.TaskStates ?? {}).sort((a, b) => blame(a) - blame(b));
+	for (const describe of [crashOf, complaintOf]) for (const [task, state] of tasks) {
+		const cause = describe(state);
+		if (cause) return {
+			task,
+			exitCode: cause.exitCode,
+			text: oneLine(`task "${task}" ${cause.text}`, 500)
+		};
+	}
+	const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
+	return isLive(alloc) ? void 0 : {
+		task: void 0,
+		text: oneLine(text),
+		exitCode: void 0
+	};
+}
+function crashOf({ Events, Failed, Restarts }) {
+	const events = Events ?? [];
+	if (!Failed && Restarts === 0) return void 0;
+	const event = events.findLast((each, at) => TROUBLE.test(each.Type) || each.Type === "Terminated" && !isKill(events[at - 1]) || Failed && isOwnKill(each));
+	if (!event) return void 0;
+	if (event.Type !== "Terminated") return { text: `failed (${event.Type}): ${event.DisplayMessage}` };
+	const exitCode = exitCodeOf(event);
+	const signal = Number(event.Details?.signal);
+	return {
+		text: `${event.Details?.oom_killed === "true" ? "ran out of memory (OOM) and exited" : signal ? `got signal ${signal} and exited` : "exited"} with code ${exitCode}`,
+		exitCode
+	};
+}
+function complaintOf({ Events, State }) {
+	const last = Events?.at(-1);
+	const unhealthy = Events?.findLast((event) => event.Type === "Alloc Unhealthy" || event.Type === "Restart Signaled");
+	const stall = Events?.findLast((event) => event.Type === "Template") ?? (last && STALLS.test(last.Type) ? last : void 0);
+	if (State === "pending" && stall) return { text: `has not started: ${stall.DisplayMessage}` };
+	return unhealthy && { text: `is unhealthy: ${unhealthy.DisplayMessage}` };
+}
+function isOwnKill(event) {
+	return event.Type === "Killing" && /fail|error/i.test(event.DisplayMessage ?? "");
+}
+function blame(alloc) {
+	return `${causeOf(alloc)?.text ?? `it is ${alloc.ClientStatus}`} (${nameOf$1(alloc)})`;
+}
+function worstAllocation({ own }) {
+	const unwell = own.filter((each) => each.DeploymentStatus?.Healthy !== true || each.ClientStatus === "failed");
+	return newest(unwell.filter((each) => each.ClientStatus === "failed")) ?? newest(unwell.filter((each) => causeOf(each)?.task));
+}
+const KIND_LIMIT = 3;
+const BYTES_PER_LINE = 512;
+const TAIL_BYTES = {
+	least: 16384,
+	most: 1048576
+};
+async function diagnose(api, view, culprit, logLines, reporter) {
+	const placement = view.obstacles.length > 0 ? [{
+		title: "Placement",
+		text: view.obstacles.join("\n")
+	}] : [];
+	const sections = await Promise.all(suspects(view, culprit).map(async ({ alloc, alike }) => {
+		const cause = causeOf(alloc);
+		const tasks = Object.entries(alloc.TaskStates ?? {}).filter(([name]) => name === cause?.task || !cause?.task && isMain(name, alloc, view));
+		const others = alike > 1 ? `, and ${count(alike - 1, "other")} like it` : "";
+		const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$1(alloc)}${others})`;
+		const events = tasks.flatMap(([name, state]) => eventLines(state, tasks.length > 1 ? `${name}: ` : ""));
+		const started = tasks.filter(([, state]) => hasStarted(state)).slice(0, KIND_LIMIT);
+		const logs = logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, reporter))) : [];
+		return [{
+			title,
+			text: events.join("\n")
+		}, ...logs.flat()];
+	}));
+	return [...placement, ...sections.flat()];
+}
+function suspects(view, culprit) {
+	const isUnwell = (alloc) => !hasSucceeded(alloc, view.job) && (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === void 0) && (alloc.DesiredStatus === "run" || alloc.ClientStatus === "failed");
+	const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex);
+	const explained = unwell.filter(causeOf);
+	const isAwaited = isBatchWork(view.job) || view.deployment !== void 0 && view.deployment.Status !== "successful";
+	const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === void 0);
+	const kinds = new Map();
+	for (const alloc of new Set([...culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : [], ...explained.length > 0 ? explained : slow])) {
+		const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`;
+		const kind = kinds.get(key) ?? {
+			alloc,
+			alike: 0
+		};
+		kind.alike++;
+		kinds.set(key, kind);
+	}
+	return [...kinds.values()].slice(0, KIND_LIMIT);
+}
+function isMain(task, alloc, { job }) {
+	return !groupOf(alloc, job)?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle;
+}
+function hasStarted({ State, Events }) {
+	return State === "running" || (Events ?? []).some(({ Type }) => Type === "Started" || Type === "Terminated");
+}
+function eventLines({ Events }, prefix) {
+	return (Events ?? []).map(({ Time, Type, DisplayMessage }) => {
+		return `${new Date(Time / 1e6 || 0).toISOString().slice(11, 19)}  ${prefix}${Type}${DisplayMessage ? `: ${DisplayMessage}` : ""}`;
+	});
+}
+async function tails(api, alloc, task, lines, reporter) {
+	const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE));
+	const name = `task "${task}" in allocation ${shortId(alloc.ID)}`;
+	try {
+		const types = ["stderr", "stdout"];
+		const texts = await api.briefly((brief) => Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))));
+		if (texts.every((text) => text === null)) reporter.warning(`Nomad no longer has the logs of ${name}.`);
+		return texts.flatMap((text, at) => text?.trim() ? [{
+			title: `${types[at]} of ${name}`,
+			text: lastLines(text, lines, bytes)
+		}] : []);
+	} catch (error) {
+		reporter.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`);
+		return [];
+	}
+}
+function lastLines(text, lines, bytes) {
+	const isCut = Buffer.byteLength(text) >= bytes;
+	const all = text.trimEnd().split("\n");
+	return (!isCut ? all : all.length > 1 ? all.slice(1) : [`…${all[0]?.slice(TAIL_BYTES.least / 4)}`]).slice(-lines).join("\n");
+}
+var Troubles = class {
+	options;
+	constructor(options) {
+		this.options = options;
+	}
+	notice(_view) {}
+	async finish(api, failure) {
+		if (!failure) return;
+		const { reporter, logLines } = this.options;
+		const sections = await diagnose(api, failure.view, failure.culprit, failure.withLogs ? logLines : 0, reporter);
+		for (const { title, text } of sections) reporter.diagnosis(title, text);
+	}
+};
+function hasFinished({ Status }) {
+	return Status === "successful" || Status === "failed" || Status === "cancelled";
+}
+function groupsIn(deployment) {
+	return new Map(Object.entries(deployment?.TaskGroups ?? {}).flatMap(([name, group]) => group ? [[name, group]] : []));
+}
+function awaitsPromotion(group) {
+	return group.DesiredCanaries > 0 && !group.Promoted;
+}
+async function promoteDeployment(api, jobId, { ID }) {
+	const isNeedless = async () => {
+		const deployment = (await api.deployments(jobId)).value.find((each) => each.ID === ID);
+		return !deployment || hasFinished(deployment) || ![...groupsIn(deployment).values()].some(awaitsPromotion) || void 0;
+	};
+	await writeOnce(api, () => api.promote(ID), isNeedless).catch(async (error) => {
+		if (!isNomadError(error, /healthy allocations/) && !await isNeedless()) throw error;
+	});
+}
+const ADDRESS_MODES = [
+	"auto",
+	"allocation",
+	"public",
+	"consul"
+];
+function addressOptionsFor(jobId, options) {
+	const pick = (input) => input?.named.has(jobId) ? input.named.get(jobId) : input?.bare;
+	return {
+		...options,
+		advertise: pick(options.advertise),
+		probe: pick(options.probe)
+	};
+}
+var import_umd = __commonJSMin(((exports, module, this$1) => {
+	var define;
+	(function(global, factory) {
+		typeof exports === "object" && typeof module !== "undefined" ? factory(exports) : typeof define === "function" && define.amd ? define(["exports"], factory) : (global = typeof globalThis !== "undefined" ? globalThis : global || self, factory(global.compareVersions = {}));
+	})(this$1, (function(exports) {
+		"use strict";
+		const semver = /^[v^~<>=]*?(\d+)(?:\.([x*]|\d+)(?:\.([x*]|\d+)(?:\.([x*]|\d+))?(?:-([\da-z\-]+(?:\.[\da-z\-]+)*))?(?:\+[\da-z\-]+(?:\.[\da-z\-]+)*)?)?)?$/i;
+		const validateAndParse = (version) => {
+			if (typeof version !== "string") throw new TypeError("Invalid argument expected string");
+			const match = version.match(semver);
+			if (!match) throw new Error(`Invalid argument not valid semver ('${version}' received)`);
+			match.shift();
+			return match;
+		};
+		const isWildcard = (s) => s === "*" || s === "x" || s === "X";
+		const tryParse = (v) => {
+			const n = parseInt(v, 10);
+			return isNaN(n) ? v : n;
+		};
+		const forceType = (a, b) => typeof a !== typeof b ? [String(a), String(b)] : [a, b];
+		const compareStrings = (a, b) => {
+			if (isWildcard(a) || isWildcard(b)) return 0;
+			const [ap, bp] = forceType(tryParse(a), tryParse(b));
+			if (ap > bp) return 1;
+			if (ap < bp) return -1;
+			return 0;
+		};
+		const compareSegments = (a, b) => {
+			for (let i = 0; i < Math.max(a.length, b.length); i++) {
+				const r = compareStrings(a[i] || "0", b[i] || "0");
+				if (r !== 0) return r;
+			}
+			return 0;
+		};
+		const compareVersions = (v1, v2) => {
+			const n1 = validateAndParse(v1);
+			const n2 = validateAndParse(v2);
+			const p1 = n1.pop();
+			const p2 = n2.pop();
+			const r = compareSegments(n1, n2);
+			if (r !== 0) return r;
+			if (p1 && p2) return compareSegments(p1.split("."), p2.split("."));
+			else if (p1 || p2) return p1 ? -1 : 1;
+			return 0;
+		};
+		const compare = (v1, v2, operator) => {
+			assertValidOperator(operator);
+			const res = compareVersions(v1, v2);
+			return operatorResMap[operator].includes(res);
+		};
+		const operatorResMap = {
+			">": [1],
+			">=": [0, 1],
+			"=": [0],
+			"<=": [-1, 0],
+			"<": [-1],
+			"!=": [-1, 1]
+		};
+		const allowedOperators = Object.keys(operatorResMap);
+		const assertValidOperator = (op) => {
+			if (typeof op !== "string") throw new TypeError(`Invalid operator type, expected string but got ${typeof op}`);
+			if (allowedOperators.indexOf(op) === -1) throw new Error(`Invalid operator, expected one of ${allowedOperators.join("|")}`);
+		};
+		const satisfies = (version, range) => {
+			range = range.replace(/([><=]+)\s+/g, "$1");
+			if (range.includes("||")) return range.split("||").some((r) => satisfies(version, r));
+			else if (range.includes(" - ")) {
+				const [a, b] = range.split(" - ", 2);
+				return satisfies(version, `>=${a} <=${b}`);
+			} else if (range.includes(" ")) return range.trim().replace(/\s{2,}/g, " ").split(" ").every((r) => satisfies(version, r));
+			const m = range.match(/^([<>=~^]+)/);
+			const op = m ? m[1] : "=";
+			if (op !== "^" && op !== "~") return compare(version, range, op);
+			const [v1, v2, v3, , vp] = validateAndParse(version);
+			const [r1, r2, r3, , rp] = validateAndParse(range);
+			const v = [
+				v1,
+				v2,
+				v3
+			];
+			const r = [
+				r1,
+				r2 !== null && r2 !== void 0 ? r2 : "x",
+				r3 !== null && r3 !== void 0 ? r3 : "x"
+			];
+			if (rp) {
+				if (!vp) return false;
+				if (compareSegments(v, r) !== 0) return false;
+				if (compareSegments(vp.split("."), rp.split(".")) === -1) return false;
+			}
+			const nonZero = r.findIndex((v) => v !== "0") + 1;
+			const i = op === "~" ? 2 : nonZero > 1 ? nonZero : 1;
+			if (compareSegments(v.slice(0, i), r.slice(0, i)) !== 0) return false;
+			if (compareSegments(v.slice(i), r.slice(i)) === -1) return false;
+			return true;
+		};
+		const validate = (version) => typeof version === "string" && /^[v\d]/.test(version) && semver.test(version);
+		const validateStrict = (version) => typeof version === "string" && /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$/.test(version);
+		exports.compare = compare;
+		exports.compareVersions = compareVersions;
+		exports.satisfies = satisfies;
+		exports.validate = validate;
+		exports.validateStrict = validateStrict;
+	}));
+}))();
+function whyUnavailable(node, job) {
+	const datacenters = job.Datacenters ?? ["*"];
+	const pool = job.NodePool || "default";
+	if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) return `it is in datacenter ${node.Datacenter}`;
+	if (pool !== "all" && pool !== (node.NodePool || "default")) return `it is in node pool ${node.NodePool}`;
+	if (node.Status !== "ready") return `it is ${node.Status}`;
+	if (node.Drain) return "it is draining";
+	return node.SchedulingEligibility === "eligible" ? void 0 : "it is drained or marked ineligible";
+}
+function whyFiltered(node, job, group) {
+	const tasks = group.Tasks ?? [];
+	const driver = tasks.find(({ Driver }) => Driver && node.Drivers && !node.Drivers[Driver]?.Healthy)?.Driver;
+	if (driver) return `its ${driver} driver is missing or unhealthy`;
+	if (!node.Attributes) return void 0;
+	const volume = Object.values(group.Volumes ?? {}).find(({ Type, Source }) => Type === "host" && !Object.hasOwn(node.HostVolumes ?? {}, Source));
+	if (volume) return `it has no host volume "${volume.Source}"`;
+	const broken = [
+		job,
+		group,
+		...tasks
+	].flatMap((each) => each.Constraints ?? []).find((constraint) => holds(constraint, node) === false);
+	return broken && `constraint "${[
+		broken.LTarget,
+		broken.Operand,
+		broken.RTarget
+	].join(" ").trim()}" excludes it`;
+}
+function hasHiddenFilters(job) {
+	const isPlain = (port) => !port.HostNetwork || port.HostNetwork === "default";
+	return job.TaskGroups.some((group) => group.Tasks?.some((task) => task.Resources?.Devices?.length) || Object.keys(group.Volumes ?? {}).length > 0 || group.Networks?.some((net) => (net.Mode || "host") !== "host" || ![...net.ReservedPorts ?? [], ...net.DynamicPorts ?? []].every(isPlain)) || [job, group].some((each) => each.Constraints?.some(({ Operand }) => Operand === "distinct_property")));
+}
+function nodeValue(name, node) {
+	const own = {
+		"node.unique.id": node.ID,
+		"node.unique.name": node.Name,
+		"node.datacenter": node.Datacenter,
+		"node.class": node.NodeClass ?? "",
+		"node.pool": node.NodePool
+	};
+	const [table, key] = name.startsWith("attr.") ? [node.Attributes, name.slice(5)] : name.startsWith("meta.") ? [node.Meta, name.slice(5)] : [own, name];
+	return table && Object.hasOwn(table, key) ? table[key] : void 0;
+}
+function holds({ LTarget, RTarget, Operand }, node) {
+	const resolve = (target) => target.startsWith("${") ? nodeValue(target.slice(2, -1), node) : target;
+	const [left, right] = [resolve(LTarget), resolve(RTarget)];
+	if (Operand === "is_set" || Operand === "is_not_set") return left !== void 0 === (Operand === "is_set");
+	if (Operand === "!=" || Operand === "not") return left !== right;
+	const test = Object.hasOwn(OPERATORS, Operand) ? OPERATORS[Operand] : void 0;
+	if (!test) return void 0;
+	return left !== void 0 && right !== void 0 && test(left, right);
+}
+const equals = (left, right) => left === right;
+const containsAll = (left, right) => items(right).every((item) => items(left).includes(item));
+const OPERATORS = {
+	"=": equals,
+	"==": equals,
+	is: equals,
+	"<": (left, right) => order(left, right) < 0,
+	"<=": (left, right) => order(left, right) <= 0,
+	">": (left, right) => order(left, right) > 0,
+	">=": (left, right) => order(left, right) >= 0,
+	regexp: matchesRegexp,
+	set_contains: containsAll,
+	set_contains_all: containsAll,
+	set_contains_any: (left, right) => items(right).some((item) => items(left).includes(item)),
+	version: matchesVersion,
+	semver: matchesVersion
+};
+function items(text) {
+	return text.split(",").map((item) => item.trim());
+}
+function order(left, right) {
+	const difference = left && right ? Number(left) - Number(right) : NaN;
+	return Number.isNaN(difference) ? Number(left > right) - Number(left < right) : difference;
+}
+function matchesRegexp(text, pattern) {
+	if (/\[\[:|\\[AzQpP]/.test(pattern)) return void 0;
+	try {
+		return new RegExp(pattern.replace(/^\(\?i\)/, ""), pattern.startsWith("(?i)") ? "i" : "").test(text);
+	} catch {
+		return;
+	}
+}
+function matchesVersion(version, ranges) {
+	const verdicts = items(ranges).map((range) => {
+		const [, operator = "=", wanted = ""] = /^(>=|<=|!=|~>|[<>=])?\s*(.*)$/.exec(range) ?? [];
+		if (!(0, import_umd.validate)(version) || !(0, import_umd.validate)(wanted)) return void 0;
+		if (operator !== "~>") return (0, import_umd.compare)(version, wanted, operator);
+		const fixed = wanted.split(".").slice(0, -1);
+		return (0, import_umd.compare)(version, wanted, ">=") && fixed.every((part, at) => version.split(".")[at] === part);
+	});
+	return verdicts.includes(false) ? false : verdicts.includes(void 0) ? void 0 : true;
+}
+function matchesGlob(pattern, text) {
+	const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));
+	return new RegExp(`^${parts.join(".*")}$`).test(text);
+}
+function proxyFor(url, env) {
+	const read = (name) => (env[name] || env[name.toUpperCase()] || "").trim();
+	const name = url.protocol === "https:" ? "https_proxy" : "http_proxy";
+	const proxy = read(name);
+	if (!proxy) return void 0;
+	const host = url.hostname.replace(/^\[|\]$/g, "");
+	const port = url.port || (url.protocol === "https:" ? "443" : "80");
+	if ([
+		"localhost",
+		"127.0.0.0/8",
+		"::1",
+		...read("no_proxy").toLowerCase().split(/[\s,]+/)
+	].some((entry) => entry !== "" && matches(entry, host, port))) return void 0;
+	const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
+	if (!/^https?:/i.test(uri) || !URL.canParse(uri)) throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
+	return uri;
+}
+function matches(entry, host, port) {
+	if (entry === "*" || entry === host) return true;
+	const [network = "", bits] = entry.split("/");
+	if (bits !== void 0) return isIP(host) !== 0 && isWithin(host, network, Number(bits));
+	const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec(isIP(entry) ? "" : entry) ?? [];
+	if (onlyPort !== port) return false;
+	const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, "");
+	return domain.startsWith(".") ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
+}
+function isWithin(address, network, bits) {
+	const family = isIP(network);
+	if (family === 0 || family !== isIP(address) || !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))) return false;
+	const type = family === 4 ? "ipv4" : "ipv6";
+	const range = new BlockList();
+	range.addSubnet(network, bits, type);
+	return range.check(address, type);
+}
+const PRIVATE = [
+	"10.0.0.0/8",
+	"172.16.0.0/12",
+	"192.168.0.0/16",
+	"100.64.0.0/10",
+	"169.254.0.0/16",
+	"fc00::/7",
+	"fe80::/10"
+];
+const LOOPBACK = ["127.0.0.0/8", "::1/128"];
+const INJECTED = /^connect-(proxy|terminating|mesh)-|^svc_.+_ck_/;
+function labelsOf(job) {
+	return [...new Set((job.TaskGroups ?? []).flatMap(labelsOfGroup))];
+}
+function labelsOfGroup(group) {
+	const declared = networksOf(group).flatMap(portsOf).map((port) => port.Label);
+	return [...new Set([...declared, ...sidecarLabels(group)])].sort();
+}
+function labelFor(job, port) {
+	if (port === void 0) return defaultLabel(job);
+	return labelsOf(job).includes(port) ? port : void 0;
+}
+function defaultLabel(job) {
+	const labels = (job.TaskGroups ?? []).flatMap((group) => labelsOfGroup(group).filter((label) => !INJECTED.test(label) && !sidecarLabels(group).includes(label)));
+	return labels.includes("http") ? "http" : labels[0];
+}
+function numericPort(label) {
+	return /^\d+$/.test(label ?? "") ? Number(label) : void 0;
+}
+function mappedPort(group, label) {
+	const to = networksOf(group).flatMap(portsOf).find((port) => port.Label === label)?.To;
+	return to !== void 0 && to > 0 ? to : void 0;
+}
+function isStatic(group, label) {
+	return networksOf(group).some((network) => network.ReservedPorts?.some((port) => port.Label === label));
+}
+function boundPorts({ AllocatedResources: resources }) {
+	const legacy = [...resources?.Shared?.Networks ?? [], ...Object.values(resources?.Tasks ?? {}).flatMap((task) => task.Networks ?? [])].flatMap((network) => portsOf(network).map((port) => ({
+		...port,
+		HostIP: network.IP
+	})));
+	const bound = new Map();
+	for (const { Label, HostIP, Value } of [...resources?.Shared?.Ports ?? [], ...legacy]) if (HostIP && !bound.has(Label)) bound.set(Label, {
+		host: HostIP,
+		port: Value
+	});
+	return bound;
+}
+function formatEndpoint({ host, port }) {
+	const name = host.includes(":") ? `[${host}]` : host;
+	return port ? `${name}:${port}` : name;
+}
+function reachOf$1(host) {
+	const isIn = (range) => isWithin(host, range.split("/")[0] ?? "", Number(range.split("/")[1]));
+	return LOOPBACK.some(isIn) ? "loopback" : PRIVATE.some(isIn) ? "private" : void 0;
+}
+function sidecarLabels(group) {
+	return (group.Services ?? []).flatMap(({ Name = "", Connect }) => {
+		if (!Connect?.SidecarService) return [];
+		return Connect.SidecarService.Port || (Name === "" || Name.includes("${") ? [] : `connect-proxy-${Name}`);
+	});
+}
+function networksOf(group) {
+	return [...group.Networks ?? [], ...(group.Tasks ?? []).flatMap((task) => task.Resources?.Networks ?? [])];
+}
+function portsOf(network) {
+	return [...network.ReservedPorts ?? [], ...network.DynamicPorts ?? []];
+}
+const VARIABLE = /\$\{\s*([^{}]+?)\s*\}/g;
+const NODE_VARIABLE = /^(attr|meta|node)\.|^NOMAD_DC$/;
+const ALLOCATION_VARIABLE = /^NOMAD_((SHORT_)?ALLOC_ID|(HOST_)?(IP|PORT|ADDR)_)/;
+function servicesOf(job) {
+	return (job.TaskGroups ?? []).flatMap((group) => [void 0, ...group.Tasks ?? []].flatMap((task) => ((task ?? group).Services ?? []).map((service) => ({
+		service,
+		group,
+		task,
+		provider: service.Provider || "consul"
+	}))));
+}
+function interpolate(text, declared, site) {
+	const values = runtimeValues(declared, site);
+	const expanded = expand(text, declared, site.job).replace(VARIABLE, (whole, name) => {
+		return values.get(name) ?? (site.node && nodeValue(name === "NOMAD_DC" ? "node.datacenter" : name, site.node)) ?? whole;
+	});
+	return expanded.includes("${") ? void 0 : expanded;
+}
+function dependsOnNode(text, declared, job) {
+	return variablesIn(expand(text, declared, job)).some((name) => NODE_VARIABLE.test(name));
+}
+function survivesReschedule(text, declared, job) {
+	return !variablesIn(expand(text, declared, job)).some((name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name));
+}
+function isRegisteredInside({ service }) {
+	return [
+		"alloc",
+		"alloc_ipv6",
+		"driver"
+	].includes(service.AddressMode ?? "");
+}
+function registeredPort(declared, alloc) {
+	const { group, service } = declared;
+	const label = service.PortLabel ?? "";
+	const fixed = numericPort(label) ?? (isRegisteredInside(declared) ? mappedPort(group, label) : void 0);
+	if (fixed !== void 0) return {
+		port: fixed,
+		isFixed: true
+	};
+	return {
+		port: boundPorts(alloc).get(label)?.port,
+		isFixed: isStatic(group, label)
+	};
+}
+function consulName(name) {
+	return `${name}.service.consul`;
+}
+function serviceId({ service, group, task }, alloc, name) {
+	return `_nomad-task-${alloc.ID}-${task?.Name ?? `group-${group.Name}`}-${name}-${service.PortLabel ?? ""}`;
+}
+function expand(text, { group, task }, job) {
+	const meta = Object.entries({
+		...job.Meta,
+		...group.Meta,
+		...task?.Meta
+	}).flatMap(([key, value]) => [
+		key,
+		key.toUpperCase(),
+		key.replace(/[^\w.]/g, "_")
+	].map((name) => [`NOMAD_META_${name}`, value]));
+	const fill = (each, values) => each.replace(VARIABLE, (whole, name) => values.get(name) ?? whole);
+	return fill(fill(text, new Map(Object.entries(task?.Env ?? {}))), new Map(meta));
+}
+function runtimeValues({ group, task }, { job, alloc }) {
+	return new Map(Object.entries({
+		NOMAD_JOB_ID: job.ID,
+		NOMAD_JOB_NAME: job.Name,
+		NOMAD_JOB_PARENT_ID: job.ParentID,
+		NOMAD_NAMESPACE: job.Namespace,
+		NOMAD_REGION: job.Region,
+		"node.region": job.Region,
+		NOMAD_GROUP_NAME: group.Name,
+		NOMAD_TASK_NAME: task?.Name,
+		NOMAD_ALLOC_ID: alloc.ID,
+		NOMAD_SHORT_ALLOC_ID: shortId(alloc.ID),
+		NOMAD_ALLOC_NAME: alloc.Name,
+		NOMAD_ALLOC_INDEX: /\[(\d+)\]$/.exec(alloc.Name)?.[1]
+	}));
+}
+function variablesIn(text) {
+	return [...text.matchAll(VARIABLE)].map(([, name = ""]) => name);
+}
+var import_fastest_levenshtein = __commonJSMin(((exports) => {
+	exports.__esModule = true;
+	exports.distance = exports.closest = void 0;
+	var peq = new Uint32Array(65536);
+	var myers_32 = function(a, b) {
+		var n = a.length;
+		var m = b.length;
+		var lst = 1 << n - 1;
+		var pv = -1;
+		var mv = 0;
+		var sc = n;
+		var i = n;
+		while (i--) peq[a.charCodeAt(i)] |= 1 << i;
+		for (i = 0; i < m; i++) {
+			var eq = peq[b.charCodeAt(i)];
+			var xv = eq | mv;
+			eq |= (eq & pv) + pv ^ pv;
+			mv |= ~(eq | pv);
+			pv &= eq;
+			if (mv & lst) sc++;
+			if (pv & lst) sc--;
+			mv = mv << 1 | 1;
+			pv = pv << 1 | ~(xv | mv);
+			mv &= xv;
+		}
+		i = n;
+		while (i--) peq[a.charCodeAt(i)] = 0;
+		return sc;
+	};
+	var myers_x = function(b, a) {
+		var n = a.length;
+		var m = b.length;
+		var mhc = [];
+		var phc = [];
+		var hsize = Math.ceil(n / 32);
+		var vsize = Math.ceil(m / 32);
+		for (var i = 0; i < hsize; i++) {
+			phc[i] = -1;
+			mhc[i] = 0;
+		}
+		var j = 0;
+		for (; j < vsize - 1; j++) {
+			var mv_1 = 0;
+			var pv_1 = -1;
+			var start_1 = j * 32;
+			var vlen_1 = Math.min(32, m) + start_1;
+			for (var k = start_1; k < vlen_1; k++) peq[b.charCodeAt(k)] |= 1 << k;
+			for (var i = 0; i < n; i++) {
+				var eq = peq[a.charCodeAt(i)];
+				var pb = phc[i / 32 | 0] >>> i & 1;
+				var mb = mhc[i / 32 | 0] >>> i & 1;
+				var xv = eq | mv_1;
+				var xh = ((eq | mb) & pv_1) + pv_1 ^ pv_1 | eq | mb;
+				var ph = mv_1 | ~(xh | pv_1);
+				var mh = pv_1 & xh;
+				if (ph >>> 31 ^ pb) phc[i / 32 | 0] ^= 1 << i;
+				if (mh >>> 31 ^ mb) mhc[i / 32 | 0] ^= 1 << i;
+				ph = ph << 1 | pb;
+				mh = mh << 1 | mb;
+				pv_1 = mh | ~(xv | ph);
+				mv_1 = ph & xv;
+			}
+			for (var k = start_1; k < vlen_1; k++) peq[b.charCodeAt(k)] = 0;
+		}
+		var mv = 0;
+		var pv = -1;
+		var start = j * 32;
+		var vlen = Math.min(32, m - start) + start;
+		for (var k = start; k < vlen; k++) peq[b.charCodeAt(k)] |= 1 << k;
+		var score = m;
+		for (var i = 0; i < n; i++) {
+			var eq = peq[a.charCodeAt(i)];
+			var pb = phc[i / 32 | 0] >>> i & 1;
+			var mb = mhc[i / 32 | 0] >>> i & 1;
+			var xv = eq | mv;
+			var xh = ((eq | mb) & pv) + pv ^ pv | eq | mb;
+			var ph = mv | ~(xh | pv);
+			var mh = pv & xh;
+			score += ph >>> m - 1 & 1;
+			score -= mh >>> m - 1 & 1;
+			if (ph >>> 31 ^ pb) phc[i / 32 | 0] ^= 1 << i;
+			if (mh >>> 31 ^ mb) mhc[i / 32 | 0] ^= 1 << i;
+			ph = ph << 1 | pb;
+			mh = mh << 1 | mb;
+			pv = mh | ~(xv | ph);
+			mv = ph & xv;
+		}
+		for (var k = start; k < vlen; k++) peq[b.charCodeAt(k)] = 0;
+		return score;
+	};
+	var distance = function(a, b) {
+		if (a.length < b.length) {
+			var tmp = b;
+			b = a;
+			a = tmp;
+		}
+		if (b.length === 0) return a.length;
+		if (a.length <= 32) return myers_32(a, b);
+		return myers_x(a, b);
+	};
+	exports.distance = distance;
+	var closest = function(str, arr) {
+		var min_distance = 1e400;
+		var min_index = 0;
+		for (var i = 0; i < arr.length; i++) {
+			var dist = distance(str, arr[i]);
+			if (dist < min_distance) {
+				min_distance = dist;
+				min_index = i;
+			}
+		}
+		return arr[min_index];
+	};
+	exports.closest = closest;
+}))();
+function didYouMean(typed, names) {
+	if (names.length === 0) return "";
+	const nearest = (0, import_fastest_levenshtein.closest)(typed.toLowerCase(), names);
+	const name = (0, import_fastest_levenshtein.distance)(typed.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, nearest.length / 2) ? nearest : names.find((each) => each.includes(typed));
+	return name ? ` Did you mean "${name}"?` : "";
+}
+function checkAddressInputs(jobs, options, reporter) {
+	if (jobs.length === 0) return;
+	checkNamedJobs(jobs.map((job) => job.ID), options);
+	checkPort(jobs, options.port);
+	if (options.addressMode === "consul" && !jobs.some(hasConsulService)) throw new UserError(`\`address-mode\` is consul, but ${subjectOf(jobs)} no Consul service. Add one, or use another mode.`);
+	checkProbe(jobs, options);
+	const addressed = jobs.filter((job) => isLongRunning(job) && hasAddress(job, addressOptionsFor(job.ID, options)));
+	for (const [input, value] of perJobInputs(options)) {
+		const ids = [...new Set(addressed.map((job) => job.ID))].filter((id) => !value.named.has(id));
+		if (value.bare === void 0 || ids.length < 2) continue;
+		reporter?.warning(`\`${input}\` names no job, so it holds for each of ${some(ids, 5, ", ")}. Write JOB=value lines to choose.`);
+	}
+}
+function checkNamedJobs(ids, options) {
+	if (ids.length === 0) return;
+	for (const [input, { named }] of perJobInputs(options)) {
+		const unknown = [...named.keys()].find((id) => !ids.includes(id));
+		if (unknown === void 0) continue;
+		throw new UserError(`\`${input}\` names job "${unknown}", which is not in this step. Use the ID of one that is: ${some(ids, 10, ", ")}.${didYouMean(unknown, ids)}`);
+	}
+}
+function hasAddress(job, options) {
+	if (labelFor(job, options.port) !== void 0) return true;
+	if (options.addressMode === "consul") return hasConsulService(job);
+	return options.advertise?.port !== void 0 && (options.addressMode ?? "auto") === "auto";
+}
+function isLongRunning({ Type }) {
+	return Type !== "batch" && Type !== "sysbatch";
+}
+function checkPort(jobs, port) {
+	const labels = [...new Set(jobs.flatMap(labelsOf))];
+	if (port === void 0 || labels.includes(port)) return;
+	const problem = labels.length > 0 ? `no such port label. Use one of: ${labels.join(", ")}.` : "no ports. Declare it in a `network` block, or leave `port` out.";
+	throw new UserError(`\`port\` is "${port}", but ${subjectOf(jobs)} ${problem}`);
+}
+function checkProbe(jobs, options) {
+	const { probe, port } = options;
+	const probed = jobs.filter((job) => addressOptionsFor(job.ID, options).probe);
+	const named = probed.filter((job) => probe?.named.has(job.ID));
+	const others = probed.filter((job) => !named.includes(job));
+	for (const group of [...named.map((job) => [job]), others]) {
+		if (group.length === 0 || group.some((job) => hasAddress(job, addressOptionsFor(job.ID, options)))) continue;
+		const lack = port === void 0 ? "no ports" : `no port "${port}"`;
+		const hasOnlyProxyPorts = port === void 0 && group.some((job) => labelsOf(job).length > 0);
+		throw new UserError(`\`probe\` needs an address, but ${subjectOf(group)} ${lack}${hasOnlyProxyPorts ? " besides its Connect proxy's" : ""}. Declare one, or set \`advertise-address\` to a host:port.`);
+	}
+}
+function perJobInputs({ probe, advertise }) {
+	return Object.entries({
+		probe,
+		"advertise-address": advertise
+	}).filter((entry) => entry[1] !== void 0);
+}
+function hasConsulService(job) {
+	return servicesOf(job).some(({ provider }) => provider === "consul");
+}
+function subjectOf(jobs) {
+	return jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : "the jobs have";
+}
+const PUBLIC_ATTRIBUTES = [
+	/^unique\.platform\.(aws|azure|digitalocean)\.public-ipv4$/,
+	/^unique\.platform\.gce\.network\..+\.external-ip\.\d+$/,
+	/^unique\.platform\.aws\.public-hostname$/,
+	/^unique\.platform\.(aws|azure|digitalocean)\.public-ipv6$/
+];
+function chooseAddress(job, running, nodes, options) {
+	const { addressMode = "auto", advertise } = options;
+	const label = labelFor(job, options.port);
+	const all = ownAddresses(running, label, addressMode === "public" ? nodes : void 0);
+	const none = {
+		all,
+		best: void 0,
+		isOwn: false,
+		isStable: false,
+		warnings: [],
+		remarks: []
+	};
+	const first = all.find((each) => each.isPublic) ?? all[0];
+	const alloc = first?.alloc ?? running[0];
+	if (!alloc) return none;
+	const group = groupOf(alloc, job);
+	const hasStaticPort = group !== void 0 && label !== void 0 && isStatic(group, label);
+	const situation = {
+		job,
+		options,
+		label,
+		all,
+		first,
+		alloc,
+		node: nodes.get(alloc.NodeID),
+		hasStaticPort
+	};
+	const choice = {
+		...none,
+		...chooseByMode(situation)
+	};
+	if (!advertise || addressMode === "auto") return choice;
+	const ignored = `\`advertise-address\` is ignored, because \`address-mode\` is ${addressMode}.`;
+	return {
+		...choice,
+		warnings: [ignored, ...choice.warnings]
+	};
+}
+function publicHostOf(node) {
+	const attributes = Object.entries(node?.Attributes ?? {}).sort(([a], [b]) => a < b ? -1 : 1);
+	const found = PUBLIC_ATTRIBUTES.flatMap((name) => attributes.filter(([key]) => name.test(key)).map(([, value]) => value));
+	return [node?.Meta?.public_address, ...found].map((host) => host?.trim().replace(/^\[|\]$/g, "")).find(Boolean);
+}
+function ownAddresses(running, label, nodes) {
+	return running.flatMap((alloc) => {
+		const own = label === void 0 ? void 0 : boundPorts(alloc).get(label);
+		const publicHost = publicHostOf(nodes?.get(alloc.NodeID));
+		return own ? [{
+			alloc,
+			port: own.port,
+			host: publicHost ?? own.host,
+			isPublic: publicHost !== void 0
+		}] : [];
+	});
+}
+function chooseByMode(situation) {
+	switch (situation.options.addressMode ?? "auto") {
+		case "auto": return advertised(situation) ?? serviceHostName(situation) ?? allocationAddress(situation);
+		case "allocation": return allocationAddress(situation);
+		case "public": return publicAddress(situation);
+		case "consul": return consulAddress(situation);
+	}
+}
+function advertised({ options: { advertise }, first, label, hasStaticPort }) {
+	const port = advertise?.port ?? first?.port;
+	if (!advertise || !port) return void 0;
+	const isStable = advertise.port !== void 0 || hasStaticPort;
+	const remark = `Port "${label}" is dynamic, so \`address\` changes at the next reschedule. Give \`advertise-address\` a port, or make the port static.`;
+	return {
+		best: {
+			host: advertise.host,
+			port
+		},
+		isStable,
+		remarks: isStable ? [] : [remark]
+	};
+}
+function serviceHostName(situation) {
+	return servicesOnPort(situation).map((declared) => nameOf(situation, declared, declared.service.Address)).find(Boolean);
+}
+function allocationAddress({ first, options }) {
+	if (!first) return void 0;
+	const note = ["`address` is short-lived: it ends with its allocation. `advertise-address` gives a stable one."];
+	return {
+		best: first,
+		isOwn: true,
+		...options.port !== void 0 && options.addressMode === void 0 ? { warnings: note } : { remarks: note }
+	};
+}
+function publicAddress(situation) {
+	const hidden = [...new Set(situation.all.filter((each) => !each.isPublic).map((each) => each.alloc.NodeName))];
+	const warning = `No public address is known for node ${some(hidden, 5, ", ")}, so its own is used. Set the node meta \`public_address\`, or \`advertise-address\`.`;
+	return {
+		...allocationAddress(situation),
+		warnings: hidden.length > 0 ? [warning] : []
+	};
+}
+function consulAddress(situation) {
+	const { alloc, label, first } = situation;
+	const declared = [...servicesOnPort(situation), ...servicesOfGroup(situation)].find(({ provider }) => provider === "consul");
+	const found = declared && nameOf(situation, declared, declared.service.Name);
+	if (!found) {
+		const warning = `The Consul name of ${declared ? `service "${declared.service.Name}"` : `group "${alloc.TaskGroup}"`} cannot be worked out, so \`address\` is the allocation's own.`;
+		return first && {
+			...allocationAddress(situation),
+			warnings: [warning]
+		};
+	}
+	const best = {
+		host: consulName(found.best.host),
+		port: found.best.port
+	};
+	const warning = `Port "${label}" is dynamic: only the SRV record of ${best.host} knows it after a reschedule. Make the port static for a stable \`address\`.`;
+	return {
+		best,
+		isStable: found.isStable,
+		warnings: best.port && !found.hasFixedPort ? [warning] : []
+	};
+}
+function nameOf({ job, alloc, node, label, first, hasStaticPort }, declared, template = "") {
+	const host = interpolate(template, declared, {
+		job,
+		alloc,
+		node
+	});
+	if (!host || isIP(host)) return void 0;
+	const { PortLabel } = declared.service;
+	const { port, isFixed } = (PortLabel === label || numericPort(PortLabel) ? registeredPort(declared, alloc) : void 0) ?? {
+		port: first?.port,
+		isFixed: hasStaticPort
+	};
+	const isStable = isFixed && survivesReschedule(template, declared, job);
+	return {
+		best: {
+			host,
+			port
+		},
+		isStable,
+		hasFixedPort: isFixed
+	};
+}
+function servicesOfGroup({ job, alloc }) {
+	return servicesOf(job).filter(({ group }) => group.Name === alloc.TaskGroup);
+}
+function servicesOnPort(situation) {
+	const services = servicesOfGroup(situation);
+	const onPort = services.filter(({ service }) => service.PortLabel === situation.label);
+	if (situation.options.port !== void 0 && onPort.length > 0) return onPort;
+	return [...onPort, ...services.filter(({ service }) => numericPort(service.PortLabel))];
+}
+function describePlacement(failures) {
+	return Object.entries(failures ?? {}).map(([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(", ")}`);
+}
+function causes(metrics) {
+	const more = metrics.NodesEvaluated === 1 && metrics.NodesExhausted === 1 && Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1) && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, "more placement")} failed`] : [];
+	const found = [
+		...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, "node")}`),
+		...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, "node")}`),
+		...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`)
+	];
+	if (found.length > 0) return [...found, ...more];
+	if (metrics.NodesEvaluated === 0) return ["no node is ready and eligible in its datacenters and node pool"];
+	return [`none of ${count(metrics.NodesEvaluated, "node")} fits`];
+}
+function viewOf(snapshot, now) {
+	const { job, since } = snapshot.target;
+	const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
+	const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
+	const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
+	const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ["pending", "blocked"].includes(each.Status));
+	const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
+	const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
+	return {
+		snapshot,
+		now,
+		job,
+		since,
+		isNew: since <= job.JobModifyIndex,
+		groups: job.TaskGroups.filter((group) => countOf(group) > 0),
+		deployment,
+		isHistory: deployment !== void 0 && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
+		own: allocations.filter((each) => each.JobVersion === job.Version),
+		earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
+		evaluations,
+		isEvaluating: open.some((each) => each.Status === "pending" && !isDelayed(each)),
+		isQuiet: open.every((each) => each.TriggeredBy === "max-disconnect-timeout"),
+		obstacles: open.some((each) => each.Status === "blocked") ? describePlacement(refusals[0]?.FailedTGAllocs) : []
+	};
+}
+function byAllocationIndex(allocations, group, job) {
+	const members = allocations.filter((each) => each.TaskGroup === group.Name);
+	return groupBy(members, (each) => runsOnEveryNode(job) ? each.NodeID : each.Name);
+}
+function hasUnlistedAllocations({ snapshot }) {
+	return sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running)) > 0 && ![...snapshot.allocations.values()].some(isLive);
+}
+function isDelayed({ WaitUntil, TriggeredBy }) {
+	return Date.parse(WaitUntil ?? "") > 0 || TriggeredBy === "failed-follow-up";
+}
+const RECHECK_MS = 2e3;
+const LIST_THRESHOLD = 5;
+async function readRegistrations(api, names) {
+	return (await Promise.all([...new Set(names)].map((name) => api.registrations(name)))).flat();
+}
+async function findOrphans(api, registrations, listed, reporter) {
+	let suspects = withoutLive(registrations, listed);
+	if (new Set(suspects.map((each) => each.AllocID)).size > LIST_THRESHOLD) suspects = withoutLive(suspects, await api.namespaceAllocations());
+	const found = await withDeadAllocation(api, suspects, reporter);
+	if (found.length === 0) return [];
+	await sleep(RECHECK_MS, api.signal);
+	const ids = new Set(found.map((each) => each.ID));
+	return withDeadAllocation(api, (await readRegistrations(api, found.map((each) => each.ServiceName))).filter((each) => ids.has(each.ID)), reporter);
+}
+async function settleOrphans(api, orphans, prune, reporter) {
+	const troubles = new Set();
+	const remove = (orphan) => api.deleteRegistration(orphan).then(() => true, (error) => {
+		troubles.add(messageOf(error));
+		return false;
+	});
+	const outputs = await Promise.all(orphans.map(async (orphan) => {
+		const address = formatEndpoint({
+			host: orphan.Address,
+			port: orphan.Port
+		});
+		return {
+			name: orphan.ServiceName,
+			id: orphan.ID,
+			allocId: orphan.AllocID,
+			jobId: orphan.JobID,
+			address,
+			pruned: prune && await remove(orphan)
+		};
+	}));
+	for (const pruned of [true, false]) {
+		const lines = outputs.filter((each) => each.pruned === pruned).map(({ name, address, id }) => `${name} at ${address}: ${id}`);
+		if (lines.length === 0) continue;
+		const fate = pruned ? "Deleted" : "Found";
+		const advice = pruned ? "" : prune ? ` ${some([...troubles], 1)}` : " Traffic may still be sent there; `prune-services` deletes them.";
+		reporter.warning(`${fate} ${count(lines.length, "orphaned service registration")}.${advice}\n${some(lines, 20, "\n")}`);
+		if (lines.length > 20) reporter.details("All of those registrations", lines.join("\n"));
+	}
+	return outputs;
+}
+function withoutLive(registrations, allocations) {
+	const live = new Set(allocations.filter((each) => !hasEnded(each)).map((each) => each.ID));
+	return registrations.filter((each) => !live.has(each.AllocID));
+}
+async function withDeadAllocation(api, registrations, reporter) {
+	const ids = [...new Set(registrations.map((each) => each.AllocID))];
+	const dead = new Set();
+	const troubles = [];
+	const queue = ids.values();
+	const work = async () => {
+		for (const id of queue) try {
+			const { value, absence } = await api.briefly((brief) => brief.allocation(id), 3e3);
+			if (value ? value.ID === id && hasEnded(value) : absence === "alloc not found") dead.add(id);
+		} catch (error) {
+			api.signal.throwIfAborted();
+			troubles.push(messageOf(error));
+		}
+	};
+	await Promise.all(Array.from({ length: 6 }, work));
+	if (troubles.length > 0) reporter.warning(`Keeping the registrations of ${count(troubles.length, "allocation")} that could not be read: ${troubles[0]}`);
+	return registrations.filter((each) => dead.has(each.AllocID));
+}
+function currentAllocations({ job, own }) {
+	const index = (alloc) => Number(/\[(\d+)\]$/.exec(alloc.Name)?.[1] ?? 0);
+	const key = (alloc) => `${alloc.NodeName} ${alloc.NodeID} ${alloc.ID}`;
+	return job.TaskGroups.flatMap((group) => [...byAllocationIndex(own, group, job).values()].flatMap((slot) => slot.some(isLive) ? slot.filter(isLive) : newest(slot) ?? []).filter((alloc) => isLive(alloc) || alloc.ClientStatus === "failed" || isBatchWork(job) && hasEnded(alloc)).map((alloc) => ({
+		alloc,
+		index: index(alloc),
+		key: key(alloc)
+	})).sort((a, b) => a.index - b.index || (a.key < b.key ? -1 : 1)).map(({ alloc }) => alloc));
+}
+function describeAllocation(alloc, job, isHealthy) {
+	const isWell = isHealthy && !isBatchWork(job) && isUp(alloc, job);
+	return {
+		id: alloc.ID,
+		name: alloc.Name,
+		group: alloc.TaskGroup,
+		node: alloc.NodeName,
+		status: alloc.ClientStatus,
+		healthy: alloc.ClientStatus === "failed" ? false : isWell || (alloc.DeploymentStatus?.Healthy ?? null),
+		ports: Object.fromEntries([...isLive(alloc) ? boundPorts(alloc) : []].map(([label, port]) => [label, formatEndpoint(port)]))
+	};
+}
+async function addPorts(api, job, allocations) {
+	let awaited = allocations.filter(isLive);
+	for (;;) {
+		const listed = await api.allocationsWithPorts(job.ID);
+		const byId = new Map(listed.map((each) => [each.ID, each]));
+		awaited = awaited.filter((each) => !byId.has(each.ID));
+		if (awaited.length > 0) {
+			const stubs = (await api.allocations(job.ID)).value;
+			const live = new Set(stubs.filter(isLive).map((each) => each.ID));
+			if (stubs.length > 0 || (await api.job(job.ID)).value === null) awaited = awaited.filter((each) => live.has(each.ID));
+		}
+		if (awaited.length === 0) {
+			const refresh = (alloc) => {
+				const fresh = byId.get(alloc.ID);
+				if (!isLive(alloc)) return [alloc];
+				return fresh ? [{
+					...alloc,
+					ClientStatus: fresh.ClientStatus,
+					AllocatedResources: fresh.AllocatedResources
+				}] : [];
+			};
+			return {
+				allocations: allocations.flatMap(refresh),
+				listed
+			};
+		}
+		await sleep(500, api.signal);
+	}
+}
+async function registrationsUnder(api, jobs) {
+	const names = jobs.flatMap(servicesOf).flatMap(({ service, provider }) => provider === "nomad" ? service.Name ?? [] : []);
+	const id = names.some((name) => name.includes("${")) ? jobs[0]?.ID : void 0;
+	const learned = id === void 0 ? [] : (await api.jobRegistrations(id)).map((each) => each.ServiceName);
+	return readRegistrations(api, [...names.filter((name) => !name.includes("${")), ...learned]);
+}
+function describeServices(job, running, registrations, nodes) {
+	const registered = groupBy(registrations, (each) => each.AllocID);
+	const inConsul = servicesOf(job).filter(({ provider }) => provider === "consul");
+	return running.flatMap((alloc) => {
+		const site = {
+			job,
+			alloc,
+			node: nodes.get(alloc.NodeID)
+		};
+		const own = (registered.get(alloc.ID) ?? []).map(({ ServiceName, ID, Address, Port }) => {
+			return {
+				name: ServiceName,
+				provider: "nomad",
+				id: ID,
+				address: formatEndpoint({
+					host: Address,
+					port: Port
+				}),
+				dnsName: null,
+				allocId: alloc.ID
+			};
+		});
+		const declared = inConsul.filter(({ group, task }) => group.Name === alloc.TaskGroup && (!task || alloc.TaskStates?.[task.Name]?.State !== "dead")).map((each) => {
+			const { Name = "", Address, PortLabel = "" } = each.service;
+			const name = interpolate(Name, each, site);
+			const bound = boundPorts(alloc).get(PortLabel);
+			const host = Address && interpolate(Address, each, site) || bound?.host;
+			const address = host ? formatEndpoint({
+				host,
+				port: bound?.port ?? (Number(PortLabel) || void 0)
+			}) : "";
+			return {
+				name: name ?? Name,
+				provider: "consul",
+				id: serviceId(each, alloc, name ?? Name),
+				address,
+				dnsName: name ? consulName(name) : null,
+				allocId: alloc.ID
+			};
+		});
+		return [...own, ...declared].sort((a, b) => a.id < b.id ? -1 : 1);
+	});
+}
+const ORPHAN_CHECK_MS = 15e3;
+async function readInventory(context, view, status, { addresses, pruneServices }) {
+	const { reporter } = context;
+	const { job } = view;
+	if (isParent(job)) return void 0;
+	const isHealthy = isGreen(status);
+	const known = currentAllocations(view);
+	if (!addresses || status === "submitted") return { facts: { allocations: known.map((alloc) => describeAllocation(alloc, job, isHealthy)) } };
+	const options = addressOptionsFor(job.ID, addresses);
+	const api = graceApi(context);
+	const registrations = await bestEffort(context, "the service registrations", () => api.briefly((brief) => registrationsUnder(brief, [job])));
+	const found = await readPorts(context, job, known, isHealthy);
+	const allocations = found?.allocations ?? known;
+	const running = allocations.filter((alloc) => isUp(alloc, job));
+	const nodes = await readNodeDetails(context, job, running, options);
+	const choice = chooseAddress(job, running, nodes, options);
+	if (isHealthy) {
+		for (const text of choice.warnings) reporter.warning(text);
+		for (const text of choice.remarks) reporter.info(text);
+	}
+	const toCheck = status === "cancelled" ? [] : registrations ?? [];
+	return {
+		choice,
+		awaitsPromotion: status === "awaiting-promotion",
+		facts: {
+			allocations: allocations.map((alloc) => describeAllocation(alloc, job, isHealthy)),
+			addresses: choice.all.map(formatEndpoint),
+			address: choice.best ? formatEndpoint(choice.best) : null,
+			addressStable: choice.isStable,
+			services: describeServices(job, running, registrations ?? [], nodes),
+			orphanedServices: await checkForOrphans(context, toCheck, pruneServices, found?.listed)
+		}
+	};
+}
+async function checkForOrphans(context, registrations, prune, listed) {
+	const { ref, reporter, step } = context;
+	if (registrations.length === 0) return [];
+	const check = async (brief) => {
+		return settleOrphans(brief, await findOrphans(brief, registrations, listed ?? (await brief.allocations(ref.id)).value, reporter), prune && !step.isDryRun, reporter);
+	};
+	return await bestEffort(context, "the allocations behind the service registrations", () => graceApi(context).briefly(check, ORPHAN_CHECK_MS)) ?? [];
+}
+async function readPorts(context, job, known, isHealthy) {
+	if (labelsOf(job).length === 0 || known.length === 0) return void 0;
+	const api = graceApi(context);
+	return bestEffort(context, "the addresses", () => isHealthy ? addPorts(api, job, known) : api.briefly((brief) => addPorts(brief, job, known)));
+}
+async function readNodeDetails(context, job, running, { addressMode }) {
+	const directory = context.step.nodes;
+	const ids = addressMode === "public" || servicesOf(job).some((each) => dependsOnNode(`${each.provider === "consul" ? each.service.Name : ""}${each.service.Address}`, each, job)) ? [...new Set(running.map((alloc) => alloc.NodeID))] : [];
+	const nodes = await Promise.all(ids.map((id) => directory.detail(graceApi(context), id)));
+	if (nodes.includes(void 0) && directory.trouble) context.reporter.warning(`Cannot read the nodes' attributes: ${directory.trouble}`);
+	return new Map(ids.map((id, at) => [id, nodes[at]]));
+}
+var Node = class {
+	value;
+	next;
+	constructor(value) {
+		this.value = value;
+	}
+};
+var Queue = class {
+	#head;
+	#tail;
+	#size;
+	constructor() {
+		this.clear();
+	}
+	enqueue(value) {
+		const node = new Node(value);
+		if (this.#head) {
+			this.#tail.next = node;
+			this.#tail = node;
+		} else {
+			this.#head = node;
+			this.#tail = node;
+		}
+		this.#size++;
+	}
+	dequeue() {
+		const current = this.#head;
+		if (!current) return;
+		this.#head = this.#head.next;
+		this.#size--;
+		if (!this.#head) this.#tail = void 0;
+		return current.value;
+	}
+	peek() {
+		if (!this.#head) return;
+		return this.#head.value;
+	}
+	clear() {
+		this.#head = void 0;
+		this.#tail = void 0;
+		this.#size = 0;
+	}
+	get size() {
+		return this.#size;
+	}
+	*[Symbol.iterator]() {
+		let current = this.#head;
+		while (current) {
+			yield current.value;
+			current = current.next;
+		}
+	}
+	*drain() {
+		while (this.#head) yield this.dequeue();
+	}
+};
+function pLimit(concurrency) {
+	let rejectOnClear = false;
+	if (typeof concurrency === "object") ({concurrency, rejectOnClear = false} = concurrency);
+	validateConcurrency(concurrency);
+	if (typeof rejectOnClear !== "boolean") throw new TypeError("Expected `rejectOnClear` to be a boolean");
+	const queue = new Queue();
+	let activeCount = 0;
+	const resumeNext = () => {
+		if (activeCount < concurrency && queue.size > 0) {
+			activeCount++;
+			queue.dequeue().run();
+		}
+	};
+	const next = () => {
+		activeCount--;
+		resumeNext();
+	};
+	const run = async (function_, resolve, arguments_) => {
+		const result = (async () => function_(...arguments_))();
+		resolve(result);
+		try {
+			await result;
+		} catch {}
+		next();
+	};
+	const enqueue = (function_, resolve, reject, arguments_) => {
+		const queueItem = { reject };
+		new Promise((internalResolve) => {
+			queueItem.run = internalResolve;
+			queue.enqueue(queueItem);
+		}).then(run.bind(void 0, function_, resolve, arguments_));
+		if (activeCount < concurrency) resumeNext();
+	};
+	const generator = (function_, ...arguments_) => new Promise((resolve, reject) => {
+		enqueue(function_, resolve, reject, arguments_);
+	});
+	Object.defineProperties(generator, {
+		activeCount: { get: () => activeCount },
+		pendingCount: { get: () => queue.size },
+		clearQueue: { value() {
+			if (!rejectOnClear) {
+				queue.clear();
+				return;
+			}
+			const abortError = AbortSignal.abort().reason;
+			while (queue.size > 0) queue.dequeue().reject(abortError);
+		} },
+		concurrency: {
+			get: () => concurrency,
+			set(newConcurrency) {
+				validateConcurrency(newConcurrency);
+				concurrency = newConcurrency;
+				queueMicrotask(() => {
+					while (activeCount < concurrency && queue.size > 0) resumeNext();
+				});
+			}
+		},
+		map: { async value(iterable, function_) {
+			const promises = [];
+			try {
+				Array.from(iterable, (value, index) => {
+					const promise = generator(function_, value, index);
+					promises.push(promise);
+					return promise;
+				});
+			} catch (error) {
+				for (const promise of promises) promise.catch(() => {});
+				throw error;
+			}
+			return Promise.all(promises);
+		} }
+	});
+	return generator;
+}
+function validateConcurrency(concurrency) {
+	if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) throw new TypeError("Expected `concurrency` to be a number from 1 and up");
+}
+var import_undici = require_undici();
+const ATTEMPT_MS = 3e3;
+const BODY_BYTES = 4194304;
+var WrongReply = class extends Error {
+	name = "WrongReply";
+	failure;
+	constructor(failure) {
+		super("The reply does not pass the probe");
+		this.failure = failure;
+	}
+};
+async function probe(request, signal) {
+	let failure = {
+		kind: "connection",
+		cause: "no answer"
+	};
+	const attempt = (inner) => request.kind === "tcp" ? openConnection(request.endpoint, inner) : get(request, inner);
+	try {
+		await within$1(request.limitMs, signal, (bounded) => pRetry((number) => within$1(ATTEMPT_MS * number, bounded, attempt), {
+			retries: Number.POSITIVE_INFINITY,
+			minTimeout: 100,
+			maxTimeout: 1e3,
+			signal: bounded,
+			onFailedAttempt: ({ error }) => {
+				if (bounded.aborted) return;
+				failure = error instanceof WrongReply ? error.failure : {
+					kind: "connection",
+					cause: describeNetworkError(error).cause
+				};
+			}
+		}));
+		return;
+	} catch {
+		return failure;
+	}
+}
+async function openConnection({ host, port = 80 }, signal) {
+	const socket = connect({
+		host,
+		port
+	}).on("error", () => {});
+	await once(socket, "connect", { signal }).finally(() => socket.destroy());
+}
+async function get({ endpoint, isTls, kind: path, expect }, signal) {
+	const origin = `${isTls ? "https" : "http"}://${formatEndpoint(endpoint)}`;
+	const { pathname, search } = new URL(origin + path);
+	const client = new import_undici.Client(origin);
+	try {
+		const { statusCode: status, body } = await client.request({
+			method: "GET",
+			path: pathname + search,
+			headers: { "user-agent": "nomad-deploy" },
+			signal
+		});
+		body.on("error", () => {});
+		if (status >= 400) throw new WrongReply({
+			kind: "status",
+			status
+		});
+		if (expect === void 0) return;
+		const text = await readUntil(body, expect);
+		if (!text.includes(expect)) throw new WrongReply({
+			kind: "body",
+			status,
+			body: text
+		});
+	} finally {
+		await client.destroy();
+	}
+}
+async function readUntil(body, wanted) {
+	const decoder = new TextDecoder();
+	let text = "";
+	let bytes = 0;
+	for await (const chunk of body) {
+		const from = Math.max(0, text.length - wanted.length);
+		text += decoder.decode(chunk, { stream: true });
+		bytes += chunk.length;
+		if (bytes >= BODY_BYTES || text.includes(wanted, from)) break;
+	}
+	return text;
+}
+const CONCURRENT_PROBES = 32;
+const BODY_SHOWN = 200;
+const NOT_PROMOTED = "The canaries were not promoted";
+async function probeAddress(context, job, inventory, all) {
+	const options = all && addressOptionsFor(job.ID, all);
+	const choice = inventory?.choice;
+	if (!options?.probe || !choice) return void 0;
+	const lead = inventory.awaitsPromotion ? NOT_PROMOTED : "The deployment itself succeeded";
+	if (!choice.best?.port) {
+		if (context.isOneOfMany && !all?.probe?.named.has(job.ID) && (labelFor(job, options.port) === void 0 || !isLongRunning(job))) return void 0;
+		return {
+			status: "failed",
+			cause: "gate",
+			reason: joined$1(lead, "there is no running address to probe")
+		};
+	}
+	const target = {
+		endpoint: choice.best,
+		name: formatEndpoint(choice.best)
+	};
+	if (!inventory.awaitsPromotion) return probeAll(context, [target], options, lead);
+	if (choice.isOwn) return probeAll(context, choice.all.map(canaryTarget), options, lead);
+	if (options.probeExpect !== void 0 && options.probe !== "tcp") context.reporter.notice(`\`probe-expect\` is not checked yet: ${target.name} reaches the old version until the canaries are promoted. Give \`probe\` and \`probe-expect\` to the step that promotes.`);
+	return probeAll(context, [target], {
+		...options,
+		probeExpect: void 0
+	}, lead);
+}
+function canaryTarget(own) {
+	return {
+		endpoint: own,
+		name: `${formatEndpoint(own)} (${nameOf$1(own.alloc)})`
+	};
+}
+async function probeAll(context, targets, options, lead) {
+	const rest = linked(context.deadline.signal);
+	let first;
+	await pLimit(CONCURRENT_PROBES).map(targets, async (target) => {
+		if (first) return;
+		const ending = await probeOne(context, target, options, lead, rest.signal);
+		first ??= ending;
+		if (ending) rest.abort();
+	});
+	rest.abort();
+	return first;
+}
+async function probeOne({ reporter, deadline }, { endpoint, name }, { probe: kind = "tcp", probeExpect: expect, probeTimeoutMs: limitMs, advertise }, lead, signal) {
+	const address = formatEndpoint(endpoint);
+	const began = performance.now();
+	reporter.progress(`probing ${address}${kind === "tcp" ? "" : kind}`);
+	const failure = await probe({
+		endpoint,
+		isTls: advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443,
+		kind,
+		expect,
+		limitMs
+	}, signal);
+	if (!failure) return void reporter.progress(`${address} answers`);
+	if (deadline.signal.reason?.status === "cancelled") return {
+		status: "cancelled",
+		cause: "cancelled",
+		reason: `Cancelled while probing ${address}. ${lead}`,
+		isUnderWay: true
+	};
+	const why = explain(failure, endpoint, (body) => oneLine(reporter.clean(body), Number.POSITIVE_INFINITY));
+	return {
+		status: "failed",
+		cause: "gate",
+		reason: joined$1(lead, `${name} did not pass the probe in ${formatDuration(performance.now() - began)}: ${why}`)
+	};
+}
+function joined$1(lead, clause) {
+	return `${lead}${lead === NOT_PROMOTED ? ", because" : ", but"} ${clause}`;
+}
+function explain(failure, { host }, clean) {
+	switch (failure.kind) {
+		case "status": return `HTTP ${failure.status}. The address is in reach; check the path in \`probe\``;
+		case "body": {
+			const body = clean(failure.body);
+			const start = body.length > BODY_SHOWN ? `${body.slice(0, BODY_SHOWN)}…` : body;
+			const shown = body === "" ? "The body is empty" : `The body starts with "${start}"`;
+			return `its HTTP ${failure.status} reply lacks the text of \`probe-expect\`. ${shown}`;
+		}
+		case "connection": return `${failure.cause}. ${connectionAdvice(host)}`;
+	}
+}
+function connectionAdvice(host) {
+	switch (reachOf$1(host)) {
+		case "loopback": return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it";
+		case "private": return "It is a private address, which a runner outside that network cannot reach; use `advertise-address` or `address-mode: public`";
+		default: return "A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface";
+	}
+}
+var Snapshot = class {
+	target;
+	job;
+	goneAt;
+	wasStopped = false;
+	evaluations = new Map();
+	deployments = new Map();
+	witnessed = new Set();
+	allocations = new Map();
+	versions = [];
+	summary;
+	nodes;
+	stream = "none";
+	reevaluates = false;
+	knownFailures;
+	changedAt;
+	revision = 0;
+	allocationsIndex;
+	replacedAt = Number.POSITIVE_INFINITY;
+	constructor(target, now) {
+		this.target = target;
+		this.job = target.job;
+		this.changedAt = now;
+		if (target.evalId) this.expect(target.evalId, target.since, now);
+		this.knownFailures = target.failuresBefore;
+	}
+	expect(id, index, now) {
+		const JobID = this.target.job.ID;
+		this.evaluations.set(id, {
+			ID: id,
+			JobID,
+			Status: "pending",
+			TriggeredBy: "job-register",
+			CreateIndex: index,
+			ModifyIndex: index
+		});
+		this.touch(true, now);
+	}
+	takeJob(job, now) {
+		if (!job) {
+			const isNews = this.goneAt === void 0;
+			this.goneAt ??= now;
+			return this.touch(isNews, now);
+		}
+		const hasReturned = this.goneAt !== void 0;
+		this.goneAt = void 0;
+		return this.touch(this.noteJob(job) || hasReturned, now);
+	}
+	takeEvaluations(list, index, now) {
+		return this.touch(merge(this.evaluations, list, index, (each) => each), now);
+	}
+	takeDeployments(list, index, now) {
+		for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID);
+		return this.touch(merge(this.deployments, list, index, (each) => each), now);
+	}
+	takeAllocations(list, index, now, clockOffsetMs = 0) {
+		const { evalId, since } = this.target;
+		const changed = merge(this.allocations, list, index, (alloc, known) => {
+			const predatesUs = this.allocationsIndex === void 0 && (!evalId || alloc.CreateIndex < since);
+			return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
+		});
+		this.allocationsIndex = index;
+		return this.touch(changed, now);
+	}
+	takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
+		if (job) this.touch(this.noteJob(job), now);
+		if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now);
+		if (evaluation && isNewer(evaluation, this.evaluations)) {
+			this.evaluations.set(evaluation.ID, evaluation);
+			this.touch(true, now);
+		}
+		if (allocation && isNewer(allocation, this.allocations)) {
+			const known = this.allocations.get(allocation.ID);
+			this.allocations.set(allocation.ID, this.see({
+				...allocation,
+				JobVersion: this.versionOf(allocation, known)
+			}, known, now, now));
+			this.touch(true, now);
+		}
+	}
+	noteJob(job) {
+		if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
+		if (job.ModifyIndex <= this.job.ModifyIndex) return false;
+		this.job = job;
+		return true;
+	}
+	versionOf(alloc, known) {
+		const { job, evalId } = this.target;
+		if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt) return job.Version;
+		if (known) return known.JobVersion;
+		return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
+	}
+	see(alloc, known, now, startGuess) {
+		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= this.target.since;
+		if (alloc.ClientStatus === "failed" && wasWell && this.knownFailures !== void 0) this.knownFailures++;
+		const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
+		const upSince = Math.min(isSameRun && known.upSince || now, startGuess || now);
+		return {
+			...alloc,
+			firstSeenAt: known?.firstSeenAt ?? now,
+			upSince: isUp(alloc, this.target.job) ? upSince : void 0
+		};
+	}
+	touch(changed, now) {
+		if (changed) {
+			this.changedAt = now;
+			this.revision++;
+			this.summary = void 0;
+		}
+		return changed;
+	}
+};
+function failuresIn(summary) {
+	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
+}
+function startedAt(alloc) {
+	const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === "running");
+	return running.length === 0 ? NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? "")));
+}
+function isNewer(item, known) {
+	return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
+}
+function merge(known, list, index, see) {
+	let changed = false;
+	const listed = new Set();
+	for (const item of list) {
+		listed.add(item.ID);
+		const old = known.get(item.ID);
+		if (old && old.ModifyIndex > item.ModifyIndex) continue;
+		changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
+		known.set(item.ID, see(item, old));
+	}
+	for (const [id, old] of known) {
+		if (listed.has(id) || old.isGone || index > 1 && old.ModifyIndex > index) continue;
+		known.set(id, {
+			...old,
+			isGone: true
+		});
+		changed = true;
+	}
+	return changed;
+}
+function survey(view) {
+	const { snapshot, evaluations, since } = view;
+	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
+	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
+	const index = newest(finished)?.CreateIndex ?? 0;
+	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
+	const refusals = describePlacement(last?.FailedTGAllocs);
+	const queuedOf = ({ Name }) => Math.max(0, (last && last.ModifyIndex >= index ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
+	const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]));
+	return {
+		placements: view.groups.flatMap((group) => {
+			const own = byAllocationIndex(view.own, group, view.job);
+			const earlier = byAllocationIndex(view.earlier, group, view.job);
+			const ruling = {
+				index,
+				queued: queuedOf(group),
+				refusals,
+				hasUnseenFailure
+			};
+			const inherits = view.job.Type === "sysbatch" && own.size === 0 && index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
+			return [...new Set([
+				...nodes.keys(),
+				...own.keys(),
+				...earlier.keys()
+			])].map((nodeId) => {
+				const older = earlier.get(nodeId) ?? [];
+				const history = inherits ? older.filter((each) => each === newest(older) && hasEnded(each)) : own.get(nodeId) ?? [];
+				const node = nodes.get(nodeId);
+				return {
+					group,
+					nodeId,
+					node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
+					history,
+					...stateOf(view, group, node, history, older, ruling)
+				};
+			});
+		}),
+		queued: sum(view.groups.map(queuedOf)),
+		refusals,
+		hasUnseenFailure
+	};
+}
+function stateOf({ job, snapshot }, group, node, history, older, ruling) {
+	const last = newest(history);
+	const live = node?.Status === "down" ? void 0 : history.find(isLive);
+	const outdated = older.find(isLive);
+	const cause = last && causeOf(last)?.text;
+	const hasCrashed = last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run";
+	const crashed = {
+		state: "crashed",
+		alloc: last,
+		why: `its allocation failed: ${cause}`
+	};
+	if (job.Type === "sysbatch") {
+		const done = history.find((each) => hasSucceeded(each, job));
+		if (done) return {
+			state: "done",
+			alloc: done,
+			why: "its work is done"
+		};
+		if (hasCrashed) return crashed;
+	}
+	if (live) return {
+		state: "live",
+		alloc: live,
+		why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}`
+	};
+	const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && "it has left the cluster";
+	if (outdated && !unavailable) return {
+		state: "outdated",
+		alloc: outdated,
+		why: `it still runs version ${outdated.JobVersion}`
+	};
+	const excuse = unavailable ?? (node && whyFiltered(node, job, group));
+	if (job.Type === "sysbatch" && last) return {
+		state: "missing",
+		alloc: last,
+		why: `its work did not finish: ${excuse ?? cause}`
+	};
+	if (excuse) return {
+		state: "excluded",
+		why: excuse
+	};
+	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > ruling.index)) return {
+		state: "missing",
+		why: "the allocation of an older version has ended, and nothing replaced it"
+	};
+	const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
+	if (hasCrashed && (node || !isPassedOver)) return crashed;
+	const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === "run";
+	if (!node && !hasCrashed && !hasVanished) return {
+		state: "excluded",
+		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
+	};
+	if (isPassedOver) return {
+		state: "excluded",
+		why: "the scheduler filters it out",
+		isPresumed: true
+	};
+	return {
+		state: "missing",
+		alloc: last,
+		why: ruling.queued > 0 && ruling.refusals[0] || "it has no allocation"
+	};
+}
+function coverageOf(view, { placements, queued }) {
+	const isWell = ({ state, alloc }) => view.job.Type === "sysbatch" ? state === "done" : state === "live" && alloc !== void 0 && isUp(alloc, view.job);
+	const nodes = [...groupBy(placements, (placement) => placement.nodeId).values()].map((here) => {
+		const due = here.filter((placement) => placement.state !== "excluded");
+		const flaw = due.length > 0 ? due.find((placement) => !isWell(placement)) : here[0];
+		return {
+			node: here[0]?.node ?? "",
+			eligible: due.length > 0,
+			reason: flaw?.why
+		};
+	});
+	const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
+	return {
+		running: nodes.filter(({ reason }) => reason === void 0).length,
+		eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
+		nodes: nodes.flatMap(({ reason, ...node }) => reason === void 0 ? [] : [{
+			...node,
+			reason
+		}]).sort((a, b) => a.node < b.node ? -1 : 1)
+	};
+}
+function describeRollout({ reporter }, view, waited) {
+	const { job, deployment, snapshot } = view;
+	const facts = versionFacts(job, snapshot.target.evalId ?? view.evaluations.find((each) => each.CreateIndex === job.JobModifyIndex)?.ID);
+	if (waited.status === "submitted" || isParent(job)) return facts;
+	const hasRun = waited.status === "successful" && isBatchWork(job) && view.groups.length > 0;
+	return {
+		...facts,
+		deploymentId: deployment?.ID ?? null,
+		deploymentStatus: deployment?.Status ?? null,
+		rolledBackTo: waited.rolledBackTo ?? null,
+		exitCode: hasRun ? 0 : (waited.culprit && causeOf(waited.culprit)?.exitCode) ?? null,
+		...runsOnEveryNode(job) && { coverage: reportCoverage(reporter, view, waited.status) }
+	};
+}
+function reportCoverage(reporter, view, status) {
+	const found = survey(view);
+	const coverage = coverageOf(view, found);
+	const others = coverage.nodes.map(({ node, reason }) => `not on ${node}: ${reason}`);
+	const tally = `Coverage: ${view.job.Type === "system" ? "running" : "done"} on ${coverage.running} of ${count(coverage.eligible, "eligible node")}`;
+	reporter.details(view.snapshot.nodes ? tally : `${tally} (listing the other nodes takes node:read)`, some(others, 50, "\n"));
+	const idle = view.groups.filter((group) => found.placements.every((placement) => placement.group !== group || placement.state === "excluded"));
+	if (status === "successful") for (const { Name } of idle) reporter.warning(`Group "${Name}" has no eligible node, and runs nowhere.`);
+	return {
+		...coverage,
+		nodes: coverage.nodes.map((each) => ({
+			...each,
+			reason: reporter.clean(each.reason)
+		}))
+	};
+}
+const GRACE_MS = {
+	seen: 2e3,
+	unseen: 1e4
+};
+const EVALUATING = {
+	status: "waiting",
+	reason: "waiting for the scheduler"
+};
+function failure(culprit, remark) {
+	return {
+		status: "failed",
+		reason: [blame(culprit), remark].filter(Boolean).join(", "),
+		culprit
+	};
+}
+function crashesIn(slot, { since }) {
+	return slot.filter((each) => each.ClientStatus === "failed" && each.CreateIndex >= since).length;
+}
+function awaitPlacement(view, down, final) {
+	if (view.obstacles.length > 0) return {
+		status: "waiting",
+		reason: view.obstacles.join("; ")
+	};
+	const reason = down ? `waiting for a replacement: ${blame(down)}` : "waiting for the allocations to appear";
+	if (!view.isQuiet) return down || !view.isEvaluating ? {
+		status: "waiting",
+		reason
+	} : EVALUATING;
+	if (hasUnlistedAllocations(view)) return {
+		status: "waiting",
+		reason,
+		isDoubtful: true
+	};
+	const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
+	return view.now < until ? {
+		status: "waiting",
+		reason,
+		until,
+		isDoubtful: true
+	} : final;
+}
+function worstOf(verdicts) {
+	const final = verdicts.find((each) => each && each.status !== "waiting");
+	const waits = verdicts.filter((each) => each?.status === "waiting");
+	if (final || waits.length === 0) return final;
+	let until = Number.POSITIVE_INFINITY;
+	for (const wait of waits) until = Math.min(until, wait.until ?? until);
+	return {
+		status: "waiting",
+		reason: [...new Set(waits.map((each) => each.reason))].slice(0, 3).join("; "),
+		until,
+		isDoubtful: waits.some((each) => each.isDoubtful)
+	};
+}
+function judgeBatch(view) {
+	const { job, groups, own } = view;
+	const isDone = (slot) => slot.some((each) => hasSucceeded(each, job));
+	const slots = groups.map((group) => ({
+		wanted: countOf(group),
+		all: [...byAllocationIndex(own, group, job).values()]
+	}));
+	const wanted = sum(slots.map((each) => each.wanted));
+	const done = sum(slots.map((each) => Math.min(each.wanted, each.all.filter(isDone).length)));
+	const isEarlierResult = ranBefore(own, view);
+	if (wanted === 0 && view.isEvaluating) return EVALUATING;
+	if (done === wanted) return {
+		status: "successful",
+		reason: wanted === 0 ? `version ${job.Version} has a count of 0, and nothing runs` : `${done} of ${count(wanted, "allocation")} exited 0`,
+		isEarlierResult
+	};
+	const open = slots.flatMap((each) => each.all).filter((slot) => !isDone(slot)).flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
+	const spent = open.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, job));
+	const live = open.filter(isLive);
+	if (spent) return {
+		...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : void 0),
+		isEarlierResult
+	};
+	const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === "running").length} running`;
+	if (done + live.length >= wanted) {
+		const slow = live.find(causeOf);
+		return {
+			status: "waiting",
+			reason: slow ? `${tally}; ${blame(slow)}` : tally
+		};
+	}
+	const down = newest(open.filter((each) => !isLive(each)));
+	if (!down || down.isGone && down.ClientStatus !== "failed") {
+		const reason = `${wanted - done - live.length} of ${count(wanted, "allocation")} left no trace of an outcome`;
+		const refused = newest(view.evaluations);
+		return awaitPlacement(view, void 0, refused?.Status === "failed" ? {
+			status: "failed",
+			reason: `the scheduler gave up: ${refused.StatusDescription}`
+		} : {
+			status: "unknown",
+			reason
+		});
+	}
+	if (down.isGone) return {
+		status: "waiting",
+		reason: `waiting for a replacement: ${blame(down)}`,
+		isDoubtful: true
+	};
+	return awaitPlacement(view, down, {
+		...failure(down, "and no replacement is coming"),
+		isEarlierResult
+	});
+}
+function ranBefore(allocations, { since }) {
+	return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
+}
+function deploymentFailure(view) {
+	const { deployment, isHistory } = view;
+	if (deployment?.Status !== "failed" || isHistory) return void 0;
+	const culprit = worstAllocation(view);
+	const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
+	const isReverted = source !== void 0 && !/not rolling back/.test(deployment.StatusDescription);
+	const cause = culprit ? [blame(culprit)] : view.obstacles;
+	return {
+		status: "failed",
+		reason: [`deployment ${shortId(deployment.ID)}: ${deployment.StatusDescription}`, ...cause].join("; "),
+		culprit,
+		rolledBackTo: isReverted ? Number(source) : void 0
+	};
+}
+function judgeActiveDeployment(view) {
+	const { deployment } = view;
+	if (!deployment || deployment.isGone || hasFinished(deployment)) return void 0;
+	const groups = [...groupsIn(deployment).values()];
+	const total = (field) => sum(groups.map(field));
+	const held = groups.filter(awaitsPromotion);
+	const wanted = total((group) => awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal);
+	const [placed, healthy, unhealthy] = [
+		total((g) => g.PlacedAllocs),
+		total((g) => g.HealthyAllocs),
+		total((g) => g.UnhealthyAllocs)
+	];
+	const name = `deployment ${shortId(deployment.ID)}`;
+	const fit = new Set(view.own.filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== void 0).map((each) => each.ID));
+	const isReady = (group) => awaitsPromotion(group) ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries : group.HealthyAllocs >= group.DesiredTotal;
+	if (deployment.Status === "running" && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
+		const canaries = sum(held.map((group) => group.DesiredCanaries));
+		return {
+			status: "awaiting-promotion",
+			reason: `${canaries === 1 ? "the canary is healthy and waits" : `${canaries} canaries are healthy and wait`} for promotion in ${name}`
+		};
+	}
+	const culprit = worstAllocation(view);
+	const counts = `${healthy} of ${wanted} ${held.length > 0 ? "healthy before promotion" : "healthy"}, ${placed} placed`;
+	const reason = [
+		`${name}${deployment.Status === "running" ? "" : ` is ${deployment.Status}`}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ""}`,
+		...view.obstacles,
+		...culprit ? [blame(culprit)] : []
+	];
+	const on = ["deployments"];
+	if (unhealthy > 0 || wanted > 0 && healthy >= wanted) on.push("allocations");
+	if (placed === 0 || view.obstacles.length > 0 || view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === "pending" && !each.isGone)) on.push("evaluations");
+	return {
+		status: "waiting",
+		reason: reason.join("; "),
+		on
+	};
+}
+const DEFAULTS = {
+	MinHealthyTime: 1e4 * NANOS_PER_MS,
+	HealthyDeadline: 3e5 * NANOS_PER_MS
+};
+function hasHealthyMark(alloc, { deployment }) {
+	const isAsFound = restartsOf(alloc) === 0 || deployment?.Status === "successful" && alloc.ModifyIndex <= deployment.ModifyIndex;
+	return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== void 0 && isAsFound;
+}
+function judgeHealth(alloc, group, view) {
+	if (hasHealthyMark(alloc, view)) return void 0;
+	const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS;
+	const mark = alloc.DeploymentStatus?.Healthy;
+	const hasRolledOut = view.deployment?.Status === "successful" || view.job.Stable && !view.snapshot.target.evalId;
+	const needsMark = view.isNew && view.job.Type === "service" && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
+	if (mark === false && (needsMark || alloc.upSince === void 0 || needsMoreThanRunning(group))) return failure(alloc, "and Nomad has marked it unhealthy");
+	if (needsMark && mark !== true) return {
+		status: "waiting",
+		reason: "waiting for the deployment"
+	};
+	const windowMs = MinHealthyTime / NANOS_PER_MS;
+	if (alloc.upSince !== void 0) {
+		const until = alloc.upSince + windowMs;
+		const reason = `watching that group "${group.Name}" stays up for ${formatDuration(windowMs)}`;
+		return view.now < until ? {
+			status: "waiting",
+			reason,
+			until
+		} : void 0;
+	}
+	const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS;
+	const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : void 0;
+	if (until !== void 0 && view.now >= until) return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`);
+	return {
+		status: "waiting",
+		reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`,
+		until
+	};
+}
+function needsMoreThanRunning(group) {
+	const kind = group.Update?.HealthCheck ?? "checks";
+	const services = [group, ...group.Tasks ?? []].flatMap((each) => each.Services ?? []);
+	return kind === "manual" || kind === "checks" && services.some((service) => service.Checks?.length);
+}
+function judgeService(view) {
+	const { deployment, groups, job } = view;
+	const active = judgeActiveDeployment(view);
+	if (active) {
+		const covered = groupsIn(deployment);
+		const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)));
+		if (others?.status !== "waiting") return others ?? active;
+		return active.status === "waiting" ? {
+			...others,
+			reason: active.reason
+		} : others;
+	}
+	const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)]);
+	const hasRolledOut = deployment?.Status === "successful";
+	const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
+	if (pending?.status === "waiting" && isAhead) return {
+		...pending,
+		on: ["allocations"]
+	};
+	if (pending) return pending;
+	const live = view.own.filter(isLive);
+	const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => hasHealthyMark(each, view));
+	if (view.isEvaluating && !isProven) return EVALUATING;
+	const wanted = sum(groups.map(countOf));
+	const state = wanted === 0 ? "has a count of 0, and nothing runs" : `is healthy: ${wanted} of ${count(wanted, "allocation")} running`;
+	return {
+		status: "successful",
+		reason: `version ${job.Version} ${state}`,
+		isProven
+	};
+}
+function judgeGroup(group, view) {
+	const slots = [...byAllocationIndex(view.own, group, view.job).values()];
+	const live = slots.flat().filter(isLive);
+	const health = live.map((alloc) => judgeHealth(alloc, group, view));
+	if (live.length >= countOf(group)) return worstOf(health);
+	const vacant = slots.filter((slot) => !slot.some(isLive));
+	const down = vacant.flatMap((slot) => newest(slot) ?? []);
+	const culprit = newest(down.filter((each) => each.ClientStatus === "failed")) ?? newest(down);
+	const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), "allocation")}`;
+	const giveUp = (why) => culprit ? failure(culprit, `and ${why}`) : {
+		status: "failed",
+		reason: `${shortfall}, and ${why}`
+	};
+	if (!view.isEvaluating) {
+		if (isFrozen(view)) return giveUp(FROZEN);
+		const spent = down.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, view.job));
+		if (spent) return failure(spent, "and its reschedule policy allows no replacement");
+	}
+	if (vacant.some((slot) => crashesIn(slot, view) >= 3)) return giveUp(`it has crashed 3 times`);
+	return worstOf([awaitPlacement(view, culprit, giveUp("no replacement is coming")), ...health]);
+}
+function judgeLeftovers(view) {
+	const leftovers = view.earlier.filter(isLive).length;
+	if (leftovers === 0) return void 0;
+	const reason = `an older version still runs in ${count(leftovers, "allocation")}`;
+	if (view.isEvaluating) return EVALUATING;
+	return isFrozen(view) ? {
+		status: "failed",
+		reason: `${reason}, and ${FROZEN}`
+	} : {
+		status: "waiting",
+		reason
+	};
+}
+const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
+function isFrozen({ deployment }) {
+	return deployment?.Status === "failed" && !deployment.isGone;
+}
+function judgeStop({ snapshot, job, isEvaluating }) {
+	const current = snapshot.job;
+	if (!current.Stop && current.JobModifyIndex > job.JobModifyIndex) return {
+		status: "superseded",
+		reason: `someone registered version ${current.Version} before the job had stopped`
+	};
+	const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
+	if (left.length > 0) return {
+		status: "waiting",
+		reason: `waiting for ${count(left.length, "allocation")} to end: ${some(left.map(nameOf$1), 3, ", ")}`
+	};
+	return isEvaluating ? EVALUATING : {
+		status: "successful",
+		reason: "the job is stopped, and its allocations have ended"
+	};
+}
+const STREAM_LAG_MS = 8e3;
+function judgeSuccession(view) {
+	const { snapshot, job, deployment, isHistory } = view;
+	const current = snapshot.job;
+	const isReplaced = current.JobModifyIndex > job.JobModifyIndex;
+	const isReborn = current.CreateIndex !== job.CreateIndex;
+	const culprit = worstAllocation(view);
+	const trouble = culprit ? `; ${blame(culprit)}` : "";
+	const stopped = {
+		status: "failed",
+		reason: `someone stopped the job${trouble}`,
+		culprit
+	};
+	const source = isReborn ? void 0 : autoRevertSource(snapshot.versions, job.Version + 1);
+	if (source !== void 0) return {
+		status: "failed",
+		reason: `version ${job.Version} failed, and Nomad reverted to version ${source}${trouble}`,
+		culprit,
+		rolledBackTo: source
+	};
+	if (current.Stop) return stopped;
+	if (isReborn) return {
+		status: "superseded",
+		reason: "someone purged the job and registered it anew"
+	};
+	if (isReplaced) {
+		const covered = groupsIn(deployment);
+		return job.Type === "service" && deployment?.Status === "successful" && !isHistory && view.groups.every((each) => covered.has(each.Name)) ? {
+			status: "successful",
+			reason: `version ${job.Version} rolled out healthy, and version ${current.Version} has since replaced it`
+		} : {
+			status: "superseded",
+			reason: `version ${current.Version} replaced version ${job.Version} before it finished`
+		};
+	}
+	if (snapshot.goneAt !== void 0) {
+		if (snapshot.wasStopped || !isBatchWork(job)) return stopped;
+		const until = snapshot.goneAt + STREAM_LAG_MS;
+		if (snapshot.stream !== "none" && view.now < until) return {
+			status: "waiting",
+			reason: "Nomad has collected the job; waiting for its last events",
+			until
+		};
+		if (snapshot.stream === "whole" && culprit?.ClientStatus === "failed") return {
+			status: "failed",
+			reason: blame(culprit),
+			culprit
+		};
+		return {
+			status: "unknown",
+			reason: `the job was collected or purged before its outcome could be read${trouble}`,
+			culprit
+		};
+	}
+	if (deployment?.Status === "cancelled" && !isHistory) return {
+		status: "superseded",
+		reason: deployment.StatusDescription
+	};
+}
+function judgeSystem(view) {
+	const found = survey(view);
+	const where = (state) => found.placements.filter((placement) => placement.state === state);
+	const { running, eligible } = coverageOf(view, found);
+	const tally = `running on ${running} of ${count(eligible, "eligible node")}`;
+	const active = judgeActiveDeployment(view);
+	if (active && active.status !== "waiting" && found.queued === 0) return active;
+	for (const { alloc, history } of where("crashed")) {
+		if (!alloc) continue;
+		if (crashesIn(history, view) >= 3) return failure(alloc, `and it has crashed 3 times there; ${tally}`);
+		if (!view.snapshot.reevaluates && !view.isEvaluating && !active) return failure(alloc, `and nothing replaces it; ${tally}`);
+	}
+	const health = active ? void 0 : worstOf(where("live").map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)));
+	if (health && health.status !== "waiting") return health;
+	const outdated = where("outdated").length;
+	const lacks = lacking(view, found);
+	const stall = !active && !health && view.isQuiet ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
+	const reasons = [...lacks, ...outdated > 0 ? [`an older version still runs on ${count(outdated, "node")}${stall}`] : []];
+	const waiting = {
+		status: "waiting",
+		reason: [
+			tally,
+			some(reasons),
+			active?.reason ?? health?.reason
+		].filter(Boolean).join("; "),
+		until: health?.until,
+		isDoubtful: reasons.length > 0,
+		needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating
+	};
+	if (view.isEvaluating) {
+		const reason = where("crashed").length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
+		return eligible === 0 ? EVALUATING : {
+			...waiting,
+			reason,
+			isDoubtful: false
+		};
+	}
+	if (active || health || reasons.length > 0) return waiting;
+	return withoutTargets(view, found) ?? {
+		status: "successful",
+		reason: `version ${view.job.Version} is healthy: ${tally}`
+	};
+}
+function judgeSysbatch(view) {
+	const { snapshot } = view;
+	const found = survey(view);
+	const due = found.placements.filter((placement) => placement.state !== "excluded");
+	const isEarlierResult = ranBefore(due.flatMap((placement) => placement.alloc ?? []), view);
+	const crashed = due.find((placement) => placement.state === "crashed")?.alloc;
+	if (crashed) return {
+		...failure(crashed),
+		isEarlierResult
+	};
+	if (view.isEvaluating) return EVALUATING;
+	const { running, eligible } = coverageOf(view, found);
+	const tally = `done on ${running} of ${count(eligible, "eligible node")}`;
+	const lacks = lacking(view, found);
+	const reason = [tally, some(lacks)].filter(Boolean).join("; ");
+	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) return {
+		status: "waiting",
+		reason,
+		isDoubtful: true
+	};
+	if (found.hasUnseenFailure) return {
+		status: "failed",
+		reason: `${tally}; an allocation failed, and Nomad has collected it`
+	};
+	if (lacks.length > 0) {
+		const down = due.find((placement) => placement.state === "missing")?.alloc;
+		return awaitPlacement(view, down, {
+			status: down && !down.isGone ? "failed" : "unknown",
+			reason,
+			culprit: down
+		});
+	}
+	const isComplete = snapshot.stream === "whole" || snapshot.nodes && !found.placements.some((placement) => placement.isPresumed);
+	if (snapshot.goneAt !== void 0 && (!isComplete || due.length === 0)) return {
+		status: "waiting",
+		reason
+	};
+	return withoutTargets(view, found) ?? {
+		status: "successful",
+		reason: `the work exited 0: ${tally}`,
+		isEarlierResult
+	};
+}
+function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
+	const last = newest(view.evaluations);
+	return [
+		...queued > 0 ? refusals.length > 0 ? refusals : [`${count(queued, "placement")} waiting for capacity`] : [],
+		...placements.flatMap(({ state, alloc, node, why }) => {
+			if (state === "crashed" && alloc) return [blame(alloc)];
+			return state === "missing" && queued === 0 ? [`${node}: ${why}`] : [];
+		}),
+		...hasUnseenFailure && !view.snapshot.nodes ? ["an allocation failed, and Nomad has collected it"] : [],
+		...last?.Status === "failed" ? [`the scheduler gave up: ${last.StatusDescription}`] : []
+	];
+}
+function withoutTargets(view, { placements, refusals }) {
+	if (placements.some((placement) => placement.state !== "excluded")) return void 0;
+	if (view.groups.length === 0) return {
+		status: "successful",
+		reason: `version ${view.job.Version} has a count of 0, and nothing runs`
+	};
+	const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`);
+	const final = {
+		status: "failed",
+		reason: ["the job has no eligible node", some(excuses)].filter(Boolean).join(": ")
+	};
+	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
+}
+const BY_TYPE = {
+	service: judgeService,
+	system: judgeSystem,
+	batch: judgeBatch,
+	sysbatch: judgeSysbatch
+};
+function verdict(snapshot, now) {
+	const view = viewOf(snapshot, now);
+	const { job } = view;
+	if (snapshot.target.goal === "stop") return judgeStop(view);
+	if (isParent(job)) {
+		const reason = `version ${job.Version} is registered, and runs ${job.ParameterizedJob ? "when it is dispatched" : "on its schedule"}`;
+		return judgeSuccession(view) ?? {
+			status: "scheduled",
+			reason,
+			isProven: true
+		};
+	}
+	const judge = BY_TYPE[job.Type];
+	if (!judge) return {
+		status: "unknown",
+		reason: `there is no rule for jobs of type "${job.Type}"`
+	};
+	if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view);
+	const outcome = judge(view);
+	return outcome.status === "successful" || outcome.status === "failed" && outcome.culprit?.ClientStatus === "failed" ? outcome : judgeSuccession(view) ?? outcome;
+}
+const ALLOWANCES = {
+	deployments: {
+		burst: 6,
+		perSecond: 1.5,
+		leisureMs: 15e3
+	},
+	allocations: {
+		burst: 4,
+		perSecond: 1,
+		leisureMs: 3e3
+	},
+	evaluations: {
+		burst: 3,
+		perSecond: 1,
+		leisureMs: 15e3
+	},
+	job: {
+		burst: 2,
+		perSecond: .25,
+		leisureMs: 15e3
+	}
+};
+const LONGEST_IDLE_PAUSE_MS = 5e3;
+const HELD_MS = 900;
+const LARGE_LIST = 2500;
+var Pace = class {
+	allowance;
+	restedAt = 0;
+	repliedAt;
+	size = 0;
+	falseAlarms = 0;
+	isUrgent = false;
+	hasPass = false;
+	constructor(part, now) {
+		this.allowance = ALLOWANCES[part];
+		this.repliedAt = now;
+	}
+	dueAt() {
+		const { burst, leisureMs } = this.allowance;
+		if (this.hasPass) return 0;
+		const rested = this.restedAt - (burst - 1) * this.costMs();
+		const idle = this.repliedAt + this.idlePauseMs();
+		return Math.max(rested, idle, this.isUrgent ? 0 : this.repliedAt + leisureMs * this.weight());
+	}
+	asked(now) {
+		this.hasPass = false;
+		this.restedAt = Math.max(this.restedAt, now) + this.costMs();
+	}
+	replied(now, reply) {
+		this.repliedAt = now;
+		this.size = reply.size;
+		this.falseAlarms = reply.changed || reply.tookMs > HELD_MS ? 0 : this.falseAlarms + 1;
+	}
+	urge(isUrgent) {
+		if (isUrgent && !this.isUrgent) this.hasPass = true;
+		this.isUrgent = isUrgent;
+	}
+	resetBackoff() {
+		this.falseAlarms = 0;
+	}
+	idlePauseMs() {
+		const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1);
+		return this.falseAlarms === 0 || isSecondOfPair ? 0 : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1));
+	}
+	costMs() {
+		return 1e3 / this.allowance.perSecond * this.weight();
+	}
+	weight() {
+		return 1 + this.size / LARGE_LIST;
+	}
+};
+const DETAIL_LIMIT = 50;
+var Feeds = class {
+	news = new Notifier();
+	snapshot;
+	nodes;
+	parts;
+	indexes = new Map();
+	paces = new Map();
+	repacing = new Notifier();
+	evaluationChanges = 0;
+	constructor(snapshot, nodes) {
+		const { job, goal } = snapshot.target;
+		this.snapshot = snapshot;
+		this.nodes = nodes;
+		this.parts = [
+			"job",
+			"allocations",
+			"evaluations"
+		];
+		if (goal === "run" && !isBatchWork(job)) this.parts.push("deployments");
+		this.indexes.set("job", job.ModifyIndex);
+	}
+	async open(api) {
+		await Promise.all(this.parts.filter((part) => part !== "job").map((part) => this.read(api, part)));
+	}
+	async refresh(api) {
+		const { snapshot } = this;
+		const { job, goal } = snapshot.target;
+		const before = this.evaluationChanges;
+		await this.read(api, "allocations");
+		const [summary, nodes] = await Promise.all([
+			goal === "run" ? api.summary(job.ID) : void 0,
+			goal === "run" && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : void 0,
+			...this.parts.filter((part) => part !== "allocations").map((part) => this.read(api, part))
+		]);
+		if (snapshot.job.Version > job.Version && snapshot.goneAt === void 0) snapshot.versions = await api.versions(job.ID);
+		snapshot.nodes = nodes;
+		snapshot.summary = summary?.value ?? void 0;
+		return before === this.evaluationChanges;
+	}
+	follow(api) {
+		return Promise.all(this.parts.map((part) => this.followPart(api, part)));
+	}
+	urge(parts = this.parts) {
+		for (const part of this.parts) this.paceOf(part).urge(parts.includes(part));
+		this.repacing.notify();
+	}
+	async followPart(api, part) {
+		const pace = this.paceOf(part);
+		for (;;) {
+			while (pace.dueAt() > Date.now()) await this.repacing.wait(pace.dueAt() - Date.now(), api.signal);
+			const began = Date.now();
+			pace.asked(began);
+			const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0));
+			pace.replied(Date.now(), {
+				tookMs: Date.now() - began,
+				changed,
+				size
+			});
+		}
+	}
+	async read(api, part, after = 0) {
+		const { index, changed, size } = await this.take(api, part, after);
+		this.indexes.set(part, index);
+		if (changed) {
+			if (part === "evaluations") this.evaluationChanges++;
+			for (const pace of this.paces.values()) pace.resetBackoff();
+			this.repacing.notify();
+			this.news.notify();
+		}
+		return {
+			changed,
+			size
+		};
+	}
+	async take(api, part, after) {
+		const { snapshot } = this;
+		const id = snapshot.target.job.ID;
+		switch (part) {
+			case "job": {
+				const { value, index } = await api.job(id, after);
+				return {
+					index,
+					size: Number(value !== null),
+					changed: snapshot.takeJob(value, Date.now())
+				};
+			}
+			case "evaluations": {
+				const { value, index } = await api.evaluations(id, after);
+				return {
+					index,
+					size: value.length,
+					changed: snapshot.takeEvaluations(value, index, Date.now())
+				};
+			}
+			case "deployments": {
+				const { value, index } = await api.deployments(id, after);
+				return {
+					index,
+					size: value.length,
+					changed: snapshot.takeDeployments(value, index, Date.now())
+				};
+			}
+			case "allocations": {
+				const { value, index } = await api.allocations(id, after);
+				const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs);
+				return {
+					index,
+					size: value.length,
+					changed
+				};
+			}
+		}
+	}
+	paceOf(part) {
+		const pace = this.paces.get(part) ?? new Pace(part, Date.now());
+		this.paces.set(part, pace);
+		return pace;
+	}
+};
+async function readNodes(api, snapshot, directory, limit) {
+	const { job } = snapshot.target;
+	const nodes = await directory.list(api);
+	const placed = [...snapshot.allocations.values()].filter((each) => isLive(each) || isBatchWork(job) && each.JobVersion === job.Version);
+	const placements = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`));
+	const isBare = (node) => !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !placements.has(`${node.ID} ${Name}`));
+	return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit));
+}
+const DEBOUNCE_MS = 120;
+const HEARTBEAT_MS = 6e4;
+var Progress = class {
+	reason;
+	reporter;
+	shown;
+	debounce;
+	heartbeat;
+	constructor(reporter) {
+		this.reporter = reporter;
+	}
+	report(reason) {
+		this.reason = reason;
+		this.debounce ??= setTimeout(() => this.show(), DEBOUNCE_MS).unref();
+	}
+	pause() {
+		clearTimeout(this.debounce);
+		clearInterval(this.heartbeat);
+		this.debounce = void 0;
+		this.shown = void 0;
+		this.reporter.waiting(void 0);
+	}
+	show() {
+		const { reason, reporter } = this;
+		this.debounce = void 0;
+		if (reason === void 0 || reason === this.shown) return;
+		this.shown = reason;
+		reporter.progress(reason);
+		reporter.waiting(reason);
+		clearInterval(this.heartbeat);
+		const repeat = () => reporter.info(`${timeStamp(reporter.elapsedMs)} no change: ${reason}`);
+		this.heartbeat = setInterval(repeat, HEARTBEAT_MS).unref();
+	}
+};
+const DOUBT_MS = {
+	first: 500,
+	longest: 15e3
+};
+const IDLE_MS = 6e4;
+var Watch = class {
+	snapshot;
+	feeds;
+	progress;
+	options;
+	rule = verdict;
+	isOpen = false;
+	lookedAt = 0;
+	judged = 0;
+	evaluateAt;
+	constructor(target, options) {
+		const { stream, reevaluateMs } = options;
+		this.snapshot = new Snapshot(target, Date.now());
+		this.snapshot.reevaluates = reevaluateMs > 0;
+		this.feeds = new Feeds(this.snapshot, options.nodes);
+		this.options = options;
+		this.progress = new Progress(options.reporter);
+		this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0;
+		stream?.listen(target.job.ID, (event) => {
+			this.snapshot.takeEvent(event, Date.now());
+			this.feeds.news.notify();
+		});
+	}
+	get view() {
+		return viewOf(this.snapshot, Date.now());
+	}
+	get waitingFor() {
+		return this.progress.reason;
+	}
+	async finish(api, rule = verdict) {
+		this.rule = rule;
+		const controller = linked(api.signal);
+		const inner = api.until(controller.signal);
+		try {
+			if (this.isOpen) await this.look(inner);
+			else await this.feeds.open(inner);
+			this.isOpen = true;
+			for (let round = 0;; round++) {
+				const current = await this.judge(inner);
+				this.options.onChange?.(this.view);
+				if (current.status !== "waiting") return current;
+				this.progress.report(current.reason);
+				this.feeds.urge(current.on);
+				if (round === 0) this.feeds.follow(inner).catch((error) => controller.abort(error));
+				if (this.snapshot.revision !== this.judged) continue;
+				await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal);
+			}
+		} finally {
+			this.progress.pause();
+			controller.abort(DONE);
+		}
+	}
+	async look(api) {
+		for (;;) {
+			const began = Date.now();
+			const fits = await this.feeds.refresh(api);
+			this.lookedAt = Date.now();
+			const current = this.verdictAt(began);
+			if (fits || current.status === "waiting" || current.isProven) return current;
+		}
+	}
+	async judge(api) {
+		const first = this.verdictAt(Date.now());
+		if (!(first.status === "waiting" ? Date.now() >= this.lookAt(first) : !first.isProven)) return first;
+		const second = await this.look(api);
+		if (second.status !== "waiting" || Date.now() < this.evaluationAt(second)) return second;
+		await this.evaluate(api, second);
+		return this.judge(api);
+	}
+	verdictAt(now) {
+		this.snapshot.stream = this.options.stream?.state ?? "none";
+		this.judged = this.snapshot.revision;
+		return this.rule(this.snapshot, now);
+	}
+	async evaluate(api, { reason }) {
+		const { snapshot, options } = this;
+		this.evaluateAt = Date.now() + options.reevaluateMs;
+		options.reporter.progress(`evaluating the job again: ${reason}`);
+		const failures = failuresIn(snapshot.summary);
+		try {
+			const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID);
+			snapshot.knownFailures = failures;
+			snapshot.expect(EvalID, EvalCreateIndex, Date.now());
+		} catch (error) {
+			if (!(error instanceof NomadError)) throw error;
+			snapshot.reevaluates = false;
+			options.reporter.warning(messageOf(error));
+		}
+	}
+	wakeAt(waiting) {
+		return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY);
+	}
+	lookAt(waiting) {
+		const from = Math.max(this.lookedAt, this.snapshot.changedAt);
+		const pause = Math.min(DOUBT_MS.longest, Math.max(DOUBT_MS.first, from - this.snapshot.changedAt));
+		return Math.min(waiting.isDoubtful ? from + pause : Number.POSITIVE_INFINITY, this.evaluationAt(waiting));
+	}
+	evaluationAt({ needsEvaluation }) {
+		return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY;
+	}
+};
+const LAST_READ_MS = 700;
+function openWatch({ step, reporter }, target, options) {
+	const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs;
+	return new Watch(target, {
+		...options,
+		reevaluateMs,
+		nodes: step.nodes,
+		consul: step.consul,
+		reporter
+	});
+}
+function targetOf({ job, index, evalId }, failuresBefore) {
+	return {
+		job,
+		goal: "run",
+		since: index,
+		evalId,
+		failuresBefore
+	};
+}
+async function waitForVerdict(context, watch) {
+	try {
+		return resultOf(await watch.finish(context.api));
+	} catch (error) {
+		if (!(error instanceof Interruption) || error.status !== "timed-out") return cutShort(context, watch, error);
+		const last = await graceApi(context).briefly((brief) => watch.look(brief), LAST_READ_MS).catch(() => void 0);
+		return last && last.status !== "waiting" ? resultOf(last) : cutShort(context, watch, error, last?.reason);
+	}
+}
+function cutShort({ api }, watch, error, awaited = watch.waitingFor) {
+	if (!(error instanceof Interruption)) return {
+		status: "failed",
+		cause: "lost-contact",
+		reason: endingOf(error, api, "waiting").reason,
+		isUnderWay: true
+	};
+	return {
+		status: error.status,
+		cause: causeOfInterruption(error),
+		reason: `${error.message}: ${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`,
+		isUnderWay: true,
+		culprit: worstAllocation(watch.view)
+	};
+}
+function resultOf({ status, reason, culprit, rolledBackTo, isEarlierResult }) {
+	return {
+		status,
+		reason,
+		cause: isGreen(status) ? void 0 : "rollout",
+		culprit,
+		rolledBackTo,
+		isEarlierResult
+	};
+}
+async function rollOut(context, target, options, { stream, logs } = {}) {
+	const { api, reporter } = context;
+	const { reevaluateMs, failFast } = options;
+	const troubles = new Troubles({
+		api,
+		reporter,
+		logLines: options.logLines,
+		failFast
+	});
+	const onChange = (view) => {
+		troubles.notice(view);
+		logs?.notice(view);
+	};
+	const watch = openWatch(context, target, {
+		reevaluateMs,
+		stream,
+		onChange
+	});
+	const waited = await waitAndPromote(context, watch, options);
+	const hasShownLogs = await logs?.drain(graceApi(context));
+	const { view } = watch;
+	const facts = describeRollout(context, view, waited);
+	const isExplained = isGreen(waited.status) || waited.status === "superseded";
+	const withLogs = !hasShownLogs && waited.status !== "cancelled";
+	const [inventory] = await Promise.all([readInventory(context, view, waited.status, options), troubles.finish(graceApi(context), isExplained ? void 0 : {
+		view,
+		culprit: waited.culprit,
+		withLogs
+	})]);
+	const { status, cause, reason, isUnderWay } = (isGreen(waited.status) ? await probeAddress(context, view.job, inventory, options.addresses) : void 0) ?? waited;
+	if (status === "awaiting-promotion") context.reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`);
+	if (waited.isEarlierResult) context.reporter.notice("The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.");
+	return {
+		status,
+		cause,
+		reason,
+		isUnderWay,
+		facts: {
+			...facts,
+			...inventory?.facts
+		}
+	};
+}
+async function waitAndPromote(context, watch, { promote, detach }) {
+	for (;;) {
+		const waited = await waitForVerdict(context, watch);
+		const { deployment, job } = watch.view;
+		if (waited.status !== "awaiting-promotion" || !promote || !deployment) return waited;
+		if (context.step.isDryRun) return {
+			...waited,
+			reason: `dry run: ${waited.reason}, and would be promoted`
+		};
+		try {
+			context.api.signal.throwIfAborted();
+			context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`);
+			await promoteDeployment(context.api, job.ID, deployment);
+		} catch (error) {
+			return cutShort(context, watch, error, waited.reason);
+		}
+		if (detach) return {
+			status: "submitted",
+			reason: "the canaries are promoted"
+		};
+	}
+}
+async function rollBackIfNeeded(context, outcome, options) {
+	const { journal, cancellation } = context.step;
+	const receipt = journal.receiptOf(context.ref);
+	if (!receipt || !options) return outcome;
+	if (outcome.cause === "cancelled" && journal.isDurable) return {
+		...outcome,
+		rollback: { kind: "deferred" }
+	};
+	const isNeeded = [
+		"failed",
+		"timed-out",
+		"cancelled"
+	].includes(outcome.status);
+	const signal = outcome.cause === "cancelled" ? linked().signal : cancellation;
+	const rollback = isNeeded ? await rollBack(context, receipt, options, signal) : void 0;
+	if (!rollback || !cancellation.aborted) journal.close(context.ref);
+	return {
+		...outcome,
+		rollback
+	};
+}
+async function rollBack(outer, receipt, { timeoutMs, promote, reevaluateMs }, cancellation) {
+	const deadline = startDeadline(timeoutMs, cancellation);
+	const context = {
+		...outer,
+		deadline,
+		api: outer.api.until(deadline.signal)
+	};
+	try {
+		const start = await startRevert(context, receipt).catch((error) => error instanceof OutcomeError ? startRevert(context, receipt) : Promise.reject(error));
+		if (start.kind === "skipped") return start;
+		const ending = await waitAndPromote(context, openWatch(context, start.target, { reevaluateMs }), {
+			promote,
+			detach: false
+		});
+		const { version } = start;
+		return ending.status === "successful" ? {
+			kind: "restored",
+			version
+		} : {
+			kind: "unfinished",
+			version,
+			ending
+		};
+	} catch (error) {
+		return {
+			kind: "failed",
+			reason: endingOf(error, context.api, "rolling back").reason
+		};
+	} finally {
+		deadline.end();
+	}
+}
+async function startRevert({ api, ref, reporter }, { after }) {
+	const skip = (reason) => ({
+		kind: "skipped",
+		reason
+	});
+	const versions = await api.versions(ref.id);
+	const [current] = versions;
+	const ours = await findOurs(api, versions, after);
+	if (!current || !ours) return skip("index" in after ? "the job or its version is gone" : "nothing was registered");
+	if (current !== ours) {
+		const version = current.Version === ours.Version + 1 ? autoRevertSource(versions, current.Version) : void 0;
+		if (version === void 0) return skip(`version ${current.Version} is newer than this step's, and stays`);
+		reporter.progress(`Nomad is reverting to version ${version} by itself`);
+		return {
+			kind: "reverting",
+			version,
+			target: {
+				job: current,
+				goal: "run",
+				since: current.JobModifyIndex
+			}
+		};
+	}
+	if (current.Stop) return skip("the job is stopped");
+	const stable = lastStableBefore(versions, ours.Version);
+	if (!stable) return skip("there is no earlier stable version to return to");
+	reporter.progress(`rolling back to version ${stable.Version}`);
+	return {
+		kind: "reverting",
+		version: stable.Version,
+		target: targetOf(await revertJob(api, ours, stable))
+	};
+}
+async function findOurs(api, versions, after) {
+	if ("index" in after) return versions.find((each) => each.JobModifyIndex === after.index);
+	const next = versions.findLast((each) => each.JobModifyIndex > after.follows);
+	return next && await isOurVersion(api, next, after) ? next : void 0;
+}
+function addressOf({ origin, prefix, socketPath }) {
+	return socketPath ? `unix://${socketPath}` : origin + prefix;
+}
+function openPool(connection, connections) {
+	const { origin, socketPath, env } = connection;
+	const { ca, cert, key, serverName, skipVerify } = connection.tls;
+	const tls = {
+		ca,
+		cert,
+		key,
+		rejectUnauthorized: !skipVerify
+	};
+	if (serverName) {
+		tls.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
+		if (!isIP(serverName)) tls.servername = serverName;
+	}
+	if (origin.startsWith("https:")) subscribe("undici:client:connected", keepAlert);
+	const limits = {
+		connections,
+		headersTimeout: 0,
+		bodyTimeout: 0
+	};
+	const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
+	if (proxy) return new import_undici.ProxyAgent({
+		...limits,
+		uri: proxy,
+		requestTls: tls,
+		proxyTunnel: false
+	});
+	return new import_undici.Pool(origin, {
+		...limits,
+		connect: {
+			...tls,
+			socketPath
+		}
+	});
+}
+function keepAlert(message) {
+	const { socket } = message;
+	socket.once("error", (alert) => socket.destroy(alert));
+}
+const REPLY_LIMIT = 268435456;
+const SMALL_BYTES = 16384;
+const REDIRECT_LIMIT = 5;
+var Transport = class {
+	connection;
+	pool;
+	constructor(connection, connections) {
+		this.connection = connection;
+		this.pool = openPool(connection, connections);
+	}
+	close() {
+		return this.pool.destroy();
+	}
+	async send(request, signal) {
+		const { origin, prefix } = this.connection;
+		const { method, body, token, compress } = request;
+		const headers = {
+			"user-agent": "nomad-deploy",
+			...compress && { "accept-encoding": "gzip" },
+			...body !== void 0 && { "content-type": "application/json" },
+			...this.connection.headers,
+			...token && { "x-nomad-token": token }
+		};
+		let path = prefix + request.path;
+		for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
+			const reply = await abortable(this.pool.request({
+				origin,
+				path,
+				method,
+				headers,
+				body,
+				signal
+			}), signal);
+			reply.body.on("error", () => {});
+			const { location } = reply.headers;
+			if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== "string") return {
+				status: reply.statusCode,
+				headers: reply.headers,
+				body: reply.body
+			};
+			reply.body.destroy();
+			const next = new URL(location, origin + path);
+			if (next.origin !== origin) throw new UserError(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
+			if (!unescape(next.pathname).endsWith(unescape(request.path.split("?")[0] ?? ""))) throw new UserError(`${addressOf(this.connection)} redirects ${request.path.split("?")[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
+			path = next.pathname + next.search;
+		}
+		throw new UserError(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
+	}
+};
+async function* chunksOf({ headers, body }) {
+	let size = 0;
+	for await (const chunk of headers["content-encoding"] === "gzip" ? gunzip(body) : body) {
+		size += chunk.length;
+		if (size > REPLY_LIMIT) throw new UserError("A reply from the server is over the limit of 256 MB.");
+		yield chunk;
+	}
+}
+async function* gunzip(body) {
+	const head = [];
+	let size = 0;
+	for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+		head.push(chunk);
+		size += chunk.length;
+		if (size > SMALL_BYTES) break;
+	}
+	if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head));
+	const stream = createGunzip({ chunkSize: 65536 });
+	stream.write(Buffer.concat(head));
+	yield* pipeline(body, stream, () => {});
+}
+async function textOf(reply) {
+	const chunks = [];
+	for await (const chunk of chunksOf(reply)) chunks.push(chunk);
+	return Buffer.concat(chunks).toString();
+}
+async function jsonOf(reply) {
+	const value = JSON.parse(await textOf(reply));
+	if (typeof value !== "object") throw new SyntaxError("Not an object");
+	return value;
+}
+function objectWith(key, { exact = false } = {}) {
+	return async (reply) => {
+		const value = (exact ? parseExact : JSON.parse)(await textOf(reply));
+		if (typeof value !== "object" || value === null || !(key in value)) throw new SyntaxError(`No ${key}`);
+		return value;
+	};
+}
+function listOf(keep = (item) => item) {
+	return async (reply) => {
+		const items = [];
+		const splitter = new ListSplitter((text) => {
+			for (const item of JSON.parse(`[${text}]`)) items.push(keep(item));
+		});
+		for await (const chunk of chunksOf(reply)) splitter.push(chunk);
+		splitter.end();
+		return items;
+	};
+}
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\"\\,[]{}");
+const BATCH_BYTES = 262144;
+var ListSplitter = class {
+	emit;
+	batchBytes;
+	held = Buffer.alloc(0);
+	arrived = [];
+	arrivedBytes = 0;
+	depth = 0;
+	isInString = false;
+	scanned = 0;
+	hasStarted = false;
+	constructor(emit, batchBytes = BATCH_BYTES) {
+		this.emit = emit;
+		this.batchBytes = batchBytes;
+	}
+	push(chunk) {
+		this.arrived.push(chunk);
+		this.arrivedBytes += chunk.length;
+		if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return;
+		const bytes = this.gather();
+		let cut = -1;
+		let at = this.scanned;
+		for (; at < bytes.length; at++) {
+			const byte = bytes[at];
+			if (this.isInString) {
+				if (byte === BACKSLASH) at++;
+				else if (byte === QUOTE) this.isInString = false;
+			} else if (byte === QUOTE) this.isInString = true;
+			else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++;
+			else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--;
+			else if (byte === COMMA && this.depth === 1) cut = at;
+		}
+		if (cut >= 0) this.emit(this.opened(bytes.toString("utf8", 0, cut)));
+		this.held = bytes.subarray(cut + 1);
+		this.scanned = at - (cut + 1);
+	}
+	end() {
+		const text = this.gather().toString().trim();
+		if (text === "null" && !this.hasStarted) return;
+		if (!text.endsWith("]")) throw new SyntaxError("The list does not end");
+		this.emit(this.opened(text.slice(0, -1)));
+	}
+	gather() {
+		const bytes = Buffer.concat([this.held, ...this.arrived]);
+		this.arrived = [];
+		this.arrivedBytes = 0;
+		return bytes;
+	}
+	opened(text) {
+		if (this.hasStarted) return text;
+		this.hasStarted = true;
+		if (!text.trimStart().startsWith("[")) throw new SyntaxError("Not a list");
+		return text.trimStart().slice(1);
+	}
+};
+var LineSplitter = class {
+	decoder = new StringDecoder();
+	emit;
+	longest;
+	partial = "";
+	constructor(emit, longest) {
+		this.emit = emit;
+		this.longest = longest;
+	}
+	push(chunk) {
+		const lines = this.decoder.write(chunk).split("\n");
+		lines[0] = this.partial + lines[0];
+		this.partial = lines.pop() ?? "";
+		for (const line of lines) this.emit(line);
+		if (this.partial.length > this.longest) this.end();
+	}
+	end() {
+		if (this.partial) this.emit(this.partial);
+		this.partial = "";
+	}
+};
+function slimAllocation(alloc) {
+	const resources = alloc.AllocatedResources;
+	return {
+		ID: alloc.ID,
+		Name: alloc.Name,
+		JobID: alloc.JobID,
+		JobVersion: alloc.JobVersion,
+		EvalID: alloc.EvalID,
+		TaskGroup: alloc.TaskGroup,
+		NodeID: alloc.NodeID,
+		NodeName: alloc.NodeName,
+		DesiredStatus: alloc.DesiredStatus,
+		DesiredDescription: alloc.DesiredDescription,
+		ClientStatus: alloc.ClientStatus,
+		ClientDescription: alloc.ClientDescription,
+		DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
+		TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
+		NextAllocation: alloc.NextAllocation,
+		FollowupEvalID: alloc.FollowupEvalID,
+		RescheduleTracker: alloc.RescheduleTracker,
+		AllocatedResources: resources && {
+			Shared: {
+				Ports: resources.Shared?.Ports,
+				Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks
+			},
+			Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks }))
+		},
+		CreateIndex: alloc.CreateIndex,
+		ModifyIndex: alloc.ModifyIndex,
+		ModifyTime: alloc.ModifyTime
+	};
+}
+function slimTask({ State, Failed, Restarts, StartedAt, Events }, alloc) {
+	return {
+		State,
+		Failed,
+		Restarts,
+		StartedAt,
+		Events: State === "running" && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false ? null : Events?.map(slimEvent)
+	};
+}
+function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
+	return {
+		Type,
+		Time,
+		DisplayMessage,
+		ExitCode,
+		Details: Type === "Terminated" ? Details : null
+	};
+}
+function slimNode(node) {
+	const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
+	const { Attributes, Meta, HostVolumes } = node;
+	return {
+		ID,
+		Name,
+		Datacenter,
+		NodePool,
+		NodeClass,
+		Status,
+		SchedulingEligibility,
+		Drain,
+		ModifyIndex,
+		Drivers: mapValues(node.Drivers, ({ Detected, Healthy }) => ({
+			Detected,
+			Healthy
+		})),
+		Attributes,
+		Meta,
+		HostVolumes
+	};
+}
+function mapValues(record, change) {
+	return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
+}
+const GREETING_MS = 2e3;
+const STEADY_MS = 5e3;
+const SHORTEST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15e3;
+const KEY_LIMIT = 20;
+const LONGEST_FRAME = 0x8000000;
+var EventStream = class EventStream {
+	state = "none";
+	news = new Notifier();
+	events = new Map();
+	listeners = new Map();
+	accepts;
+	index;
+	hasBroken = false;
+	hasGivenUp = false;
+	openedAt;
+	urge = new Notifier();
+	constructor(accepts, index) {
+		this.accepts = accepts;
+		this.index = index;
+	}
+	static async open(api, jobs, index) {
+		const stream = new EventStream(typeof jobs === "function" ? jobs : (id) => jobs.includes(id), index);
+		const canName = typeof jobs !== "function" && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(":"));
+		const topics = [
+			"Job",
+			"Evaluation",
+			"Allocation"
+		].flatMap((topic) => (canName ? jobs : ["*"]).map((key) => `${topic}:${key}`));
+		const greeted = stream.news.wait(GREETING_MS, api.signal);
+		stream.follow(api, topics).catch(() => {});
+		await greeted;
+		return stream;
+	}
+	listen(jobId, listener) {
+		for (const event of this.events.get(jobId) ?? []) listener(event);
+		this.events.delete(jobId);
+		this.listeners.set(jobId, listener);
+	}
+	heard() {
+		return [...this.events.values()].flat();
+	}
+	async recall(fits, signal) {
+		for (const until = Date.now() + STREAM_LAG_MS;;) {
+			const job = newest(this.heard().flatMap((event) => event.job && fits(event.job) ? event.job : []));
+			const isMute = this.hasGivenUp || this.state === "none" && !this.hasBroken;
+			if (job || isMute || Date.now() >= until) return job;
+			await sleep(SHORTEST_PAUSE_MS, signal);
+			this.urge.notify();
+		}
+	}
+	async follow(api, topics) {
+		for (let cutAt;;) {
+			const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
+			const failure = await api.readEvents(topics, this.index, (chunk) => lines.push(chunk)).then(() => void 0, (error) => error);
+			const now = Date.now();
+			if (cutAt === void 0 || now - (this.openedAt ?? now) >= STEADY_MS) cutAt = now;
+			this.openedAt = void 0;
+			this.hasBroken = true;
+			this.hasGivenUp = Boolean(failure) && !(failure instanceof TransientError);
+			if (this.state !== "none") this.state = "broken";
+			this.news.notify();
+			if (this.hasGivenUp) return;
+			const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
+			await this.urge.wait(Math.max(pauseMs, failure instanceof TransientError ? failure.retryAfterMs : 0), api.signal);
+		}
+	}
+	take(line) {
+		if (line.trim() === "") return;
+		const frame = JSON.parse(line);
+		this.openedAt ??= Date.now();
+		this.state = this.hasBroken ? "broken" : "whole";
+		if ((frame.Index ?? 0) >= this.index) {
+			this.index = frame.Index ?? 0;
+			for (const { Type, Payload } of frame.Events ?? []) {
+				const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
+				const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
+				if (jobId === void 0 || !this.accepts(jobId)) continue;
+				if (Type === "JobDeregistered") this.deliver(jobId, { stoppedAt: this.index });
+				else this.deliver(jobId, {
+					job,
+					allocation: alloc && slimAllocation(alloc),
+					evaluation
+				});
+			}
+		}
+		this.news.notify();
+	}
+	deliver(jobId, event) {
+		const listener = this.listeners.get(jobId);
+		if (listener) listener(event);
+		else if (this.events.has(jobId)) this.events.get(jobId)?.push(event);
+		else this.events.set(jobId, [event]);
+	}
+};
+async function openStreams(requests) {
+	const wanted = requests.filter(({ job }) => needsEventStream(job));
+	const opened = [...groupBy(wanted, ({ context }) => JSON.stringify(context.api.scope)).values()].slice(0, 4).map(async (group) => {
+		const [first] = group;
+		if (!first) return [];
+		const stream = await EventStream.open(first.context.api, group.map(({ context }) => context.ref.id), Math.min(...group.map(({ index }) => index)));
+		return group.map(({ context }) => [context, stream]);
+	});
+	return new Map((await Promise.all(opened)).flat());
+}
+async function release(stages, rollback) {
+	const outcomes = [];
+	for (const stage of stages) {
+		const streams = await openStreams(stage.flatMap(({ context, stream }) => stream ? {
+			...stream,
+			context
+		} : []));
+		const runs = stage.map(async ({ context, run }) => {
+			return outcomeFor(context, await rollBackIfNeeded(context, await run(streams.get(context)), rollback));
+		});
+		outcomes.push(...await Promise.all(runs));
+	}
+	return outcomes;
+}
+var SyntaxFault = class extends Error {
+	name = "SyntaxFault";
+	offset;
+	constructor(message, offset) {
+		super(message);
+		this.offset = offset;
+	}
+};
+var FinalFault = class extends SyntaxFault {
+	name = "FinalFault";
+};
+const NAME = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
+const SPACES = /[ \t\r]+/y;
+const SPACES_AND_LINES = /[ \t\r\n]+/y;
+const LINE_COMMENT = /(?:#|\/\/)[^\n]*/y;
+var Scanner = class {
+	text;
+	index = 0;
+	depth = 0;
+	origin;
+	constructor(text, origin = (index) => index) {
+		this.text = text;
+		this.origin = origin;
+	}
+	get offset() {
+		return this.origin(this.index);
+	}
+	get isAtEnd() {
+		return this.index >= this.text.length;
+	}
+	sees(token) {
+		return this.text.startsWith(token, this.index);
+	}
+	take(token) {
+		if (!this.sees(token)) return false;
+		this.index += token.length;
+		return true;
+	}
+	match(pattern) {
+		pattern.lastIndex = this.index;
+		const found = pattern.exec(this.text)?.[0];
+		this.index += found?.length ?? 0;
+		return found;
+	}
+	name() {
+		return this.match(NAME);
+	}
+	keyword(word) {
+		if (!this.sees(word)) return false;
+		const { index } = this;
+		if (this.name() === word) return true;
+		this.index = index;
+		return false;
+	}
+	skip(overLines = true) {
+		for (;;) {
+			this.match(overLines ? SPACES_AND_LINES : SPACES);
+			if (this.sees("/*")) {
+				const end = this.text.indexOf("*/", this.index + 2);
+				if (end < 0) this.fail("This comment is never closed.");
+				this.index = end + 2;
+			} else if (!this.match(LINE_COMMENT)) return this;
+		}
+	}
+	expect(token) {
+		if (!this.take(token)) this.fail(`Expected "${token}".`);
+	}
+	nested(read) {
+		if (++this.depth > 250) throw new FinalFault(`This is nested more than 250 levels deep, which is the limit.`, this.offset);
+		const result = read();
+		this.depth--;
+		return result;
+	}
+	fail(message, offset = this.offset) {
+		throw new SyntaxFault(message, offset);
+	}
+};
+const SPACE = /[ \t\r\n]*/y;
+const NUMBER$1 = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const STRING_PIECE = /[^"\\\x00-\x1f]+|\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
+function parseJson$1(text) {
+	const scanner = new Scanner(text);
+	const value = readValue(scanner);
+	if (!skipSpace(scanner).isAtEnd) scanner.fail("Expected the end of the JSON.");
+	return value;
+}
+function membersOf(node) {
+	if (node.kind === "tuple") return node.items.flatMap(membersOf);
+	if (node.kind !== "object") return [];
+	return node.entries.flatMap((entry) => entry.key.kind === "string" ? [{
+		...entry,
+		name: entry.key.value
+	}] : []);
+}
+function skipSpace(scanner) {
+	scanner.match(SPACE);
+	return scanner;
+}
+function readValue(scanner) {
+	const start = skipSpace(scanner).offset;
+	if (scanner.sees("\"")) return readString(scanner);
+	if (scanner.take("[")) return {
+		kind: "tuple",
+		items: readItems(scanner, "]", readValue),
+		start,
+		end: scanner.offset
+	};
+	if (scanner.take("{")) return {
+		kind: "object",
+		entries: readItems(scanner, "}", readEntry),
+		start,
+		end: scanner.offset
+	};
+	const text = scanner.match(NUMBER$1) ?? scanner.match(/true|false|null/y) ?? scanner.fail("Expected a JSON value.");
+	return {
+		kind: text === "null" ? "null" : /\d/.test(text) ? "number" : "bool",
+		text,
+		start,
+		end: scanner.offset
+	};
+}
+function readItems(scanner, close, read) {
+	return scanner.nested(() => {
+		const items = [];
+		while (!skipSpace(scanner).take(close)) {
+			if (items.length > 0 && !scanner.take(",")) scanner.fail(`Expected "," or "${close}" in the JSON.`);
+			items.push(read(scanner));
+		}
+		return items;
+	});
+}
+function readEntry(scanner) {
+	if (!skipSpace(scanner).sees("\"")) scanner.fail("Expected a name in double quotes. JSON allows no comments, and no comma after the last item.");
+	const key = readString(scanner);
+	skipSpace(scanner).expect(":");
+	return {
+		key,
+		value: readValue(scanner)
+	};
+}
+function readString(scanner) {
+	const start = scanner.index++;
+	while (!scanner.take("\"")) if (!scanner.match(STRING_PIECE)) scanner.fail("This JSON string has a bad escape, a line break or no end.");
+	return {
+		kind: "string",
+		value: JSON.parse(scanner.text.slice(start, scanner.index)),
+		start,
+		end: scanner.index
+	};
+}
+const QUOTED_TEXT = /[^"\\\n$%]+|[$%]/y;
+const BARE_TEXT = /[^\n$%]+|[$%\n]/y;
+const ESCAPE = /\\(?:[nrt"\\]|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})/y;
+const ESCAPED = {
+	n: "\n",
+	r: "\r",
+	t: "	",
+	"\"": "\"",
+	"\\": "\\"
+};
+function readQuoted(scanner) {
+	const start = scanner.offset;
+	scanner.expect("\"");
+	const takeText = () => {
+		if (!scanner.sees("\\")) return scanner.match(QUOTED_TEXT) ?? scanner.fail("This string is never closed.", start);
+		const code = scanner.match(ESCAPE)?.slice(1) ?? scanner.fail("This is no escape. Write a backslash as two.");
+		return ESCAPED[code] ?? String.fromCodePoint(Number.parseInt(code.slice(1), 16));
+	};
+	return readTemplate(scanner, start, {
+		takeEnd: () => scanner.take("\""),
+		takeText,
+		isVerbatim: true
+	});
+}
+function readHeredoc(scanner) {
+	const start = scanner.offset;
+	scanner.match(/<<-?/y);
+	const marker = scanner.name();
+	if (marker && scanner.match(/[ \t]+\n/y)) throw new FinalFault(`Remove the spaces after <<${marker}.`, start);
+	if (!marker || !scanner.take("\n")) scanner.fail("A heredoc starts with <<NAME at the end of a line.", start);
+	const takeEnd = () => {
+		const { text, index } = scanner;
+		if (text[index - 1] !== "\n") return false;
+		const found = text.indexOf("\n", index);
+		const end = found < 0 ? text.length : found;
+		if (text.slice(index, end).trim() !== marker) return false;
+		scanner.index = end;
+		return true;
+	};
+	const takeText = () => scanner.match(BARE_TEXT) ?? scanner.fail("This heredoc is never closed.", start);
+	return readTemplate(scanner, start, {
+		takeEnd,
+		takeText,
+		isVerbatim: false
+	});
+}
+function readBare(scanner) {
+	const takeText = () => scanner.match(BARE_TEXT) ?? "";
+	return readTemplate(scanner, scanner.offset, {
+		takeEnd: () => scanner.isAtEnd,
+		takeText,
+		isVerbatim: true
+	});
+}
+function readTemplate(scanner, start, form) {
+	const { parts } = readParts(scanner, form, ["end"]);
+	const span = {
+		start,
+		end: scanner.offset
+	};
+	const [only] = parts;
+	if (parts.length === 1 && only?.kind === "group") return {
+		...only,
+		...span
+	};
+	if (form.isVerbatim && parts.every((part) => part.kind === "string")) return {
+		kind: "string",
+		value: parts.map((part) => part.value).join(""),
+		...span
+	};
+	return {
+		kind: "template",
+		parts,
+		isVerbatim: form.isVerbatim,
+		...span
+	};
+}
+function readParts(scanner, form, closers) {
+	const parts = [];
+	for (;;) {
+		const start = scanner.offset;
+		let closer;
+		if (form.takeEnd()) closer = "end";
+		else if (takeOpening(scanner, form, "${")) {
+			const inner = readExpression(scanner);
+			takeClosing(scanner, form);
+			parts.push({
+				kind: "group",
+				inner,
+				start,
+				end: scanner.offset
+			});
+		} else if (takeOpening(scanner, form, "%{")) {
+			const word = scanner.skip().name();
+			if (word === "if" || word === "for") parts.push(scanner.nested(() => readDirective(scanner, form, word, start)));
+			else {
+				closer = `%{${word}}`;
+				takeClosing(scanner, form);
+			}
+		} else {
+			const value = scanner.match(/\$\$\{|%%\{/y)?.slice(1) ?? form.takeText();
+			const last = parts.at(-1);
+			if (last?.kind === "string") last.value += value;
+			else parts.push({
+				kind: "string",
+				value,
+				start,
+				end: start
+			});
+		}
+		if (closer && closers.includes(closer)) return {
+			parts,
+			closer
+		};
+		if (closer) scanner.fail("The directives of this template do not pair up.", start);
+	}
+}
+function readDirective(scanner, form, word, start) {
+	const branch = (parts) => ({
+		kind: "template",
+		parts,
+		isVerbatim: false,
+		start,
+		end: start
+	});
+	if (word === "for") {
+		const head = readLoopHead(scanner);
+		takeClosing(scanner, form);
+		const results = [branch(readParts(scanner, form, ["%{endfor}"]).parts)];
+		return {
+			kind: "for",
+			...head,
+			results,
+			start,
+			end: scanner.offset
+		};
+	}
+	const condition = readExpression(scanner);
+	takeClosing(scanner, form);
+	const { parts, closer } = readParts(scanner, form, ["%{else}", "%{endif}"]);
+	const no = branch(closer === "%{else}" ? readParts(scanner, form, ["%{endif}"]).parts : []);
+	return {
+		kind: "conditional",
+		condition,
+		yes: branch(parts),
+		no,
+		start,
+		end: scanner.offset
+	};
+}
+function takeOpening(scanner, form, token) {
+	if (!scanner.take(token)) return false;
+	if (scanner.take("~")) form.isVerbatim = false;
+	return true;
+}
+function takeClosing(scanner, form) {
+	if (scanner.skip().take("~")) form.isVerbatim = false;
+	scanner.expect("}");
+}
+const UNARY = /[-!]/y;
+const BINARY = /[=!<>]=|&&|\|\||[-+*/%<>]/y;
+const NUMBER = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const DOT = /\.(?!\.\.)/y;
+const INDEX_OR_SPLAT = /\d+|\*/y;
+function readExpression(scanner, overLines = true) {
+	return scanner.nested(() => {
+		const condition = readOperation(scanner, overLines);
+		if (!scanner.take("?")) return condition;
+		const yes = readExpression(scanner, overLines);
+		scanner.expect(":");
+		const no = readExpression(scanner, overLines);
+		return {
+			kind: "conditional",
+			condition,
+			yes,
+			no,
+			start: condition.start,
+			end: no.end
+		};
+	});
+}
+function readLoopHead(scanner) {
+	const readName = () => scanner.skip().name() ?? scanner.fail("Expected a name after \"for\".");
+	const names = [readName()];
+	if (scanner.skip().take(",")) names.push(readName());
+	if (!scanner.skip().keyword("in")) scanner.fail("Expected \"in\".");
+	return {
+		names,
+		collection: readExpression(scanner)
+	};
+}
+function readOperation(scanner, overLines) {
+	const start = scanner.skip(overLines).offset;
+	const operators = [];
+	const operands = [];
+	const takeOperator = (pattern) => {
+		const operator = scanner.skip(overLines).match(pattern);
+		if (operator) operators.push(operator);
+		return operator !== void 0;
+	};
+	for (;;) {
+		if (takeOperator(UNARY)) continue;
+		const operand = readAccess(scanner, overLines);
+		operands.push(operand);
+		if (takeOperator(BINARY)) continue;
+		return operators.length === 0 ? operand : {
+			kind: "operation",
+			operators,
+			operands,
+			start,
+			end: operand.end
+		};
+	}
+}
+function readAccess(scanner, overLines) {
+	const target = readTerm(scanner, overLines);
+	const keys = [];
+	let { end } = target;
+	for (;;) {
+		if (scanner.skip(overLines).match(DOT)) {
+			const start = scanner.skip(overLines).offset;
+			const value = scanner.name() ?? scanner.match(INDEX_OR_SPLAT) ?? scanner.fail("Expected a name after the dot.");
+			keys.push({
+				kind: "string",
+				value,
+				start,
+				end: scanner.offset
+			});
+		} else if (scanner.take("[")) {
+			const start = scanner.skip().offset;
+			keys.push(scanner.take("*") ? {
+				kind: "string",
+				value: "*",
+				start,
+				end: start + 1
+			} : readExpression(scanner));
+			scanner.skip().expect("]");
+		} else return keys.length === 0 ? target : {
+			kind: "access",
+			target,
+			keys,
+			start: target.start,
+			end
+		};
+		end = scanner.offset;
+	}
+}
+function readTerm(scanner, overLines) {
+	const start = scanner.offset;
+	if (scanner.sees("\"")) return readQuoted(scanner);
+	if (scanner.sees("<<")) return readHeredoc(scanner);
+	if (scanner.take("(")) {
+		const inner = readExpression(scanner);
+		scanner.expect(")");
+		return {
+			kind: "group",
+			inner,
+			start,
+			end: scanner.offset
+		};
+	}
+	if (scanner.take("[")) {
+		if (scanner.skip().keyword("for")) return readLoop(scanner, start, "]");
+		return {
+			kind: "tuple",
+			items: readList(scanner, "]").items,
+			start,
+			end: scanner.offset
+		};
+	}
+	if (scanner.take("{")) {
+		if (scanner.skip().keyword("for")) return readLoop(scanner, start, "}");
+		return {
+			kind: "object",
+			entries: readEntries(scanner),
+			start,
+			end: scanner.offset
+		};
+	}
+	const text = scanner.match(NUMBER);
+	if (text) return {
+		kind: "number",
+		text,
+		start,
+		end: scanner.offset
+	};
+	const name = scanner.name() ?? scanner.fail("Expected a value. Text needs double quotes round it.");
+	const end = scanner.offset;
+	if (scanner.skip(overLines).take("(")) {
+		const { items, isSpread } = readList(scanner, ")");
+		return {
+			kind: "call",
+			name,
+			args: items,
+			isSpread,
+			start,
+			end: scanner.offset
+		};
+	}
+	if (name === "true" || name === "false") return {
+		kind: "bool",
+		text: name,
+		start,
+		end
+	};
+	return name === "null" ? {
+		kind: "null",
+		text: name,
+		start,
+		end
+	} : {
+		kind: "name",
+		name,
+		start,
+		end
+	};
+}
+function readList(scanner, close) {
+	const items = [];
+	let isSpread = false;
+	while (!scanner.skip().take(close)) {
+		items.push(readExpression(scanner));
+		isSpread = scanner.take("...");
+		if (!scanner.skip().take(",") && !scanner.sees(close)) scanner.fail(`Expected "," or "${close}".`);
+	}
+	return {
+		items,
+		isSpread
+	};
+}
+function readEntries(scanner) {
+	const entries = [];
+	while (!scanner.skip().take("}")) {
+		const key = readExpression(scanner, false);
+		if (!scanner.take(":")) scanner.expect("=");
+		entries.push({
+			key: key.kind === "name" ? {
+				kind: "string",
+				value: key.name,
+				start: key.start,
+				end: key.end
+			} : key,
+			value: readExpression(scanner, false)
+		});
+		if (!scanner.take(",") && !scanner.take("\n") && !scanner.sees("}")) scanner.fail("Expected \",\", \"}\" or a new line.");
+	}
+	return entries;
+}
+function readLoop(scanner, start, close) {
+	const head = readLoopHead(scanner);
+	scanner.expect(":");
+	const results = [readExpression(scanner)];
+	if (scanner.take("=>")) results.push(readExpression(scanner));
+	scanner.take("...");
+	const filter = scanner.skip().keyword("if") ? readExpression(scanner) : void 0;
+	scanner.expect(close);
+	return {
+		kind: "for",
+		...head,
+		results,
+		filter,
+		start,
+		end: scanner.offset
+	};
+}
+function parseNative(text) {
+	const scanner = new Scanner(text);
+	const body = readBody(scanner);
+	if (!scanner.isAtEnd) scanner.fail("This brace closes nothing.");
+	return body;
+}
+function parseExpression(text) {
+	const scanner = new Scanner(text);
+	const expression = readExpression(scanner);
+	if (!scanner.isAtEnd) scanner.fail("Expected the end of the value.");
+	return expression;
+}
+function readBody(scanner) {
+	const body = {
+		attributes: [],
+		blocks: []
+	};
+	while (!scanner.skip().isAtEnd && !scanner.sees("}")) {
+		const start = scanner.offset;
+		const name = scanner.name() ?? scanner.fail("Expected a name, as in name = \"value\".");
+		if (scanner.skip(false).take("=")) {
+			const value = readExpression(scanner, false);
+			body.attributes.push({
+				name,
+				value,
+				start,
+				end: value.end
+			});
+		} else {
+			const labels = readLabels(scanner);
+			const inner = scanner.nested(() => readBody(scanner));
+			if (!scanner.take("}")) scanner.fail("This block is never closed.", start);
+			body.blocks.push({
+				type: name,
+				labels,
+				...inner,
+				start,
+				end: scanner.offset
+			});
+		}
+		if (!scanner.skip(false).isAtEnd && !scanner.sees("\n") && !scanner.sees("}")) scanner.fail("Expected the end of the line. Text needs double quotes round it.");
+	}
+	return body;
+}
+function readLabels(scanner) {
+	const labels = [];
+	while (!scanner.skip(false).take("{")) {
+		const quoted = scanner.sees("\"") ? readQuoted(scanner) : void 0;
+		const label = quoted ? quoted.kind === "string" && quoted.value : scanner.name();
+		labels.push(typeof label === "string" ? label : scanner.fail("Expected \"=\", or a block."));
+	}
+	return labels;
+}
+function jsonBody(root, text) {
+	const templated = (node) => withTemplates(node, text);
+	const topBlocks = (member) => {
+		const { name: type, value } = member;
+		const block = (labels, body) => ({
+			type,
+			labels,
+			...body,
+			...spanOf(member)
+		});
+		if (type === "variables") return [block([], flatBody(value, (each) => each.value))];
+		if (type === "locals") return [block([], flatBody(value, (each) => templated(each.value)))];
+		if (type === "variable") return membersOf(value).map((each) => block([each.name], flatBody(each.value, setting)));
+		return type === "job" ? membersOf(value).map((each) => block([each.name], jobBody(each.value))) : [];
+	};
+	const jobBody = (node) => {
+		const body = {
+			attributes: [],
+			blocks: []
+		};
+		for (const member of bodyMembers(node)) {
+			const { name, key, value } = member;
+			const span = spanOf(member);
+			const computedKey = templated(key);
+			if (computedKey.kind !== "string") body.attributes.push({
+				name: JSON_KEY,
+				value: computedKey,
+				...span
+			});
+			if (name === "dynamic" && isBlockLike(value)) body.blocks.push(...membersOf(value).flatMap(dynamicBlocks));
+			else if (name !== "for_each" && isBlockLike(value)) body.blocks.push({
+				type: name,
+				labels: [],
+				...jobBody(value),
+				...span
+			});
+			else body.attributes.push({
+				name,
+				value: templated(value),
+				...span
+			});
+		}
+		return body;
+	};
+	const dynamicBlocks = (member) => (member.value.kind === "tuple" ? member.value.items : [member.value]).map((each) => ({
+		type: "dynamic",
+		labels: [member.name],
+		...jobBody(each),
+		...spanOf(member)
+	}));
+	return {
+		attributes: [],
+		blocks: membersOf(root).flatMap(topBlocks)
+	};
+}
+const JSON_KEY = "(key)";
+function bodyMembers(node) {
+	return membersOf(node).filter(({ name }) => name !== "//");
+}
+function spanOf({ key, value }) {
+	return {
+		start: key.start,
+		end: value.end
+	};
+}
+function isBlockLike(node) {
+	return node.kind === "object" || node.kind === "tuple" && node.items.every((item) => item.kind === "object");
+}
+function flatBody(node, read) {
+	return {
+		attributes: bodyMembers(node).map((each) => ({
+			name: each.name,
+			value: read(each),
+			...spanOf(each)
+		})),
+		blocks: []
+	};
+}
+function setting({ name, value }) {
+	if (name !== "type" || value.kind !== "string") return value;
+	try {
+		return parseExpression(value.value);
+	} catch (error) {
+		throw error instanceof SyntaxFault ? new SyntaxFault(error.message, value.start) : error;
+	}
+}
+function withTemplates(node, text) {
+	const convert = (child) => withTemplates(child, text);
+	if (node.kind === "tuple") return {
+		...node,
+		items: node.items.map(convert)
+	};
+	if (node.kind === "object") return {
+		...node,
+		entries: node.entries.map(({ key, value }) => ({
+			key: convert(key),
+			value: convert(value)
+		}))
+	};
+	if (node.kind !== "string" || !/[$%]\{/.test(node.value)) return node;
+	const offsets = offsetsOf(node, text);
+	return {
+		...readBare(new Scanner(node.value, (index) => offsets[index] ?? node.end - 1)),
+		start: node.start,
+		end: node.end
+	};
+}
+function offsetsOf(node, text) {
+	const offsets = [];
+	for (let at = node.start + 1; at < node.end - 1; at += text[at] !== "\\" ? 1 : text[at + 1] === "u" ? 6 : 2) offsets.push(at);
+	return offsets;
+}
+const FIELDS = [
+	"ID",
+	"Name",
+	"Namespace",
+	"Region",
+	"Type",
+	"Meta",
+	"TaskGroups",
+	"Periodic",
+	"ParameterizedJob"
+];
+function isHclJson(root) {
+	return membersOf(root).some(({ name, value }) => [
+		"variable",
+		"variables",
+		"locals"
+	].includes(name) || name === "job" && !bodyMembers(value).some((member) => member.name.toLowerCase() === "id" && member.value.kind === "string"));
+}
+function apiJob(source, root) {
+	const { start, end } = membersOf(root).find(({ name, value }) => name.toLowerCase() === "job" && value.kind === "object")?.value ?? root;
+	let fields;
+	try {
+		fields = parseExact(source.text.slice(start, end));
+	} catch (error) {
+		const [, reason = messageOf(error), position = 0] = /^(.*) at position (\d+)$/.exec(messageOf(error)) ?? [];
+		throw source.failure(`${reason}.`, start + Number(position));
+	}
+	const respell = (name) => FIELDS.find((field) => field.toLowerCase() === name.toLowerCase()) ?? name;
+	const job = Object.fromEntries(Object.entries(fields).map(([name, value]) => [respell(name), value]));
+	if (typeof job.ID !== "string" || job.ID === "") throw source.failure(`This JSON holds no job with an ID. API JSON is {"Job": {"ID": "web", …}}, as nomad job run -output prints it; HCL-JSON is {"job": {"web": {…}}}.`, start);
+	return job;
+}
+function attributeOf(body, name) {
+	return body.attributes.find((attribute) => attribute.name === name)?.value;
+}
+function blocksOf(body, type) {
+	return body.blocks.filter((block) => block.type === type);
+}
+function childrenOf(node) {
+	switch (node.kind) {
+		case "template": return node.parts;
+		case "group": return [node.inner];
+		case "access": return [node.target, ...node.keys];
+		case "call": return node.args;
+		case "operation": return node.operands;
+		case "conditional": return [
+			node.condition,
+			node.yes,
+			node.no
+		];
+		case "for": return [
+			node.collection,
+			...node.results,
+			...node.filter ? [node.filter] : []
+		];
+		case "tuple": return node.items;
+		case "object": return node.entries.flatMap(({ key, value }) => [key, value]);
+		default: return [];
+	}
+}
+function expressionsOf(body) {
+	return [...body.attributes.map(({ value }) => value), ...body.blocks.flatMap(expressionsOf)];
+}
+function descendantsOf(roots) {
+	const all = [...roots];
+	for (const node of all) for (const child of childrenOf(node)) all.push(child);
+	return all;
+}
+function isName(node, name) {
+	return node.kind === "name" && node.name === name;
+}
+function memberOf(node, root) {
+	if (node.kind !== "access" || !isName(node.target, root)) return void 0;
+	return node.keys[0]?.kind === "string" ? node.keys[0].value : void 0;
+}
+function wholeUseOf(body, root) {
+	const all = descendantsOf(expressionsOf(body));
+	const indexed = new Set(all.flatMap((node) => node.kind === "access" ? [node.target] : []));
+	return all.find((node) => isName(node, root) && !indexed.has(node));
+}
+function declarationsOf(body) {
+	const declarations = new Map();
+	for (const { name, value, start } of blocksOf(body, "variables").flatMap((block) => block.attributes)) declarations.set(name, {
+		start,
+		type: typeOf(value),
+		fallback: value
+	});
+	for (const block of blocksOf(body, "variable")) {
+		const [stated, fallback] = [attributeOf(block, "type"), attributeOf(block, "default")];
+		const type = stated ? statedType(stated) : fallback ? typeOf(fallback) : "none";
+		declarations.set(block.labels[0] ?? "", {
+			start: block.start,
+			type,
+			fallback
+		});
+	}
+	return declarations;
+}
+function statedType(type) {
+	return type.kind === "name" && (type.name === "string" || type.name === "number") ? type.name : "other";
+}
+function typeOf(node) {
+	switch (node.kind) {
+		case "string":
+		case "template": return "string";
+		case "number": return "number";
+		case "group": return typeOf(node.inner);
+		case "operation": return node.operators.every((operator) => "+-*/%".includes(operator)) ? "number" : "other";
+		case "conditional": {
+			const types = [typeOf(node.yes), typeOf(node.no)];
+			return types.includes("string") ? "string" : types.includes("number") ? "number" : "other";
+		}
+		default: return "other";
+	}
+}
+const POSITION = /input\.hcl:(\d+),(\d+)(?:-\d+(?:,\d+)?)?/g;
+const LEADING_POSITION = new RegExp(`^(?:${POSITION.source}|<nil>): `);
+const PREFIX = /^(?:Failed to parse job: )?(?:unable to parse var content: )?/;
+const ECHO = /value must be known|value is not known/;
+const MAX_LENGTH$1 = 1e3;
+function diagnosticsOf(error, locate) {
+	return [...new Set(error.replace(PREFIX, "").split(/\n(?=input\.hcl:\d|<nil>: )/))].filter((text, index) => index === 0 || !ECHO.test(text)).slice(0, 20).map((whole) => {
+		const text = whole.slice(0, MAX_LENGTH$1);
+		const find = (line, column) => line ? locate(Number(line), Number(column)) : void 0;
+		const [head = "", line, column] = LEADING_POSITION.exec(text) ?? [];
+		return {
+			message: text.slice(head.length).replace(POSITION, (_, line, column) => {
+				const origin = find(line, column);
+				return origin?.source.label(origin.offset) ?? "the jobspec";
+			}).replace(/\s+/g, " ").trim(),
+			origin: find(line, column),
+			mentions: [...text.matchAll(POSITION)].flatMap(([, line, column]) => find(line, column) ?? [])
+		};
+	});
+}
+function failureOf([first, ...others], jobspec) {
+	const { source, offset, hint } = first?.origin ?? { source: jobspec };
+	const more = others.length === 0 ? "" : `Nomad found ${others.length === 1 ? "one more error" : "more errors"}.`;
+	return source.failure([
+		first?.message,
+		hint,
+		hiddenCharacter(source, offset),
+		more
+	].filter(Boolean).join(" "), offset);
+}
+function hiddenCharacter({ text }, offset = text.length) {
+	if (!/[^\S \t\n]|\p{Cf}|[^\P{Cc}\t\n]/u.test(text.charAt(offset))) return "";
+	return `Remove the invisible character U+${text.charCodeAt(offset).toString(16).toUpperCase().padStart(4, "0")} there.`;
+}
+var Draft = class {
+	text = "";
+	pieces = [];
+	add(text, origin) {
+		return this.append(text, origin, false);
+	}
+	copy(source, { start, end }) {
+		return this.append(source.text.slice(start, end), {
+			source,
+			offset: start
+		}, true);
+	}
+	get lineCount() {
+		return this.text.split("\n").length;
+	}
+	locate(line, column) {
+		const lines = this.text.split("\n", line);
+		const row = lines.pop() ?? "";
+		const tabs = this.text.startsWith("{") ? /^\t*/.exec(row)?.[0].length ?? 0 : 0;
+		const within = [...row.slice(0, 2 * column)].slice(0, Math.max(0, column - 1 - tabs)).join("").length;
+		const at = lines.reduce((sum, each) => sum + each.length + 1, within);
+		const piece = this.pieces.findLast((each) => each.at <= at);
+		if (!piece?.isCopy) return piece?.origin;
+		return {
+			...piece.origin,
+			offset: (piece.origin.offset ?? 0) + at - piece.at
+		};
+	}
+	append(text, origin, isCopy) {
+		if (text !== "") this.pieces.push({
+			at: this.text.length,
+			origin,
+			isCopy
+		});
+		this.text += text;
+		return this;
+	}
+};
+const ARITY = {
+	file: 1,
+	filebase64: 1,
+	fileexists: 1,
+	fileset: 2,
+	basename: 1,
+	dirname: 1,
+	abspath: 1,
+	pathexpand: 1
+};
+const STRING_FUNCTIONS = [
+	"file",
+	"filebase64",
+	"trimspace",
+	"chomp",
+	"replace",
+	"format",
+	"join",
+	"base64encode"
+];
+const FILE_FUNCTIONS = Object.keys(ARITY);
+function framesOf({ scope }) {
+	const frames = [];
+	for (let { link } = scope; link; link = link.outer.link) frames.push(link.frame);
+	return frames.reverse();
+}
+function findCalls(jobspec) {
+	const calls = [];
+	const visitBody = (body, scope) => {
+		for (const { name, value } of body.attributes) {
+			const known = calls.length;
+			visit(value, scope);
+			if (name === "(key)" && calls.length > known) throw jobspec.source.failure("A file function in a JSON key is not supported. Call it in a local.", value.start);
+		}
+		for (const block of body.blocks) visitBlock(block, scope);
+	};
+	const visitBlock = (block, scope) => {
+		const subject = block.type === "dynamic" ? attributeOf(block, "for_each") : void 0;
+		if (subject) visit(subject, scope);
+		const attributes = block.attributes.filter(({ value }) => value !== subject);
+		const inner = subject ? within(scope, {
+			kind: "dynamic",
+			names: [iteratorOf(block)],
+			subject
+		}) : scope;
+		visitBody({
+			...block,
+			attributes
+		}, inner);
+	};
+	const visit = (node, scope) => {
+		if (node.kind === "call") visitCall(node, scope);
+		else if (node.kind === "conditional") {
+			const branch = (kind, own, other) => own.kind === "template" || keepsItsType(other, jobspec) ? within(scope, {
+				kind,
+				subject: node.condition
+			}) : lenient(scope);
+			visit(node.condition, scope);
+			visit(node.yes, branch("if", node.yes, node.no));
+			visit(node.no, branch("unless", node.no, node.yes));
+		} else if (node.kind === "for") {
+			const each = within(scope, {
+				kind: "for",
+				names: node.names,
+				subject: node.collection
+			});
+			const kept = node.filter ? within(each, {
+				kind: "if",
+				subject: node.filter
+			}) : each;
+			visit(node.collection, scope);
+			if (node.filter) visit(node.filter, each);
+			for (const result of node.results) visit(result, kept);
+		} else {
+			const mayShortCircuit = node.kind === "operation" && node.operators.some((each) => each === "&&" || each === "||");
+			for (const child of childrenOf(node)) visit(child, mayShortCircuit ? lenient(scope) : scope);
+		}
+	};
+	const visitCall = (node, scope) => {
+		const name = FILE_FUNCTIONS.find((each) => each === node.name);
+		if (name && node.isSpread) throw jobspec.source.failure(`${name}() with "..." is not supported. Write its arguments out.`, node.start);
+		if (name && node.args.length === ARITY[name]) calls.push({
+			name,
+			node,
+			scope
+		});
+		let inner = node.name === "try" || node.name === "can" ? lenient(scope) : scope;
+		for (const argument of node.args) {
+			visit(argument, inner);
+			if (node.name === "try") inner = within(inner, {
+				kind: "failed",
+				subject: argument
+			});
+		}
+	};
+	for (const block of jobspec.body.blocks) if (block.type === "locals" || block.type === "job") visitBody(block, { mayFail: false });
+	return calls.sort((a, b) => a.node.start - b.node.start);
+}
+function within(outer, frame) {
+	return {
+		link: {
+			frame,
+			outer
+		},
+		mayFail: outer.mayFail
+	};
+}
+function lenient(scope) {
+	return {
+		...scope,
+		mayFail: true
+	};
+}
+function iteratorOf(block) {
+	const iterator = attributeOf(block, "iterator");
+	if (iterator?.kind === "name") return iterator.name;
+	return iterator?.kind === "string" ? iterator.value : block.labels[0] ?? "";
+}
+function keepsItsType(node, jobspec) {
+	switch (node.kind) {
+		case "string":
+		case "template":
+		case "null": return true;
+		case "group": return keepsItsType(node.inner, jobspec);
+		case "conditional": return keepsItsType(node.yes, jobspec) && keepsItsType(node.no, jobspec);
+		case "call": return STRING_FUNCTIONS.includes(node.name);
+		case "tuple":
+		case "object": return childrenOf(node).length === 0;
+		default: return jobspec.declarations.get(memberOf(node, "var") ?? "")?.type === "string";
+	}
+}
+const MAX_BYTES = 0xa00000;
+const ANY_SHAPE = {
+	patterns: [["", ""]],
+	isComputed: true
+};
+const MAX_PATTERNS = 16;
+const MAX_LENGTH = 4096;
+const MAX_STEPS = 500;
+function exactOf({ patterns }) {
+	const [only] = patterns;
+	return patterns.length === 1 && only?.length === 1 ? only[0]?.normalize() : void 0;
+}
+function fits(text, { patterns }) {
+	return patterns.some((pattern) => {
+		const [first = "", ...rest] = pattern.map((piece) => piece.normalize());
+		const last = rest.pop();
+		if (last === void 0 || !text.startsWith(first)) return text === first;
+		let at = first.length;
+		for (const piece of rest) {
+			const found = text.indexOf(piece, at);
+			if (found < 0) return false;
+			at = found + piece.length;
+		}
+		return text.slice(at).endsWith(last);
+	});
+}
+function shapeOf(expression, jobspec, pure = () => void 0) {
+	let steps = 0;
+	const visit = (node) => {
+		if (++steps > MAX_STEPS) return ANY_SHAPE;
+		switch (node.kind) {
+			case "string": return exactly(node.value, false);
+			case "group": return visit(node.inner);
+			case "template": return node.isVerbatim ? node.parts.map(visit).reduce(joined, exactly("", false)) : ANY_SHAPE;
+			case "conditional": {
+				const [yes, no] = [visit(node.yes), visit(node.no)];
+				return bounded([...yes.patterns, ...no.patterns], yes.isComputed || no.isComputed);
+			}
+			case "access": return node.keys.length === 1 ? member(node) : ANY_SHAPE;
+			case "call": return call(node);
+			default: return ANY_SHAPE;
+		}
+	};
+	const member = (node) => {
+		const local = jobspec.locals.get(memberOf(node, "local") ?? "");
+		if (local) return visit(local.value);
+		const value = stringVariable(memberOf(node, "var") ?? "", jobspec);
+		return value === void 0 ? ANY_SHAPE : exactly(value, true);
+	};
+	const call = ({ name, args: [first, ...rest] }) => {
+		const shape = first ? visit(first) : ANY_SHAPE;
+		const text = exactOf(shape);
+		if (text === void 0) return ANY_SHAPE;
+		if (name === "format") return bounded([text.split(/%[^a-zA-Z%]*[a-zA-Z%]/)], true);
+		const result = rest.length === 0 ? pure(name, text) : void 0;
+		return result === void 0 ? ANY_SHAPE : exactly(result, shape.isComputed);
+	};
+	return visit(expression);
+}
+function stringVariable(name, { declarations, assignments }) {
+	const { type, fallback } = declarations.get(name) ?? {};
+	if (type !== "string" && type !== "none") return void 0;
+	if (assignments.has(name)) return assignments.get(name)?.string;
+	return fallback?.kind === "string" ? fallback.value : void 0;
+}
+function exactly(text, isComputed) {
+	return bounded([[text]], isComputed);
+}
+function joined(left, right) {
+	return bounded(left.patterns.flatMap((before) => right.patterns.map(([first, ...rest]) => [
+		...before.slice(0, -1),
+		`${before.at(-1)}${first}`,
+		...rest
+	])), left.isComputed || right.isComputed);
+}
+function bounded(patterns, isComputed) {
+	return patterns.length <= MAX_PATTERNS && patterns.every((pattern) => pattern.join("*").length <= MAX_LENGTH) ? {
+		patterns,
+		isComputed
+	} : ANY_SHAPE;
+}
+function decodeText(bytes, file) {
+	const [first, second] = bytes;
+	const encoding = first === 255 && second === 254 || first !== 0 && second === 0 ? "utf-16le" : first === 254 && second === 255 || first === 0 && second !== 0 ? "utf-16be" : "utf-8";
+	try {
+		return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+	} catch {
+		throw new UserError(`${file} is neither UTF-8 nor UTF-16 text. Save it as UTF-8.`, { file });
+	}
+}
+function listItems(text) {
+	return flatItems(listEntries(text));
+}
+function flatItems(entries) {
+	return entries.flatMap((entry) => typeof entry === "string" ? entry : flatItems(entry));
+}
+function listEntries(text) {
+	const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+	const entries = [];
+	for (let index = 0; index < lines.length; index++) {
+		const line = lines[index] ?? "";
+		const array = startsLikeArray(line) ? arrayAt(lines, index) : void 0;
+		if (array) index = array.lastLine;
+		if (line !== "" && !line.startsWith("#")) entries.push(array?.entries ?? line);
+	}
+	return entries;
+}
+function startsLikeArray(line) {
+	return /^\[[\s[]*(\\?["']|\]|$|\d+\s*(,|\]$))/.test(line);
+}
+function arrayAt(lines, first) {
+	for (let lastLine = first; lastLine < lines.length; lastLine++) {
+		if (!lines[lastLine]?.endsWith("]")) continue;
+		const entries = parseArray(lines.slice(first, lastLine + 1).join("\n"));
+		if (entries) return {
+			entries,
+			lastLine
+		};
+	}
+}
+function parseArray(json) {
+	try {
+		const isEscaped = /^[\s[]*\\"/.test(json);
+		return entriesOf$1(JSON.parse(isEscaped ? json.replace(/\\(["\\])/g, "$1") : json));
+	} catch {
+		return;
+	}
+}
+function entriesOf$1(values) {
+	return values.flatMap((value) => {
+		if (Array.isArray(value)) return [entriesOf$1(value)];
+		if (typeof value !== "string" && typeof value !== "number") throw new TypeError("A list holds only text.");
+		return String(value).trim() === "" ? [] : [String(value)];
+	});
+}
+var Source = class {
+	name;
+	text;
+	isFile;
+	constructor(name, text, isFile) {
+		this.name = name;
+		this.text = text.replace(/^\uFEFF/, "").replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
+		this.isFile = isFile;
+	}
+	get isJson() {
+		return this.text.trimStart().startsWith("{");
+	}
+	place(offset) {
+		const lines = this.text.slice(0, offset).split("\n");
+		return {
+			file: this.name,
+			line: lines.length,
+			column: [...lines.at(-1) ?? ""].length + 1
+		};
+	}
+	label(offset) {
+		if (offset === void 0) return this.name;
+		const { line, column } = this.place(offset);
+		return this.isFile ? `${this.name}:${line}:${column}` : `${this.name}, line ${line}, column ${column}`;
+	}
+	failure(message, offset) {
+		const place = offset === void 0 ? { file: this.name } : this.place(offset);
+		return new UserError(`${this.label(offset)}: ${message}`, this.isFile ? place : void 0);
+	}
+	parse(parser) {
+		try {
+			return parser(this.text);
+		} catch (error) {
+			throw error instanceof SyntaxFault ? this.failure(error.message, error.offset) : error;
+		}
+	}
+};
+function isUnder(folder, path) {
+	const way = relative(folder, path);
+	return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+function displayName(path, workspace) {
+	return isUnder(workspace, path) ? relative(workspace, path).replaceAll(sep, "/") || "." : path;
+}
+function backslashHint(path) {
+	return sep === "/" && path.includes("\\") ? " On this system a backslash does not separate folders: use \"/\"." : "";
+}
+function readSource(path, input, workspace) {
+	const name = displayName(path, workspace);
+	const refusal = (reason) => new UserError(`The ${input} input names ${name}, which ${reason}`);
+	try {
+		const stats = statSync(path);
+		if (stats.isDirectory()) throw refusal(`is a folder. Name a file in it${input === "jobspec" ? ", or a glob" : ""}.`);
+		if (!stats.isFile() && !stats.isFIFO()) throw refusal("is no regular file.");
+		if (stats.size > 0xa00000) throw refusal("is larger than the limit of 10 MB.");
+		return new Source(name, decodeText(readFileSync(path), name), true);
+	} catch (error) {
+		if (error instanceof UserError) throw error;
+		if (!isMissing(error)) throw refusal(`cannot be read: ${messageOf(error)}`);
+		throw refusal(`does not exist.${backslashHint(name) || " Paths are relative to working-directory, and the repository must be checked out."}`);
+	}
+}
+function isMissing(error) {
+	return [
+		"ENOENT",
+		"ENOTDIR",
+		"ENAMETOOLONG"
+	].includes(error.code ?? "");
+}
+function quote(text) {
+	return `"${text.replace(/["\\\p{Cc}]|[$%](?=[$%{])/gu, (character) => "\"\\".includes(character) ? `\\${character}` : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`;
+}
+function nativeOf(json) {
+	if (json.kind === "string") return quote(json.value);
+	if (json.kind === "tuple") return `[${json.items.map(nativeOf).join(", ")}]`;
+	if (json.kind !== "object") return "text" in json ? json.text : "";
+	return `{${json.entries.map(({ key, value }) => `${nativeOf(key)} = ${nativeOf(value)}`).join(", ")}}`;
+}
+var CallFault = class extends Error {
+	name = "CallFault";
+};
+var ForbiddenCall = class extends Error {
+	name = "ForbiddenCall";
+};
+function clean(path) {
+	const normal = posix.normalize(path);
+	return normal.length > 1 && normal.endsWith("/") ? normal.slice(0, -1) : normal;
+}
+function expandHome(path, env) {
+	if (!path.startsWith("~")) return path;
+	if (!/^~(?:$|[/\\])/.test(path)) throw new CallFault(`cannot expand ${path}: only ~ and ~/ stand for a home folder.`);
+	return clean(posix.join(env.HOME || homedir(), path.slice(1)));
+}
+function pathFunction(name, path, inputs) {
+	switch (name) {
+		case "basename": return posix.basename(path) || (path === "" ? "." : "/");
+		case "dirname": return clean(path.slice(0, path.lastIndexOf("/") + 1));
+		case "abspath": return resolve(inputs.workingDirectory, path).replaceAll(sep, "/");
+		case "pathexpand": return expandHome(path, inputs.env);
+		default: return;
+	}
+}
+const MAX_ENTRIES = 1e5;
+const MAX_ALTERNATIVES = 1e3;
+function fileset(base, folder, pattern, admit) {
+	const matches = new Set();
+	let entries = 0;
+	const list = (path) => {
+		if (!statOf(path)?.isDirectory()) return [];
+		admit(path);
+		const names = namesIn(path);
+		entries += names.length;
+		if (entries > MAX_ENTRIES) throw new ForbiddenCall(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`);
+		return names;
+	};
+	const walk = (path, [part, ...rest]) => {
+		if (part === void 0) matches.add(path);
+		else if (part === "**") {
+			walk(path, rest.length > 0 ? rest : ["*"]);
+			for (const name of list(path)) walk(join(path, name), [part, ...rest]);
+		} else if (rest.length > 0 && !/[*?[\\]/.test(part)) walk(join(path, part), rest);
+		else {
+			const matcher = matcherOf(part);
+			for (const name of list(path)) if (matcher.test(name)) walk(join(path, name), rest);
+		}
+	};
+	for (const each of alternativesOf(clean(posix.join(folder, pattern)))) walk(isAbsolute(each) ? resolve("/") : base, each.split("/").filter(Boolean));
+	const root = resolve(base, folder);
+	const nameOf = (path) => relative(root, path).replaceAll(sep, "/");
+	const isFile = (path) => {
+		admit(path);
+		const stats = statOf(path);
+		if (!stats) throw new CallFault(`matches ${nameOf(path)}, a link to nothing.`);
+		return stats.isFile();
+	};
+	return [...matches].filter(isFile).map(nameOf);
+}
+function statOf(path) {
+	try {
+		return statSync(path, { throwIfNoEntry: false });
+	} catch {
+		return;
+	}
+}
+function namesIn(folder) {
+	try {
+		return readdirSync(folder);
+	} catch {
+		return [];
+	}
+}
+function malformed() {
+	return new ForbiddenCall("has a malformed pattern. Close each [ and {, or put a backslash before it.");
+}
+function alternativesOf(pattern) {
+	const done = [];
+	const queue = [pattern];
+	for (const each of queue) {
+		if (queue.length > MAX_ALTERNATIVES) throw new ForbiddenCall("has too many {…} alternatives. Narrow its pattern.");
+		const bare = each.replace(/\\.|\[(?:\\.|[^\]\\])*\]/gs, (text) => "_".repeat(text.length));
+		const group = /\{([^{}]*)\}/.exec(bare);
+		if (!group && bare.includes("{")) throw malformed();
+		if (!group) done.push(each);
+		else {
+			let at = group.index + 1;
+			for (const { length } of (group[1] ?? "").split(",")) {
+				queue.push(each.slice(0, group.index) + each.slice(at, at + length) + each.slice(group.index + group[0].length));
+				at += length + 1;
+			}
+		}
+	}
+	return done;
+}
+function matcherOf(part) {
+	const plain = (text) => `\\u{${[...text].at(-1)?.codePointAt(0)?.toString(16)}}`;
+	const source = part.replace(/\*+|\[(\^?)((?:\\.|[^\]\\])+)\]|\\?./gsu, (token, negation, members) => {
+		if (members) return `[${negation}${members.replace(/\\?./gsu, (each) => each === "-" ? each : plain(each))}]`;
+		if (token === "[" || token === "\\") throw malformed();
+		return token.startsWith("*") ? ".*" : token === "?" ? "." : plain(token);
+	});
+	try {
+		return new RegExp(`^${source}$`, "su");
+	} catch {
+		throw malformed();
+	}
+}
+var Disk = class {
+	inputs;
+	base;
+	workspace;
+	contents = new Map();
+	bytes;
+	constructor(inputs, jobspecBytes) {
+		this.inputs = inputs;
+		this.base = realOf(inputs.workingDirectory);
+		this.workspace = realOf(inputs.workspace);
+		this.bytes = jobspecBytes;
+	}
+	run(name, [path = "", pattern = ""], reach) {
+		const pure = pathFunction(name, path, this.inputs);
+		if (pure !== void 0) return quote(pure);
+		if (name === "fileset") {
+			this.admit(resolve(this.base, path), reach);
+			return `[${fileset(this.base, path, pattern, (each) => this.admit(each, reach)).map(quote).join(", ")}]`;
+		}
+		const absolute = resolve(this.base, expandHome(path, this.inputs.env));
+		this.admit(absolute, reach);
+		const stats = this.stat(absolute);
+		if (stats?.isDirectory()) throw this.fault(absolute, "is a folder.");
+		if (stats && !stats.isFile()) throw new ForbiddenCall(`names ${path}, which is no regular file. Copy it to one first.`);
+		if (name === "fileexists") return String(stats !== void 0);
+		if (!stats) throw this.fault(absolute, "does not exist. Paths are relative to working-directory, not to the jobspec.");
+		const content = this.read(absolute, stats);
+		if (name === "file" && !isUtf8(content)) throw this.fault(absolute, "is not UTF-8. Save it so, or use filebase64().");
+		return `"${content.toString("base64")}"`;
+	}
+	admit(path, reach) {
+		if (reach === "anywhere") return;
+		const real = realOf(path);
+		const refusal = (reason, fix) => new ForbiddenCall(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`);
+		if (!isUnder(this.workspace, real)) throw refusal("out of the workspace", "Write the path as a literal, or copy the file into the workspace.");
+		if (reach === "workspace" && relative(this.workspace, real).toLowerCase().split(sep).includes(".git")) throw refusal("into .git", "Write .git in the path's own text, or keep the path out of it.");
+	}
+	stat(path) {
+		try {
+			return statSync(path);
+		} catch (error) {
+			if (error.code === "ENOENT") return void 0;
+			throw this.unreadable(path, error);
+		}
+	}
+	read(path, { size }) {
+		const known = this.contents.get(path);
+		if (known) return known;
+		const fix = "Let the task fetch them with an artifact block.";
+		if (this.contents.size >= 1e3) throw new ForbiddenCall(`passes the limit of 1,000 files for one jobspec. ${fix}`);
+		this.bytes += size;
+		if (this.bytes > 0xa00000) throw new ForbiddenCall(`passes the limit of 10 MB for a jobspec with its files. ${fix}`);
+		try {
+			const content = readFileSync(path);
+			this.contents.set(path, content);
+			return content;
+		} catch (error) {
+			throw this.unreadable(path, error);
+		}
+	}
+	unreadable(path, error) {
+		return this.fault(path, `cannot be read (${error.code}).`);
+	}
+	fault(path, reason) {
+		return new CallFault(`names ${displayName(path, this.workspace)}, which ${reason}`);
+	}
+};
+function realOf(path) {
+	let existing = path;
+	while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
+	return resolve(realpathSync.native(existing), relative(existing, path));
+}
+const TABLE = "nomad_deploy_files";
+var Rewriter = class {
+	source;
+	edits;
+	constructor(source, calls) {
+		this.source = source;
+		this.edits = calls.flatMap((call) => editsOf(call, source)).sort((a, b) => a.start - b.start);
+	}
+	copy(draft, { start, end }) {
+		const { source } = this;
+		let at = start;
+		for (const edit of this.edits.filter((each) => each.start >= start && each.end <= end)) {
+			draft.copy(source, {
+				start: at,
+				end: edit.start
+			});
+			this.add(draft, edit.text, edit.call.node.start);
+			at = edit.end;
+		}
+		draft.copy(source, {
+			start: at,
+			end
+		});
+	}
+	add(draft, text, offset) {
+		draft.add(this.source.isJson ? JSON.stringify(text).slice(1, -1) : text, {
+			source: this.source,
+			offset
+		});
+	}
+	addTable(draft, results) {
+		const { source } = this;
+		draft.add(source.isJson ? `"locals": {"${TABLE}": "\${ ` : `locals {\n${TABLE} = `, { source });
+		this.add(draft, tableOf(results));
+		draft.add(source.isJson ? " }\"},\n" : "\n}\n", { source });
+	}
+};
+function tableOf(results) {
+	return `{${[...grouped(results, ({ name }) => name)].map(([name, own]) => `${name} = ${objectOf(own, 0)}`).join(", ")}}`;
+}
+function objectOf(results, argument) {
+	return `{\n${[...grouped(results, ({ args }) => args[argument] ?? "")].map(([key, own]) => {
+		const [{ args, value }] = own;
+		return `${quote(key)} = ${argument + 1 < args.length ? objectOf(own, argument + 1) : value}`;
+	}).join("\n")}\n}`;
+}
+function grouped(results, keyOf) {
+	const groups = new Map();
+	for (const result of results) if (!groups.get(keyOf(result))?.push(result)) groups.set(keyOf(result), [result]);
+	return groups;
+}
+function editsOf(call, source) {
+	const { name, node } = call;
+	const [open, close] = name === "file" ? ["base64decode(", ")"] : name === "fileset" ? ["convert(", ", set(string))"] : ["(", ")"];
+	return [...node.args, void 0].map((next, index) => {
+		const previous = node.args[index - 1];
+		const span = {
+			start: previous?.end ?? node.start,
+			end: next?.start ?? node.end
+		};
+		const lineEnd = source.text.slice(span.start, span.end).includes("\n") ? "\n" : "";
+		const text = previous ? `${lineEnd}]${next ? "[" : close}` : `${open}local.${TABLE}.${name}[`;
+		return {
+			...span,
+			text,
+			call
+		};
+	});
+}
+function needsOf(call, { locals }, calls) {
+	const needs = {
+		locals: new Set(),
+		calls: new Set(),
+		isRandom: false
+	};
+	const queue = [...call.node.args, ...framesOf(call).map(({ subject }) => subject)];
+	const need = (local) => {
+		if (!local || needs.locals.has(local)) return;
+		needs.locals.add(local);
+		queue.push(local.value);
+	};
+	for (const node of queue) {
+		const inner = calls.get(node);
+		if (inner) needs.calls.add(inner);
+		if (node.kind === "call" && (node.name === "uuidv4" || node.name === "bcrypt")) needs.isRandom = true;
+		if (node.kind === "access" && isName(node.target, "local")) {
+			const name = memberOf(node, "local");
+			if (name !== void 0) need(locals.get(name));
+			else for (const local of locals.values()) if (local.start > call.node.start || local.end < call.node.end) need(local);
+		}
+		for (const child of childrenOf(node)) queue.push(child);
+	}
+	return needs;
+}
+const ITEM = "nomad_deploy_item";
+function writeProbe(draft, jobspec, rewriter, calls, locals) {
+	const { source, body } = jobspec;
+	const add = (native, json) => draft.add(source.isJson ? json : native, { source });
+	const declarations = new Map(body.blocks.filter(({ type }) => type.startsWith("variable")).map((each) => [each.start, each]));
+	for (const block of declarations.values()) {
+		draft.copy(source, block);
+		add("\n", ",\n");
+	}
+	for (const local of locals) {
+		add("locals {\n", "\"locals\": {");
+		rewriter.copy(draft, local);
+		add("\n}\n", "},\n");
+	}
+	add("job \"probe\" {\nmeta {\n", "\"job\": {\"probe\": {\"meta\": {");
+	for (const [index, call] of calls.entries()) {
+		add(`call${index} = `, `${index > 0 ? "," : ""}\n"call${index}": "\${`);
+		for (const piece of source.parse(() => piecesOf(call, source.isJson))) if (typeof piece === "string") rewriter.add(draft, piece, call.node.start);
+		else {
+			rewriter.add(draft, "(", piece.start);
+			rewriter.copy(draft, piece);
+			rewriter.add(draft, "\n)", piece.start);
+		}
+		add("\n", "}\"");
+	}
+	add("}\n}\n", "}}}}");
+}
+function readProbe(job, index, arity) {
+	try {
+		const valid = JSON.parse(job.Meta?.[`call${index}`] ?? "").map((each) => each.args).filter((args) => !args.includes(null));
+		const isText = (args) => args.length === arity && args.every((each) => typeof each === "string");
+		return valid.every(isText) ? valid : void 0;
+	} catch {
+		return;
+	}
+}
+function piecesOf(call, isJson) {
+	const loops = framesOf(call).flatMap((frame) => loopsOf(frame, isJson));
+	return [
+		"jsonencode(flatten(",
+		...loops.flatMap(([name, list]) => [
+			`[for ${name} in try(`,
+			...list,
+			", []) : "
+		]),
+		"try([{args = [",
+		...call.node.args.flatMap((argument) => [
+			"convert(",
+			argument,
+			", string),"
+		]),
+		`]}], [])${"]".repeat(loops.length)}))`
+	];
+}
+function loopsOf(frame, isJson) {
+	const { subject } = frame;
+	const items = [
+		"[for key, value in ",
+		...isJson && frame.kind === "dynamic" ? jsonAsNative$1(subject) : [subject],
+		" : {key = key, value = value}]"
+	];
+	switch (frame.kind) {
+		case "dynamic": return frame.names.map((name) => [name, items]);
+		case "for": {
+			const fields = ["key", "value"].slice(-frame.names.length);
+			return [[ITEM, items], ...frame.names.map((name, index) => [name, [`[${ITEM}.${fields[index]}]`]])];
+		}
+		case "failed": return [[ITEM, [
+			"can(",
+			subject,
+			") ? [] : [0]"
+		]]];
+		default: return [[ITEM, [subject, frame.kind === "if" ? " ? [0] : []" : " ? [] : [0]"]]];
+	}
+}
+function jsonAsNative$1(node) {
+	switch (node.kind) {
+		case "group": return [node.inner];
+		case "tuple": return [
+			"[",
+			...node.items.flatMap((item) => [...jsonAsNative$1(item), ","]),
+			"]"
+		];
+		case "object": return [
+			"{",
+			...node.entries.flatMap(({ key, value }) => [
+				...jsonAsNative$1(key),
+				"=",
+				...jsonAsNative$1(value),
+				","
+			]),
+			"}"
+		];
+		case "template":
+			if (!node.isVerbatim || node.parts.some(({ kind }) => kind !== "string" && kind !== "group")) throw new SyntaxFault("Round a file function, this for_each is not supported. Move it to a local.", node.start);
+			return [
+				"join(\"\", [",
+				...node.parts.flatMap((part) => [...jsonAsNative$1(part), ","]),
+				"])"
+			];
+		default: return [nativeOf(node)];
+	}
+}
+const WORKAROUND = "Write the path as a literal, or deploy the JSON that nomad job run -output prints.";
+const DISCLOSING = [
+	"file",
+	"filebase64",
+	"fileset"
+];
+const MAX_TABLE = 3 * MAX_BYTES;
+var Resolution = class {
+	jobspec;
+	calls;
+	inputs;
+	parser;
+	disk;
+	rewriter;
+	results = new Map();
+	faults = new Map();
+	outcomes = new Map();
+	tableSize = 0;
+	constructor(jobspec, calls, inputs, parser) {
+		this.jobspec = jobspec;
+		this.calls = calls;
+		this.inputs = inputs;
+		this.parser = parser;
+		this.disk = new Disk(inputs, Buffer.byteLength(jobspec.source.text));
+		this.rewriter = new Rewriter(jobspec.source, calls);
+	}
+	async parse(content) {
+		this.checkLocalIsFree();
+		const byNode = new Map(this.calls.map((call) => [call.node, call]));
+		const pending = new Map();
+		for (const call of this.calls) if (!this.runUnasked(call)) pending.set(call, needsOf(call, this.jobspec, byNode));
+		while (pending.size > 0) await this.probe(pending);
+		return this.parser.parse((draft) => {
+			this.addTable(draft, this.calls);
+			this.rewriter.copy(draft, content);
+		}, this.explain);
+	}
+	checkLocalIsFree() {
+		const { source, body } = this.jobspec;
+		const use = wholeUseOf(body, "local") ?? this.calls.find((call) => binds(call, "local"))?.node;
+		const fix = "Refer to each local as local.NAME, and give no iterator that name.";
+		if (use) throw source.failure(`Together with file functions, this use of "local" is not supported. ${fix}`, use.start);
+	}
+	runUnasked(call) {
+		const shapes = this.shapesOf(call);
+		const args = shapes.flatMap((shape) => exactOf(shape) ?? []);
+		const isSure = call.scope.link === void 0;
+		if (args.length < shapes.length) return false;
+		const isHarmless = !DISCLOSING.includes(call.name) && (call.name !== "fileexists" || reachOf(shapes) === "anywhere");
+		if (isSure || isHarmless) this.run(call, [args], call.scope.mayFail || !isSure);
+		return isSure || isHarmless;
+	}
+	async probe(pending) {
+		const ready = [...pending].filter(([, needs]) => ![...needs.calls].some((call) => pending.has(call)));
+		const [stuck] = ready.length === 0 ? pending : ready.filter(([, needs]) => needs.isRandom);
+		if (stuck) {
+			const reason = ready.length === 0 ? "locals that depend on each other" : "a random value";
+			throw this.failure(stuck[0], `depends on ${reason}. ${WORKAROUND}`);
+		}
+		const calls = ready.map(([call]) => call);
+		const locals = [...new Set(ready.flatMap(([, needs]) => [...needs.locals]))].sort((a, b) => a.start - b.start);
+		const job = await this.parser.parse((draft) => {
+			this.addTable(draft, [...new Set(ready.flatMap(([, needs]) => [...needs.calls]))]);
+			writeProbe(draft, this.jobspec, this.rewriter, calls, locals);
+		}, this.explain);
+		for (const [index, call] of calls.entries()) {
+			const lists = readProbe(job, index, call.node.args.length);
+			if (!lists) throw this.failure(call, `has a path that Nomad did not work out. ${WORKAROUND}`);
+			this.run(call, lists, call.scope.mayFail);
+			pending.delete(call);
+		}
+	}
+	run(call, lists, mayFail) {
+		const shapes = this.shapesOf(call);
+		const results = [];
+		this.results.set(call, results);
+		for (const args of lists) try {
+			if (!args.every((argument, index) => fits(argument, shapes[index] ?? ANY_SHAPE))) throw new ForbiddenCall(`cannot have the path that Nomad named for it, so nothing was read. ${WORKAROUND}`);
+			results.push(this.resultOf(call, args, reachOf(shapes)));
+		} catch (error) {
+			if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error;
+			const failure = this.failure(call, error.message);
+			if (error instanceof ForbiddenCall || !mayFail) throw failure;
+			if (!this.faults.has(call)) this.faults.set(call, failure);
+		}
+	}
+	resultOf({ name }, args, reach) {
+		const key = JSON.stringify([
+			name,
+			args,
+			reach
+		]);
+		const known = this.outcomes.get(key);
+		if (known) return known;
+		const result = {
+			name,
+			args,
+			value: this.disk.run(name, args, reach)
+		};
+		this.outcomes.set(key, result);
+		this.tableSize += key.length + result.value.length;
+		if (this.tableSize > MAX_TABLE) throw new ForbiddenCall("passes the limit of 10 MB for a jobspec with its files.");
+		return result;
+	}
+	shapesOf(call) {
+		const pure = (name, path) => name === "pathexpand" && /^~[^/]/.test(path) ? void 0 : pathFunction(name, path, this.inputs);
+		const jobspec = binds(call, "var") ? {
+			...this.jobspec,
+			declarations: new Map()
+		} : this.jobspec;
+		return call.node.args.map((argument) => shapeOf(argument, jobspec, pure));
+	}
+	addTable(draft, calls) {
+		this.rewriter.addTable(draft, calls.flatMap((call) => this.results.get(call) ?? []));
+	}
+	explain = ({ message, mentions }) => {
+		const named = mentions.filter(({ source }) => source === this.jobspec.source).flatMap(({ offset }) => this.calls.filter(({ node }) => node.start === offset));
+		const [call] = named;
+		if (!call || !/Invalid index|Unsupported attribute/.test(message)) return void 0;
+		return named.map((each) => this.faults.get(each)).find(Boolean) ?? this.failure(call, `has a path that is no string, or that cannot be worked out. ${WORKAROUND}`);
+	};
+	failure({ name, node }, reason) {
+		return this.jobspec.source.failure(`${name}() ${reason}`, node.start);
+	}
+};
+function binds(call, name) {
+	return framesOf(call).some((frame) => "names" in frame && frame.names.includes(name));
+}
+function reachOf(shapes) {
+	if (shapes.every((shape) => !shape.isComputed)) return "anywhere";
+	return shapes.some(({ patterns }) => patterns.flat().some((piece) => /(?:^|\/)\.git(?:\/|$)/.test(piece))) ? "workspace with .git" : "workspace";
+}
+const SENTINEL = "nomad_deploy_variables_arrived";
+var Parser = class {
+	jobspec;
+	context;
+	namespace;
+	constructor(jobspec, context, namespace) {
+		this.jobspec = jobspec;
+		this.context = context;
+		this.namespace = namespace;
+	}
+	async parse(write, explain = () => void 0) {
+		const { source, body, assignments } = this.jobspec;
+		const hasValues = assignments.size > 0;
+		const isApart = hasValues && wholeUseOf(body, "var") !== void 0;
+		if (isApart) await this.send(new Draft().add(`variable "${SENTINEL}" {}\njob "probe" {}\n`, { source }), new Map(), explain);
+		const draft = new Draft().add(source.isJson ? "{" : "", { source });
+		if (hasValues && !isApart) draft.add(source.isJson ? `"variable": {"${SENTINEL}": {}},\n` : `variable "${SENTINEL}" {}\n`, { source });
+		write(draft);
+		return this.send(draft, assignments, explain);
+	}
+	async send(hcl, assignments, explain) {
+		this.context.signal.throwIfAborted();
+		const { source } = this.jobspec;
+		const variables = new Draft();
+		const lastLine = this.jobspec.assignments.size > 0 ? hcl.lineCount : Number.POSITIVE_INFINITY;
+		if (Number.isFinite(lastLine)) variables.add(`${"\n".repeat(lastLine)}${SENTINEL} = true\n`, { source });
+		for (const [name, { text, origin, isCopy }] of assignments) {
+			const start = origin.offset ?? 0;
+			variables.add(`${name} = `, origin);
+			if (isCopy) variables.copy(origin.source, {
+				start,
+				end: start + text.length
+			}).add("\n", origin);
+			else variables.add(`${text}\n`, origin);
+		}
+		const reply = await this.context.parse({
+			hcl: hcl.text,
+			variables: variables.text,
+			namespace: this.namespace
+		});
+		if ("job" in reply) return reply.job;
+		const diagnostics = diagnosticsOf(reply.error, (line, column) => (line > lastLine ? variables : hcl).locate(line, column));
+		throw this.unsetFailure(reply.error) ?? (diagnostics[0] && explain(diagnostics[0])) ?? failureOf(diagnostics, source);
+	}
+	unsetFailure(error) {
+		const { source, declarations } = this.jobspec;
+		const unset = new Set([...error.matchAll(/Unset variable "([^"]+)"/g)].map(([, name]) => name));
+		if (unset.has(SENTINEL)) return source.failure(`This Nomad ignores the values of variables, as versions before 1.6 do. Upgrade it, or deploy the JSON that nomad job run -output prints.`);
+		const missing = [...declarations].filter(([name]) => unset.has(name) && !this.jobspec.assignments.has(name));
+		const [first] = missing;
+		if (!first) return void 0;
+		const names = missing.map(([name]) => `"${name}"`).join(", ");
+		const fix = `Give a value in vars, in a var-file or as NOMAD_VAR_${first[0]}, or add a default.`;
+		return source.failure(`Unset variable${missing.length > 1 ? "s" : ""} ${names}. ${fix}`, first[1].start);
+	}
+};
+const GLOB_CHARACTERS = /[*?[{]/;
+async function expandPatterns(lines, input, cwd) {
+	const isExclusion = (line) => line.startsWith("!") && !existsSync(resolve(cwd, line));
+	const named = [];
+	const excluded = [];
+	for (const line of lines) if (isExclusion(line)) excluded.push(...await exclude(line.slice(1).trim(), input, cwd));
+	else named.push(...await include(line, input, cwd));
+	return named.filter((path) => !excluded.some((each) => isUnder(each, path)));
+}
+function globPattern(line, { sep } = nodePath) {
+	return line.replaceAll(sep, "/");
+}
+async function include(line, input, cwd) {
+	if (/^[\w:+]+:\/\//.test(line)) throw new UserError(`The ${input} input takes no URL. Download the file in an earlier step.`);
+	if (isPlainPath(line, cwd)) return [resolve(cwd, line)];
+	const matches = await find(line, cwd, false);
+	if (matches.length > 0) return matches;
+	throw new UserError(`The ${input} input's glob ${line} matches no file in ${cwd}.${backslashHint(line)}`);
+}
+async function exclude(pattern, input, cwd) {
+	if (pattern === "") throw new UserError(`The ${input} input has a "!" with no pattern after it. Add one, or remove it.`);
+	const matches = isPlainPath(pattern, cwd) ? [resolve(cwd, pattern)] : await find(pattern, cwd, true);
+	const hint = backslashHint(pattern);
+	if (hint && !matches.some(existsSync)) throw new UserError(`The ${input} input's !${pattern} excludes no file.${hint}`);
+	return matches;
+}
+function isPlainPath(line, cwd) {
+	return !GLOB_CHARACTERS.test(line) || existsSync(resolve(cwd, line));
+}
+async function find(pattern, cwd, isExclusion) {
+	const { glob } = await import("./dist.js");
+	const options = {
+		cwd,
+		absolute: true,
+		expandDirectories: false,
+		dot: isExclusion,
+		onlyFiles: !isExclusion
+	};
+	return (await glob(globPattern(pattern), options)).sort().map((match) => resolve(match));
+}
+const BLOCK = /\{(?:[\s}]|$)|" ?\{/;
+const JSON_OBJECT = /^\s*\{\s*["}]/;
+const SEPARATOR = /^-{3,}(\s+#.*)?$/;
+async function selectJobspecs(inputs, warn) {
+	const entries = listEntries(inputs.jobspec);
+	if (entries.some((entry) => typeof entry === "string" && isJobspecText(entry)) || JSON_OBJECT.test(inputs.jobspec)) return [{ source: inlineSource("The jobspec input", inputs.jobspec) }];
+	const written = stagesOf(entries);
+	const stages = await expandStages(written, inputs.workingDirectory, warn);
+	if (stages.length === 0 && !entries.some(Array.isArray)) throw emptyError(written.flat());
+	if (stages.flat().length > 200) throw new UserError(`The jobspec input names more than 200 jobspecs, the limit for one step. Split it.`);
+	return stages.flatMap((stage, index) => stage.map((named) => ({
+		source: sourceOf(named, inputs),
+		stage: written.length > 1 ? index + 1 : void 0
+	})));
+}
+async function selectVarFiles(inputs) {
+	const lines = inputs.varFiles;
+	requireValidArrays(lines, "var-files");
+	const paths = await expandPatterns(lines, "var-files", inputs.workingDirectory);
+	return paths.filter((path, index) => paths.lastIndexOf(path) === index).map((path) => readSource(path, "var-files", inputs.workspace));
+}
+function stagesOf(entries) {
+	const stages = [[]];
+	for (const entry of entries.flatMap(withSeparators)) if (typeof entry === "string" && SEPARATOR.test(entry)) stages.push([]);
+	else stages.at(-1)?.push(entry);
+	return stages.filter((stage) => stage.length > 0).map(flatItems);
+}
+function withSeparators(entry) {
+	if (typeof entry === "string" || entry.length === 0) return [entry];
+	return entry.flatMap((item, index) => {
+		return index > 0 && (Array.isArray(item) || Array.isArray(entry[index - 1])) ? ["---", item] : [item];
+	});
+}
+async function expandStages(written, cwd, warn) {
+	const seen = new Set();
+	const isNew = (named) => {
+		const identity = typeof named === "string" && existsSync(named) ? realpathSync(named) : named;
+		return seen.size < seen.add(identity).size;
+	};
+	const stages = [];
+	for (const [index, lines] of written.entries()) {
+		const named = await expandStage(lines, cwd, written.slice(0, index).flat().length);
+		const own = named.filter(isNew);
+		if (own.length > 0) stages.push(own);
+		else if (named.length > 0) warn(`Stage ${index + 1} of the jobspec input is left out, because earlier stages name all of its files. To keep a file for it, add a !pattern line to the earlier stage.`);
+	}
+	return stages;
+}
+async function expandStage(lines, cwd, linesBefore) {
+	const patterns = lines.filter((line) => !isJobspecText(line));
+	requireValidArrays(patterns, "jobspec");
+	const texts = lines.flatMap((line, index) => isJobspecText(line) ? inlineSource(`Item ${linesBefore + index + 1} of the jobspec input`, line) : []);
+	return [...await expandPatterns(patterns, "jobspec", cwd), ...texts];
+}
+function isJobspecText(text) {
+	return BLOCK.test(text) && !SEPARATOR.test(text) || JSON_OBJECT.test(text);
+}
+function inlineSource(name, text) {
+	const source = new Source(name, text, false);
+	if (Buffer.byteLength(source.text) > 0xa00000) throw source.failure("The text is larger than the limit of 10 MB.");
+	return source;
+}
+function sourceOf(named, { workspace }) {
+	const source = typeof named === "string" ? readSource(named, "jobspec", workspace) : named;
+	if (source.text.trim() === "") throw source.failure("The jobspec is empty.");
+	return source;
+}
+function requireValidArrays(lines, input) {
+	if (!lines.some(startsLikeArray)) return;
+	throw new UserError(`The ${input} input starts a JSON array that is not valid. Write it as ["a", "b"], with double quotes, or put one item on each line.`);
+}
+function emptyError(lines) {
+	return new UserError(lines.length === 0 ? "The jobspec input is empty. Give a path, a glob or a jobspec's text." : "The jobspec input names no file that its !pattern lines do not exclude. Add a path or a glob, or exclude less.");
+}
+function parseVarFile(source) {
+	const attributes = source.isJson ? jsonAttributes(source) : nativeAttributes(source);
+	const seen = new Set();
+	for (const { name, start } of attributes) {
+		if (seen.has(name)) throw source.failure(`"${name}" is set twice in this file. Remove one of them.`, start);
+		seen.add(name);
+	}
+	return {
+		source,
+		attributes
+	};
+}
+function jsonAttributes(source) {
+	return bodyMembers(source.parse(parseJson$1)).map(({ name, key, value }) => ({
+		name,
+		value,
+		start: key.start,
+		end: value.end
+	}));
+}
+function nativeAttributes(source) {
+	const { attributes, blocks } = source.parse(parseNative);
+	const [block] = blocks;
+	if (block) throw source.failure("A var-file holds only name = value lines, and no blocks.", block.start);
+	return attributes;
+}
+const ENV_PREFIX = "NOMAD_VAR_";
+const HCL_HINT = "For a variable of this type the value is HCL, such as true, \"text\", [\"a\", \"b\"] or {a = 1}.";
+var Variables = class {
+	inputs;
+	files;
+	constructor(inputs, varFiles, warn) {
+		this.inputs = inputs;
+		this.files = varFiles.map(parseVarFile);
+		for (const { source } of this.files) if (source.text.trim() === "") warn(`The var-file ${source.name} is empty.`);
+	}
+	checkDeclared(hclJobspecs) {
+		const declared = new Set(hclJobspecs.flatMap((declarations) => [...declarations.keys()]));
+		const complaint = (name) => {
+			if (hclJobspecs.length === 0) return `sets "${name}", but API JSON has no variables. Remove it, or deploy the HCL.`;
+			return `sets "${name}", which no jobspec declares.${didYouMean(name, [...declared]) || ` Remove it, or add variable "${name}" {} to a jobspec.`}`;
+		};
+		for (const name of this.inputs.vars.keys()) if (!declared.has(name)) throw new UserError(`The vars input ${complaint(name)}`);
+		for (const { source, attributes } of this.files) {
+			const stray = attributes.find(({ name }) => !declared.has(name));
+			if (stray) throw source.failure(`This ${complaint(stray.name)}`, stray.start);
+		}
+	}
+	assignments(declarations) {
+		const fromFiles = new Map(this.files.flatMap(({ source, attributes }) => attributes.map((each) => [each.name, fromFile(source, each)])));
+		const assignments = new Map();
+		for (const [name, declaration] of declarations) {
+			const fromEnv = this.inputs.env[ENV_PREFIX + name];
+			const assignment = this.inputs.vars.has(name) ? fromFlag(`"${name}" in the vars input`, this.inputs.vars.get(name), declaration) : fromFiles.get(name) ?? (fromEnv === void 0 ? void 0 : fromFlag(ENV_PREFIX + name, fromEnv, declaration));
+			if (assignment) assignments.set(name, assignment);
+		}
+		return assignments;
+	}
+	submitted(declarations) {
+		const { vars, env } = this.inputs;
+		const flags = [...declarations.keys()].flatMap((name) => {
+			const value = vars.has(name) ? vars.get(name) : env[ENV_PREFIX + name];
+			return value === void 0 ? [] : [[name, typeof value === "string" ? value : jsonAsNative(value)]];
+		});
+		const texts = this.files.map(({ source, attributes }) => {
+			const own = attributes.filter(({ name }) => declarations.has(name));
+			if (own.length === attributes.length) return `${source.text}\n`;
+			return own.map((each) => `${each.name} = ${fromFile(source, each).text}\n`).join("");
+		});
+		return {
+			VariableFlags: Object.fromEntries(flags),
+			Variables: texts.join("")
+		};
+	}
+};
+function fromFile(source, { value }) {
+	return {
+		text: source.isJson ? nativeOf(value) : source.text.slice(value.start, value.end),
+		string: stringOf(value),
+		origin: {
+			source,
+			offset: value.start
+		},
+		isCopy: !source.isJson
+	};
+}
+function fromFlag(label, value, { type }) {
+	const source = new Source(label, "", false);
+	if (typeof value !== "string") return {
+		text: jsonAsNative(value),
+		string: void 0,
+		origin: { source }
+	};
+	if (type !== "other") return {
+		text: quote(value),
+		string: value,
+		origin: { source }
+	};
+	try {
+		const text = value.replaceAll("\r\n", "\n");
+		return {
+			string: stringOf(parseExpression(text)),
+			text: `(${text}\n)`,
+			origin: {
+				source,
+				hint: HCL_HINT
+			}
+		};
+	} catch (error) {
+		throw error instanceof SyntaxFault ? source.failure(`${error.message} ${HCL_HINT}`) : error;
+	}
+}
+function jsonAsNative(value) {
+	return nativeOf(new Source("The vars input", stringifyExact(value), false).parse(parseJson$1));
+}
+function stringOf(value) {
+	return value.kind === "string" ? value.value : void 0;
+}
+async function loadJobs(inputs, context) {
+	const warn = (message) => context.warn(message);
+	const selected = await selectJobspecs(inputs, warn);
+	if (selected.length === 0) return [];
+	const variables = new Variables(inputs, await selectVarFiles(inputs), warn);
+	const read = await inOrder(selected.map(({ source }) => readJobspec(source, context)));
+	variables.checkDeclared(read.flatMap((each) => "body" in each ? [each.declarations] : []));
+	return (await inOrder(read.map((each) => loadJob(each, variables, inputs, context)))).map((job, index) => {
+		const stage = selected[index]?.stage;
+		return stage === void 0 ? job : {
+			...job,
+			stage
+		};
+	});
+}
+async function loadJob(read, variables, inputs, context) {
+	const { name: file, text: Source } = read.source;
+	if ("job" in read) return {
+		file,
+		job: read.job,
+		submission: {
+			Source,
+			Format: "json"
+		}
+	};
+	const locals = new Map(blocksOf(read.body, "locals").flatMap((block) => block.attributes.map((local) => [local.name, local])));
+	return {
+		file,
+		job: await parseJob({
+			...read,
+			locals,
+			assignments: variables.assignments(read.declarations)
+		}, inputs, context),
+		submission: {
+			Source,
+			Format: "hcl2",
+			...variables.submitted(read.declarations)
+		}
+	};
+}
+async function inOrder(work) {
+	for (const each of work) each.catch(() => {});
+	const results = [];
+	for (const each of work) results.push(await each);
+	return results;
+}
+async function readJobspec(source, context) {
+	const json = source.isJson ? source.parse(parseJson$1) : void 0;
+	if (json && !isHclJson(json)) return {
+		source,
+		job: apiJob(source, json)
+	};
+	const body = json ? source.parse((text) => jsonBody(json, text)) : await readNative(source, context);
+	return {
+		source,
+		body,
+		declarations: declarationsOf(body)
+	};
+}
+async function readNative(source, context) {
+	try {
+		return parseNative(source.text);
+	} catch (error) {
+		if (!(error instanceof SyntaxFault)) throw error;
+		const own = source.failure(error.message, error.offset);
+		if (error instanceof FinalFault) throw own;
+		const namespace = /^[ \t]*namespace[ \t]*=[ \t]*"([\w-]+)"/m.exec(source.text)?.[1];
+		const reply = await context.parse({
+			hcl: source.text,
+			variables: "",
+			namespace
+		}).catch(() => void 0);
+		if (!reply || "job" in reply) throw own;
+		const draft = new Draft().copy(source, {
+			start: 0,
+			end: source.text.length
+		});
+		throw failureOf(diagnosticsOf(reply.error, (line, column) => draft.locate(line, column)), source);
+	}
+}
+function parseJob(jobspec, inputs, context) {
+	const { source, body } = jobspec;
+	const [job] = blocksOf(body, "job");
+	const namespace = job && attributeOf(job, "namespace");
+	const parser = new Parser(jobspec, context, namespace && exactOf(shapeOf(namespace, jobspec)) || void 0);
+	const content = {
+		start: source.isJson ? source.text.indexOf("{") + 1 : 0,
+		end: source.text.length
+	};
+	const calls = findCalls(jobspec);
+	if (calls.length > 0) return new Resolution(jobspec, calls, inputs, parser).parse(content);
+	return parser.parse((draft) => draft.copy(source, content));
+}
+async function selectJobs(step, selection) {
+	const { reporter } = step;
+	if (!selection.jobspec) throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`);
+	const originals = await load(step, selection);
+	const [name, ...others] = selection.jobs;
+	if (name !== void 0 && (others.length > 0 || originals.length > 1)) throw new UserError("With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.");
+	const specs = originals.map((original) => {
+		const { job } = original;
+		if (name !== void 0 && name !== job.ID) for (const service of fixedServiceNames(job)) reporter.warning(`Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`);
+		const ref = refOf(original, name ?? job.ID, step, selection);
+		return {
+			...original,
+			ref,
+			job: {
+				...job,
+				ID: ref.id,
+				Name: name ?? job.Name ?? ref.id,
+				Namespace: ref.namespace
+			}
+		};
+	});
+	for (const [first, second] of groupBy(specs, ({ ref }) => JSON.stringify(ref)).values()) if (first && second) throw new UserError(`${first.file} and ${second.file} both define job "${first.ref.id}". Leave one out of \`jobspec\`, or rename its job.`, { file: second.file });
+	return specs;
+}
+async function selectRefs(step, selection) {
+	const { jobs, jobspec, command } = selection;
+	if (jobs.length === 0 && !jobspec) throw new UserError(`\`${command}\` needs \`job\`: the job's ID${command === "heal" ? ", or * for all" : ""}.`);
+	if (jobs.includes("*")) {
+		if (command !== "heal") throw new UserError("Only `heal` takes * for `job`: name each job.");
+		return [{
+			...step.api.scope,
+			id: "*"
+		}];
+	}
+	const originals = jobspec && jobs.length <= 1 ? await load(step, selection) : [];
+	const [only, ...others] = originals;
+	if (jobs.length === 0) return originals.map((each) => refOf(each, each.job.ID, step, selection));
+	return jobs.map((id) => {
+		const source = others.length === 0 ? only : originals.find(({ job }) => job.ID === id);
+		return source ? refOf(source, id, step, selection) : {
+			...step.api.scope,
+			id
+		};
+	});
+}
+function load({ env, workspace, api, reporter }, selection) {
+	const { jobspec, vars, varFiles, workingDirectory } = selection;
+	return loadJobs({
+		jobspec,
+		vars,
+		varFiles,
+		workingDirectory,
+		env,
+		workspace
+	}, {
+		parse: ({ hcl, variables, namespace }) => api.in(namespace ? { namespace } : {}).parse(hcl, variables),
+		warn: (message) => reporter.warning(message),
+		signal: api.signal
+	});
+}
+function refOf({ job, file }, id, { reporter }, selection) {
+	const choose = (input, own) => {
+		const { value: given, source } = selection.given[input];
+		if (own && given && own !== given && given !== "*") reporter.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${source}.`);
+		return own || given;
+	};
+	const region = choose("region", job.Region);
+	return {
+		id,
+		namespace: choose("namespace", job.Namespace) ?? "default",
+		region: job.Region === "global" ? void 0 : region
+	};
+}
+function placeOf({ workspace }, { file }) {
+	return existsSync(resolve(workspace, file)) ? { file } : void 0;
+}
+async function planChange(api, job, _prior, flags) {
+	const planned = await api.plan(job, true, flags);
+	return {
+		planned,
+		changed: planned.Diff?.Type !== "None"
+	};
+}
+async function checkRegistrable(api, job, _prior, flags) {
+	await api.plan(job, false, flags);
+}
+const EFFECTS = {
+	Place: "placed",
+	DestructiveUpdate: "replaced",
+	InPlaceUpdate: "updated in place",
+	Canary: "placed as canaries",
+	Migrate: "migrated",
+	Stop: "stopped",
+	Preemptions: "of other jobs evicted"
+};
+function describeEffects(plan) {
+	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
+		const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
+			const n = updates[key] ?? 0;
+			return n > 0 && (key !== "Place" || plan.Diff?.Type !== "None") ? [`${count(n, "allocation")} ${effect}`] : [];
+		});
+		if (updates.Ignore && replacedGroups(plan).includes(group)) effects.push(`${updates.Ignore} replaced in later steps`);
+		return effects.length > 0 ? [`group "${group}": ${effects.join(", ")}`] : [];
+	});
+}
+function replacedGroups(plan) {
+	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name);
+}
+async function plan(step, options) {
+	return planJobs(step, await selectJobs(step, options.selection), options);
+}
+function planJobs(step, jobs, options) {
+	const refs = jobs.map(({ ref }) => ref);
+	return Promise.all(jobs.map(async (job) => {
+		const context = contextOf(step, job.ref, refs);
+		const outcome = await attempt(context.api, "planning the job", () => planJob(context, job, options));
+		const place = outcome.cause === "refused" ? placeOf(step, job) : outcome.place;
+		return outcomeFor(context, {
+			...outcome,
+			place,
+			stage: job.stage
+		});
+	}));
+}
+async function planJob(context, selected, options) {
+	const { api, reporter, ref } = context;
+	const { redeploy, preserveCounts, showValues } = options;
+	const prior = (await api.job(ref.id)).value;
+	requireIndex(ref.id, prior, options.checkIndex);
+	const job = amend(selected.job, prior, {
+		stamp: redeploy ? "a new value" : void 0,
+		preserveCounts
+	});
+	const { planned, changed } = await planChange(api, job, prior, options.flags);
+	const obstacles = obstaclesIn(planned, job, changed);
+	for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`);
+	if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`);
+	warnOfLoweredCounts(reporter, job, prior);
+	const effects = isParent(job) ? [] : describeEffects(planned);
+	const summary = changed ? `the job would be ${prior ? "updated" : "created"}` : "nothing would change";
+	return {
+		status: "successful",
+		reason: `${options.selection.command === "deploy" ? "dry run: " : ""}${[
+			summary,
+			...effects,
+			...obstacles
+		].join("; ")}`,
+		facts: {
+			changed,
+			jobVersion: prior?.Version ?? null,
+			jobModifyIndex: planned.JobModifyIndex
+		},
+		plan: changed ? {
+			planned,
+			replaced: await readReplaced(context, planned),
+			showValues
+		} : void 0
+	};
+}
+function obstaclesIn(planned, job, changed) {
+	const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(([, metrics]) => !runsOnEveryNode(job) || changed || metrics.NodesExhausted);
+	return describePlacement(Object.fromEntries(failures));
+}
+async function readReplaced(context, planned) {
+	const groups = replacedGroups(planned);
+	if (groups.length === 0) return [];
+	return (await bestEffort(context, "the allocations", () => context.api.briefly((brief) => brief.allocations(context.ref.id))))?.value.filter((alloc) => isLive(alloc) && groups.includes(alloc.TaskGroup)) ?? [];
+}
+async function deploy(step, options) {
+	const jobs = await selectJobs(step, options.selection);
+	if (options.checkIndex !== void 0 && jobs.length > 1) throw new UserError("`check-index` is about one job. Give one jobspec, or leave it out.");
+	checkAddressInputs(jobs.map(({ job }) => job), options.rollout.addresses, step.reporter);
+	if (step.isDryRun) return planJobs(step, jobs, options);
+	const refs = jobs.map(({ ref }) => ref);
+	const prepared = await Promise.all(jobs.map((job) => prepare(contextOf(step, job.ref, refs), job, options)));
+	const ready = prepared.filter((each) => !isEnding(each));
+	if (ready.length < prepared.length) return refuseAll(prepared);
+	return release([ready.map((job) => ({
+		context: job.context,
+		stream: options.rollout.detach ? void 0 : {
+			job: job.selected.job,
+			index: job.prior.index
+		},
+		run: (stream) => deployJob(job, stream, options)
+	}))], options.rollback);
+}
+async function prepare(context, selected, { redeploy, preserveCounts, checkIndex, flags }) {
+	const { api, ref, step } = context;
+	const stamp = redeploy ? randomUUID() : void 0;
+	const jobFor = (prior) => amend(selected.job, prior, {
+		stamp,
+		preserveCounts
+	});
+	const prepared = await attempt(api, READING, async () => {
+		const [prior, summary] = await Promise.all([readPrior(api, ref.id), runsOnEveryNode(selected.job) ? api.summary(ref.id) : void 0]);
+		requireIndex(ref.id, prior.job, checkIndex);
+		if (context.isOneOfMany) await checkRegistrable(api, jobFor(prior.job), prior.job, flags);
+		const failuresBefore = summary && failuresIn(summary.value);
+		return {
+			context,
+			selected,
+			prior,
+			jobFor,
+			submission: selected.submission,
+			checkIndex,
+			flags,
+			failuresBefore
+		};
+	});
+	return isEnding(prepared) ? outcomeFor(context, {
+		...prepared,
+		place: placeOf(step, selected)
+	}) : prepared;
+}
+function refuseAll(prepared) {
+	const refused = prepared.find((each) => isEnding(each));
+	const reason = `Nothing was registered, because of job "${refused?.job?.ref.id}": ${sentence(refused?.reason ?? "")}`;
+	return prepared.map((each) => "context" in each ? outcomeFor(each.context, {
+		status: refused?.status ?? "failed",
+		cause: "refused",
+		reason,
+		isBystander: true
+	}) : each);
+}
+async function deployJob(job, stream, options) {
+	const { context, prior, submission } = job;
+	const { api, ref, step } = context;
+	if (options.rollback) step.journal.record({
+		job: ref,
+		after: pendingVersionOf(prior.job, submission)
+	});
+	const registered = await attempt(api, "registering the job; if Nomad has received it, Nomad carries on", () => register(api, {
+		...job,
+		stream
+	}, prior));
+	if (isEnding(registered)) return {
+		...registered,
+		place: placeOf(step, job.selected)
+	};
+	const { job: stored, changed } = registered;
+	if (options.rollback && (changed || !stored.Stable)) step.journal.record({
+		job: ref,
+		after: { index: stored.JobModifyIndex }
+	});
+	else step.journal.close(ref);
+	reportRegistered(context, registered);
+	if (options.rollout.detach && !isParent(stored)) return {
+		status: "submitted",
+		reason: `version ${stored.Version} is registered, and was not waited for`,
+		facts: {
+			...versionFacts(stored, registered.evalId),
+			changed
+		}
+	};
+	const outcome = await rollOut(context, targetOf(registered, stored.CreateIndex !== prior.job?.CreateIndex && job.failuresBefore !== void 0 ? 0 : job.failuresBefore), options.rollout, { stream });
+	return {
+		...outcome,
+		facts: {
+			...outcome.facts,
+			changed
+		}
+	};
+}
+function reportRegistered({ reporter }, { job, prior, changed, warnings }) {
+	reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`);
+	if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`);
+	if (!changed) return;
+	warnOfLoweredCounts(reporter, job, prior);
+	if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
+		const effect = job.Type === "batch" && !isParent(job) ? ", and finished batch work runs again" : "";
+		reporter.notice(`The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`);
+	}
+}
+const FOLLOW_LIMIT = 6;
+const LONGEST_LINE = 1048576;
+const FLUSH_MS = 100;
+var TaskLogs = class {
+	sources = new Map();
+	api;
+	reporter;
+	followed;
+	constructor(api, reporter, followed) {
+		this.followed = followed;
+		this.api = api;
+		this.reporter = reporter;
+	}
+	notice({ own }) {
+		for (const alloc of own) for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
+			if (state.State !== "running" && !state.Events?.some((event) => event.Type === "Started")) continue;
+			for (const type of ["stdout", "stderr"]) this.add(alloc.ID, task, type);
+		}
+	}
+	async drain(api) {
+		const sources = [...this.sources.values()];
+		for (const { following } of sources) following?.abort(DONE);
+		const reads = sources.map(async (source) => {
+			await sleep(FLUSH_MS, api.signal);
+			const reply = await api.briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 2e4).finally(() => source.lines.end());
+			if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`);
+		});
+		const failed = (await Promise.allSettled(reads)).find((each) => each.status === "rejected");
+		if (failed) this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`);
+		return !failed;
+	}
+	add(alloc, task, type) {
+		const key = `${alloc} ${task} ${type}`;
+		if (this.sources.has(key)) return;
+		const show = (line) => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ""));
+		const source = {
+			alloc,
+			task,
+			type,
+			offset: 0,
+			lines: new LineSplitter(show, LONGEST_LINE)
+		};
+		this.sources.set(key, source);
+		if (this.followed.count >= FOLLOW_LIMIT) return;
+		this.followed.count++;
+		source.following = linked(this.api.signal);
+		this.follow(this.api.until(source.following.signal), source).catch(() => {}).finally(() => this.followed.count--);
+	}
+	async follow(api, source) {
+		for (;;) {
+			await this.read(api, source, true).catch((error) => {
+				if (!(error instanceof TransientError)) throw error;
+			});
+			await sleep(2e3, api.signal);
+		}
+	}
+	read(api, source, follow) {
+		return api.readLog(source.alloc, source.task, source.type, {
+			origin: "start",
+			offset: source.offset,
+			follow
+		}, (chunk) => {
+			if (api.signal.aborted) return;
+			source.offset += chunk.length;
+			source.lines.push(chunk);
+		});
+	}
+};
+const LANDING_MS = 1e3;
+async function readChildCount(api, parent) {
+	const { value, index } = await api.summary(parent.ID);
+	return {
+		children: sum(Object.values(value?.Children ?? {})),
+		index
+	};
+}
+function isChildOf(parent, id) {
+	return id.startsWith(`${parent}/dispatch-`) || id.startsWith(`${parent}/periodic-`);
+}
+async function launch(api, order, before) {
+	const { parent, stream } = order;
+	const token = parent.ParameterizedJob && !parent.Dispatched ? randomUUID() : void 0;
+	const write = async () => {
+		if (token) {
+			const reply = await api.dispatch(parent.ID, order.meta, order.payload, token);
+			return {
+				id: reply.DispatchedJobID,
+				evalId: reply.EvalID || void 0
+			};
+		}
+		const { EvalID } = await api.forcePeriodic(parent.ID);
+		const heard = () => stream?.heard().find(({ evaluation }) => evaluation?.ID === EvalID)?.evaluation?.JobID;
+		const id = heard() ?? (await api.evaluation(EvalID))?.JobID ?? heard();
+		if (!id) throw new OutcomeError("unknown", "the run was started, but Nomad collected it before it could be found");
+		return {
+			id,
+			evalId: EvalID
+		};
+	};
+	const born = await writeOnce(api, write, () => readBack(api, order, before, token));
+	const job = (await api.job(born.id)).value ?? await stream?.recall(({ ID }) => ID === born.id, api.signal);
+	return {
+		...born,
+		job
+	};
+}
+async function readBack(api, { parent, stream }, before, token) {
+	await sleep(LANDING_MS, api.signal);
+	const isNew = (job) => job.ParentID === parent.ID && job.CreateIndex > before.index;
+	const born = (await readChildCount(api, parent)).children - before.children;
+	const known = new Map();
+	const isOurs = (job) => !token || job.DispatchIdempotencyToken === token;
+	const heard = () => stream?.heard().flatMap(({ job }) => job && isNew(job) ? job : []) ?? [];
+	if (born > 0 && !heard().some(isOurs)) {
+		const listed = await api.jobs(`${parent.ID}/`).catch((error) => isDenial(error) ? void 0 : Promise.reject(error));
+		const children = await Promise.all((listed ?? []).filter(isNew).map(({ ID }) => api.job(ID)));
+		for (const { value } of children) if (value) known.set(value.ID, value);
+	}
+	if (born > known.size) await stream?.recall((job) => isNew(job) && isOurs(job), api.signal);
+	for (const job of heard()) known.set(job.ID, job);
+	const ours = [...known.values()].filter(isOurs).sort((a, b) => a.CreateIndex - b.CreateIndex)[0];
+	if (ours) return {
+		id: ours.ID,
+		evalId: void 0
+	};
+	if (born > known.size) throw new OutcomeError("unknown", "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again");
+}
+async function dispatch(step, options) {
+	const refs = await selectRefs(step, options.selection);
+	const followed = { count: 0 };
+	return eachJob(step, refs, (context) => dispatchJob(context, options, refs.indexOf(context.ref) < 4, followed));
+}
+async function dispatchJob(context, options, mayStream, followed) {
+	const { api, reporter, step } = context;
+	const { meta, payload, rollout } = options;
+	const parent = await requireJob(context);
+	checkRequest(parent, options);
+	if (step.isDryRun) return {
+		status: "successful",
+		reason: `dry run: version ${parent.Version} would be run once`
+	};
+	const children = await readChildCount(api, parent);
+	const stream = mayStream ? await EventStream.open(api, (id) => isChildOf(parent.ID, id), children.index) : void 0;
+	const child = await attempt(api, "starting the work; if Nomad has received it, Nomad carries on", () => launch(api, {
+		parent,
+		meta,
+		payload,
+		stream
+	}, children));
+	if (isEnding(child)) return child;
+	const definition = {
+		...parent,
+		ID: child.id,
+		Periodic: null,
+		ParameterizedJob: null
+	};
+	const job = child.job ?? presumed(definition, null, children.index, api.scope.namespace);
+	const facts = {
+		...versionFacts(job, child.evalId),
+		jobId: child.id,
+		changed: true
+	};
+	if (rollout.detach) return {
+		status: "submitted",
+		reason: `${child.id} is started, and was not waited for`,
+		facts
+	};
+	reporter.progress(`started ${child.id}`);
+	const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, followed) : void 0;
+	const outcome = await rollOut(context, {
+		job,
+		goal: "run",
+		since: job.JobModifyIndex,
+		evalId: child.evalId,
+		failuresBefore: 0
+	}, rollout, {
+		stream,
+		logs
+	});
+	return {
+		...outcome,
+		facts: {
+			...facts,
+			...outcome.facts
+		}
+	};
+}
+function checkRequest(job, { meta, payload }) {
+	if (!isParent(job)) throw new UserError(`Job "${job.ID}" is neither parameterized nor periodic. To run it again, use \`deploy\` with \`redeploy\`.`);
+	if (job.Stop) throw new UserError(`Job "${job.ID}" is stopped. Deploy it first.`);
+	const rules = job.Dispatched ? void 0 : job.ParameterizedJob;
+	const required = rules?.MetaRequired ?? [];
+	const allowed = [...required, ...rules?.MetaOptional ?? []];
+	const stray = Object.keys(meta).find((key) => !allowed.includes(key));
+	if (stray !== void 0) throw new UserError(`\`meta\` has "${stray}", but the job takes ${allowed.join(", ") || "no meta"}.${didYouMean(stray, allowed)}`);
+	const lacking = required.filter((key) => !Object.hasOwn(meta, key));
+	if (lacking.length > 0) throw new UserError(`\`meta\` lacks ${lacking.join(", ")}, which the job requires.`);
+	if (payload?.length && (!rules || rules.Payload === "forbidden")) throw new UserError("The job takes no payload. Leave `payload` out.");
+	if (!payload?.length && rules?.Payload === "required") throw new UserError("The job requires a payload. Set `payload` or `payload-file`.");
+}
+async function examine(api, stub, { nodes }) {
+	const [{ value: job }, allocations] = await Promise.all([api.job(stub.ID), api.allocations(stub.ID)]);
+	if (!job || job.Stop) return void 0;
+	const now = Date.now();
+	const since = Math.max(job.ModifyIndex, allocations.index) + 1;
+	const snapshot = new Snapshot({
+		job,
+		goal: "run",
+		since
+	}, now);
+	snapshot.takeAllocations(allocations.value, allocations.index, now);
+	snapshot.nodes = await readNodes(api, snapshot, nodes, Number.POSITIVE_INFINITY);
+	snapshot.summary = stub.JobSummary ?? void 0;
+	const view = viewOf(snapshot, now);
+	const found = survey(view);
+	const visibleFailures = allocations.value.filter((each) => each.ClientStatus === "failed").length;
+	const hasLostFailures = failuresIn(stub.JobSummary) > visibleFailures;
+	const trustsScheduler = hasHiddenFilters(job) && !hasLostFailures && found.queued === 0;
+	const placements = found.placements.map((placement) => placement.state === "missing" && !placement.alloc && trustsScheduler ? {
+		...placement,
+		state: "excluded",
+		why: "the scheduler filters it out"
+	} : placement);
+	const coverage = coverageOf(view, {
+		...found,
+		placements
+	});
+	const lacks = [
+		...placements.filter(({ state }) => state === "crashed" || state === "missing").map(({ node, why }) => `${node}: ${why}`),
+		...found.queued > 0 && !snapshot.nodes ? [`${count(found.queued, "placement")} waiting for capacity`] : [],
+		...hasLostFailures && !snapshot.nodes ? ["an allocation failed, and Nomad has collected it"] : []
+	];
+	return {
+		job,
+		since,
+		coverage,
+		lacks,
+		isWell: lacks.length === 0 && coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0),
+		visibleFailures
+	};
+}
+const EXAMINATIONS = 8;
+async function heal(step, { selection, rollout }) {
+	const { api, reporter } = step;
+	const wanted = await selectRefs(step, selection);
+	const scopes = [...groupBy(wanted, (ref) => ref.namespace).keys()].map((namespace) => api.in({ namespace }));
+	const stubs = (await Promise.all(scopes.map((each) => each.jobs()))).flat().filter((job) => isWanted(wanted, job.ID, job.Namespace));
+	const refOf = (stub) => ({
+		...api.scope,
+		id: stub.ID,
+		namespace: stub.Namespace
+	});
+	const refs = stubs.map(refOf);
+	const contextFor = (ref) => contextOf(step, ref, refs);
+	const limit = pLimit(EXAMINATIONS);
+	const healing = stubs.filter((stub) => stub.Type === "system" && !stub.Stop).map(async (stub) => {
+		const context = contextFor(refOf(stub));
+		return outcomeFor(context, await attempt(api, READING, () => healJob(context, stub, rollout, limit)));
+	});
+	const [swept, ...healed] = await Promise.all([attempt(api, "checking the service registrations", () => sweep(step, scopes, wanted, rollout.pruneServices)), ...healing]);
+	if (step.nodes.trouble) reporter.warning(`Without the nodes, only failures and queues show that a system job lacks allocations. ${step.nodes.trouble}`);
+	const outcomes = new Map(healed.map((outcome) => [keyOf(outcome.job?.ref), outcome]));
+	for (const { ref, orphans } of isEnding(swept) ? [] : swept) {
+		const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun);
+		outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome));
+	}
+	const untouched = wanted.filter(({ id }) => id !== "*" && ![...outcomes.values()].some(({ job }) => job?.ref.id === id)).map((ref) => {
+		const stub = stubs.find((job) => job.ID === ref.id);
+		return outcomeFor(contextFor(stub ? refOf(stub) : ref), describeUntouched(ref, stub));
+	});
+	const rank = ({ job, facts }) => 2 * wanted.findIndex(({ id }) => id === job?.ref.id) + (facts?.changed ? 0 : 1);
+	const all = [...[...outcomes.values(), ...untouched].sort((a, b) => rank(a) - rank(b)), ...isEnding(swept) ? [swept] : []];
+	return all.length > 0 ? all : [{
+		status: "successful",
+		reason: `Nothing to heal among ${count(stubs.length, "job")}`
+	}];
+}
+async function healJob(context, stub, options, limit) {
+	const { step, reporter } = context;
+	const checkup = await limit(() => examine(context.api, stub, step));
+	if (!checkup) return {
+		status: "successful",
+		reason: "nothing to heal: the job has been stopped meanwhile"
+	};
+	const { job, coverage, lacks, since } = checkup;
+	const tally = `running on ${coverage.running} of ${count(coverage.eligible, "eligible node")}`;
+	const changed = lacks.length > 0;
+	const facts = {
+		...versionFacts(job),
+		coverage,
+		changed
+	};
+	if (checkup.isWell) return {
+		status: "successful",
+		reason: `the job is healthy: ${tally}`,
+		facts,
+		isQuiet: true
+	};
+	const finding = [tally, ...lacks.slice(0, 3)].join("; ");
+	if (step.isDryRun) {
+		const reason = `dry run: ${finding}${changed ? "; the job would be evaluated" : ""}`;
+		reporter.warning(sentence(reason));
+		return {
+			status: "successful",
+			reason,
+			facts
+		};
+	}
+	reporter.progress(finding);
+	const outcome = await rollOut(context, {
+		job,
+		goal: "run",
+		since,
+		failuresBefore: step.nodes.trouble ? checkup.visibleFailures : failuresIn(stub.JobSummary)
+	}, options);
+	return {
+		...outcome,
+		facts: {
+			...facts,
+			...outcome.facts
+		}
+	};
+}
+async function sweep(step, scopes, wanted, prune) {
+	const { reporter } = step;
+	const names = (await Promise.all(scopes.map((each) => each.serviceNames()))).flat();
+	const found = [...groupBy(names, (each) => each.namespace)].map(async ([namespace, services]) => {
+		const api = step.api.in({ namespace });
+		const outputs = await settleOrphans(api, await findOrphans(api, (await readRegistrations(api, services.map(({ name }) => name))).filter((each) => isWanted(wanted, each.JobID, namespace)), [], reporter), prune && !step.isDryRun, reporter);
+		return [...groupBy(outputs, (each) => each.jobId)].map(([id, orphans]) => ({
+			ref: {
+				...api.scope,
+				id
+			},
+			orphans
+		}));
+	});
+	return (await Promise.all(found)).flat();
+}
+function withOrphans(healed, orphans, prune, isDryRun) {
+	const left = orphans.filter((each) => !each.pruned).length;
+	const text = `${count(left || orphans.length, "orphaned service registration")} ${fateOf(left, prune, isDryRun)}`;
+	const own = left > 0 && prune && !isDryRun ? {
+		status: "failed",
+		cause: "refused"
+	} : { status: "successful" };
+	return {
+		...healed && !isGreen(healed.status) ? healed : own,
+		reason: healed ? `${sentence(healed.reason)} ${text}` : text,
+		facts: {
+			...healed?.facts,
+			orphanedServices: orphans,
+			changed: healed?.facts?.changed || prune
+		}
+	};
+}
+function fateOf(left, prune, isDryRun) {
+	if (left === 0) return "deleted";
+	if (!prune) return "found";
+	return isDryRun ? "would be deleted" : "could not be deleted";
+}
+function describeUntouched(ref, stub) {
+	if (!stub) return {
+		status: "failed",
+		cause: "refused",
+		reason: missingJobError(ref).message
+	};
+	return {
+		status: "successful",
+		reason: `nothing to heal: the job is ${stub.Stop ? "stopped" : "no system job"}, and has no orphans`
+	};
+}
+function isWanted(wanted, id, namespace) {
+	return wanted.some((ref) => [id, "*"].includes(ref.id) && [namespace, "*"].includes(ref.namespace));
+}
+function keyOf(ref) {
+	return `${ref?.namespace} ${ref?.id}`;
+}
+async function revert(step, options) {
+	return eachJob(step, await selectRefs(step, options.selection), (context) => revertOne(context, options));
+}
+async function revertOne(context, { rollout }) {
+	const { api, ref, step } = context;
+	const versions = await api.versions(ref.id);
+	const [current] = versions;
+	if (!current) throw missingJobError(ref);
+	const stable = lastStableBefore(versions, current.Version);
+	if (!stable) return {
+		status: "failed",
+		cause: "refused",
+		reason: `There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`,
+		facts: versionFacts(current)
+	};
+	if (!context.isOneOfMany) checkAddressInputs([stable], rollout.addresses);
+	if (step.isDryRun) return {
+		status: "successful",
+		reason: `dry run: version ${current.Version} would be reverted to version ${stable.Version}`,
+		facts: {
+			...versionFacts(current),
+			changed: !isSameSpec(current, stable)
+		}
+	};
+	const registered = await attempt(api, "reverting the job, which Nomad may have received", () => revertJob(api, current, stable));
+	if (isEnding(registered)) return {
+		...registered,
+		facts: versionFacts(current)
+	};
+	const facts = {
+		...versionFacts(registered.job, registered.evalId),
+		changed: registered.changed,
+		rolledBackTo: stable.Version
+	};
+	const what = `version ${stable.Version}'s spec is registered as version ${registered.job.Version}`;
+	if (rollout.detach) return {
+		status: "submitted",
+		reason: what,
+		facts
+	};
+	context.reporter.progress(what);
+	const outcome = await rollOut(context, targetOf(registered), rollout);
+	return {
+		...outcome,
+		facts: {
+			...outcome.facts,
+			...facts
+		}
+	};
+}
+function deregister(api, job, purge) {
+	const readBack = async () => {
+		const current = (await api.job(job.ID)).value;
+		if (!current || current.Stop && !purge) return {};
+		if (current.Stop || current.JobModifyIndex === job.JobModifyIndex) return void 0;
+		throw new OutcomeError("superseded", `someone registered version ${current.Version} meanwhile, and it was left running`);
+	};
+	return writeOnce(api, () => api.stop(job.ID, purge), readBack);
+}
+const STOPPING = "stopping the job; if Nomad has received that, Nomad carries on";
+async function stop(step, options) {
+	return eachJob(step, await selectRefs(step, options.selection), (context) => stopJob(context, options));
+}
+async function stopJob(context, options) {
+	const { api, ref, step } = context;
+	const job = (await api.job(ref.id)).value;
+	if (!job) return {
+		status: "successful",
+		reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`
+	};
+	const work = options.detach ? stopDetached : stopAndWait;
+	const outcome = step.isDryRun ? describeDryRun(job, options) : await attempt(api, STOPPING, () => work(context, job, options));
+	return {
+		...outcome,
+		facts: {
+			...versionFacts(job),
+			...outcome.facts
+		}
+	};
+}
+function describeDryRun(job, options) {
+	const changed = options.purge || !job.Stop;
+	return {
+		status: "successful",
+		reason: `dry run: ${changed ? `the job would be ${wordFor(options)}` : "the job is stopped already"}`,
+		facts: { changed }
+	};
+}
+async function stopDetached({ api }, job, options) {
+	const changed = options.purge || !job.Stop;
+	const reply = changed ? await deregister(api, job, options.purge) : void 0;
+	return {
+		status: "submitted",
+		reason: `the job is ${wordFor(options)}, and its allocations were not waited for`,
+		facts: {
+			changed,
+			evalId: reply?.EvalID || null
+		}
+	};
+}
+async function stopAndWait(context, job, options) {
+	const { api } = context;
+	const before = await bestEffort(context, "the service registrations", () => api.briefly((brief) => registrationsUnder(brief, [job])));
+	const reply = job.Stop ? void 0 : await deregister(api, job, false);
+	const evalId = reply?.EvalID || void 0;
+	const stopped = (await api.job(job.ID)).value ?? job;
+	const facts = {
+		...versionFacts(stopped.Stop ? stopped : job, evalId),
+		changed: !job.Stop
+	};
+	const { status, cause, reason, isUnderWay } = await waitForVerdict(context, openWatch(context, {
+		job,
+		goal: "stop",
+		since: reply?.EvalCreateIndex || job.ModifyIndex,
+		evalId
+	}, { reevaluateMs: 0 }));
+	if (status !== "successful") {
+		warnOfRegistrations(context, await readRemaining(context, before));
+		return {
+			status,
+			cause,
+			reason: options.purge ? `${reason}. The job was not purged` : reason,
+			isUnderWay,
+			facts
+		};
+	}
+	if (options.purge) await deregister(graceApi(context), stopped, true);
+	const orphanedServices = await checkForOrphans(context, await readRemaining(context, before), options.pruneServices);
+	const children = isParent(job) ? "; runs that it has started carry on" : "";
+	return {
+		status,
+		reason: `the job is ${wordFor(options)}, and its allocations have ended${children}`,
+		facts: {
+			...facts,
+			changed: facts.changed || options.purge,
+			orphanedServices
+		}
+	};
+}
+async function readRemaining(context, before = []) {
+	const names = before.map((each) => each.ServiceName);
+	const read = () => graceApi(context).briefly((brief) => readRegistrations(brief, names));
+	return await bestEffort(context, "the service registrations", read) ?? [];
+}
+function warnOfRegistrations({ ref, reporter }, registrations) {
+	const own = registrations.filter((each) => each.JobID === ref.id).map((each) => `${each.ServiceName}: ${each.ID}`);
+	if (own.length > 0) reporter.warning(`Still registered:\n${own.join("\n")}`);
+}
+function wordFor({ purge }) {
+	return purge ? "stopped and purged" : "stopped";
+}
+async function wait(step, options) {
+	const refs = await selectRefs(step, options.selection);
+	if (options.jobVersion !== void 0 && refs.length > 1) throw new UserError("`job-version` is about one job. Name one, or leave it out.");
+	return release([await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options)))], options.rollback);
+}
+async function takeOver(context, options) {
+	const { api, ref, step } = context;
+	const job = await attempt(api, READING, () => findVersion(context, options));
+	if (isEnding(job)) return {
+		context,
+		stream: void 0,
+		run: async () => job
+	};
+	const since = job.JobModifyIndex;
+	if (options.rollback && !step.isDryRun) step.journal.record({
+		job: ref,
+		after: { index: since }
+	});
+	const target = {
+		job,
+		goal: "run",
+		since,
+		failuresBefore: job.Version === 0 ? 0 : void 0
+	};
+	return {
+		context,
+		stream: {
+			job,
+			index: since
+		},
+		run: (stream) => rollOut(context, target, options.rollout, { stream })
+	};
+}
+async function findVersion({ api, ref, isOneOfMany }, options) {
+	const wanted = options.jobVersion;
+	const versions = await api.versions(ref.id);
+	const [latest] = versions;
+	if (!latest && wanted !== void 0) throw new OutcomeError("unknown", `there is no job "${ref.id}" in namespace "${ref.namespace}": it was collected or purged, or \`job\` or \`namespace\` is wrong`);
+	if (!latest) throw missingJobError(ref);
+	if (wanted !== void 0 && wanted > latest.Version) throw new UserError(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`);
+	const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === void 0 ? 0 : 1);
+	const job = versions.find((each) => each.Version === number);
+	if (!job) throw new OutcomeError("unknown", `Nomad no longer has version ${number}; the job is at version ${latest.Version}`);
+	if (!isOneOfMany) checkAddressInputs([job], options.rollout.addresses);
+	return job;
+}
+function runCommand(step, { command, options }) {
+	switch (command) {
+		case "deploy": return deploy(step, options);
+		case "plan": return plan(step, options);
+		case "wait":
+		case "promote": return wait(step, options);
+		case "revert": return revert(step, options);
+		case "dispatch": return dispatch(step, options);
+		case "stop": return stop(step, options);
+		case "heal": return heal(step, options);
+	}
+}
+function readTls(values, folder, reporter) {
+	const pem = (name) => {
+		const text = values.text(name);
+		return text === void 0 ? void 0 : readPem(text, values.source(name), folder);
+	};
+	const key = pem("client-key");
+	for (const line of key?.split("\n") ?? []) if (!line.startsWith("-----") && line.length > 15) reporter.secrets.add(line);
+	const cert = pem("client-cert");
+	const caPath = values.env.NOMAD_CAPATH?.trim();
+	const ca = pem("ca-cert") ?? (caPath ? readPem(caPath, "NOMAD_CAPATH", folder) : void 0);
+	if (ca) check(() => new X509Certificate(ca), `${values.source("ca-cert")} holds no valid certificate.`);
+	if (cert && key) {
+		const certificate = check(() => new X509Certificate(cert), `${values.source("client-cert")} holds no valid certificate.`);
+		const privateKey = check(() => createPrivateKey(key), `${values.source("client-key")} holds no unencrypted private key.`);
+		if (!certificate.checkPrivateKey(privateKey)) throw new UserError("`client-key` is not the key of `client-cert`. Give a matching pair.");
+	} else if (cert || key) throw new UserError(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? "client-key" : "client-cert"}\` too.`);
+	const skipVerify = values.boolean("tls-skip-verify");
+	if (skipVerify) reporter.warning(`${values.source("tls-skip-verify")} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`);
+	return {
+		ca,
+		cert,
+		key,
+		serverName: values.text("tls-server-name"),
+		skipVerify
+	};
+}
+function readPem(text, source, folder) {
+	const inline = tidyPem(text) || tidyPem(Buffer.from(text, "base64").toString());
+	if (inline) return inline;
+	const shown = text.length < 260 && !/\n|-----/.test(text) && /[./\\]/.test(text) && !/[\w+]{40}/.test(text) ? ` ("${text}")` : "";
+	const pem = tidyPem(check(() => readAll(resolve(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`));
+	if (!pem) throw new UserError(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`);
+	return pem;
+}
+function readAll(path) {
+	if (!statSync(path).isDirectory()) return decodeText(readFileSync(path), path);
+	return readdirSync(path).map((name) => readAll(join(path, name))).join("\n");
+}
+function tidyPem(text) {
+	return [...text.matchAll(/-----BEGIN ([A-Z\d ]+)-----([^-]*)-----END \1-----/g)].map(([, label, body = ""]) => {
+		return `-----BEGIN ${label}-----\n${(body.replace(/\\[rn]|\s/g, "").match(/.{1,64}/g) ?? []).join("\n")}\n-----END ${label}-----\n`;
+	}).join("");
+}
+function check(attempt, complaint) {
+	try {
+		return attempt();
+	} catch {
+		throw new UserError(complaint);
+	}
+}
+const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/;
+function readConnection(values, folder, reporter) {
+	const tls = readTls(values, folder, reporter);
+	const typed = unquote(values.text("nomad-addr") ?? "");
+	const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1];
+	const hasTlsInputs = Boolean(tls.ca || tls.cert || tls.serverName || tls.skipVerify);
+	const url = socketPath ? new URL("http://localhost") : parseAddress(typed, hasTlsInputs);
+	if (!url) {
+		const shown = typed.replace(/[^/]*@/, "");
+		throw new UserError(`${values.source("nomad-addr")} cannot be "${shown}". Use a URL such as https://nomad.example.com:4646.`);
+	}
+	if (!socketPath && !typed.includes("://")) reporter.info(`The address has no scheme, so it is taken as ${url.origin}.`);
+	const headers = readHeaders(values);
+	const login = url.username ? unescape(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
+	if (login) headers.authorization ??= `Basic ${Buffer.from(login.includes(":") ? login : `${login}:`).toString("base64")}`;
+	const token = unquote(values.text("nomad-token") ?? "") || void 0;
+	if (token && !/^[!-~]+$/.test(token)) throw new UserError(`${values.source("nomad-token")} holds spaces or other stray characters. Give the token's Secret ID alone.`);
+	if (token) reporter.secrets.add(token);
+	const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, "").replace(/\/+$/, "");
+	return {
+		origin: url.origin,
+		prefix,
+		socketPath,
+		headers,
+		token,
+		tls,
+		env: values.env
+	};
+}
+function parseAddress(text, hasTlsInputs) {
+	if (/\s/.test(text)) return void 0;
+	if (text.includes("://")) return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text) ? new URL(text) : void 0;
+	if (!URL.canParse(`nomad://${text}`)) return void 0;
+	const { hostname, port } = new URL(`nomad://${text}`);
+	const isMachine = hostname === "localhost" || hostname.startsWith("[") || isIP(hostname) !== 0;
+	const url = hostname ? parseAddress(`${hasTlsInputs || port === "443" || !port && !isMachine ? "https" : "http"}://${text}`, hasTlsInputs) : void 0;
+	if (url && !port && isMachine) url.port = "4646";
+	return url;
+}
+function readHeaders(values) {
+	const headers = {};
+	for (const [index, line] of values.list("headers").entries()) {
+		const [, name = "", value = ""] = /^([^:]+?)\s*:\s*(.*)$/.exec(line) ?? [];
+		try {
+			validateHeaderName(name);
+			validateHeaderValue(name, value);
+		} catch {
+			throw new UserError(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`);
+		}
+		const key = name.toLowerCase();
+		if (RESERVED_HEADERS.test(key)) throw new UserError(`\`headers\` cannot set ${name}. Remove that line.`);
+		headers[key] = key in headers ? `${headers[key]}, ${value}` : value;
+	}
+	return headers;
+}
+function unquote(text) {
+	return text.replace(/^(["'])(.*)\1$/, "$2");
+}
+const COMMANDS = {
+	deploy: "Register jobs and wait for their rollout",
+	plan: "Validate jobs and show what a deploy would change",
+	wait: "Wait for a rollout that is already under way",
+	promote: "Promote healthy canaries and wait for the rest of the rollout",
+	revert: "Return to the previous release and wait for it",
+	dispatch: "Run a parameterized or periodic job now and wait for it",
+	stop: "Stop jobs and wait until their allocations have ended",
+	heal: "Bring back system jobs that lack allocations, and delete orphaned services"
+};
+const OFF = /^(false|none|off|no)$/i;
+function readAddressOptions(values) {
+	const probe = readPerJob(values, "probe", parseProbe);
+	return {
+		port: values.text("port"),
+		addressMode: values.raw["address-mode"]?.trim() ? values.choice("address-mode", ADDRESS_MODES) : void 0,
+		advertise: readPerJob(values, "advertise-address", parseAdvertised),
+		probe,
+		probeExpect: readProbeExpect(values, probe),
+		probeTimeoutMs: values.duration("probe-timeout")
+	};
+}
+function readPerJob(values, input, parse) {
+	const lines = new Map();
+	for (const [job, text] of entriesOf(values, input)) {
+		if (lines.has(job)) throw new UserError(`\`${input}\` has two values for ${job === void 0 ? "all jobs" : `job "${job}"`}. Give each job one JOB=value line.`);
+		if (text === "") throw new UserError(`\`${input}\` has no value for job "${job}". Give one, or write ${job}=none.`);
+		lines.set(job, OFF.test(text) ? void 0 : parse(text));
+	}
+	if ([...lines.values()].every((value) => value === void 0)) return void 0;
+	const named = [...lines].filter((line) => line[0] !== void 0);
+	return {
+		bare: lines.get(void 0),
+		named: new Map(named)
+	};
+}
+function entriesOf(values, input) {
+	if (values.text(input)?.startsWith("{")) return [...values.pairs(input)].map(([job, value]) => [job, String(value).trim()]);
+	const text = values.text(input) ?? "";
+	return (/^\[[\da-f:.]+\]\S*$/i.test(text) ? [text] : values.list(input)).map((line) => {
+		const [, job, value] = /^(?!\/|https?:\/\/)([^=]+?)\s*=\s*(.*)$/i.exec(line) ?? [];
+		return [job, value ?? line];
+	});
+}
+function parseAdvertised(text) {
+	if (isIPv6(text)) return {
+		host: text,
+		port: void 0,
+		isTls: false
+	};
+	const [, scheme, host, digits] = /^(?:(https?):\/\/)?(\[[\da-f:.]+\]|[\p{L}\d_.-]+)(?::(\d+))?\/?$/iu.exec(text) ?? [];
+	const isTls = scheme ? scheme.toLowerCase() === "https" : digits === "443";
+	const port = digits || scheme ? Number(digits ?? (isTls ? 443 : 80)) : void 0;
+	if (!host || port === 0 || (port ?? 0) > 65535) throw invalid("advertise-address", text, "Use a host or host:port with no path, such as web.example.com:443.");
+	return {
+		host: host.replace(/^\[|\]$/g, ""),
+		port,
+		isTls
+	};
+}
+function parseProbe(text) {
+	if (text.toLowerCase() === "tcp") return "tcp";
+	if (text.startsWith("/")) return text;
+	throw invalid("probe", text, "Use `tcp` or a path that starts with a slash, such as /health; the host is that of `address`.");
+}
+function readProbeExpect(values, probe) {
+	const text = values.text("probe-expect");
+	if (text === void 0) return void 0;
+	if (!probe) throw new UserError("`probe-expect` needs `probe`. Set `probe` to an HTTP path, such as /version.");
+	if (![probe.bare, ...probe.named.values()].some((kind) => kind?.startsWith("/"))) throw new UserError("`probe-expect` checks the body of an HTTP reply, and `probe: tcp` reads none. Set `probe` to a path, such as /version.");
+	return text;
+}
+function invalid(input, text, fix) {
+	return new UserError(`\`${input}\` cannot be ${JSON.stringify(text)}. ${fix}`);
+}
+const PAYLOAD_LIMIT = 16384;
+function readMeta(values) {
+	const entries = [...values.pairs("meta")];
+	return Object.fromEntries(entries.map(([key, value]) => [key, typeof value === "string" ? value : stringifyExact(value)]));
+}
+function readPayload(values, folder) {
+	const text = values.raw.payload;
+	const file = values.text("payload-file");
+	if (text && file) throw new UserError("Give `payload` or `payload-file`, not both.");
+	if (file && !statSync(resolve(folder, file), { throwIfNoEntry: false })?.isFile()) throw values.invalid("payload-file", "There is no such file.");
+	const payload = file ? readFileSync(resolve(folder, file)) : text ? Buffer.from(text) : void 0;
+	if (payload && payload.length > PAYLOAD_LIMIT) throw new UserError(`\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`);
+	return payload;
+}
+function readSelection(values, command, workingDirectory) {
+	const jobs = [...new Set(values.list("job"))];
+	const spaced = jobs.find((id) => /\s/.test(id));
+	if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`);
+	if (values.text("namespace") === "*" && command !== "heal") throw values.invalid("namespace", "Only `heal` takes every namespace: name one.");
+	return {
+		command,
+		jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : "",
+		jobs,
+		vars: values.pairs("vars"),
+		varFiles: values.list("var-files"),
+		workingDirectory,
+		given: {
+			namespace: {
+				value: values.text("namespace"),
+				source: values.source("namespace")
+			},
+			region: {
+				value: values.text("region"),
+				source: values.source("region")
+			}
+		}
+	};
+}
+function readStepOptions(values) {
+	const workingDirectory = resolve(values.text("working-directory") ?? ".");
+	if (!statSync(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) throw values.invalid("working-directory", "There is no such folder. Has the repository been checked out?");
+	values.boolean("comment");
+	return {
+		timeoutMs: values.duration("timeout"),
+		isDryRun: values.boolean("dry-run"),
+		workingDirectory,
+		scope: {
+			namespace: values.text("namespace") ?? "default",
+			region: values.text("region")
+		}
+	};
+}
+function readCommand(values, workingDirectory) {
+	const command = values.choice("command", Object.keys(COMMANDS));
+	const selection = readSelection(values, command, workingDirectory);
+	refuseDetachConflicts(values);
+	switch (command) {
+		case "deploy": {
+			const checkIndex = values.number("check-index");
+			const rollout = readServiceRollout(values);
+			return {
+				command,
+				options: {
+					...readPlan(values, selection),
+					checkIndex,
+					rollout,
+					rollback: readRollback(values)
+				}
+			};
+		}
+		case "plan": return {
+			command,
+			options: readPlan(values, selection)
+		};
+		case "wait":
+		case "promote": {
+			const rollout = {
+				...readServiceRollout(values),
+				promote: command === "promote" || values.boolean("promote")
+			};
+			return {
+				command,
+				options: {
+					selection,
+					jobVersion: values.number("job-version"),
+					rollout,
+					rollback: readRollback(values)
+				}
+			};
+		}
+		case "revert": return {
+			command,
+			options: {
+				selection,
+				rollout: readServiceRollout(values)
+			}
+		};
+		case "dispatch": {
+			const payload = readPayload(values, workingDirectory);
+			return {
+				command,
+				options: {
+					selection,
+					meta: readMeta(values),
+					payload,
+					rollout: readRollout(values)
+				}
+			};
+		}
+		case "stop": {
+			const [purge, detach] = [values.boolean("purge"), values.boolean("detach")];
+			return {
+				command,
+				options: {
+					selection,
+					purge,
+					detach,
+					pruneServices: values.boolean("prune-services")
+				}
+			};
+		}
+		case "heal": return {
+			command,
+			options: {
+				selection,
+				rollout: {
+					...readRollout(values),
+					pruneServices: values.boolean("prune-services", true)
+				}
+			}
+		};
+	}
+}
+function readPlan(values, selection) {
+	return {
+		selection,
+		redeploy: values.boolean("redeploy"),
+		preserveCounts: values.boolean("preserve-counts"),
+		showValues: values.boolean("show-values"),
+		flags: {
+			PolicyOverride: values.boolean("policy-override") || void 0,
+			PreserveResources: values.boolean("preserve-resources") || void 0,
+			EvalPriority: values.number("eval-priority")
+		}
+	};
+}
+function readRollout(values) {
+	return {
+		promote: false,
+		failFast: values.boolean("fail-fast"),
+		detach: values.boolean("detach"),
+		logLines: values.number("log-lines") ?? 0,
+		reevaluateMs: values.duration("reevaluate-interval", { allowZero: true }),
+		pruneServices: values.boolean("prune-services")
+	};
+}
+function readServiceRollout(values) {
+	return {
+		...readRollout(values),
+		promote: values.boolean("promote"),
+		bakeMs: readBake(values),
+		addresses: readAddressOptions(values)
+	};
+}
+function readBake(values) {
+	const bakeMs = values.text("bake") === void 0 ? 0 : values.duration("bake", { allowZero: true });
+	const timeoutMs = values.duration("timeout");
+	if (bakeMs >= timeoutMs) throw values.invalid("bake", `It must fit in \`timeout\`, which is ${formatDuration(timeoutMs)}, together with the rollout. Raise \`timeout\`.`);
+	return bakeMs || void 0;
+}
+function readRollback(values) {
+	const options = {
+		timeoutMs: values.duration("rollback-timeout"),
+		promote: values.boolean("promote"),
+		reevaluateMs: values.duration("reevaluate-interval", { allowZero: true })
+	};
+	return values.boolean("rollback") ? options : void 0;
+}
+function refuseDetachConflicts(values) {
+	if (!values.boolean("detach")) return;
+	const needOutcome = {
+		promote: values.boolean("promote"),
+		rollback: readRollback(values),
+		probe: readAddressOptions(values).probe,
+		"fail-fast": values.boolean("fail-fast"),
+		bake: readBake(values)
+	};
+	const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? [];
+	if (conflict) throw new UserError(`\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`);
+}
+const TOKEN = new RegExp([
+	/"(?<quoted>[^"\\]*(?:\\.[^"\\]*)*)"?/,
+	/'(?<single>[^'\n]*)'/,
+	/<<-?(?<tag>[\w-]+)\r?\n(?<heredoc>.*?)(?:\r?\n[ \t]*\k<tag>(?![\w-])|$)/,
+	/(?:#|\/\/)[^\n]*|\/\*.*?(?:\*\/|$)/,
+	/(?<mark>[[\]{}()=:,])/,
+	/(?<word>[^\s"[\]{}()=:,]+)/
+].map(({ source }) => source).join("|"), "gs");
+const ESCAPES = {
+	n: "\n",
+	r: "\r",
+	t: "	",
+	b: "\b",
+	f: "\f"
+};
+function literalsIn(text, marksKey) {
+	if (!/^\s*[[{"']/.test(text)) return [];
+	const tokens = tokensOf(text);
+	const literals = [];
+	const outer = [];
+	let level = {
+		isMarked: false,
+		isKeyMarked: false
+	};
+	for (const [at, token] of tokens.entries()) {
+		const isMarked = level.isMarked || level.isKeyMarked;
+		if (isMark(token, "[{(")) {
+			outer.push(level);
+			level = {
+				isMarked,
+				isKeyMarked: false
+			};
+		} else if (isMark(token, "]})")) level = outer.pop() ?? level;
+		else if (token.kind === "mark") continue;
+		else if (isMark(tokens[at + 1], "=:")) level.isKeyMarked = marksKey(token.text);
+		else if (!isKeyword(token)) literals.push({
+			text: token.text,
+			isMarked
+		});
+	}
+	return literals.filter((literal) => literal.text.length < text.length);
+}
+function isMark(token, marks) {
+	return token?.kind === "mark" && marks.includes(token.text);
+}
+function isKeyword({ kind, text }) {
+	return kind === "word" && /^(true|false|null)$/.test(text);
+}
+function tokensOf(text) {
+	return [...text.matchAll(TOKEN)].flatMap(({ groups = {} }) => {
+		const { quoted, single, heredoc, mark, word } = groups;
+		const string = quoted === void 0 ? single ?? heredoc : unescaped(quoted);
+		if (string !== void 0) return [{
+			kind: "string",
+			text: string
+		}];
+		if (mark !== void 0) return [{
+			kind: "mark",
+			text: mark
+		}];
+		return word === void 0 ? [] : [{
+			kind: "word",
+			text: word
+		}];
+	});
+}
+function unescaped(quoted) {
+	return quoted.replace(/\\(u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)/gs, (_, code) => code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : ESCAPES[code] ?? code).replace(/([$%])\1\{/g, "$1{");
+}
+const SECRET_NAME = /secret|passw|token|credential|(api|access|private|license)[_-]?key/i;
+const SETTING = /^(true|false|null|\d{1,5})$/;
+const SHORTEST = 4;
+const PIECE = 32;
+const BUCKETS = 16384;
+function secretsWithin(name, value) {
+	return collect(value, SECRET_NAME.test(name)).filter((secret) => !SETTING.test(secret));
+}
+function stringsWithin(value) {
+	return collect(value, true);
+}
+function collect(root, isRootSecret) {
+	const found = new Set();
+	const pending = [{
+		value: root,
+		isSecret: isRootSecret
+	}];
+	for (const { value, isSecret } of pending) {
+		const text = scalarText(value);
+		if (isSecret && text !== void 0) for (const each of [text, ...urlPasswords(text)]) found.add(each);
+		for (const part of partsOf(value)) pending.push({
+			value: part.value,
+			isSecret: isSecret || part.isSecret
+		});
+	}
+	return [...found];
+}
+function partsOf(value) {
+	if (typeof value === "string") return literalsIn(value, (key) => SECRET_NAME.test(key)).map(({ text, isMarked }) => ({
+		value: text,
+		isSecret: isMarked
+	}));
+	if (typeof value !== "object" || value === null || scalarText(value) !== void 0) return [];
+	return (value instanceof Map ? [...value] : Object.entries(value)).map(([key, each]) => ({
+		value: each,
+		isSecret: SECRET_NAME.test(key)
+	}));
+}
+function scalarText(value) {
+	return value?.isLosslessNumber === true || typeof value === "string" || typeof value === "number" ? String(value) : void 0;
+}
+function urlPasswords(text) {
+	const password = /^[a-z][\w+.:-]{0,40}:\/\/[^\s:/]*:([^\s/]+)@/i.exec(text)?.[1];
+	return password ? [password, unescape(password)] : [];
+}
+var Secrets = class {
+	lines = new Set();
+	pieces = new Set();
+	lengths = new Uint32Array(BUCKETS);
+	onNew;
+	constructor(onNew = () => {}) {
+		this.onNew = onNew;
+	}
+	add(secret) {
+		for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
+			if (line.length < SHORTEST || this.lines.has(line)) continue;
+			this.lines.add(line);
+			for (const form of formsOf(line)) this.index(form);
+			this.onNew(line);
+		}
+		if (/[\r\n]/.test(secret) && secret.trim().length >= SHORTEST) this.index(base64(secret));
+	}
+	redact(text) {
+		if (this.pieces.size === 0) return text;
+		let redacted = "";
+		let hiddenUntil = -1;
+		for (let at = 0; at <= text.length - SHORTEST; at++) {
+			const length = this.longestPieceAt(text, at);
+			if (length === 0) continue;
+			if (at > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), at)}***`;
+			hiddenUntil = Math.max(hiddenUntil, at + length);
+		}
+		return redacted + text.slice(Math.max(0, hiddenUntil));
+	}
+	index(form) {
+		if (form.length < SHORTEST) return;
+		for (let end = PIECE; end < form.length + PIECE; end += PIECE) {
+			const piece = form.slice(0, end).slice(-32);
+			const bucket = bucketAt(piece, 0);
+			this.pieces.add(piece);
+			this.lengths[bucket] = (this.lengths[bucket] ?? 0) | 1 << piece.length - 1;
+		}
+	}
+	longestPieceAt(text, at) {
+		for (let bits = this.lengths[bucketAt(text, at)] ?? 0; bits !== 0;) {
+			const length = 32 - Math.clz32(bits);
+			if (at + length <= text.length && this.pieces.has(text.slice(at, at + length))) return length;
+			bits ^= 1 << length - 1;
+		}
+		return 0;
+	}
+};
+function bucketAt(text, at) {
+	let hash = 0;
+	for (let offset = 0; offset < SHORTEST; offset++) hash = (hash * 31 + text.charCodeAt(at + offset)) % BUCKETS;
+	return hash;
+}
+function formsOf(line) {
+	const json = JSON.stringify(line).slice(1, -1);
+	const goJson = json.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+	const url = encodeURIComponent(Buffer.from(line).toString());
+	return new Set([
+		line,
+		line.replace(/\s+/g, " "),
+		json,
+		goJson,
+		url,
+		base64(line)
+	]);
+}
+function base64(text) {
+	return Buffer.from(text).toString("base64").replace(/={1,2}$/, "");
+}
+const SECRET_INPUTS = [
+	"nomad-token",
+	"id-token",
+	"github-token"
+];
+const SECRET_VARIABLES = [
+	"NOMAD_TOKEN",
+	"NOMAD_ID_TOKEN",
+	"VAULT_TOKEN",
+	"CONSUL_HTTP_TOKEN"
+];
+const URL_VARIABLES = [
+	"NOMAD_ADDR",
+	"CONSUL_HTTP_ADDR",
+	"https_proxy",
+	"HTTPS_PROXY",
+	"http_proxy",
+	"HTTP_PROXY"
+];
+const LOGIN_VARIABLES = ["NOMAD_HTTP_AUTH", "CONSUL_HTTP_AUTH"];
+function secretsIn(values) {
+	const { env } = values;
+	const urls = [values.text("nomad-addr"), ...URL_VARIABLES.map((name) => env[name])];
+	const logins = [...LOGIN_VARIABLES.map((name) => env[name]?.trim()), ...urls.map((url) => /^(?:\w+:\/\/)?(.*)@/.exec(url ?? "")?.[1])];
+	const variables = [
+		...pairsIn(values, "vars"),
+		...pairsIn(values, "meta"),
+		...Object.entries(env).filter(([name]) => name.startsWith("NOMAD_VAR_"))
+	];
+	return [
+		...SECRET_INPUTS.map((name) => values.text(name)),
+		...SECRET_VARIABLES.map((name) => env[name]),
+		...keyParts(values.text("client-key") ?? ""),
+		...values.list("headers").flatMap(headerValues),
+		...logins.flatMap((login) => login ? passwordForms(login) : []),
+		...variables.flatMap(([name, value]) => secretsWithin(name, value)),
+		...itemValues(values)
+	].filter((secret) => secret !== void 0);
+}
+function itemValues(values) {
+	return pairsIn(values, "secrets").flatMap(([, value]) => stringsWithin(value)).filter((value) => !/^(true|false)$/.test(value));
+}
+function pairsIn(values, name) {
+	try {
+		return [...values.pairs(name)];
+	} catch {
+		return loosePairs(values.text(name) ?? "");
+	}
+}
+function loosePairs(text) {
+	let name = "";
+	const lines = text.split(/[\r\n]+/).map((line) => {
+		const [, key, value] = /^\s*(?:export\s+|-\s+)?([\w.-]{1,64})\s*(?:=(?!=?\s*$)|:\s)(.*)$/.exec(line) ?? [];
+		name = key ?? name;
+		return [name, (value ?? line).trim()];
+	});
+	return /^[[{]/.test(text) ? [["", text], ...lines] : lines;
+}
+function keyParts(key) {
+	return key.includes("-----") || key.length > 300 ? key.split(/\\n|\s+/).filter((part) => part.length > 15) : [];
+}
+function headerValues(line) {
+	const value = line.slice(line.indexOf(":") + 1).trim();
+	return [value, /^(?:bearer|basic|token)\s+(.+)/i.exec(value)?.[1]];
+}
+function passwordForms(login) {
+	return [login, unescape(login)].flatMap((each) => [each.slice(each.indexOf(":") + 1), Buffer.from(each).toString("base64")]);
+}
+const SPELLINGS = {
+	true: /^(true|yes|on|1|t)$/i,
+	false: /^(false|no|off|0|f)$/i
+};
+function parseBoolean(text) {
+	if (SPELLINGS.true.test(text)) return true;
+	return SPELLINGS.false.test(text) ? false : void 0;
+}
+function parsePairs(input, text) {
+	if (text.startsWith("{")) return new Map(Object.entries(parseJson(input, text, "object")));
+	const items = text.startsWith("[") ? parseJson(input, text, "array") : listItems(text);
+	return new Map(items.map((item, index) => {
+		const [, name, value] = typeof item === "string" && /^([^=\s]+)\s*=(.*)$/s.exec(item) || [];
+		if (name !== void 0) return [name, text.startsWith("[") ? value : value?.trimStart()];
+		throw new UserError(`Item ${index + 1} of \`${input}\` is not name=value. For a value with line breaks, give \`${input}\` as a JSON object.`);
+	}));
+}
+function parseJson(input, text, kind) {
+	try {
+		return parseExact(text);
+	} catch (error) {
+		throw new UserError(`\`${input}\` starts like a JSON ${kind}, but is not valid JSON at ${/position \d+$/.exec(String(error))?.[0] ?? "its end"}.`);
+	}
+}
+const INPUTS = {
+	command: {
+		kind: "text",
+		default: "deploy",
+		actionOnly: true,
+		help: `One of ${Object.keys(COMMANDS).map((name) => `\`${name}\``).join(", ")}`
+	},
+	jobspec: {
+		kind: "list",
+		help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage"
+	},
+	job: {
+		kind: "list",
+		help: "Job IDs, for the commands that need no jobspec. `heal` takes `*`; `stop` takes patterns such as `web-pr-*`, and `!pattern` lines. With one jobspec, the ID and name to give its job"
+	},
+	"job-version": {
+		kind: "number",
+		help: "The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest"
+	},
+	"to-version": {
+		kind: "text",
+		help: "The version number or tag that `revert` returns to. Left out, the previous release"
+	},
+	detach: {
+		kind: "boolean",
+		default: "false",
+		help: "Return as soon as Nomad has accepted the change"
+	},
+	timeout: {
+		kind: "duration",
+		default: "15m",
+		help: "Bound on the whole step; diagnosis gets 2 s more"
+	},
+	vars: {
+		kind: "list",
+		help: "HCL2 variables, as `name=value` lines or a JSON object"
+	},
+	"var-files": {
+		kind: "list",
+		help: "Paths or globs of files of HCL2 variables, in HCL or JSON; later ones win"
+	},
+	secrets: {
+		kind: "list",
+		help: "Items to write to a Nomad Variable before the deploy, as `NAME=value` lines or a JSON object; masked"
+	},
+	"secrets-path": {
+		kind: "text",
+		help: "The path of that variable. Left out, `nomad/jobs/JOB`; several jobs need one"
+	},
+	"working-directory": {
+		kind: "text",
+		default: ".",
+		help: "The base of relative paths"
+	},
+	"nomad-addr": {
+		kind: "text",
+		env: "NOMAD_ADDR",
+		default: "http://127.0.0.1:4646",
+		help: "The address of Nomad's HTTP API, or `unix:///path`"
+	},
+	"nomad-token": {
+		kind: "text",
+		env: "NOMAD_TOKEN",
+		help: "The secret ID of an ACL token"
+	},
+	namespace: {
+		kind: "text",
+		env: "NOMAD_NAMESPACE",
+		help: "The namespace, where the jobspec names none; `heal` takes `*`"
+	},
+	"create-namespace": {
+		kind: "boolean",
+		default: "false",
+		help: "Create a job's namespace if it is missing"
+	},
+	region: {
+		kind: "text",
+		env: "NOMAD_REGION",
+		help: "The region, where the jobspec names none"
+	},
+	"ca-cert": {
+		kind: "text",
+		env: "NOMAD_CACERT",
+		help: "The CA that signed Nomad's certificate, as PEM text or a path"
+	},
+	"client-cert": {
+		kind: "text",
+		env: "NOMAD_CLIENT_CERT",
+		help: "The client certificate for mutual TLS, as PEM text or a path"
+	},
+	"client-key": {
+		kind: "text",
+		env: "NOMAD_CLIENT_KEY",
+		help: "The key of `client-cert`, as PEM text or a path"
+	},
+	"tls-server-name": {
+		kind: "text",
+		env: "NOMAD_TLS_SERVER_NAME",
+		help: "The name to expect in Nomad's certificate, such as `server.global.nomad`"
+	},
+	"tls-skip-verify": {
+		kind: "boolean",
+		env: "NOMAD_SKIP_VERIFY",
+		default: "false",
+		help: "Accept any certificate as Nomad's, with a warning"
+	},
+	headers: {
+		kind: "list",
+		help: "`Name: value` lines for a proxy in front of Nomad; masked"
+	},
+	"auth-method": {
+		kind: "text",
+		help: "A JWT auth method to log in to with the workflow's OIDC token, instead of using `nomad-token`"
+	},
+	audience: {
+		kind: "text",
+		actionOnly: true,
+		help: "The audience of the workflow's OIDC token"
+	},
+	"id-token": {
+		kind: "text",
+		env: "NOMAD_ID_TOKEN",
+		help: "The JWT for `auth-method`, where the CI system hands it out itself"
+	},
+	promote: {
+		kind: "boolean",
+		default: "false",
+		help: "Promote canaries once they are healthy"
+	},
+	"fail-fast": {
+		kind: "boolean",
+		default: "false",
+		help: "Fail the rollout, in Nomad too, at the first failure of this version"
+	},
+	bake: {
+		kind: "duration",
+		help: "How long the version must stay well after it is healthy"
+	},
+	rollback: {
+		kind: "boolean",
+		words: ["all"],
+		default: "false",
+		help: "On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed"
+	},
+	"rollback-timeout": {
+		kind: "duration",
+		default: "5m",
+		help: "Bound on the rollback; at most 4 minutes after a cancellation"
+	},
+	redeploy: {
+		kind: "boolean",
+		default: "false",
+		help: "Replace the allocations, or run batch work again, although the jobspec is unchanged"
+	},
+	"preserve-counts": {
+		kind: "boolean",
+		default: "false",
+		help: "Keep the counts that an autoscaler or an operator set"
+	},
+	"preserve-resources": {
+		kind: "boolean",
+		default: "false",
+		help: "Keep the tasks' current resources, as in `nomad job run`; needs Nomad 1.11"
+	},
+	"policy-override": {
+		kind: "boolean",
+		default: "false",
+		help: "Override soft-mandatory Sentinel policies, as in `nomad job run`"
+	},
+	"eval-priority": {
+		kind: "number",
+		help: "The priority of the register's evaluation. Left out, the job's"
+	},
+	"check-index": {
+		kind: "number",
+		help: "Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist"
+	},
+	"reevaluate-interval": {
+		kind: "duration",
+		default: "15s",
+		help: "How often a system job that lacks allocations is evaluated again; `0` never"
+	},
+	"log-lines": {
+		kind: "number",
+		default: "50",
+		help: "Lines of a failed task's logs to show; `0` shows no task logs at all"
+	},
+	"show-values": {
+		kind: "boolean",
+		default: "false",
+		help: "Show the values of env, meta, templates and driver config in `diff`"
+	},
+	"prune-services": {
+		kind: "boolean",
+		help: "Delete orphaned service registrations. Left out, only `heal` does"
+	},
+	port: {
+		kind: "text",
+		help: "The port label that `address` and `addresses` refer to. Left out, `http`, else the alphabetically first of the first group with ports"
+	},
+	"address-mode": {
+		kind: "text",
+		default: "auto",
+		help: `How \`address\` is chosen: ${ADDRESS_MODES.map((name) => `\`${name}\``).join(", ")}`
+	},
+	"advertise-address": {
+		kind: "list",
+		help: "A stable host or host:port for `address`. `JOB=value` lines hold for the named jobs only"
+	},
+	probe: {
+		kind: "list",
+		help: "`tcp`, or an HTTP path, that `address` must answer. `JOB=value` lines hold for the named jobs only"
+	},
+	"probe-expect": {
+		kind: "text",
+		help: "Text that the body of an HTTP `probe` must contain"
+	},
+	"probe-timeout": {
+		kind: "duration",
+		default: "30s",
+		help: "How long `probe` keeps trying"
+	},
+	meta: {
+		kind: "list",
+		help: "Metadata for `dispatch`, as `name=value` lines or a JSON object"
+	},
+	payload: {
+		kind: "text",
+		help: "The payload for `dispatch`, as text"
+	},
+	"payload-file": {
+		kind: "text",
+		help: "A file that holds the payload for `dispatch`"
+	},
+	purge: {
+		kind: "boolean",
+		default: "false",
+		help: "With `stop`, also remove the job from Nomad's state"
+	},
+	"dry-run": {
+		kind: "boolean",
+		default: "false",
+		help: "Say what would be done, and write nothing"
+	},
+	comment: {
+		kind: "boolean",
+		default: "false",
+		actionOnly: true,
+		help: "Keep the plan or the result in one pull request comment per job"
+	},
+	"github-token": {
+		kind: "text",
+		actionOnly: true,
+		help: "The token for `comment`. Left out, the workflow's"
+	}
+};
+const INPUT_NAMES = Object.keys(INPUTS);
+const UNITS = [
+	[/^(ms|msecs?|milliseconds?)$/, 1],
+	[/^(s|secs?|seconds?)$/, 1e3],
+	[/^(m|mins?|minutes?)$/, 6e4],
+	[/^(h|hrs?|hours?)$/, 36e5],
+	[/^(d|days?)$/, 864e5]
+];
+const LONGEST_MS = 20736e5;
+function parseDuration(text) {
+	if (/^\d+(\.\d+)?$/.test(text)) return Math.round(Number(text) * 1e3);
+	const parts = [...text.toLowerCase().matchAll(/(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy)];
+	if (parts.length === 0 || parts.map(([whole]) => whole).join("").length !== text.length) return void 0;
+	let total = 0;
+	for (const [, amount, unit = ""] of parts) total += Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? NaN);
+	return Number.isNaN(total) ? void 0 : Math.round(total);
+}
+var Values = class {
+	raw;
+	env;
+	constructor(raw, env) {
+		this.raw = raw;
+		this.env = env;
+	}
+	source(name) {
+		const { env } = INPUTS[name];
+		return env && !this.raw[name]?.trim() && this.env[env]?.trim() ? env : `\`${name}\``;
+	}
+	text(name) {
+		const input = INPUTS[name];
+		return this.raw[name]?.trim() || input.env && this.env[input.env]?.trim() || input.default;
+	}
+	list(name) {
+		return listItems(this.text(name) ?? "");
+	}
+	boolean(name, fallback = false) {
+		const text = this.text(name);
+		if (text === void 0) return fallback;
+		const value = parseBoolean(text);
+		if (value === void 0) throw this.invalid(name, "Use true or false.");
+		return value;
+	}
+	number(name) {
+		const text = this.text(name);
+		if (text === void 0) return void 0;
+		if (!/^\d{1,15}$/.test(text)) throw this.invalid(name, "Use a whole number, 0 or more.");
+		return Number(text);
+	}
+	duration(name, { allowZero = false } = {}) {
+		const ms = parseDuration(this.text(name) ?? "");
+		if (ms === void 0) throw this.invalid(name, "Use a duration such as 90s, 5m or 1h30m.");
+		if (ms > LONGEST_MS) throw this.invalid(name, "Use at most 24 days.");
+		if (ms === 0 && !allowZero) throw this.invalid(name, "Every wait is bounded: use a duration above zero, such as 5m.");
+		return ms;
+	}
+	choice(name, choices) {
+		const text = this.text(name) ?? "";
+		const choice = choices.find((each) => each === text.toLowerCase());
+		if (!choice) throw this.invalid(name, `Use one of ${choices.join(", ")}.${didYouMean(text, choices)}`);
+		return choice;
+	}
+	pairs(name) {
+		return parsePairs(name, this.text(name) ?? "");
+	}
+	invalid(name, fix) {
+		return new UserError(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`);
+	}
+};
+function cleanText(text, secrets) {
+	return disarmCommands(secrets.redact(printable(secrets.redact(text))));
+}
+function printable(text) {
+	return stripVTControlCharacters(text).replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufeff]/gu, "");
+}
+function disarmCommands(text) {
+	return text.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replace(/##(vso|teamcity)?\[/gi, "## $1[");
+}
+var Reporter = class Reporter {
+	secrets;
+	job;
+	audience;
+	constructor(audience, secrets, job) {
+		this.audience = audience;
+		this.secrets = secrets ?? new Secrets((value) => this.emit({
+			type: "secret",
+			value
+		}));
+		this.job = job;
+	}
+	about(job) {
+		return new Reporter(this.audience, this.secrets, this.clean(job));
+	}
+	get elapsedMs() {
+		return performance.now() - this.audience.startedAt;
+	}
+	progress(text) {
+		this.emit({
+			type: "progress",
+			text: this.clean(text)
+		});
+	}
+	waiting(text) {
+		this.emit({
+			type: "waiting",
+			text: text && this.clean(text)
+		});
+	}
+	info(text) {
+		this.emit({
+			type: "info",
+			text: this.clean(text)
+		});
+	}
+	notice(text) {
+		this.emit({
+			type: "notice",
+			text: this.clean(text)
+		});
+	}
+	warning(text) {
+		this.emit({
+			type: "warning",
+			text: this.clean(text)
+		});
+	}
+	diagnosis(title, text) {
+		this.emit({
+			type: "diagnosis",
+			title: this.clean(title),
+			text: this.clean(text)
+		});
+	}
+	details(title, text) {
+		this.emit({
+			type: "details",
+			title: this.clean(title),
+			text: this.clean(text)
+		});
+	}
+	taskLog(allocationId, task, stream, line) {
+		for (const text of this.clean(line).split("\n")) this.emit({
+			type: "task-log",
+			allocationId,
+			task: this.clean(task),
+			stream,
+			text
+		});
+	}
+	async drained() {
+		await this.audience.drained?.();
+	}
+	clean(text) {
+		return cleanText(text, this.secrets);
+	}
+	emit(data) {
+		this.audience.listener({
+			...data,
+			job: this.job,
+			elapsedMs: this.elapsedMs
+		});
+	}
+};
+const EXTRA_MS = 5e3;
+const PAGE_SIZE = 2500;
+const STREAM_MS = 3e5;
+const ROUTES = /\/(evaluate|allocations|evaluations|periodic\/force|plan|summary|dispatch(\/payload)?|versions|revert|deployments?|stable|scale|services|submission|actions?|tag)$/;
+const encode = encodeURIComponent;
+var Api = class Api {
+	client;
+	scope;
+	signal;
+	constructor(client, scope, signal) {
+		this.client = client;
+		this.scope = scope;
+		this.signal = signal;
+	}
+	in(scope) {
+		return new Api(this.client, {
+			...this.scope,
+			...scope
+		}, this.signal);
+	}
+	until(signal) {
+		return new Api(this.client, this.scope, signal);
+	}
+	briefly(work, limitMs = EXTRA_MS) {
+		return within$1(limitMs, this.signal, (signal) => work(this.until(signal)));
+	}
+	job(id, after = 0) {
+		return this.ofJob(id, "", objectWith("JobModifyIndex"), after);
+	}
+	evaluations(id, after = 0) {
+		return this.ofJob(id, "/evaluations", listOf(), after).then(listing);
+	}
+	deployments(id, after = 0) {
+		return this.ofJob(id, "/deployments", listOf(), after).then(listing);
+	}
+	allocations(id, after = 0) {
+		return this.ofJob(id, "/allocations", listOf(slimAllocation), after).then(listing);
+	}
+	summary(id) {
+		return this.ofJob(id, "/summary", objectWith("Summary"));
+	}
+	async versions(id, { exact = false } = {}) {
+		const { value } = await this.ofJob(id, "/versions", objectWith("Versions", { exact }));
+		return (value?.Versions ?? []).sort((a, b) => b.Version - a.Version);
+	}
+	async submission(id, version) {
+		return (await this.ofJob(id, `/submission?version=${version}`, objectWith("Source"))).value;
+	}
+	async jobRegistrations(id) {
+		return (await this.ofJob(id, "/services", listOf())).value ?? [];
+	}
+	jobs(prefix) {
+		return this.pages({
+			...this.reading("/v1/jobs", "list jobs", listOf(), { prefix }),
+			needs: "list-jobs"
+		});
+	}
+	namespaceAllocations() {
+		return this.pages(this.reading("/v1/allocations", "list allocations", listOf(slimAllocation), { task_states: false }));
+	}
+	allocationsWithPorts(id) {
+		const literal = /^[\w.@:-][\w.@:/-]*$/.test(id) ? `"${id}"` : id.includes("`") ? void 0 : `\`${id}\``;
+		const query = {
+			resources: true,
+			task_states: false,
+			filter: `${literal ? `JobID == ${literal} and ` : ""}DesiredStatus == "run"`
+		};
+		return this.pages(this.reading("/v1/allocations", "list allocations", listOf(slimAllocation), query));
+	}
+	allocation(id) {
+		return this.send(this.reading(`/v1/allocation/${encode(id)}`, `read allocation ${id}`, objectWith("ClientStatus")));
+	}
+	nodes() {
+		return this.pages({
+			...this.reading("/v1/nodes", "list nodes", listOf(slimNode)),
+			needs: "node:read"
+		});
+	}
+	async node(id) {
+		const request = this.reading(`/v1/node/${encode(id)}`, `read node ${id}`, objectWith("Datacenter"));
+		const { value } = await this.send({
+			...request,
+			needs: "node:read"
+		});
+		return value && slimNode(value);
+	}
+	async serviceNames() {
+		const { value } = await this.send(this.reading("/v1/services", "list services", listOf()));
+		return (value ?? []).flatMap((each) => (each.Services ?? []).map(({ ServiceName }) => ({
+			namespace: each.Namespace,
+			name: ServiceName
+		})));
+	}
+	registrations(name) {
+		return this.pages(this.reading(`/v1/service/${encode(name)}`, `read service "${name}"`, listOf()));
+	}
+	async deleteRegistration({ ServiceName, ID }) {
+		const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, void 0, textOf);
+		await this.send({
+			...request,
+			method: "DELETE",
+			isWrite: true
+		}).catch((error) => {
+			if (!isNomadError(error, /registration not found/)) throw error;
+		});
+	}
+	async logTail(alloc, task, type, bytes) {
+		return (await this.send(this.logRequest(alloc, task, type, {
+			origin: "end",
+			offset: bytes
+		}, textOf))).value;
+	}
+	readLog(alloc, task, type, range, take) {
+		const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take));
+		return this.client.once({
+			...request,
+			heldMs: range.follow ? STREAM_MS : void 0
+		}, this.signal);
+	}
+	readEvents(topics, index, take) {
+		const path = `/v1/event/stream?${topics.map((topic) => `topic=${encode(topic)}`).join("&")}`;
+		const request = this.reading(path, "stream events", (reply) => reply.body.forEach(take), { index });
+		return this.client.once({
+			...request,
+			isRaw: true,
+			heldMs: STREAM_MS
+		}, this.signal);
+	}
+	async parse(hcl, variables) {
+		const body = {
+			JobHCL: hcl,
+			Variables: variables,
+			Canonicalize: false
+		};
+		const request = this.writing("/v1/jobs/parse", "parse the jobspec", body, objectWith("TaskGroups", { exact: true }));
+		try {
+			return { job: await this.found(this.send({
+				...request,
+				needs: "parse-job or submit-job"
+			}), request) };
+		} catch (error) {
+			if (error instanceof NomadError && error.status === 400) return { error: error.body };
+			throw error;
+		}
+	}
+	plan(job, withDiff, { PolicyOverride } = {}) {
+		const body = {
+			Job: job,
+			Diff: withDiff,
+			PolicyOverride
+		};
+		const request = this.writing(`/v1/job/${encode(job.ID)}/plan`, `plan job "${job.ID}"`, body, objectWith("JobModifyIndex"));
+		return this.found(this.send(request), request);
+	}
+	evaluate(id) {
+		const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id });
+		return this.found(this.send(request), request);
+	}
+	register(job, submission, atIndex, flags = {}) {
+		const body = {
+			Job: job,
+			Submission: submission,
+			EnforceIndex: true,
+			JobModifyIndex: atIndex,
+			...flags
+		};
+		return this.once(this.change("/v1/jobs", `register job "${job.ID}"`, body));
+	}
+	revert(id, to, from) {
+		const body = {
+			JobID: id,
+			JobVersion: to,
+			EnforcePriorVersion: from
+		};
+		return this.once(this.change(`/v1/job/${encode(id)}/revert`, `revert job "${id}"`, body));
+	}
+	promote(deployment) {
+		const body = {
+			DeploymentID: deployment,
+			All: true
+		};
+		return this.once(this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body));
+	}
+	failDeployment(deployment) {
+		const body = { DeploymentID: deployment };
+		return this.once(this.change(`/v1/deployment/fail/${encode(deployment)}`, `fail deployment ${deployment}`, body));
+	}
+	stop(id, purge) {
+		return this.once({
+			...this.change(`/v1/job/${encode(id)}?purge=${purge}`, `stop job "${id}"`, void 0),
+			method: "DELETE"
+		});
+	}
+	dispatch(id, meta, payload, token) {
+		const body = {
+			JobID: id,
+			Meta: meta,
+			Payload: payload?.toString("base64")
+		};
+		const path = `/v1/job/${encode(id)}/dispatch?idempotency_token=${token}`;
+		const request = this.writing(path, `dispatch job "${id}"`, body, objectWith("DispatchedJobID"));
+		return this.once({
+			...request,
+			needs: "dispatch-job",
+			isWrite: true
+		});
+	}
+	forcePeriodic(id) {
+		return this.once(this.change(`/v1/job/${encode(id)}/periodic/force`, `run periodic job "${id}"`, {}));
+	}
+	async evaluation(id) {
+		return (await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf))).value;
+	}
+	async ofJob(id, part, read, after = 0) {
+		const route = ROUTES.exec(id)?.[0];
+		if (route) throw new UserError(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`);
+		const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read);
+		return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request);
+	}
+	logRequest(alloc, task, type, range, read) {
+		const query = {
+			task,
+			type,
+			plain: true,
+			...range
+		};
+		return {
+			...this.reading(`/v1/client/fs/logs/${encode(alloc)}`, "read task logs", read, query),
+			needs: "read-logs",
+			isRaw: true
+		};
+	}
+	reading(path, purpose, read, query = {}) {
+		return {
+			method: "GET",
+			path,
+			query: {
+				...this.scope,
+				...query
+			},
+			purpose,
+			needs: "read-job",
+			read
+		};
+	}
+	writing(path, purpose, body, read) {
+		return {
+			...this.reading(path, purpose, read),
+			method: "POST",
+			body,
+			needs: "submit-job"
+		};
+	}
+	change(path, purpose, body) {
+		return {
+			...this.writing(path, purpose, body, objectWith("EvalID")),
+			isWrite: true
+		};
+	}
+	send(request) {
+		return this.client.send(request, this.signal);
+	}
+	once(request) {
+		return this.found(this.client.once(request, this.signal, 2), request);
+	}
+	async found(reply, { purpose }) {
+		const { value, absence } = await reply;
+		if (value === null) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`);
+		return value;
+	}
+	async pages(request) {
+		const pages = [];
+		let token;
+		do {
+			const reply = await this.send({
+				...request,
+				query: {
+					...request.query,
+					per_page: PAGE_SIZE,
+					next_token: token
+				}
+			});
+			pages.push(reply.value ?? []);
+			token = reply.nextToken;
+		} while (token);
+		return pages.flat();
+	}
+};
+function listing({ value, index }) {
+	return {
+		value: value ?? [],
+		index
+	};
+}
+const ADVICE = {
+	login: "The policies bound to `auth-method` must grant",
+	token: "Check that `nomad-token` is a valid Secret ID whose policy grants",
+	none: "No token was given: set `nomad-token` or `auth-method`, with a policy that grants"
+};
+function nomadErrorOf(request, fault, status, body, credential) {
+	const { purpose, method, path, needs, query } = request;
+	const text = !isMarkup(body) && tidyError(body) || describeReply(status, body);
+	if (fault !== "denied") return new NomadError(`Nomad refused to ${purpose}: ${text}${/No path to region/.test(body) ? ". Check `region`" : ""}`, fault, status, body);
+	return new NomadError(`Nomad refused to ${purpose}${query?.namespace && !needs?.startsWith("node") ? ` in namespace "${query.namespace}"` : ""} (${`${method} ${path.split("?")[0]}: ${status} ${text}`}). ${ADVICE[credential]} ${needs}.`, fault, status, body);
+}
+const FIRST_CONTACT_MS = 15e3;
+const PATIENCE_MS = 7e3;
+const LONGEST_HOLD_MS = 1e4;
+const UNCLEAR_TRIES = 4;
+const COMPLAINT_INTERVAL_MS = 3e4;
+var Client = class {
+	address;
+	login;
+	isDryRun = false;
+	trouble;
+	clockOffsetMs = Number.NEGATIVE_INFINITY;
+	connection;
+	transport;
+	reporter;
+	slots;
+	polls = pLimit(4);
+	complaints = new Map();
+	freeHolds;
+	holdMs = LONGEST_HOLD_MS;
+	firstTry;
+	hasAnswered = false;
+	constructor(connection, budget, reporter) {
+		this.address = addressOf(connection);
+		this.connection = connection;
+		this.transport = new Transport(connection, budget.connections);
+		this.slots = pLimit(Math.min(8, budget.connections - budget.held));
+		this.freeHolds = budget.held;
+		this.reporter = reporter;
+	}
+	close() {
+		return this.transport.close();
+	}
+	send(request, signal) {
+		return this.retry((attempt) => this.once(request, signal, attempt), signal);
+	}
+	watch(request, index, signal) {
+		return this.retry(async () => {
+			if (this.freeHolds === 0) return this.polls(() => sleep(100, signal).then(() => this.once(request, signal)));
+			const heldMs = this.holdMs;
+			const began = Date.now();
+			this.freeHolds--;
+			try {
+				const reply = await this.once({
+					...request,
+					heldMs,
+					query: {
+						...request.query,
+						index,
+						wait: `${heldMs}ms`
+					}
+				}, signal);
+				if (Date.now() - began >= this.holdMs) this.holdMs = Math.min(LONGEST_HOLD_MS, Math.round(this.holdMs * 1.05));
+				return reply;
+			} catch (error) {
+				const cutAfter = Date.now() - began;
+				if (error instanceof TransientError && cutAfter > 900) this.holdMs = Math.min(this.holdMs, Math.max(1e3, Math.round(cutAfter * .7)));
+				throw error;
+			} finally {
+				this.freeHolds++;
+			}
+		}, signal);
+	}
+	retry(attempt, signal) {
+		let unclear = 0;
+		return pRetry(attempt, {
+			retries: Number.POSITIVE_INFINITY,
+			minTimeout: 100,
+			maxTimeout: 1e3,
+			randomize: true,
+			signal,
+			onFailedAttempt: async ({ error, attemptNumber }) => {
+				if (!(error instanceof TransientError)) throw error;
+				if (error.refusal && ++unclear === UNCLEAR_TRIES) throw error.refusal;
+				if (!this.hasAnswered && this.contactMsLeft() < 1e3) throw this.silence();
+				if (attemptNumber > 1) this.complain(error.message);
+				if (error.retryAfterMs) await sleep(error.retryAfterMs, signal);
+			}
+		});
+	}
+	async once(request, signal, attempt = 1) {
+		if (request.isWrite && this.isDryRun) throw new UserError(`A dry run does not ${request.purpose}.`);
+		const token = request.anonymous ? void 0 : this.login ? await this.login.token(signal) : this.connection.token;
+		const exchange = () => {
+			signal.throwIfAborted();
+			return this.exchange(request, token, signal, attempt);
+		};
+		try {
+			const reply = await (request.heldMs ? exchange() : this.slots(exchange));
+			this.trouble = void 0;
+			return reply;
+		} catch (error) {
+			if (error instanceof TransientError) this.trouble = error.message;
+			if (error instanceof NomadError && error.fault === "denied" && token && this.login) {
+				this.login.forget(token, error.body);
+				throw new TransientError(tidyError(error.body), {
+					mayHaveLanded: false,
+					refusal: error
+				});
+			}
+			throw error;
+		}
+	}
+	get isUnanswered() {
+		return this.firstTry !== void 0 && !this.hasAnswered;
+	}
+	silence() {
+		const waited = formatDuration(Date.now() - (this.firstTry ?? Date.now()));
+		return new UserError(`Nomad at ${this.address} has not answered in ${waited}: ${this.trouble ?? "no reply"}. Check \`nomad-addr\`, and that this machine can reach it.`);
+	}
+	async exchange(request, token, signal, attempt) {
+		const { method, heldMs = 0, isRaw } = request;
+		const query = Object.entries(request.query ?? {}).filter(([, value]) => value !== void 0).map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`).join("&");
+		const path = request.path + (query ? (request.path.includes("?") ? "&" : "?") + query : "");
+		const body = request.body === void 0 ? void 0 : stringifyExact(request.body);
+		const patience = Math.min(heldMs * 1.07 + PATIENCE_MS * attempt * (1 + (body?.length ?? 0) / 1e6), 2 ** 31 - 1);
+		const limitMs = this.hasAnswered ? patience : Math.min(patience, Math.max(1e3, this.contactMsLeft()));
+		let wasAccepted = false;
+		try {
+			return await within$1(Math.round(limitMs), signal, async (inner) => {
+				const reply = await this.transport.send({
+					method,
+					path,
+					body,
+					token,
+					compress: !isRaw
+				}, inner);
+				const index = Number(reply.headers["x-nomad-index"]) || 0;
+				if (reply.status !== 200) return {
+					value: null,
+					index,
+					absence: this.judge(request, reply, await quotableText(request, reply), token)
+				};
+				if (String(reply.headers["content-type"]).includes("html") && !isRaw) throw this.notNomadError(describeReply(200, await textOf(reply)));
+				wasAccepted = true;
+				const value = await request.read(reply).catch((error) => {
+					throw error instanceof SyntaxError ? this.notNomadError("HTTP 200 with something other than Nomad's JSON") : error;
+				});
+				this.hasAnswered = true;
+				this.clockOffsetMs = Math.max(this.clockOffsetMs, (Date.parse(reply.headers.date ?? "") || Date.now()) - Date.now());
+				return {
+					value,
+					index,
+					nextToken: reply.headers["x-nomad-nexttoken"]
+				};
+			});
+		} catch (error) {
+			signal.throwIfAborted();
+			if (error instanceof UserError || error instanceof TransientError) throw error;
+			const { cause, wasSent, fix } = describeNetworkError(error);
+			if (fix && !this.hasAnswered) throw new UserError(`Cannot connect to ${this.address}: ${cause}. ${fix}`);
+			throw new TransientError(cause, {
+				mayHaveLanded: wasSent,
+				wasAccepted
+			});
+		}
+	}
+	judge(request, { status, headers }, body, token) {
+		const fault = classify(status, body);
+		const seen = describeReply(status, body);
+		if (/HTTP request to an HTTPS server|plain HTTP request was sent/i.test(body)) throw new UserError(`${this.address} speaks TLS: use https:// in \`nomad-addr\`.`);
+		if (fault === "foreign") throw this.notNomadError(seen, status);
+		if (fault !== "gateway") this.hasAnswered = true;
+		if (fault === "missing") return body.trim();
+		if (fault === "gateway" || fault === "busy") {
+			const retryAfterMs = Math.min(30, Number(headers["retry-after"]) || 0) * 1e3;
+			throw new TransientError(seen, {
+				mayHaveLanded: status !== 429,
+				retryAfterMs
+			});
+		}
+		const refusal = nomadErrorOf(request, fault, status, body, this.login ? "login" : token ? "token" : "none");
+		if (fault !== "unclear") throw refusal;
+		throw new TransientError(seen, {
+			mayHaveLanded: true,
+			refusal: request.method === "GET" ? void 0 : refusal
+		});
+	}
+	notNomadError(seen, status) {
+		if (this.hasAnswered) return new TransientError(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true });
+		const fix = status === 401 || status === 403 || status === 407 ? "If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH." : "Check `nomad-addr`.";
+		return new UserError(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`);
+	}
+	contactMsLeft() {
+		this.firstTry ??= Date.now();
+		return this.firstTry + FIRST_CONTACT_MS - Date.now();
+	}
+	complain(cause) {
+		if (Date.now() - (this.complaints.get(cause) ?? 0) < COMPLAINT_INTERVAL_MS) return;
+		this.complaints.set(cause, Date.now());
+		this.reporter.info(`No good answer from Nomad (${cause}); trying again.`);
+	}
+};
+async function quotableText({ isSensitive }, reply) {
+	const text = await textOf(reply);
+	if (!isSensitive || !text.trimStart().startsWith("{")) return text;
+	return reply.status === 409 ? "check-and-set conflict" : "";
+}
+const YOUNG_MS = 2e3;
+var Login = class {
+	client;
+	method;
+	jwt;
+	secrets;
+	current;
+	pending;
+	constructor(client, method, jwt, secrets) {
+		this.client = client;
+		this.method = method;
+		this.jwt = jwt;
+		this.secrets = secrets;
+	}
+	async token(signal) {
+		if (this.current && Date.now() < this.current.until) return this.current.token;
+		this.pending ??= this.logIn().finally(() => {
+			this.pending = void 0;
+		});
+		return abortable(this.pending, signal);
+	}
+	forget(token, denial) {
+		if (this.current?.token !== token) return;
+		if (Date.now() - this.current.since > YOUNG_MS || /expired/i.test(denial)) this.current = void 0;
+	}
+	async logIn() {
+		const jwt = await this.jwt();
+		this.secrets.add(jwt);
+		const since = Date.now();
+		const { value: grant } = await this.client.send({
+			method: "POST",
+			path: "/v1/acl/login",
+			body: {
+				AuthMethodName: this.method,
+				LoginToken: jwt
+			},
+			purpose: `log in with auth method "${this.method}"`,
+			anonymous: true,
+			read: jsonOf
+		}, linked().signal).catch((error) => {
+			if (!(error instanceof NomadError)) throw error;
+			throw new UserError(`${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`);
+		});
+		if (!grant?.SecretID) throw new UserError(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`);
+		this.secrets.add(grant.SecretID);
+		const lifeMs = Date.parse(grant.ExpirationTime ?? "") - Date.parse(grant.CreateTime) || Number.POSITIVE_INFINITY;
+		this.current = {
+			token: grant.SecretID,
+			since,
+			until: since + lifeMs * .9
+		};
+		return grant.SecretID;
+	}
+};
+const LIST_LIFE_MS = 1e3;
+var NodeDirectory = class {
+	trouble;
+	isDenied = false;
+	lists = new Map();
+	details = new Map();
+	list(api) {
+		const known = this.lists.get(api.scope.region);
+		if (known && Date.now() - known.at < LIST_LIFE_MS) return known.nodes;
+		const nodes = this.read(api, (brief) => brief.nodes());
+		this.lists.set(api.scope.region, {
+			at: Date.now(),
+			nodes
+		});
+		return nodes;
+	}
+	async withDetails(api, nodes, wanted) {
+		const details = new Map((await Promise.all(wanted.map(({ ID }) => this.detail(api, ID)))).map((node) => [node?.ID, node]));
+		return nodes.map((node) => {
+			const { Attributes, Meta, HostVolumes } = details.get(node.ID) ?? node;
+			return {
+				...node,
+				Attributes,
+				Meta,
+				HostVolumes
+			};
+		});
+	}
+	detail(api, id) {
+		const node = this.details.get(id) ?? this.read(api, (brief) => brief.node(id));
+		this.details.set(id, node);
+		return node;
+	}
+	async read(api, work) {
+		if (this.isDenied) return void 0;
+		try {
+			return await api.briefly(work) ?? void 0;
+		} catch (error) {
+			this.isDenied = isDenial(error);
+			this.trouble = messageOf(error);
+			return;
+		}
+	}
+};
+var Journal = class {
+	isDurable;
+	store;
+	receipts = new Map();
+	constructor(store) {
+		this.store = store;
+		this.isDurable = store !== void 0;
+	}
+	record(receipt) {
+		this.receipts.set(receipt.job, receipt);
+		this.store?.save(receipt);
+	}
+	receiptOf(job) {
+		return this.receipts.get(job);
+	}
+	close(job) {
+		if (this.receipts.delete(job)) this.store?.forget(job);
+	}
+};
+const MARKS = {
+	Added: "+",
+	Deleted: "-",
+	Edited: "+/-",
+	None: ""
+};
+const HIDDEN_FIELDS = /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload)$/;
+const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags)$/;
+function renderPlan(plan, replaced, options) {
+	const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort();
+	return [
+		...plan.Diff ? section("Job", plan.Diff, "", options) : [],
+		...describeEffects(plan).length > 0 ? ["", ...describeEffects(plan).map((effect) => effect.replace(/^g/, "G"))] : [],
+		...names.length > 0 ? [
+			"",
+			"Allocations that would be replaced:",
+			some(names, 50, "\n")
+		] : []
+	].join("\n");
+}
+function section(kind, diff, indent, options) {
+	const updates = Object.entries(diff.Updates ?? {}).map(([what, n]) => `${n} ${what}`);
+	const title = line(indent, diff.Type, `${kind}: ${JSON.stringify(diff.ID ?? diff.Name)}${notes([...updates, ...diff.Annotations ?? []])}`);
+	if (diff.Type === "Deleted" || diff.Type === "None") return [title];
+	const inner = kind === "Job" ? indent : `${indent}  `;
+	return [
+		title,
+		...members(diff, inner, false, options),
+		...(diff.TaskGroups ?? []).flatMap((group) => section("Task Group", group, inner, options)),
+		...(diff.Tasks ?? []).flatMap((task) => section("Task", task, inner, options))
+	];
+}
+function members(diff, indent, isHidden, options) {
+	return [...(diff.Fields ?? []).filter((field) => isWorthShowing(field, isHidden) || diff.Type === "Edited" && /^(Name|DestPath|Label)$/.test(field.Name) && field.Type === "None" && field.New).map((field) => line(indent, field.Type, `${field.Name}: ${values(field, isHidden, options)}${notes(field.Annotations)}`)), ...(diff.Objects ?? []).filter((block) => block.Type !== "None").flatMap((block) => {
+		const body = members(block, `${indent}  `, isHidden || HIDDEN_BLOCKS.test(block.Name ?? ""), options);
+		return [
+			line(indent, block.Type, `${block.Name} {`),
+			...body,
+			line(indent, "None", "}")
+		];
+	})];
+}
+function isWorthShowing({ Type, Name, Old, New }, isHidden) {
+	if (Type === "None") return false;
+	return Type === "Edited" || isHidden || Name === "Count" || HIDDEN_FIELDS.test(Name) || ![
+		"",
+		"0",
+		"false"
+	].includes(Old + New);
+}
+function values({ Type, Name, Old, New }, isInHiddenBlock, { showValues, redact }) {
+	if ((isInHiddenBlock ? Name !== "image" : HIDDEN_FIELDS.test(Name)) && !showValues) return "(hidden)";
+	const scrub = (text) => Name === "GetterSource" && !showValues ? text.replace(/\/\/[^/]*@/, "//(hidden)@").replace(/\?.*/s, "?(hidden)") : text;
+	const quote = (text) => JSON.stringify(redact(scrub(text)));
+	return Type === "Edited" ? `${quote(Old)} => ${quote(New)}` : quote(Type === "Deleted" ? Old : New);
+}
+function line(indent, type, text) {
+	return `${indent}${MARKS[type].padEnd(3)} ${text}`;
+}
+function notes(items) {
+	return items?.length ? ` (${items.join(", ")})` : "";
+}
+function messageFor({ reason, isUnderWay, rollback }) {
+	return [reason, rollback ? describeRollback(rollback) : isUnderWay ? "Nomad carries on" : ""].filter(Boolean).map(sentence).join(" ");
+}
+function describeRollback(rollback) {
+	switch (rollback.kind) {
+		case "restored": return `rolled back to version ${rollback.version}, which is healthy`;
+		case "skipped": return `no rollback: ${rollback.reason}`;
+		case "deferred": return "the post step will roll it back";
+		case "unfinished": return `the rollback to version ${rollback.version} ended ${rollback.ending.status}: ${messageFor(rollback.ending)}`;
+		case "failed": return `the rollback failed: ${rollback.reason}`;
+	}
+}
+var History = class {
+	jobs = new Map();
+	record(event) {
+		if (event.type === "progress") this.of(event.job).timeline.push({
+			ms: event.elapsedMs,
+			text: event.text
+		});
+		if (event.type === "diagnosis") this.of(event.job).diagnosis.push({
+			title: event.title,
+			text: event.text
+		});
+	}
+	of(job) {
+		const history = this.jobs.get(job) ?? {
+			timeline: [],
+			diagnosis: []
+		};
+		this.jobs.set(job, history);
+		return history;
+	}
+};
+function reportJob(outcome, { address, reporter }, history) {
+	const { job, facts, rollback, stage, cause, place, isBystander, isQuiet } = outcome;
+	const jobId = facts?.jobId ?? job?.ref.id ?? null;
+	const result = {
+		...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2e3)),
+		...facts,
+		jobId,
+		namespace: job?.ref.namespace ?? null,
+		uiUrl: job && jobId !== null ? uiUrlOf(address, {
+			...job.ref,
+			id: jobId
+		}) : null,
+		diff: diffOf(outcome, reporter),
+		...rollback?.kind === "restored" && { rolledBackTo: rollback.version }
+	};
+	const { timeline, diagnosis } = history.of(job?.label);
+	const end = timeline.length > 0 ? [{
+		ms: reporter.elapsedMs,
+		text: outcome.status
+	}] : [];
+	return {
+		result,
+		ref: job?.ref,
+		timeline: [...timeline, ...end],
+		diagnosis,
+		stage,
+		cause,
+		place,
+		isBystander,
+		isQuiet
+	};
+}
+function emptyResult(status, message) {
+	return {
+		status,
+		message,
+		jobId: null,
+		namespace: null,
+		jobVersion: null,
+		jobModifyIndex: null,
+		evalId: null,
+		uiUrl: null,
+		exitCode: null,
+		changed: false,
+		deploymentId: null,
+		deploymentStatus: null,
+		allocations: [],
+		addresses: [],
+		address: null,
+		addressStable: false,
+		services: [],
+		orphanedServices: [],
+		rolledBackTo: null,
+		diff: null
+	};
+}
+function leadingResult({ jobs }) {
+	return (jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0])?.result ?? emptyResult("unknown", "");
+}
+function diffOf({ plan }, reporter) {
+	if (!plan) return null;
+	const redact = (text) => reporter.secrets.redact(text);
+	return reporter.clean(renderPlan(plan.planned, plan.replaced, {
+		showValues: plan.showValues,
+		redact
+	}));
+}
+function uiUrlOf(address, { id, namespace, region }) {
+	if (!address || address.startsWith("unix:")) return null;
+	const query = region ? `?region=${encodeURIComponent(region)}` : "";
+	return `${address}/ui/jobs/${encodeURIComponent(id)}@${encodeURIComponent(namespace)}${query}`;
+}
+const BUDGETS = {
+	heal: {
+		connections: 14,
+		held: 6
+	},
+	other: {
+		connections: 42,
+		held: 24
+	}
+};
+function runStep(raw, host) {
+	return perform(raw, host, (values, { workingDirectory }) => {
+		const request = readCommand(values, workingDirectory);
+		return {
+			command: request.command,
+			run: (step) => runCommand(step, request)
+		};
+	});
+}
+function finishRollbacks({ inputs }, receipts, limitMs, host) {
+	return perform({
+		...inputs,
+		rollback: "true"
+	}, host, (values) => {
+		const options = readRollback(values);
+		const timeoutMs = Math.min(options.timeoutMs, limitMs);
+		const refs = receipts.map(({ job }) => job);
+		const finish = async (context) => {
+			const rollback = await rollBack(context, receipts[refs.indexOf(context.ref)], {
+				...options,
+				timeoutMs
+			}, host.cancellation);
+			return {
+				status: ["restored", "skipped"].includes(rollback.kind) ? "successful" : "failed",
+				reason: "",
+				rollback
+			};
+		};
+		return {
+			command: "revert",
+			run: (step) => eachJob(step, refs, finish)
+		};
+	});
+}
+async function perform(raw, host, readWork) {
+	const history = new History();
+	const listener = (event) => {
+		history.record(event);
+		host.listener(event);
+	};
+	const reporter = new Reporter({
+		...host,
+		listener
+	});
+	const values = new Values(raw, host.env);
+	let work;
+	let step;
+	let outcomes;
+	try {
+		for (const secret of secretsIn(values)) reporter.secrets.add(secret);
+		const options = readStepOptions(values);
+		work = readWork(values, options);
+		step = openStep(values, options, work.command, host, reporter);
+		outcomes = await work.run(step);
+	} catch (error) {
+		outcomes = [endingOf(error, step?.api, "reading the jobs; nothing was changed")];
+	}
+	step?.deadline.end();
+	await Promise.all([step?.api.client.close(), step?.consul?.close()]);
+	const report = {
+		command: work?.command,
+		address: step?.api.client.address,
+		reporter
+	};
+	const jobs = outcomes.map((outcome) => {
+		const job = reportJob(outcome, report, history);
+		if (job.result.diff !== null) reporter.about(outcome.job?.label ?? "").details("plan", job.result.diff);
+		return job;
+	});
+	return {
+		...report,
+		jobs
+	};
+}
+function openStep(values, options, command, host, reporter) {
+	const { env, workspace, cancellation, isUntrusted = false } = host;
+	const { isDryRun, workingDirectory } = options;
+	const connection = readConnection(values, workingDirectory, reporter);
+	const consul = void 0;
+	const client = new Client(connection, command === "heal" ? BUDGETS.heal : BUDGETS.other, reporter);
+	client.isDryRun = isDryRun;
+	const method = values.text("auth-method");
+	if (method) client.login = new Login(client, method, () => idToken(values, host), reporter.secrets);
+	const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs);
+	const api = new Api(client, options.scope, deadline.signal);
+	const journal = new Journal(host.openJournal?.({ inputs: {
+		...values.raw,
+		"working-directory": workingDirectory
+	} }));
+	return {
+		api,
+		nodes: new NodeDirectory(),
+		consul,
+		reporter,
+		deadline,
+		cancellation,
+		journal,
+		env,
+		workspace,
+		isUntrusted,
+		isDryRun
+	};
+}
+async function idToken(values, host) {
+	const token = values.text("id-token") ?? await host.idToken?.(values.text("audience"));
+	if (!token) throw new UserError("`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.");
+	return token;
+}
+export { Values as a, parseBoolean as c, didYouMean as d, UserError as f, disarmCommands as i, COMMANDS as l, stringifyExact as m, runStep as n, INPUTS as o, messageOf as p, leadingResult as r, INPUT_NAMES as s, finishRollbacks as t, decodeText as u };

@@ -1,0 +1,81 @@
+import { resolve, sep } from "node:path";
+import { d as didYouMean, m as stringifyExact, n as runStep, o as INPUTS, s as INPUT_NAMES } from "./chunks/engine.js";
+import { a as stepResultOf } from "./chunks/outputs.js";
+import { b as kebabCase, o as isGreen } from "./chunks/p-retry.js";
+const NOT_OPTIONS = [
+	"command",
+	"comment",
+	"github-token"
+];
+async function run(command, options) {
+	const { signal, env = process.env, onEvent, idToken, ...inputs } = options;
+	const report = await runStep({
+		...rawInputsOf(inputs),
+		command,
+		"id-token": typeof idToken === "string" ? idToken : void 0
+	}, {
+		env,
+		workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || workspaceOf(options),
+		cancellation: signal ?? new AbortController().signal,
+		startedAt: performance.now(),
+		idToken: typeof idToken === "function" ? async (audience) => idToken(audience) : void 0,
+		listener(event) {
+			try {
+				onEvent?.(event);
+			} catch {}
+		}
+	});
+	return stepResultOf(report);
+}
+function rawInputsOf(options) {
+	const known = INPUT_NAMES.filter((name) => !NOT_OPTIONS.includes(name));
+	const entries = Object.entries(options).map(([option, value]) => {
+		const name = known.find((each) => each === kebabCase(option));
+		if (name) return [name, textOf(name, value)];
+		const names = known.map((each) => each.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()));
+		throw new TypeError(`There is no option "${option}".${didYouMean(option, names)}`);
+	});
+	return Object.fromEntries(entries);
+}
+function textOf(name, value) {
+	if (value === void 0 || value === null) return void 0;
+	if (INPUTS[name].kind === "duration" && typeof value === "number" && value !== 0) throw new TypeError(`Give ${name} with its unit, such as "${value}s" or "${value}ms".`);
+	if (typeof value !== "object") return String(value);
+	if (Array.isArray(value)) return stringifyExact(value);
+	if (name === "headers") return linesOf(value, ": ");
+	if (name === "probe" || name === "advertise-address") return linesOf(value, "=");
+	const entries = Object.entries(value).map(([key, each]) => [key, name === "secrets" ? each ?? "" : each]);
+	return stringifyExact(Object.fromEntries(entries));
+}
+function linesOf(values, separator) {
+	return JSON.stringify(Object.entries(values).map((pair) => pair.join(separator)));
+}
+function workspaceOf({ workingDirectory = "." }) {
+	const folder = resolve(workingDirectory);
+	return folder.startsWith(process.cwd() + sep) ? process.cwd() : folder;
+}
+function deploy(given) {
+	return run("deploy", given);
+}
+function plan(given) {
+	return run("plan", given);
+}
+function wait(given) {
+	return run("wait", given);
+}
+function promote(given) {
+	return run("promote", given);
+}
+function revert(given) {
+	return run("revert", given);
+}
+function dispatch(given) {
+	return run("dispatch", given);
+}
+function stop(given) {
+	return run("stop", given);
+}
+function heal(given) {
+	return run("heal", given);
+}
+export { deploy, dispatch, heal, isGreen, plan, promote, revert, stop, wait };
