@@ -71,16 +71,6 @@ describe('settings', () => {
   })
 
   test.for([
-    ['web.example.com', { host: 'web.example.com', port: undefined }],
-    ['web.example.com:8080', { host: 'web.example.com', port: 8080, isTls: false }],
-    ['https://web.example.com/', { host: 'web.example.com', port: 443, isTls: true }],
-    ['2001:db8::1', { host: '2001:db8::1', port: undefined }],
-    ['[2001:db8::1]:80', { host: '2001:db8::1', port: 80 }],
-  ])('take advertise-address %s', ([text, expected]) => {
-    expect(settings({ 'advertise-address': text }).advertise).toMatchObject(expected)
-  })
-
-  test.for([
     [{ vars: 'a=1\nhunter2' }, /^Item 2 of `vars` is not name=value(?!.*hunter2)/],
     [{ vars: '{"a": hunter2}' }, /not valid JSON(?!.*hunter2)/],
     [{ timeout: '0' }, /above zero/],

@@ -69,7 +69,7 @@ function urlPasswords(text: string): string[] {
 
 /** The secrets that the step knows of. Hosts mask only their own log, so everything is redacted here as well. */
 export class Secrets {
-  private readonly lines = new Set<string>()
+  private readonly announced = new Set<string>()
   private readonly pieces = new Set<string>()
   /**
    * For each hash of a piece's first characters, a bit for each length that such a piece has. A regular expression
@@ -82,11 +82,13 @@ export class Secrets {
     this.onNew = onNew
   }
 
-  add(secret: string): void {
+  /** Without `isAnnounced`, the secret is only redacted here, and the host never sees it. */
+  add(secret: string, { isAnnounced = true } = {}): void {
     for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
-      if (line.length < SHORTEST || this.lines.has(line)) continue
-      this.lines.add(line)
+      if (line.length < SHORTEST || this.announced.has(line)) continue
       for (const form of formsOf(line)) this.index(form)
+      if (!isAnnounced) continue
+      this.announced.add(line)
       this.onNew(line)
     }
     if (/[\r\n]/.test(secret) && secret.trim().length >= SHORTEST) this.index(base64(secret))
