@@ -29,6 +29,15 @@ test.for([
   [500, 'Internal Server Error', 'gateway'],
   [504, '<html></html>', 'gateway'],
   [429, '', 'busy'],
+  [413, '<html><title>413 Request Entity Too Large</title></html>', 'too-large'],
+  [413, 'Body exceeds the limit', 'too-large'],
+  [400, 'Client sent an HTTP request to an HTTPS server.', 'needs-tls'],
+  [401, 'unable to validate provided token: invalid audience', 'refused'],
+  [401, 'Please sign in', 'foreign'],
+  [302, 'Found it elsewhere', 'foreign'],
+  [500, 'job-submitter consul token denied: missing consul token', 'refused'],
+  [500, 'job-submitter consul token denied: Unexpected response code: 403 (Permission denied)', 'refused'],
+  [500, 'job-submitter consul token denied: unable to read consul token: connection refused', 'busy'],
   [400, '<nil>: Unset variable "x"', 'refused'],
 ])('%d %j is %s', ([status, body, fault]) => {
   expect(classify(status, body)).toBe(fault)

@@ -3,6 +3,7 @@ import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
 import type { Reporter } from '../model/reporter.ts'
 import type { Connection } from '../nomad/connection.ts'
+import { submitterTokensIn } from '../nomad/submitter-tokens.ts'
 import { UserError } from '../support/errors.ts'
 import { readTls } from './tls.ts'
 import type { Values } from './values.ts'
@@ -11,6 +12,7 @@ import type { Values } from './values.ts'
 const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/
 
 export function readConnection(values: Values, folder: string, reporter: Reporter): Connection {
+  const submitterTokens = submitterTokensIn(values.env)
   const tls = readTls(values, folder, reporter)
   const typed = unquote(values.text('nomad-addr') ?? '')
   const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1]
@@ -27,22 +29,29 @@ export function readConnection(values: Values, folder: string, reporter: Reporte
 
   const headers = readHeaders(values)
   const login = url.username ? unescapeUrl(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim()
-  if (login) {
-    headers.authorization ??= `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`
-  }
+  if (login) headers.authorization ??= basicAuth(login)
 
+  const token = readToken(values)
+  if (token) reporter.secrets.add(token)
+  const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, '').replace(/\/+$/, '')
+  return { origin: url.origin, prefix, socketPath, headers, token, submitterTokens, tls, env: values.env }
+}
+
+function basicAuth(login: string): string {
+  return `Basic ${Buffer.from(login.includes(':') ? login : `${login}:`).toString('base64')}`
+}
+
+function readToken(values: Values): string | undefined {
   const token = unquote(values.text('nomad-token') ?? '') || undefined
   if (token && !/^[!-~]+$/.test(token)) {
     throw new UserError(
       `${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`,
     )
   }
-  if (token) reporter.secrets.add(token)
-  const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, '').replace(/\/+$/, '')
-  return { origin: url.origin, prefix, socketPath, headers, token, tls, env: values.env }
+  return token
 }
 
-/** Without a scheme: HTTPS for a bare host name, for port 443 and wherever a TLS input is set; else HTTP. */
+/** An address without a scheme is HTTPS for a bare host name, for port 443 and wherever a TLS input is set. */
 export function parseAddress(text: string, hasTlsInputs: boolean): URL | undefined {
   if (/\s/.test(text)) return undefined
   if (text.includes('://')) return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text) ? new URL(text) : undefined

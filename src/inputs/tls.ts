@@ -21,23 +21,7 @@ export function readTls(values: Values, folder: string, reporter: Reporter): Tls
   const ca = pem('ca-cert') ?? (caPath ? readPem(caPath, 'NOMAD_CAPATH', folder) : undefined)
 
   if (ca) check(() => new X509Certificate(ca), `${values.source('ca-cert')} holds no valid certificate.`)
-  if (cert && key) {
-    const certificate = check(
-      () => new X509Certificate(cert),
-      `${values.source('client-cert')} holds no valid certificate.`,
-    )
-    const privateKey = check(
-      () => createPrivateKey(key),
-      `${values.source('client-key')} holds no unencrypted private key.`,
-    )
-    if (!certificate.checkPrivateKey(privateKey)) {
-      throw new UserError('`client-key` is not the key of `client-cert`. Give a matching pair.')
-    }
-  } else if (cert || key) {
-    throw new UserError(
-      `\`client-cert\` and \`client-key\` go together. Set \`${cert ? 'client-key' : 'client-cert'}\` too.`,
-    )
-  }
+  checkClientPair(values, cert, key)
 
   const skipVerify = values.boolean('tls-skip-verify')
   if (skipVerify) {
@@ -48,7 +32,26 @@ export function readTls(values: Values, folder: string, reporter: Reporter): Tls
   return { ca, cert, key, serverName: values.text('tls-server-name'), skipVerify }
 }
 
-/** PEM text, its base64, or the path of a file or of a folder of files. Errors never quote what may be a key. */
+function checkClientPair(values: Values, cert: string | undefined, key: string | undefined): void {
+  if (!cert && !key) return
+  if (!cert || !key) {
+    const missing = cert ? 'client-key' : 'client-cert'
+    throw new UserError(`\`client-cert\` and \`client-key\` go together. Set \`${missing}\` too.`)
+  }
+  const certificate = check(
+    () => new X509Certificate(cert),
+    `${values.source('client-cert')} holds no valid certificate.`,
+  )
+  const privateKey = check(
+    () => createPrivateKey(key),
+    `${values.source('client-key')} holds no unencrypted private key.`,
+  )
+  if (!certificate.checkPrivateKey(privateKey)) {
+    throw new UserError('`client-key` is not the key of `client-cert`. Give a matching pair.')
+  }
+}
+
+/** Reads PEM text, its base64, or the path of a file or of a folder of files. Errors never quote what may be a key. */
 function readPem(text: string, source: string, folder: string): string {
   const inline = tidyPem(text) || tidyPem(Buffer.from(text, 'base64').toString())
   if (inline) return inline

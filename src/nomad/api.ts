@@ -2,12 +2,13 @@
 
 import type * as nomad from '../model/nomad.ts'
 import type { Scope } from '../model/outcome.ts'
-import { UserError } from '../support/errors.ts'
-import { within } from '../support/time.ts'
+import { messageOf, UserError } from '../support/errors.ts'
 import { jsonOf, listOf, objectWith } from './bodies.ts'
+import { submitJobOr, volumeRights, withOverride } from './capabilities.ts'
 import type { Client, Reply, Request } from './client.ts'
-import { isNomadError, NomadError } from './faults.ts'
+import { isDenial, isNomadError, NomadError, TransientError } from './faults.ts'
 import { slimAllocation, slimNode } from './slim.ts'
+import { type SubmitterTokens, withSubmitterTokens } from './submitter-tokens.ts'
 import { type HttpReply, textOf } from './transport.ts'
 
 export interface Listing<T> {
@@ -21,10 +22,10 @@ export interface LogRange {
   follow?: boolean
 }
 
-/** How long something that is only nice to have may take. */
+/** How long a read may take if the verdict does not depend on it. */
 const EXTRA_MS = 5000
 const PAGE_SIZE = 2500
-/** A stream that has been cut without a word is replaced after this long. */
+/** A stream that has been silent for this long is replaced, since it may have been cut without notice. */
 const STREAM_MS = 300_000
 
 /** Nomad routes by the end of the decoded path, so it takes these for endpoints even within a job's ID. */
@@ -52,9 +53,12 @@ export class Api {
     return new Api(this.client, this.scope, signal)
   }
 
-  /** For what the verdict does not depend on: gives up after a few seconds instead of at the deadline. */
+  /**
+   * Runs work that the verdict does not depend on, and gives it up after a few seconds instead of at the deadline.
+   * The time that its requests wait for their turn does not count.
+   */
   briefly<T>(work: (api: Api) => Promise<T>, limitMs = EXTRA_MS): Promise<T> {
-    return within(limitMs, this.signal, (signal) => work(this.until(signal)))
+    return this.client.queue.within(limitMs, this.signal, (signal) => work(this.until(signal)))
   }
 
   /** With `after`, this and the three lists below block until something changes past that index. */
@@ -156,7 +160,8 @@ export class Api {
       undefined,
       textOf,
     )
-    await this.send({ ...request, method: 'DELETE', isWrite: true }).catch((error) => {
+    const needs = submitJobOr('delete-service-registration')
+    await this.send({ ...request, method: 'DELETE', isWrite: true, needs }).catch((error) => {
       if (!isNomadError(error, /registration not found/)) throw error
     })
   }
@@ -194,7 +199,9 @@ export class Api {
       objectWith<nomad.JobDefinition>('TaskGroups', { exact: true }),
     )
     try {
-      return { job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job' }), request) }
+      return {
+        job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job', isLocal: true }), request),
+      }
     } catch (error) {
       if (error instanceof NomadError && error.status === 400) return { error: error.body }
       throw error
@@ -202,55 +209,64 @@ export class Api {
   }
 
   plan(job: nomad.JobDefinition, withDiff: boolean, { PolicyOverride }: nomad.RegisterFlags = {}): Promise<nomad.Plan> {
-    const body = { Job: job, Diff: withDiff, PolicyOverride }
-    const request = this.writing(
-      `/v1/job/${encode(job.ID)}/plan`,
-      `plan job "${job.ID}"`,
-      body,
-      objectWith<nomad.Plan>('JobModifyIndex'),
-    )
-    return this.found(this.send(request), request)
+    const path = `/v1/job/${encode(job.ID)}/plan`
+    const needs = withOverride(submitJobOr('plan-job'), PolicyOverride)
+    return this.submitting((tokens) => {
+      const body = { Job: { ...job, ...tokens }, Diff: withDiff, PolicyOverride }
+      const request = this.writing(path, `plan job "${job.ID}"`, body, objectWith<nomad.Plan>('JobModifyIndex'))
+      return this.found(this.send({ ...request, needs }), request)
+    })
   }
 
   evaluate(id: string): Promise<nomad.WriteReply> {
-    const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id })
+    const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id }, 'evaluate-job')
     return this.found(this.send(request), request)
   }
 
   // The writes below are sent once: whoever calls them must read back before trying again.
 
-  register(
+  async register(
     job: nomad.JobDefinition,
     submission: nomad.Submission | undefined,
     atIndex: number,
     flags: nomad.RegisterFlags = {},
   ): Promise<nomad.WriteReply> {
-    const body = { Job: job, Submission: submission, EnforceIndex: true, JobModifyIndex: atIndex, ...flags }
-    return this.once(this.change('/v1/jobs', `register job "${job.ID}"`, body))
+    const needs = withOverride(submitJobOr('register-job'), flags.PolicyOverride)
+    const rest = { Submission: submission, EnforceIndex: true, JobModifyIndex: atIndex, ...flags }
+    try {
+      return await this.submitting((tokens) => {
+        const body = { Job: { ...job, ...tokens }, ...rest }
+        return this.once({ ...this.change('/v1/jobs', `register job "${job.ID}"`, body), needs })
+      })
+    } catch (error) {
+      throw await this.namingVolumeRights(error, job, flags, needs)
+    }
   }
 
   revert(id: string, to: number, from: number): Promise<nomad.WriteReply> {
-    const body = { JobID: id, JobVersion: to, EnforcePriorVersion: from }
-    return this.once(this.change(`/v1/job/${encode(id)}/revert`, `revert job "${id}"`, body))
+    const needs = `${submitJobOr('revert-job')}, and the rights to any volumes of version ${to}`
+    return this.submitting((tokens) => {
+      const body = { JobID: id, JobVersion: to, EnforcePriorVersion: from, ...tokens }
+      return this.once({ ...this.change(`/v1/job/${encode(id)}/revert`, `revert job "${id}"`, body), needs })
+    })
   }
 
   promote(deployment: string): Promise<nomad.WriteReply> {
+    const path = `/v1/deployment/promote/${encode(deployment)}`
     const body = { DeploymentID: deployment, All: true }
-    return this.once(
-      this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body),
-    )
+    return this.once(this.change(path, `promote deployment ${deployment}`, body, 'promote-deployment'))
   }
 
   failDeployment(deployment: string): Promise<nomad.WriteReply> {
+    const path = `/v1/deployment/fail/${encode(deployment)}`
     const body = { DeploymentID: deployment }
-    return this.once(this.change(`/v1/deployment/fail/${encode(deployment)}`, `fail deployment ${deployment}`, body))
+    return this.once(this.change(path, `fail deployment ${deployment}`, body, 'fail-deployment'))
   }
 
   stop(id: string, purge: boolean): Promise<nomad.WriteReply> {
-    return this.once({
-      ...this.change(`/v1/job/${encode(id)}?purge=${purge}`, `stop job "${id}"`, undefined),
-      method: 'DELETE',
-    })
+    const path = `/v1/job/${encode(id)}?purge=${purge}`
+    const request = this.change(path, `stop job "${id}"`, undefined, purge ? 'purge-job' : 'deregister-job')
+    return this.once({ ...request, method: 'DELETE' })
   }
 
   dispatch(
@@ -266,13 +282,39 @@ export class Api {
   }
 
   forcePeriodic(id: string): Promise<nomad.WriteReply> {
-    return this.once(this.change(`/v1/job/${encode(id)}/periodic/force`, `run periodic job "${id}"`, {}))
+    const path = `/v1/job/${encode(id)}/periodic/force`
+    return this.once(this.change(path, `run periodic job "${id}"`, {}, 'force-periodic-job'))
   }
 
   async evaluation(id: string): Promise<nomad.Evaluation | null> {
     return (
       await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf<nomad.Evaluation>))
     ).value
+  }
+
+  private submitting<T>(send: (tokens: SubmitterTokens) => Promise<T>): Promise<T> {
+    return withSubmitterTokens(this.client.connection.submitterTokens ?? {}, send)
+  }
+
+  /** Nomad denies a job and its volumes in the same words. A plan checks only the job, so it tells them apart. */
+  private async namingVolumeRights(
+    error: unknown,
+    job: nomad.JobDefinition,
+    flags: nomad.RegisterFlags,
+    needs: string,
+  ): Promise<unknown> {
+    const denial = error instanceof TransientError ? error.refusal : error
+    const rights = volumeRights(job).join(' and ')
+    if (!rights || !(denial instanceof NomadError) || !isDenial(denial)) return error
+    const mayPlan = await this.briefly((brief) => brief.plan(job, false, flags)).then(
+      () => true,
+      () => false,
+    )
+    const named = mayPlan
+      ? `${rights}, for the job's volumes. A token that may only plan needs register-job too`
+      : `${needs}, and ${rights}`
+    const refusal = denial.reworded(denial.message.replace(needs, () => named))
+    return denial === error ? refusal : new TransientError(messageOf(error), { mayHaveLanded: false, refusal })
   }
 
   private async ofJob<T>(id: string, part: string, read: Reader<T>, after = 0): Promise<Reply<T>> {
@@ -300,8 +342,10 @@ export class Api {
     return { ...this.reading(path, purpose, read), method: 'POST', body, needs: 'submit-job' }
   }
 
-  change(path: string, purpose: string, body: unknown): Request<nomad.WriteReply> {
-    return { ...this.writing(path, purpose, body, objectWith<nomad.WriteReply>('EvalID')), isWrite: true }
+  /** `finer` is the capability that newer versions of Nomad take in place of `submit-job`. */
+  change(path: string, purpose: string, body: unknown, finer?: string): Request<nomad.WriteReply> {
+    const request = this.writing(path, purpose, body, objectWith<nomad.WriteReply>('EvalID'))
+    return { ...request, isWrite: true, needs: finer ? submitJobOr(finer) : request.needs }
   }
 
   send<T>(request: Request<T>): Promise<Reply<T>> {

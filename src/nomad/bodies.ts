@@ -9,7 +9,7 @@ export async function jsonOf<T>(reply: HttpReply): Promise<T> {
   return value
 }
 
-/** An object that must have `key`, so that a stranger's `{"ok":true}` never passes for Nomad's answer. */
+/** An object that must have `key`, so that another server's `{"ok":true}` never passes for Nomad's answer. */
 export function objectWith<T>(key: keyof T & string, { exact = false } = {}): (reply: HttpReply) => Promise<T> {
   return async (reply) => {
     const value = (exact ? parseExact : JSON.parse)(await textOf(reply))
@@ -57,21 +57,10 @@ export class ListSplitter {
     // Waiting for as much again as is held keeps the copying linear, even for one huge item.
     if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return
     const bytes = this.gather()
-    let cut = -1
-    let at = this.scanned
-    for (; at < bytes.length; at++) {
-      const byte = bytes[at]
-      if (this.isInString) {
-        if (byte === BACKSLASH) at++
-        else if (byte === QUOTE) this.isInString = false
-      } else if (byte === QUOTE) this.isInString = true
-      else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++
-      else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--
-      else if (byte === COMMA && this.depth === 1) cut = at
-    }
+    const cut = this.lastCommaIn(bytes)
     if (cut >= 0) this.emit(this.opened(bytes.toString('utf8', 0, cut)))
     this.held = bytes.subarray(cut + 1)
-    this.scanned = at - (cut + 1)
+    this.scanned -= cut + 1
   }
 
   end(): void {
@@ -79,6 +68,29 @@ export class ListSplitter {
     if (text === 'null' && !this.hasStarted) return
     if (!text.endsWith(']')) throw new SyntaxError('The list does not end')
     this.emit(this.opened(text.slice(0, -1)))
+  }
+
+  /** Scans the bytes that are new, and returns where the last comma of the top level is, or -1. */
+  private lastCommaIn(bytes: Buffer): number {
+    let cut = -1
+    let at = this.isInString ? this.skipString(bytes, this.scanned) : this.scanned
+    while (at < bytes.length) {
+      const byte = bytes[at++]
+      if (byte === QUOTE) at = this.skipString(bytes, at)
+      else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++
+      else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--
+      else if (byte === COMMA && this.depth === 1) cut = at - 1
+    }
+    this.scanned = at
+    return cut
+  }
+
+  /** Returns the place after the string's closing quote, or the place to go on from when more bytes arrive. */
+  private skipString(bytes: Buffer, from: number): number {
+    let at = from
+    while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1
+    this.isInString = at >= bytes.length
+    return this.isInString ? at : at + 1
   }
 
   private gather(): Buffer {

@@ -1,4 +1,4 @@
-// The one place that decides what a bad reply means, and so what is worth a retry.
+// What a bad reply or a network error means. retry.ts decides which of them are worth another try.
 import { STATUS_CODES } from 'node:http'
 import { messageOf, UserError } from '../support/errors.ts'
 import { oneLine } from '../support/words.ts'
@@ -15,43 +15,67 @@ export type Fault =
   | 'unclear'
   /** A proxy says that it cannot reach Nomad. */
   | 'gateway'
-  /** Not Nomad's voice, so it says nothing about the job. */
+  /** A proxy refuses the request for its size. Nomad itself never answers 413. */
+  | 'too-large'
+  /** A server that speaks TLS was sent plain HTTP. */
+  | 'needs-tls'
+  /** Something other than Nomad sent the reply, so it says nothing about the job. */
   | 'foreign'
 
 // Nomad answers 500 for whatever it has not classified, so only the text tells these apart.
 const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i
 const REFUSED =
-  /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i
+  /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found|missing (vault|consul) token|consul token denied: (insufficient|consul ACL|.*code: 403)/i
 const BUSY =
   /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i
 const MISSING =
   /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i
 
+const NEEDS_TLS = /HTTP request to an HTTPS server|plain HTTP request was sent/i
+const ANY = /^/
+
+export const NO_PATH_TO_REGION: RegExp = /no path to region/i
+
+/** What Nomad's own text means under each status. The first match holds, and a reply without one is not Nomad's. */
+const MEANINGS: readonly [status: number, text: RegExp, fault: Fault][] = [
+  [400, ANY, 'refused'],
+  [401, /unable to validate/i, 'refused'],
+  [403, DENIED, 'denied'],
+  [403, /disabled|rejected/i, 'refused'],
+  [404, MISSING, 'missing'],
+  [409, ANY, 'refused'],
+  [500, REFUSED, 'refused'],
+  [500, DENIED, 'denied'],
+  [500, BUSY, 'busy'],
+  [500, ANY, 'unclear'],
+]
+
 export function classify(status: number, body: string): Fault {
   if (status === 429) return 'busy'
+  if (status === 413) return 'too-large'
+  if (NEEDS_TLS.test(body)) return 'needs-tls'
   if (status > 500 || status === 408) return 'gateway'
   const text = body.trim()
-  const isStock =
-    text === '' ||
-    isMarkup(text) ||
-    text.startsWith('{') ||
-    text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
-  if (isStock) return status === 500 ? 'gateway' : status === 413 ? 'refused' : 'foreign'
-  if (status === 404) return MISSING.test(text) ? 'missing' : 'foreign'
-  if (status === 403) return DENIED.test(text) ? 'denied' : /disabled|rejected/i.test(text) ? 'refused' : 'foreign'
-  if (status === 401) return /unable to validate/i.test(text) ? 'refused' : 'foreign'
-  if (status !== 500) return status === 400 || status === 409 || status === 413 ? 'refused' : 'foreign'
-  if (REFUSED.test(text)) return 'refused'
-  if (DENIED.test(text)) return 'denied'
-  return BUSY.test(text) ? 'busy' : 'unclear'
+  if (isStockReply(status, text)) return status === 500 ? 'gateway' : 'foreign'
+  return MEANINGS.find(([code, pattern]) => code === status && pattern.test(text))?.[2] ?? 'foreign'
 }
 
-/** Nomad's own "no". */
+/** Nomad explains an error in plain text. A proxy sends nothing, a page, JSON or the name of the status. */
+function isStockReply(status: number, text: string): boolean {
+  const isStatusName = text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
+  return text === '' || isMarkup(text) || text.startsWith('{') || isStatusName
+}
+
+export function isFromNomad(fault: Fault): boolean {
+  return !['gateway', 'too-large', 'needs-tls', 'foreign'].includes(fault)
+}
+
+/** A refusal by Nomad itself. */
 export class NomadError extends UserError {
   override readonly name: string = 'NomadError'
   readonly fault: Fault
   readonly status: number
-  /** As Nomad wrote it. */
+  /** The reply as Nomad wrote it. */
   readonly body: string
 
   constructor(message: string, fault: Fault, status: number, body: string) {
@@ -59,6 +83,11 @@ export class NomadError extends UserError {
     this.fault = fault
     this.status = status
     this.body = body
+  }
+
+  /** The same refusal with another message. */
+  reworded(message: string): NomadError {
+    return new NomadError(message, this.fault, this.status, this.body)
   }
 }
 

@@ -5,7 +5,7 @@ import { isDenial } from './faults.ts'
 
 const LIST_LIFE_MS = 1000
 
-/** The cluster's nodes, shared by all jobs of a step. They are an extra: what cannot be read is undefined. */
+/** The cluster's nodes, shared by all jobs of a step. The verdict can do without them, so what cannot be read is undefined. */
 export class NodeDirectory {
   /** Why the latest read failed. */
   trouble: string | undefined
@@ -13,7 +13,7 @@ export class NodeDirectory {
   private readonly lists = new Map<string | undefined, { at: number; nodes: Promise<Node[] | undefined> }>()
   private readonly details = new Map<string, Promise<Node | undefined>>()
 
-  /** Without attributes and meta. */
+  /** The nodes without their attributes and meta. */
   list(api: Api): Promise<Node[] | undefined> {
     const known = this.lists.get(api.scope.region)
     if (known && Date.now() - known.at < LIST_LIFE_MS) return known.nodes

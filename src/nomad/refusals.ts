@@ -1,6 +1,6 @@
-// Nomad's "no", worded for the user: what was asked, and which input or capability mends it.
-import type { Request } from './client.ts'
-import { describeReply, type Fault, isMarkup, NomadError, tidyError } from './faults.ts'
+// Nomad's refusals, worded for the user: what was asked, and which input or capability mends it.
+import { describeReply, type Fault, isMarkup, NO_PATH_TO_REGION, NomadError, tidyError } from './faults.ts'
+import type { Request } from './request.ts'
 
 /** Where the request's token came from. */
 export type Credential = 'login' | 'token' | 'none'
@@ -10,6 +10,10 @@ const ADVICE: Record<Credential, string> = {
   token: 'Check that `nomad-token` is a valid Secret ID whose policy grants',
   none: 'No token was given: set `nomad-token` or `auth-method`, with a policy that grants',
 }
+
+/** Nomad does not forward a parse to another region (command/agent/job_endpoint.go). */
+const LOCAL_TOKEN_CAUSE =
+  ' The agent at `nomad-addr` parses the jobspec itself, so it does not know a token that is local to another region. For such a job, use a global token, or the address of an agent in that region.'
 
 export function nomadErrorOf(
   request: Request<unknown>,
@@ -21,15 +25,12 @@ export function nomadErrorOf(
   const { purpose, method, path, needs, query } = request
   const text = (!isMarkup(body) && tidyError(body)) || describeReply(status, body)
   if (fault !== 'denied') {
-    const fix = /No path to region/.test(body) ? '. Check `region`' : ''
+    const fix = NO_PATH_TO_REGION.test(body) ? '. Check `region`' : ''
     return new NomadError(`Nomad refused to ${purpose}: ${text}${fix}`, fault, status, body)
   }
   const place = query?.namespace && !needs?.startsWith('node') ? ` in namespace "${query.namespace}"` : ''
   const call = `${method} ${path.split('?')[0]}: ${status} ${text}`
-  return new NomadError(
-    `Nomad refused to ${purpose}${place} (${call}). ${ADVICE[credential]} ${needs}.`,
-    fault,
-    status,
-    body,
-  )
+  const mayBeLocal = request.isLocal && credential === 'token' && (query?.region || /not found/.test(body))
+  const advice = `${ADVICE[credential]} ${needs}.${mayBeLocal ? LOCAL_TOKEN_CAUSE : ''}`
+  return new NomadError(`Nomad refused to ${purpose}${place} (${call}). ${advice}`, fault, status, body)
 }

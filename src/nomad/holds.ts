@@ -1,0 +1,39 @@
+// How many blocking queries Nomad may hold at once, and for how long each.
+import { TransientError } from './faults.ts'
+
+const LONGEST_HOLD_MS = 10_000
+const SHORTEST_HOLD_MS = 1000
+
+export class Holds {
+  private free: number
+  private holdMs = LONGEST_HOLD_MS
+
+  constructor(count: number) {
+    this.free = count
+  }
+
+  get areAllTaken(): boolean {
+    return this.free === 0
+  }
+
+  /** Runs a blocking query, and learns from its end how long the next may be held. */
+  async run<T>(query: (heldMs: number) => Promise<T>): Promise<T> {
+    const began = Date.now()
+    this.free--
+    try {
+      const reply = await query(this.holdMs)
+      // What looked like a proxy's limit may have been a restart, so each full hold lengthens the next a little.
+      if (Date.now() - began >= this.holdMs) this.holdMs = Math.min(LONGEST_HOLD_MS, Math.round(this.holdMs * 1.05))
+      return reply
+    } catch (error) {
+      // A proxy that cuts held requests will do so again, so Nomad is asked to answer before it does.
+      const cutAfterMs = Date.now() - began
+      if (error instanceof TransientError && cutAfterMs > SHORTEST_HOLD_MS * 0.9) {
+        this.holdMs = Math.min(this.holdMs, Math.max(SHORTEST_HOLD_MS, Math.round(cutAfterMs * 0.7)))
+      }
+      throw error
+    } finally {
+      this.free++
+    }
+  }
+}

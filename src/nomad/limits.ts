@@ -1,0 +1,71 @@
+// Limits on time that do not run out on a request that is only slow, or only waiting for its turn.
+import pLimit from 'p-limit'
+import { abortable, DONE, formatDuration, Interruption, linked } from '../support/time.ts'
+
+/** Runs `work` with a signal that aborts with `parent`, once the work is done, or when `msLeft` gives none. */
+export async function whileTimeIsLeft<T>(
+  limitMs: number,
+  msLeft: () => number,
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = linked(parent)
+  const check = (): void => {
+    const ms = msLeft()
+    if (ms > 0) timer = setTimeout(check, ms)
+    else controller.abort(new Interruption('timed-out', `no answer within ${formatDuration(limitMs)}`))
+  }
+  let timer = setTimeout(check, limitMs)
+  try {
+    return await abortable(work(controller.signal), controller.signal)
+  } finally {
+    clearTimeout(timer)
+    controller.abort(DONE)
+  }
+}
+
+/** How long the requests of one piece of work have waited in the queue. */
+interface Wait {
+  requests: number
+  since: number
+  earlierMs: number
+}
+
+/** Lets a few requests run at a time. */
+export class RequestQueue {
+  private readonly limit: ReturnType<typeof pLimit>
+  private readonly waits = new WeakMap<AbortSignal, Wait>()
+  private answeredAt = 0
+
+  constructor(concurrency: number) {
+    this.limit = pLimit(concurrency)
+  }
+
+  run<T>(signal: AbortSignal, exchange: () => Promise<T>): Promise<T> {
+    const wait = this.waits.get(signal)
+    if (wait && wait.requests++ === 0) wait.since = performance.now()
+    return this.limit(async () => {
+      if (wait?.requests === 1) wait.earlierMs = this.waitedMs(wait)
+      if (wait) wait.requests--
+      const reply = await exchange()
+      this.answeredAt = performance.now()
+      return reply
+    })
+  }
+
+  /** Gives `work` a time limit that does not run while its requests wait behind others that Nomad is answering. */
+  within<T>(limitMs: number, parent: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const wait: Wait = { requests: 0, since: 0, earlierMs: 0 }
+    const endsAt = performance.now() + limitMs
+    const msLeft = (): number => endsAt + this.waitedMs(wait) - performance.now()
+    return whileTimeIsLeft(limitMs, msLeft, parent, (signal) => {
+      this.waits.set(signal, wait)
+      return work(signal)
+    })
+  }
+
+  /** A wait counts only up to the latest answer. Otherwise a silent Nomad would cost each request the whole limit. */
+  private waitedMs({ requests, since, earlierMs }: Wait): number {
+    return earlierMs + (requests > 0 ? Math.max(0, this.answeredAt - since) : 0)
+  }
+}
