@@ -2,6 +2,7 @@
 
 import { hasFinished } from '../model/deployment.ts'
 import { isBatchWork, isParent } from '../model/job.ts'
+import { messageOf } from '../support/errors.ts'
 import { shortId } from '../support/words.ts'
 import { baking } from '../verdict/bake.ts'
 import { type Baseline, baselineOf } from '../verdict/baseline.ts'
@@ -12,7 +13,6 @@ import { awaitingRestarts } from '../verdict/template-restart.ts'
 import type { Rule } from '../verdict/types.ts'
 import type { Watch } from '../watch/watch.ts'
 import { failDeployment } from '../writes/deployment.ts'
-import { messageOf } from '../support/errors.ts'
 import { bestEffort } from './attempt.ts'
 import type { RolloutOptions } from './rollout.ts'
 import { graceApi, type JobContext } from './step.ts'
@@ -53,9 +53,10 @@ export async function bake(
   const subject = `${isCanary ? 'the canaries of ' : ''}version ${snapshot.target.job.Version}`
   const rule = baking({ startedAt: Date.now(), durationMs, baseline: baselineOf(snapshot), subject })
   const baked = await waitForVerdict(context, watch, rule)
-  if (baked.status === 'successful') return { ...healthy, reason: `${healthy.reason}, and ${baked.reason}` }
   if (baked.status === 'failed' && baked.cause === 'rollout') return { ...baked, cause: 'gate', isUnderWay: false }
-  return baked
+  if (baked.status !== 'successful') return baked
+  context.reporter.progress(`${subject} ${baked.reason}`)
+  return { ...healthy, reason: `${healthy.reason}, and it ${baked.reason}` }
 }
 
 /**

@@ -5,16 +5,16 @@ import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { sentence, shortId } from '../support/words.ts'
+import { releaseView } from '../verdict/bake.ts'
 import type { Target } from '../verdict/snapshot.ts'
+import type { Rule } from '../verdict/types.ts'
 import type { View } from '../verdict/view.ts'
 import type { TaskLogs } from '../watch/task-logs.ts'
 import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
-import { readInventory } from './inventory.ts'
 import { bake, failInNomad, needsBake, ruleFor } from './gates.ts'
-import { releaseView } from '../verdict/bake.ts'
-import type { Rule } from '../verdict/types.ts'
+import { readInventory } from './inventory.ts'
 import { probeAddress, probeCanaries } from './probe-gate.ts'
 import { describeRollout } from './rollout-facts.ts'
 import type { JobContext } from './step.ts'
@@ -80,10 +80,15 @@ export async function rollOut(
     ? await probeAddress(context, view.job, inventory, options.addresses)
     : undefined
   // Before a promotion, any other address than an allocation's own reaches the old version.
-  const ending: WaitResult = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : (failedProbe ?? waited)
+  const ending: WaitResult =
+    failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : (failedProbe ?? waited)
 
   const { status, cause, reason, isUnderWay } = ending
-  const facts = describeRollout(context, { ...view, deployment: watch.view.deployment }, { ...waited, rolledBackTo: ending.rolledBackTo })
+  const facts = describeRollout(
+    context,
+    { ...view, deployment: watch.view.deployment },
+    { ...waited, rolledBackTo: ending.rolledBackTo },
+  )
   adviseOn(context, ending)
   return { status, cause, reason, isUnderWay, facts: { ...facts, ...inventory?.facts } }
 }
@@ -107,7 +112,11 @@ async function waitThroughGates(context: JobContext, watch: Watch, options: Roll
 }
 
 /** Waits for a rollout that has no gates, such as that of a rollback. */
-export async function waitAndPromote(context: JobContext, watch: Watch, options: PromotionOptions): Promise<WaitResult> {
+export async function waitAndPromote(
+  context: JobContext,
+  watch: Watch,
+  options: PromotionOptions,
+): Promise<WaitResult> {
   return promoteAndWait(context, watch, await waitForVerdict(context, watch), options)
 }
 

@@ -101,7 +101,9 @@ function progress(view: View, bake: Bake): Verdict {
   }
   if (view.now < endsAt) return { ...waiting, until: endsAt }
   if (doubt || !wasReadToTheEnd(sample, bake)) return waiting
-  return { status: 'successful', reason: `it stayed well for ${formatDuration(durationMs)}` }
+  const unread = sample.find(({ checks }) => !checks?.results)?.checks
+  const warnings = unread ? [`The checks were not verified during the bake: ${unread.obstacle}.`] : []
+  return { status: 'successful', reason: `stayed well for ${formatDuration(durationMs)}`, warnings }
 }
 
 /** What is no failure of the version, but must be over before the bake can pass. */

@@ -3,13 +3,11 @@
 import type { Allocation } from '../model/nomad.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import type { Cause } from './cause.ts'
-import { causesOf } from './cause.ts'
+import { causesOf, isTaskFailure } from './cause.ts'
 import type { SeenAllocation, Snapshot } from './snapshot.ts'
 
 /** For each allocation that was known at some moment, the time of its latest task event, by its client's clock. */
 export type Baseline = ReadonlyMap<string, number>
-
-const FAILURES: ReadonlySet<Cause['kind']> = new Set(['crash', 'oom', 'cannot-start', 'killed'])
 
 export function baselineOf({ allocations }: Snapshot): Baseline {
   return new Map([...allocations.values()].map((alloc) => [alloc.ID, latestEventTime(alloc)]))
@@ -28,7 +26,9 @@ export function failureAfter(alloc: SeenAllocation, cutoff: number): Cause | und
   const { ClientStatus, DesiredStatus } = alloc
   if (ClientStatus === 'lost' || ClientStatus === 'unknown') return undefined
   if (DesiredStatus !== 'run' && ClientStatus !== 'failed') return undefined
-  return causesOf(alloc).find(({ kind, at }) => FAILURES.has(kind) && at !== undefined && at > cutoff)
+  const isCleanUp = ({ task }: Cause): boolean =>
+    DesiredStatus !== 'run' && alloc.group?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle?.Hook === 'poststop'
+  return causesOf(alloc).find((cause) => isTaskFailure(cause) && (cause.at ?? 0) > cutoff && !isCleanUp(cause))
 }
 
 function latestEventTime({ TaskStates }: Allocation): number {

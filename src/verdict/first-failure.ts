@@ -7,8 +7,8 @@ import type { PlacementMetrics } from '../model/nomad.ts'
 import { isGreen } from '../model/status.ts'
 import type { Baseline } from './baseline.ts'
 import { cutoffFor, failureAfter } from './baseline.ts'
-import { earlyFailure, taskFailure, withAllocations } from './early.ts'
 import { blame } from './cause.ts'
+import { earlyFailure, taskFailure, withAllocations } from './early.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Rule } from './types.ts'
 import { type View, viewOf } from './view.ts'
@@ -82,6 +82,7 @@ function impossiblePlacement(view: View): FinalVerdict | undefined {
 /** A node that lacks only capacity or a free port counts as exhausted, not as filtered. */
 function leavesNoNode(metrics: PlacementMetrics, isReleasing: boolean): boolean {
   if (metrics.NodesExhausted || metrics.QuotaExhausted?.length) return false
-  const mayPass = (filter: string): boolean => PASSING_FILTER.test(filter) || (isReleasing && SHARED_FILTER.test(filter))
+  const mayPass = (filter: string): boolean =>
+    PASSING_FILTER.test(filter) || (isReleasing && SHARED_FILTER.test(filter))
   return !Object.keys(metrics.ConstraintFiltered ?? {}).some(mayPass)
 }

@@ -121,7 +121,8 @@ function judgeChecks(readers: readonly Reader[], { now }: View, change: Variable
     if (isFresh && (!checks.results || allPass(checks))) return undefined
     const { deadlineMs } = healthLimitsOf(reader.group)
     const until = reactedAt(reader) + deadlineMs
-    if (isFresh && now >= until) return checkFailure(reader.alloc, `${formatDuration(deadlineMs)} ${occasionOf(change)}`)
+    if (isFresh && now >= until)
+      return checkFailure(reader.alloc, `${formatDuration(deadlineMs)} ${occasionOf(change)}`)
     const reason = `waiting for the checks of ${nameOf(reader.alloc)} to pass ${occasionOf(change)}`
     return { status: 'waiting', reason, until: now < until ? until : undefined, needsChecks: [ID] }
   })

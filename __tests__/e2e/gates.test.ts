@@ -1,0 +1,177 @@
+import { writeFileSync } from 'node:fs'
+import { describe } from 'vitest'
+import { block, checkedService, failingServer, jobHcl } from '../../harness/jobs.ts'
+import { until } from '../../harness/support.ts'
+import { expectStatus, withNomad } from '../support/nomad.ts'
+
+const test = withNomad()
+const QUICKLY_HEALTHY = { min_healthy_time: '1s' }
+const start = (t, options, inputs) =>
+  t.start({ jobspec: 'job.hcl', ...inputs }, { files: { 'job.hcl': jobHcl(t.id, options) } })
+const deploy = (t, options, inputs) => start(t, options, inputs).result
+const scriptOf = (job) => job.TaskGroups[0].Tasks[0].Config.args[1]
+const running = async (t) => (await t.job('/allocations')).filter((each) => each.DesiredStatus === 'run')
+const breakIt = (t) => writeFileSync(`${t.folder}/broken`, '')
+const crashesWhenBroken = (t) => `until test -e ${t.folder}/broken; do sleep 0.2; done; exit 7`
+const failsWhenBroken = (t) => ({
+  script: failingServer(`${t.folder}/broken`),
+  memory: 128,
+  group: checkedService(t.id),
+})
+
+/** Deploys, and calls `act` once the bake has begun. */
+async function duringBake(t, options, inputs, act) {
+  const step = start(t, options, { bake: '50s', ...inputs })
+  await until('the bake', () => step.log().includes('baking '))
+  await act(t)
+  return step.result
+}
+
+describe.concurrent('bake', () => {
+  test('a check that keeps failing fails it', async ({ t, expect }) => {
+    const result = await duringBake(t, failsWhenBroken(t), {}, breakIt)
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toMatch(/check "ready" .* status 503.* during the bake of version 0/i)
+  })
+
+  test('a restart, a move and a scaling do not fail it', async ({ t, expect }) => {
+    const result = await duringBake(t, failsWhenBroken(t), { bake: '12s', probe: '/' }, async () => {
+      const [{ ID }] = await running(t)
+      await t.api.post(`/v1/client/allocation/${ID}/restart`)
+      await t.until('the restart', '/allocations', ([{ TaskStates }]) => TaskStates.main.Restarts > 0)
+      await t.api.post(`/v1/allocation/${ID}/stop`)
+      await t.api.post(`/v1/job/${t.id}/scale`, { Target: { Group: 'app' }, Count: 2 })
+    })
+    expectStatus(expect, result, 'successful')
+    expect(result.outputs.message).toContain('stayed well for 12s')
+    expect(result.results[0].addresses).toHaveLength(2)
+  })
+
+  test('a crash fails it, and `rollback` takes back a version that Nomad calls stable', async ({ t, expect }) => {
+    const defaults = { nomadDefaults: true, update: QUICKLY_HEALTHY }
+    await deploy(t, defaults)
+    const result = await duringBake(t, { ...defaults, script: crashesWhenBroken(t) }, { rollback: 'true' }, breakIt)
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs).toMatchObject({ 'exit-code': '7', 'rolled-back-to': '0', 'deployment-status': 'successful' })
+    expect(scriptOf(await t.job())).toBe('exec sleep 600')
+  })
+
+  test('`wait` bakes a system job', async ({ t, expect }) => {
+    await deploy(t, { type: 'system', script: crashesWhenBroken(t) }, { detach: 'true' })
+    const result = await duringBake(t, { type: 'system' }, { command: 'wait' }, breakIt)
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toContain('exited with code 7')
+  })
+
+  test('another version supersedes it', async ({ t, expect }) => {
+    const result = await duringBake(t, {}, {}, () => t.api.register(jobHcl(t.id, { script: 'exit 1' })))
+    expectStatus(expect, result, 'superseded')
+  })
+
+  test('one that the deadline cuts short is red, and an unchanged job skips it', async ({ t, expect }) => {
+    await deploy(t, {})
+    const result = await t.run({ command: 'wait', job: t.id, bake: '3999ms', timeout: '4s' })
+    expectStatus(expect, result, 'timed-out')
+    const again = await deploy(t, {}, { bake: '50s' })
+    expectStatus(expect, again, 'successful')
+    expect(again.log).not.toContain('baking')
+  })
+})
+
+describe.concurrent('the gates before a promotion', () => {
+  const canary = { nomadDefaults: true, update: { ...QUICKLY_HEALTHY, canary: 1 } }
+  const served = (t) => ({ ...canary, ...failsWhenBroken(t) })
+  const stateOf = async (t) => {
+    const { Status, TaskGroups } = await t.job('/deployment')
+    return { Status, Promoted: TaskGroups.app.Promoted }
+  }
+
+  test('canaries that pass them are promoted, and baked once', async ({ t, expect }) => {
+    await deploy(t, canary)
+    const result = await deploy(t, served(t), { promote: 'true', bake: '2s', probe: '/', 'fail-fast': 'true' })
+    expectStatus(expect, result, 'successful')
+    expect(result.log).toMatch(/the canaries of version 1 stayed well.*probing.*promoting/s)
+    expect(result.log.match(/\] .*stayed well/g)).toHaveLength(1)
+    expect(await stateOf(t)).toEqual({ Status: 'successful', Promoted: true })
+  })
+
+  test('a canary that crashes in its bake is not promoted', async ({ t, expect }) => {
+    await deploy(t, canary)
+    const result = await duringBake(t, { ...canary, script: crashesWhenBroken(t) }, { promote: 'true' }, breakIt)
+    expectStatus(expect, result, 'failed')
+    expect(await stateOf(t)).toEqual({ Status: 'running', Promoted: false })
+  })
+
+  test.for(['true', 'false'])(
+    'with fail-fast, a failed probe fails the deployment where `promote` is %s',
+    async (promote, { t, expect }) => {
+      await deploy(t, canary)
+      const inputs = { promote, probe: '/', 'probe-expect': 'v2', 'probe-timeout': '1s', 'fail-fast': 'true' }
+      const result = await deploy(t, served(t), inputs)
+      expectStatus(expect, result, 'failed')
+      expect(result.outputs['deployment-status']).toBe('failed')
+      expect(await stateOf(t)).toEqual({ Status: 'failed', Promoted: false })
+      expect((await running(t)).filter((each) => each.JobVersion === 0)).toMatchObject([{ ClientStatus: 'running' }])
+    },
+  )
+})
+
+describe.concurrent('a changed secret', () => {
+  const QUICKLY = `splay = "100ms"\n${block('wait', { min: '1s', max: '2s' })}`
+  const template = (t, timing) => `template {
+    data        = "{{ with nomadVar \\"nomad/jobs/${t.id}\\" }}MODE={{ .MODE }}{{ end }}"
+    destination = "secrets/env"
+    env         = true
+    ${timing}
+  }`
+  const reader = (t, timing = QUICKLY) => ({
+    nomadDefaults: true,
+    update: QUICKLY_HEALTHY,
+    script: `test $MODE = fatal && exit 7; exec sleep 600`,
+    task: template(t, timing),
+  })
+  const taskOf = async (t) => (await running(t))[0].TaskStates.main
+
+  test("an unchanged job is green only after its restart, at Nomad's default pace", async ({ t, expect }) => {
+    await deploy(t, reader(t, ''), { secrets: 'MODE=first' })
+    const result = await deploy(t, reader(t, ''), { secrets: 'MODE=second', 'fail-fast': 'true' })
+    expectStatus(expect, result, 'successful')
+    expect(await taskOf(t)).toMatchObject({ State: 'running', Restarts: 1 })
+  })
+
+  test('one that crashes the task is red', async ({ t, expect }) => {
+    await deploy(t, reader(t), { secrets: 'MODE=first' })
+    const result = await deploy(t, reader(t), { secrets: 'MODE=fatal' })
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toMatch(/exited with code 7 .* after variable nomad\/jobs\/\w+ changed/)
+  })
+
+  test('one that makes a check fail is red, although the check still shows its last pass', async ({ t, expect }) => {
+    breakIt(t)
+    const options = {
+      script: failingServer(`${t.folder}/$MODE`),
+      memory: 128,
+      group: checkedService(t.id, { check: { interval: '3s' } }),
+      update: { healthy_deadline: '10s' },
+      task: template(t, QUICKLY),
+    }
+    expectStatus(expect, await deploy(t, options, { secrets: 'MODE=first' }), 'successful')
+    const result = await deploy(t, options, { secrets: 'MODE=broken' })
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toContain('fails with status 503')
+  })
+
+  test('its restart in the middle of a rollout fails neither fail-fast nor the bake', async ({ t, expect }) => {
+    await deploy(t, reader(t), { secrets: 'MODE=first' })
+    const inPlace = { ...reader(t), update: { min_healthy_time: '3s' } }
+    const result = await deploy(t, inPlace, { secrets: 'MODE=second', 'fail-fast': 'true', bake: '1s' })
+    expectStatus(expect, result, 'successful')
+    expect(await running(t)).toMatchObject([{ JobVersion: 1, TaskStates: { main: { Restarts: 1 } } }])
+  })
+
+  test('a key that the template does not use restarts nothing, and is green', async ({ t, expect }) => {
+    await deploy(t, reader(t), { secrets: 'MODE=first' })
+    expectStatus(expect, await deploy(t, reader(t), { secrets: 'OTHER=unused' }), 'successful')
+    expect(await taskOf(t)).toMatchObject({ State: 'running', Restarts: 0 })
+  })
+})
