@@ -3,14 +3,14 @@ import { X509Certificate, createHash, createPrivateKey, randomUUID } from "node:
 import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
 import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
 import { C as shortId, S as sentence, T as require_undici, _ as timeStamp, c as Interruption, d as abortable, g as startDeadline, h as sleep, i as sum, l as NANOS_PER_MS, m as linked, n as groupBy, o as isGreen, p as formatDuration, r as newest, s as DONE, t as pRetry, u as Notifier, v as within$1, w as some, x as oneLine, y as count } from "./p-retry.js";
-import { BlockList, connect, isIP, isIPv6 } from "node:net";
-import { once } from "node:events";
 import { StringDecoder } from "node:string_decoder";
 import { unescape } from "node:querystring";
 import { pipeline } from "node:stream";
 import { createGunzip, gunzipSync } from "node:zlib";
 import { subscribe } from "node:diagnostics_channel";
+import { BlockList, connect, isIP, isIPv6 } from "node:net";
 import { checkServerIdentity } from "node:tls";
+import { once } from "node:events";
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
 import nodePath, { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
 import { isUtf8 } from "node:buffer";
@@ -474,6 +474,7 @@ function parseExact(text) {
 function stringifyExact(value) {
 	return stringify(value) ?? "null";
 }
+const REDEPLOY_META = "nomad_deploy_redeploy";
 const BOOKKEEPING = [
 	"Status",
 	"StatusDescription",
@@ -489,6 +490,9 @@ const BOOKKEEPING = [
 function isSameSpec(a, b) {
 	return isDeepStrictEqual(specOf(a), specOf(b));
 }
+function isSameRelease(a, b) {
+	return isDeepStrictEqual(releaseOf(a), releaseOf(b));
+}
 function specOf(job) {
 	const groups = job.TaskGroups.map((group) => ({
 		...group,
@@ -502,6 +506,19 @@ function specOf(job) {
 		...without(job, BOOKKEEPING),
 		TaskGroups: groups
 	};
+}
+function releaseOf(job) {
+	const groups = job.TaskGroups.map((group) => ({
+		...group,
+		Count: 0,
+		Scaling: group.Scaling && without(group.Scaling, ["Enabled"])
+	}));
+	return specOf({
+		...job,
+		Stop: false,
+		Meta: without(job.Meta ?? {}, [REDEPLOY_META]),
+		TaskGroups: groups
+	});
 }
 function without(object, keys) {
 	return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
@@ -733,6 +750,7 @@ function interruptedEnding(error, api, activity) {
 	};
 }
 const STAMP = "nomad_deploy_redeploy";
+const PACK_PREFIX = "pack.";
 function amend(spec, prior, { stamp, preserveCounts }) {
 	const { Version: _, ...job } = spec;
 	const value = stamp ?? prior?.Meta?.[STAMP];
@@ -740,19 +758,31 @@ function amend(spec, prior, { stamp, preserveCounts }) {
 		...job.Meta,
 		[STAMP]: value
 	};
-	if (preserveCounts) job.TaskGroups = job.TaskGroups?.map((group) => withRunningCount(group, prior));
+	const pack = Object.entries(prior?.Meta ?? {}).filter(([key]) => key.startsWith(PACK_PREFIX));
+	if (pack.length > 0) job.Meta = {
+		...Object.fromEntries(pack),
+		...job.Meta
+	};
+	if (preserveCounts) job.TaskGroups = job.TaskGroups?.map((group) => takesRegionCount(job, group) ? group : withRunningCount(group, prior));
 	return job;
 }
 function loweredCounts(job, prior) {
-	return (prior?.Stop ? [] : job.TaskGroups ?? []).map((group) => ({
+	return (prior?.Stop ? [] : job.TaskGroups ?? []).filter((group) => !takesRegionCount(job, group)).map((group) => ({
 		group: group.Name,
 		from: runningCount(group, prior) ?? 0,
 		to: group.Count ?? group.Scaling?.Min ?? 1
 	})).filter(({ from, to }) => to < from);
 }
+function groupsKeptAtZero(job, written) {
+	const isWanted = (name) => written.TaskGroups?.find(({ Name }) => Name === name)?.Count !== 0;
+	return (job.TaskGroups ?? []).filter(({ Name, Count }) => Count === 0 && isWanted(Name)).map(({ Name }) => Name);
+}
 function fixedServiceNames(job) {
 	const names = (job.TaskGroups ?? []).flatMap((group) => [group, ...group.Tasks ?? []]).flatMap((each) => each.Services ?? []).flatMap(({ Name }) => Name || []);
 	return [...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)))];
+}
+function takesRegionCount(job, group) {
+	return Boolean(job.Multiregion) && group.Count === 0;
 }
 function withRunningCount(group, prior) {
 	const running = runningCount(group, prior);
@@ -765,8 +795,13 @@ function withRunningCount(group, prior) {
 function runningCount({ Name }, prior) {
 	return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? void 0;
 }
-function warnOfLoweredCounts(reporter, job, prior) {
+function warnOfLoweredCounts(reporter, job, prior, written = { ID: job.ID }) {
 	for (const { group, from, to } of loweredCounts(job, prior)) reporter.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
+	if (!prior?.Stop) return;
+	for (const group of groupsKeptAtZero(job, written)) {
+		if (prior.TaskGroups.find(({ Name }) => Name === group)?.Count !== 0) continue;
+		reporter.warning(`Group "${group}" was scaled to 0 before the job was stopped, and \`preserve-counts\` keeps that, so it runs nothing. Deploy once without \`preserve-counts\`, or scale the group up.`);
+	}
 }
 function pendingVersionOf(prior, submission) {
 	return {
@@ -944,7 +979,7 @@ function mayBeRescheduled(alloc, job) {
 	if (!policy) return false;
 	return ((alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval))?.length ?? 0) < policy.Attempts;
 }
-function nameOf$1(alloc) {
+function nameOf$2(alloc) {
 	return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`;
 }
 function isKill(event) {
@@ -953,145 +988,58 @@ function isKill(event) {
 function exitCodeOf(event) {
 	return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0);
 }
-const TROUBLE = /^(Driver Failure|Setup Failure|Failed |Task hook failed|Disk Resources Exceeded)/;
-const STALLS = /^(Template|Driver|Downloading Artifacts)$/;
-function causeOf(alloc) {
-	const blame = ([, state]) => state.Failed ? 0 : state.Restarts > 0 ? 1 : 2;
-	const tasks = Object.entries(alloc.TaskStates ?? {}).sort((a, b) => blame(a) - blame(b));
-	for (const describe of [crashOf, complaintOf]) for (const [task, state] of tasks) {
-		const cause = describe(state);
-		if (cause) return {
-			task,
-			exitCode: cause.exitCode,
-			text: oneLine(`task "${task}" ${cause.text}`, 500)
+function declaredChecks(group) {
+	return [...(group.Services ?? []).flatMap((service) => checksOf(service)), ...(group.Tasks ?? []).flatMap((task) => (task.Services ?? []).flatMap((service) => checksOf(service, task)))];
+}
+function countedChecks(group) {
+	if ((group.Update?.HealthCheck || group.Migrate?.HealthCheck || "checks") !== "checks") return [];
+	const declared = declaredChecks(group);
+	const provider = declared.some((check) => check.provider === "consul") ? "consul" : "nomad";
+	return declared.filter((check) => check.provider === provider && check.onUpdate !== "ignore");
+}
+function hasCountedChecks(group) {
+	return countedChecks(group).length > 0;
+}
+function firstRunMs(checks) {
+	return Math.max(0, ...checks.map(({ provider, intervalMs }) => provider === "nomad" ? intervalMs / 2 : intervalMs));
+}
+function failingChecks(reading) {
+	return reading?.results?.filter((result) => result.status === "failing") ?? [];
+}
+function allPass(reading) {
+	return reading?.results?.every((result) => result.status === "passing") ?? false;
+}
+function continueReading(previous, next, firstFailureAt = next.at) {
+	const failedBefore = failingChecks(previous);
+	if (!next.results) return previous && failedBefore.length > 0 ? previous : next;
+	const results = next.results.map((result) => {
+		if (result.status !== "failing") return result;
+		const earlier = failedBefore.find(({ service, name }) => service === result.service && name === result.name);
+		return {
+			...result,
+			failingSince: earlier?.failingSince ?? (previous?.results ? next.at : firstFailureAt)
 		};
-	}
-	const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
-	return isLive(alloc) ? void 0 : {
-		task: void 0,
-		text: oneLine(text),
-		exitCode: void 0
-	};
-}
-function crashOf({ Events, Failed, Restarts }) {
-	const events = Events ?? [];
-	if (!Failed && Restarts === 0) return void 0;
-	const event = events.findLast((each, at) => TROUBLE.test(each.Type) || each.Type === "Terminated" && !isKill(events[at - 1]) || Failed && isOwnKill(each));
-	if (!event) return void 0;
-	if (event.Type !== "Terminated") return { text: `failed (${event.Type}): ${event.DisplayMessage}` };
-	const exitCode = exitCodeOf(event);
-	const signal = Number(event.Details?.signal);
-	return {
-		text: `${event.Details?.oom_killed === "true" ? "ran out of memory (OOM) and exited" : signal ? `got signal ${signal} and exited` : "exited"} with code ${exitCode}`,
-		exitCode
-	};
-}
-function complaintOf({ Events, State }) {
-	const last = Events?.at(-1);
-	const unhealthy = Events?.findLast((event) => event.Type === "Alloc Unhealthy" || event.Type === "Restart Signaled");
-	const stall = Events?.findLast((event) => event.Type === "Template") ?? (last && STALLS.test(last.Type) ? last : void 0);
-	if (State === "pending" && stall) return { text: `has not started: ${stall.DisplayMessage}` };
-	return unhealthy && { text: `is unhealthy: ${unhealthy.DisplayMessage}` };
-}
-function isOwnKill(event) {
-	return event.Type === "Killing" && /fail|error/i.test(event.DisplayMessage ?? "");
-}
-function blame(alloc) {
-	return `${causeOf(alloc)?.text ?? `it is ${alloc.ClientStatus}`} (${nameOf$1(alloc)})`;
-}
-function worstAllocation({ own }) {
-	const unwell = own.filter((each) => each.DeploymentStatus?.Healthy !== true || each.ClientStatus === "failed");
-	return newest(unwell.filter((each) => each.ClientStatus === "failed")) ?? newest(unwell.filter((each) => causeOf(each)?.task));
-}
-const KIND_LIMIT = 3;
-const BYTES_PER_LINE = 512;
-const TAIL_BYTES = {
-	least: 16384,
-	most: 1048576
-};
-async function diagnose(api, view, culprit, logLines, reporter) {
-	const placement = view.obstacles.length > 0 ? [{
-		title: "Placement",
-		text: view.obstacles.join("\n")
-	}] : [];
-	const sections = await Promise.all(suspects(view, culprit).map(async ({ alloc, alike }) => {
-		const cause = causeOf(alloc);
-		const tasks = Object.entries(alloc.TaskStates ?? {}).filter(([name]) => name === cause?.task || !cause?.task && isMain(name, alloc, view));
-		const others = alike > 1 ? `, and ${count(alike - 1, "other")} like it` : "";
-		const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$1(alloc)}${others})`;
-		const events = tasks.flatMap(([name, state]) => eventLines(state, tasks.length > 1 ? `${name}: ` : ""));
-		const started = tasks.filter(([, state]) => hasStarted(state)).slice(0, KIND_LIMIT);
-		const logs = logLines > 0 ? await Promise.all(started.map(([name]) => tails(api, alloc, name, logLines, reporter))) : [];
-		return [{
-			title,
-			text: events.join("\n")
-		}, ...logs.flat()];
-	}));
-	return [...placement, ...sections.flat()];
-}
-function suspects(view, culprit) {
-	const isUnwell = (alloc) => !hasSucceeded(alloc, view.job) && (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === void 0) && (alloc.DesiredStatus === "run" || alloc.ClientStatus === "failed");
-	const unwell = view.own.filter(isUnwell).sort((a, b) => b.CreateIndex - a.CreateIndex);
-	const explained = unwell.filter(causeOf);
-	const isAwaited = isBatchWork(view.job) || view.deployment !== void 0 && view.deployment.Status !== "successful";
-	const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === void 0);
-	const kinds = new Map();
-	for (const alloc of new Set([...culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : [], ...explained.length > 0 ? explained : slow])) {
-		const key = `${alloc.TaskGroup} ${causeOf(alloc)?.text}`;
-		const kind = kinds.get(key) ?? {
-			alloc,
-			alike: 0
-		};
-		kind.alike++;
-		kinds.set(key, kind);
-	}
-	return [...kinds.values()].slice(0, KIND_LIMIT);
-}
-function isMain(task, alloc, { job }) {
-	return !groupOf(alloc, job)?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle;
-}
-function hasStarted({ State, Events }) {
-	return State === "running" || (Events ?? []).some(({ Type }) => Type === "Started" || Type === "Terminated");
-}
-function eventLines({ Events }, prefix) {
-	return (Events ?? []).map(({ Time, Type, DisplayMessage }) => {
-		return `${new Date(Time / 1e6 || 0).toISOString().slice(11, 19)}  ${prefix}${Type}${DisplayMessage ? `: ${DisplayMessage}` : ""}`;
 	});
+	if (failingChecks(next).length > 0) return {
+		...next,
+		results
+	};
+	return {
+		...next,
+		results,
+		recoveredAt: failedBefore.length > 0 ? next.at : previous?.recoveredAt
+	};
 }
-async function tails(api, alloc, task, lines, reporter) {
-	const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE));
-	const name = `task "${task}" in allocation ${shortId(alloc.ID)}`;
-	try {
-		const types = ["stderr", "stdout"];
-		const texts = await api.briefly((brief) => Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))));
-		if (texts.every((text) => text === null)) reporter.warning(`Nomad no longer has the logs of ${name}.`);
-		return texts.flatMap((text, at) => text?.trim() ? [{
-			title: `${types[at]} of ${name}`,
-			text: lastLines(text, lines, bytes)
-		}] : []);
-	} catch (error) {
-		reporter.warning(`Cannot show the logs of ${name}: ${messageOf(error)}`);
-		return [];
-	}
+function checksOf(service, task) {
+	return (service.Checks ?? []).map((check) => ({
+		provider: service.Provider === "nomad" ? "nomad" : "consul",
+		service: service.Name ?? "",
+		name: check.Name || `service: "${service.Name}" check`,
+		onUpdate: check.OnUpdate || service.OnUpdate || "require_healthy",
+		intervalMs: (check.Interval ?? 0) / NANOS_PER_MS,
+		isTemporary: Boolean(task?.Lifecycle && !task.Lifecycle.Sidecar)
+	}));
 }
-function lastLines(text, lines, bytes) {
-	const isCut = Buffer.byteLength(text) >= bytes;
-	const all = text.trimEnd().split("\n");
-	return (!isCut ? all : all.length > 1 ? all.slice(1) : [`…${all[0]?.slice(TAIL_BYTES.least / 4)}`]).slice(-lines).join("\n");
-}
-var Troubles = class {
-	options;
-	constructor(options) {
-		this.options = options;
-	}
-	notice(_view) {}
-	async finish(api, failure) {
-		if (!failure) return;
-		const { reporter, logLines } = this.options;
-		const sections = await diagnose(api, failure.view, failure.culprit, failure.withLogs ? logLines : 0, reporter);
-		for (const { title, text } of sections) reporter.diagnosis(title, text);
-	}
-};
 function hasFinished({ Status }) {
 	return Status === "successful" || Status === "failed" || Status === "cancelled";
 }
@@ -1101,27 +1049,1212 @@ function groupsIn(deployment) {
 function awaitsPromotion(group) {
 	return group.DesiredCanaries > 0 && !group.Promoted;
 }
+function healthLimitsOf({ Update }) {
+	return {
+		minHealthyMs: Update ? Update.MinHealthyTime / NANOS_PER_MS : 1e4,
+		deadlineMs: Update?.HealthyDeadline ? Update.HealthyDeadline / NANOS_PER_MS : 3e5
+	};
+}
+const START_FAILURES = new Set([
+	"Driver Failure",
+	"Setup Failure",
+	"Failed Validation",
+	"Failed Artifact Download",
+	"Task hook failed"
+]);
+const EVENT_LIMIT = 10;
+function lastFailureOf({ Events, Failed }) {
+	if (!Events) return void 0;
+	let isOver = false;
+	for (const attempt of attemptsIn(Events).reverse()) {
+		const failure = failureIn(attempt, Failed);
+		if (failure) return {
+			...failure,
+			isOver
+		};
+		isOver ||= !Failed && attempt.some(({ Type }) => Type === "Started");
+	}
+	if (!Failed) return void 0;
+	const event = Events.findLast(failsTask) ?? Events.at(-1);
+	return event && {
+		kind: "crash",
+		detail: quoted(event),
+		at: timeOf(event)
+	};
+}
+function attemptsIn(events) {
+	const attempts = [[]];
+	for (const event of events) {
+		attempts.at(-1)?.push(event);
+		if (event.Type === "Restarting") attempts.push([]);
+	}
+	return events.length >= EVENT_LIMIT && attempts.length > 1 && events[0]?.Type === "Terminated" ? attempts.slice(1) : attempts;
+}
+function failureIn(attempt, hasFailed) {
+	const hasStarted = attempt.some(({ Type }) => Type === "Started");
+	const end = attempt.findIndex((event) => endsRun(event) || !hasStarted && failsStart(event));
+	const event = attempt[end];
+	if (!event) return void 0;
+	const at = timeOf(event);
+	if (failsStart(event)) return {
+		kind: "cannot-start",
+		detail: quoted(event),
+		at
+	};
+	if (event.Type !== "Terminated") return killOf(event);
+	const isRetried = attempt.slice(end).some(({ Type }) => Type === "Restarting" || Type === "Not Restarting");
+	const isRerun = attempt.slice(end).some(({ Type }) => Type === "Restart Signaled");
+	return exitOf(event, hasFailed || isRetried && !isRerun);
+}
+function failsStart({ Type }) {
+	return START_FAILURES.has(Type);
+}
+function endsRun(event) {
+	return event.Type === "Terminated" || event.Type === "Restart Signaled" || isKill(event);
+}
+function exitOf(event, shouldRun) {
+	const exitCode = exitCodeOf(event);
+	const signal = Number(event.Details?.signal);
+	const at = timeOf(event);
+	if (event.Details?.oom_killed === "true") return {
+		kind: "oom",
+		detail: `ran out of memory (OOM) and exited with code ${exitCode}`,
+		exitCode,
+		at
+	};
+	if (signal) return {
+		kind: "crash",
+		detail: `got signal ${signal} and exited with code ${exitCode}`,
+		exitCode,
+		at
+	};
+	if (exitCode !== 0) return {
+		kind: "crash",
+		detail: `exited with code ${exitCode}`,
+		exitCode,
+		at
+	};
+	return shouldRun ? {
+		kind: "crash",
+		detail: "exited with code 0, although it is meant to keep running",
+		exitCode,
+		at
+	} : void 0;
+}
+function killOf(event) {
+	const { DisplayMessage: message = "" } = event;
+	const at = timeOf(event);
+	if (failsTask(event)) return {
+		kind: "killed",
+		detail: `was killed by Nomad: ${message}`,
+		at
+	};
+	const check = event.Type === "Restart Signaled" && /^healthcheck: (.*)/s.exec(message)?.[1];
+	return check ? {
+		kind: "killed",
+		detail: `was killed by \`check_restart\`: ${check}`,
+		at
+	} : void 0;
+}
+function failsTask({ Details }) {
+	return Details?.fails_task === "true";
+}
+function quoted({ Type, DisplayMessage }) {
+	return `failed (${Type})${DisplayMessage ? `: ${DisplayMessage}` : ""}`;
+}
+function timeOf({ Time }) {
+	return Time ? Time / NANOS_PER_MS : void 0;
+}
+const TEXT_LIMIT = 500;
+const OUTPUT_LIMIT = 160;
+const CAUSE_LIMIT = 5;
+const ASIDES = new Set([
+	"Alloc Unhealthy",
+	"Killing",
+	"Killed",
+	"Reconnected"
+]);
+const SLOW_STEPS = new Set(["Driver", "Downloading Artifacts"]);
+function isTaskFailure({ kind }) {
+	return kind === "crash" || kind === "oom" || kind === "cannot-start" || kind === "killed";
+}
+function causeOf(alloc) {
+	return causesOf(alloc)[0];
+}
+function causesOf(alloc) {
+	const tasks = Object.entries(alloc.TaskStates ?? {});
+	const failures = failuresOf(tasks);
+	const current = failures.filter((cause) => !cause.isOver);
+	const past = failures.filter((cause) => cause.isOver);
+	if (current.length > 0) {
+		const isKilled = current.every(({ kind }) => kind === "killed");
+		return [
+			...current,
+			...past,
+			...isKilled ? checkFailures(alloc) : []
+		];
+	}
+	const stalls = stallsOf(alloc, tasks);
+	const faults = [
+		...stalls.filter(({ kind }) => kind === "blocked"),
+		...stalls.length > 0 ? [] : checkFailures(alloc),
+		...past
+	];
+	if (faults.length > 0) return faults;
+	return stalls.length > 0 ? stalls : [markOf(alloc, tasks) ?? endOf(alloc) ?? []].flat();
+}
+function failuresOf(tasks) {
+	const found = tasks.flatMap(([task, state]) => {
+		const failure = lastFailureOf(state);
+		return failure ? [{
+			task,
+			state,
+			failure
+		}] : [];
+	});
+	found.sort((a, b) => Number(b.state.Failed) - Number(a.state.Failed) || (a.failure.at ?? 0) - (b.failure.at ?? 0));
+	return found.map(({ task, failure: { detail, ...facts } }) => ({
+		...facts,
+		...about(task, detail)
+	}));
+}
+function checkFailures({ checks, DeploymentStatus }) {
+	return failingChecks(checks).map((check) => {
+		const status = check.statusCode ? ` with status ${check.statusCode}` : "";
+		const output = !check.statusCode || DeploymentStatus?.Healthy === false ? oneLine(check.output, OUTPUT_LIMIT) : "";
+		return {
+			kind: "check",
+			task: void 0,
+			text: `${nameOfCheck(check)} fails${status}${output && `: ${output}`}`,
+			check
+		};
+	});
+}
+function stallsOf(alloc, tasks) {
+	const isMarked = alloc.DeploymentStatus?.Healthy === false;
+	return [...tasks.flatMap(([task, { State, Events }]) => {
+		const event = State === "pending" || isMarked ? Events?.findLast(({ Type }) => !ASIDES.has(Type)) : void 0;
+		const kind = event && stallKind(event);
+		return kind ? [{
+			kind,
+			...about(task, `has not started: ${event.DisplayMessage}`),
+			at: timeOf(event)
+		}] : [];
+	}), ...holdersOf(alloc)];
+}
+function stallKind({ Type }) {
+	if (Type === "Template") return "blocked";
+	return SLOW_STEPS.has(Type) ? "starting" : void 0;
+}
+function holdersOf({ group, TaskStates }) {
+	const stateOf = (name) => TaskStates?.[name]?.State;
+	const tasks = group?.Tasks ?? [];
+	const main = tasks.filter(({ Lifecycle }) => !Lifecycle);
+	return tasks.flatMap(({ Name, Lifecycle }) => {
+		if (!Lifecycle || Lifecycle.Sidecar || stateOf(Name) !== "running") return [];
+		const isPrestart = Lifecycle.Hook === "prestart";
+		if (!main.every((task) => stateOf(task.Name) === (isPrestart ? "pending" : "dead"))) return [];
+		const held = isPrestart ? `task ${main.map((task) => `"${task.Name}"`).join(", ")}` : "the end of the allocation";
+		return [{
+			kind: "starting",
+			...about(Name, `(${Lifecycle.Hook}) is still running, and holds up ${held}`)
+		}];
+	});
+}
+function markOf(alloc, tasks) {
+	for (const [task, state] of tasks) {
+		const event = state.Events?.findLast(({ Type }) => Type === "Alloc Unhealthy");
+		if (!event) continue;
+		const checks = some(unprovenChecks(alloc), 3, ", ");
+		const hasRun = (timeOf(event) ?? 0) - Date.parse(state.StartedAt ?? "") >= (alloc.group?.Update?.MinHealthyTime ?? 0) / NANOS_PER_MS;
+		return {
+			kind: "unhealthy",
+			...about(task, `is unhealthy: ${checks && hasRun ? `it runs, but Nomad did not see ${checks} pass in time` : event.DisplayMessage}`),
+			at: timeOf(event)
+		};
+	}
+}
+function unprovenChecks({ checks, group }) {
+	return (checks?.results?.filter(({ status }) => status !== "passing") ?? (group ? countedChecks(group) : [])).map(nameOfCheck);
+}
+function nameOfCheck({ name, service }) {
+	return name.startsWith("service: ") ? `the check of service "${service}"` : `check "${name}" of service "${service}"`;
+}
+function endOf(alloc) {
+	if (isLive(alloc)) return void 0;
+	const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
+	return {
+		kind: "ended",
+		task: void 0,
+		text: oneLine(text)
+	};
+}
+function about(task, detail) {
+	return {
+		task,
+		text: oneLine(`task "${task}" ${detail}`, TEXT_LIMIT)
+	};
+}
+function blame(alloc) {
+	const said = new Set();
+	const texts = causesOf(alloc).map(({ task, text }) => {
+		const detail = text.replace(`task "${task}" `, "");
+		const isRepeated = said.has(detail);
+		said.add(detail);
+		return isRepeated && task ? `likewise task "${task}"` : text;
+	});
+	return `${some(texts, CAUSE_LIMIT) || `it is ${alloc.ClientStatus}`} (${nameOf$2(alloc)})`;
+}
+function worstAllocation({ own }) {
+	const ranked = own.map((alloc) => ({
+		alloc,
+		rank: rankOf(alloc)
+	})).filter(({ rank }) => rank > 0);
+	const worst = ranked.reduce((highest, { rank }) => Math.max(highest, rank), 0);
+	return newest(ranked.filter(({ rank }) => rank === worst).map(({ alloc }) => alloc));
+}
+const RANKS = {
+	well: 0,
+	slow: 1,
+	replaced: 2,
+	unwell: 3,
+	failed: 4
+};
+function rankOf(alloc) {
+	if (alloc.ClientStatus === "failed") return alloc.NextAllocation ? RANKS.replaced : RANKS.failed;
+	const cause = causeOf(alloc);
+	if (!cause || cause.kind === "ended") return RANKS.well;
+	const mark = alloc.DeploymentStatus?.Healthy;
+	if (mark === true && (cause.isOver || !isLive(alloc))) return RANKS.well;
+	if (mark === false) return RANKS.unwell;
+	return cause.kind === "starting" || cause.isOver || !isLive(alloc) ? RANKS.slow : RANKS.unwell;
+}
+function baselineOf({ allocations }) {
+	return new Map([...allocations.values()].map((alloc) => [alloc.ID, latestEventTime(alloc)]));
+}
+function cutoffFor(alloc, baseline) {
+	return baseline.get(alloc.ID) ?? Number.NEGATIVE_INFINITY;
+}
+function failureAfter(alloc, cutoff) {
+	const { ClientStatus, DesiredStatus } = alloc;
+	if (ClientStatus === "lost" || ClientStatus === "unknown") return void 0;
+	if (DesiredStatus !== "run" && ClientStatus !== "failed") return void 0;
+	const isCleanUp = ({ task }) => DesiredStatus !== "run" && alloc.group?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle?.Hook === "poststop";
+	return causesOf(alloc).find((cause) => isTaskFailure(cause) && (cause.at ?? 0) > cutoff && !isCleanUp(cause));
+}
+function latestEventTime({ TaskStates }) {
+	const times = Object.values(TaskStates ?? {}).flatMap(({ StartedAt, Events }) => [Date.parse(StartedAt ?? "") || 0, ...(Events ?? []).map(({ Time }) => Time / NANOS_PER_MS)]);
+	return Math.max(0, ...times);
+}
+const SAMPLE$1 = 3;
+const MARK_LAG_MS = 1500;
+const REPORT_AFTER_MS = 1e4;
+const BEFORE_DEADLINE_MS = 2e3;
+function hasReadableChecks(group, { job, snapshot }) {
+	const provider = isBatchWork(job) ? void 0 : countedChecks(group)[0]?.provider;
+	return provider === "nomad" || provider === "consul" && snapshot.canReadConsul;
+}
+function suspects(view) {
+	return view.groups.flatMap((group) => unmarked(group, view).slice(0, SAMPLE$1)).map((alloc) => alloc.ID);
+}
+function overdueChecks(view) {
+	const states = groupsIn(view.deployment);
+	const needsChecks = [];
+	let until;
+	for (const group of view.groups) {
+		const state = states.get(group.Name);
+		if (!state || state.HealthyAllocs >= state.PlacedAllocs || isListBehind(group, view)) continue;
+		const waits = unmarked(group, view).map((alloc) => ({
+			alloc,
+			at: overdueAt(alloc, group, state.HealthyAllocs > 0)
+		}));
+		const overdue = waits.filter(({ at }) => at <= view.now);
+		needsChecks.push(...overdue.slice(0, SAMPLE$1).map(({ alloc }) => alloc.ID));
+		for (const { at } of waits) if (at > view.now) until = Math.min(until ?? at, at);
+	}
+	return {
+		needsChecks,
+		until
+	};
+}
+function overdueAt(alloc, group, isGroupProven = false) {
+	if (alloc.DeploymentStatus?.Healthy === false) return 0;
+	const { minHealthyMs, deadlineMs } = healthLimitsOf(group);
+	const markDueAt = (alloc.upSince ?? 0) + firstRunMs(countedChecks(group)) + MARK_LAG_MS;
+	if (allPass(alloc.checks)) return Math.max(markDueAt, alloc.checks?.recoveredAt ?? 0) + minHealthyMs + MARK_LAG_MS;
+	const patienceMs = isGroupProven ? Math.max(minHealthyMs, REPORT_AFTER_MS) : REPORT_AFTER_MS;
+	const lastChanceAt = Math.max(alloc.firstSeenAt + deadlineMs - BEFORE_DEADLINE_MS, markDueAt + minHealthyMs);
+	return Math.min(markDueAt + patienceMs, lastChanceAt);
+}
+function isListBehind(group, { deployment, own, snapshot }) {
+	if (!deployment || (snapshot.allocationsIndex ?? 0) >= deployment.ModifyIndex) return false;
+	return own.filter((alloc) => alloc.TaskGroup === group.Name && alloc.DeploymentStatus?.Healthy).length < (deployment.TaskGroups?.[group.Name]?.HealthyAllocs ?? 0);
+}
+function unmarked(group, view) {
+	if (!hasReadableChecks(group, view)) return [];
+	return view.own.filter((alloc) => alloc.TaskGroup === group.Name && alloc.upSince !== void 0 && !alloc.isGone).filter((alloc) => alloc.DeploymentStatus?.Healthy !== true).sort((a, b) => a.CreateIndex - b.CreateIndex || (a.ID < b.ID ? -1 : 1));
+}
+function deploymentFailure(view) {
+	const { deployment, isHistory } = view;
+	if (deployment?.Status !== "failed" || isHistory) return void 0;
+	const culprit = worstAllocation(view);
+	const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
+	const isReverted = source !== void 0 && !/not rolling back/.test(deployment.StatusDescription);
+	const cause = culprit ? [blame(culprit)] : view.obstacles;
+	return {
+		status: "failed",
+		reason: [`deployment ${shortId(deployment.ID)}: ${deployment.StatusDescription}`, ...cause].join("; "),
+		culprit,
+		rolledBackTo: isReverted ? Number(source) : void 0
+	};
+}
+function judgeActiveDeployment(view) {
+	const { deployment } = view;
+	if (!deployment || deployment.isGone || hasFinished(deployment)) return void 0;
+	const groups = [...groupsIn(deployment).values()];
+	const total = (field) => sum(groups.map(field));
+	const held = groups.filter(awaitsPromotion);
+	const wanted = total((group) => awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal);
+	const [placed, healthy, unhealthy] = [
+		total((g) => g.PlacedAllocs),
+		total((g) => g.HealthyAllocs),
+		total((g) => g.UnhealthyAllocs)
+	];
+	const name = `deployment ${shortId(deployment.ID)}`;
+	const fit = new Set(view.own.filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== void 0).map((each) => each.ID));
+	const isReady = (group) => awaitsPromotion(group) ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries : group.HealthyAllocs >= group.DesiredTotal;
+	if (deployment.Status === "running" && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
+		const canaries = sum(held.map((group) => group.DesiredCanaries));
+		return {
+			status: "awaiting-promotion",
+			reason: `${canaries === 1 ? "the canary is healthy and waits" : `${canaries} canaries are healthy and wait`} for promotion in ${name}`
+		};
+	}
+	const culprit = worstAllocation(view);
+	const counts = `${healthy} of ${wanted} ${held.length > 0 ? "healthy before promotion" : "healthy"}, ${placed} placed`;
+	const reason = [
+		`${name}${deployment.Status === "running" ? "" : ` is ${deployment.Status}`}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ""}`,
+		...view.obstacles,
+		...culprit ? [blame(culprit)] : []
+	];
+	const on = ["deployments"];
+	if (unhealthy > 0 || wanted > 0 && healthy >= wanted) on.push("allocations");
+	if (placed === 0 || view.obstacles.length > 0 || view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === "pending" && !each.isGone)) on.push("evaluations");
+	return {
+		status: "waiting",
+		reason: reason.join("; "),
+		on,
+		...overdueChecks(view)
+	};
+}
+const CHECK_RUN_MS = 1e3;
+function earlyFailure(reason, culprit) {
+	return {
+		status: "failed",
+		reason,
+		culprit,
+		isUnderWay: true
+	};
+}
+function taskFailure(alloc, cause, occasion) {
+	return earlyFailure([`${cause.text} (${nameOf$2(alloc)})`, occasion].filter(Boolean).join(" "), alloc);
+}
+function withAllocations(waiting) {
+	const { on } = waiting;
+	return !on || on.includes("allocations") ? waiting : {
+		...waiting,
+		on: [...on, "allocations"]
+	};
+}
+function checkFailure(alloc, occasion) {
+	return earlyFailure(`${causesOf(alloc).find(({ kind }) => kind === "check")?.text ?? "a check does not pass"} (${nameOf$2(alloc)}) ${occasion}`, alloc);
+}
+function checkCycleMs(group) {
+	const intervals = countedChecks(group).map((check) => check.intervalMs);
+	return intervals.length > 0 ? Math.max(...intervals) + CHECK_RUN_MS : 0;
+}
+const STREAM_LAG_MS = 8e3;
+function judgeSuccession(view) {
+	const { snapshot, job, deployment, isHistory } = view;
+	const current = snapshot.job;
+	const isReplaced = current.JobModifyIndex > job.JobModifyIndex;
+	const isReborn = current.CreateIndex !== job.CreateIndex;
+	const culprit = worstAllocation(view);
+	const trouble = culprit ? `; ${blame(culprit)}` : "";
+	const stopped = {
+		status: "failed",
+		reason: `someone stopped the job${trouble}`,
+		culprit
+	};
+	const source = isReborn ? void 0 : autoRevertSource(snapshot.versions, job.Version + 1);
+	if (source !== void 0) return {
+		status: "failed",
+		reason: `version ${job.Version} failed, and Nomad reverted to version ${source}${trouble}`,
+		culprit,
+		rolledBackTo: source
+	};
+	if (current.Stop) return stopped;
+	if (isReborn) return {
+		status: "superseded",
+		reason: "someone purged the job and registered it anew"
+	};
+	if (isReplaced) {
+		const covered = groupsIn(deployment);
+		return job.Type === "service" && deployment?.Status === "successful" && !isHistory && view.groups.every((each) => covered.has(each.Name)) ? {
+			status: "successful",
+			reason: `version ${job.Version} rolled out healthy, and version ${current.Version} has since replaced it`
+		} : {
+			status: "superseded",
+			reason: `version ${current.Version} replaced version ${job.Version} before it finished`
+		};
+	}
+	if (snapshot.goneAt !== void 0) {
+		if (snapshot.wasStopped || !isBatchWork(job)) return stopped;
+		const until = snapshot.goneAt + STREAM_LAG_MS;
+		if (snapshot.stream !== "none" && view.now < until) return {
+			status: "waiting",
+			reason: "Nomad has collected the job; waiting for its last events",
+			until
+		};
+		if (snapshot.stream === "whole" && culprit?.ClientStatus === "failed") return {
+			status: "failed",
+			reason: blame(culprit),
+			culprit
+		};
+		return {
+			status: "unknown",
+			reason: `the job was collected or purged before its outcome could be read${trouble}`,
+			culprit
+		};
+	}
+	if (deployment?.Status === "cancelled" && !isHistory) return {
+		status: "superseded",
+		reason: deployment.StatusDescription
+	};
+}
+function describePlacement(failures, job) {
+	return Object.entries(failures ?? {}).map(([name, metrics]) => {
+		const found = obstaclesIn$1(metrics, job?.TaskGroups?.find(({ Name }) => Name === name));
+		return `group "${name}" cannot be placed: ${(found.length > 0 ? [...found, ...uncounted(metrics)] : [noNode(metrics, job)]).join(", ")}`;
+	});
+}
+function obstaclesIn$1(metrics, group) {
+	return [
+		...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, "node")}`),
+		...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, "node")}${needs(what, group)}`),
+		...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`)
+	];
+}
+function needs(constraint, group) {
+	let named = "";
+	if (constraint === "missing compatible host volumes") named = listed("host volume", Object.values(group?.Volumes ?? {}).filter(({ Type }) => Type !== "csi").map(({ Source }) => Source));
+	else if (constraint === "missing drivers") named = listed("driver", group?.Tasks?.map(({ Driver }) => Driver));
+	return named && ` (it needs ${named})`;
+}
+function uncounted({ NodesEvaluated, NodesExhausted, NodesAvailable, CoalescedFailures }) {
+	const hasMoreNodes = Object.values(NodesAvailable ?? {}).some((n) => n > 1);
+	return NodesEvaluated === 1 && NodesExhausted === 1 && hasMoreNodes && CoalescedFailures ? [`and ${count(CoalescedFailures, "more placement")} failed`] : [];
+}
+function noNode({ NodesEvaluated }, job) {
+	if (NodesEvaluated > 0) return `none of ${count(NodesEvaluated, "node")} fits`;
+	const asked = [listed("datacenter", job?.Datacenters), listed("node pool", [job?.NodePool])].filter(Boolean);
+	return `no node is ready and eligible in its datacenters and node pool${asked.length > 0 ? ` (${asked.join("; ")})` : ""}`;
+}
+function listed(noun, names) {
+	const quoted = [...new Set(names)].filter(Boolean).map((name) => `"${name}"`);
+	return quoted.length > 0 ? `${noun}${quoted.length > 1 ? "s" : ""} ${quoted.join(", ")}` : "";
+}
+function viewOf(snapshot, now) {
+	const { job, since } = snapshot.target;
+	const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
+	const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
+	const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
+	const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ["pending", "blocked"].includes(each.Status));
+	const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
+	const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
+	return {
+		snapshot,
+		now,
+		job,
+		since,
+		isNew: since <= job.JobModifyIndex,
+		groups: job.TaskGroups.filter((group) => countOf(group) > 0),
+		deployment,
+		isHistory: deployment !== void 0 && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
+		own: allocations.filter((each) => each.JobVersion === job.Version),
+		earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
+		evaluations,
+		isEvaluating: open.some((each) => each.Status === "pending" && !isDelayed(each)),
+		isQuiet: open.every((each) => each.TriggeredBy === "max-disconnect-timeout"),
+		obstacles: open.some((each) => each.Status === "blocked") ? describePlacement(refusals[0]?.FailedTGAllocs) : []
+	};
+}
+function byAllocationIndex(allocations, group, job) {
+	const members = allocations.filter((each) => each.TaskGroup === group.Name);
+	return groupBy(members, (each) => runsOnEveryNode(job) ? each.NodeID : each.Name);
+}
+function hasUnlistedAllocations({ snapshot }) {
+	return sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running)) > 0 && ![...snapshot.allocations.values()].some(isLive);
+}
+function isDelayed({ WaitUntil, TriggeredBy }) {
+	return Date.parse(WaitUntil ?? "") > 0 || TriggeredBy === "failed-follow-up";
+}
+const FAILING_MS = 1e4;
+const SAMPLE = {
+	size: 4,
+	turnMs: 3e4
+};
+function baking(bake) {
+	return (snapshot, now) => {
+		const view = releaseView(snapshot, now);
+		return interruption(view, bake) ?? failure$1(view, bake) ?? progress(view, bake);
+	};
+}
+function releaseView(snapshot, now) {
+	const view = viewOf(snapshot, now);
+	if (!isScaled(snapshot)) return view;
+	const { job } = view;
+	return {
+		...view,
+		groups: snapshot.job.TaskGroups.filter((group) => countOf(group) > 0),
+		own: [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.JobVersion >= job.Version)
+	};
+}
+function isScaled({ job, target, goneAt }) {
+	return job.CreateIndex === target.job.CreateIndex && job.Version > target.job.Version && !job.Stop && goneAt === void 0 && isSameRelease(target.job, job);
+}
+function interruption(view, { subject }) {
+	const { snapshot } = view;
+	const ending = deploymentFailure(view) ?? (isScaled(snapshot) ? void 0 : judgeSuccession(view));
+	if (ending?.status !== "successful") return ending;
+	return {
+		status: "superseded",
+		reason: `version ${snapshot.job.Version} replaced ${subject} during the bake`
+	};
+}
+function failure$1(view, bake) {
+	const occasion = `during the bake of ${bake.subject}`;
+	for (const alloc of view.own) {
+		const cause = failureAfter(alloc, cutoffFor(alloc, bake.baseline));
+		if (cause) return taskFailure(alloc, cause, occasion);
+	}
+	const unwell = view.own.find((alloc) => keepsFailing(alloc, view, bake));
+	return unwell && checkFailure(unwell, occasion);
+}
+function keepsFailing(alloc, { job }, { startedAt }) {
+	const { upSince, checks } = alloc;
+	const group = groupOf(alloc, job);
+	if (!group || !checks || upSince === void 0) return false;
+	const cycleMs = checkCycleMs(group);
+	return failingChecks(checks).some(({ failingSince = checks.at }) => {
+		const isStarting = upSince > startedAt && failingSince <= upSince + cycleMs + FAILING_MS;
+		const limitMs = Math.max(FAILING_MS, cycleMs, isStarting ? healthLimitsOf(group).deadlineMs : 0);
+		return checks.at - Math.max(failingSince, upSince) >= limitMs;
+	});
+}
+function progress(view, bake) {
+	const { startedAt, durationMs, subject } = bake;
+	const endsAt = startedAt + durationMs;
+	const sample = sampleOf(view, bake);
+	const doubt = doubtAbout(view, sample);
+	const lead = `baking ${subject} for ${formatDuration(durationMs)}`;
+	const waiting = {
+		status: "waiting",
+		reason: doubt ? `${lead}: ${doubt}` : lead,
+		on: ["allocations", "job"],
+		needsChecks: sample.map((alloc) => alloc.ID)
+	};
+	if (view.now < endsAt) return {
+		...waiting,
+		until: endsAt
+	};
+	if (doubt || !wasReadToTheEnd(sample, bake)) return waiting;
+	const unread = sample.find(({ checks }) => !checks?.results)?.checks;
+	const warnings = unread ? [`The checks were not verified during the bake: ${unread.obstacle}.`] : [];
+	return {
+		status: "successful",
+		reason: `stayed well for ${formatDuration(durationMs)}`,
+		warnings
+	};
+}
+function doubtAbout({ own, groups }, sample) {
+	const live = own.filter(isLive);
+	const idle = groups.find((group) => !live.some((alloc) => alloc.TaskGroup === group.Name));
+	if (idle) return `group "${idle.Name}" has no running allocation`;
+	const starting = live.find((alloc) => alloc.upSince === void 0);
+	if (starting) return `${nameOf$2(starting)} is starting`;
+	const doubtful = sample.find(isDoubtful);
+	return doubtful && `a check of ${nameOf$2(doubtful)} does not pass`;
+}
+function isDoubtful({ checks }) {
+	return checks?.results?.some(({ status }) => status !== "passing") ?? false;
+}
+function sampleOf({ own, job, now }, { startedAt, durationMs }) {
+	const withChecks = new Set(job.TaskGroups.filter(hasCountedChecks).map((group) => group.Name));
+	const up = own.filter((alloc) => alloc.upSince !== void 0 && isLive(alloc) && withChecks.has(alloc.TaskGroup));
+	const doubtful = up.filter(isDoubtful);
+	if (doubtful.length > 0) return doubtful.slice(0, SAMPLE.size);
+	if (up.length <= SAMPLE.size) return up;
+	const turn = Math.floor(Math.min(now - startedAt, durationMs - 1) / SAMPLE.turnMs);
+	const first = Math.max(0, turn) * SAMPLE.size % up.length;
+	const sorted = up.sort((a, b) => a.ID < b.ID ? -1 : 1);
+	return [...sorted.slice(first), ...sorted.slice(0, first)].slice(0, SAMPLE.size);
+}
+function wasReadToTheEnd(sample, { startedAt, durationMs }) {
+	const readAt = (alloc) => alloc.checks?.at ?? 0;
+	return sample.every((alloc) => readAt(alloc) >= Math.max(startedAt, alloc.upSince ?? 0)) && (sample.length === 0 || sample.some((alloc) => readAt(alloc) >= startedAt + durationMs));
+}
+function describeOutlook(view, troubles, { now, failFast }) {
+	const unwell = troubles.find((trouble) => trouble.type === "allocation");
+	if (troubles.length === 0 || unwell?.alloc.DeploymentStatus?.Healthy === true) return void 0;
+	return [unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now), failFast ? void 0 : failFastHint(view, troubles)].filter(Boolean).join(" ");
+}
+function allocationOutlook(view, { alloc }, now) {
+	const group = groupOf(alloc, view.job);
+	if (!group || isBatchWork(view.job)) return "Nomad has no deadline for this work, and tries again as often as its `restart` and `reschedule` blocks allow.";
+	const limit = `${formatDuration(healthLimitsOf(group).deadlineMs)} to become healthy (\`healthy_deadline\`)`;
+	if (!isDeploying(view, group.Name)) return `Nomad has no deployment to fail here, so the step gives each allocation ${limit}.`;
+	return `Nomad gives each allocation ${limit}, and fails the deployment ${progressDeadline(view, now) ?? "at the first one that does not"}.`;
+}
+function placementOutlook(view, now) {
+	const giveUp = progressDeadline(view, now);
+	return giveUp ? `Nomad waits for a node that fits, and fails the deployment ${giveUp}.` : "Nomad waits for a node that fits without any deadline, so the step waits until its `timeout`.";
+}
+function isDeploying({ deployment }, group) {
+	return deployment !== void 0 && !hasFinished(deployment) && groupsIn(deployment).has(group);
+}
+function progressDeadline({ deployment }, now) {
+	if (!deployment || hasFinished(deployment)) return void 0;
+	const ends = [...groupsIn(deployment).values()].filter((group) => group.ProgressDeadline && group.HealthyAllocs < group.DesiredTotal).map((group) => Date.parse(group.RequireProgressBy ?? "")).filter((end) => end > 0);
+	if (ends.length === 0) return void 0;
+	const leftMs = Math.max(1e3, Math.round((Math.min(...ends) - now) / 1e3) * 1e3);
+	return `in ${formatDuration(leftMs)} unless an allocation becomes healthy (\`progress_deadline\`)`;
+}
+function failFastHint(view, troubles) {
+	if (troubles.flatMap((trouble) => trouble.type === "allocation" && trouble.cause || []).some(isTaskFailure)) return "With `fail-fast`, the step would fail now.";
+}
+const CHECK_PATIENCE_MS = 1e4;
+function currentTroubles(view, startedAt) {
+	const findings = newestFirst(view.own).flatMap((alloc) => causesOf(alloc).filter((cause) => isCurrent(alloc, cause, view, startedAt)).map((cause) => [alloc, cause]));
+	return [...placementTroubles(view), ...sortIntoKinds(findings, view)];
+}
+function isCurrent(alloc, cause, view, startedAt) {
+	if (isTaskFailure(cause)) return alloc.CreateIndex >= view.since || (cause.at ?? 0) >= startedAt || isLive(alloc) && !cause.isOver;
+	if (!isLive(alloc)) return false;
+	if (cause.kind !== "check") return cause.kind === "blocked" || cause.kind === "unhealthy";
+	return (alloc.checks?.at ?? 0) - (cause.check?.failingSince ?? view.now) >= CHECK_PATIENCE_MS;
+}
+function finalTroubles(view, culprit) {
+	const unwell = newestFirst(view.own).filter((alloc) => isUnwell(alloc, view));
+	const explained = unwell.filter((alloc) => causesOf(alloc).length > 0);
+	const isAwaited = isBatchWork(view.job) || view.deployment !== void 0 && view.deployment.Status !== "successful";
+	const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === void 0);
+	const latest = culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : [];
+	const findings = [...new Set([...latest, ...explained.length > 0 ? explained : slow])].flatMap((alloc) => {
+		const causes = causesOf(alloc);
+		return (causes.length > 0 ? causes : [void 0]).map((cause) => [alloc, cause]);
+	});
+	return [...placementTroubles(view), ...sortIntoKinds(findings, view)];
+}
+function isUnwell(alloc, { job }) {
+	if (hasSucceeded(alloc, job) || alloc.DesiredStatus !== "run" && alloc.ClientStatus !== "failed") return false;
+	return !(alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== void 0) || causesOf(alloc).some(({ kind }) => kind === "check");
+}
+function placementTroubles({ obstacles }) {
+	const text = obstacles.join("\n");
+	return text ? [{
+		type: "placement",
+		key: withoutNumbers(text),
+		text
+	}] : [];
+}
+function sortIntoKinds(findings, view) {
+	const kinds = new Map();
+	for (const [alloc, cause] of findings) {
+		const key = JSON.stringify([alloc.TaskGroup, ...identityOf(cause)]);
+		const known = kinds.get(key);
+		if (known) known.alike++;
+		else kinds.set(key, {
+			type: "allocation",
+			key,
+			alloc,
+			cause,
+			tasks: tasksOf(alloc, cause, view),
+			alike: 1
+		});
+	}
+	return [...kinds.values()];
+}
+function identityOf(cause) {
+	if (cause?.check) return [
+		cause.check.service,
+		cause.check.name,
+		cause.check.statusCode
+	];
+	return cause ? [
+		cause.task,
+		cause.exitCode,
+		withoutNumbers(cause.text)
+	] : [];
+}
+function withoutNumbers(text) {
+	return text.replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8,}|\d+( nodes?)?/g, "#");
+}
+function tasksOf(alloc, cause, { job }) {
+	if (cause?.task) return [cause.task];
+	const declared = groupOf(alloc, job)?.Tasks ?? [];
+	return Object.keys(alloc.TaskStates ?? {}).filter((task) => !declared.find(({ Name }) => Name === task)?.Lifecycle);
+}
+function newestFirst(allocations) {
+	return allocations.toSorted((a, b) => b.CreateIndex - a.CreateIndex);
+}
+const TASK_LIMIT = 3;
+const CHECK_OUTPUT_LINES = 20;
+const BYTES_PER_LINE = 512;
+const TAIL_BYTES = {
+	least: 16384,
+	most: 1048576
+};
+function explain$1(trouble) {
+	if (trouble.type === "placement") return {
+		title: "Placement",
+		text: trouble.text
+	};
+	const { alloc, cause, alike, tasks } = trouble;
+	const others = alike > 1 ? `, and ${count(alike - 1, "other")} like it` : "";
+	const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$2(alloc)}${others})`;
+	const events = tasks.flatMap((task) => eventLines(alloc.TaskStates?.[task], tasks.length > 1 ? `${task}: ` : ""));
+	return {
+		title,
+		text: (cause?.check ? checkLines(cause.check) : events).join("\n")
+	};
+}
+function eventLines(state, prefix) {
+	return (state?.Events ?? []).map(({ Time, Type, DisplayMessage }) => {
+		return `${new Date(Time / 1e6 || 0).toISOString().slice(11, 19)}  ${prefix}${Type}${DisplayMessage ? `: ${DisplayMessage}` : ""}`;
+	});
+}
+function checkLines({ output }) {
+	const lines = output.trim().split("\n");
+	const more = lines.length > CHECK_OUTPUT_LINES ? [`(${count(lines.length - CHECK_OUTPUT_LINES, "more line")})`] : [];
+	return [...lines.slice(0, CHECK_OUTPUT_LINES), ...more];
+}
+function tasksWithLogs({ alloc, tasks }) {
+	return tasks.filter((task) => hasStarted(alloc.TaskStates?.[task])).slice(0, TASK_LIMIT);
+}
+function hasStarted(state) {
+	return state?.State === "running" || (state?.Events ?? []).some(({ Type }) => ["Started", "Terminated"].includes(Type));
+}
+async function readLogs(api, alloc, task, lines) {
+	const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE));
+	const name = `task "${task}" in allocation ${shortId(alloc.ID)}`;
+	try {
+		const types = ["stderr", "stdout"];
+		const texts = await api.briefly((brief) => Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))));
+		return {
+			sections: texts.flatMap((text, at) => text?.trim() ? [{
+				title: `${types[at]} of ${name}`,
+				text: lastLines(text, lines, bytes)
+			}] : []),
+			warnings: texts.every((text) => text === null) ? [`Nomad no longer has the logs of ${name}.`] : []
+		};
+	} catch (error) {
+		return {
+			sections: [],
+			warnings: [`Cannot show the logs of ${name}: ${messageOf(error)}`]
+		};
+	}
+}
+function lastLines(text, lines, bytes) {
+	const isCut = Buffer.byteLength(text) >= bytes;
+	const all = text.trimEnd().split("\n");
+	return (!isCut ? all : all.length > 1 ? all.slice(1) : [`…${all[0]?.slice(TAIL_BYTES.least / 4)}`]).slice(-lines).join("\n");
+}
+const KIND_LIMIT = 6;
+const SETTLE_MS = 250;
+var Troubles = class {
+	options;
+	startedAt = Date.now();
+	explained = new Set();
+	logged = new Set();
+	waiting;
+	latest;
+	isReporting = false;
+	hasToldOutlook = false;
+	constructor(options) {
+		this.options = options;
+		this.waiting = linked(options.api.signal);
+	}
+	notice(view) {
+		this.latest = view;
+		if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return;
+		this.isReporting = true;
+		this.report(this.options.api.until(this.waiting.signal)).catch(() => {});
+	}
+	async finish(api, failure) {
+		this.waiting.abort(DONE);
+		if (!failure) return;
+		const troubles = finalTroubles(failure.view, failure.culprit).slice(0, KIND_LIMIT);
+		const logs = await Promise.all(this.startReading(api, troubles, failure.withLogs));
+		for (const [index, trouble] of troubles.entries()) {
+			this.showExplanation(trouble);
+			this.showLogs(trouble, logs[index] ?? []);
+		}
+	}
+	news() {
+		const room = KIND_LIMIT - this.explained.size;
+		if (!this.latest || room <= 0) return [];
+		return currentTroubles(this.latest, this.startedAt + this.options.api.client.clockOffsetMs).filter(({ key }) => !this.explained.has(key)).slice(0, room);
+	}
+	async report(api) {
+		do {
+			await sleep(SETTLE_MS, api.signal);
+			const troubles = this.news();
+			const reads = this.startReading(api, troubles, !this.options.followsLogs);
+			for (const [index, trouble] of troubles.entries()) {
+				this.showExplanation(trouble);
+				const logs = await reads[index];
+				api.signal.throwIfAborted();
+				if (!this.options.followsLogs) this.showLogs(trouble, logs ?? []);
+			}
+			this.tellOutlook(troubles);
+		} while (this.news().length > 0);
+		this.isReporting = false;
+	}
+	startReading(api, troubles, withLogs) {
+		const { logLines } = this.options;
+		const taken = new Set();
+		const isFirst = (log) => !taken.has(log) && Boolean(taken.add(log));
+		return troubles.map(async (trouble) => {
+			if (trouble.type === "placement" || !withLogs || logLines === 0) return [];
+			const { alloc, key } = trouble;
+			const tasks = tasksWithLogs(trouble).filter((task) => isFirst(`${alloc.ID} ${task}`));
+			return this.logged.has(key) ? [] : Promise.all(tasks.map((task) => readLogs(api, alloc, task, logLines)));
+		});
+	}
+	showExplanation(trouble) {
+		if (this.explained.has(trouble.key)) return;
+		this.explained.add(trouble.key);
+		const { title, text } = explain$1(trouble);
+		this.options.reporter.diagnosis(title, text);
+	}
+	showLogs({ key }, logs) {
+		const { reporter } = this.options;
+		this.logged.add(key);
+		for (const { sections, warnings } of logs) {
+			for (const { title, text } of sections) reporter.diagnosis(title, text);
+			for (const warning of warnings) reporter.warning(warning);
+		}
+	}
+	tellOutlook(troubles) {
+		const { api, reporter, failFast } = this.options;
+		if (this.hasToldOutlook || !this.latest) return;
+		const outlook = describeOutlook(this.latest, troubles, {
+			now: Date.now() + api.client.clockOffsetMs,
+			failFast
+		});
+		if (!outlook) return;
+		this.hasToldOutlook = true;
+		reporter.info(outlook);
+	}
+};
 async function promoteDeployment(api, jobId, { ID }) {
 	const isNeedless = async () => {
-		const deployment = (await api.deployments(jobId)).value.find((each) => each.ID === ID);
-		return !deployment || hasFinished(deployment) || ![...groupsIn(deployment).values()].some(awaitsPromotion) || void 0;
+		return ![...groupsIn(await readActive(api, jobId, ID)).values()].some(awaitsPromotion) || void 0;
 	};
 	await writeOnce(api, () => api.promote(ID), isNeedless).catch(async (error) => {
 		if (!isNomadError(error, /healthy allocations/) && !await isNeedless()) throw error;
 	});
 }
-const ADDRESS_MODES = [
-	"auto",
-	"allocation",
-	"public",
-	"consul"
-];
-function addressOptionsFor(jobId, options) {
-	const pick = (input) => input?.named.has(jobId) ? input.named.get(jobId) : input?.bare;
+async function failDeployment(api, jobId, { ID }) {
+	const isNeedless = async () => !await readActive(api, jobId, ID) || void 0;
+	await writeOnce(api, () => api.failDeployment(ID), isNeedless).catch(async (error) => {
+		if (!await isNeedless()) throw error;
+	});
+}
+async function readActive(api, jobId, id) {
+	const { value } = await api.deployments(jobId);
+	return value.find((each) => each.ID === id && !hasFinished(each));
+}
+const PASSING_FILTER = /^CSI (plugin .* (is unhealthy|has the maximum)|volume .* exhausted its available|volume lookup)/;
+const SHARED_FILTER = /^(distinct_hosts|distinct_property|missing compatible host volumes)/;
+function failingFast(rule, baseline) {
+	return (snapshot, now) => {
+		const current = rule(snapshot, now);
+		if (current.status !== "waiting" && !isGreen(current.status) || isParent(snapshot.target.job)) return current;
+		const view = viewOf(snapshot, now);
+		if (current.status !== "waiting") return failedTask(view, baseline) ?? current;
+		return failedTask(view, baseline) ?? unhealthyMark(view) ?? impossiblePlacement(view) ?? withAllocations(current);
+	};
+}
+function failedTask(view, baseline) {
+	for (const alloc of view.own) {
+		const cause = failureAfter(alloc, countsInFull(alloc, view) ? Number.NEGATIVE_INFINITY : cutoffFor(alloc, baseline));
+		if (cause) return taskFailure(alloc, cause);
+	}
+}
+function countsInFull(alloc, { snapshot, since, deployment }) {
+	if (alloc.CreateIndex < since) return false;
+	const isOurRollout = snapshot.target.evalId !== void 0 || snapshot.witnessed.has(deployment?.ID ?? "");
+	const isDown = isLive(alloc) ? alloc.upSince === void 0 : !alloc.NextAllocation;
+	return isOurRollout || isDown;
+}
+function unhealthyMark({ own, deployment, isHistory, since }) {
+	const covered = groupsIn(isHistory ? void 0 : deployment);
+	const marked = own.find((alloc) => covered.has(alloc.TaskGroup) && isLive(alloc) && alloc.DeploymentStatus?.Healthy === false && (alloc.DeploymentStatus.ModifyIndex ?? alloc.ModifyIndex) >= since);
+	return marked && earlyFailure(`${blame(marked)}, and Nomad has marked it unhealthy`, marked);
+}
+function impossiblePlacement(view) {
+	if (runsOnEveryNode(view.job) || view.isEvaluating || view.obstacles.length === 0) return void 0;
+	const [refusal] = view.evaluations.filter((each) => each.FailedTGAllocs && each.ModifyIndex >= view.since).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
+	if (!refusal) return void 0;
+	const isReleasing = view.earlier.some((alloc) => alloc.DesiredStatus !== "run" && (hasEnded(alloc) ? alloc.ModifyIndex > refusal.ModifyIndex : !alloc.isGone));
+	return Object.values(refusal.FailedTGAllocs ?? {}).some((metrics) => leavesNoNode(metrics, isReleasing)) ? earlyFailure(view.obstacles.join("; ")) : void 0;
+}
+function leavesNoNode(metrics, isReleasing) {
+	if (metrics.NodesExhausted || metrics.QuotaExhausted?.length) return false;
+	const mayPass = (filter) => PASSING_FILTER.test(filter) || isReleasing && SHARED_FILTER.test(filter);
+	return !Object.keys(metrics.ConstraintFiltered ?? {}).some(mayPass);
+}
+const GRACE_MS = {
+	seen: 2e3,
+	unseen: 1e4
+};
+const EVALUATING = {
+	status: "waiting",
+	reason: "waiting for the scheduler"
+};
+function failure(culprit, remark) {
 	return {
-		...options,
-		advertise: pick(options.advertise),
-		probe: pick(options.probe)
+		status: "failed",
+		reason: [blame(culprit), remark].filter(Boolean).join(", "),
+		culprit
+	};
+}
+function crashesIn(slot, { since }) {
+	return slot.filter((each) => each.ClientStatus === "failed" && each.CreateIndex >= since).length;
+}
+function awaitPlacement(view, down, final) {
+	if (view.obstacles.length > 0) return {
+		status: "waiting",
+		reason: view.obstacles.join("; ")
+	};
+	const reason = down ? `waiting for a replacement: ${blame(down)}` : "waiting for the allocations to appear";
+	if (!view.isQuiet) return down || !view.isEvaluating ? {
+		status: "waiting",
+		reason
+	} : EVALUATING;
+	if (hasUnlistedAllocations(view)) return {
+		status: "waiting",
+		reason,
+		isDoubtful: true
+	};
+	const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
+	return view.now < until ? {
+		status: "waiting",
+		reason,
+		until,
+		isDoubtful: true
+	} : final;
+}
+function worstOf(verdicts) {
+	const final = verdicts.find((each) => each && each.status !== "waiting");
+	const waits = verdicts.filter((each) => each?.status === "waiting");
+	if (final || waits.length === 0) return final;
+	let until = Number.POSITIVE_INFINITY;
+	for (const wait of waits) until = Math.min(until, wait.until ?? until);
+	const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join("; ");
+	const needsChecks = waits.flatMap((each) => each.needsChecks ?? []);
+	return {
+		status: "waiting",
+		reason,
+		until,
+		isDoubtful: waits.some((each) => each.isDoubtful),
+		needsChecks
+	};
+}
+function judgeBatch(view) {
+	const { job, groups, own } = view;
+	const isDone = (slot) => slot.some((each) => hasSucceeded(each, job));
+	const slots = groups.map((group) => ({
+		wanted: countOf(group),
+		all: [...byAllocationIndex(own, group, job).values()]
+	}));
+	const wanted = sum(slots.map((each) => each.wanted));
+	const done = sum(slots.map((each) => Math.min(each.wanted, each.all.filter(isDone).length)));
+	const isEarlierResult = ranBefore(own, view);
+	if (wanted === 0 && view.isEvaluating) return EVALUATING;
+	if (done === wanted) return {
+		status: "successful",
+		reason: wanted === 0 ? `version ${job.Version} has a count of 0, and nothing runs` : `${done} of ${count(wanted, "allocation")} exited 0`,
+		isEarlierResult
+	};
+	const open = slots.flatMap((each) => each.all).filter((slot) => !isDone(slot)).flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
+	const spent = open.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, job));
+	const live = open.filter(isLive);
+	if (spent) return {
+		...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : void 0),
+		isEarlierResult
+	};
+	const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === "running").length} running`;
+	if (done + live.length >= wanted) {
+		const slow = live.find(causeOf);
+		return {
+			status: "waiting",
+			reason: slow ? `${tally}; ${blame(slow)}` : tally
+		};
+	}
+	const down = newest(open.filter((each) => !isLive(each)));
+	if (!down || down.isGone && down.ClientStatus !== "failed") {
+		const reason = `${wanted - done - live.length} of ${count(wanted, "allocation")} left no trace of an outcome`;
+		const refused = newest(view.evaluations);
+		return awaitPlacement(view, void 0, refused?.Status === "failed" ? {
+			status: "failed",
+			reason: `the scheduler gave up: ${refused.StatusDescription}`
+		} : {
+			status: "unknown",
+			reason
+		});
+	}
+	if (down.isGone) return {
+		status: "waiting",
+		reason: `waiting for a replacement: ${blame(down)}`,
+		isDoubtful: true
+	};
+	return awaitPlacement(view, down, {
+		...failure(down, "and no replacement is coming"),
+		isEarlierResult
+	});
+}
+function ranBefore(allocations, { since }) {
+	return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
+}
+const DEFAULTS = {
+	MinHealthyTime: 1e4 * NANOS_PER_MS,
+	HealthyDeadline: 3e5 * NANOS_PER_MS
+};
+function hasHealthyMark(alloc, { deployment }) {
+	const isAsFound = restartsOf(alloc) === 0 || deployment?.Status === "successful" && alloc.ModifyIndex <= deployment.ModifyIndex;
+	return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== void 0 && isAsFound;
+}
+function judgeHealth(alloc, group, view) {
+	if (hasHealthyMark(alloc, view)) return void 0;
+	const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS;
+	const mark = alloc.DeploymentStatus?.Healthy;
+	const hasRolledOut = view.deployment?.Status === "successful" || view.job.Stable && !view.snapshot.target.evalId;
+	const needsMark = view.isNew && view.job.Type === "service" && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
+	if (mark === false && (needsMark || alloc.upSince === void 0 || needsMoreThanRunning(group))) return failure(alloc, "and Nomad has marked it unhealthy");
+	if (needsMark && mark !== true) return {
+		status: "waiting",
+		reason: "waiting for the deployment"
+	};
+	const windowMs = MinHealthyTime / NANOS_PER_MS;
+	if (alloc.upSince !== void 0) {
+		const until = alloc.upSince + windowMs;
+		const reason = `watching that group "${group.Name}" stays up for ${formatDuration(windowMs)}`;
+		return view.now < until ? {
+			status: "waiting",
+			reason,
+			until
+		} : void 0;
+	}
+	const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS;
+	const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : void 0;
+	if (until !== void 0 && view.now >= until) return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`);
+	return {
+		status: "waiting",
+		reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`,
+		until
+	};
+}
+function needsMoreThanRunning(group) {
+	const kind = group.Update?.HealthCheck ?? "checks";
+	const services = [group, ...group.Tasks ?? []].flatMap((each) => each.Services ?? []);
+	return kind === "manual" || kind === "checks" && services.some((service) => service.Checks?.length);
+}
+function judgeService(view) {
+	const { deployment, groups, job } = view;
+	const active = judgeActiveDeployment(view);
+	if (active) {
+		const covered = groupsIn(deployment);
+		const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)));
+		if (others?.status !== "waiting") return others ?? active;
+		return active.status === "waiting" ? {
+			...worstOf([active, others]),
+			reason: active.reason
+		} : others;
+	}
+	const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)]);
+	const hasRolledOut = deployment?.Status === "successful";
+	const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
+	if (pending?.status === "waiting" && isAhead) return {
+		...pending,
+		on: ["allocations"]
+	};
+	if (pending) return pending;
+	const live = view.own.filter(isLive);
+	const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => hasHealthyMark(each, view));
+	if (view.isEvaluating && !isProven) return EVALUATING;
+	const wanted = sum(groups.map(countOf));
+	const state = wanted === 0 ? "has a count of 0, and nothing runs" : `is healthy: ${wanted} of ${count(wanted, "allocation")} running`;
+	return {
+		status: "successful",
+		reason: `version ${job.Version} ${state}`,
+		isProven
+	};
+}
+function judgeGroup(group, view) {
+	const slots = [...byAllocationIndex(view.own, group, view.job).values()];
+	const live = slots.flat().filter(isLive);
+	const health = live.map((alloc) => judgeHealth(alloc, group, view));
+	if (live.length >= countOf(group)) return worstOf(health);
+	const vacant = slots.filter((slot) => !slot.some(isLive));
+	const down = vacant.flatMap((slot) => newest(slot) ?? []);
+	const culprit = newest(down.filter((each) => each.ClientStatus === "failed")) ?? newest(down);
+	const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), "allocation")}`;
+	const giveUp = (why) => culprit ? failure(culprit, `and ${why}`) : {
+		status: "failed",
+		reason: `${shortfall}, and ${why}`
+	};
+	if (!view.isEvaluating) {
+		if (isFrozen(view)) return giveUp(FROZEN);
+		const spent = down.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, view.job));
+		if (spent) return failure(spent, "and its reschedule policy allows no replacement");
+	}
+	if (vacant.some((slot) => crashesIn(slot, view) >= 3)) return giveUp(`it has crashed 3 times`);
+	return worstOf([awaitPlacement(view, culprit, giveUp("no replacement is coming")), ...health]);
+}
+function judgeLeftovers(view) {
+	const leftovers = view.earlier.filter(isLive).length;
+	if (leftovers === 0) return void 0;
+	const reason = `an older version still runs in ${count(leftovers, "allocation")}`;
+	if (view.isEvaluating) return EVALUATING;
+	return isFrozen(view) ? {
+		status: "failed",
+		reason: `${reason}, and ${FROZEN}`
+	} : {
+		status: "waiting",
+		reason
+	};
+}
+const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
+function isFrozen({ deployment }) {
+	return deployment?.Status === "failed" && !deployment.isGone;
+}
+function judgeStop({ snapshot, job, isEvaluating }) {
+	const current = snapshot.job;
+	if (!current.Stop && current.JobModifyIndex > job.JobModifyIndex) return {
+		status: "superseded",
+		reason: `someone registered version ${current.Version} before the job had stopped`
+	};
+	const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
+	if (left.length > 0) return {
+		status: "waiting",
+		reason: `waiting for ${count(left.length, "allocation")} to end: ${some(left.map(nameOf$2), 3, ", ")}`
+	};
+	return isEvaluating ? EVALUATING : {
+		status: "successful",
+		reason: "the job is stopped, and its allocations have ended"
 	};
 }
 var import_umd = __commonJSMin(((exports, module, this$1) => {
@@ -1326,6 +2459,559 @@ function matchesGlob(pattern, text) {
 	const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));
 	return new RegExp(`^${parts.join(".*")}$`).test(text);
 }
+var Snapshot = class {
+	target;
+	job;
+	goneAt;
+	wasStopped = false;
+	evaluations = new Map();
+	deployments = new Map();
+	witnessed = new Set();
+	allocations = new Map();
+	versions = [];
+	summary;
+	nodes;
+	stream = "none";
+	canReadConsul = false;
+	reevaluates = false;
+	knownFailures;
+	changedAt;
+	revision = 0;
+	allocationsIndex;
+	replacedAt = Number.POSITIVE_INFINITY;
+	constructor(target, now) {
+		this.target = target;
+		this.job = target.job;
+		this.changedAt = now;
+		if (target.evalId) this.expect(target.evalId, target.since, now);
+		this.knownFailures = target.failuresBefore;
+	}
+	expect(id, index, now) {
+		const JobID = this.target.job.ID;
+		this.evaluations.set(id, {
+			ID: id,
+			JobID,
+			Status: "pending",
+			TriggeredBy: "job-register",
+			CreateIndex: index,
+			ModifyIndex: index
+		});
+		this.touch(true, now);
+	}
+	takeJob(job, now) {
+		if (!job) {
+			const isNews = this.goneAt === void 0;
+			this.goneAt ??= now;
+			return this.touch(isNews, now);
+		}
+		const hasReturned = this.goneAt !== void 0;
+		this.goneAt = void 0;
+		return this.touch(this.noteJob(job) || hasReturned, now);
+	}
+	takeEvaluations(list, index, now) {
+		return this.touch(merge(this.evaluations, list, index, (each) => each), now);
+	}
+	takeDeployments(list, index, now) {
+		for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID);
+		return this.touch(merge(this.deployments, list, index, (each) => each), now);
+	}
+	takeAllocations(list, index, now, clockOffsetMs = 0) {
+		const { evalId, since } = this.target;
+		const changed = merge(this.allocations, list, index, (alloc, known) => {
+			const predatesUs = this.allocationsIndex === void 0 && (!evalId || alloc.CreateIndex < since);
+			return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
+		});
+		this.allocationsIndex = index;
+		return this.touch(changed, now);
+	}
+	takeChecks(id, reading) {
+		const alloc = this.allocations.get(id);
+		if (!alloc || reading.at < (alloc.checks?.at ?? 0)) return;
+		const group = groupOf(alloc, this.target.job);
+		const firstRunAt = group && alloc.upSince !== void 0 && alloc.DeploymentStatus?.Healthy !== true ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group))) : reading.at;
+		const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at));
+		this.allocations.set(id, {
+			...alloc,
+			checks
+		});
+		this.revision++;
+	}
+	takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
+		if (job) this.touch(this.noteJob(job), now);
+		if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now);
+		if (evaluation && isNewer(evaluation, this.evaluations)) {
+			this.evaluations.set(evaluation.ID, evaluation);
+			this.touch(true, now);
+		}
+		if (allocation && isNewer(allocation, this.allocations)) {
+			const known = this.allocations.get(allocation.ID);
+			this.allocations.set(allocation.ID, this.see({
+				...allocation,
+				JobVersion: this.versionOf(allocation, known)
+			}, known, now, now));
+			this.touch(true, now);
+		}
+	}
+	noteJob(job) {
+		if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
+		if (job.ModifyIndex <= this.job.ModifyIndex) return false;
+		this.job = job;
+		return true;
+	}
+	versionOf(alloc, known) {
+		const { job, evalId } = this.target;
+		if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt) return job.Version;
+		if (known) return known.JobVersion;
+		return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
+	}
+	see(alloc, known, now, startGuess) {
+		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= this.target.since;
+		if (alloc.ClientStatus === "failed" && wasWell && this.knownFailures !== void 0) this.knownFailures++;
+		const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
+		const isOutdated = alloc.DeploymentStatus?.Healthy === true && known?.markSeenAt === void 0 || known?.JobVersion !== alloc.JobVersion;
+		const upSince = Math.min(isSameRun && known.upSince || now, startGuess || now);
+		return {
+			...alloc,
+			firstSeenAt: known?.firstSeenAt ?? now,
+			upSince: isUp(alloc, this.target.job) ? upSince : void 0,
+			markSeenAt: alloc.DeploymentStatus?.Healthy ? known?.markSeenAt ?? now : void 0,
+			versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
+			checks: isOutdated ? void 0 : known?.checks
+		};
+	}
+	touch(changed, now) {
+		if (changed) {
+			this.changedAt = now;
+			this.revision++;
+			this.summary = void 0;
+		}
+		return changed;
+	}
+};
+function failuresIn(summary) {
+	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
+}
+function startedAt(alloc) {
+	const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === "running");
+	return running.length === 0 ? NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? "")));
+}
+function isNewer(item, known) {
+	return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
+}
+function merge(known, list, index, see) {
+	let changed = false;
+	const listed = new Set();
+	for (const item of list) {
+		listed.add(item.ID);
+		const old = known.get(item.ID);
+		if (old && old.ModifyIndex > item.ModifyIndex) continue;
+		changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
+		known.set(item.ID, see(item, old));
+	}
+	for (const [id, old] of known) {
+		if (listed.has(id) || old.isGone || index > 1 && old.ModifyIndex > index) continue;
+		known.set(id, {
+			...old,
+			isGone: true
+		});
+		changed = true;
+	}
+	return changed;
+}
+function survey(view) {
+	const { snapshot, evaluations, since } = view;
+	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
+	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
+	const index = newest(finished)?.CreateIndex ?? 0;
+	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
+	const refusals = describePlacement(last?.FailedTGAllocs);
+	const queuedOf = ({ Name }) => Math.max(0, (last && last.ModifyIndex >= index ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
+	const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]));
+	return {
+		placements: view.groups.flatMap((group) => {
+			const own = byAllocationIndex(view.own, group, view.job);
+			const earlier = byAllocationIndex(view.earlier, group, view.job);
+			const ruling = {
+				index,
+				queued: queuedOf(group),
+				refusals,
+				hasUnseenFailure
+			};
+			const inherits = view.job.Type === "sysbatch" && own.size === 0 && index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
+			return [...new Set([
+				...nodes.keys(),
+				...own.keys(),
+				...earlier.keys()
+			])].map((nodeId) => {
+				const older = earlier.get(nodeId) ?? [];
+				const history = inherits ? older.filter((each) => each === newest(older) && hasEnded(each)) : own.get(nodeId) ?? [];
+				const node = nodes.get(nodeId);
+				return {
+					group,
+					nodeId,
+					node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
+					history,
+					...stateOf(view, group, node, history, older, ruling)
+				};
+			});
+		}),
+		queued: sum(view.groups.map(queuedOf)),
+		refusals,
+		hasUnseenFailure
+	};
+}
+function stateOf({ job, snapshot }, group, node, history, older, ruling) {
+	const last = newest(history);
+	const live = node?.Status === "down" ? void 0 : history.find(isLive);
+	const outdated = older.find(isLive);
+	const cause = last && causeOf(last)?.text;
+	const hasCrashed = last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run";
+	const crashed = {
+		state: "crashed",
+		alloc: last,
+		why: `its allocation failed: ${cause}`
+	};
+	if (job.Type === "sysbatch") {
+		const done = history.find((each) => hasSucceeded(each, job));
+		if (done) return {
+			state: "done",
+			alloc: done,
+			why: "its work is done"
+		};
+		if (hasCrashed) return crashed;
+	}
+	if (live) return {
+		state: "live",
+		alloc: live,
+		why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}`
+	};
+	const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && "it has left the cluster";
+	if (outdated && !unavailable) return {
+		state: "outdated",
+		alloc: outdated,
+		why: `it still runs version ${outdated.JobVersion}`
+	};
+	const excuse = unavailable ?? (node && whyFiltered(node, job, group));
+	if (job.Type === "sysbatch" && last) return {
+		state: "missing",
+		alloc: last,
+		why: `its work did not finish: ${excuse ?? cause}`
+	};
+	if (excuse) return {
+		state: "excluded",
+		why: excuse
+	};
+	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > ruling.index)) return {
+		state: "missing",
+		why: "the allocation of an older version has ended, and nothing replaced it"
+	};
+	const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
+	if (hasCrashed && (node || !isPassedOver)) return crashed;
+	const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === "run";
+	if (!node && !hasCrashed && !hasVanished) return {
+		state: "excluded",
+		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
+	};
+	if (isPassedOver) return {
+		state: "excluded",
+		why: "the scheduler filters it out",
+		isPresumed: true
+	};
+	return {
+		state: "missing",
+		alloc: last,
+		why: ruling.queued > 0 && ruling.refusals[0] || "it has no allocation"
+	};
+}
+function coverageOf(view, { placements, queued }) {
+	const isWell = ({ state, alloc }) => view.job.Type === "sysbatch" ? state === "done" : state === "live" && alloc !== void 0 && isUp(alloc, view.job);
+	const nodes = [...groupBy(placements, (placement) => placement.nodeId).values()].map((here) => {
+		const due = here.filter((placement) => placement.state !== "excluded");
+		const flaw = due.length > 0 ? due.find((placement) => !isWell(placement)) : here[0];
+		return {
+			node: here[0]?.node ?? "",
+			eligible: due.length > 0,
+			reason: flaw?.why
+		};
+	});
+	const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
+	return {
+		running: nodes.filter(({ reason }) => reason === void 0).length,
+		eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
+		nodes: nodes.flatMap(({ reason, ...node }) => reason === void 0 ? [] : [{
+			...node,
+			reason
+		}]).sort((a, b) => a.node < b.node ? -1 : 1)
+	};
+}
+function judgeSystem(view) {
+	const found = survey(view);
+	const where = (state) => found.placements.filter((placement) => placement.state === state);
+	const { running, eligible } = coverageOf(view, found);
+	const tally = `running on ${running} of ${count(eligible, "eligible node")}`;
+	const active = judgeActiveDeployment(view);
+	if (active && active.status !== "waiting" && found.queued === 0) return active;
+	for (const { alloc, history } of where("crashed")) {
+		if (!alloc) continue;
+		if (crashesIn(history, view) >= 3) return failure(alloc, `and it has crashed 3 times there; ${tally}`);
+		if (!view.snapshot.reevaluates && !view.isEvaluating && !active) return failure(alloc, `and nothing replaces it; ${tally}`);
+	}
+	const health = active ? void 0 : worstOf(where("live").map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)));
+	if (health && health.status !== "waiting") return health;
+	const outdated = where("outdated").length;
+	const lacks = lacking(view, found);
+	const stall = !active && !health && view.isQuiet ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
+	const reasons = [...lacks, ...outdated > 0 ? [`an older version still runs on ${count(outdated, "node")}${stall}`] : []];
+	const waiting = {
+		status: "waiting",
+		reason: [
+			tally,
+			some(reasons),
+			active?.reason ?? health?.reason
+		].filter(Boolean).join("; "),
+		until: (active?.status === "waiting" ? active : health)?.until,
+		needsChecks: (active?.status === "waiting" ? active : health)?.needsChecks,
+		isDoubtful: reasons.length > 0,
+		needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating
+	};
+	if (view.isEvaluating) {
+		const reason = where("crashed").length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
+		return eligible === 0 ? EVALUATING : {
+			...waiting,
+			reason,
+			isDoubtful: false
+		};
+	}
+	if (active || health || reasons.length > 0) return waiting;
+	return withoutTargets(view, found) ?? {
+		status: "successful",
+		reason: `version ${view.job.Version} is healthy: ${tally}`
+	};
+}
+function judgeSysbatch(view) {
+	const { snapshot } = view;
+	const found = survey(view);
+	const due = found.placements.filter((placement) => placement.state !== "excluded");
+	const isEarlierResult = ranBefore(due.flatMap((placement) => placement.alloc ?? []), view);
+	const crashed = due.find((placement) => placement.state === "crashed")?.alloc;
+	if (crashed) return {
+		...failure(crashed),
+		isEarlierResult
+	};
+	if (view.isEvaluating) return EVALUATING;
+	const { running, eligible } = coverageOf(view, found);
+	const tally = `done on ${running} of ${count(eligible, "eligible node")}`;
+	const lacks = lacking(view, found);
+	const reason = [tally, some(lacks)].filter(Boolean).join("; ");
+	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) return {
+		status: "waiting",
+		reason,
+		isDoubtful: true
+	};
+	if (found.hasUnseenFailure) return {
+		status: "failed",
+		reason: `${tally}; an allocation failed, and Nomad has collected it`
+	};
+	if (lacks.length > 0) {
+		const down = due.find((placement) => placement.state === "missing")?.alloc;
+		return awaitPlacement(view, down, {
+			status: down && !down.isGone ? "failed" : "unknown",
+			reason,
+			culprit: down
+		});
+	}
+	const isComplete = snapshot.stream === "whole" || snapshot.nodes && !found.placements.some((placement) => placement.isPresumed);
+	if (snapshot.goneAt !== void 0 && (!isComplete || due.length === 0)) return {
+		status: "waiting",
+		reason
+	};
+	return withoutTargets(view, found) ?? {
+		status: "successful",
+		reason: `the work exited 0: ${tally}`,
+		isEarlierResult
+	};
+}
+function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
+	const last = newest(view.evaluations);
+	return [
+		...queued > 0 ? refusals.length > 0 ? refusals : [`${count(queued, "placement")} waiting for capacity`] : [],
+		...placements.flatMap(({ state, alloc, node, why }) => {
+			if (state === "crashed" && alloc) return [blame(alloc)];
+			return state === "missing" && queued === 0 ? [`${node}: ${why}`] : [];
+		}),
+		...hasUnseenFailure && !view.snapshot.nodes ? ["an allocation failed, and Nomad has collected it"] : [],
+		...last?.Status === "failed" ? [`the scheduler gave up: ${last.StatusDescription}`] : []
+	];
+}
+function withoutTargets(view, { placements, refusals }) {
+	if (placements.some((placement) => placement.state !== "excluded")) return void 0;
+	if (view.groups.length === 0) return {
+		status: "successful",
+		reason: `version ${view.job.Version} has a count of 0, and nothing runs`
+	};
+	const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`);
+	const final = {
+		status: "failed",
+		reason: ["the job has no eligible node", some(excuses)].filter(Boolean).join(": ")
+	};
+	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
+}
+const BY_TYPE$1 = {
+	service: judgeService,
+	system: judgeSystem,
+	batch: judgeBatch,
+	sysbatch: judgeSysbatch
+};
+function verdict(snapshot, now) {
+	const view = viewOf(snapshot, now);
+	const { job } = view;
+	if (snapshot.target.goal === "stop") return judgeStop(view);
+	if (isParent(job)) {
+		const reason = `version ${job.Version} is registered, and runs ${job.ParameterizedJob ? "when it is dispatched" : "on its schedule"}`;
+		return judgeSuccession(view) ?? {
+			status: "scheduled",
+			reason,
+			isProven: true
+		};
+	}
+	const judge = BY_TYPE$1[job.Type];
+	if (!judge) return {
+		status: "unknown",
+		reason: `there is no rule for jobs of type "${job.Type}"`
+	};
+	if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view);
+	const outcome = judge(view);
+	return outcome.status === "successful" || outcome.status === "failed" && outcome.culprit?.ClientStatus === "failed" ? outcome : judgeSuccession(view) ?? outcome;
+}
+const DEFAULT_WAIT_MS = 5e3;
+const DEFAULT_SPLAY_MS = 5e3;
+const VARIABLE_CALL = /\bnomadVar(\w*)(?:\s+(?:"([^"\\]*)"|`([^`]*)`))?/g;
+function reactionTimeMs(task, variablePath) {
+	const times = (task.Templates ?? []).filter((template) => template.ChangeMode !== "noop" && !template.Once && mayRead(template, variablePath)).map(({ Wait, Splay }) => inMs(Wait?.Min, DEFAULT_WAIT_MS) + inMs(Splay, DEFAULT_SPLAY_MS));
+	return times.length > 0 ? Math.max(...times) : void 0;
+}
+function mayRead({ EmbeddedTmpl, SourcePath }, variablePath) {
+	if (!EmbeddedTmpl) return Boolean(SourcePath);
+	return [...EmbeddedTmpl.matchAll(VARIABLE_CALL)].some(([, suffix, quoted, raw]) => {
+		const path = (quoted ?? raw)?.replace(/@.*/, "").replace(/^\/+|\/+$/g, "");
+		if (path === void 0) return true;
+		return suffix?.startsWith("List") ? variablePath.startsWith(path) : variablePath === path;
+	});
+}
+function inMs(nanos, defaultMs) {
+	return typeof nanos === "number" ? nanos / NANOS_PER_MS : defaultMs;
+}
+const REPORTING_MS = 3e3;
+const OFFSET_ERROR_MS = 1e3;
+function awaitingRestarts(rule, change) {
+	return (snapshot, now) => {
+		const current = rule(snapshot, now);
+		const { job } = snapshot.target;
+		if (current.status !== "waiting" && !isGreen(current.status) || isParent(job) || isBatchWork(job) || snapshot.job.Version !== job.Version) return current;
+		const view = viewOf(snapshot, now);
+		const readers = readersAmong(current.status === "awaiting-promotion" && !change.willPromote ? [...view.own, ...view.earlier] : view.own, job, change);
+		if (readers.length === 0) return current;
+		const crash = crashAmong(readers, change);
+		if (crash) return crash;
+		if (current.status === "waiting") return withAllocations(current);
+		return worstOf(readers.filter(({ alloc }) => isLive(alloc)).map((reader) => judgeReaction(reader, view, change))) ?? judgeChecks(readers, view, change) ?? {
+			...current,
+			isProven: false
+		};
+	};
+}
+function readersAmong(allocations, job, change) {
+	const { path, index, writtenAt, clockOffsetMs, baseline } = change;
+	const times = new Map(job.TaskGroups.flatMap((group) => group.Tasks ?? []).map((task) => [task, reactionTimeMs(task, path)]));
+	return allocations.flatMap((alloc) => {
+		const group = groupOf(alloc, job);
+		if (!group || alloc.CreateIndex > index) return [];
+		const tasks = (group.Tasks ?? []).flatMap((task) => {
+			const [state, timeMs] = [alloc.TaskStates?.[task.Name], times.get(task)];
+			const endsByItself = task.Lifecycle && !task.Lifecycle.Sidecar;
+			return state && timeMs !== void 0 && !endsByItself ? {
+				state,
+				dueAt: writtenAt + timeMs + REPORTING_MS
+			} : [];
+		});
+		const writeTime = alloc.firstSeenAt > writtenAt + OFFSET_ERROR_MS ? writtenAt + clockOffsetMs + OFFSET_ERROR_MS : Number.POSITIVE_INFINITY;
+		return tasks.length > 0 ? {
+			alloc,
+			group,
+			tasks,
+			cutoff: Math.min(cutoffFor(alloc, baseline), writeTime)
+		} : [];
+	});
+}
+function crashAmong(readers, change) {
+	for (const { alloc, cutoff } of readers) {
+		const cause = failureAfter(alloc, cutoff);
+		if (cause) return taskFailure(alloc, cause, occasionOf(change));
+	}
+}
+function judgeReaction(reader, { now }, { path, baseline }) {
+	const { alloc, group, tasks } = reader;
+	const awaited = tasks.filter(({ state, dueAt }) => now < dueAt && !reactionAfter(state, cutoffFor(alloc, baseline)));
+	if (awaited.length > 0) {
+		const until = Math.max(...awaited.map(({ dueAt }) => dueAt));
+		return {
+			status: "waiting",
+			reason: `waiting for the tasks that read variable ${path} to restart`,
+			until
+		};
+	}
+	if (!hasReacted(reader)) return void 0;
+	if (alloc.upSince === void 0 || tasks.some(({ state }) => isRestarting(state))) return {
+		status: "waiting",
+		reason: `group "${group.Name}" is restarting with the changed variable ${path}`
+	};
+	const until = settledAt(reader);
+	const reason = `watching that group "${group.Name}" stays up with the changed variable ${path}`;
+	return now < until ? {
+		status: "waiting",
+		reason,
+		until
+	} : void 0;
+}
+function judgeChecks(readers, { now }, change) {
+	return worstOf(readers.filter((reader) => isLive(reader.alloc) && hasReacted(reader) && hasCountedChecks(reader.group)).slice(0, 10).map((reader) => {
+		const { ID, checks } = reader.alloc;
+		const isFresh = checks !== void 0 && checks.at >= settledAt(reader);
+		if (isFresh && (!checks.results || allPass(checks))) return void 0;
+		const { deadlineMs } = healthLimitsOf(reader.group);
+		const until = reactedAt(reader) + deadlineMs;
+		if (isFresh && now >= until) return checkFailure(reader.alloc, `${formatDuration(deadlineMs)} ${occasionOf(change)}`);
+		return {
+			status: "waiting",
+			reason: `waiting for the checks of ${nameOf$2(reader.alloc)} to pass ${occasionOf(change)}`,
+			until: now < until ? until : void 0,
+			needsChecks: [ID]
+		};
+	}));
+}
+function occasionOf({ path }) {
+	return `after variable ${path} changed`;
+}
+function hasReacted({ tasks, cutoff }) {
+	return tasks.some(({ state }) => reactionAfter(state, cutoff));
+}
+function reactedAt({ alloc, tasks, cutoff }) {
+	const signalled = tasks.filter(({ state }) => {
+		const reaction = reactionAfter(state, cutoff);
+		return reaction && reaction.Type !== "Restart Signaled";
+	});
+	return Math.max(alloc.upSince ?? 0, ...signalled.map(({ dueAt }) => dueAt));
+}
+function settledAt(reader) {
+	return reactedAt(reader) + Math.max(healthLimitsOf(reader.group).minHealthyMs, checkCycleMs(reader.group));
+}
+function reactionAfter({ Events }, cutoff) {
+	return Events?.findLast(({ Type, Time, DisplayMessage }) => Time / 1e6 > cutoff && /^(Restart Signaled|Signaling|Task hook)/.test(Type) && DisplayMessage?.startsWith("Template"));
+}
+function isRestarting({ Events }) {
+	return Events?.findLast(({ Type }) => Type === "Restart Signaled" || Type === "Started")?.Type === "Restart Signaled";
+}
+var import_undici = require_undici();
 function proxyFor(url, env) {
 	const read = (name) => (env[name] || env[name.toUpperCase()] || "").trim();
 	const name = url.protocol === "https:" ? "https_proxy" : "http_proxy";
@@ -1359,6 +3045,948 @@ function isWithin(address, network, bits) {
 	const range = new BlockList();
 	range.addSubnet(network, bits, type);
 	return range.check(address, type);
+}
+function addressOf({ origin, prefix, socketPath }) {
+	return socketPath ? `unix://${socketPath}` : origin + prefix;
+}
+function openPool(connection, connections) {
+	const { origin, socketPath, env } = connection;
+	const { ca, cert, key, serverName, skipVerify } = connection.tls;
+	const tls = {
+		ca,
+		cert,
+		key,
+		rejectUnauthorized: !skipVerify
+	};
+	if (serverName) {
+		tls.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
+		if (!isIP(serverName)) tls.servername = serverName;
+	}
+	if (origin.startsWith("https:")) subscribe("undici:client:connected", keepAlert);
+	const limits = {
+		connections,
+		headersTimeout: 0,
+		bodyTimeout: 0
+	};
+	const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
+	if (proxy) return new import_undici.ProxyAgent({
+		...limits,
+		uri: proxy,
+		requestTls: tls,
+		proxyTunnel: false
+	});
+	return new import_undici.Pool(origin, {
+		...limits,
+		connect: {
+			...tls,
+			socketPath
+		}
+	});
+}
+function keepAlert(message) {
+	const { socket } = message;
+	socket.once("error", (alert) => socket.destroy(alert));
+}
+const REPLY_LIMIT = 268435456;
+const SMALL_BYTES = 16384;
+const REDIRECT_LIMIT = 5;
+var Transport = class {
+	connection;
+	pool;
+	constructor(connection, connections) {
+		this.connection = connection;
+		this.pool = openPool(connection, connections);
+	}
+	close() {
+		return this.pool.destroy();
+	}
+	async send(request, signal) {
+		const { origin, prefix } = this.connection;
+		const { method, body, token, compress } = request;
+		const headers = {
+			"user-agent": "nomad-deploy",
+			...compress && { "accept-encoding": "gzip" },
+			...body !== void 0 && { "content-type": "application/json" },
+			...this.connection.headers,
+			...token && { "x-nomad-token": token }
+		};
+		let path = prefix + request.path;
+		for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
+			const reply = await abortable(this.pool.request({
+				origin,
+				path,
+				method,
+				headers,
+				body,
+				signal
+			}), signal);
+			reply.body.on("error", () => {});
+			const { location } = reply.headers;
+			if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== "string") return {
+				status: reply.statusCode,
+				headers: reply.headers,
+				body: reply.body
+			};
+			reply.body.destroy();
+			const next = new URL(location, origin + path);
+			if (next.origin !== origin) throw new UserError(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
+			if (!unescape(next.pathname).endsWith(unescape(request.path.split("?")[0] ?? ""))) throw new UserError(`${addressOf(this.connection)} redirects ${request.path.split("?")[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
+			path = next.pathname + next.search;
+		}
+		throw new UserError(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
+	}
+};
+async function* chunksOf({ headers, body }) {
+	let size = 0;
+	for await (const chunk of headers["content-encoding"] === "gzip" ? gunzip(body) : body) {
+		size += chunk.length;
+		if (size > REPLY_LIMIT) throw new UserError("A reply from the server is over the limit of 256 MB.");
+		yield chunk;
+	}
+}
+async function* gunzip(body) {
+	const head = [];
+	let size = 0;
+	for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+		head.push(chunk);
+		size += chunk.length;
+		if (size > SMALL_BYTES) break;
+	}
+	if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head));
+	const stream = createGunzip({ chunkSize: 65536 });
+	stream.write(Buffer.concat(head));
+	yield* pipeline(body, stream, () => {});
+}
+async function textOf$1(reply) {
+	const chunks = [];
+	for await (const chunk of chunksOf(reply)) chunks.push(chunk);
+	return Buffer.concat(chunks).toString();
+}
+async function jsonOf(reply) {
+	const value = JSON.parse(await textOf$1(reply));
+	if (typeof value !== "object") throw new SyntaxError("Not an object");
+	return value;
+}
+function objectWith(key, { exact = false } = {}) {
+	return async (reply) => {
+		const value = (exact ? parseExact : JSON.parse)(await textOf$1(reply));
+		if (typeof value !== "object" || value === null || !(key in value)) throw new SyntaxError(`No ${key}`);
+		return value;
+	};
+}
+function listOf(keep = (item) => item) {
+	return async (reply) => {
+		const items = [];
+		const splitter = new ListSplitter((text) => {
+			for (const item of JSON.parse(`[${text}]`)) items.push(keep(item));
+		});
+		for await (const chunk of chunksOf(reply)) splitter.push(chunk);
+		splitter.end();
+		return items;
+	};
+}
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\"\\,[]{}");
+const BATCH_BYTES = 262144;
+var ListSplitter = class {
+	emit;
+	batchBytes;
+	held = Buffer.alloc(0);
+	arrived = [];
+	arrivedBytes = 0;
+	depth = 0;
+	isInString = false;
+	scanned = 0;
+	hasStarted = false;
+	constructor(emit, batchBytes = BATCH_BYTES) {
+		this.emit = emit;
+		this.batchBytes = batchBytes;
+	}
+	push(chunk) {
+		this.arrived.push(chunk);
+		this.arrivedBytes += chunk.length;
+		if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return;
+		const bytes = this.gather();
+		let cut = -1;
+		let at = this.scanned;
+		for (; at < bytes.length; at++) {
+			const byte = bytes[at];
+			if (this.isInString) {
+				if (byte === BACKSLASH) at++;
+				else if (byte === QUOTE) this.isInString = false;
+			} else if (byte === QUOTE) this.isInString = true;
+			else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++;
+			else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--;
+			else if (byte === COMMA && this.depth === 1) cut = at;
+		}
+		if (cut >= 0) this.emit(this.opened(bytes.toString("utf8", 0, cut)));
+		this.held = bytes.subarray(cut + 1);
+		this.scanned = at - (cut + 1);
+	}
+	end() {
+		const text = this.gather().toString().trim();
+		if (text === "null" && !this.hasStarted) return;
+		if (!text.endsWith("]")) throw new SyntaxError("The list does not end");
+		this.emit(this.opened(text.slice(0, -1)));
+	}
+	gather() {
+		const bytes = Buffer.concat([this.held, ...this.arrived]);
+		this.arrived = [];
+		this.arrivedBytes = 0;
+		return bytes;
+	}
+	opened(text) {
+		if (this.hasStarted) return text;
+		this.hasStarted = true;
+		if (!text.trimStart().startsWith("[")) throw new SyntaxError("Not a list");
+		return text.trimStart().slice(1);
+	}
+};
+var LineSplitter = class {
+	decoder = new StringDecoder();
+	emit;
+	longest;
+	partial = "";
+	constructor(emit, longest) {
+		this.emit = emit;
+		this.longest = longest;
+	}
+	push(chunk) {
+		const lines = this.decoder.write(chunk).split("\n");
+		lines[0] = this.partial + lines[0];
+		this.partial = lines.pop() ?? "";
+		for (const line of lines) this.emit(line);
+		if (this.partial.length > this.longest) this.end();
+	}
+	end() {
+		if (this.partial) this.emit(this.partial);
+		this.partial = "";
+	}
+};
+const STATUSES = {
+	success: "passing",
+	failure: "failing"
+};
+async function readNativeChecks(api, allocId) {
+	const request = api.reading(`/v1/client/allocation/${encodeURIComponent(allocId)}/checks`, `read the checks of allocation ${allocId}`, jsonOf);
+	const { value } = await api.client.once(request, api.signal);
+	return Object.values(value ?? {}).filter((check) => check?.Mode === "healthiness").map((check) => ({
+		provider: "nomad",
+		service: check.Service,
+		name: check.Check,
+		status: STATUSES[check.Status] ?? "pending",
+		statusCode: check.StatusCode || void 0,
+		output: check.Output ?? ""
+	}));
+}
+var Consul = class {
+	connection;
+	scope;
+	transport;
+	constructor(connection, scope = {}) {
+		this.scope = scope;
+		this.connection = connection;
+	}
+	async checks(allocIds, signal) {
+		const filter = allocIds.map((id) => `${JSON.stringify(id)} in ServiceID`).join(" or ");
+		const query = Object.entries({
+			filter,
+			...this.scope
+		}).flatMap(([name, value]) => value ? [`${name}=${encodeURIComponent(value)}`] : []).join("&");
+		const { headers, token } = this.connection;
+		this.transport ??= new Transport({
+			...this.connection,
+			headers: {
+				...headers,
+				...token && { "x-consul-token": token }
+			}
+		}, 2);
+		const path = `/v1/health/state/any?${query}`;
+		const reply = await this.transport.send({
+			method: "GET",
+			path,
+			body: void 0,
+			token: void 0,
+			compress: true
+		}, signal);
+		const { status } = reply;
+		const text = await textOf$1(reply);
+		if (status === 200 && text.trimStart().startsWith("[")) return JSON.parse(text);
+		const message = `Consul at ${addressOf(this.connection)} answers ${describeReply(status, text)}`;
+		throw status >= 500 || status === 429 ? new Error(message) : new UserError(message);
+	}
+	async close() {
+		await this.transport?.close();
+	}
+};
+function consulResults(all, allocId, declared) {
+	const own = all.filter((check) => check.ServiceID?.includes(allocId));
+	if (own.length === 0) return [];
+	const found = own.flatMap((check) => {
+		const onUpdate = declared.find((each) => isDeclaredBy(check, each))?.onUpdate;
+		if (onUpdate === "ignore") return [];
+		const passes = check.Status === "passing" || check.Status === "warning" && onUpdate === "ignore_warnings";
+		const output = check.Output ?? "";
+		const status = passes ? "passing" : output === "" ? "pending" : "failing";
+		const statusCode = Number(/^HTTP \w+ \S+ (\d{3}) /.exec(output)?.[1]) || void 0;
+		return [{
+			provider: "consul",
+			service: check.ServiceName,
+			name: check.Name,
+			status,
+			statusCode,
+			output
+		}];
+	});
+	const unregistered = declared.filter((each) => each.onUpdate !== "ignore" && !each.isTemporary && !own.some((check) => isDeclaredBy(check, each))).map(({ service, name }) => ({
+		provider: "consul",
+		service,
+		name,
+		status: "pending",
+		output: ""
+	}));
+	return [...found, ...unregistered];
+}
+function isDeclaredBy(check, declared) {
+	return fits$1(check.ServiceName, declared.service) && fits$1(check.Name, declared.name);
+}
+function fits$1(actual, template) {
+	const literals = template.split(/\$\{[^}]*\}/).map((part) => part.replace(/[^\w\s]/g, "\\$&"));
+	return new RegExp(`^${literals.join(".*")}$`).test(actual);
+}
+const PAUSE_MS = {
+	again: 2e3,
+	asked: 500
+};
+const REPEATS = {
+	burst: 3,
+	everyMs: 2500
+};
+const READ_LIMIT_MS = 3e3;
+const TRIES = 3;
+const IDLE_MS$1 = 6e4;
+var CheckReader = class {
+	snapshot;
+	consul;
+	wakeUp = new Notifier();
+	wanted = new Set();
+	urgent = new Set();
+	triedAt = new Map();
+	misses = new Map();
+	restedAt = 0;
+	constructor(snapshot, consul) {
+		this.snapshot = snapshot;
+		this.consul = consul;
+		snapshot.canReadConsul = consul !== void 0;
+	}
+	want(ids = []) {
+		for (const id of ids) if (!this.wanted.has(id)) this.urgent.add(id);
+		this.wanted = new Set(ids);
+		this.wakeUp.notify();
+	}
+	async follow(api, onRead) {
+		for (;;) {
+			const queue = this.live([...this.wanted]).sort((a, b) => this.dueAt(a.ID) - this.dueAt(b.ID) || this.lastTry(a.ID) - this.lastTry(b.ID));
+			const pauseMs = queue[0] ? this.dueAt(queue[0].ID) - Date.now() : IDLE_MS$1;
+			if (pauseMs > 0) {
+				await this.wakeUp.wait(pauseMs, api.signal);
+				continue;
+			}
+			await this.read(api, this.takeTurn(queue));
+			onRead();
+		}
+	}
+	async read(api, ids, limitMs = READ_LIMIT_MS) {
+		const allocations = this.live(ids).slice(0, 10);
+		const at = Date.now();
+		let shared;
+		const fetch = async (alloc, group) => {
+			const provider = group && countedChecks(group)[0]?.provider;
+			if (!group || !provider) return void 0;
+			if (provider === "nomad") return api.briefly((brief) => readNativeChecks(brief, alloc.ID), limitMs);
+			const { consul } = this;
+			if (!consul) throw new UserError("CONSUL_HTTP_ADDR is not set");
+			const sample = allocations.map((each) => each.ID);
+			shared ??= api.briefly((brief) => consul.checks(sample, brief.signal), limitMs);
+			return consulResults(await shared, alloc.ID, declaredChecks(group));
+		};
+		const reads = allocations.map(async (alloc) => {
+			this.triedAt.set(alloc.ID, at);
+			this.urgent.delete(alloc.ID);
+			try {
+				const results = await fetch(alloc, groupOf(alloc, this.snapshot.target.job));
+				if (results?.length === 0) throw new Error(this.whyEmpty(alloc));
+				this.store(alloc, at, results ?? []);
+			} catch (error) {
+				api.signal.throwIfAborted();
+				this.miss(alloc.ID, at, error);
+			}
+		});
+		await Promise.all(reads);
+	}
+	get missed() {
+		return [...this.misses.keys()];
+	}
+	store({ ID, checks: before }, at, results) {
+		this.misses.delete(ID);
+		this.snapshot.takeChecks(ID, {
+			at,
+			results
+		});
+		const isPassing = (list) => list.every((each) => each.status === "passing");
+		if (before?.results && !isPassing(before.results) && isPassing(results)) {
+			for (const other of this.wanted) if (this.lastTry(other) < at) this.urgent.add(other);
+		}
+	}
+	miss(id, at, error) {
+		const isFinal = error instanceof UserError;
+		const misses = (this.misses.get(id) ?? 0) + 1;
+		if (isFinal) this.misses.delete(id);
+		else this.misses.set(id, misses);
+		if (isFinal || misses >= TRIES) this.snapshot.takeChecks(id, {
+			at,
+			results: void 0,
+			obstacle: messageOf(error)
+		});
+		else this.urgent.add(id);
+	}
+	whyEmpty(alloc) {
+		const group = groupOf(alloc, this.snapshot.target.job);
+		return group && countedChecks(group)[0]?.provider === "consul" ? "Consul lists none of them; CONSUL_HTTP_TOKEN needs service:read and node:read" : "Nomad's client lists none of them";
+	}
+	takeTurn(queue) {
+		const now = Date.now();
+		const due = queue.filter(({ ID }) => this.dueAt(ID) <= now);
+		const urgent = due.filter(({ ID }) => this.urgent.has(ID));
+		if (urgent.length > 0) return urgent.map(({ ID }) => ID);
+		this.restedAt = Math.max(this.restedAt, now) + REPEATS.everyMs;
+		return due.filter(({ checks }, at) => at === 0 || checks?.results?.[0]?.provider === "consul").map(({ ID }) => ID);
+	}
+	dueAt(id) {
+		if (this.urgent.has(id)) return this.lastTry(id) + PAUSE_MS.asked * (1 + (this.misses.get(id) ?? 0));
+		return Math.max(this.lastTry(id) + PAUSE_MS.again, this.restedAt - (REPEATS.burst - 1) * REPEATS.everyMs);
+	}
+	lastTry(id) {
+		return this.triedAt.get(id) ?? 0;
+	}
+	live(ids) {
+		return [...new Set(ids)].flatMap((id) => this.snapshot.allocations.get(id) ?? []).filter(isLive);
+	}
+};
+const ALLOWANCES = {
+	deployments: {
+		burst: 6,
+		perSecond: 1.5,
+		leisureMs: 15e3
+	},
+	allocations: {
+		burst: 4,
+		perSecond: 1,
+		leisureMs: 3e3
+	},
+	evaluations: {
+		burst: 3,
+		perSecond: 1,
+		leisureMs: 15e3
+	},
+	job: {
+		burst: 2,
+		perSecond: .25,
+		leisureMs: 15e3
+	}
+};
+const LONGEST_IDLE_PAUSE_MS = 5e3;
+const HELD_MS = 900;
+const LARGE_LIST = 2500;
+var Pace = class {
+	allowance;
+	restedAt = 0;
+	repliedAt;
+	size = 0;
+	falseAlarms = 0;
+	isUrgent = false;
+	hasPass = false;
+	constructor(part, now) {
+		this.allowance = ALLOWANCES[part];
+		this.repliedAt = now;
+	}
+	dueAt() {
+		const { burst, leisureMs } = this.allowance;
+		if (this.hasPass) return 0;
+		const rested = this.restedAt - (burst - 1) * this.costMs();
+		const idle = this.repliedAt + this.idlePauseMs();
+		return Math.max(rested, idle, this.isUrgent ? 0 : this.repliedAt + leisureMs * this.weight());
+	}
+	asked(now) {
+		this.hasPass = false;
+		this.restedAt = Math.max(this.restedAt, now) + this.costMs();
+	}
+	replied(now, reply) {
+		this.repliedAt = now;
+		this.size = reply.size;
+		this.falseAlarms = reply.changed || reply.tookMs > HELD_MS ? 0 : this.falseAlarms + 1;
+	}
+	urge(isUrgent) {
+		if (isUrgent && !this.isUrgent) this.hasPass = true;
+		this.isUrgent = isUrgent;
+	}
+	resetBackoff() {
+		this.falseAlarms = 0;
+	}
+	idlePauseMs() {
+		const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1);
+		return this.falseAlarms === 0 || isSecondOfPair ? 0 : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1));
+	}
+	costMs() {
+		return 1e3 / this.allowance.perSecond * this.weight();
+	}
+	weight() {
+		return 1 + this.size / LARGE_LIST;
+	}
+};
+const DETAIL_LIMIT = 50;
+var Feeds = class {
+	news = new Notifier();
+	snapshot;
+	nodes;
+	parts;
+	indexes = new Map();
+	paces = new Map();
+	repacing = new Notifier();
+	evaluationChanges = 0;
+	constructor(snapshot, nodes) {
+		const { job, goal } = snapshot.target;
+		this.snapshot = snapshot;
+		this.nodes = nodes;
+		this.parts = [
+			"job",
+			"allocations",
+			"evaluations"
+		];
+		if (goal === "run" && !isBatchWork(job)) this.parts.push("deployments");
+		this.indexes.set("job", job.ModifyIndex);
+	}
+	async open(api) {
+		await Promise.all(this.parts.filter((part) => part !== "job").map((part) => this.read(api, part)));
+	}
+	async refresh(api) {
+		const { snapshot } = this;
+		const { job, goal } = snapshot.target;
+		const before = this.evaluationChanges;
+		await this.read(api, "allocations");
+		const [summary, nodes] = await Promise.all([
+			goal === "run" ? api.summary(job.ID) : void 0,
+			goal === "run" && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : void 0,
+			...this.parts.filter((part) => part !== "allocations").map((part) => this.read(api, part))
+		]);
+		if (snapshot.job.Version > job.Version && snapshot.goneAt === void 0) snapshot.versions = await api.versions(job.ID);
+		snapshot.nodes = nodes;
+		snapshot.summary = summary?.value ?? void 0;
+		return before === this.evaluationChanges;
+	}
+	follow(api) {
+		return Promise.all(this.parts.map((part) => this.followPart(api, part)));
+	}
+	urge(parts = this.parts) {
+		for (const part of this.parts) this.paceOf(part).urge(parts.includes(part));
+		this.repacing.notify();
+	}
+	async followPart(api, part) {
+		const pace = this.paceOf(part);
+		for (;;) {
+			while (pace.dueAt() > Date.now()) await this.repacing.wait(pace.dueAt() - Date.now(), api.signal);
+			const began = Date.now();
+			pace.asked(began);
+			const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0));
+			pace.replied(Date.now(), {
+				tookMs: Date.now() - began,
+				changed,
+				size
+			});
+		}
+	}
+	async read(api, part, after = 0) {
+		const { index, changed, size } = await this.take(api, part, after);
+		this.indexes.set(part, index);
+		if (changed) {
+			if (part === "evaluations") this.evaluationChanges++;
+			for (const pace of this.paces.values()) pace.resetBackoff();
+			this.repacing.notify();
+			this.news.notify();
+		}
+		return {
+			changed,
+			size
+		};
+	}
+	async take(api, part, after) {
+		const { snapshot } = this;
+		const id = snapshot.target.job.ID;
+		switch (part) {
+			case "job": {
+				const { value, index } = await api.job(id, after);
+				return {
+					index,
+					size: Number(value !== null),
+					changed: snapshot.takeJob(value, Date.now())
+				};
+			}
+			case "evaluations": {
+				const { value, index } = await api.evaluations(id, after);
+				return {
+					index,
+					size: value.length,
+					changed: snapshot.takeEvaluations(value, index, Date.now())
+				};
+			}
+			case "deployments": {
+				const { value, index } = await api.deployments(id, after);
+				return {
+					index,
+					size: value.length,
+					changed: snapshot.takeDeployments(value, index, Date.now())
+				};
+			}
+			case "allocations": {
+				const { value, index } = await api.allocations(id, after);
+				const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs);
+				return {
+					index,
+					size: value.length,
+					changed
+				};
+			}
+		}
+	}
+	paceOf(part) {
+		const pace = this.paces.get(part) ?? new Pace(part, Date.now());
+		this.paces.set(part, pace);
+		return pace;
+	}
+};
+async function readNodes(api, snapshot, directory, limit) {
+	const { job } = snapshot.target;
+	const nodes = await directory.list(api);
+	const placed = [...snapshot.allocations.values()].filter((each) => isLive(each) || isBatchWork(job) && each.JobVersion === job.Version);
+	const placements = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`));
+	const isBare = (node) => !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !placements.has(`${node.ID} ${Name}`));
+	return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit));
+}
+const DEBOUNCE_MS = 120;
+const HEARTBEAT_MS = 6e4;
+var Progress = class {
+	reason;
+	reporter;
+	shown;
+	debounce;
+	heartbeat;
+	constructor(reporter) {
+		this.reporter = reporter;
+	}
+	report(reason) {
+		this.reason = reason;
+		this.debounce ??= setTimeout(() => this.show(), DEBOUNCE_MS).unref();
+	}
+	pause() {
+		clearTimeout(this.debounce);
+		clearInterval(this.heartbeat);
+		this.debounce = void 0;
+		this.shown = void 0;
+		this.reporter.waiting(void 0);
+	}
+	show() {
+		const { reason, reporter } = this;
+		this.debounce = void 0;
+		if (reason === void 0 || reason === this.shown) return;
+		this.shown = reason;
+		reporter.progress(reason);
+		reporter.waiting(reason);
+		clearInterval(this.heartbeat);
+		const repeat = () => reporter.info(`${timeStamp(reporter.elapsedMs)} no change: ${reason}`);
+		this.heartbeat = setInterval(repeat, HEARTBEAT_MS).unref();
+	}
+};
+const DOUBT_MS = {
+	first: 500,
+	longest: 15e3
+};
+const IDLE_MS = 6e4;
+const EXPLANATION_MS = 500;
+var Watch = class {
+	snapshot;
+	feeds;
+	checks;
+	warnings = new Set();
+	progress;
+	options;
+	rule = verdict;
+	isOpen = false;
+	lookedAt = 0;
+	judged = 0;
+	evaluateAt;
+	constructor(target, options) {
+		const { stream, reevaluateMs } = options;
+		this.snapshot = new Snapshot(target, Date.now());
+		this.snapshot.reevaluates = reevaluateMs > 0;
+		this.feeds = new Feeds(this.snapshot, options.nodes);
+		this.checks = new CheckReader(this.snapshot, options.consul);
+		this.options = options;
+		this.progress = new Progress(options.reporter);
+		this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0;
+		stream?.listen(target.job.ID, (event) => {
+			this.snapshot.takeEvent(event, Date.now());
+			this.feeds.news.notify();
+		});
+	}
+	get view() {
+		return viewOf(this.snapshot, Date.now());
+	}
+	get waitingFor() {
+		return this.progress.reason;
+	}
+	async finish(api, rule = verdict) {
+		this.rule = rule;
+		const controller = linked(api.signal);
+		const inner = api.until(controller.signal);
+		try {
+			if (this.isOpen) await this.confirm(inner);
+			else await this.feeds.open(inner);
+			this.isOpen = true;
+			for (let round = 0;; round++) {
+				const current = await this.judge(inner);
+				this.options.onChange?.(this.view);
+				if (current.status !== "waiting") return this.warn(current);
+				this.progress.report(current.reason);
+				this.feeds.urge(current.on);
+				this.checks.want(current.needsChecks);
+				if (round === 0) this.follow(inner).catch((error) => controller.abort(error));
+				if (this.snapshot.revision !== this.judged) continue;
+				await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal);
+			}
+		} finally {
+			this.progress.pause();
+			this.checks.want([]);
+			controller.abort(DONE);
+		}
+	}
+	async look(api) {
+		const explained = this.checks.read(api, suspects(this.view), EXPLANATION_MS);
+		const [current] = await Promise.all([this.confirm(api), explained]);
+		if (current.status !== "waiting") return this.warn(current);
+		const latest = this.verdictAt(Date.now());
+		return latest.status === "waiting" ? latest : current;
+	}
+	follow(api) {
+		return Promise.all([this.feeds.follow(api), this.checks.follow(api, () => this.feeds.news.notify())]);
+	}
+	warn(final) {
+		for (const warning of final.warnings ?? []) {
+			if (!this.warnings.has(warning)) this.options.reporter.warning(warning);
+			this.warnings.add(warning);
+		}
+		return final;
+	}
+	async confirm(api) {
+		for (;;) {
+			const began = Date.now();
+			const fits = await this.feeds.refresh(api);
+			this.lookedAt = Date.now();
+			const current = this.verdictAt(began);
+			if (current.status === "waiting") return current;
+			if (fits || current.isProven) return this.withChecks(api, current, began);
+		}
+	}
+	async withChecks(api, final, now) {
+		if (isGreen(final.status)) await this.checks.read(api, this.checks.missed);
+		else if (final.status === "failed") await this.checks.read(api, suspects(this.view), EXPLANATION_MS);
+		if (this.snapshot.revision === this.judged) return final;
+		const latest = this.verdictAt(now);
+		return latest.status === "waiting" || latest.status === final.status ? latest : this.confirm(api);
+	}
+	async judge(api) {
+		const first = this.verdictAt(Date.now());
+		if (!(first.status === "waiting" ? Date.now() >= this.lookAt(first) : !first.isProven)) return first;
+		const second = await this.confirm(api);
+		if (second.status !== "waiting" || Date.now() < this.evaluationAt(second)) return second;
+		await this.evaluate(api, second);
+		return this.judge(api);
+	}
+	verdictAt(now) {
+		this.snapshot.stream = this.options.stream?.state ?? "none";
+		this.judged = this.snapshot.revision;
+		return this.rule(this.snapshot, now);
+	}
+	async evaluate(api, { reason }) {
+		const { snapshot, options } = this;
+		this.evaluateAt = Date.now() + options.reevaluateMs;
+		options.reporter.progress(`evaluating the job again: ${reason}`);
+		const failures = failuresIn(snapshot.summary);
+		try {
+			const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID);
+			snapshot.knownFailures = failures;
+			snapshot.expect(EvalID, EvalCreateIndex, Date.now());
+		} catch (error) {
+			if (!(error instanceof NomadError)) throw error;
+			snapshot.reevaluates = false;
+			options.reporter.warning(messageOf(error));
+		}
+	}
+	wakeAt(waiting) {
+		return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY);
+	}
+	lookAt(waiting) {
+		const from = Math.max(this.lookedAt, this.snapshot.changedAt);
+		const pause = Math.min(DOUBT_MS.longest, Math.max(DOUBT_MS.first, from - this.snapshot.changedAt));
+		return Math.min(waiting.isDoubtful ? from + pause : Number.POSITIVE_INFINITY, this.evaluationAt(waiting));
+	}
+	evaluationAt({ needsEvaluation }) {
+		return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY;
+	}
+};
+const LAST_READ_MS = 700;
+function openWatch({ step, reporter }, target, options) {
+	const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs;
+	return new Watch(target, {
+		...options,
+		reevaluateMs,
+		nodes: step.nodes,
+		consul: step.consul,
+		reporter
+	});
+}
+function targetOf({ job, index, evalId }, failuresBefore) {
+	return {
+		job,
+		goal: "run",
+		since: index,
+		evalId,
+		failuresBefore
+	};
+}
+async function waitForVerdict(context, watch, rule) {
+	try {
+		return resultOf(await watch.finish(context.api, rule));
+	} catch (error) {
+		if (!(error instanceof Interruption) || error.status !== "timed-out") return cutShort(context, watch, error);
+		const last = await graceApi(context).briefly((brief) => watch.look(brief), LAST_READ_MS).catch(() => void 0);
+		return last && last.status !== "waiting" ? resultOf(last) : cutShort(context, watch, error, last?.reason);
+	}
+}
+function cutShort({ api }, watch, error, awaited = watch.waitingFor) {
+	if (!(error instanceof Interruption)) return {
+		status: "failed",
+		cause: "lost-contact",
+		reason: endingOf(error, api, "waiting").reason,
+		isUnderWay: true
+	};
+	return {
+		status: error.status,
+		cause: causeOfInterruption(error),
+		reason: `${error.message}: ${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`,
+		isUnderWay: true,
+		culprit: worstAllocation(watch.view)
+	};
+}
+function resultOf(final) {
+	const { status, reason, culprit, rolledBackTo, isEarlierResult, isUnderWay } = final;
+	return {
+		status,
+		reason,
+		cause: isGreen(status) ? void 0 : "rollout",
+		culprit,
+		rolledBackTo,
+		isEarlierResult,
+		isUnderWay
+	};
+}
+function ruleFor({ api }, { failFast, changedVariable, promote }) {
+	if (!failFast && !changedVariable) return verdict;
+	const build = (baseline) => {
+		const clockOffsetMs = Number.isFinite(api.client.clockOffsetMs) ? api.client.clockOffsetMs : 0;
+		const rule = changedVariable ? awaitingRestarts(verdict, {
+			...changedVariable,
+			clockOffsetMs,
+			baseline,
+			willPromote: promote
+		}) : verdict;
+		return failFast ? failingFast(rule, baseline) : rule;
+	};
+	let rule;
+	return (snapshot, now) => {
+		rule ??= build(baselineOf(snapshot));
+		return rule(snapshot, now);
+	};
+}
+function needsBake({ view }, bakeMs) {
+	return bakeMs !== void 0 && view.isNew && view.groups.length > 0 && !isBatchWork(view.job) && !isParent(view.job);
+}
+async function bake(context, watch, healthy, durationMs) {
+	const { snapshot } = watch;
+	const subject = `${healthy.status === "awaiting-promotion" ? "the canaries of " : ""}version ${snapshot.target.job.Version}`;
+	const baked = await waitForVerdict(context, watch, baking({
+		startedAt: Date.now(),
+		durationMs,
+		baseline: baselineOf(snapshot),
+		subject
+	}));
+	if (baked.status === "failed" && baked.cause === "rollout") return {
+		...baked,
+		cause: "gate",
+		isUnderWay: false
+	};
+	if (baked.status !== "successful") return baked;
+	context.reporter.progress(`${subject} ${baked.reason}`);
+	return {
+		...healthy,
+		reason: `${healthy.reason}, and it ${baked.reason}`
+	};
+}
+async function failInNomad(context, watch, ending) {
+	const { deployment, job } = watch.view;
+	const isBad = ending.status === "failed" && (ending.cause === "rollout" || ending.cause === "gate");
+	const isActive = deployment && !deployment.isGone && !hasFinished(deployment) && !watch.snapshot.job.Stop;
+	if (!isBad || !isActive) return ending;
+	const name = `deployment ${shortId(deployment.ID)}`;
+	if (context.step.isDryRun) return {
+		...ending,
+		reason: `${ending.reason}; dry run: ${name} would be failed`
+	};
+	const api = graceApi(context);
+	try {
+		context.reporter.progress(`failing ${name}`);
+		await failDeployment(api, job.ID, deployment);
+	} catch (error) {
+		context.reporter.warning(`Cannot fail ${name}, so it goes on: ${messageOf(error)}`);
+		return {
+			...ending,
+			isUnderWay: true
+		};
+	}
+	await bestEffort(context, `${name} after failing it`, () => api.briefly((brief) => watch.look(brief)));
+	const failure = deploymentFailure(watch.view);
+	if (!failure) return ending;
+	const { rolledBackTo } = failure;
+	const sequel = rolledBackTo === void 0 ? "" : `, and Nomad is reverting to version ${rolledBackTo}`;
+	const reason = `${ending.reason.replace(/\.$/, "")}; \`fail-fast\` has failed ${name}${sequel}`;
+	return {
+		...ending,
+		reason,
+		rolledBackTo,
+		isUnderWay: false
+	};
+}
+const ADDRESS_MODES = [
+	"auto",
+	"allocation",
+	"public",
+	"consul"
+];
+function addressOptionsFor(jobId, options) {
+	const pick = (input) => input?.named.has(jobId) ? input.named.get(jobId) : input?.bare;
+	return {
+		...options,
+		advertise: pick(options.advertise),
+		probe: pick(options.probe)
+	};
 }
 const PRIVATE = [
 	"10.0.0.0/8",
@@ -1774,7 +4402,7 @@ function advertised({ options: { advertise }, first, label, hasStaticPort }) {
 	};
 }
 function serviceHostName(situation) {
-	return servicesOnPort(situation).map((declared) => nameOf(situation, declared, declared.service.Address)).find(Boolean);
+	return servicesOnPort(situation).map((declared) => nameOf$1(situation, declared, declared.service.Address)).find(Boolean);
 }
 function allocationAddress({ first, options }) {
 	if (!first) return void 0;
@@ -1796,7 +4424,7 @@ function publicAddress(situation) {
 function consulAddress(situation) {
 	const { alloc, label, first } = situation;
 	const declared = [...servicesOnPort(situation), ...servicesOfGroup(situation)].find(({ provider }) => provider === "consul");
-	const found = declared && nameOf(situation, declared, declared.service.Name);
+	const found = declared && nameOf$1(situation, declared, declared.service.Name);
 	if (!found) {
 		const warning = `The Consul name of ${declared ? `service "${declared.service.Name}"` : `group "${alloc.TaskGroup}"`} cannot be worked out, so \`address\` is the allocation's own.`;
 		return first && {
@@ -1815,7 +4443,7 @@ function consulAddress(situation) {
 		warnings: best.port && !found.hasFixedPort ? [warning] : []
 	};
 }
-function nameOf({ job, alloc, node, label, first, hasStaticPort }, declared, template = "") {
+function nameOf$1({ job, alloc, node, label, first, hasStaticPort }, declared, template = "") {
 	const host = interpolate(template, declared, {
 		job,
 		alloc,
@@ -1845,55 +4473,6 @@ function servicesOnPort(situation) {
 	const onPort = services.filter(({ service }) => service.PortLabel === situation.label);
 	if (situation.options.port !== void 0 && onPort.length > 0) return onPort;
 	return [...onPort, ...services.filter(({ service }) => numericPort(service.PortLabel))];
-}
-function describePlacement(failures) {
-	return Object.entries(failures ?? {}).map(([group, metrics]) => `group "${group}" cannot be placed: ${causes(metrics).join(", ")}`);
-}
-function causes(metrics) {
-	const more = metrics.NodesEvaluated === 1 && metrics.NodesExhausted === 1 && Object.values(metrics.NodesAvailable ?? {}).some((n) => n > 1) && metrics.CoalescedFailures ? [`and ${count(metrics.CoalescedFailures, "more placement")} failed`] : [];
-	const found = [
-		...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, "node")}`),
-		...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, "node")}`),
-		...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`)
-	];
-	if (found.length > 0) return [...found, ...more];
-	if (metrics.NodesEvaluated === 0) return ["no node is ready and eligible in its datacenters and node pool"];
-	return [`none of ${count(metrics.NodesEvaluated, "node")} fits`];
-}
-function viewOf(snapshot, now) {
-	const { job, since } = snapshot.target;
-	const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
-	const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
-	const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
-	const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ["pending", "blocked"].includes(each.Status));
-	const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
-	const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
-	return {
-		snapshot,
-		now,
-		job,
-		since,
-		isNew: since <= job.JobModifyIndex,
-		groups: job.TaskGroups.filter((group) => countOf(group) > 0),
-		deployment,
-		isHistory: deployment !== void 0 && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
-		own: allocations.filter((each) => each.JobVersion === job.Version),
-		earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
-		evaluations,
-		isEvaluating: open.some((each) => each.Status === "pending" && !isDelayed(each)),
-		isQuiet: open.every((each) => each.TriggeredBy === "max-disconnect-timeout"),
-		obstacles: open.some((each) => each.Status === "blocked") ? describePlacement(refusals[0]?.FailedTGAllocs) : []
-	};
-}
-function byAllocationIndex(allocations, group, job) {
-	const members = allocations.filter((each) => each.TaskGroup === group.Name);
-	return groupBy(members, (each) => runsOnEveryNode(job) ? each.NodeID : each.Name);
-}
-function hasUnlistedAllocations({ snapshot }) {
-	return sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running)) > 0 && ![...snapshot.allocations.values()].some(isLive);
-}
-function isDelayed({ WaitUntil, TriggeredBy }) {
-	return Date.parse(WaitUntil ?? "") > 0 || TriggeredBy === "failed-follow-up";
 }
 const RECHECK_MS = 2e3;
 const LIST_THRESHOLD = 5;
@@ -2247,7 +4826,6 @@ function pLimit(concurrency) {
 function validateConcurrency(concurrency) {
 	if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) throw new TypeError("Expected `concurrency` to be a number from 1 and up");
 }
-var import_undici = require_undici();
 const ATTEMPT_MS = 3e3;
 const BODY_BYTES = 4194304;
 var WrongReply = class extends Error {
@@ -2332,6 +4910,28 @@ async function readUntil(body, wanted) {
 const CONCURRENT_PROBES = 32;
 const BODY_SHOWN = 200;
 const NOT_PROMOTED = "The canaries were not promoted";
+async function probeCanaries(context, view, all) {
+	const { job } = view;
+	const options = all && addressOptionsFor(job.ID, all);
+	if (!options?.probe) return void 0;
+	const canaries = canariesWithPort(view, options);
+	if (canaries.length === 0) return void 0;
+	const found = await attempt(context.api, "reading the canaries' addresses, before promoting them", () => addPorts(context.api, job, canaries));
+	if (isEnding(found)) return {
+		...found,
+		cause: found.cause === "refused" ? "lost-contact" : found.cause,
+		isUnderWay: true
+	};
+	const live = found.allocations.filter(isLive);
+	const ended = canaries.find(({ ID }) => !live.some((each) => each.ID === ID));
+	if (ended) return {
+		status: "failed",
+		cause: "gate",
+		reason: `${NOT_PROMOTED}: ${nameOf$2(ended)} is no longer running`
+	};
+	const choice = chooseAddress(job, live, await readNodeDetails(context, job, live, options), options);
+	return choice.isOwn ? probeAll(context, choice.all.map(canaryTarget), options, NOT_PROMOTED) : void 0;
+}
 async function probeAddress(context, job, inventory, all) {
 	const options = all && addressOptionsFor(job.ID, all);
 	const choice = inventory?.choice;
@@ -2357,10 +4957,20 @@ async function probeAddress(context, job, inventory, all) {
 		probeExpect: void 0
 	}, lead);
 }
+function canariesWithPort(view, { port }) {
+	const label = labelFor(view.job, port);
+	const groups = groupsIn(view.deployment);
+	const isWanted = (alloc) => {
+		const [state, group] = [groups.get(alloc.TaskGroup), groupOf(alloc, view.job)];
+		if (!state || !group || label === void 0) return false;
+		return awaitsPromotion(state) && labelsOfGroup(group).includes(label);
+	};
+	return currentAllocations(view).filter((alloc) => isLive(alloc) && isWanted(alloc));
+}
 function canaryTarget(own) {
 	return {
 		endpoint: own,
-		name: `${formatEndpoint(own)} (${nameOf$1(own.alloc)})`
+		name: `${formatEndpoint(own)} (${nameOf$2(own.alloc)})`
 	};
 }
 async function probeAll(context, targets, options, lead) {
@@ -2422,274 +5032,6 @@ function connectionAdvice(host) {
 		default: return "A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface";
 	}
 }
-var Snapshot = class {
-	target;
-	job;
-	goneAt;
-	wasStopped = false;
-	evaluations = new Map();
-	deployments = new Map();
-	witnessed = new Set();
-	allocations = new Map();
-	versions = [];
-	summary;
-	nodes;
-	stream = "none";
-	reevaluates = false;
-	knownFailures;
-	changedAt;
-	revision = 0;
-	allocationsIndex;
-	replacedAt = Number.POSITIVE_INFINITY;
-	constructor(target, now) {
-		this.target = target;
-		this.job = target.job;
-		this.changedAt = now;
-		if (target.evalId) this.expect(target.evalId, target.since, now);
-		this.knownFailures = target.failuresBefore;
-	}
-	expect(id, index, now) {
-		const JobID = this.target.job.ID;
-		this.evaluations.set(id, {
-			ID: id,
-			JobID,
-			Status: "pending",
-			TriggeredBy: "job-register",
-			CreateIndex: index,
-			ModifyIndex: index
-		});
-		this.touch(true, now);
-	}
-	takeJob(job, now) {
-		if (!job) {
-			const isNews = this.goneAt === void 0;
-			this.goneAt ??= now;
-			return this.touch(isNews, now);
-		}
-		const hasReturned = this.goneAt !== void 0;
-		this.goneAt = void 0;
-		return this.touch(this.noteJob(job) || hasReturned, now);
-	}
-	takeEvaluations(list, index, now) {
-		return this.touch(merge(this.evaluations, list, index, (each) => each), now);
-	}
-	takeDeployments(list, index, now) {
-		for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID);
-		return this.touch(merge(this.deployments, list, index, (each) => each), now);
-	}
-	takeAllocations(list, index, now, clockOffsetMs = 0) {
-		const { evalId, since } = this.target;
-		const changed = merge(this.allocations, list, index, (alloc, known) => {
-			const predatesUs = this.allocationsIndex === void 0 && (!evalId || alloc.CreateIndex < since);
-			return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
-		});
-		this.allocationsIndex = index;
-		return this.touch(changed, now);
-	}
-	takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
-		if (job) this.touch(this.noteJob(job), now);
-		if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now);
-		if (evaluation && isNewer(evaluation, this.evaluations)) {
-			this.evaluations.set(evaluation.ID, evaluation);
-			this.touch(true, now);
-		}
-		if (allocation && isNewer(allocation, this.allocations)) {
-			const known = this.allocations.get(allocation.ID);
-			this.allocations.set(allocation.ID, this.see({
-				...allocation,
-				JobVersion: this.versionOf(allocation, known)
-			}, known, now, now));
-			this.touch(true, now);
-		}
-	}
-	noteJob(job) {
-		if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
-		if (job.ModifyIndex <= this.job.ModifyIndex) return false;
-		this.job = job;
-		return true;
-	}
-	versionOf(alloc, known) {
-		const { job, evalId } = this.target;
-		if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt) return job.Version;
-		if (known) return known.JobVersion;
-		return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
-	}
-	see(alloc, known, now, startGuess) {
-		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= this.target.since;
-		if (alloc.ClientStatus === "failed" && wasWell && this.knownFailures !== void 0) this.knownFailures++;
-		const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
-		const upSince = Math.min(isSameRun && known.upSince || now, startGuess || now);
-		return {
-			...alloc,
-			firstSeenAt: known?.firstSeenAt ?? now,
-			upSince: isUp(alloc, this.target.job) ? upSince : void 0
-		};
-	}
-	touch(changed, now) {
-		if (changed) {
-			this.changedAt = now;
-			this.revision++;
-			this.summary = void 0;
-		}
-		return changed;
-	}
-};
-function failuresIn(summary) {
-	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
-}
-function startedAt(alloc) {
-	const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === "running");
-	return running.length === 0 ? NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? "")));
-}
-function isNewer(item, known) {
-	return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
-}
-function merge(known, list, index, see) {
-	let changed = false;
-	const listed = new Set();
-	for (const item of list) {
-		listed.add(item.ID);
-		const old = known.get(item.ID);
-		if (old && old.ModifyIndex > item.ModifyIndex) continue;
-		changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
-		known.set(item.ID, see(item, old));
-	}
-	for (const [id, old] of known) {
-		if (listed.has(id) || old.isGone || index > 1 && old.ModifyIndex > index) continue;
-		known.set(id, {
-			...old,
-			isGone: true
-		});
-		changed = true;
-	}
-	return changed;
-}
-function survey(view) {
-	const { snapshot, evaluations, since } = view;
-	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
-	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
-	const index = newest(finished)?.CreateIndex ?? 0;
-	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
-	const refusals = describePlacement(last?.FailedTGAllocs);
-	const queuedOf = ({ Name }) => Math.max(0, (last && last.ModifyIndex >= index ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
-	const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]));
-	return {
-		placements: view.groups.flatMap((group) => {
-			const own = byAllocationIndex(view.own, group, view.job);
-			const earlier = byAllocationIndex(view.earlier, group, view.job);
-			const ruling = {
-				index,
-				queued: queuedOf(group),
-				refusals,
-				hasUnseenFailure
-			};
-			const inherits = view.job.Type === "sysbatch" && own.size === 0 && index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
-			return [...new Set([
-				...nodes.keys(),
-				...own.keys(),
-				...earlier.keys()
-			])].map((nodeId) => {
-				const older = earlier.get(nodeId) ?? [];
-				const history = inherits ? older.filter((each) => each === newest(older) && hasEnded(each)) : own.get(nodeId) ?? [];
-				const node = nodes.get(nodeId);
-				return {
-					group,
-					nodeId,
-					node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
-					history,
-					...stateOf(view, group, node, history, older, ruling)
-				};
-			});
-		}),
-		queued: sum(view.groups.map(queuedOf)),
-		refusals,
-		hasUnseenFailure
-	};
-}
-function stateOf({ job, snapshot }, group, node, history, older, ruling) {
-	const last = newest(history);
-	const live = node?.Status === "down" ? void 0 : history.find(isLive);
-	const outdated = older.find(isLive);
-	const cause = last && causeOf(last)?.text;
-	const hasCrashed = last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run";
-	const crashed = {
-		state: "crashed",
-		alloc: last,
-		why: `its allocation failed: ${cause}`
-	};
-	if (job.Type === "sysbatch") {
-		const done = history.find((each) => hasSucceeded(each, job));
-		if (done) return {
-			state: "done",
-			alloc: done,
-			why: "its work is done"
-		};
-		if (hasCrashed) return crashed;
-	}
-	if (live) return {
-		state: "live",
-		alloc: live,
-		why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}`
-	};
-	const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && "it has left the cluster";
-	if (outdated && !unavailable) return {
-		state: "outdated",
-		alloc: outdated,
-		why: `it still runs version ${outdated.JobVersion}`
-	};
-	const excuse = unavailable ?? (node && whyFiltered(node, job, group));
-	if (job.Type === "sysbatch" && last) return {
-		state: "missing",
-		alloc: last,
-		why: `its work did not finish: ${excuse ?? cause}`
-	};
-	if (excuse) return {
-		state: "excluded",
-		why: excuse
-	};
-	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > ruling.index)) return {
-		state: "missing",
-		why: "the allocation of an older version has ended, and nothing replaced it"
-	};
-	const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
-	if (hasCrashed && (node || !isPassedOver)) return crashed;
-	const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === "run";
-	if (!node && !hasCrashed && !hasVanished) return {
-		state: "excluded",
-		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
-	};
-	if (isPassedOver) return {
-		state: "excluded",
-		why: "the scheduler filters it out",
-		isPresumed: true
-	};
-	return {
-		state: "missing",
-		alloc: last,
-		why: ruling.queued > 0 && ruling.refusals[0] || "it has no allocation"
-	};
-}
-function coverageOf(view, { placements, queued }) {
-	const isWell = ({ state, alloc }) => view.job.Type === "sysbatch" ? state === "done" : state === "live" && alloc !== void 0 && isUp(alloc, view.job);
-	const nodes = [...groupBy(placements, (placement) => placement.nodeId).values()].map((here) => {
-		const due = here.filter((placement) => placement.state !== "excluded");
-		const flaw = due.length > 0 ? due.find((placement) => !isWell(placement)) : here[0];
-		return {
-			node: here[0]?.node ?? "",
-			eligible: due.length > 0,
-			reason: flaw?.why
-		};
-	});
-	const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
-	return {
-		running: nodes.filter(({ reason }) => reason === void 0).length,
-		eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
-		nodes: nodes.flatMap(({ reason, ...node }) => reason === void 0 ? [] : [{
-			...node,
-			reason
-		}]).sort((a, b) => a.node < b.node ? -1 : 1)
-	};
-}
 function describeRollout({ reporter }, view, waited) {
 	const { job, deployment, snapshot } = view;
 	const facts = versionFacts(job, snapshot.target.evalId ?? view.evaluations.find((each) => each.CreateIndex === job.JobModifyIndex)?.ID);
@@ -2720,886 +5062,6 @@ function reportCoverage(reporter, view, status) {
 		}))
 	};
 }
-const GRACE_MS = {
-	seen: 2e3,
-	unseen: 1e4
-};
-const EVALUATING = {
-	status: "waiting",
-	reason: "waiting for the scheduler"
-};
-function failure(culprit, remark) {
-	return {
-		status: "failed",
-		reason: [blame(culprit), remark].filter(Boolean).join(", "),
-		culprit
-	};
-}
-function crashesIn(slot, { since }) {
-	return slot.filter((each) => each.ClientStatus === "failed" && each.CreateIndex >= since).length;
-}
-function awaitPlacement(view, down, final) {
-	if (view.obstacles.length > 0) return {
-		status: "waiting",
-		reason: view.obstacles.join("; ")
-	};
-	const reason = down ? `waiting for a replacement: ${blame(down)}` : "waiting for the allocations to appear";
-	if (!view.isQuiet) return down || !view.isEvaluating ? {
-		status: "waiting",
-		reason
-	} : EVALUATING;
-	if (hasUnlistedAllocations(view)) return {
-		status: "waiting",
-		reason,
-		isDoubtful: true
-	};
-	const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
-	return view.now < until ? {
-		status: "waiting",
-		reason,
-		until,
-		isDoubtful: true
-	} : final;
-}
-function worstOf(verdicts) {
-	const final = verdicts.find((each) => each && each.status !== "waiting");
-	const waits = verdicts.filter((each) => each?.status === "waiting");
-	if (final || waits.length === 0) return final;
-	let until = Number.POSITIVE_INFINITY;
-	for (const wait of waits) until = Math.min(until, wait.until ?? until);
-	return {
-		status: "waiting",
-		reason: [...new Set(waits.map((each) => each.reason))].slice(0, 3).join("; "),
-		until,
-		isDoubtful: waits.some((each) => each.isDoubtful)
-	};
-}
-function judgeBatch(view) {
-	const { job, groups, own } = view;
-	const isDone = (slot) => slot.some((each) => hasSucceeded(each, job));
-	const slots = groups.map((group) => ({
-		wanted: countOf(group),
-		all: [...byAllocationIndex(own, group, job).values()]
-	}));
-	const wanted = sum(slots.map((each) => each.wanted));
-	const done = sum(slots.map((each) => Math.min(each.wanted, each.all.filter(isDone).length)));
-	const isEarlierResult = ranBefore(own, view);
-	if (wanted === 0 && view.isEvaluating) return EVALUATING;
-	if (done === wanted) return {
-		status: "successful",
-		reason: wanted === 0 ? `version ${job.Version} has a count of 0, and nothing runs` : `${done} of ${count(wanted, "allocation")} exited 0`,
-		isEarlierResult
-	};
-	const open = slots.flatMap((each) => each.all).filter((slot) => !isDone(slot)).flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
-	const spent = open.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, job));
-	const live = open.filter(isLive);
-	if (spent) return {
-		...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : void 0),
-		isEarlierResult
-	};
-	const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === "running").length} running`;
-	if (done + live.length >= wanted) {
-		const slow = live.find(causeOf);
-		return {
-			status: "waiting",
-			reason: slow ? `${tally}; ${blame(slow)}` : tally
-		};
-	}
-	const down = newest(open.filter((each) => !isLive(each)));
-	if (!down || down.isGone && down.ClientStatus !== "failed") {
-		const reason = `${wanted - done - live.length} of ${count(wanted, "allocation")} left no trace of an outcome`;
-		const refused = newest(view.evaluations);
-		return awaitPlacement(view, void 0, refused?.Status === "failed" ? {
-			status: "failed",
-			reason: `the scheduler gave up: ${refused.StatusDescription}`
-		} : {
-			status: "unknown",
-			reason
-		});
-	}
-	if (down.isGone) return {
-		status: "waiting",
-		reason: `waiting for a replacement: ${blame(down)}`,
-		isDoubtful: true
-	};
-	return awaitPlacement(view, down, {
-		...failure(down, "and no replacement is coming"),
-		isEarlierResult
-	});
-}
-function ranBefore(allocations, { since }) {
-	return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
-}
-function deploymentFailure(view) {
-	const { deployment, isHistory } = view;
-	if (deployment?.Status !== "failed" || isHistory) return void 0;
-	const culprit = worstAllocation(view);
-	const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
-	const isReverted = source !== void 0 && !/not rolling back/.test(deployment.StatusDescription);
-	const cause = culprit ? [blame(culprit)] : view.obstacles;
-	return {
-		status: "failed",
-		reason: [`deployment ${shortId(deployment.ID)}: ${deployment.StatusDescription}`, ...cause].join("; "),
-		culprit,
-		rolledBackTo: isReverted ? Number(source) : void 0
-	};
-}
-function judgeActiveDeployment(view) {
-	const { deployment } = view;
-	if (!deployment || deployment.isGone || hasFinished(deployment)) return void 0;
-	const groups = [...groupsIn(deployment).values()];
-	const total = (field) => sum(groups.map(field));
-	const held = groups.filter(awaitsPromotion);
-	const wanted = total((group) => awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal);
-	const [placed, healthy, unhealthy] = [
-		total((g) => g.PlacedAllocs),
-		total((g) => g.HealthyAllocs),
-		total((g) => g.UnhealthyAllocs)
-	];
-	const name = `deployment ${shortId(deployment.ID)}`;
-	const fit = new Set(view.own.filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== void 0).map((each) => each.ID));
-	const isReady = (group) => awaitsPromotion(group) ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries : group.HealthyAllocs >= group.DesiredTotal;
-	if (deployment.Status === "running" && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
-		const canaries = sum(held.map((group) => group.DesiredCanaries));
-		return {
-			status: "awaiting-promotion",
-			reason: `${canaries === 1 ? "the canary is healthy and waits" : `${canaries} canaries are healthy and wait`} for promotion in ${name}`
-		};
-	}
-	const culprit = worstAllocation(view);
-	const counts = `${healthy} of ${wanted} ${held.length > 0 ? "healthy before promotion" : "healthy"}, ${placed} placed`;
-	const reason = [
-		`${name}${deployment.Status === "running" ? "" : ` is ${deployment.Status}`}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ""}`,
-		...view.obstacles,
-		...culprit ? [blame(culprit)] : []
-	];
-	const on = ["deployments"];
-	if (unhealthy > 0 || wanted > 0 && healthy >= wanted) on.push("allocations");
-	if (placed === 0 || view.obstacles.length > 0 || view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === "pending" && !each.isGone)) on.push("evaluations");
-	return {
-		status: "waiting",
-		reason: reason.join("; "),
-		on
-	};
-}
-const DEFAULTS = {
-	MinHealthyTime: 1e4 * NANOS_PER_MS,
-	HealthyDeadline: 3e5 * NANOS_PER_MS
-};
-function hasHealthyMark(alloc, { deployment }) {
-	const isAsFound = restartsOf(alloc) === 0 || deployment?.Status === "successful" && alloc.ModifyIndex <= deployment.ModifyIndex;
-	return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== void 0 && isAsFound;
-}
-function judgeHealth(alloc, group, view) {
-	if (hasHealthyMark(alloc, view)) return void 0;
-	const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS;
-	const mark = alloc.DeploymentStatus?.Healthy;
-	const hasRolledOut = view.deployment?.Status === "successful" || view.job.Stable && !view.snapshot.target.evalId;
-	const needsMark = view.isNew && view.job.Type === "service" && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
-	if (mark === false && (needsMark || alloc.upSince === void 0 || needsMoreThanRunning(group))) return failure(alloc, "and Nomad has marked it unhealthy");
-	if (needsMark && mark !== true) return {
-		status: "waiting",
-		reason: "waiting for the deployment"
-	};
-	const windowMs = MinHealthyTime / NANOS_PER_MS;
-	if (alloc.upSince !== void 0) {
-		const until = alloc.upSince + windowMs;
-		const reason = `watching that group "${group.Name}" stays up for ${formatDuration(windowMs)}`;
-		return view.now < until ? {
-			status: "waiting",
-			reason,
-			until
-		} : void 0;
-	}
-	const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS;
-	const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : void 0;
-	if (until !== void 0 && view.now >= until) return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`);
-	return {
-		status: "waiting",
-		reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`,
-		until
-	};
-}
-function needsMoreThanRunning(group) {
-	const kind = group.Update?.HealthCheck ?? "checks";
-	const services = [group, ...group.Tasks ?? []].flatMap((each) => each.Services ?? []);
-	return kind === "manual" || kind === "checks" && services.some((service) => service.Checks?.length);
-}
-function judgeService(view) {
-	const { deployment, groups, job } = view;
-	const active = judgeActiveDeployment(view);
-	if (active) {
-		const covered = groupsIn(deployment);
-		const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)));
-		if (others?.status !== "waiting") return others ?? active;
-		return active.status === "waiting" ? {
-			...others,
-			reason: active.reason
-		} : others;
-	}
-	const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)]);
-	const hasRolledOut = deployment?.Status === "successful";
-	const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
-	if (pending?.status === "waiting" && isAhead) return {
-		...pending,
-		on: ["allocations"]
-	};
-	if (pending) return pending;
-	const live = view.own.filter(isLive);
-	const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => hasHealthyMark(each, view));
-	if (view.isEvaluating && !isProven) return EVALUATING;
-	const wanted = sum(groups.map(countOf));
-	const state = wanted === 0 ? "has a count of 0, and nothing runs" : `is healthy: ${wanted} of ${count(wanted, "allocation")} running`;
-	return {
-		status: "successful",
-		reason: `version ${job.Version} ${state}`,
-		isProven
-	};
-}
-function judgeGroup(group, view) {
-	const slots = [...byAllocationIndex(view.own, group, view.job).values()];
-	const live = slots.flat().filter(isLive);
-	const health = live.map((alloc) => judgeHealth(alloc, group, view));
-	if (live.length >= countOf(group)) return worstOf(health);
-	const vacant = slots.filter((slot) => !slot.some(isLive));
-	const down = vacant.flatMap((slot) => newest(slot) ?? []);
-	const culprit = newest(down.filter((each) => each.ClientStatus === "failed")) ?? newest(down);
-	const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), "allocation")}`;
-	const giveUp = (why) => culprit ? failure(culprit, `and ${why}`) : {
-		status: "failed",
-		reason: `${shortfall}, and ${why}`
-	};
-	if (!view.isEvaluating) {
-		if (isFrozen(view)) return giveUp(FROZEN);
-		const spent = down.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, view.job));
-		if (spent) return failure(spent, "and its reschedule policy allows no replacement");
-	}
-	if (vacant.some((slot) => crashesIn(slot, view) >= 3)) return giveUp(`it has crashed 3 times`);
-	return worstOf([awaitPlacement(view, culprit, giveUp("no replacement is coming")), ...health]);
-}
-function judgeLeftovers(view) {
-	const leftovers = view.earlier.filter(isLive).length;
-	if (leftovers === 0) return void 0;
-	const reason = `an older version still runs in ${count(leftovers, "allocation")}`;
-	if (view.isEvaluating) return EVALUATING;
-	return isFrozen(view) ? {
-		status: "failed",
-		reason: `${reason}, and ${FROZEN}`
-	} : {
-		status: "waiting",
-		reason
-	};
-}
-const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
-function isFrozen({ deployment }) {
-	return deployment?.Status === "failed" && !deployment.isGone;
-}
-function judgeStop({ snapshot, job, isEvaluating }) {
-	const current = snapshot.job;
-	if (!current.Stop && current.JobModifyIndex > job.JobModifyIndex) return {
-		status: "superseded",
-		reason: `someone registered version ${current.Version} before the job had stopped`
-	};
-	const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
-	if (left.length > 0) return {
-		status: "waiting",
-		reason: `waiting for ${count(left.length, "allocation")} to end: ${some(left.map(nameOf$1), 3, ", ")}`
-	};
-	return isEvaluating ? EVALUATING : {
-		status: "successful",
-		reason: "the job is stopped, and its allocations have ended"
-	};
-}
-const STREAM_LAG_MS = 8e3;
-function judgeSuccession(view) {
-	const { snapshot, job, deployment, isHistory } = view;
-	const current = snapshot.job;
-	const isReplaced = current.JobModifyIndex > job.JobModifyIndex;
-	const isReborn = current.CreateIndex !== job.CreateIndex;
-	const culprit = worstAllocation(view);
-	const trouble = culprit ? `; ${blame(culprit)}` : "";
-	const stopped = {
-		status: "failed",
-		reason: `someone stopped the job${trouble}`,
-		culprit
-	};
-	const source = isReborn ? void 0 : autoRevertSource(snapshot.versions, job.Version + 1);
-	if (source !== void 0) return {
-		status: "failed",
-		reason: `version ${job.Version} failed, and Nomad reverted to version ${source}${trouble}`,
-		culprit,
-		rolledBackTo: source
-	};
-	if (current.Stop) return stopped;
-	if (isReborn) return {
-		status: "superseded",
-		reason: "someone purged the job and registered it anew"
-	};
-	if (isReplaced) {
-		const covered = groupsIn(deployment);
-		return job.Type === "service" && deployment?.Status === "successful" && !isHistory && view.groups.every((each) => covered.has(each.Name)) ? {
-			status: "successful",
-			reason: `version ${job.Version} rolled out healthy, and version ${current.Version} has since replaced it`
-		} : {
-			status: "superseded",
-			reason: `version ${current.Version} replaced version ${job.Version} before it finished`
-		};
-	}
-	if (snapshot.goneAt !== void 0) {
-		if (snapshot.wasStopped || !isBatchWork(job)) return stopped;
-		const until = snapshot.goneAt + STREAM_LAG_MS;
-		if (snapshot.stream !== "none" && view.now < until) return {
-			status: "waiting",
-			reason: "Nomad has collected the job; waiting for its last events",
-			until
-		};
-		if (snapshot.stream === "whole" && culprit?.ClientStatus === "failed") return {
-			status: "failed",
-			reason: blame(culprit),
-			culprit
-		};
-		return {
-			status: "unknown",
-			reason: `the job was collected or purged before its outcome could be read${trouble}`,
-			culprit
-		};
-	}
-	if (deployment?.Status === "cancelled" && !isHistory) return {
-		status: "superseded",
-		reason: deployment.StatusDescription
-	};
-}
-function judgeSystem(view) {
-	const found = survey(view);
-	const where = (state) => found.placements.filter((placement) => placement.state === state);
-	const { running, eligible } = coverageOf(view, found);
-	const tally = `running on ${running} of ${count(eligible, "eligible node")}`;
-	const active = judgeActiveDeployment(view);
-	if (active && active.status !== "waiting" && found.queued === 0) return active;
-	for (const { alloc, history } of where("crashed")) {
-		if (!alloc) continue;
-		if (crashesIn(history, view) >= 3) return failure(alloc, `and it has crashed 3 times there; ${tally}`);
-		if (!view.snapshot.reevaluates && !view.isEvaluating && !active) return failure(alloc, `and nothing replaces it; ${tally}`);
-	}
-	const health = active ? void 0 : worstOf(where("live").map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)));
-	if (health && health.status !== "waiting") return health;
-	const outdated = where("outdated").length;
-	const lacks = lacking(view, found);
-	const stall = !active && !health && view.isQuiet ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
-	const reasons = [...lacks, ...outdated > 0 ? [`an older version still runs on ${count(outdated, "node")}${stall}`] : []];
-	const waiting = {
-		status: "waiting",
-		reason: [
-			tally,
-			some(reasons),
-			active?.reason ?? health?.reason
-		].filter(Boolean).join("; "),
-		until: health?.until,
-		isDoubtful: reasons.length > 0,
-		needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating
-	};
-	if (view.isEvaluating) {
-		const reason = where("crashed").length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
-		return eligible === 0 ? EVALUATING : {
-			...waiting,
-			reason,
-			isDoubtful: false
-		};
-	}
-	if (active || health || reasons.length > 0) return waiting;
-	return withoutTargets(view, found) ?? {
-		status: "successful",
-		reason: `version ${view.job.Version} is healthy: ${tally}`
-	};
-}
-function judgeSysbatch(view) {
-	const { snapshot } = view;
-	const found = survey(view);
-	const due = found.placements.filter((placement) => placement.state !== "excluded");
-	const isEarlierResult = ranBefore(due.flatMap((placement) => placement.alloc ?? []), view);
-	const crashed = due.find((placement) => placement.state === "crashed")?.alloc;
-	if (crashed) return {
-		...failure(crashed),
-		isEarlierResult
-	};
-	if (view.isEvaluating) return EVALUATING;
-	const { running, eligible } = coverageOf(view, found);
-	const tally = `done on ${running} of ${count(eligible, "eligible node")}`;
-	const lacks = lacking(view, found);
-	const reason = [tally, some(lacks)].filter(Boolean).join("; ");
-	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) return {
-		status: "waiting",
-		reason,
-		isDoubtful: true
-	};
-	if (found.hasUnseenFailure) return {
-		status: "failed",
-		reason: `${tally}; an allocation failed, and Nomad has collected it`
-	};
-	if (lacks.length > 0) {
-		const down = due.find((placement) => placement.state === "missing")?.alloc;
-		return awaitPlacement(view, down, {
-			status: down && !down.isGone ? "failed" : "unknown",
-			reason,
-			culprit: down
-		});
-	}
-	const isComplete = snapshot.stream === "whole" || snapshot.nodes && !found.placements.some((placement) => placement.isPresumed);
-	if (snapshot.goneAt !== void 0 && (!isComplete || due.length === 0)) return {
-		status: "waiting",
-		reason
-	};
-	return withoutTargets(view, found) ?? {
-		status: "successful",
-		reason: `the work exited 0: ${tally}`,
-		isEarlierResult
-	};
-}
-function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
-	const last = newest(view.evaluations);
-	return [
-		...queued > 0 ? refusals.length > 0 ? refusals : [`${count(queued, "placement")} waiting for capacity`] : [],
-		...placements.flatMap(({ state, alloc, node, why }) => {
-			if (state === "crashed" && alloc) return [blame(alloc)];
-			return state === "missing" && queued === 0 ? [`${node}: ${why}`] : [];
-		}),
-		...hasUnseenFailure && !view.snapshot.nodes ? ["an allocation failed, and Nomad has collected it"] : [],
-		...last?.Status === "failed" ? [`the scheduler gave up: ${last.StatusDescription}`] : []
-	];
-}
-function withoutTargets(view, { placements, refusals }) {
-	if (placements.some((placement) => placement.state !== "excluded")) return void 0;
-	if (view.groups.length === 0) return {
-		status: "successful",
-		reason: `version ${view.job.Version} has a count of 0, and nothing runs`
-	};
-	const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`);
-	const final = {
-		status: "failed",
-		reason: ["the job has no eligible node", some(excuses)].filter(Boolean).join(": ")
-	};
-	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
-}
-const BY_TYPE = {
-	service: judgeService,
-	system: judgeSystem,
-	batch: judgeBatch,
-	sysbatch: judgeSysbatch
-};
-function verdict(snapshot, now) {
-	const view = viewOf(snapshot, now);
-	const { job } = view;
-	if (snapshot.target.goal === "stop") return judgeStop(view);
-	if (isParent(job)) {
-		const reason = `version ${job.Version} is registered, and runs ${job.ParameterizedJob ? "when it is dispatched" : "on its schedule"}`;
-		return judgeSuccession(view) ?? {
-			status: "scheduled",
-			reason,
-			isProven: true
-		};
-	}
-	const judge = BY_TYPE[job.Type];
-	if (!judge) return {
-		status: "unknown",
-		reason: `there is no rule for jobs of type "${job.Type}"`
-	};
-	if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view);
-	const outcome = judge(view);
-	return outcome.status === "successful" || outcome.status === "failed" && outcome.culprit?.ClientStatus === "failed" ? outcome : judgeSuccession(view) ?? outcome;
-}
-const ALLOWANCES = {
-	deployments: {
-		burst: 6,
-		perSecond: 1.5,
-		leisureMs: 15e3
-	},
-	allocations: {
-		burst: 4,
-		perSecond: 1,
-		leisureMs: 3e3
-	},
-	evaluations: {
-		burst: 3,
-		perSecond: 1,
-		leisureMs: 15e3
-	},
-	job: {
-		burst: 2,
-		perSecond: .25,
-		leisureMs: 15e3
-	}
-};
-const LONGEST_IDLE_PAUSE_MS = 5e3;
-const HELD_MS = 900;
-const LARGE_LIST = 2500;
-var Pace = class {
-	allowance;
-	restedAt = 0;
-	repliedAt;
-	size = 0;
-	falseAlarms = 0;
-	isUrgent = false;
-	hasPass = false;
-	constructor(part, now) {
-		this.allowance = ALLOWANCES[part];
-		this.repliedAt = now;
-	}
-	dueAt() {
-		const { burst, leisureMs } = this.allowance;
-		if (this.hasPass) return 0;
-		const rested = this.restedAt - (burst - 1) * this.costMs();
-		const idle = this.repliedAt + this.idlePauseMs();
-		return Math.max(rested, idle, this.isUrgent ? 0 : this.repliedAt + leisureMs * this.weight());
-	}
-	asked(now) {
-		this.hasPass = false;
-		this.restedAt = Math.max(this.restedAt, now) + this.costMs();
-	}
-	replied(now, reply) {
-		this.repliedAt = now;
-		this.size = reply.size;
-		this.falseAlarms = reply.changed || reply.tookMs > HELD_MS ? 0 : this.falseAlarms + 1;
-	}
-	urge(isUrgent) {
-		if (isUrgent && !this.isUrgent) this.hasPass = true;
-		this.isUrgent = isUrgent;
-	}
-	resetBackoff() {
-		this.falseAlarms = 0;
-	}
-	idlePauseMs() {
-		const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1);
-		return this.falseAlarms === 0 || isSecondOfPair ? 0 : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1));
-	}
-	costMs() {
-		return 1e3 / this.allowance.perSecond * this.weight();
-	}
-	weight() {
-		return 1 + this.size / LARGE_LIST;
-	}
-};
-const DETAIL_LIMIT = 50;
-var Feeds = class {
-	news = new Notifier();
-	snapshot;
-	nodes;
-	parts;
-	indexes = new Map();
-	paces = new Map();
-	repacing = new Notifier();
-	evaluationChanges = 0;
-	constructor(snapshot, nodes) {
-		const { job, goal } = snapshot.target;
-		this.snapshot = snapshot;
-		this.nodes = nodes;
-		this.parts = [
-			"job",
-			"allocations",
-			"evaluations"
-		];
-		if (goal === "run" && !isBatchWork(job)) this.parts.push("deployments");
-		this.indexes.set("job", job.ModifyIndex);
-	}
-	async open(api) {
-		await Promise.all(this.parts.filter((part) => part !== "job").map((part) => this.read(api, part)));
-	}
-	async refresh(api) {
-		const { snapshot } = this;
-		const { job, goal } = snapshot.target;
-		const before = this.evaluationChanges;
-		await this.read(api, "allocations");
-		const [summary, nodes] = await Promise.all([
-			goal === "run" ? api.summary(job.ID) : void 0,
-			goal === "run" && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : void 0,
-			...this.parts.filter((part) => part !== "allocations").map((part) => this.read(api, part))
-		]);
-		if (snapshot.job.Version > job.Version && snapshot.goneAt === void 0) snapshot.versions = await api.versions(job.ID);
-		snapshot.nodes = nodes;
-		snapshot.summary = summary?.value ?? void 0;
-		return before === this.evaluationChanges;
-	}
-	follow(api) {
-		return Promise.all(this.parts.map((part) => this.followPart(api, part)));
-	}
-	urge(parts = this.parts) {
-		for (const part of this.parts) this.paceOf(part).urge(parts.includes(part));
-		this.repacing.notify();
-	}
-	async followPart(api, part) {
-		const pace = this.paceOf(part);
-		for (;;) {
-			while (pace.dueAt() > Date.now()) await this.repacing.wait(pace.dueAt() - Date.now(), api.signal);
-			const began = Date.now();
-			pace.asked(began);
-			const { changed, size } = await this.read(api, part, Math.max(1, this.indexes.get(part) ?? 0));
-			pace.replied(Date.now(), {
-				tookMs: Date.now() - began,
-				changed,
-				size
-			});
-		}
-	}
-	async read(api, part, after = 0) {
-		const { index, changed, size } = await this.take(api, part, after);
-		this.indexes.set(part, index);
-		if (changed) {
-			if (part === "evaluations") this.evaluationChanges++;
-			for (const pace of this.paces.values()) pace.resetBackoff();
-			this.repacing.notify();
-			this.news.notify();
-		}
-		return {
-			changed,
-			size
-		};
-	}
-	async take(api, part, after) {
-		const { snapshot } = this;
-		const id = snapshot.target.job.ID;
-		switch (part) {
-			case "job": {
-				const { value, index } = await api.job(id, after);
-				return {
-					index,
-					size: Number(value !== null),
-					changed: snapshot.takeJob(value, Date.now())
-				};
-			}
-			case "evaluations": {
-				const { value, index } = await api.evaluations(id, after);
-				return {
-					index,
-					size: value.length,
-					changed: snapshot.takeEvaluations(value, index, Date.now())
-				};
-			}
-			case "deployments": {
-				const { value, index } = await api.deployments(id, after);
-				return {
-					index,
-					size: value.length,
-					changed: snapshot.takeDeployments(value, index, Date.now())
-				};
-			}
-			case "allocations": {
-				const { value, index } = await api.allocations(id, after);
-				const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs);
-				return {
-					index,
-					size: value.length,
-					changed
-				};
-			}
-		}
-	}
-	paceOf(part) {
-		const pace = this.paces.get(part) ?? new Pace(part, Date.now());
-		this.paces.set(part, pace);
-		return pace;
-	}
-};
-async function readNodes(api, snapshot, directory, limit) {
-	const { job } = snapshot.target;
-	const nodes = await directory.list(api);
-	const placed = [...snapshot.allocations.values()].filter((each) => isLive(each) || isBatchWork(job) && each.JobVersion === job.Version);
-	const placements = new Set(placed.map((each) => `${each.NodeID} ${each.TaskGroup}`));
-	const isBare = (node) => !whyUnavailable(node, job) && job.TaskGroups.some(({ Name }) => !placements.has(`${node.ID} ${Name}`));
-	return nodes && directory.withDetails(api, nodes, nodes.filter(isBare).slice(0, limit));
-}
-const DEBOUNCE_MS = 120;
-const HEARTBEAT_MS = 6e4;
-var Progress = class {
-	reason;
-	reporter;
-	shown;
-	debounce;
-	heartbeat;
-	constructor(reporter) {
-		this.reporter = reporter;
-	}
-	report(reason) {
-		this.reason = reason;
-		this.debounce ??= setTimeout(() => this.show(), DEBOUNCE_MS).unref();
-	}
-	pause() {
-		clearTimeout(this.debounce);
-		clearInterval(this.heartbeat);
-		this.debounce = void 0;
-		this.shown = void 0;
-		this.reporter.waiting(void 0);
-	}
-	show() {
-		const { reason, reporter } = this;
-		this.debounce = void 0;
-		if (reason === void 0 || reason === this.shown) return;
-		this.shown = reason;
-		reporter.progress(reason);
-		reporter.waiting(reason);
-		clearInterval(this.heartbeat);
-		const repeat = () => reporter.info(`${timeStamp(reporter.elapsedMs)} no change: ${reason}`);
-		this.heartbeat = setInterval(repeat, HEARTBEAT_MS).unref();
-	}
-};
-const DOUBT_MS = {
-	first: 500,
-	longest: 15e3
-};
-const IDLE_MS = 6e4;
-var Watch = class {
-	snapshot;
-	feeds;
-	progress;
-	options;
-	rule = verdict;
-	isOpen = false;
-	lookedAt = 0;
-	judged = 0;
-	evaluateAt;
-	constructor(target, options) {
-		const { stream, reevaluateMs } = options;
-		this.snapshot = new Snapshot(target, Date.now());
-		this.snapshot.reevaluates = reevaluateMs > 0;
-		this.feeds = new Feeds(this.snapshot, options.nodes);
-		this.options = options;
-		this.progress = new Progress(options.reporter);
-		this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0;
-		stream?.listen(target.job.ID, (event) => {
-			this.snapshot.takeEvent(event, Date.now());
-			this.feeds.news.notify();
-		});
-	}
-	get view() {
-		return viewOf(this.snapshot, Date.now());
-	}
-	get waitingFor() {
-		return this.progress.reason;
-	}
-	async finish(api, rule = verdict) {
-		this.rule = rule;
-		const controller = linked(api.signal);
-		const inner = api.until(controller.signal);
-		try {
-			if (this.isOpen) await this.look(inner);
-			else await this.feeds.open(inner);
-			this.isOpen = true;
-			for (let round = 0;; round++) {
-				const current = await this.judge(inner);
-				this.options.onChange?.(this.view);
-				if (current.status !== "waiting") return current;
-				this.progress.report(current.reason);
-				this.feeds.urge(current.on);
-				if (round === 0) this.feeds.follow(inner).catch((error) => controller.abort(error));
-				if (this.snapshot.revision !== this.judged) continue;
-				await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal);
-			}
-		} finally {
-			this.progress.pause();
-			controller.abort(DONE);
-		}
-	}
-	async look(api) {
-		for (;;) {
-			const began = Date.now();
-			const fits = await this.feeds.refresh(api);
-			this.lookedAt = Date.now();
-			const current = this.verdictAt(began);
-			if (fits || current.status === "waiting" || current.isProven) return current;
-		}
-	}
-	async judge(api) {
-		const first = this.verdictAt(Date.now());
-		if (!(first.status === "waiting" ? Date.now() >= this.lookAt(first) : !first.isProven)) return first;
-		const second = await this.look(api);
-		if (second.status !== "waiting" || Date.now() < this.evaluationAt(second)) return second;
-		await this.evaluate(api, second);
-		return this.judge(api);
-	}
-	verdictAt(now) {
-		this.snapshot.stream = this.options.stream?.state ?? "none";
-		this.judged = this.snapshot.revision;
-		return this.rule(this.snapshot, now);
-	}
-	async evaluate(api, { reason }) {
-		const { snapshot, options } = this;
-		this.evaluateAt = Date.now() + options.reevaluateMs;
-		options.reporter.progress(`evaluating the job again: ${reason}`);
-		const failures = failuresIn(snapshot.summary);
-		try {
-			const { EvalID, EvalCreateIndex } = await api.evaluate(snapshot.target.job.ID);
-			snapshot.knownFailures = failures;
-			snapshot.expect(EvalID, EvalCreateIndex, Date.now());
-		} catch (error) {
-			if (!(error instanceof NomadError)) throw error;
-			snapshot.reevaluates = false;
-			options.reporter.warning(messageOf(error));
-		}
-	}
-	wakeAt(waiting) {
-		return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY);
-	}
-	lookAt(waiting) {
-		const from = Math.max(this.lookedAt, this.snapshot.changedAt);
-		const pause = Math.min(DOUBT_MS.longest, Math.max(DOUBT_MS.first, from - this.snapshot.changedAt));
-		return Math.min(waiting.isDoubtful ? from + pause : Number.POSITIVE_INFINITY, this.evaluationAt(waiting));
-	}
-	evaluationAt({ needsEvaluation }) {
-		return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY;
-	}
-};
-const LAST_READ_MS = 700;
-function openWatch({ step, reporter }, target, options) {
-	const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs;
-	return new Watch(target, {
-		...options,
-		reevaluateMs,
-		nodes: step.nodes,
-		consul: step.consul,
-		reporter
-	});
-}
-function targetOf({ job, index, evalId }, failuresBefore) {
-	return {
-		job,
-		goal: "run",
-		since: index,
-		evalId,
-		failuresBefore
-	};
-}
-async function waitForVerdict(context, watch) {
-	try {
-		return resultOf(await watch.finish(context.api));
-	} catch (error) {
-		if (!(error instanceof Interruption) || error.status !== "timed-out") return cutShort(context, watch, error);
-		const last = await graceApi(context).briefly((brief) => watch.look(brief), LAST_READ_MS).catch(() => void 0);
-		return last && last.status !== "waiting" ? resultOf(last) : cutShort(context, watch, error, last?.reason);
-	}
-}
-function cutShort({ api }, watch, error, awaited = watch.waitingFor) {
-	if (!(error instanceof Interruption)) return {
-		status: "failed",
-		cause: "lost-contact",
-		reason: endingOf(error, api, "waiting").reason,
-		isUnderWay: true
-	};
-	return {
-		status: error.status,
-		cause: causeOfInterruption(error),
-		reason: `${error.message}: ${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`,
-		isUnderWay: true,
-		culprit: worstAllocation(watch.view)
-	};
-}
-function resultOf({ status, reason, culprit, rolledBackTo, isEarlierResult }) {
-	return {
-		status,
-		reason,
-		cause: isGreen(status) ? void 0 : "rollout",
-		culprit,
-		rolledBackTo,
-		isEarlierResult
-	};
-}
 async function rollOut(context, target, options, { stream, logs } = {}) {
 	const { api, reporter } = context;
 	const { reevaluateMs, failFast } = options;
@@ -3618,10 +5080,10 @@ async function rollOut(context, target, options, { stream, logs } = {}) {
 		stream,
 		onChange
 	});
-	const waited = await waitAndPromote(context, watch, options);
+	const failIfAsked = async (ending) => failFast ? failInNomad(context, watch, ending) : ending;
+	const waited = await failIfAsked(await waitThroughGates(context, watch, options));
 	const hasShownLogs = await logs?.drain(graceApi(context));
-	const { view } = watch;
-	const facts = describeRollout(context, view, waited);
+	const view = options.bakeMs ? releaseView(watch.snapshot, Date.now()) : watch.view;
 	const isExplained = isGreen(waited.status) || waited.status === "superseded";
 	const withLogs = !hasShownLogs && waited.status !== "cancelled";
 	const [inventory] = await Promise.all([readInventory(context, view, waited.status, options), troubles.finish(graceApi(context), isExplained ? void 0 : {
@@ -3629,9 +5091,17 @@ async function rollOut(context, target, options, { stream, logs } = {}) {
 		culprit: waited.culprit,
 		withLogs
 	})]);
-	const { status, cause, reason, isUnderWay } = (isGreen(waited.status) ? await probeAddress(context, view.job, inventory, options.addresses) : void 0) ?? waited;
-	if (status === "awaiting-promotion") context.reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`);
-	if (waited.isEarlierResult) context.reporter.notice("The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.");
+	const failedProbe = isGreen(waited.status) ? await probeAddress(context, view.job, inventory, options.addresses) : void 0;
+	const ending = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : failedProbe ?? waited;
+	const { status, cause, reason, isUnderWay } = ending;
+	const facts = describeRollout(context, {
+		...view,
+		deployment: watch.view.deployment
+	}, {
+		...waited,
+		rolledBackTo: ending.rolledBackTo
+	});
+	adviseOn(context, ending);
 	return {
 		status,
 		cause,
@@ -3643,27 +5113,45 @@ async function rollOut(context, target, options, { stream, logs } = {}) {
 		}
 	};
 }
-async function waitAndPromote(context, watch, { promote, detach }) {
-	for (;;) {
-		const waited = await waitForVerdict(context, watch);
-		const { deployment, job } = watch.view;
-		if (waited.status !== "awaiting-promotion" || !promote || !deployment) return waited;
-		if (context.step.isDryRun) return {
-			...waited,
-			reason: `dry run: ${waited.reason}, and would be promoted`
-		};
-		try {
-			context.api.signal.throwIfAborted();
-			context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`);
-			await promoteDeployment(context.api, job.ID, deployment);
-		} catch (error) {
-			return cutShort(context, watch, error, waited.reason);
-		}
-		if (detach) return {
-			status: "submitted",
-			reason: "the canaries are promoted"
-		};
+async function waitThroughGates(context, watch, options) {
+	const { promote, bakeMs, addresses } = options;
+	const rule = ruleFor(context, options);
+	const healthy = await waitForVerdict(context, watch, rule);
+	if (!isGreen(healthy.status)) return healthy;
+	const isBaked = needsBake(watch, bakeMs);
+	const baked = isBaked ? await bake(context, watch, healthy, bakeMs) : healthy;
+	if (baked.status !== "awaiting-promotion") return baked;
+	const isProbed = promote && !context.step.isDryRun && addresses?.probe !== void 0;
+	const failedProbe = isProbed ? await probeCanaries(context, watch.view, addresses) : void 0;
+	if (failedProbe) return failedProbe;
+	return promoteAndWait(context, watch, isBaked || isProbed ? await waitForVerdict(context, watch, rule) : baked, options, rule);
+}
+async function waitAndPromote(context, watch, options) {
+	return promoteAndWait(context, watch, await waitForVerdict(context, watch), options);
+}
+async function promoteAndWait(context, watch, waited, options, rule) {
+	const { deployment, job } = watch.view;
+	if (waited.status !== "awaiting-promotion" || !options.promote || !deployment) return waited;
+	if (context.step.isDryRun) return {
+		...waited,
+		reason: `dry run: ${waited.reason}, and would be promoted`
+	};
+	try {
+		context.api.signal.throwIfAborted();
+		context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`);
+		await promoteDeployment(context.api, job.ID, deployment);
+	} catch (error) {
+		return cutShort(context, watch, error, waited.reason);
 	}
+	if (options.detach) return {
+		status: "submitted",
+		reason: "the canaries are promoted"
+	};
+	return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule);
+}
+function adviseOn({ reporter }, { status, reason, isEarlierResult }) {
+	if (status === "awaiting-promotion") reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`);
+	if (isEarlierResult) reporter.notice("The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.");
 }
 async function rollBackIfNeeded(context, outcome, options) {
 	const { journal, cancellation } = context.step;
@@ -3756,222 +5244,6 @@ async function findOurs(api, versions, after) {
 	const next = versions.findLast((each) => each.JobModifyIndex > after.follows);
 	return next && await isOurVersion(api, next, after) ? next : void 0;
 }
-function addressOf({ origin, prefix, socketPath }) {
-	return socketPath ? `unix://${socketPath}` : origin + prefix;
-}
-function openPool(connection, connections) {
-	const { origin, socketPath, env } = connection;
-	const { ca, cert, key, serverName, skipVerify } = connection.tls;
-	const tls = {
-		ca,
-		cert,
-		key,
-		rejectUnauthorized: !skipVerify
-	};
-	if (serverName) {
-		tls.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
-		if (!isIP(serverName)) tls.servername = serverName;
-	}
-	if (origin.startsWith("https:")) subscribe("undici:client:connected", keepAlert);
-	const limits = {
-		connections,
-		headersTimeout: 0,
-		bodyTimeout: 0
-	};
-	const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
-	if (proxy) return new import_undici.ProxyAgent({
-		...limits,
-		uri: proxy,
-		requestTls: tls,
-		proxyTunnel: false
-	});
-	return new import_undici.Pool(origin, {
-		...limits,
-		connect: {
-			...tls,
-			socketPath
-		}
-	});
-}
-function keepAlert(message) {
-	const { socket } = message;
-	socket.once("error", (alert) => socket.destroy(alert));
-}
-const REPLY_LIMIT = 268435456;
-const SMALL_BYTES = 16384;
-const REDIRECT_LIMIT = 5;
-var Transport = class {
-	connection;
-	pool;
-	constructor(connection, connections) {
-		this.connection = connection;
-		this.pool = openPool(connection, connections);
-	}
-	close() {
-		return this.pool.destroy();
-	}
-	async send(request, signal) {
-		const { origin, prefix } = this.connection;
-		const { method, body, token, compress } = request;
-		const headers = {
-			"user-agent": "nomad-deploy",
-			...compress && { "accept-encoding": "gzip" },
-			...body !== void 0 && { "content-type": "application/json" },
-			...this.connection.headers,
-			...token && { "x-nomad-token": token }
-		};
-		let path = prefix + request.path;
-		for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-			const reply = await abortable(this.pool.request({
-				origin,
-				path,
-				method,
-				headers,
-				body,
-				signal
-			}), signal);
-			reply.body.on("error", () => {});
-			const { location } = reply.headers;
-			if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== "string") return {
-				status: reply.statusCode,
-				headers: reply.headers,
-				body: reply.body
-			};
-			reply.body.destroy();
-			const next = new URL(location, origin + path);
-			if (next.origin !== origin) throw new UserError(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
-			if (!unescape(next.pathname).endsWith(unescape(request.path.split("?")[0] ?? ""))) throw new UserError(`${addressOf(this.connection)} redirects ${request.path.split("?")[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
-			path = next.pathname + next.search;
-		}
-		throw new UserError(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
-	}
-};
-async function* chunksOf({ headers, body }) {
-	let size = 0;
-	for await (const chunk of headers["content-encoding"] === "gzip" ? gunzip(body) : body) {
-		size += chunk.length;
-		if (size > REPLY_LIMIT) throw new UserError("A reply from the server is over the limit of 256 MB.");
-		yield chunk;
-	}
-}
-async function* gunzip(body) {
-	const head = [];
-	let size = 0;
-	for await (const chunk of body.iterator({ destroyOnReturn: false })) {
-		head.push(chunk);
-		size += chunk.length;
-		if (size > SMALL_BYTES) break;
-	}
-	if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head));
-	const stream = createGunzip({ chunkSize: 65536 });
-	stream.write(Buffer.concat(head));
-	yield* pipeline(body, stream, () => {});
-}
-async function textOf(reply) {
-	const chunks = [];
-	for await (const chunk of chunksOf(reply)) chunks.push(chunk);
-	return Buffer.concat(chunks).toString();
-}
-async function jsonOf(reply) {
-	const value = JSON.parse(await textOf(reply));
-	if (typeof value !== "object") throw new SyntaxError("Not an object");
-	return value;
-}
-function objectWith(key, { exact = false } = {}) {
-	return async (reply) => {
-		const value = (exact ? parseExact : JSON.parse)(await textOf(reply));
-		if (typeof value !== "object" || value === null || !(key in value)) throw new SyntaxError(`No ${key}`);
-		return value;
-	};
-}
-function listOf(keep = (item) => item) {
-	return async (reply) => {
-		const items = [];
-		const splitter = new ListSplitter((text) => {
-			for (const item of JSON.parse(`[${text}]`)) items.push(keep(item));
-		});
-		for await (const chunk of chunksOf(reply)) splitter.push(chunk);
-		splitter.end();
-		return items;
-	};
-}
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\"\\,[]{}");
-const BATCH_BYTES = 262144;
-var ListSplitter = class {
-	emit;
-	batchBytes;
-	held = Buffer.alloc(0);
-	arrived = [];
-	arrivedBytes = 0;
-	depth = 0;
-	isInString = false;
-	scanned = 0;
-	hasStarted = false;
-	constructor(emit, batchBytes = BATCH_BYTES) {
-		this.emit = emit;
-		this.batchBytes = batchBytes;
-	}
-	push(chunk) {
-		this.arrived.push(chunk);
-		this.arrivedBytes += chunk.length;
-		if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return;
-		const bytes = this.gather();
-		let cut = -1;
-		let at = this.scanned;
-		for (; at < bytes.length; at++) {
-			const byte = bytes[at];
-			if (this.isInString) {
-				if (byte === BACKSLASH) at++;
-				else if (byte === QUOTE) this.isInString = false;
-			} else if (byte === QUOTE) this.isInString = true;
-			else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++;
-			else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--;
-			else if (byte === COMMA && this.depth === 1) cut = at;
-		}
-		if (cut >= 0) this.emit(this.opened(bytes.toString("utf8", 0, cut)));
-		this.held = bytes.subarray(cut + 1);
-		this.scanned = at - (cut + 1);
-	}
-	end() {
-		const text = this.gather().toString().trim();
-		if (text === "null" && !this.hasStarted) return;
-		if (!text.endsWith("]")) throw new SyntaxError("The list does not end");
-		this.emit(this.opened(text.slice(0, -1)));
-	}
-	gather() {
-		const bytes = Buffer.concat([this.held, ...this.arrived]);
-		this.arrived = [];
-		this.arrivedBytes = 0;
-		return bytes;
-	}
-	opened(text) {
-		if (this.hasStarted) return text;
-		this.hasStarted = true;
-		if (!text.trimStart().startsWith("[")) throw new SyntaxError("Not a list");
-		return text.trimStart().slice(1);
-	}
-};
-var LineSplitter = class {
-	decoder = new StringDecoder();
-	emit;
-	longest;
-	partial = "";
-	constructor(emit, longest) {
-		this.emit = emit;
-		this.longest = longest;
-	}
-	push(chunk) {
-		const lines = this.decoder.write(chunk).split("\n");
-		lines[0] = this.partial + lines[0];
-		this.partial = lines.pop() ?? "";
-		for (const line of lines) this.emit(line);
-		if (this.partial.length > this.longest) this.end();
-	}
-	end() {
-		if (this.partial) this.emit(this.partial);
-		this.partial = "";
-	}
-};
 function slimAllocation(alloc) {
 	const resources = alloc.AllocatedResources;
 	return {
@@ -3988,6 +5260,10 @@ function slimAllocation(alloc) {
 		ClientStatus: alloc.ClientStatus,
 		ClientDescription: alloc.ClientDescription,
 		DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
+		NetworkStatus: alloc.NetworkStatus && {
+			Address: alloc.NetworkStatus.Address,
+			AddressIPv6: alloc.NetworkStatus.AddressIPv6
+		},
 		TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
 		NextAllocation: alloc.NextAllocation,
 		FollowupEvalID: alloc.FollowupEvalID,
@@ -4004,13 +5280,16 @@ function slimAllocation(alloc) {
 		ModifyTime: alloc.ModifyTime
 	};
 }
-function slimTask({ State, Failed, Restarts, StartedAt, Events }, alloc) {
+function slimTask(state, alloc) {
+	const { State, Failed, Restarts, StartedAt, FinishedAt, LastRestart, Events } = state;
 	return {
 		State,
 		Failed,
 		Restarts,
 		StartedAt,
-		Events: State === "running" && Restarts === 0 && alloc.DeploymentStatus?.Healthy !== false ? null : Events?.map(slimEvent)
+		FinishedAt,
+		LastRestart,
+		Events: State === "running" && Restarts === 0 && Events?.at(-1)?.Type === "Started" && alloc.DeploymentStatus?.Healthy !== false ? null : Events?.map(slimEvent)
 	};
 }
 function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
@@ -4019,7 +5298,7 @@ function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
 		Time,
 		DisplayMessage,
 		ExitCode,
-		Details: Type === "Terminated" ? Details : null
+		Details: Type === "Terminated" || Details?.fails_task === "true" ? Details : null
 	};
 }
 function slimNode(node) {
@@ -4855,7 +6134,8 @@ const FIELDS = [
 	"Meta",
 	"TaskGroups",
 	"Periodic",
-	"ParameterizedJob"
+	"ParameterizedJob",
+	"Multiregion"
 ];
 function isHclJson(root) {
 	return membersOf(root).some(({ name, value }) => [
@@ -4930,12 +6210,12 @@ function declarationsOf(body) {
 	const declarations = new Map();
 	for (const { name, value, start } of blocksOf(body, "variables").flatMap((block) => block.attributes)) declarations.set(name, {
 		start,
-		type: typeOf(value),
+		type: typeOf$1(value),
 		fallback: value
 	});
 	for (const block of blocksOf(body, "variable")) {
 		const [stated, fallback] = [attributeOf(block, "type"), attributeOf(block, "default")];
-		const type = stated ? statedType(stated) : fallback ? typeOf(fallback) : "none";
+		const type = stated ? statedType(stated) : fallback ? typeOf$1(fallback) : "none";
 		declarations.set(block.labels[0] ?? "", {
 			start: block.start,
 			type,
@@ -4947,15 +6227,15 @@ function declarationsOf(body) {
 function statedType(type) {
 	return type.kind === "name" && (type.name === "string" || type.name === "number") ? type.name : "other";
 }
-function typeOf(node) {
+function typeOf$1(node) {
 	switch (node.kind) {
 		case "string":
 		case "template": return "string";
 		case "number": return "number";
-		case "group": return typeOf(node.inner);
+		case "group": return typeOf$1(node.inner);
 		case "operation": return node.operators.every((operator) => "+-*/%".includes(operator)) ? "number" : "other";
 		case "conditional": {
-			const types = [typeOf(node.yes), typeOf(node.no)];
+			const types = [typeOf$1(node.yes), typeOf$1(node.no)];
 			return types.includes("string") ? "string" : types.includes("number") ? "number" : "other";
 		}
 		default: return "other";
@@ -6343,15 +7623,8 @@ function refOf({ job, file }, id, { reporter }, selection) {
 function placeOf({ workspace }, { file }) {
 	return existsSync(resolve(workspace, file)) ? { file } : void 0;
 }
-async function planChange(api, job, _prior, flags) {
-	const planned = await api.plan(job, true, flags);
-	return {
-		planned,
-		changed: planned.Diff?.Type !== "None"
-	};
-}
-async function checkRegistrable(api, job, _prior, flags) {
-	await api.plan(job, false, flags);
+function isZero(text) {
+	return text === "" || text === "0" || text === "false";
 }
 const EFFECTS = {
 	Place: "placed",
@@ -6375,6 +7648,510 @@ function describeEffects(plan) {
 function replacedGroups(plan) {
 	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name);
 }
+const SINGULAR = {
+	Affinities: "Affinity",
+	Artifacts: "Artifact",
+	Checks: "Check",
+	Constraints: "Constraint",
+	Identities: "Identity",
+	Networks: "Network",
+	ScalingPolicies: "Scaling",
+	Services: "Service",
+	Spreads: "Spread",
+	Templates: "Template",
+	VolumeMounts: "VolumeMount"
+};
+function blockName(key) {
+	return Object.hasOwn(SINGULAR, key) && SINGULAR[key] || key;
+}
+function isPart(value) {
+	return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+function member(part, name) {
+	if (!isPart(part)) return void 0;
+	return part[Object.keys(part).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name] ?? void 0;
+}
+function listIn(part, name) {
+	const list = member(part, name);
+	return Array.isArray(list) ? list : [];
+}
+function compareMembers(before, after) {
+	const members = {
+		Fields: [],
+		Objects: []
+	};
+	for (const key of new Set([...Object.keys(after ?? {}), ...Object.keys(before ?? {})])) {
+		const [old, next] = [before?.[key], after?.[key]];
+		if ([old, next].flat().some(isPart)) members.Objects.push(...compareBlocks(blockName(key), old, next));
+		else {
+			const [Old, New] = [textOf(old), textOf(next)];
+			if (!(Old === New || before && after && isZero(Old) && isZero(New))) members.Fields.push({
+				Type: typeOf(Old !== "", New !== ""),
+				Name: key,
+				Old,
+				New
+			});
+		}
+	}
+	return members;
+}
+function compareBlocks(Name, before, after) {
+	const [olds = [], news = []] = [before, after].map((side) => [side].flat().filter(isPart));
+	return Array.from({ length: Math.max(olds.length, news.length) }).flatMap((_, index) => {
+		const members = compareMembers(olds[index], news[index]);
+		return members.Fields.length + members.Objects.length === 0 ? [] : {
+			Type: typeOf(index < olds.length, index < news.length),
+			Name,
+			...members
+		};
+	});
+}
+function typeOf(existed, exists) {
+	if (!existed) return "Added";
+	return exists ? "Edited" : "Deleted";
+}
+function textOf(value) {
+	if (value === void 0 || value === null) return "";
+	if (!Array.isArray(value)) return String(value);
+	return value.map((item) => typeof item === "string" ? item : stringifyExact(item)).join(", ");
+}
+const NEVER_STORED = "ConsulToken";
+const DEFAULT_UPDATE = {
+	Stagger: 3e10,
+	MaxParallel: 1
+};
+const NO_UPDATE = {
+	Stagger: 0,
+	MaxParallel: 0
+};
+const DEFAULT_WEIGHT = 50;
+const TASK_BLOCKS = [
+	"Lifecycle",
+	"CSIPluginConfig",
+	"ScalingPolicies",
+	"VolumeMounts"
+];
+function completeDiff(diff, job, prior) {
+	const sides = {
+		stored: prior ?? void 0,
+		written: job
+	};
+	const listed = {
+		...diff,
+		Fields: diff.Fields?.filter(({ Name }) => Name !== NEVER_STORED)
+	};
+	const whole = {
+		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
+		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group)))
+	};
+	return prior ? {
+		...whole,
+		Type: showsChange(whole) ? "Edited" : "None"
+	} : whole;
+}
+function diffOfNewJob(job) {
+	const added = (part, without) => {
+		const own = Object.entries(isPart(part) ? part : {}).filter(([key]) => !without.includes(key));
+		return {
+			Type: "Added",
+			Name: nameOf(part),
+			...compareMembers(void 0, Object.fromEntries(own))
+		};
+	};
+	const TaskGroups = listIn(job, "TaskGroups").map((group) => ({
+		...added(group, ["Name", "Tasks"]),
+		Tasks: listIn(group, "Tasks").map((task) => added(task, ["Name"]))
+	}));
+	return {
+		...added(job, [
+			"ID",
+			"TaskGroups",
+			"VaultToken",
+			NEVER_STORED
+		]),
+		ID: job.ID,
+		TaskGroups
+	};
+}
+function unlistedInJob(diff, sides) {
+	const { stored, written } = sides;
+	const rule = (each) => [
+		"LTarget",
+		"Operand",
+		"RTarget"
+	].map((name) => member(each, name) ?? "").join(" ");
+	const weighted = (each) => `${rule(each)} (${member(each, "Weight") ?? DEFAULT_WEIGHT})`;
+	const order = (key, describe, fallback = []) => {
+		const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(describe));
+		if (hasChanged(diff, blockName(key))) return [];
+		return [compareMembers({ [key]: before }, { [key]: after.length > 0 ? after : fallback })];
+	};
+	return [
+		compareMembers({ Update: updateIn(stored) }, { Update: expectedUpdate(sides) }),
+		compareMembers({ Payload: member(stored, "Payload") }, { Payload: member(written, "Payload") }),
+		emptyValuesOf(sides, "Meta"),
+		orderOf(sides, "TaskGroups"),
+		...order("Datacenters", String, ["*"]),
+		...order("Constraints", rule),
+		...order("Affinities", weighted)
+	];
+}
+function expectedUpdate({ stored, written }) {
+	if (member(written, "Update")) {
+		const update = updateIn(written);
+		return Number(update.MaxParallel) > 0 ? update : NO_UPDATE;
+	}
+	const type = member(written, "Type") ?? "service";
+	return type === "service" || type === "system" && updateIn(stored).MaxParallel !== 0 ? DEFAULT_UPDATE : NO_UPDATE;
+}
+function updateIn(job) {
+	const update = member(job, "Update");
+	return {
+		Stagger: member(update, "Stagger") ?? DEFAULT_UPDATE.Stagger,
+		MaxParallel: member(update, "MaxParallel") ?? DEFAULT_UPDATE.MaxParallel
+	};
+}
+function completeGroup(diff, sides) {
+	if (diff.Type === "None" || diff.Type === "Deleted") return diff;
+	const edits = sides.stored ? [emptyValuesOf(sides, "Meta"), orderOf(sides, "Tasks")] : [];
+	const listedRestart = diff.Objects?.find(({ Name }) => Name === "RestartPolicy")?.Fields;
+	const restart = listedRestart ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New])) : member(sides.stored, "RestartPolicy");
+	const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, "Tasks", task), restart));
+	return explained({
+		...withMembers(diff, [spreadsOf(sides), ...edits]),
+		Tasks
+	}, sides);
+}
+function completeTask(diff, sides, groupRestart) {
+	const { stored, written } = sides;
+	if (diff.Type === "None" || !written) return diff;
+	const compare = (key, after) => compareMembers({ [key]: member(stored, key) }, { [key]: after });
+	const blocks = TASK_BLOCKS.filter((key) => !hasChanged(diff, blockName(key))).map((key) => compare(key, overlay(member(stored, key), member(written, key))));
+	const ownRestart = member(written, "RestartPolicy");
+	const restart = stored ? {
+		...setIn(groupRestart),
+		...setIn(ownRestart)
+	} : ownRestart;
+	const edits = stored ? [emptyValuesOf(sides, "Env"), emptyValuesOf(sides, "Meta")] : [];
+	return explained(withMembers(diff, [
+		...blocks,
+		compare("RestartPolicy", restart),
+		...edits
+	]), sides);
+}
+function explained(diff, { stored, written }) {
+	if (diff.Type !== "Edited" || showsChange(diff) || !isPart(stored)) return diff;
+	const whole = withMembers(diff, [compareMembers(stored, {
+		...setIn(overlay(stored, written, { skipsZero: true })),
+		Tasks: stored.Tasks
+	})]);
+	if (showsChange(whole)) return whole;
+	return {
+		...diff,
+		Annotations: [...diff.Annotations ?? [], "Nomad does not say which field differs"]
+	};
+}
+function overlay(stored, written, options = { skipsZero: false }) {
+	if (Array.isArray(written)) return written.map((item, index) => overlay(Array.isArray(stored) ? stored[index] : void 0, item, options));
+	if (!isPart(written)) {
+		const text = String(written);
+		return options.skipsZero && (isZero(text) || text.includes("${")) ? stored : written;
+	}
+	const base = setIn(stored);
+	const own = Object.entries(setIn(written)).map(([key, value]) => [key, overlay(base[key], value, options)]);
+	return {
+		...base,
+		...Object.fromEntries(own)
+	};
+}
+function setIn(part) {
+	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null));
+}
+function spreadsOf({ stored, written }) {
+	const spreads = (side) => ({ Spreads: listIn(side, "Spreads").map((spread) => ({
+		Attribute: member(spread, "Attribute"),
+		Weight: member(spread, "Weight") ?? DEFAULT_WEIGHT,
+		Target: listIn(spread, "SpreadTarget").map((each) => ({
+			Value: member(each, "Value"),
+			Percent: member(each, "Percent")
+		}))
+	})) });
+	return compareMembers(spreads(stored), spreads(written));
+}
+function emptyValuesOf({ stored, written }, map) {
+	const [before, after] = [setIn(member(stored, map)), setIn(member(written, map))];
+	const onlyIn = (own, other, Type) => Object.keys(own).filter((key) => own[key] === "" && !Object.hasOwn(other, key)).map((key) => ({
+		Type,
+		Name: `${map}[${key}]`,
+		Old: "",
+		New: ""
+	}));
+	return {
+		Fields: [...onlyIn(after, before, "Added"), ...onlyIn(before, after, "Deleted")],
+		Objects: []
+	};
+}
+function orderOf({ stored, written }, key) {
+	const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(nameOf));
+	return compareMembers({ [key]: before.filter((name) => after.includes(name)) }, { [key]: after.filter((name) => before.includes(name)) });
+}
+function childSides({ stored, written }, key, { Name }) {
+	const find = (side) => listIn(side, key).find((each) => nameOf(each) === Name);
+	return {
+		stored: find(stored),
+		written: find(written)
+	};
+}
+function nameOf(part) {
+	return String(member(part, "Name") ?? "");
+}
+function withMembers(diff, more) {
+	return {
+		...diff,
+		Fields: [...diff.Fields ?? [], ...more.flatMap(({ Fields }) => Fields)],
+		Objects: [...diff.Objects ?? [], ...more.flatMap(({ Objects }) => Objects)]
+	};
+}
+function hasChanged(diff, block) {
+	return diff.Objects?.some(({ Name, Type }) => Name === block && Type !== "None") ?? false;
+}
+function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
+	return [
+		Fields,
+		Objects,
+		TaskGroups,
+		Tasks
+	].some((members) => members?.some(({ Type }) => Type !== "None"));
+}
+const SECOND = 1e9;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+const HEALTH = {
+	MaxParallel: 1,
+	HealthCheck: "checks",
+	MinHealthyTime: 10 * SECOND,
+	HealthyDeadline: 5 * MINUTE
+};
+const COMMON = {
+	Job: {
+		Priority: 50,
+		NodePool: "default",
+		Namespace: "default",
+		Region: "global"
+	},
+	Task: { KillTimeout: 5 * SECOND },
+	Datacenters: { Datacenters: "*" },
+	Update: {
+		...HEALTH,
+		ProgressDeadline: 10 * MINUTE,
+		Stagger: 30 * SECOND
+	},
+	Migrate: HEALTH,
+	EphemeralDisk: { SizeMB: 300 },
+	LogConfig: {
+		MaxFiles: 10,
+		MaxFileSizeMB: 10
+	},
+	Resources: {
+		CPU: 100,
+		MemoryMB: 300
+	},
+	Template: {
+		ChangeMode: "restart",
+		Splay: 5 * SECOND,
+		Perms: "0644",
+		LeftDelim: "{{",
+		RightDelim: "}}"
+	},
+	Artifact: {
+		GetterMode: "any",
+		RelativeDest: "local/"
+	},
+	Service: {
+		AddressMode: "auto",
+		OnUpdate: "require_healthy",
+		Namespace: "default",
+		Cluster: "default"
+	},
+	Check: { OnUpdate: "require_healthy" },
+	Consul: { Cluster: "default" },
+	Vault: {
+		ChangeMode: "restart",
+		ChangeSignal: "SIGHUP",
+		Cluster: "default",
+		Env: true
+	},
+	Identity: { Name: "default" },
+	Periodic: {
+		Enabled: true,
+		SpecType: "cron",
+		TimeZone: "UTC"
+	},
+	ParameterizedJob: { Payload: "optional" },
+	VolumeMount: { PropagationMode: "private" },
+	"Dynamic Port": { HostNetwork: "default" },
+	"Static Port": { HostNetwork: "default" }
+};
+const SERVICE_RESTART = {
+	Attempts: 2,
+	Delay: 15 * SECOND,
+	Interval: 30 * MINUTE,
+	Mode: "fail"
+};
+const BY_TYPE = {
+	service: {
+		RestartPolicy: SERVICE_RESTART,
+		ReschedulePolicy: {
+			Delay: 30 * SECOND,
+			DelayFunction: "exponential",
+			MaxDelay: HOUR,
+			Unlimited: true
+		}
+	},
+	system: { RestartPolicy: SERVICE_RESTART },
+	batch: {
+		RestartPolicy: {
+			...SERVICE_RESTART,
+			Attempts: 3,
+			Interval: 24 * HOUR
+		},
+		ReschedulePolicy: {
+			Attempts: 1,
+			Delay: 5 * SECOND,
+			DelayFunction: "constant",
+			Interval: 24 * HOUR
+		}
+	},
+	sysbatch: { RestartPolicy: {
+		...SERVICE_RESTART,
+		Attempts: 3,
+		Interval: 24 * HOUR
+	} }
+};
+const FREE_FORM = /^(Config|Env|Meta|CanaryMeta|Header|Policy)$/;
+const IMPLIED = /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|RestartPolicy|ReschedulePolicy)$/;
+function withoutDefaults(diff, job) {
+	return prune(diff, "Job", {
+		...COMMON,
+		...BY_TYPE[job.Type ?? "service"],
+		Job: {
+			...COMMON.Job,
+			Name: job.ID
+		}
+	});
+}
+function prune(diff, kind, defaults) {
+	if (FREE_FORM.test(kind)) return diff;
+	const isNew = diff.Type === "Added";
+	const blocks = diff.Objects?.map((block) => prune(block, block.Name ?? "", defaults));
+	return {
+		...diff,
+		Fields: isNew ? diff.Fields?.flatMap((field) => unlessDefault(field, defaults[kind]?.[field.Name])) : diff.Fields,
+		Objects: isNew ? blocks?.filter((block) => !(IMPLIED.test(block.Name ?? "") && isEmpty(block))) : blocks,
+		TaskGroups: diff.TaskGroups?.map((group) => prune(group, "Group", defaults)),
+		Tasks: diff.Tasks?.map((task) => prune(task, "Task", defaults))
+	};
+}
+function unlessDefault(field, fallback) {
+	if (field.Name === "Count" || field.Name.includes("[")) return [field];
+	if (fallback === void 0 || field.New === "") return isZero(field.New) ? [] : [field];
+	return field.New === String(fallback) ? [] : [{
+		...field,
+		overridesDefault: true
+	}];
+}
+function isEmpty({ Fields, Objects }) {
+	return !Fields?.length && !Objects?.length;
+}
+const IMPOSSIBLE_INDEX = Number.MAX_SAFE_INTEGER;
+function requireSameKind(job, prior) {
+	const change = prior && changeOfKind(job, prior);
+	if (!change) return;
+	throw new UserError(`Nomad cannot change job "${job.ID}" ${change}. That needs a purge: run \`stop\` with \`purge\` first, which ends what runs, or give the job another ID.`);
+}
+function changeOfKind(job, prior) {
+	const type = job.Type ?? "service";
+	const turn = (kind, becomes) => becomes ? `from non-${kind} to ${kind}` : `from ${kind} to non-${kind}`;
+	if (type !== prior.Type) return `from type "${prior.Type}" to "${type}"`;
+	if (Boolean(job.Periodic) !== Boolean(prior.Periodic)) return turn("periodic", Boolean(job.Periodic));
+	if (prior.Dispatched) return turn("dispatched", false);
+	if (Boolean(job.ParameterizedJob) === Boolean(prior.ParameterizedJob)) return void 0;
+	return turn("parameterized", Boolean(job.ParameterizedJob));
+}
+async function requireVolumeRights(api, job) {
+	if (!needsVolumeRights(job)) return;
+	const denial = await denialOf(api, job);
+	if (denial && !await denialOf(api, withoutVolumes(job))) throw denial;
+}
+async function denialOf(api, job) {
+	try {
+		await api.register(job, void 0, IMPOSSIBLE_INDEX);
+	} catch (error) {
+		if (isDenial(error)) return error;
+		if (isNomadError(error, /Enforcing job modify index/) || error instanceof TransientError) return void 0;
+		throw error;
+	}
+}
+function needsVolumeRights({ TaskGroups }) {
+	return (TaskGroups ?? []).some((group) => Object.keys(group.Volumes ?? {}).length > 0 || listIn(group, "Tasks").some((task) => member(task, "CSIPluginConfig")));
+}
+function withoutVolumes(job) {
+	const TaskGroups = job.TaskGroups?.map((group) => ({
+		...group,
+		Volumes: null,
+		Tasks: group.Tasks?.map((task) => ({
+			...task,
+			VolumeMounts: null,
+			CSIPluginConfig: null
+		}))
+	}));
+	return {
+		...job,
+		TaskGroups
+	};
+}
+async function planChange(api, job, prior, flags) {
+	const planned = await checkedPlan(api, job, prior, flags, true);
+	const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, job, prior), job);
+	const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion);
+	return {
+		planned: {
+			...planned,
+			Diff: diff
+		},
+		changed: isUncertain || diff?.Type !== "None"
+	};
+}
+async function checkRegistrable(api, job, prior, flags) {
+	await checkedPlan(api, job, prior, flags, false);
+}
+async function planInMissingNamespace(api, job) {
+	const purpose = `validate job "${job.ID}"`;
+	const request = api.writing("/v1/validate/job", purpose, { Job: job }, objectWith("ValidationErrors"));
+	const { value, absence } = await api.send({
+		...request,
+		needs: "read-job"
+	});
+	if (!value) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`);
+	const errors = value.ValidationErrors?.filter((error) => !error.includes("is in nonexistent namespace")) ?? [];
+	if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join("; ")}`);
+	return {
+		planned: {
+			JobModifyIndex: 0,
+			Diff: withoutDefaults(diffOfNewJob(job), job),
+			Annotations: null,
+			FailedTGAllocs: null,
+			Warnings: value.Warnings
+		},
+		changed: true
+	};
+}
+async function checkedPlan(api, job, prior, flags, withDiff) {
+	requireSameKind(job, prior);
+	const planned = await api.plan(job, withDiff, flags);
+	await requireVolumeRights(api, job);
+	return planned;
+}
 async function plan(step, options) {
 	return planJobs(step, await selectJobs(step, options.selection), options);
 }
@@ -6394,28 +8171,31 @@ function planJobs(step, jobs, options) {
 async function planJob(context, selected, options) {
 	const { api, reporter, ref } = context;
 	const { redeploy, preserveCounts, showValues } = options;
-	const prior = (await api.job(ref.id)).value;
+	const isNamespaceMissing = options.isNamespaceMissing?.(ref) ?? false;
+	const prior = isNamespaceMissing ? null : (await api.job(ref.id)).value;
 	requireIndex(ref.id, prior, options.checkIndex);
 	const job = amend(selected.job, prior, {
 		stamp: redeploy ? "a new value" : void 0,
 		preserveCounts
 	});
-	const { planned, changed } = await planChange(api, job, prior, options.flags);
+	const { planned, changed } = isNamespaceMissing ? await planInMissingNamespace(api, job) : await planChange(api, job, prior, options.flags);
 	const obstacles = obstaclesIn(planned, job, changed);
 	for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`);
 	if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`);
-	warnOfLoweredCounts(reporter, job, prior);
+	warnOfLoweredCounts(reporter, job, prior, selected.job);
 	const effects = isParent(job) ? [] : describeEffects(planned);
-	const summary = changed ? `the job would be ${prior ? "updated" : "created"}` : "nothing would change";
+	const notes = options.notes?.(ref) ?? [];
+	const summary = isNamespaceMissing ? `namespace "${ref.namespace}" and the job would be created` : summarize(prior, changed, notes);
 	return {
 		status: "successful",
 		reason: `${options.selection.command === "deploy" ? "dry run: " : ""}${[
 			summary,
+			...notes,
 			...effects,
 			...obstacles
 		].join("; ")}`,
 		facts: {
-			changed,
+			changed: changed || notes.length > 0,
 			jobVersion: prior?.Version ?? null,
 			jobModifyIndex: planned.JobModifyIndex
 		},
@@ -6425,6 +8205,10 @@ async function planJob(context, selected, options) {
 			showValues
 		} : void 0
 	};
+}
+function summarize(prior, changed, notes) {
+	if (changed) return `the job would be ${prior ? "updated" : "created"}`;
+	return notes.length > 0 ? "the job would keep its version" : "nothing would change";
 }
 function obstaclesIn(planned, job, changed) {
 	const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(([, metrics]) => !runsOnEveryNode(job) || changed || metrics.NodesExhausted);
@@ -7127,7 +8911,7 @@ function runCommand(step, { command, options }) {
 		case "heal": return heal(step, options);
 	}
 }
-function readTls(values, folder, reporter) {
+function readTls$1(values, folder, reporter) {
 	const pem = (name) => {
 		const text = values.text(name);
 		return text === void 0 ? void 0 : readPem(text, values.source(name), folder);
@@ -7179,7 +8963,7 @@ function check(attempt, complaint) {
 }
 const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/;
 function readConnection(values, folder, reporter) {
-	const tls = readTls(values, folder, reporter);
+	const tls = readTls$1(values, folder, reporter);
 	const typed = unquote(values.text("nomad-addr") ?? "");
 	const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1];
 	const hasTlsInputs = Boolean(tls.ca || tls.cert || tls.serverName || tls.skipVerify);
@@ -7234,6 +9018,103 @@ function readHeaders(values) {
 }
 function unquote(text) {
 	return text.replace(/^(["'])(.*)\1$/, "$2");
+}
+const SPELLINGS = {
+	true: /^(true|yes|on|1|t)$/i,
+	false: /^(false|no|off|0|f)$/i
+};
+function parseBoolean(text) {
+	if (SPELLINGS.true.test(text)) return true;
+	return SPELLINGS.false.test(text) ? false : void 0;
+}
+function readConsul({ env }, folder, reporter) {
+	const variable = (name) => env[name]?.trim().replace(/^(["'])(.*)\1$/s, "$2") || void 0;
+	if (!variable("CONSUL_HTTP_ADDR")) return void 0;
+	try {
+		const address = readAddress(variable);
+		const headers = loginHeaders(address.login ?? variable("CONSUL_HTTP_AUTH"), reporter);
+		const token = readToken(variable, folder, reporter);
+		const { origin, prefix, socketPath } = address;
+		const tls = readTls(variable, folder);
+		const scope = {
+			ns: variable("CONSUL_NAMESPACE"),
+			partition: variable("CONSUL_PARTITION")
+		};
+		return new Consul({
+			origin,
+			prefix,
+			socketPath,
+			headers,
+			token,
+			tls,
+			env
+		}, scope);
+	} catch (error) {
+		if (!(error instanceof UserError)) throw error;
+		reporter.warning(`${error.message} Until then, Consul's checks are not read.`);
+		return;
+	}
+}
+function readAddress(variable) {
+	const typed = variable("CONSUL_HTTP_ADDR") ?? "";
+	const socketPath = /^unix:\/\/(.+)$/.exec(typed)?.[1];
+	if (socketPath) return {
+		origin: "http://localhost",
+		prefix: "",
+		socketPath
+	};
+	const isSecure = /^https:/i.test(typed) || parseBoolean(variable("CONSUL_HTTP_SSL") ?? "") === true;
+	const rest = typed.replace(/^https?:\/\//i, "");
+	const text = `${isSecure ? "https" : "http"}://${rest}`;
+	if (/\s|:\/\//.test(rest) || !URL.canParse(text)) throw new UserError("CONSUL_HTTP_ADDR is not an address. Set it to a URL such as https://consul.example.com:8501.");
+	const { origin, pathname, username, password } = new URL(text);
+	return {
+		origin,
+		prefix: pathname.replace(/\/(ui|v1)(\/.*)?$/, "").replace(/\/+$/, ""),
+		socketPath,
+		login: username ? unescape(`${username}:${password}`) : void 0
+	};
+}
+function loginHeaders(login, reporter) {
+	if (!login) return {};
+	const encoded = Buffer.from(login.includes(":") ? login : `${login}:`).toString("base64");
+	reporter.secrets.add(login.slice(login.indexOf(":") + 1));
+	reporter.secrets.add(encoded);
+	return { authorization: `Basic ${encoded}` };
+}
+function readToken(variable, folder, reporter) {
+	const tokens = [readFile(variable, "CONSUL_HTTP_TOKEN_FILE", folder)?.trim(), variable("CONSUL_HTTP_TOKEN")];
+	for (const token of tokens) if (token) reporter.secrets.add(token);
+	const token = tokens.find(Boolean);
+	if (token && !/^[!-~]+$/.test(token)) throw new UserError("Consul's token holds spaces or other stray characters. Give its Secret ID alone.");
+	return token;
+}
+function readTls(variable, folder) {
+	const cert = readFile(variable, "CONSUL_CLIENT_CERT", folder);
+	const key = readFile(variable, "CONSUL_CLIENT_KEY", folder);
+	if (Boolean(cert) !== Boolean(key)) throw new UserError("CONSUL_CLIENT_CERT and CONSUL_CLIENT_KEY go together. Set both.");
+	return {
+		ca: readFile(variable, "CONSUL_CACERT", folder) ?? readFile(variable, "CONSUL_CAPATH", folder, readFolder),
+		cert,
+		key,
+		serverName: variable("CONSUL_TLS_SERVER_NAME"),
+		skipVerify: parseBoolean(variable("CONSUL_HTTP_SSL_VERIFY") ?? "") === false
+	};
+}
+function readFile(variable, name, folder, read = readText) {
+	const value = variable(name);
+	if (value === void 0 || value.startsWith("-----BEGIN")) return value;
+	try {
+		return read(resolve(folder, value));
+	} catch {
+		throw new UserError(`${name} does not name anything that can be read. Correct the path.`);
+	}
+}
+function readText(path) {
+	return decodeText(readFileSync(path), path);
+}
+function readFolder(path) {
+	return readdirSync(path).map((name) => readText(join(path, name))).join("\n");
 }
 const COMMANDS = {
 	deploy: "Register jobs and wait for their rollout",
@@ -7615,18 +9496,19 @@ function urlPasswords(text) {
 	return password ? [password, unescape(password)] : [];
 }
 var Secrets = class {
-	lines = new Set();
+	announced = new Set();
 	pieces = new Set();
 	lengths = new Uint32Array(BUCKETS);
 	onNew;
 	constructor(onNew = () => {}) {
 		this.onNew = onNew;
 	}
-	add(secret) {
+	add(secret, { isAnnounced = true } = {}) {
 		for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
-			if (line.length < SHORTEST || this.lines.has(line)) continue;
-			this.lines.add(line);
+			if (line.length < SHORTEST || this.announced.has(line)) continue;
 			for (const form of formsOf(line)) this.index(form);
+			if (!isAnnounced) continue;
+			this.announced.add(line);
 			this.onNew(line);
 		}
 		if (/[\r\n]/.test(secret) && secret.trim().length >= SHORTEST) this.index(base64(secret));
@@ -7749,14 +9631,6 @@ function headerValues(line) {
 }
 function passwordForms(login) {
 	return [login, unescape(login)].flatMap((each) => [each.slice(each.indexOf(":") + 1), Buffer.from(each).toString("base64")]);
-}
-const SPELLINGS = {
-	true: /^(true|yes|on|1|t)$/i,
-	false: /^(false|no|off|0|f)$/i
-};
-function parseBoolean(text) {
-	if (SPELLINGS.true.test(text)) return true;
-	return SPELLINGS.false.test(text) ? false : void 0;
 }
 function parsePairs(input, text) {
 	if (text.startsWith("{")) return new Map(Object.entries(parseJson(input, text, "object")));
@@ -8031,7 +9905,7 @@ const INPUTS = {
 	}
 };
 const INPUT_NAMES = Object.keys(INPUTS);
-const UNITS = [
+const UNITS$1 = [
 	[/^(ms|msecs?|milliseconds?)$/, 1],
 	[/^(s|secs?|seconds?)$/, 1e3],
 	[/^(m|mins?|minutes?)$/, 6e4],
@@ -8044,7 +9918,7 @@ function parseDuration(text) {
 	const parts = [...text.toLowerCase().matchAll(/(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy)];
 	if (parts.length === 0 || parts.map(([whole]) => whole).join("").length !== text.length) return void 0;
 	let total = 0;
-	for (const [, amount, unit = ""] of parts) total += Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? NaN);
+	for (const [, amount, unit = ""] of parts) total += Number(amount) * (UNITS$1.find(([names]) => names.test(unit))?.[1] ?? NaN);
 	return Number.isNaN(total) ? void 0 : Math.round(total);
 }
 var Values = class {
@@ -8289,7 +10163,7 @@ var Api = class Api {
 		return this.pages(this.reading(`/v1/service/${encode(name)}`, `read service "${name}"`, listOf()));
 	}
 	async deleteRegistration({ ServiceName, ID }) {
-		const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, void 0, textOf);
+		const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, void 0, textOf$1);
 		await this.send({
 			...request,
 			method: "DELETE",
@@ -8302,7 +10176,7 @@ var Api = class Api {
 		return (await this.send(this.logRequest(alloc, task, type, {
 			origin: "end",
 			offset: bytes
-		}, textOf))).value;
+		}, textOf$1))).value;
 	}
 	readLog(alloc, task, type, range, take) {
 		const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take));
@@ -8629,7 +10503,7 @@ var Client = class {
 					index,
 					absence: this.judge(request, reply, await quotableText(request, reply), token)
 				};
-				if (String(reply.headers["content-type"]).includes("html") && !isRaw) throw this.notNomadError(describeReply(200, await textOf(reply)));
+				if (String(reply.headers["content-type"]).includes("html") && !isRaw) throw this.notNomadError(describeReply(200, await textOf$1(reply)));
 				wasAccepted = true;
 				const value = await request.read(reply).catch((error) => {
 					throw error instanceof SyntaxError ? this.notNomadError("HTTP 200 with something other than Nomad's JSON") : error;
@@ -8690,7 +10564,7 @@ var Client = class {
 	}
 };
 async function quotableText({ isSensitive }, reply) {
-	const text = await textOf(reply);
+	const text = await textOf$1(reply);
 	if (!isSensitive || !text.trimStart().startsWith("{")) return text;
 	return reply.status === 409 ? "check-and-set conflict" : "";
 }
@@ -8817,8 +10691,14 @@ const MARKS = {
 	Edited: "+/-",
 	None: ""
 };
-const HIDDEN_FIELDS = /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload)$/;
-const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags)$/;
+const HIDDEN_FIELDS = /^(Env|Meta|CanaryMeta|GetterHeaders|GetterOptions|Options|Parameters|Secrets)\[|^(EmbeddedTmpl|VaultToken|ConsulToken|Payload|MountFlags)$/;
+const HIDDEN_BLOCKS = /^(Config|Env|Meta|CanaryMeta|Header|Headers|MountFlags|GetterHeaders|GetterOptions|Options|Parameters|Secrets)$/;
+const DURATIONS = /(Delay|Deadline|Timeout|Grace|After)$|^(Interval|MinHealthyTime|Stagger|Splay|TTL|MaxClientDisconnect|StopAfterClientDisconnect)$/;
+const WAIT_BLOCKS = /^(Template|Wait)$/;
+const UNITS = {
+	h: 36e11,
+	m: 6e10
+};
 function renderPlan(plan, replaced, options) {
 	const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort();
 	return [
@@ -8844,7 +10724,7 @@ function section(kind, diff, indent, options) {
 	];
 }
 function members(diff, indent, isHidden, options) {
-	return [...(diff.Fields ?? []).filter((field) => isWorthShowing(field, isHidden) || diff.Type === "Edited" && /^(Name|DestPath|Label)$/.test(field.Name) && field.Type === "None" && field.New).map((field) => line(indent, field.Type, `${field.Name}: ${values(field, isHidden, options)}${notes(field.Annotations)}`)), ...(diff.Objects ?? []).filter((block) => block.Type !== "None").flatMap((block) => {
+	return [...(diff.Fields ?? []).filter((field) => isWorthShowing(field, isHidden) || diff.Type === "Edited" && /^(Name|DestPath|Label)$/.test(field.Name) && field.Type === "None" && field.New).map((field) => line(indent, field.Type, `${field.Name}: ${values(field, diff, isHidden, options)}${notes(field.Annotations)}`)), ...(diff.Objects ?? []).filter((block) => block.Type !== "None").flatMap((block) => {
 		const body = members(block, `${indent}  `, isHidden || HIDDEN_BLOCKS.test(block.Name ?? ""), options);
 		return [
 			line(indent, block.Type, `${block.Name} {`),
@@ -8853,19 +10733,36 @@ function members(diff, indent, isHidden, options) {
 		];
 	})];
 }
-function isWorthShowing({ Type, Name, Old, New }, isHidden) {
+function isWorthShowing({ Type, Name, Old, New, overridesDefault }, isHidden) {
 	if (Type === "None") return false;
-	return Type === "Edited" || isHidden || Name === "Count" || HIDDEN_FIELDS.test(Name) || ![
-		"",
-		"0",
-		"false"
-	].includes(Old + New);
+	const isSetting = Name === "Count" || overridesDefault === true || HIDDEN_FIELDS.test(Name);
+	return Type === "Edited" || isHidden || isSetting || !isZero(Old + New);
 }
-function values({ Type, Name, Old, New }, isInHiddenBlock, { showValues, redact }) {
-	if ((isInHiddenBlock ? Name !== "image" : HIDDEN_FIELDS.test(Name)) && !showValues) return "(hidden)";
-	const scrub = (text) => Name === "GetterSource" && !showValues ? text.replace(/\/\/[^/]*@/, "//(hidden)@").replace(/\?.*/s, "?(hidden)") : text;
-	const quote = (text) => JSON.stringify(redact(scrub(text)));
+function values(field, block, isInHiddenBlock, { showValues, redact }) {
+	const { Type, Name, Old, New } = field;
+	const isHidden = isInHiddenBlock ? Name !== "image" : HIDDEN_FIELDS.test(Name);
+	if (isHidden && !showValues) return "(hidden)";
+	const isWait = WAIT_BLOCKS.test(block.Name ?? "") && (Name === "Min" || Name === "Max");
+	const format = (text) => {
+		if (Name === "GetterSource" && !showValues) return withoutCredentials(text);
+		return !isHidden && (isWait || DURATIONS.test(Name)) ? asDuration(text) : text;
+	};
+	const quote = (text) => JSON.stringify(redact(format(text)));
 	return Type === "Edited" ? `${quote(Old)} => ${quote(New)}` : quote(Type === "Deleted" ? Old : New);
+}
+function withoutCredentials(url) {
+	return url.replace(/\/\/[^/]*@/, "//(hidden)@").replace(/\?.*/s, "?(hidden)");
+}
+function asDuration(nanoseconds) {
+	if (!/^\d+$/.test(nanoseconds)) return nanoseconds;
+	let rest = Number(nanoseconds);
+	if (rest > 0 && rest < 1e9) return `${rest / 1e6}ms`;
+	let text = "";
+	for (const [unit, size] of Object.entries(UNITS)) {
+		if (rest >= size) text += `${Math.floor(rest / size)}${unit}`;
+		rest %= size;
+	}
+	return rest > 0 || text === "" ? `${text}${rest / 1e9}s` : text;
 }
 function line(indent, type, text) {
 	return `${indent}${MARKS[type].padEnd(3)} ${text}`;
@@ -9066,7 +10963,7 @@ function openStep(values, options, command, host, reporter) {
 	const { env, workspace, cancellation, isUntrusted = false } = host;
 	const { isDryRun, workingDirectory } = options;
 	const connection = readConnection(values, workingDirectory, reporter);
-	const consul = void 0;
+	const consul = readConsul(values, workingDirectory, reporter);
 	const client = new Client(connection, command === "heal" ? BUDGETS.heal : BUDGETS.other, reporter);
 	client.isDryRun = isDryRun;
 	const method = values.text("auth-method");
@@ -9096,4 +10993,4 @@ async function idToken(values, host) {
 	if (!token) throw new UserError("`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.");
 	return token;
 }
-export { Values as a, parseBoolean as c, didYouMean as d, UserError as f, disarmCommands as i, COMMANDS as l, stringifyExact as m, runStep as n, INPUTS as o, messageOf as p, leadingResult as r, INPUT_NAMES as s, finishRollbacks as t, decodeText as u };
+export { Values as a, COMMANDS as c, didYouMean as d, UserError as f, disarmCommands as i, parseBoolean as l, stringifyExact as m, runStep as n, INPUTS as o, messageOf as p, leadingResult as r, INPUT_NAMES as s, finishRollbacks as t, decodeText as u };

@@ -3,7 +3,7 @@ import { a as logEvent, i as exit, n as cancellationBySignal, o as logResults, r
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { c as parseBoolean, d as didYouMean, f as UserError, l as COMMANDS, n as runStep, o as INPUTS, p as messageOf, s as INPUT_NAMES, u as decodeText } from "../chunks/engine.js";
+import { c as COMMANDS, d as didYouMean, f as UserError, l as parseBoolean, n as runStep, o as INPUTS, p as messageOf, s as INPUT_NAMES, u as decodeText } from "../chunks/engine.js";
 import { a as STATUSES, f as elapsed, x as oneLine } from "../chunks/p-retry.js";
 import { r as outputsOf, t as asText } from "../chunks/outputs.js";
 import { styleText } from "node:util";

@@ -66,7 +66,7 @@ function interruption(view: View, { subject }: Bake): Verdict | undefined {
 function failure(view: View, bake: Bake): FinalVerdict | undefined {
   const occasion = `during the bake of ${bake.subject}`
   for (const alloc of view.own) {
-    const cause = failureAfter(alloc, cutoffFor(alloc, bake.baseline))
+    const cause = failureAfter(alloc, view.job, cutoffFor(alloc, bake.baseline))
     if (cause) return taskFailure(alloc, cause, occasion)
   }
   const unwell = view.own.find((alloc) => keepsFailing(alloc, view, bake))

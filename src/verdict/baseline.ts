@@ -1,6 +1,7 @@
 // Tells a task's new events from its old ones. It compares a client's clock only with itself, so that clock may be wrong.
 
-import type { Allocation } from '../model/nomad.ts'
+import { groupOf } from '../model/allocation.ts'
+import type { Allocation, Job } from '../model/nomad.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import type { Cause } from './cause.ts'
 import { causesOf, isTaskFailure } from './cause.ts'
@@ -22,13 +23,14 @@ export function cutoffFor(alloc: Allocation, baseline: Baseline): number {
  * The failure of one of the allocation's tasks after `cutoff`. What befalls a task on a lost node, or once Nomad has
  * told it to stop, is not the version's failure. An allocation that failed and was rescheduled is marked to stop too.
  */
-export function failureAfter(alloc: SeenAllocation, cutoff: number): Cause | undefined {
+export function failureAfter(alloc: SeenAllocation, job: Job, cutoff: number): Cause | undefined {
   const { ClientStatus, DesiredStatus } = alloc
   if (ClientStatus === 'lost' || ClientStatus === 'unknown') return undefined
   if (DesiredStatus !== 'run' && ClientStatus !== 'failed') return undefined
-  const isCleanUp = ({ task }: Cause): boolean =>
-    DesiredStatus !== 'run' && alloc.group?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle?.Hook === 'poststop'
-  return causesOf(alloc).find((cause) => isTaskFailure(cause) && (cause.at ?? 0) > cutoff && !isCleanUp(cause))
+  const isPoststop = ({ task }: Cause): boolean =>
+    DesiredStatus !== 'run' &&
+    groupOf(alloc, job)?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle?.Hook === 'poststop'
+  return causesOf(alloc).find((cause) => isTaskFailure(cause) && (cause.at ?? 0) > cutoff && !isPoststop(cause))
 }
 
 function latestEventTime({ TaskStates }: Allocation): number {

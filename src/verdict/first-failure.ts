@@ -27,14 +27,19 @@ export function failingFast(rule: Rule, baseline: Baseline): Rule {
     if (isOver || isParent(snapshot.target.job)) return current
     const view = viewOf(snapshot, now)
     if (current.status !== 'waiting') return failedTask(view, baseline) ?? current
-    return failedTask(view, baseline) ?? unhealthyMark(view) ?? impossiblePlacement(view) ?? withAllocations(current)
+    return firstFailure(view, baseline) ?? withAllocations(current)
   }
+}
+
+/** The failure at which `fail-fast` ends a rollout, if there has been one. */
+export function firstFailure(view: View, baseline: Baseline): FinalVerdict | undefined {
+  return failedTask(view, baseline) ?? unhealthyMark(view) ?? impossiblePlacement(view)
 }
 
 function failedTask(view: View, baseline: Baseline): FinalVerdict | undefined {
   for (const alloc of view.own) {
     const cutoff = countsInFull(alloc, view) ? Number.NEGATIVE_INFINITY : cutoffFor(alloc, baseline)
-    const cause = failureAfter(alloc, cutoff)
+    const cause = failureAfter(alloc, view.job, cutoff)
     if (cause) return taskFailure(alloc, cause)
   }
   return undefined

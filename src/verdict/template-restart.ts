@@ -55,7 +55,7 @@ export function awaitingRestarts(rule: Rule, change: VariableChange): Rule {
     const keepsOlder = current.status === 'awaiting-promotion' && !change.willPromote
     const readers = readersAmong(keepsOlder ? [...view.own, ...view.earlier] : view.own, job, change)
     if (readers.length === 0) return current
-    const crash = crashAmong(readers, change)
+    const crash = crashAmong(readers, job, change)
     if (crash) return crash
     if (current.status === 'waiting') return withAllocations(current)
     const reactions = readers.filter(({ alloc }) => isLive(alloc)).map((reader) => judgeReaction(reader, view, change))
@@ -84,9 +84,9 @@ function readersAmong(allocations: readonly SeenAllocation[], job: Job, change: 
   })
 }
 
-function crashAmong(readers: readonly Reader[], change: VariableChange): FinalVerdict | undefined {
+function crashAmong(readers: readonly Reader[], job: Job, change: VariableChange): FinalVerdict | undefined {
   for (const { alloc, cutoff } of readers) {
-    const cause = failureAfter(alloc, cutoff)
+    const cause = failureAfter(alloc, job, cutoff)
     if (cause) return taskFailure(alloc, cause, occasionOf(change))
   }
   return undefined
