@@ -2,11 +2,11 @@ import { describe } from 'vitest'
 import { startDockerAgent } from '../../harness/agent.ts'
 import { CRASH_LOG, IMAGES } from '../../harness/docker.ts'
 import { checkedService, jobHcl } from '../../harness/jobs.ts'
+import { cancelAfter, occurrences } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad(startDockerAgent)
-const deploy = (t, options, inputs) =>
-  t.run({ jobspec: 'job.hcl', ...inputs }, { files: { 'job.hcl': jobHcl(t.id, options) } })
+const deploy = (t, options) => t.run({ jobspec: jobHcl(t.id, options) })
 
 describe.concurrent("Nomad's Docker driver", () => {
   test('a missing image is named', async ({ t, expect }) => {
@@ -14,6 +14,14 @@ describe.concurrent("Nomad's Docker driver", () => {
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toContain(`manifest for ${IMAGES.missing} not found`)
     expect(result.warnings).toEqual([])
+  })
+
+  test("a missing image is shown while Nomad's default deadlines still run", async ({ t, expect }) => {
+    const step = t.start({ jobspec: jobHcl(t.id, { image: IMAGES.missing, nomadDefaults: true }) })
+    const { live, result } = await cancelAfter(step, 'With `fail-fast`, the step would fail now.')
+    expect(live).toMatch(/\| .* Driver Failure: .*manifest unknown/)
+    expect(occurrences(result.log, 'Driver: Downloading image')).toBe(1)
+    expect(result.outputs.message).toContain('manifest unknown')
   })
 
   test('a denied pull is named', async ({ t, expect }) => {
@@ -25,7 +33,7 @@ describe.concurrent("Nomad's Docker driver", () => {
   test('a slow pull ends green, and is not called trouble', async ({ t, expect }) => {
     const result = await deploy(t, { image: IMAGES.slow })
     expectStatus(expect, result, 'successful')
-    expect(result.log).not.toMatch(/::group::|fail-fast/)
+    expect(result.log).not.toMatch(/^ {2}\| |fail-fast|healthy_deadline/m)
     expect((await t.job('/allocations')).map((each) => each.ClientStatus)).toEqual(['running'])
   })
 
