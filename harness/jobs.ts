@@ -60,7 +60,7 @@ function quickPolicies({ type = 'service', count = 1, group = '', update }: JobO
   }
   const never = { attempts: 0, unlimited: false }
   return `${type.endsWith('batch') || update === null ? '' : block('update', { ...quick, ...update })}
-    ${group.includes('restart {') ? '' : block('restart', { attempts: 0, mode: 'fail' })}
+    ${/\brestart \{/.test(group) ? '' : block('restart', { attempts: 0, mode: 'fail' })}
     ${group.includes('reschedule {') || type.startsWith('sys') ? '' : block('reschedule', never)}`
 }
 

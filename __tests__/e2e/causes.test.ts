@@ -94,7 +94,7 @@ describe.concurrent('the message names', () => {
     await t.api.call('PUT', `/v1/var/${path}`, { Items: { port: 'eighty' } })
     const result = await step.result
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toMatch(/"main" was killed by Nomad: Template failed: .*eighty/)
+    expect(result.outputs.message).toMatch(/"main" was killed by Nomad: Template failed: .*parseInt/)
     expect(result.outputs.message).not.toContain('signal')
   })
 

@@ -4,26 +4,29 @@ import { groupOf } from '../model/allocation.ts'
 import { groupsIn, hasFinished, healthLimitsOf } from '../model/deployment.ts'
 import { isBatchWork } from '../model/job.ts'
 import { formatDuration } from '../support/time.ts'
-import { isTaskFailure } from './cause.ts'
+import type { Baseline } from './baseline.ts'
+import { failingFast } from './first-failure.ts'
 import type { AllocationTrouble, Trouble } from './trouble.ts'
+import type { Rule } from './types.ts'
 import type { View } from './view.ts'
 
 export interface OutlookOptions {
   /** The time by the cluster's clock. */
   now: number
-  failFast: boolean
+  /** What `fail-fast` would take as the state before the wait. It is undefined where `fail-fast` is on. */
+  baseline: Baseline | undefined
 }
 
 /** It is undefined where no deadline of Nomad's applies, as to an allocation that has already been found healthy. */
 export function describeOutlook(
   view: View,
   troubles: readonly Trouble[],
-  { now, failFast }: OutlookOptions,
+  { now, baseline }: OutlookOptions,
 ): string | undefined {
   const unwell = troubles.find((trouble) => trouble.type === 'allocation')
   if (troubles.length === 0 || unwell?.alloc.DeploymentStatus?.Healthy === true) return undefined
   const outlook = unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now)
-  return [outlook, failFast ? undefined : failFastHint(view, troubles)].filter(Boolean).join(' ')
+  return baseline && wouldFailFast(view, baseline) ? `${outlook} With \`fail-fast\`, the step would fail now.` : outlook
 }
 
 function allocationOutlook(view: View, { alloc }: AllocationTrouble, now: number): string {
@@ -63,8 +66,7 @@ function progressDeadline({ deployment }: View, now: number): string | undefined
   return `in ${formatDuration(leftMs)} unless an allocation becomes healthy (\`progress_deadline\`)`
 }
 
-function failFastHint(view: View, troubles: readonly Trouble[]): string | undefined {
-  const causes = troubles.flatMap((trouble) => (trouble.type === 'allocation' && trouble.cause) || [])
-  if (causes.some(isTaskFailure)) return 'With `fail-fast`, the step would fail now.'
-  return undefined
+function wouldFailFast({ snapshot, now }: View, baseline: Baseline): boolean {
+  const keepWaiting: Rule = () => ({ status: 'waiting', reason: '' })
+  return failingFast(keepWaiting, baseline)(snapshot, now).status === 'failed'
 }

@@ -3,6 +3,7 @@
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
 import { DONE, linked, sleep } from '../support/time.ts'
+import { type Baseline, baselineOf } from '../verdict/baseline.ts'
 import { describeOutlook } from '../verdict/outlook.ts'
 import type { SeenAllocation } from '../verdict/snapshot.ts'
 import { currentTroubles, finalTroubles, type Trouble } from '../verdict/trouble.ts'
@@ -31,6 +32,7 @@ export class Troubles {
   private readonly logged = new Set<string>()
   private readonly waiting: AbortController
   private latest: View | undefined
+  private baseline: Baseline | undefined
   private isReporting = false
   private hasToldOutlook = false
 
@@ -42,6 +44,7 @@ export class Troubles {
   /** The watch calls this at each verdict. */
   notice(view: View): void {
     this.latest = view
+    if (!this.options.failFast) this.baseline ??= baselineOf(view.snapshot)
     if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return
     this.isReporting = true
     // It rejects when the wait ends, and `finish` then shows what is still missing.
@@ -117,9 +120,12 @@ export class Troubles {
   }
 
   private tellOutlook(troubles: readonly Trouble[]): void {
-    const { api, reporter, failFast } = this.options
+    const { api, reporter } = this.options
     if (this.hasToldOutlook || !this.latest) return
-    const outlook = describeOutlook(this.latest, troubles, { now: Date.now() + api.client.clockOffsetMs, failFast })
+    const outlook = describeOutlook(this.latest, troubles, {
+      now: Date.now() + api.client.clockOffsetMs,
+      baseline: this.baseline,
+    })
     if (!outlook) return
     this.hasToldOutlook = true
     reporter.info(outlook)
