@@ -30,10 +30,12 @@ describe('a list', () => {
     ['an array as a value', 'a=["b"]', ['a=["b"]']],
   ])('takes %s', (_, text, items) => expect(listItems(text)).toEqual(items))
 
-  it('gives back the items of any JSON array', () => {
+  it('gives back the items of any JSON array', async () => {
     const items = fc.array(fc.string().filter((item) => item.trim() !== ''))
-    const holds = (list, indent) => expect(listItems(JSON.stringify(list, null, indent))).toEqual(list)
-    fc.assert(fc.property(items, fc.constantFrom(0, 2), holds), { seed: 1 })
+    const holds = (list, indent) => {
+      expect(listItems(JSON.stringify(list, null, indent))).toEqual(list)
+    }
+    await fc.assert(fc.property(items, fc.constantFrom(0, 2), holds), { seed: 1 })
   })
 })
 

@@ -88,7 +88,7 @@ function obstaclesIn(planned: Plan, job: JobDefinition, changed: boolean): strin
   const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(
     ([, metrics]) => !runsOnEveryNode(job) || changed || metrics.NodesExhausted,
   )
-  return describePlacement(Object.fromEntries(failures))
+  return describePlacement(Object.fromEntries(failures), job)
 }
 
 async function readReplaced(context: JobContext, planned: Plan): Promise<Allocation[]> {

@@ -2,10 +2,12 @@
 import type { Command } from '../model/command.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { UserError } from '../support/errors.ts'
+import { listEntries, requireValidArrays } from '../support/text.ts'
 import type { Values } from './values.ts'
 
 export function readSelection(values: Values, command: Command, workingDirectory: string): JobSelection {
   const jobs = [...new Set(values.list('job'))]
+  requireValidArrays(jobs, 'job')
   const spaced = jobs.find((id) => /\s/.test(id))
   if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
   if (values.text('namespace') === '*' && command !== 'heal') {
@@ -15,6 +17,7 @@ export function readSelection(values: Values, command: Command, workingDirectory
     command,
     jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : '',
     jobs,
+    isJobListEmpty: jobs.length === 0 && listEntries(values.text('job') ?? '').length > 0,
     vars: values.pairs('vars'),
     varFiles: values.list('var-files'),
     workingDirectory,

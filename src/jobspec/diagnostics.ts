@@ -1,17 +1,18 @@
 import type { UserError } from '../support/errors.ts'
 import type { Origin } from './draft.ts'
 import type { Source } from './source.ts'
+import { templateHint } from './templates.ts'
 
 const POSITION = /input\.hcl:(\d+),(\d+)(?:-\d+(?:,\d+)?)?/g
 const LEADING_POSITION = new RegExp(`^(?:${POSITION.source}|<nil>): `)
 const PREFIX = /^(?:Failed to parse job: )?(?:unable to parse var content: )?/
-/** What follows from a value that failed, and says nothing new. */
+/** These errors only follow from an earlier one, and say nothing new. */
 const ECHO = /value must be known|value is not known/
 const MAX_LENGTH = 1000
 
 export type Locate = (line: number, column: number) => Origin | undefined
 
-/** One of Nomad's complaints, in terms of the user's files. */
+/** One of Nomad's errors, in terms of the user's files. */
 export interface Diagnostic {
   message: string
   origin: Origin | undefined
@@ -40,11 +41,13 @@ export function diagnosticsOf(error: string, locate: Locate): Diagnostic[] {
   })
 }
 
-/** The first complaint, at its place or else on the jobspec as a whole. */
+/** The first error, at its place or else on the jobspec as a whole. */
 export function failureOf([first, ...others]: Diagnostic[], jobspec: Source): UserError {
   const { source, offset, hint } = first?.origin ?? { source: jobspec }
   const more = others.length === 0 ? '' : `Nomad found ${others.length === 1 ? 'one more error' : 'more errors'}.`
-  return source.failure([first?.message, hint, hiddenCharacter(source, offset), more].filter(Boolean).join(' '), offset)
+  const template = source === jobspec ? templateHint(source, offset) : ''
+  const sentences = [first?.message, hint, hiddenCharacter(source, offset), template || more]
+  return source.failure(sentences.filter(Boolean).join(' '), offset)
 }
 
 /** Names a character that an editor does not show, such as the no-break space of text copied from a web page. */

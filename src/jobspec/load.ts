@@ -6,6 +6,7 @@ import { Draft } from './draft.ts'
 import { findCalls } from './files/calls.ts'
 import { Resolution } from './files/resolution.ts'
 import type { Jobspec } from './jobspec.ts'
+import { secretsInDefaults, secretsInVarFile } from './masking.ts'
 import { Parser } from './request.ts'
 import { selectJobspecs, selectVarFiles } from './selection.ts'
 import { exactOf, shapeOf } from './shape.ts'
@@ -14,7 +15,8 @@ import { jsonBody } from './syntax/hcl-json.ts'
 import { parseJson } from './syntax/json.ts'
 import { parseNative } from './syntax/native.ts'
 import { FinalFault, SyntaxFault } from './syntax/scanner.ts'
-import { attributeOf, type Body, blocksOf } from './syntax/tree.ts'
+import { attributeOf, type Body, blocksOf, type Expression } from './syntax/tree.ts'
+import { leftoverWarning, templateHint } from './templates.ts'
 import type { JobspecContext, JobspecInputs, LoadedJob } from './types.ts'
 import { Variables } from './variables.ts'
 
@@ -25,10 +27,13 @@ export async function loadJobs(inputs: JobspecInputs, context: JobspecContext): 
   const warn = (message: string): void => context.warn(message)
   const selected = await selectJobspecs(inputs, warn)
   if (selected.length === 0) return []
-  const variables = new Variables(inputs, await selectVarFiles(inputs), warn)
+  const varFiles = await selectVarFiles(inputs)
+  for (const secret of varFiles.flatMap(secretsInVarFile)) context.mask?.(secret)
+  const variables = new Variables(inputs, varFiles, warn)
   const read = await inOrder(selected.map(({ source }) => readJobspec(source, context)))
   variables.checkDeclared(read.flatMap((each) => ('body' in each ? [each.declarations] : [])))
   const jobs = await inOrder(read.map((each) => loadJob(each, variables, inputs, context)))
+  for (const warning of jobs.flatMap(({ file, job }) => leftoverWarning(file, job) ?? [])) warn(warning)
   return jobs.map((job, index) => {
     const stage = selected[index]?.stage
     return stage === undefined ? job : { ...job, stage }
@@ -63,10 +68,24 @@ async function inOrder<T>(work: Promise<T>[]): Promise<T[]> {
 }
 
 async function readJobspec(source: Source, context: JobspecContext): Promise<Read> {
-  const json = source.isJson ? source.parse(parseJson) : undefined
+  const json = source.isJson ? readJson(source) : undefined
   if (json && !isHclJson(json)) return { source, job: apiJob(source, json) }
   const body = json ? source.parse((text) => jsonBody(json, text)) : await readNative(source, context)
-  return { source, body, declarations: declarationsOf(body) }
+  const declarations = declarationsOf(body)
+  for (const secret of secretsInDefaults(source, declarations)) context.mask?.(secret)
+  return { source, body, declarations }
+}
+
+function readJson(source: Source): Expression {
+  try {
+    return parseJson(source.text)
+  } catch (error) {
+    throw error instanceof SyntaxFault ? syntaxFailure(source, error) : error
+  }
+}
+
+function syntaxFailure(source: Source, { message, offset }: SyntaxFault): Error {
+  return source.failure(`${message} ${templateHint(source, offset)}`.trim(), offset)
 }
 
 async function readNative(source: Source, context: JobspecContext): Promise<Body> {
@@ -74,9 +93,9 @@ async function readNative(source: Source, context: JobspecContext): Promise<Body
     return parseNative(source.text)
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error
-    const own = source.failure(error.message, error.offset)
+    const own = syntaxFailure(source, error)
     if (error instanceof FinalFault) throw own
-    // Nomad words syntax errors better, and as the user knows them. Where it cannot be asked, ours will do.
+    // Nomad's syntax errors are the ones that the user knows. Ours is reported only if Nomad cannot be asked.
     const namespace = /^[ \t]*namespace[ \t]*=[ \t]*"([\w-]+)"/m.exec(source.text)?.[1]
     const reply = await context.parse({ hcl: source.text, variables: '', namespace }).catch(() => undefined)
     if (!reply || 'job' in reply) throw own

@@ -2,13 +2,14 @@ import type { JobDefinition } from '../model/nomad.ts'
 import { type Diagnostic, diagnosticsOf, failureOf } from './diagnostics.ts'
 import { Draft } from './draft.ts'
 import type { Jobspec } from './jobspec.ts'
+import { withoutValues } from './masking.ts'
 import { wholeUseOf } from './syntax/tree.ts'
 import type { JobspecContext } from './types.ts'
 
-/** A variable without a default. A server that ignores `Variables` finds it unset, where it would else use defaults. */
+/** We declare this variable without a default. Nomad before 1.6 ignores `Variables`, and so reports it as unset. */
 const SENTINEL = 'nomad_deploy_variables_arrived'
 
-/** Gives a better failure than Nomad's words, where it has one. */
+/** Returns a clearer error than Nomad's for a diagnostic, if it knows one. */
 export type Explain = (diagnostic: Diagnostic) => Error | undefined
 
 /** Has Nomad parse texts that stand for one jobspec, each with that jobspec's variables. */
@@ -57,7 +58,7 @@ export class Parser {
     if ('job' in reply) return reply.job
     const diagnostics = diagnosticsOf(reply.error, (line, column) =>
       (line > lastLine ? variables : hcl).locate(line, column),
-    )
+    ).map((each) => ({ ...each, message: withoutValues(each.message, each.origin?.source !== source, this.jobspec) }))
     throw (
       this.unsetFailure(reply.error) ?? (diagnostics[0] && explain(diagnostics[0])) ?? failureOf(diagnostics, source)
     )

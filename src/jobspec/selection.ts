@@ -1,10 +1,11 @@
 // Which jobspecs and var-files the inputs name, and in which stages.
 import { existsSync, realpathSync } from 'node:fs'
 import { UserError } from '../support/errors.ts'
-import { flatItems, type ListEntry, listEntries, startsLikeArray } from '../support/text.ts'
+import { flatItems, type ListEntry, listEntries, requireValidArrays } from '../support/text.ts'
+import { escapeOf, FORK_RULE, realOf } from './confinement.ts'
 import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
 import { expandPatterns } from './patterns.ts'
-import { type FileInput, readSource, Source } from './source.ts'
+import { displayName, type FileInput, isUnder, readSource, Source } from './source.ts'
 import type { JobspecInputs } from './types.ts'
 
 /** The opening of a block. In a glob, as in `{web,db}.hcl`, no space or quote stands next to a brace. */
@@ -48,7 +49,7 @@ export async function selectVarFiles(inputs: JobspecInputs): Promise<Source[]> {
   const paths = await expandPatterns(lines, 'var-files', inputs.workingDirectory)
   return paths
     .filter((path, index) => paths.lastIndexOf(path) === index)
-    .map((path) => readSource(path, 'var-files', inputs.workspace))
+    .map((path) => readNamed(path, 'var-files', inputs))
 }
 
 /** The lines of each stage. A `---` with nothing before or after it starts no stage, but an empty JSON array does. */
@@ -75,7 +76,9 @@ async function expandStages(written: string[][], cwd: string, warn: (message: st
   const seen = new Set<Named>()
   const isNew = (named: Named): boolean => {
     const identity = typeof named === 'string' && existsSync(named) ? realpathSync(named) : named
-    return seen.size < seen.add(identity).size
+    if (seen.has(identity)) return false
+    seen.add(identity)
+    return true
   }
   const stages: Named[][] = []
   for (const [index, lines] of written.entries()) {
@@ -110,18 +113,19 @@ function inlineSource(name: string, text: string): Source {
   return source
 }
 
-function sourceOf(named: Named, { workspace }: JobspecInputs): Source {
-  const source = typeof named === 'string' ? readSource(named, 'jobspec', workspace) : named
+function sourceOf(named: Named, inputs: JobspecInputs): Source {
+  const source = typeof named === 'string' ? readNamed(named, 'jobspec', inputs) : named
   if (source.text.trim() === '') throw source.failure('The jobspec is empty.')
   return source
 }
 
-/** A valid array has been taken apart by now, so a line that still starts like one is malformed. */
-export function requireValidArrays(lines: readonly string[], input: FileInput | 'job'): void {
-  if (!lines.some(startsLikeArray)) return
-  throw new UserError(
-    `The ${input} input starts a JSON array that is not valid. Write it as ["a", "b"], with double quotes, or put one item on each line.`,
-  )
+/** A fork may commit a symbolic link under the name that the workflow gives. A path outside is the workflow's own. */
+function readNamed(path: string, input: FileInput, { workspace, isUntrusted }: JobspecInputs): Source {
+  const isForks = isUntrusted && [workspace, realOf(workspace)].some((root) => isUnder(root, path))
+  const way = isForks ? escapeOf(path, workspace) : undefined
+  if (way)
+    throw new UserError(`The ${input} input names ${displayName(path, workspace)}, which leads ${way}. ${FORK_RULE}`)
+  return readSource(path, input, workspace)
 }
 
 function emptyError(lines: readonly string[]): UserError {

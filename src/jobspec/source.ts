@@ -4,6 +4,7 @@ import { messageOf, type Place, UserError } from '../support/errors.ts'
 import { decodeText } from '../support/text.ts'
 import { MAX_BYTES } from './limits.ts'
 import { SyntaxFault } from './syntax/scanner.ts'
+import { packHint } from './templates.ts'
 
 /** Text that the user wrote: a jobspec, a var-file or a variable's value. */
 export class Source {
@@ -15,7 +16,7 @@ export class Source {
 
   constructor(name: string, text: string, isFile: boolean) {
     this.name = name
-    // Left as they are, lone CRs as the only line ends would make one comment of a file that starts with one.
+    // HCL takes no lone CR as a line end, so a file with only those that starts with a comment would be all comment.
     this.text = text.replace(/^\uFEFF/, '').replaceAll(text.includes('\n') ? '\r\n' : '\r', '\n')
     this.isFile = isFile
   }
@@ -43,11 +44,11 @@ export class Source {
   }
 
   /** Reads the text, and turns a fault in its syntax into a failure at its place. */
-  parse<T>(parser: (text: string) => T): T {
+  parse<T>(parser: (text: string) => T, hint = ''): T {
     try {
       return parser(this.text)
     } catch (error) {
-      throw error instanceof SyntaxFault ? this.failure(error.message, error.offset) : error
+      throw error instanceof SyntaxFault ? this.failure(error.message + hint, error.offset) : error
     }
   }
 }
@@ -75,7 +76,7 @@ export function readSource(path: string, input: FileInput, workspace: string): S
   const refusal = (reason: string): UserError => new UserError(`The ${input} input names ${name}, which ${reason}`)
   try {
     const stats = statSync(path)
-    if (stats.isDirectory()) throw refusal(`is a folder. Name a file in it${input === 'jobspec' ? ', or a glob' : ''}.`)
+    if (stats.isDirectory()) throw refusal(`is a folder. ${packHint(path) || 'Name a file in it, or a glob.'}`)
     if (!stats.isFile() && !stats.isFIFO()) throw refusal('is no regular file.')
     if (stats.size > MAX_BYTES) throw refusal('is larger than the limit of 10 MB.')
     return new Source(name, decodeText(readFileSync(path), name), true)

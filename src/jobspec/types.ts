@@ -2,7 +2,7 @@ import type { JobDefinition, Submission } from '../model/nomad.ts'
 
 /** The inputs that decide which jobs a step is about, as the user gave them. */
 export interface JobspecInputs {
-  /** Paths or globs, one a line, or one jobspec's text. */
+  /** A list of paths, globs, `!pattern` lines and `---` lines, or one jobspec's text. */
   jobspec: string
   /** From the `vars` input. Values from its JSON form keep their JSON type; all others are strings. */
   vars: ReadonlyMap<string, unknown>
@@ -13,6 +13,8 @@ export interface JobspecInputs {
   workingDirectory: string
   /** Absolute. A path that the server names is served only from under it. */
   workspace: string
+  /** The files may be a fork's, so nothing that they name is read outside the workspace or in `.git`. */
+  isUntrusted?: boolean
 }
 
 export interface ParseRequest {
@@ -25,9 +27,11 @@ export interface ParseRequest {
 
 /** What reading a jobspec needs of the world. */
 export interface JobspecContext {
-  /** Has Nomad parse HCL. Its complaint about the text comes back as `error`; any other fault is thrown. */
+  /** Asks Nomad to parse HCL. An error in the text comes back as `error`, and any other fault is thrown. */
   parse(request: ParseRequest): Promise<{ job: JobDefinition } | { error: string }>
   warn(message: string): void
+  /** Keeps a value out of everything that is printed from now on. */
+  mask?(secret: string): void
   /** The step's deadline and cancellation. */
   signal: AbortSignal
 }

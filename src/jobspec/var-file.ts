@@ -4,6 +4,8 @@ import { parseJson } from './syntax/json.ts'
 import { parseNative } from './syntax/native.ts'
 import type { Attribute } from './syntax/tree.ts'
 
+const YAML_HINT = " A var-file is HCL or JSON. Levant's YAML files go to `levant render`."
+
 export interface VarFile {
   source: Source
   attributes: Attribute[]
@@ -25,7 +27,7 @@ function jsonAttributes(source: Source): Attribute[] {
 }
 
 function nativeAttributes(source: Source): Attribute[] {
-  const { attributes, blocks } = source.parse(parseNative)
+  const { attributes, blocks } = source.parse(parseNative, /\.ya?ml$/i.test(source.name) ? YAML_HINT : '')
   const [block] = blocks
   if (block) throw source.failure('A var-file holds only name = value lines, and no blocks.', block.start)
   return attributes

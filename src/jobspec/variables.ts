@@ -4,6 +4,7 @@ import { stringifyExact } from '../support/json.ts'
 import { didYouMean } from '../support/suggest.ts'
 import type { Declaration } from './declarations.ts'
 import type { Origin } from './draft.ts'
+import { isSecretName } from './masking.ts'
 import { Source } from './source.ts'
 import { parseJson } from './syntax/json.ts'
 import { nativeOf, quote } from './syntax/literal.ts'
@@ -43,15 +44,20 @@ export class Variables {
   /** As in the CLI, only the environment may hold names that nothing declares. */
   checkDeclared(hclJobspecs: Declarations[]): void {
     const declared = new Set(hclJobspecs.flatMap((declarations) => [...declarations.keys()]))
-    const complaint = (name: string): string => {
+    const complaint = (name: string, subject = `"${name}"`): string => {
       if (hclJobspecs.length === 0) {
-        return `sets "${name}", but API JSON has no variables. Remove it, or deploy the HCL.`
+        return `sets ${subject}, but API JSON has no variables. Remove it, or deploy the HCL.`
       }
-      const fix = didYouMean(name, [...declared]) || ` Remove it, or add variable "${name}" {} to a jobspec.`
-      return `sets "${name}", which no jobspec declares.${fix}`
+      const fix = didYouMean(name, [...declared]) || ' Remove it, or add a variable block for it to a jobspec.'
+      return `sets ${subject}, which no jobspec declares.${fix}`
     }
-    for (const name of this.inputs.vars.keys()) {
-      if (!declared.has(name)) throw new UserError(`The vars input ${complaint(name)}`)
+    const items = [...this.inputs.vars]
+    for (const [index, [name]] of items.entries()) {
+      if (declared.has(name)) continue
+      if (!mayContinueSecret(items, index)) throw new UserError(`The vars input ${complaint(name)}`)
+      throw new UserError(
+        `Item ${index + 1} of the vars input ${complaint(name, 'a name')} For a value with line breaks, give vars as a JSON object.`,
+      )
     }
     for (const { source, attributes } of this.files) {
       const stray = attributes.find(({ name }) => !declared.has(name))
@@ -92,6 +98,12 @@ export class Variables {
   }
 }
 
+/** A later line of a secret with line breaks reads as an item of its own, such as base64 with its `=` padding. */
+function mayContinueSecret(items: readonly [string, unknown][], index: number): boolean {
+  const isPadding = index > 0 && /^=?$/.test(String(items[index]?.[1]))
+  return isPadding || items.slice(0, index).some(([name]) => isSecretName(name))
+}
+
 function fromFile(source: Source, { value }: Attribute): Assignment {
   const text = source.isJson ? nativeOf(value) : source.text.slice(value.start, value.end)
   return { text, string: stringOf(value), origin: { source, offset: value.start }, isCopy: !source.isJson }
@@ -103,7 +115,7 @@ function fromFlag(label: string, value: unknown, { type }: Declaration): Assignm
   if (typeof value !== 'string') return { text: jsonAsNative(value), string: undefined, origin: { source } }
   if (type !== 'other') return { text: quote(value), string: value, origin: { source } }
   try {
-    // Read first, so that the text cannot reach beyond its parentheses and set another variable.
+    // The text is parsed first, so that it cannot reach beyond its parentheses and set another variable.
     const text = value.replaceAll('\r\n', '\n')
     return { string: stringOf(parseExpression(text)), text: `(${text}\n)`, origin: { source, hint: HCL_HINT } }
   } catch (error) {

@@ -38,8 +38,16 @@ export function listEntries(text: string): ListEntry[] {
   return entries
 }
 
+/** `listItems` takes every valid array apart, so an item that still starts like one is malformed. */
+export function requireValidArrays(items: readonly string[], input: string): void {
+  if (!items.some(startsLikeArray)) return
+  throw new UserError(
+    `The ${input} input starts a JSON array that is not valid. Write it as ["a", "b"], with double quotes, or put one item on each line.`,
+  )
+}
+
 /** Whether a line opens a JSON array, or tries to. A glob such as `[ab].hcl` does not. */
-export function startsLikeArray(line: string): boolean {
+function startsLikeArray(line: string): boolean {
   return /^\[[\s[]*(\\?["']|\]|$|\d+\s*(,|\]$))/.test(line)
 }
 

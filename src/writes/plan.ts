@@ -6,7 +6,7 @@ import { tidyError } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
 import { completeDiff, diffOfNewJob } from './diff/complete.ts'
 import { withoutDefaults } from './diff/defaults.ts'
-import { requireSameKind, requireVolumeRights } from './preconditions.ts'
+import { requireVolumeRights } from './volume-rights.ts'
 
 export interface PlannedChange {
   planned: Plan
@@ -51,6 +51,7 @@ export async function planInMissingNamespace(api: Api, job: JobDefinition): Prom
   if (!value) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`)
   const errors = value.ValidationErrors?.filter((error) => !error.includes('is in nonexistent namespace')) ?? []
   if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join('; ')}`)
+  await requireVolumeRights(api, job)
   const Diff = withoutDefaults(diffOfNewJob(job), job)
   const planned = { JobModifyIndex: 0, Diff, Annotations: null, FailedTGAllocs: null, Warnings: value.Warnings }
   return { planned, changed: true }
@@ -67,4 +68,24 @@ async function checkedPlan(
   const planned = await api.plan(job, withDiff, flags)
   await requireVolumeRights(api, job)
   return planned
+}
+
+/** Nomad makes this check only when it registers (`validateJobUpdate` in nomad/job_endpoint.go), and for a stopped job too. */
+function requireSameKind(job: JobDefinition, prior: Job | null): void {
+  const change = prior && changeOfKind(job, prior)
+  if (!change) return
+  throw new UserError(
+    `Nomad cannot change job "${job.ID}" ${change}. That needs a purge: run \`stop\` with \`purge\` first, which ends what runs, or give the job another ID.`,
+  )
+}
+
+function changeOfKind(job: JobDefinition, prior: Job): string | undefined {
+  const type = job.Type ?? 'service'
+  const turn = (kind: string, becomes: boolean): string =>
+    becomes ? `from non-${kind} to ${kind}` : `from ${kind} to non-${kind}`
+  if (type !== prior.Type) return `from type "${prior.Type}" to "${type}"`
+  if (Boolean(job.Periodic) !== Boolean(prior.Periodic)) return turn('periodic', Boolean(job.Periodic))
+  if (prior.Dispatched) return turn('dispatched', false)
+  if (Boolean(job.ParameterizedJob) === Boolean(prior.ParameterizedJob)) return undefined
+  return turn('parameterized', Boolean(job.ParameterizedJob))
 }

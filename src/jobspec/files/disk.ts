@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer'
-import { existsSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs'
-import { dirname, relative, resolve, sep } from 'node:path'
+import { readFileSync, type Stats, statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { escapeOf, FORK_RULE, realOf } from '../confinement.ts'
 import { MAX_BYTES, MAX_FILES } from '../limits.ts'
-import { displayName, isUnder } from '../source.ts'
+import { backslashHint, displayName } from '../source.ts'
 import { quote } from '../syntax/literal.ts'
 import type { JobspecInputs } from '../types.ts'
 import type { FileFunction } from './calls.ts'
@@ -33,7 +34,9 @@ export class Disk {
     if (pure !== undefined) return quote(pure)
     if (name === 'fileset') {
       this.admit(resolve(this.base, path), reach)
-      const names = fileset(this.base, path, pattern, (each) => this.admit(each, reach))
+      // A `**` may pass through .git, since only the names that match are disclosed.
+      const passing = reach === 'workspace' ? 'workspace with .git' : reach
+      const names = fileset(this.base, path, pattern, (each, isMatch) => this.admit(each, isMatch ? reach : passing))
       return `[${names.map(quote).join(', ')}]`
     }
     const absolute = resolve(this.base, expandHome(path, this.inputs.env))
@@ -44,7 +47,8 @@ export class Disk {
       throw new ForbiddenCall(`names ${path}, which is no regular file. Copy it to one first.`)
     if (name === 'fileexists') return String(stats !== undefined)
     if (!stats) {
-      throw this.fault(absolute, 'does not exist. Paths are relative to working-directory, not to the jobspec.')
+      const hint = backslashHint(path) || ' Paths are relative to working-directory, not to the jobspec.'
+      throw this.fault(absolute, `does not exist.${hint}`)
     }
     const content = this.read(absolute, stats)
     if (name === 'file' && !isUtf8(content)) {
@@ -54,16 +58,15 @@ export class Disk {
   }
 
   private admit(path: string, reach: Reach): void {
-    if (reach === 'anywhere') return
-    const real = realOf(path)
-    const refusal = (reason: string, fix: string): ForbiddenCall =>
-      new ForbiddenCall(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`)
-    if (!isUnder(this.workspace, real)) {
-      throw refusal('out of the workspace', 'Write the path as a literal, or copy the file into the workspace.')
-    }
-    if (reach === 'workspace' && relative(this.workspace, real).toLowerCase().split(sep).includes('.git')) {
-      throw refusal('into .git', "Write .git in the path's own text, or keep the path out of it.")
-    }
+    const way = reach === 'anywhere' ? undefined : escapeOf(path, this.workspace)
+    if (!way || (way === 'into .git' && reach === 'workspace with .git')) return
+    const name = displayName(path, this.workspace)
+    if (this.inputs.isUntrusted) throw new ForbiddenCall(`names ${name}, which leads ${way}. ${FORK_RULE}`)
+    const fix =
+      way === 'into .git'
+        ? "Write .git in the path's own text, or keep the path out of it."
+        : 'Write the path as a literal, or copy the file into the workspace.'
+    throw new ForbiddenCall(`computes the path ${name}, which leads ${way}. ${fix}`)
   }
 
   private stat(path: string): Stats | undefined {
@@ -100,11 +103,4 @@ export class Disk {
   private fault(path: string, reason: string): CallFault {
     return new CallFault(`names ${displayName(path, this.workspace)}, which ${reason}`)
   }
-}
-
-/** The path with its symbolic links resolved, as far as it exists. */
-function realOf(path: string): string {
-  let existing = path
-  while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing)
-  return resolve(realpathSync.native(existing), relative(existing, path))
 }

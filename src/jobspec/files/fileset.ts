@@ -1,19 +1,22 @@
-// Not a glob library: they all differ from Nomad's in dot files, `[!a]`, `{1..3}`, `(a|b)` or symbolic links.
+// This uses no glob library, because each differs from Nomad's matching in dot files, `[!a]`, `{1..3}`, `(a|b)` or symbolic links.
 import { readdirSync, type Stats, statSync } from 'node:fs'
-import { isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
+import nodePath, { join, type PlatformPath, posix, relative, resolve, sep } from 'node:path'
 import { CallFault, clean, ForbiddenCall } from './paths.ts'
 
 const MAX_ENTRIES = 100_000
 const MAX_ALTERNATIVES = 1000
 
-/** The names that `fileset(folder, pattern)` gives. `admit` sees each folder before it is listed, and each match. */
-export function fileset(base: string, folder: string, pattern: string, admit: (path: string) => void): string[] {
+/** Throws for a path that may not be read. It sees each folder before it is listed, and each match. */
+type Admit = (path: string, isMatch: boolean) => void
+
+/** The names that `fileset(folder, pattern)` gives. */
+export function fileset(base: string, folder: string, pattern: string, admit: Admit): string[] {
   const matches = new Set<string>()
   let entries = 0
 
   const list = (path: string): string[] => {
     if (!statOf(path)?.isDirectory()) return []
-    admit(path)
+    admit(path, false)
     const names = namesIn(path)
     entries += names.length
     if (entries > MAX_ENTRIES) throw new ForbiddenCall(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`)
@@ -32,18 +35,31 @@ export function fileset(base: string, folder: string, pattern: string, admit: (p
     }
   }
 
-  for (const each of alternativesOf(clean(posix.join(folder, pattern)))) {
-    walk(isAbsolute(each) ? resolve('/') : base, each.split('/').filter(Boolean))
-  }
+  for (const { start, parts } of searchesOf(base, folder, pattern)) walk(start, parts)
   const root = resolve(base, folder)
   const nameOf = (path: string): string => relative(root, path).replaceAll(sep, '/')
   const isFile = (path: string): boolean => {
-    admit(path)
+    admit(path, true)
     const stats = statOf(path)
     if (!stats) throw new CallFault(`matches ${nameOf(path)}, a link to nothing.`)
     return stats.isFile()
   }
   return [...matches].filter(isFile).map(nameOf)
+}
+
+/** For each alternative of the pattern, the folder to start in and the parts to match. A drive is part of the start. */
+export function searchesOf(
+  base: string,
+  folder: string,
+  pattern: string,
+  path: PlatformPath = nodePath,
+): { start: string; parts: string[] }[] {
+  const { root } = path.parse(folder)
+  const whole = posix.join(root && '/', folder.slice(root.length).replaceAll(path.sep, '/'), pattern)
+  return alternativesOf(clean(whole)).map((each) => ({
+    start: each.startsWith('/') ? path.resolve(base, root || '/') : base,
+    parts: each.split('/').filter(Boolean),
+  }))
 }
 
 function statOf(path: string): Stats | undefined {

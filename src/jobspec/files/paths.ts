@@ -1,6 +1,6 @@
 // The path functions, as Go computes them.
 import { homedir } from 'node:os'
-import { posix, resolve, sep } from 'node:path'
+import nodePath, { type PlatformPath, posix } from 'node:path'
 import type { JobspecInputs } from '../types.ts'
 
 /** A call that fails in the CLI too, so that `try()` may take its fallback. */
@@ -8,7 +8,7 @@ export class CallFault extends Error {
   override readonly name: string = 'CallFault'
 }
 
-/** A call whose result in the CLI we cannot or will not give. Nothing may hide it. */
+/** A call that works in the CLI, but that is refused here. `try()` must not hide that. */
 export class ForbiddenCall extends Error {
   override readonly name: string = 'ForbiddenCall'
 }
@@ -25,7 +25,13 @@ export function expandHome(path: string, env: NodeJS.ProcessEnv): string {
 }
 
 /** The result of a function that only looks at its argument, or undefined for any other. */
-export function pathFunction(name: string, path: string, inputs: JobspecInputs): string | undefined {
+export function pathFunction(
+  name: string,
+  given: string,
+  inputs: JobspecInputs,
+  { resolve, sep }: PlatformPath = nodePath,
+): string | undefined {
+  const path = given.replaceAll(sep, '/')
   switch (name) {
     case 'basename':
       return posix.basename(path) || (path === '' ? '.' : '/')

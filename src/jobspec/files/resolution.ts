@@ -71,7 +71,8 @@ export class Resolution {
     const args = shapes.flatMap((shape) => exactOf(shape) ?? [])
     const isSure = call.scope.link === undefined
     if (args.length < shapes.length) return false
-    const isHarmless = !DISCLOSING.includes(call.name) && (call.name !== 'fileexists' || reachOf(shapes) === 'anywhere')
+    const isHarmless =
+      !DISCLOSING.includes(call.name) && (call.name !== 'fileexists' || this.reachOf(shapes) === 'anywhere')
     if (isSure || isHarmless) this.run(call, [args], call.scope.mayFail || !isSure)
     return isSure || isHarmless
   }
@@ -107,7 +108,7 @@ export class Resolution {
         if (!args.every((argument, index) => fits(argument, shapes[index] ?? ANY_SHAPE))) {
           throw new ForbiddenCall(`cannot have the path that Nomad named for it, so nothing was read. ${WORKAROUND}`)
         }
-        results.push(this.resultOf(call, args, reachOf(shapes)))
+        results.push(this.resultOf(call, args, this.reachOf(shapes)))
       } catch (error) {
         if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error
         const failure = this.failure(call, error.message)
@@ -126,6 +127,15 @@ export class Resolution {
     this.tableSize += key.length + result.value.length
     if (this.tableSize > MAX_TABLE) throw new ForbiddenCall('passes the limit of 10 MB for a jobspec with its files.')
     return result
+  }
+
+  private reachOf(shapes: Shape[]): Reach {
+    if (this.inputs.isUntrusted) return 'workspace'
+    if (shapes.every((shape) => !shape.isComputed)) return 'anywhere'
+    const spellsGit = shapes.some(({ patterns }) =>
+      patterns.flat().some((piece) => /(?:^|\/)\.git(?:\/|$)/.test(piece)),
+    )
+    return spellsGit ? 'workspace with .git' : 'workspace'
   }
 
   private shapesOf(call: FileCall): Shape[] {
@@ -160,10 +170,4 @@ export class Resolution {
 
 function binds(call: FileCall, name: string): boolean {
   return framesOf(call).some((frame) => 'names' in frame && frame.names.includes(name))
-}
-
-function reachOf(shapes: Shape[]): Reach {
-  if (shapes.every((shape) => !shape.isComputed)) return 'anywhere'
-  const spellsGit = shapes.some(({ patterns }) => patterns.flat().some((piece) => /(?:^|\/)\.git(?:\/|$)/.test(piece)))
-  return spellsGit ? 'workspace with .git' : 'workspace'
 }
