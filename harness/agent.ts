@@ -10,12 +10,12 @@ import { findNomad, runnableByAll } from './programs.ts'
 import { freePort, scratchFolder, sleep, until } from './support.ts'
 
 export interface AgentOptions {
-  /** Left out: `NOMAD_VERSION`, else whichever Nomad is at hand. */
+  /** It defaults to `NOMAD_VERSION`, and without that to whichever Nomad is installed. */
   version?: string
   /** More HCL for the agent. */
   config?: string
   acl?: boolean
-  /** For an agent whose `config` turns TLS on: how to reach it. */
+  /** The dispatcher that reaches an agent whose `config` turns TLS on. */
   tls?: Dispatcher
   /** Allows the Docker driver, and points it at this stand-in. The agent closes the stand-in when it ends. */
   docker?: Docker
@@ -108,7 +108,7 @@ export class Agent {
     return fs.readFileSync(join(this.folder, 'agent.log'), 'utf8')
   }
 
-  /** For servers only: an old client restarted on used state can kill a process that reused a pid. */
+  /** Use it for servers only, because an old client restarted on used state can kill a process that reused a pid. */
   async restart(): Promise<void> {
     await endProcess(this.process, 'SIGKILL')
     this.process = spawnUnprivileged(this.binary, this.args, this.folder)

@@ -13,7 +13,7 @@ export function hasEnded(alloc: Allocation): boolean {
   return alloc.ClientStatus === 'complete' || alloc.ClientStatus === 'failed' || alloc.ClientStatus === 'lost'
 }
 
-/** Meant to run, and starting or running. */
+/** Nomad wants the allocation to run, and it is starting or running. */
 export function isLive(alloc: Known): boolean {
   return (
     !alloc.isGone &&
@@ -22,7 +22,7 @@ export function isLive(alloc: Known): boolean {
   )
 }
 
-/** Every task that should be running is: an allocation is `running` while any one of them is. */
+/** Every task that should be running is. Nomad calls an allocation `running` as long as any one task runs. */
 export function isUp(alloc: Known, job: JobDefinition): boolean {
   if (!isLive(alloc) || alloc.ClientStatus !== 'running') return false
   return (groupOf(alloc, job)?.Tasks ?? []).every((task) => {
@@ -35,7 +35,7 @@ export function restartsOf(alloc: Allocation): number {
   return sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts))
 }
 
-/** Batch work that ran to its end. Nomad also calls work `complete` that it killed or timed out. */
+/** Whether batch work ran to its end. `complete` is not enough, since Nomad also says that of work that it killed. */
 export function hasSucceeded(alloc: Allocation, job: JobDefinition): boolean {
   if (alloc.ClientStatus !== 'complete' || alloc.ClientDescription?.includes('max_run_duration')) return false
   const tasks = groupOf(alloc, job)?.Tasks ?? []
@@ -50,7 +50,7 @@ export function hasSucceeded(alloc: Allocation, job: JobDefinition): boolean {
   return (leader.length > 0 ? leader : tasks.filter((task) => !task.Lifecycle)).every(finished)
 }
 
-/** Whether the group's policy allows another attempt. It errs towards yes. */
+/** Whether the group's `reschedule` block allows another attempt. In doubt, the answer is yes. */
 export function mayBeRescheduled(alloc: Allocation, job: JobDefinition): boolean {
   const policy = groupOf(alloc, job)?.ReschedulePolicy
   if (alloc.NextAllocation || alloc.DesiredStatus !== 'run' || policy?.Unlimited) return true

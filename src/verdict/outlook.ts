@@ -5,9 +5,8 @@ import { groupsIn, hasFinished, healthLimitsOf } from '../model/deployment.ts'
 import { isBatchWork } from '../model/job.ts'
 import { formatDuration } from '../support/time.ts'
 import type { Baseline } from './baseline.ts'
-import { failingFast } from './first-failure.ts'
+import { firstFailure } from './first-failure.ts'
 import type { AllocationTrouble, Trouble } from './trouble.ts'
-import type { Rule } from './types.ts'
 import type { View } from './view.ts'
 
 export interface OutlookOptions {
@@ -26,7 +25,7 @@ export function describeOutlook(
   const unwell = troubles.find((trouble) => trouble.type === 'allocation')
   if (troubles.length === 0 || unwell?.alloc.DeploymentStatus?.Healthy === true) return undefined
   const outlook = unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now)
-  return baseline && wouldFailFast(view, baseline) ? `${outlook} With \`fail-fast\`, the step would fail now.` : outlook
+  return baseline && firstFailure(view, baseline) ? `${outlook} With \`fail-fast\`, the step would fail now.` : outlook
 }
 
 function allocationOutlook(view: View, { alloc }: AllocationTrouble, now: number): string {
@@ -64,9 +63,4 @@ function progressDeadline({ deployment }: View, now: number): string | undefined
   if (ends.length === 0) return undefined
   const leftMs = Math.max(1000, Math.round((Math.min(...ends) - now) / 1000) * 1000)
   return `in ${formatDuration(leftMs)} unless an allocation becomes healthy (\`progress_deadline\`)`
-}
-
-function wouldFailFast({ snapshot, now }: View, baseline: Baseline): boolean {
-  const keepWaiting: Rule = () => ({ status: 'waiting', reason: '' })
-  return failingFast(keepWaiting, baseline)(snapshot, now).status === 'failed'
 }
