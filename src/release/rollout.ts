@@ -58,7 +58,13 @@ export async function rollOut(
 ): Promise<JobOutcome> {
   const { api, reporter } = context
   const { reevaluateMs, failFast } = options
-  const troubles = new Troubles({ api, reporter, logLines: options.logLines, failFast })
+  const troubles = new Troubles({
+    api,
+    reporter,
+    logLines: options.logLines,
+    failFast,
+    followsLogs: logs !== undefined,
+  })
   const onChange = (view: View): void => {
     troubles.notice(view)
     logs?.notice(view)

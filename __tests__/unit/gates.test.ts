@@ -1,0 +1,290 @@
+import { describe, expect, test } from 'vitest'
+import { reactionTimeMs } from '../../src/model/templates.ts'
+import { baking } from '../../src/verdict/bake.ts'
+import { baselineOf } from '../../src/verdict/baseline.ts'
+import { failingFast } from '../../src/verdict/first-failure.ts'
+import { Snapshot } from '../../src/verdict/snapshot.ts'
+import { awaitingRestarts } from '../../src/verdict/template-restart.ts'
+import * as nomad from '../support/objects.ts'
+
+const { alloc, deployment, evaluation, exit, group, job, T0 } = nomad
+const SECOND = 1e9
+const at = (seconds) => T0 + seconds * 1000
+const WAITING = { status: 'waiting', reason: 'the plain verdict', on: ['deployments'] }
+const GREEN = { status: 'successful', reason: 'the plain verdict', isProven: true }
+
+const CRASH = ['Started', exit(7), 'Restarting']
+const restartFor = (DisplayMessage) => [
+  { Type: 'Restart Signaled', DisplayMessage },
+  exit(130),
+  'Restarting',
+  'Started',
+]
+const TEMPLATE_RESTART = restartFor('Template with change_mode restart re-rendered')
+const OPERATOR_RESTART = restartFor('User requested task to restart')
+
+/** Allocation `one`, whose task had the `events` at `second`, by its client's clock. */
+function after(second, events, more) {
+  const Events = events.map((each) => ({ ...(each.Type ? each : { Type: each }), Time: at(second) * 1e6 }))
+  const Restarts = events.filter((each) => each === 'Restarting').length
+  const State = events.at(-1) === 'Restarting' ? 'pending' : 'running'
+  const StartedAt = new Date(at(Restarts > 0 ? second : -60)).toISOString()
+  const TaskStates = { main: { State, Failed: false, Restarts, StartedAt, Events } }
+  return alloc('healthy', { ID: 'one', ClientStatus: State, TaskStates, ModifyIndex: 500 + second, ...more })
+}
+
+const well = (more) => after(-60, ['Started'], more)
+
+/** A first look at second 0. */
+function look({ job: target = job('service'), target: more, evaluations, deployments = [], allocations = [] }) {
+  const snapshot = new Snapshot({ job: target, goal: 'run', since: 100, evalId: 'ours', ...more }, T0)
+  snapshot.takeEvaluations(evaluations ?? [evaluation()], 999, T0)
+  snapshot.takeDeployments(deployments, 999, T0)
+  snapshot.takeAllocations(allocations, 999, T0)
+  return snapshot
+}
+
+const CHECKED = {
+  Services: [{ Name: 'web', Provider: 'nomad', Checks: [{ Name: 'ready', Interval: 2 * SECOND }] }],
+}
+const reading = (second, status) => ({
+  at: at(second),
+  results: [{ provider: 'nomad', service: 'web', name: 'ready', status, output: '' }],
+})
+
+describe('fail-fast', () => {
+  function judge({ later, plain = WAITING, ...state }) {
+    const snapshot = look({ deployments: [deployment('running')], ...state })
+    const rule = failingFast(() => plain, baselineOf(snapshot))
+    if (later) snapshot.takeAllocations(later, 1000, at(5))
+    return rule(snapshot, at(5))
+  }
+  const IN_PLACE = { CreateIndex: 50 }
+  const WAIT = { evalId: undefined }
+  const marked = (ModifyIndex) => well({ DeploymentStatus: { Healthy: false, ModifyIndex } })
+  const refused = (metrics, more) => ({
+    evaluations: [
+      evaluation('complete', { FailedTGAllocs: { app: { NodesEvaluated: 2, ...metrics } } }),
+      evaluation('blocked', { ID: 'blocked' }),
+    ],
+    ...more,
+  })
+  const filtered = (filter, more) => refused({ ConstraintFiltered: { [filter]: 2 } }, more)
+  const older = (more) => ({ allocations: [alloc('healthy', { JobVersion: 2, ...IN_PLACE, ...more })] })
+
+  test.for([
+    ['a crash before the first look', { allocations: [after(-1, CRASH)] }],
+    ['a crash from which the task has recovered', { later: [after(1, [...CRASH, 'Started'])], plain: GREEN }],
+    ['a driver failure', { later: [after(1, ['Driver Failure', 'Restarting'])] }],
+    ['an artifact that cannot be had', { later: [after(1, ['Failed Artifact Download', 'Restarting'])] }],
+    ['a restart by check_restart', { later: [after(1, restartFor('healthcheck: check "ready" unhealthy'))] }],
+    ['a new crash after an update in place', { allocations: [well(IN_PLACE)], later: [after(1, CRASH, IN_PLACE)] }],
+    [
+      'a new crash on a client whose clock is an hour behind',
+      {
+        allocations: [after(-3700, ['Started', ...OPERATOR_RESTART], IN_PLACE)],
+        later: [after(-3600, CRASH, { ...IN_PLACE, ModifyIndex: 900 })],
+      },
+    ],
+    ['a task that is down when `wait` begins', { target: WAIT, deployments: [], allocations: [after(-9, CRASH)] }],
+    ["a deployment's unhealthy mark", { allocations: [marked(110)] }],
+    ['a constraint', filtered('a = b')],
+    ['a datacenter without nodes', refused({ NodesEvaluated: 0 })],
+    ['a CSI volume that does not exist', filtered('missing CSI Volume data')],
+    ['a missing host volume, beside an older version that stays', filtered('missing compatible host volumes', older())],
+  ])('fails at %s', ([, state]) => {
+    expect(judge(state)).toMatchObject({ status: 'failed', isUnderWay: true })
+  })
+
+  test.for([
+    ['a slow pull', { later: [after(1, ['Driver'])] }],
+    ["a template's restart", { later: [after(1, TEMPLATE_RESTART)] }],
+    ["an operator's restart", { later: [after(1, OPERATOR_RESTART)] }],
+    ['a crash from before an update in place', { allocations: [after(-9, CRASH, IN_PLACE)] }],
+    ['the same on a client whose clock is an hour ahead', { allocations: [after(3600, CRASH, IN_PLACE)] }],
+    ["an unchanged job's old crash", { target: { since: 200 }, allocations: [after(-9, CRASH)] }],
+    ["an older version's crash", { later: [after(1, CRASH, { JobVersion: 2 })] }],
+    [
+      'a crash in a rollout that was over before `wait`',
+      { target: WAIT, deployments: [deployment('successful')], allocations: [after(-9, [...CRASH, 'Started'])] },
+    ],
+    ['a mark by `migrate`', { deployments: [], allocations: [marked(110)] }],
+    ['a mark from before the version', { allocations: [marked(60)] }],
+    [
+      'lack of memory on the node that the constraint leaves',
+      refused({ ...nomad.FILTERED.app, ...nomad.NO_MEMORY.app }),
+    ],
+    ['a quota', refused({ QuotaExhausted: ['memory'] })],
+    ['a CSI volume that is still claimed', filtered('CSI volume data has exhausted its available writer claims')],
+    ['a host that an older version is leaving', filtered('distinct_hosts', older({ DesiredStatus: 'stop' }))],
+    ['the nodes that a system job passes over', filtered('a = b', { job: job('system') })],
+  ])('waits through %s, with an eye on the allocations', ([, state]) => {
+    expect(judge(state)).toEqual({ ...WAITING, on: ['deployments', 'allocations'] })
+  })
+
+  test('leaves a version that was superseded as it is', () => {
+    const plain = { status: 'superseded', reason: '' }
+    expect(judge({ later: [after(1, CRASH)], plain })).toBe(plain)
+  })
+})
+
+describe('bake', () => {
+  /** The verdict at second `now` of a bake of 30 s. `reads` are the results of the check, by second. */
+  function judge({ now = 30, allocations = [well()], later, current, reads, ...state }) {
+    const target = job('service', [group(reads && CHECKED)])
+    const snapshot = look({ job: target, deployments: [deployment('successful')], allocations, ...state })
+    const rule = baking({ startedAt: T0, durationMs: 30_000, baseline: baselineOf(snapshot), subject: 'version 3' })
+    if (later) snapshot.takeAllocations(later, 1000, at(5))
+    if (current) snapshot.takeJob({ ...target, Version: 4, ModifyIndex: 600, JobModifyIndex: 600, ...current }, at(5))
+    for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
+    return rule(snapshot, at(now))
+  }
+  const SCALED = { TaskGroups: [group({ Count: 2 })] }
+  const CHANGED = { TaskGroups: [group({ Tasks: [{ Name: 'other' }] })] }
+  const moved = (kind, more) => [alloc(kind, { ID: 'one', ModifyIndex: 600, ...more }), alloc('healthy')]
+
+  test.for([
+    ['nothing happens, and time is left', { now: 29 }, 'waiting'],
+    ['nothing happens', {}, 'successful'],
+    ['a task crashed before it', { allocations: [after(-9, [...CRASH, 'Started'])] }, 'successful'],
+    ['a task crashes and recovers', { now: 6, later: [after(4, [...CRASH, 'Started'])] }, 'failed'],
+    [
+      'a task runs out of memory',
+      { now: 6, later: [after(4, [exit(137, { oom_killed: 'true' }), 'Restarting'])] },
+      'failed',
+    ],
+    ['an operator restarts a task', { later: [after(4, OPERATOR_RESTART)] }, 'successful'],
+    ['a template restarts a task', { later: [after(4, TEMPLATE_RESTART)] }, 'successful'],
+    ['a node is drained', { later: moved('killed') }, 'successful'],
+    ['a node is lost', { later: moved('lost') }, 'successful'],
+    ['an allocation is preempted', { later: moved('killed', { DesiredStatus: 'evict' }) }, 'successful'],
+    ['a replacement is still starting', { later: [alloc('pending')] }, 'waiting'],
+    ['nothing runs any more', { later: moved('lost').slice(0, 1) }, 'waiting'],
+    ['the job is scaled', { current: SCALED, later: [well({ JobVersion: 4, ModifyIndex: 601 })] }, 'successful'],
+    ['a task crashes after a scaling', { current: SCALED, later: [after(4, CRASH, { JobVersion: 4 })] }, 'failed'],
+    [
+      'another version comes, and crashes',
+      { current: CHANGED, later: [after(4, CRASH, { JobVersion: 4 })] },
+      'superseded',
+    ],
+    ['the job is stopped', { current: { Stop: true } }, 'failed'],
+    ['the checks pass to the end', { reads: { 30: 'passing' } }, 'successful'],
+    ['the checks were last read before the end', { reads: { 28: 'passing' } }, 'waiting'],
+    [
+      'a check fails for a moment',
+      { reads: { 5: 'failing', 14: 'failing', 16: 'passing', 30: 'passing' } },
+      'successful',
+    ],
+    ['a check keeps failing', { now: 15, reads: { 5: 'failing', 15: 'failing' } }, 'failed'],
+    ['a check has not been read again', { now: 20, reads: { 5: 'failing' } }, 'waiting'],
+    ['a check has just begun to fail at the end', { reads: { 27: 'passing', 30: 'failing' } }, 'waiting'],
+    [
+      "a check fails while a task starts after an operator's restart",
+      { later: [after(4, OPERATOR_RESTART)], reads: { 6: 'failing', 30: 'failing' } },
+      'waiting',
+    ],
+    [
+      'that check still fails at healthy_deadline',
+      { now: 306, later: [after(4, OPERATOR_RESTART)], reads: { 6: 'failing', 306: 'failing' } },
+      'failed',
+    ],
+  ])('where %s', ([, state, status]) => {
+    expect(judge(state).status).toBe(status)
+  })
+
+  test('reads the checks of a few allocations at a time, and of all in turn', () => {
+    const allocations = Array.from({ length: 12 }, (_, slot) => alloc('healthy', { slot }))
+    const snapshot = look({ job: job('service', [group({ ...CHECKED, Count: 12 })]), allocations })
+    const rule = baking({ startedAt: T0, durationMs: 90_000, baseline: baselineOf(snapshot), subject: 'version 3' })
+    const samples = [0, 30, 60].map((second) => rule(snapshot, at(second)).needsChecks)
+    expect(samples.map((ids) => ids.length)).toEqual([4, 4, 4])
+    expect(new Set(samples.flat()).size).toBe(12)
+  })
+
+  test('warns where the checks cannot be read', () => {
+    const snapshot = look({ job: job('service', [group(CHECKED)]), allocations: [well()] })
+    snapshot.takeChecks('one', { at: at(1), results: undefined, obstacle: 'no route' })
+    const rule = baking({ startedAt: T0, durationMs: 1000, baseline: baselineOf(snapshot), subject: 'version 3' })
+    expect(rule(snapshot, at(1))).toMatchObject({
+      status: 'successful',
+      warnings: [expect.stringContaining('no route')],
+    })
+  })
+})
+
+describe('a changed variable', () => {
+  const PATH = 'nomad/jobs/web'
+  const READS = { EmbeddedTmpl: `{{ with nomadVar "${PATH}" }}{{ .KEY }}{{ end }}` }
+
+  test.for([
+    ['reads it', READS, 10_000],
+    ['has its own pace', { ...READS, Splay: 0, Wait: { Min: 2 * SECOND } }, 2000],
+    ['sends a signal', { ...READS, ChangeMode: 'signal' }, 10_000],
+    ['names its namespace', { EmbeddedTmpl: `{{ (nomadVar \`${PATH}@prod\`).KEY }}` }, 10_000],
+    ['computes the path', { EmbeddedTmpl: '{{ with nomadVar (printf "nomad/jobs/%s" $id) }}{{ end }}' }, 10_000],
+    ['pipes the path in', { EmbeddedTmpl: `{{ with "${PATH}" | nomadVar }}{{ end }}` }, 10_000],
+    ['lists its folder', { EmbeddedTmpl: '{{ nomadVarList "nomad/jobs" }}' }, 10_000],
+    ['comes from a file', { SourcePath: 'local/env.tpl' }, 10_000],
+    ['reads another', { EmbeddedTmpl: `{{ nomadVar "${PATH}/app" }}` }, undefined],
+    ['reads none', { EmbeddedTmpl: '{{ key "a" }}' }, undefined],
+    ['does nothing on a change', { ...READS, ChangeMode: 'noop' }, undefined],
+    ['is rendered once', { ...READS, Once: true }, undefined],
+  ])('and a template that %s', ([, template, ms]) => {
+    expect(reactionTimeMs({ Name: 'main', Templates: [template] }, PATH)).toBe(ms)
+  })
+
+  /** The verdict at second `now`. The write was at `writtenAt`, and `later` is seen at second 8. */
+  function judge({ now, allocations = [well()], later, reads, template = READS, plain = GREEN, ...change }) {
+    const tasks = { Tasks: [{ Name: 'main', Templates: [template] }], ...(reads && CHECKED) }
+    const snapshot = look({ job: job('service', [group(tasks)]), target: { since: 200 }, allocations })
+    const written = { path: PATH, index: 199, writtenAt: T0, clockOffsetMs: 0, baseline: baselineOf(snapshot) }
+    const rule = awaitingRestarts(() => plain, { ...written, ...change })
+    if (later) snapshot.takeAllocations(later, 1000, at(8))
+    for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
+    return rule(snapshot, at(now))
+  }
+  const RESTARTED = [after(8, TEMPLATE_RESTART)]
+  const SIGNALLED = [after(8, [{ Type: 'Signaling', DisplayMessage: 'Template re-rendered' }])]
+  const BESIDE_CANARY = { now: 1, plain: { status: 'awaiting-promotion' }, allocations: [well({ JobVersion: 2 })] }
+
+  test.for([
+    ['the restart may still come', { now: 12 }, 'waiting'],
+    ['no restart came in time', { now: 13 }, 'successful'],
+    ['no template reads it', { now: 0, template: { EmbeddedTmpl: 'text' } }, 'successful'],
+    ['the allocation is younger than the write', { now: 0, allocations: [well({ CreateIndex: 201 })] }, 'successful'],
+    ['the task takes long to stop', { now: 60, later: [after(8, TEMPLATE_RESTART.slice(0, 1))] }, 'waiting'],
+    ['the task has not stayed up for min_healthy_time', { now: 17, later: RESTARTED }, 'waiting'],
+    ['the task has stayed up', { now: 18, later: RESTARTED }, 'successful'],
+    [
+      'the task crashes',
+      { now: 9, plain: WAITING, later: [after(8, [...TEMPLATE_RESTART, exit(7), 'Restarting'])] },
+      'failed',
+    ],
+    [
+      'the task had crashed before the write',
+      { now: 13, allocations: [after(-9, [...CRASH, 'Started'])] },
+      'successful',
+    ],
+    ['an earlier write restarted the task', { now: 12, allocations: [after(-30, TEMPLATE_RESTART)] }, 'waiting'],
+    ["the same, and the client's clock is ahead", { now: 12, allocations: [after(3600, TEMPLATE_RESTART)] }, 'waiting'],
+    ['the task has just had its signal', { now: 14, later: SIGNALLED }, 'waiting'],
+    ['the task has survived its signal', { now: 23, later: SIGNALLED }, 'successful'],
+    [
+      'the task crashed before its stage began',
+      {
+        now: 0,
+        writtenAt: at(-60),
+        allocations: [after(-50, [...TEMPLATE_RESTART, exit(7), 'Restarting', 'Started'])],
+      },
+      'failed',
+    ],
+    ['the checks were read too soon', { now: 18, later: RESTARTED, reads: { 9: 'passing' } }, 'waiting'],
+    ['the checks pass', { now: 18, later: RESTARTED, reads: { 18: 'passing' } }, 'successful'],
+    ['a check fails', { now: 18, later: RESTARTED, reads: { 18: 'failing' } }, 'waiting'],
+    ['a check fails at healthy_deadline', { now: 308, later: RESTARTED, reads: { 307: 'failing' } }, 'failed'],
+    ['the old version goes on serving beside the canaries', BESIDE_CANARY, 'waiting'],
+    ['the old version is about to be replaced', { ...BESIDE_CANARY, willPromote: true }, 'awaiting-promotion'],
+  ])('where %s', ([, state, status]) => {
+    expect(judge(state).status).toBe(status)
+  })
+})
