@@ -1,53 +1,77 @@
-// Plays the rounds of a seed with each tool, and holds ours to the bar.
+// Plays the rounds of each seed with each tool, and holds ours to the bar.
 import { mkdtempSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { drawRounds } from './draw/round.ts'
+import { openTestbed, type Testbed, untilWhole } from './cluster/testbed.ts'
+import type { Deploy } from './draw/deploy.ts'
+import { drawRounds, type Round } from './draw/round.ts'
 import { failuresIn } from './judge/findings.ts'
 import type { Options } from './options.ts'
-import { describeRound, describeTrial, strictness, table, writeMiss } from './report.ts'
-import { playRound } from './stage/play.ts'
-import type { Trial } from './stage/run.ts'
-import { openStage } from './stage/stage.ts'
-import { action, nomadJobRun } from './stage/tools.ts'
+import { describeRound, describeTrial, type Score, scoreOf, strictness, table, tally, writeMiss } from './report.ts'
+import { playRounds } from './run/rounds.ts'
+import { action, nomadJobRun, suitsNomadJobRun, type Tool } from './run/tools.ts'
 
-export interface Score {
+export interface Total {
   passed: number
   failed: number
 }
 
-const TOOLS = {
-  ours: { title: 'nomad-deploy', tool: action() },
-  nomad: { title: '`nomad job run`', tool: nomadJobRun },
+const TOOLS: Record<Options['tools'][number], { title: string; tool: Tool; suits(deploy: Deploy): boolean }> = {
+  ours: { title: 'nomad-deploy', tool: action, suits: () => true },
+  nomad: { title: '`nomad job run`', tool: nomadJobRun, suits: suitsNomadJobRun },
 }
 
-export async function runCampaign({ seed, deploys, roundSize, round: only, tools }: Options): Promise<Score> {
-  const rounds = drawRounds(seed, deploys, roundSize).filter(({ number }) => number === (only ?? number))
-  const folder = mkdtempSync(join(tmpdir(), `nomad-deploy-chaos-${seed}-`))
-  console.log(`Seed ${seed}. Misses are written to ${folder}`)
-  const stage = await openStage()
-  const rows = new Map<string, Trial[]>()
-  for (const name of tools) {
-    const { title, tool } = TOOLS[name]
-    const flags = `--seed ${seed} --deploys ${deploys} --round-size ${roundSize} --tool ${name}`
-    const all: Trial[] = []
-    for (const round of rounds) {
-      const began = Date.now()
-      const trials = await playRound(stage, round, () => tool)
-      const misses = trials.filter(({ findings }) => findings.length > 0)
-      const tally = `${trials.length - misses.length} of ${trials.length} right`
-      console.log(`${title}, ${describeRound(round)}: ${tally}, in ${Math.round((Date.now() - began) / 1000)} s`)
-      for (const miss of misses) {
-        writeMiss(join(folder, name), `npm run chaos -- ${flags} --round ${round.number}`, round, miss)
-        if (name === 'ours') console.log(`  ${describeTrial(miss)}`)
-      }
-      all.push(...trials)
-    }
-    console.log(`${title}: ${strictness(all)}`)
-    rows.set(title, all)
+export async function runCampaign(options: Options): Promise<Total> {
+  const folder = mkdtempSync(join(tmpdir(), 'nomad-deploy-chaos-'))
+  console.log(`Seed ${options.seeds.join(', ')}. Misses are written to ${folder}`)
+  const testbed = await openTestbed()
+  const rows = new Map<string, Score[]>()
+  const printTable = (): void => console.log(`\n${table(rows)}\n`)
+  // A run that is cut short prints the table too.
+  process.prependOnceListener('exit', printTable)
+  for (const name of options.tools) {
+    const scores: Score[] = []
+    rows.set(TOOLS[name].title, scores)
+    await untilWhole(testbed)
+    await play(testbed, name, options, folder, scores)
+    console.log(`${TOOLS[name].title}: ${strictness(scores)}`)
   }
-  console.log(`\n${table(rows)}\n`)
+  process.off('exit', printTable)
+  printTable()
   const ours = rows.get(TOOLS.ours.title) ?? []
   const failed = failuresIn(ours.map(({ findings }) => findings))
   return { passed: ours.length - failed, failed }
+}
+
+async function play(testbed: Testbed, name: keyof typeof TOOLS, options: Options, folder: string, scores: Score[]) {
+  const { title, tool, suits } = TOOLS[name]
+  const { seeds, deploys, roundSize, round: only, kind } = options
+  const rounds = seeds
+    .flatMap((seed) => drawRounds(seed, deploys, roundSize))
+    .filter(({ number }) => number === (only ?? number))
+    .map((round) => narrowed(round, (deploy) => suits(deploy) && (kind?.test(deploy.kind) ?? true)))
+    .filter((round) => round.deploys.length > 0)
+  const began = Date.now()
+  await playRounds(
+    testbed,
+    rounds,
+    () => tool,
+    (round, trials) => {
+      scores.push(...trials.map(scoreOf))
+      const seconds = Math.round((Date.now() - began) / 1000)
+      console.log(`${title}, ${describeRound(round)}. After ${seconds} s: ${tally(scores)}`)
+      const flags = `--seed ${round.seed} --deploys ${deploys} --round-size ${roundSize} --tool ${name}`
+      for (const miss of trials.filter(({ findings }) => findings.length > 0)) {
+        writeMiss(join(folder, name), `npm run chaos -- ${flags} --round ${round.number}`, round, miss)
+        if (name === 'ours') console.log(`  ${describeTrial(miss)}`)
+      }
+    },
+  )
+}
+
+/** The round with some of its deploys, and its outage as far into them as before. */
+function narrowed(round: Round, keeps: (deploy: Deploy) => boolean): Round {
+  const { deploys, outage } = round
+  const afterDeploys = Math.max(1, deploys.slice(0, outage?.afterDeploys).filter(keeps).length)
+  return { ...round, deploys: deploys.filter(keeps), outage: outage && { ...outage, afterDeploys } }
 }

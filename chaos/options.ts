@@ -1,12 +1,16 @@
 import { randomInt } from 'node:crypto'
 import { parseArgs } from 'node:util'
+import { KINDS } from './draw/kinds.ts'
 
 export interface Options {
-  seed: number
+  seeds: number[]
+  /** For each seed. */
   deploys: number
   roundSize: number
   /** The one round to replay. */
   round?: number
+  /** Plays only the deploys whose kind matches. */
+  kind?: RegExp
   tools: ('ours' | 'nomad')[]
   plant: boolean
 }
@@ -25,12 +29,16 @@ export function parseOptions(args: string[]): Options {
       deploys: { type: 'string', default: '500' },
       'round-size': { type: 'string', default: '25' },
       round: { type: 'string' },
+      kind: { type: 'string' },
       tool: { type: 'string', default: 'ours' },
       plant: { type: 'boolean', default: false },
     },
   })
-  const whole = (name: 'seed' | 'deploys' | 'round-size' | 'round', least: number): number => {
-    const text = values[name] ?? ''
+  const whole = (
+    name: 'seed' | 'deploys' | 'round-size' | 'round',
+    least: number,
+    text = values[name] ?? '',
+  ): number => {
     if (/^\d+$/.test(text) && Number(text) >= least) return Number(text)
     throw new Error(`--${name} takes a whole number from ${least}, not "${text}"`)
   }
@@ -39,5 +47,8 @@ export function parseOptions(args: string[]): Options {
   const [deploys, roundSize] = [whole('deploys', 1), whole('round-size', 1)]
   const round = values.round === undefined ? undefined : whole('round', 0)
   if ((round ?? 0) * roundSize >= deploys) throw new Error(`${deploys} deploys have no round ${round}`)
-  return { seed: whole('seed', 0), deploys, roundSize, round, tools, plant: values.plant }
+  const seeds = values.seed.split(',').map((text) => whole('seed', 0, text))
+  const kind = values.kind === undefined ? undefined : new RegExp(values.kind)
+  if (kind && !Object.keys(KINDS).some((name) => kind.test(name))) throw new Error(`No kind matches "${values.kind}"`)
+  return { seeds, deploys, roundSize, round, kind, tools, plant: values.plant }
 }

@@ -1,98 +1,91 @@
-// Shows that the judge can fail: each fault is planted in a copy of the product, which then meets a deploy that shows it.
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
-import { scratchFolder } from '../harness/support.ts'
-import type { Score } from './campaign.ts'
-import { type Deploy, type Kind, TIMEOUT_MS } from './draw/deploy.ts'
+// Shows that the judge can fail. Each plant is the action with one fault wrapped round it, and a deploy that shows it.
+import { sleep } from '../harness/support.ts'
+import type { Total } from './campaign.ts'
+import { openTestbed } from './cluster/testbed.ts'
+import type { Deploy, Step } from './draw/deploy.ts'
+import { Dice } from './draw/dice.ts'
+import type { KindName } from './draw/kinds.ts'
+import { deployOf } from './draw/round.ts'
 import type { Finding } from './judge/findings.ts'
+import { isGreen } from './judge/truth.ts'
 import { describeTrial } from './report.ts'
-import { playRound } from './stage/play.ts'
-import { openStage } from './stage/stage.ts'
-import { action, type Tool } from './stage/tools.ts'
+import { playRounds } from './run/rounds.ts'
+import { action, type Tool } from './run/tools.ts'
+import type { Trial } from './run/trial.ts'
 
-interface Plant {
+export interface Plant {
   name: string
-  file: string
-  swap: [sound: string, faulty: string]
-  deploy: Kind & Partial<Deploy>
+  kind: KindName
+  /** Replaces the kind's timeout, where the fault would wait it out. */
+  timeoutMs?: number
+  tool: Tool
   finding: Finding
 }
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url))
+/** The action with other inputs than it was asked for. */
+function given(inputs: Record<string, string>): Tool {
+  return (order) => action(order, inputs)
+}
 
-const PLANTS: Plant[] = [
-  {
-    name: 'a failed deployment counts as success',
-    file: 'src/verdict/deployment.ts',
-    swap: ["status: 'failed'", "status: 'successful'"],
-    deploy: { type: 'service', conduct: 'crashing', prior: 'older', update: 'auto-revert' },
-    finding: 'false green',
-  },
-  {
-    name: 'failed batch work counts as done',
-    file: 'src/verdict/batch.ts',
-    swap: ['hasSucceeded(', "((each) => each.ClientStatus === 'failed')("],
-    deploy: { type: 'batch', conduct: 'crashing' },
-    finding: 'false green',
-  },
-  {
-    name: 'a canary that awaits promotion is a failure',
-    file: 'src/verdict/deployment.ts',
-    swap: ["status: 'awaiting-promotion'", "status: 'failed'"],
-    deploy: { type: 'service', conduct: 'good', prior: 'older', update: 'manual-canary' },
-    finding: 'false red',
-  },
-  {
-    name: 'a blocked evaluation is a failure',
-    file: 'src/verdict/common.ts',
-    swap: ["'waiting', reason: view.obstacles", "'failed', reason: view.obstacles"],
-    deploy: { type: 'batch', conduct: 'unplaceable', timeoutMs: TIMEOUT_MS.unplaceable },
-    finding: 'wrong status',
-  },
-  {
-    name: 'a lost register is sent again blindly',
-    file: 'src/writes/write.ts',
-    swap: ['mayHaveLanded ||=', 'mayHaveLanded &&='],
-    deploy: {
-      type: 'service',
-      conduct: 'good',
-      network: { kind: 'lost-reply', afterMs: 0, lastsMs: 3000 },
-      rivalAfterMs: 0,
-    },
-    finding: 'submitted twice',
-  },
+function saying(status: string, tool: Tool = action): Tool {
+  return async (order) => ({ ...(await tool(order)), status, isGreen: isGreen(status) })
+}
+
+/** The action, and then a second run of it that the answer does not mention. */
+function followedBy(inputs: Record<string, string>): Tool {
+  return async (order) => {
+    const reply = await action(order)
+    await action(order, { rollback: '', 'rollback-timeout': '', ...inputs })
+    return reply
+  }
+}
+
+const idle: Tool = async ({ step }) => {
+  await sleep(step.timeoutMs)
+  return { isGreen: false, ms: step.timeoutMs, log: '' }
+}
+
+// biome-ignore format: a table reads best with one row a line
+export const PLANTS: Plant[] = [
+  { name: 'it does nothing, and says timed-out', kind: 'unplaceable service', tool: saying('timed-out', idle), finding: 'gave up' },
+  { name: 'it does nothing, and says failed', kind: 'unplaceable service', tool: saying('failed', idle), finding: 'gave up' },
+  { name: 'it overruns its timeout', kind: 'unplaceable batch work', tool: given({ timeout: '12s' }), finding: 'past timeout' },
+  { name: 'a failing check counts as healthy', kind: 'failing check without a deployment', tool: saying('successful', given({ detach: 'true' })), finding: 'false green' },
+  { name: 'it does not bake', kind: 'bake with a crash', tool: given({ bake: '' }), finding: 'false green' },
+  { name: 'a canary that awaits promotion is a failure', kind: 'manual canary', tool: saying('failed'), finding: 'false red' },
+  { name: 'a lack of capacity is a failure', kind: 'unplaceable batch work', tool: saying('failed'), finding: 'wrong status' },
+  { name: 'it does not fail fast', kind: 'fail-fast on a constraint', timeoutMs: 10_000, tool: given({ 'fail-fast': '' }), finding: 'wrong status' },
+  { name: 'it does not wait', kind: 'new service', tool: saying('successful', given({ detach: 'true' })), finding: 'too early' },
+  { name: 'it does not roll back', kind: 'rollback without a deployment', tool: given({ rollback: '' }), finding: 'wrong end state' },
+  { name: 'it reverts a good version', kind: 'updated service', tool: followedBy({ command: 'revert' }), finding: 'wrong end state' },
+  { name: 'it dispatches twice', kind: 'dispatch', tool: followedBy({}), finding: 'submitted twice' },
+  { name: 'it loses track of batch work', kind: 'batch work', tool: saying('unknown'), finding: 'unknown' },
 ]
 
-/** Each deploy also runs on an untouched copy, which must pass: else the finding would not be the plant's. */
-export async function runPlants(): Promise<Score> {
-  const stage = await openStage()
-  const control = copyOfProduct()
-  const tools = [...PLANTS.map(copyOfProduct), ...PLANTS.map(() => control)]
-  const deploys = [...PLANTS, ...PLANTS].map(
-    ({ deploy }, number): Deploy => ({ number, count: 1, lifeMs: 0, timeoutMs: TIMEOUT_MS.placeable, ...deploy }),
+/** The action itself meets each deploy too, and must pass it: else the finding would not be the plant's. */
+export async function runPlants(): Promise<Total> {
+  const kinds = [...new Map(PLANTS.map((plant) => [plant.kind, plant])).values()]
+  const deploys = [...PLANTS, ...kinds].map(deployFor)
+  let trials: Trial[] = []
+  await playRounds(
+    await openTestbed(),
+    [{ seed: 0, number: 0, deploys, forcesGc: false }],
+    ({ number }) => PLANTS[number]?.tool ?? action,
+    (_, ended) => {
+      trials = ended
+    },
   )
-  const trials = await playRound(stage, { number: 0, deploys, forcesGc: false }, ({ number }) => tools[number] as Tool)
   let passed = 0
-  for (const [index, { name, finding }] of PLANTS.entries()) {
-    const pair = trials.filter((_, number) => number % PLANTS.length === index)
-    const [planted, untouched] = pair.map((trial) => trial.findings)
-    const isCaught = planted?.includes(finding) && untouched?.length === 0
+  for (const [number, { name, kind, finding }] of PLANTS.entries()) {
+    const pair = [trials[number], trials.findLast(({ deploy }) => deploy.kind === kind)] as [Trial, Trial]
+    const isCaught = pair[0].findings.includes(finding) && pair[1].findings.length === 0
     if (isCaught) passed++
     console.log([`${isCaught ? 'Caught' : 'NOT CAUGHT'}: ${name}`, ...pair.map(describeTrial)].join('\n  '))
   }
   return { passed, failed: PLANTS.length - passed }
 }
 
-function copyOfProduct(plant?: Plant): Tool {
-  const copy = scratchFolder()
-  for (const name of ['src', 'package.json']) cpSync(join(ROOT, name), join(copy, name), { recursive: true })
-  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'))
-  if (plant) {
-    const [sound, faulty] = plant.swap
-    const source = readFileSync(join(copy, plant.file), 'utf8')
-    if (!source.includes(sound)) throw new Error(`Cannot plant "${plant.name}": ${plant.file} has no \`${sound}\``)
-    writeFileSync(join(copy, plant.file), source.replaceAll(sound, faulty))
-  }
-  return action(join(copy, 'src/index.ts'))
+function deployFor({ kind, timeoutMs }: Plant, number: number): Deploy {
+  const deploy = deployOf(kind, number, new Dice(kind))
+  return { ...deploy, steps: deploy.steps.map((step): Step => ({ ...step, timeoutMs: timeoutMs ?? step.timeoutMs })) }
 }

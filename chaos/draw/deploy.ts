@@ -1,80 +1,98 @@
-// The kinds of deploy, each with a verdict that is known by construction.
+// What a seed draws. One deploy is one change to an application: its jobs, the steps that ship it, and their faults.
 
-export interface Kind {
+/** Which jobspec a version has. The main task is named so, because an allocation's events do not give its version. */
+export const RELEASES = ['older', 'subject', 'racer', 'rival'] as const
+export type Release = (typeof RELEASES)[number]
+
+/** Only the `subject` release misbehaves as `conduct` and `check` say. Every other release is good. */
+export interface Job {
   type: 'service' | 'batch' | 'system' | 'sysbatch' | 'periodic' | 'parameterized'
-  /** `crashing` tasks exit 7 inside the health window; `late-crashing` ones after it, or for batch work after 3 s. */
-  conduct: 'good' | 'crashing' | 'late-crashing' | 'unplaceable'
-  /** What the cluster runs beforehand: a good older version, or the very same jobspec. */
-  prior?: 'older' | 'same'
-  update?: 'manual-canary' | 'auto-canary' | 'auto-revert' | 'no-deployment'
+  /**
+   * A `crashing` task exits 7 within `min_healthy_time`, a `late-crashing` one after it, and a `flaky` one only the
+   * first time. An `unplaceable` job lacks memory, and no node meets the constraint of an `unsatisfiable` one.
+   */
+  conduct: 'good' | 'flaky' | 'crashing' | 'late-crashing' | 'unplaceable' | 'unsatisfiable'
+  /** A native check. `one-failing` fails for allocation index 1, and `failing-later` from the second step on. */
+  check?: 'passing' | 'failing' | 'one-failing' | 'late-failing' | 'failing-later'
+  /** The releases that were deployed beforehand, oldest first. */
+  history: Release[]
+  update?: 'rolling' | 'manual-canary' | 'auto-canary' | 'auto-revert' | 'no-deployment'
+  /** One restart, one reschedule, or Nomad's default policies. Left out, a failed task stays failed. */
+  retry?: 'restart' | 'reschedule' | 'defaults'
+  /** One more task, with this lifecycle. Where the job crashes, this is the task that does. */
+  lifecycle?: 'prestart' | 'sidecar' | 'poststart'
+  /** Adds a group with one good allocation. */
+  hasSecondGroup?: boolean
+  count: number
+  /** How long batch work runs, or a crashing task lives. */
+  lifeMs: number
+  minHealthyMs: number
+  /** The stage that it belongs to, from 0. */
+  stage: number
 }
 
-export const NETWORK_FAULTS = ['429', '5xx', 'reset', 'cut-body', 'stall', 'lost-reply'] as const
+export interface Step {
+  command: 'deploy' | 'promote' | 'revert' | 'dispatch' | 'stop'
+  /** The release that the step deploys, promotes, returns to, dispatches or stops. */
+  release: Release
+  timeoutMs: number
+  promote?: boolean
+  failFast?: boolean
+  bakeMs?: number
+  rollback?: 'true' | 'all'
+  hasCheckIndex?: boolean
+  /** The step is cancelled this long after it has registered its last job. */
+  cancelAfterMs?: number
+}
+
+export const NETWORK_FAULTS = ['429', '5xx', 'reset', 'cut-body', 'stall', 'login-page', 'lost-reply'] as const
 
 export interface NetworkFault {
   kind: (typeof NETWORK_FAULTS)[number]
-  /** From the tool's first request. A lost reply is always the first register's. */
+  /** The position of the step that it hits. */
+  step: number
+  /** From the start of that step. The reply that is lost is that of the first write after this time. */
   afterMs: number
   lastsMs: number
 }
 
-export interface Deploy extends Kind {
+export interface Deploy {
   number: number
-  count: number
-  /** How long batch work runs, or a crashing task lives. */
-  lifeMs: number
-  timeoutMs: number
+  kind: string
+  jobs: Job[]
+  steps: Step[]
+  /** The steps start together, and not one after another. */
+  isRace?: boolean
   network?: NetworkFault
-  /** Someone else registers a good version, this long after the deploy's own. */
+  /** Someone else registers a good version, this long after the step's own. */
   rivalAfterMs?: number
+  /** Someone stops the first allocation that Nomad marks healthy, so that Nomad moves it in mid-rollout. */
+  movesAllocation?: boolean
 }
 
-export const HEALTH_WINDOW_MS = 2000
-export const TIMEOUT_MS = { placeable: 25_000, unplaceable: 8000 }
+export const ROLLBACK_TIMEOUT_MS = 30_000
 
-export const KINDS: readonly Kind[] = [
-  { type: 'service', conduct: 'good' },
-  { type: 'service', conduct: 'good', prior: 'older' },
-  { type: 'service', conduct: 'good', prior: 'same' },
-  { type: 'service', conduct: 'good', prior: 'older', update: 'manual-canary' },
-  { type: 'service', conduct: 'good', prior: 'older', update: 'auto-canary' },
-  { type: 'service', conduct: 'good', prior: 'older', update: 'auto-revert' },
-  { type: 'service', conduct: 'good', update: 'no-deployment' },
-  { type: 'service', conduct: 'crashing' },
-  { type: 'service', conduct: 'crashing', prior: 'same' },
-  { type: 'service', conduct: 'crashing', prior: 'older', update: 'manual-canary' },
-  { type: 'service', conduct: 'crashing', prior: 'older', update: 'auto-revert' },
-  { type: 'service', conduct: 'crashing', update: 'no-deployment' },
-  { type: 'service', conduct: 'late-crashing' },
-  { type: 'service', conduct: 'unplaceable' },
-  { type: 'batch', conduct: 'good' },
-  { type: 'batch', conduct: 'good', prior: 'older' },
-  { type: 'batch', conduct: 'good', prior: 'same' },
-  { type: 'batch', conduct: 'crashing' },
-  { type: 'batch', conduct: 'crashing', prior: 'same' },
-  { type: 'batch', conduct: 'late-crashing' },
-  { type: 'batch', conduct: 'unplaceable' },
-  { type: 'system', conduct: 'good' },
-  { type: 'system', conduct: 'good', prior: 'older' },
-  { type: 'system', conduct: 'good', prior: 'same' },
-  { type: 'system', conduct: 'crashing' },
-  { type: 'system', conduct: 'late-crashing' },
-  { type: 'system', conduct: 'unplaceable' },
-  { type: 'sysbatch', conduct: 'good' },
-  { type: 'sysbatch', conduct: 'crashing' },
-  { type: 'sysbatch', conduct: 'unplaceable' },
-  { type: 'periodic', conduct: 'good' },
-  { type: 'parameterized', conduct: 'good' },
-]
-
-export function isBatchWork({ type }: Kind): boolean {
+export function isBatchWork({ type }: Pick<Job, 'type'>): boolean {
   return type === 'batch' || type === 'sysbatch'
 }
 
-export function isPerNode({ type }: Kind): boolean {
+export function isPerNode({ type }: Pick<Job, 'type'>): boolean {
   return type === 'system' || type === 'sysbatch'
 }
 
-export function isParent({ type }: Kind): boolean {
+export function isParent({ type }: Pick<Job, 'type'>): boolean {
   return type === 'periodic' || type === 'parameterized'
+}
+
+/** The job as one of its releases has it. */
+export function asRelease(job: Job, release: Release): Job {
+  if (release === 'subject') return job
+  const minHealthyMs = release === 'older' ? 500 : job.minHealthyMs
+  return { ...job, conduct: 'good', check: job.check && 'passing', minHealthyMs }
+}
+
+/** It is short where a job can only fail by that deadline, and Nomad's default elsewhere. */
+export function healthyDeadlineMs({ check, conduct, retry }: Job): number {
+  const waitsForDeadline = (check && check !== 'passing') || (conduct === 'crashing' && retry === 'reschedule')
+  return waitsForDeadline ? 8000 : 300_000
 }

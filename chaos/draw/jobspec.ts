@@ -1,34 +1,125 @@
-import { block, type JobOptions, jobHcl } from '../../harness/jobs.ts'
-import { type Deploy, HEALTH_WINDOW_MS, isBatchWork, isParent } from './deploy.ts'
+// The HCL of a drawn job. Its tasks are shell commands, so that two cores can run thousands of them.
+import { block, hclString } from '../../harness/jobs.ts'
+import { asRelease, healthyDeadlineMs, isBatchWork, isParent, isPerNode, type Job, type Release } from './deploy.ts'
 
-/** Whose version it is. The task is named so, because events give an allocation's tasks but not its job version. */
-export type Role = 'older' | 'subject' | 'rival'
+/** Where one job of one deploy lives. */
+export interface Site {
+  id: string
+  /** Batch work that gets to its end appends its allocation's ID to the file `finished` in this folder. */
+  folder: string
+  /** The port of the loopback server that answers the health checks. */
+  checkPort: number
+}
 
-const UPDATES: Record<NonNullable<Deploy['update']>, JobOptions['update']> = {
+/** The sleep is bounded, so that a task ends even if the harness is killed outright. */
+const SERVE = 'exec sleep 300'
+
+const UPDATES: Record<NonNullable<Job['update']>, object> = {
+  rolling: { max_parallel: 1 },
   'manual-canary': { canary: 1 },
   'auto-canary': { canary: 1, auto_promote: true },
   'auto-revert': { auto_revert: true },
   'no-deployment': { max_parallel: 0 },
 }
 
-const PARENTS: Partial<Record<Deploy['type'], string>> = {
+const PARENTS: Partial<Record<Job['type'], string>> = {
   periodic: block('periodic', { cron: '0 0 1 1 * 2099' }),
   parameterized: block('parameterized', {}),
 }
 
-/** Only the subject misbehaves. Batch work that gets to its end appends its allocation's ID to the file `marker`. */
-export function jobspecOf(deploy: Deploy, role: Role, id: string, marker: string): string {
-  const conduct = role === 'subject' ? deploy.conduct : 'good'
-  const pause = `sleep ${deploy.lifeMs / 1000}`
-  // A bounded life, so that a task ends even if the harness is killed outright.
-  const work = isBatchWork(deploy) ? `${pause} && echo $NOMAD_ALLOC_ID >> '${marker}'` : 'exec sleep 180'
-  return jobHcl(id, {
-    type: isParent(deploy) ? 'batch' : (deploy.type as JobOptions['type']),
-    count: deploy.count,
-    memory: conduct === 'unplaceable' ? 1_000_000 : undefined,
-    script: conduct.endsWith('crashing') ? `${pause} && exit 7` : work,
-    update: { min_healthy_time: `${HEALTH_WINDOW_MS}ms`, ...(deploy.update && UPDATES[deploy.update]) },
-    job: PARENTS[deploy.type],
-    task: 'kill_timeout = "1s"',
-  }).replace('task "main"', `task "${role}"`)
+const LIFECYCLES: Record<NonNullable<Job['lifecycle']>, object> = {
+  prestart: { hook: 'prestart' },
+  sidecar: { hook: 'prestart', sidecar: true },
+  poststart: { hook: 'poststart' },
+}
+
+export function jobspecOf(drawn: Job, release: Release, site: Site): string {
+  const job = asRelease(drawn, release)
+  const second: Job = { ...job, conduct: 'good', check: undefined, lifecycle: undefined, count: 1 }
+  return `job "${site.id}" {
+  type = "${isParent(job) ? 'batch' : job.type}"
+  ${PARENTS[job.type] ?? ''}
+  ${job.hasSecondGroup ? groupOf('worker', second, release, site) : ''}
+  ${groupOf('app', job, release, site)}
+}
+`
+}
+
+function groupOf(name: string, job: Job, release: Release, site: Site): string {
+  const work = runsToEnd(job) ? `${pauseOf(job)} && echo $NOMAD_ALLOC_ID >> '${site.folder}/finished'` : SERVE
+  const sideWork = job.lifecycle === 'sidecar' ? SERVE : 'exit 0'
+  const tasks = job.lifecycle
+    ? [
+        taskOf(job.lifecycle, scriptOf(job, sideWork, site), job, block('lifecycle', { ...LIFECYCLES[job.lifecycle] })),
+        taskOf(release, work, job),
+      ]
+    : [taskOf(release, scriptOf(job, work, site), job)]
+  return `group "${name}" {
+    count = ${job.count}
+    ${job.conduct === 'unsatisfiable' ? block('constraint', { attribute: '${attr.kernel.name}', value: 'plan9' }) : ''}
+    ${runsToEnd(job) ? '' : updateOf(job)}
+    ${retriesOf(job)}
+    ${job.check ? serviceOf(release, site) : ''}
+    ephemeral_disk { size = 10 }
+    ${tasks.join('\n')}
+  }`
+}
+
+function runsToEnd(job: Job): boolean {
+  return isBatchWork(job) || isParent(job)
+}
+
+function pauseOf({ lifeMs }: Job): string {
+  return lifeMs > 0 ? `sleep ${lifeMs / 1000}` : 'true'
+}
+
+function scriptOf(job: Job, work: string, { folder }: Site): string {
+  const crash = `${pauseOf(job)} && echo 'cannot go on' >&2 && exit 7`
+  if (job.conduct === 'flaky') return `mkdir '${folder}/crashed' && ${crash}; ${work}`
+  return job.conduct.endsWith('crashing') ? crash : work
+}
+
+/** Logs cost one more process for each task, so only jobs that have something to explain keep them. */
+function taskOf(name: string, script: string, { conduct }: Job, more = ''): string {
+  return `task "${name}" {
+      driver       = "raw_exec"
+      kill_timeout = "1s"
+      config {
+        command = "/bin/sh"
+        args    = ["-c", ${hclString(script)}]
+      }
+      ${block('resources', { cpu: 10, memory: conduct === 'unplaceable' ? 1_000_000 : 16 })}
+      ${block('logs', { max_files: 1, max_file_size: 2, disabled: conduct === 'good' })}
+      ${more}
+    }`
+}
+
+function updateOf(job: Job): string {
+  const deadlineMs = healthyDeadlineMs(job)
+  return block('update', {
+    max_parallel: isPerNode(job) ? 10 : job.count,
+    min_healthy_time: `${job.minHealthyMs}ms`,
+    healthy_deadline: `${deadlineMs}ms`,
+    progress_deadline: `${deadlineMs * 2}ms`,
+    ...(job.update && UPDATES[job.update]),
+  })
+}
+
+function retriesOf(job: Job): string {
+  if (job.retry === 'defaults') return ''
+  const restart = { attempts: job.retry === 'restart' ? 1 : 0, delay: '500ms', interval: '10m', mode: 'fail' }
+  const once = { attempts: 1, interval: '10m', delay: '5s', delay_function: 'constant' }
+  const reschedule = { unlimited: false, ...(job.retry === 'reschedule' ? once : { attempts: 0 }) }
+  return block('restart', restart) + (isPerNode(job) ? '' : block('reschedule', reschedule))
+}
+
+function serviceOf(release: Release, { id, checkPort }: Site): string {
+  const path = `/${id}/${release}/\${NOMAD_ALLOC_ID}/\${NOMAD_ALLOC_INDEX}`
+  return `service {
+      name     = "${id}"
+      provider = "nomad"
+      address  = "127.0.0.1"
+      port     = "${checkPort}"
+      ${block('check', { name: 'ready', type: 'http', path, interval: '1s', timeout: '5s' })}
+    }`
 }

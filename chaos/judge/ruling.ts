@@ -1,38 +1,45 @@
-// What a tool may say of a run, fixed from the evidence alone.
-import { type Deploy, isBatchWork, isPerNode } from '../draw/deploy.ts'
-import { about, allocationsOf, type Evidence, latest, type Period, subjectOf, subjectsIn } from './evidence.ts'
-import { type Status, spansOf } from './truth.ts'
+// Which statuses a tool may give for one job in one step, fixed from the evidence alone.
+import { isBatchWork, isPerNode, type Job } from '../draw/deploy.ts'
+import {
+  about,
+  allocationsOf,
+  deploymentsOf,
+  type Evidence,
+  latest,
+  NOTICE_MS,
+  noticedBy,
+  overlaps,
+  subjectOf,
+  versionsIn,
+} from './evidence.ts'
+import { isGreen, type Span, type Status, spansOf } from './truth.ts'
 
 export interface Ruling {
-  /** Each allowed status, with the time from the run's start at which it came true. */
+  /** Each allowed status, with the time from the step's start at which it came true. */
   allowed: Partial<Record<Status, number>>
   isRegistered: boolean
   isSubmittedTwice: boolean
 }
 
-/** How long a tool with a clear view of the cluster may take to notice an outcome. */
-export const NOTICE_MS = 5000
-
-export function isGreen(status: string): boolean {
-  return ['successful', 'scheduled', 'awaiting-promotion'].includes(status)
-}
-
-export function rule(evidence: Evidence): Ruling {
-  const { deploy, startedAt, blackouts } = evidence
-  const spans = spansOf(evidence).filter(({ status }) => !isGreen(status) || mayBeGreen(deploy))
-  // An outcome that lasts until it must have been noticed ends the run: nothing later is allowed, nor a timeout.
-  const noticed = spans.flatMap(({ from, until }) => [noticedBy(from, blackouts)].filter((time) => time < until))
-  const dueAt = Math.min(...noticed)
-  const deadline = startedAt + deploy.timeoutMs
+/** `turnAt` is when the job's turn came: the step's start, or the time at which the stage before it was done. */
+export function rule(evidence: Evidence, turnAt: number = evidence.startedAt): Ruling {
+  const { job, step, startedAt, cancelledAt, blackouts } = evidence
+  const spans = spansOf(evidence).filter(({ status }) => !isGreen(status) || mayBeGreen(job))
+  if (cancelledAt !== undefined) spans.push({ status: 'cancelled', from: cancelledAt, until: Number.POSITIVE_INFINITY })
+  // An outcome that lasts until it must have been noticed ends the step: nothing later is allowed, nor a timeout.
+  const dueAt = Math.min(...spans.map((span) => dueTimeOf(span, evidence)))
+  const deadline = startedAt + step.timeoutMs
 
   const allowed: Ruling['allowed'] = {}
   for (const { status, from } of spans) {
     // The tool's clock starts a little after ours.
     if (from <= Math.min(dueAt, deadline + NOTICE_MS)) allowed[status] ??= from - startedAt
   }
-  if (dueAt > deadline || awaitsScheduler(evidence, deadline)) allowed['timed-out'] = deploy.timeoutMs
+  const hadNoChance = noticedBy(turnAt, blackouts) > deadline
+  const wasHeldUp = dueAt > deadline && isDelayDrawn(evidence, deadline) && hasDoneItsPart(evidence, turnAt)
+  if (hadNoChance || wasHeldUp || awaitsScheduler(evidence, deadline)) allowed['timed-out'] = step.timeoutMs
   // A Nomad that never answered is `failed` by definition.
-  if (evidence.answeredAt > deadline) allowed.failed ??= deploy.timeoutMs
+  if (hadNoChance && evidence.answeredAt > deadline) allowed.failed ??= step.timeoutMs
   return {
     allowed,
     isRegistered: subjectOf(evidence) !== undefined,
@@ -40,11 +47,37 @@ export function rule(evidence: Evidence): Ruling {
   }
 }
 
+function dueTimeOf({ from, until }: Span, { blackouts }: Evidence): number {
+  const time = noticedBy(from, blackouts)
+  return time < until ? time : Number.POSITIVE_INFINITY
+}
+
+/** A good job on an undisturbed cluster has no reason to time out, whatever the record says. */
+function isDelayDrawn({ job, startedAt, blackouts, disruptions }: Evidence, deadline: number): boolean {
+  return (
+    job.conduct === 'unplaceable' ||
+    overlaps(disruptions, startedAt, deadline) ||
+    noticedBy(startedAt, blackouts) > deadline - 2 * NOTICE_MS
+  )
+}
+
+/** A rollout that is late because the tool was late to register or to promote is the tool's fault. */
+function hasDoneItsPart(evidence: Evidence, turnAt: number): boolean {
+  const { step, startedAt, blackouts, entries } = evidence
+  const subject = subjectOf(evidence)
+  if (!subject || subject.at > noticedBy(turnAt, blackouts, 2 * NOTICE_MS)) return false
+  if (!step.promote && step.command !== 'promote') return true
+  if (deploymentsOf(subject, entries).some((each) => each.isPromoted)) return true
+  return !spansOf({ ...evidence, step: { ...step, command: 'deploy', promote: false } }).some(
+    (span) => span.status === 'awaiting-promotion' && dueTimeOf(span, evidence) < startedAt + step.timeoutMs,
+  )
+}
+
 /** A crashed system job is failed only by Nomad or by further evaluations, and none may start while one is stuck. */
-function awaitsScheduler({ deploy, entries }: Evidence, deadline: number): boolean {
+function awaitsScheduler({ job, entries }: Evidence, deadline: number): boolean {
   const known = entries.filter((each) => each.at <= deadline)
   return (
-    deploy.type === 'system' &&
+    job.type === 'system' &&
     about(known, 'allocation').some((each) => each.status === 'failed') &&
     about(known, 'deployment').at(-1)?.status !== 'failed' &&
     latest(about(known, 'evaluation')).some((each) => each.isPending && each.at + NOTICE_MS < deadline)
@@ -52,32 +85,25 @@ function awaitsScheduler({ deploy, entries }: Evidence, deadline: number): boole
 }
 
 /** By construction, whatever the record says. */
-function mayBeGreen(deploy: Deploy): boolean {
-  return deploy.conduct === 'good' || (deploy.conduct === 'late-crashing' && !isBatchWork(deploy))
+function mayBeGreen(job: Job): boolean {
+  if (job.check === 'failing') return false
+  return ['good', 'flaky'].includes(job.conduct) || (job.conduct === 'late-crashing' && !isBatchWork(job))
 }
 
-function noticedBy(time: number, blackouts: Period[]): number {
-  let clearFrom = time
-  for (const { from, until } of blackouts.toSorted((a, b) => a.from - b.from)) {
-    if (from <= clearFrom + NOTICE_MS) clearFrom = Math.max(clearFrom, until)
-  }
-  return clearFrom + NOTICE_MS
-}
-
-/** An unchanged jobspec makes a version only where Nomad has collected the job beforehand. */
-function hasExtraVersion({ entries, startedAt }: Evidence): boolean {
-  const subjects = subjectsIn(entries)
-  const made = subjects.filter((job) => job.at >= startedAt)
-  const prior = subjects.find((job) => job.at < startedAt)
-  return made.length > 1 || made.some((job) => job.createIndex === prior?.createIndex)
+/** A release that is current makes a version again only where Nomad has garbage-collected the job beforehand. */
+function hasExtraVersion({ entries, startedAt, step }: Evidence): boolean {
+  const versions = versionsIn(entries)
+  const current = versions.findLast((each) => each.at < startedAt)
+  const made = versions.filter((each) => each.at >= startedAt && each.release === step.release && !each.isStopped)
+  const isRepeat = current?.release === step.release && made.some((each) => each.createIndex === current.createIndex)
+  return made.length > 1 || isRepeat
 }
 
 /** When a node comes or goes, Nomad itself may run work again. */
 function hasRunTwice(evidence: Evidence): boolean {
-  const { deploy, entries, finished, startedAt } = evidence
+  const { job, entries, finished } = evidence
   const subject = subjectOf(evidence)
-  const nodes = about(entries, 'node')
-  if (!subject || nodes.some((node) => node.at >= startedAt)) return false
+  if (!subject || about(entries, 'node').some((node) => node.at >= subject.at)) return false
   const done = allocationsOf(subject, entries).filter((each) => finished.includes(each.id))
-  return new Set(done.map((each) => (isPerNode(deploy) ? each.node : each.name))).size < done.length
+  return new Set(done.map((each) => (isPerNode(job) ? each.node : each.name))).size < done.length
 }

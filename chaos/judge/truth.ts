@@ -1,100 +1,185 @@
-// What was true of a deploy, and when, by the cluster's record and the marker file.
-import { HEALTH_WINDOW_MS, isBatchWork, isParent, isPerNode } from '../draw/deploy.ts'
+// What was true of a job, and when, by the cluster's record, the health checks and the file that batch work writes.
+import { healthyDeadlineMs, isBatchWork, isParent, isPerNode } from '../draw/deploy.ts'
 import {
   type AllocationFact,
   about,
   allocationsOf,
+  checkOf,
+  deploymentsOf,
   type Entry,
   type Evidence,
+  eligibleIn,
+  isLive,
+  isSuperseded,
+  isUp,
+  type JobFact,
   latest,
   type Period,
   subjectOf,
 } from './evidence.ts'
 
-export type Status = 'successful' | 'scheduled' | 'awaiting-promotion' | 'failed' | 'superseded' | 'timed-out'
+export type Status =
+  'successful' | 'scheduled' | 'awaiting-promotion' | 'failed' | 'superseded' | 'timed-out' | 'cancelled' | 'skipped'
 
 export interface Span extends Period {
   status: Status
 }
 
-/** Every period in which a status held, from the run's start, earliest first. */
+type Claims = Partial<Record<Status, boolean>>
+
+/** The record as it stood at one time. */
+interface Moment extends Evidence {
+  now: number
+  subject: Entry<JobFact>
+  own: AllocationFact[]
+  superseded: boolean
+}
+
+const FOREVER = Number.POSITIVE_INFINITY
+
+export function isGreen(status: string): boolean {
+  return ['successful', 'scheduled', 'awaiting-promotion'].includes(status)
+}
+
+/** Every period in which a status held, from the step's start, earliest first. */
 export function spansOf(evidence: Evidence): Span[] {
-  const { entries, startedAt } = evidence
-  const windowEnds = about(entries, 'allocation').flatMap((each) =>
-    each.startedAt ? each.startedAt + HEALTH_WINDOW_MS : [],
-  )
-  const moments = [...new Set([startedAt, ...windowEnds, ...entries.map((each) => each.at)])]
   const spans: Span[] = []
-  for (const now of moments.filter((each) => each >= startedAt).sort((a, b) => a - b)) {
+  for (const now of momentsOf(evidence)) {
     const holding = truthAt(evidence, now)
-    for (const span of spans.filter((each) => each.until === Number.POSITIVE_INFINITY)) {
+    for (const span of spans.filter((each) => each.until === FOREVER)) {
       if (!holding.delete(span.status)) span.until = now
     }
-    for (const status of holding) spans.push({ status, from: now, until: Number.POSITIVE_INFINITY })
+    for (const status of holding) spans.push({ status, from: now, until: FOREVER })
   }
-  return spans
+  return evidence.step.bakeMs ? afterBake(spans, evidence.step.bakeMs) : spans
+}
+
+/** The times at which the truth can change: each entry's, and the end of each period that an entry begins. */
+function momentsOf({ entries, startedAt, job }: Evidence): number[] {
+  const allocations = about(entries, 'allocation')
+  const moments = [
+    startedAt,
+    ...entries.map((each) => each.at),
+    ...allocations.flatMap((each) => (each.startedAt ? each.startedAt + job.minHealthyMs : [])),
+    ...(job.check ? allocations.map((each) => each.at + healthyDeadlineMs(job)) : []),
+    ...about(entries, 'check').map((each) => each.at + job.minHealthyMs),
+  ]
+  return [...new Set(moments)].filter((each) => each >= startedAt).sort((a, b) => a - b)
+}
+
+/** A version is green only once the bake is over, and never if it failed or was superseded before that. */
+function afterBake(spans: Span[], bakeMs: number): Span[] {
+  const red = spans.filter(({ status }) => !isGreen(status))
+  const green = spans.filter(({ status }) => isGreen(status))
+  const [first] = green
+  if (!first || red.some(({ from }) => from < first.from + bakeMs)) return red
+  const from = first.from + bakeMs
+  // The version is not to blame for a lost node, so that does not undo the bake, though a tool may wait it out.
+  const until = green.find((each) => each.from <= from && from < each.until)?.until ?? from
+  return [...red, { status: first.status, from, until }].sort((a, b) => a.from - b.from)
 }
 
 /** Several can hold at once, as when a version has crashed and been replaced. */
 export function truthAt(evidence: Evidence, now: number): Set<Status> {
-  const { deploy, finished } = evidence
   const subject = subjectOf(evidence)
   if (!subject || subject.at > now) return new Set()
   const entries = evidence.entries.filter((each) => each.at <= now)
   const own = allocationsOf(subject, entries)
-  const deployments = about(entries, 'deployment').filter((each) => each.of === subject.jobModifyIndex)
-  const deployment = deployments.at(-1)?.status
-  const superseded = about(entries, 'job').some((job) => job.role === 'rival')
-
-  // Nomad places sysbatch work once, so a node that joins later is owed none.
-  const firstNodes = eligibleIn(entries.filter((each) => each.index <= subject.index))
-  const isOwed = (node: string): boolean =>
-    deploy.type !== 'sysbatch' || firstNodes.includes(node) || own.some((each) => each.node === node)
-  const nodes = eligibleIn(entries).filter(isOwed)
-  const slots = isPerNode(deploy)
-    ? nodes.map((node) => own.filter((each) => each.node === node))
-    : Array.from({ length: deploy.count }, (_, slot) => own.filter((each) => each.name.endsWith(`[${slot}]`)))
-  const everySlotHas = (test: (allocation: AllocationFact) => boolean): boolean =>
-    slots.length > 0 && slots.every((slot) => slot.some(test))
-  const crashed = own.some((each) => each.status === 'failed')
-
-  if (isParent(deploy)) return holding({ superseded, scheduled: !superseded })
-  if (isBatchWork(deploy)) {
-    const isDone = (each: AllocationFact): boolean => each.status === 'complete' && finished.includes(each.id)
-    const isCutShort = (slot: AllocationFact[]): boolean => isVacated(slot) && !slot.some(isDone)
-    // No other node takes over sysbatch work, so one that leaves with its share undone makes a failure true as well.
-    const isStranded = isPerNode(deploy) && own.some((each) => !isDone(each) && !nodes.includes(each.node))
-    const failed = crashed || (!superseded && (isStranded || slots.some(isCutShort)))
-    return holding({ superseded, failed, successful: everySlotHas(isDone) })
-  }
-
-  const isUp = (each: AllocationFact): boolean => each.status === 'running' && each.desired === 'run'
-  const isVouchedFor = (each: AllocationFact): boolean => isUp(each) && each.healthy === true
-  const isHealthy = (each: AllocationFact): boolean =>
-    isVouchedFor(each) || (isUp(each) && each.startedAt !== undefined && each.startedAt + HEALTH_WINDOW_MS <= now)
-  // A service's slots can be renumbered by canaries and migrations, so its allocations are counted instead.
-  const isCovered = isPerNode(deploy) ? everySlotHas(isHealthy) : own.filter(isHealthy).length >= deploy.count
-  // Nomad's word holds for its moment, even if a node is lost in the same breath. For a system job it proves nothing.
-  const hasJustRolledOut = !isPerNode(deploy) && deployments.find((each) => each.status === 'successful')?.at === now
-  // Once a crashed allocation is collected, Nomad fills its slot again, and one that crashes late may yet pass.
-  const isDown = crashed && (deploy.conduct !== 'late-crashing' || slots.some(isVacated))
-  const isRollingOut = deployment === 'running'
-  return holding({
-    superseded,
-    failed: isDown || deployment === 'failed',
-    successful: hasJustRolledOut || (isCovered && !superseded && !isRollingOut),
-    'awaiting-promotion': deploy.update === 'manual-canary' && isRollingOut && !superseded && own.some(isVouchedFor),
-  })
-}
-
-function eligibleIn(entries: Entry[]): string[] {
-  return latest(about(entries, 'node')).flatMap((node) => (node.isEligible ? node.id : []))
-}
-
-function isVacated(slot: AllocationFact[]): boolean {
-  return slot.length > 0 && slot.every(({ status }) => status !== 'pending' && status !== 'running')
-}
-
-function holding(claims: Partial<Record<Status, boolean>>): Set<Status> {
+  const claims = claimsOf({ ...evidence, entries, now, subject, own, superseded: isSuperseded(subject, entries) })
   return new Set((Object.keys(claims) as Status[]).filter((status) => claims[status]))
+}
+
+function claimsOf(moment: Moment): Claims {
+  const { job, step, entries, superseded } = moment
+  if (step.command === 'stop') return { successful: !latest(about(entries, 'allocation')).some(isLive) }
+  if (isParent(job)) return { superseded, scheduled: !superseded }
+  const claims = isBatchWork(job) ? batchClaims(moment) : serviceClaims(moment)
+  return { superseded, ...claims, failed: claims.failed || failsStrictStep(moment) }
+}
+
+/** `fail-fast` and `bake` end at failures that Nomad would still try to mend. */
+function failsStrictStep({ job, step, own, entries }: Moment): boolean {
+  const hasCrashed = own.some((each) => each.status === 'failed' || each.hasRestarted)
+  if (step.failFast && (hasCrashed || job.conduct === 'unsatisfiable')) return true
+  const isAiling = (each: AllocationFact): boolean => isUp(each) && checkOf(each, entries)?.passes === false
+  return step.bakeMs !== undefined && (hasCrashed || own.some(isAiling))
+}
+
+function batchClaims(moment: Moment): Claims {
+  const { job, own, finished, superseded } = moment
+  const places = placesOf(moment)
+  const isDone = (each: AllocationFact): boolean => each.status === 'complete' && finished.includes(each.id)
+  const isCutShort = (place: AllocationFact[]): boolean =>
+    isVacant(place) && !place.some(isDone) && place.at(-1)?.status !== 'failed'
+  // No other node takes over sysbatch work, so one that leaves with its share undone makes a failure true as well.
+  const isStranded = isPerNode(job) && own.some((each) => !isDone(each) && !nodesOf(moment).includes(each.node))
+  return {
+    failed: hasFailedForGood(moment) || (!superseded && (isStranded || places.some(isCutShort))),
+    successful: places.length > 0 && places.every((place) => place.some(isDone)),
+  }
+}
+
+function serviceClaims(moment: Moment): Claims {
+  const { job, step, entries, own, subject, superseded, now } = moment
+  const deployments = deploymentsOf(subject, entries)
+  const deployment = deployments.at(-1)
+  const isRollingOut = deployment?.status === 'running'
+  const ailing = own.filter((each) => isUp(each) && checkOf(each, entries)?.passes === false)
+  // Nomad's word holds for its moment, even if a node is lost in the same breath. For a system job it proves nothing.
+  const hasJustRolledOut = !isPerNode(job) && deployments.find((each) => each.status === 'successful')?.at === now
+  // Once a crashed allocation is garbage-collected, Nomad places another, and one that crashes late may yet pass.
+  const isDown = hasFailedForGood(moment) && (job.conduct !== 'late-crashing' || placesOf(moment).some(isVacant))
+  const isHeld = job.update === 'manual-canary' && isRollingOut && !deployment.isPromoted && !superseded
+  const promotes = step.promote || step.command === 'promote'
+  return {
+    failed: isDown || deployment?.status === 'failed' || ailing.some((each) => isPastDeadline(each, moment)),
+    successful: ailing.length === 0 && (hasJustRolledOut || (isCovered(moment) && !superseded && !isRollingOut)),
+    'awaiting-promotion': isHeld && !promotes && own.some((each) => each.healthy && isHealthy(each, moment)),
+  }
+}
+
+function hasFailedForGood({ job, own }: Moment): boolean {
+  if (job.retry === 'defaults') return false
+  return own.some((each) => each.status === 'failed' && (job.retry !== 'reschedule' || each.isRescheduled))
+}
+
+function isPastDeadline({ id, healthy }: AllocationFact, { entries, job, now }: Moment): boolean {
+  const placedAt = about(entries, 'allocation').find((each) => each.id === id)?.at ?? now
+  return healthy === false || placedAt + healthyDeadlineMs(job) <= now
+}
+
+function isHealthy(allocation: AllocationFact, { job, entries, now }: Moment): boolean {
+  const hasCheck = job.check !== undefined && allocation.group === 'app'
+  if (!isUp(allocation) || (hasCheck && !checkOf(allocation, entries)?.passes)) return false
+  return allocation.healthy === true || (allocation.startedAt ?? FOREVER) + job.minHealthyMs <= now
+}
+
+/** Canaries and migrations can renumber a service's allocations, so those are counted, group by group. */
+function isCovered(moment: Moment): boolean {
+  const { job, own } = moment
+  const healthy = own.filter((each) => isHealthy(each, moment))
+  if (isPerNode(job)) {
+    const nodes = nodesOf(moment)
+    return nodes.length > 0 && nodes.every((node) => healthy.some((each) => each.node === node))
+  }
+  const countIn = (group: string): number => healthy.filter((each) => each.group === group).length
+  return countIn('app') >= job.count && (!job.hasSecondGroup || countIn('worker') >= 1)
+}
+
+/** The nodes that have to run the job. Nomad places sysbatch work once, so a node that joins later is owed none. */
+function nodesOf({ job, entries, subject, own }: Moment): string[] {
+  const firstNodes = eligibleIn(entries.filter((each) => each.index <= subject.index))
+  const isOwed = (node: string): boolean => firstNodes.includes(node) || own.some((each) => each.node === node)
+  return eligibleIn(entries).filter((node) => job.type !== 'sysbatch' || isOwed(node))
+}
+
+/** The allocations of each node, or of each allocation index, that has to run the job. */
+function placesOf(moment: Moment): AllocationFact[][] {
+  const { job, own } = moment
+  if (isPerNode(job)) return nodesOf(moment).map((node) => own.filter((each) => each.node === node))
+  return Array.from({ length: job.count }, (_, index) => own.filter((each) => each.name.endsWith(`.app[${index}]`)))
+}
+
+function isVacant(place: AllocationFact[]): boolean {
+  return place.length > 0 && !place.some(isLive)
 }

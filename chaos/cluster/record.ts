@@ -2,36 +2,50 @@
 import { request } from 'undici'
 import type { Json } from '../../harness/api.ts'
 import { sleep, until } from '../../harness/support.ts'
-import type { Role } from '../draw/jobspec.ts'
+import { RELEASES, type Release } from '../draw/deploy.ts'
 import type { Entry, Fact, NodeFact } from '../judge/evidence.ts'
 
 const FACTS: Record<string, (object: Json) => Fact> = {
   Job: (job) => ({
     topic: 'job',
-    role: job.TaskGroups[0].Tasks[0].Name,
+    release: releaseOf(job.TaskGroups[0].Tasks.map((task: Json) => task.Name)),
     version: job.Version,
     createIndex: job.CreateIndex,
     jobModifyIndex: job.JobModifyIndex,
+    isStopped: job.Stop || undefined,
   }),
-  Deployment: (deployment) => ({ topic: 'deployment', of: deployment.JobSpecModifyIndex, status: deployment.Status }),
+  Deployment: (deployment) => ({
+    topic: 'deployment',
+    of: deployment.JobSpecModifyIndex,
+    // Only the description tells who failed it: see DeploymentStatusDescriptionFailedByUser in Nomad's structs.
+    status: deployment.StatusDescription.includes('marked as failed') ? 'failed-on-request' : deployment.Status,
+    isPromoted: Object.values<Json>(deployment.TaskGroups ?? {}).some((group) => group.Promoted) || undefined,
+  }),
   Allocation: (allocation) => {
-    const role = Object.keys(allocation.AllocatedResources.Tasks)[0] as Role
-    const task = allocation.TaskStates?.[role]
+    const release = releaseOf(Object.keys(allocation.AllocatedResources.Tasks))
+    const task = allocation.TaskStates?.[release]
     return {
       topic: 'allocation',
       id: allocation.ID,
-      role,
+      release,
       name: allocation.Name,
+      group: allocation.TaskGroup,
       node: allocation.NodeID,
       createIndex: allocation.CreateIndex,
       desired: allocation.DesiredStatus,
       status: allocation.ClientStatus,
       healthy: allocation.DeploymentStatus?.Healthy ?? undefined,
       startedAt: task?.State === 'running' ? Date.parse(task.StartedAt) : undefined,
+      hasRestarted: Object.values<Json>(allocation.TaskStates ?? {}).some((each) => each.Restarts > 0) || undefined,
+      isRescheduled: allocation.RescheduleTracker?.Events?.length > 0 || undefined,
     }
   },
   Evaluation: ({ ID, Status }) => ({ topic: 'evaluation', id: ID, isPending: Status === 'pending' }),
   Node: (node) => ({ topic: 'node', id: node.ID, isEligible: isEligible(node) }),
+}
+
+function releaseOf(tasks: string[]): Release {
+  return RELEASES.find((release) => tasks.includes(release)) as Release
 }
 
 export function isEligible(node: Json): boolean {
@@ -41,11 +55,10 @@ export function isEligible(node: Json): boolean {
 export class ClusterRecord {
   /** Resolves once every server has begun to stream. */
   readonly opened: Promise<unknown>
-  /** By job ID; the nodes' are under the empty one. */
+  /** By job ID. The nodes' are under the empty one, and those of a job's children under its ID and a slash. */
   private readonly entries = new Map<string, Entry[]>()
   private readonly seen = new Set<string>()
   private readonly heardFrom = new Set<string>()
-  private readonly closing = new AbortController()
   private readonly nodes = new Map<string, NodeFact & { index: number }>()
   private readonly startIndex: number = 0
   private index = 0
@@ -61,13 +74,14 @@ export class ClusterRecord {
     return [jobId, ''].flatMap((key) => this.entries.get(key) ?? []).sort((a, b) => a.index - b.index)
   }
 
-  close(): void {
-    this.closing.abort()
+  /** Adds a fact that the harness knows by itself. */
+  add(jobId: string, fact: Fact, index: number = this.index): void {
+    this.entries.set(jobId, [...(this.entries.get(jobId) ?? []), { ...fact, index, at: Date.now() }])
   }
 
   private async follow(address: string): Promise<void> {
     const topics = Object.keys(FACTS).map((topic) => `topic=${topic}`)
-    while (!this.closing.signal.aborted) {
+    for (;;) {
       for await (const line of this.lines(`${address}/v1/event/stream?index=${this.index}&${topics.join('&')}`)) {
         this.heardFrom.add(address)
         for (const { Topic, Payload, Index } of eventsIn(line)) this.take(Topic, Payload[Topic], Index)
@@ -78,7 +92,7 @@ export class ClusterRecord {
 
   private async *lines(url: string): AsyncGenerator<string> {
     try {
-      const { body } = await request(url, { signal: this.closing.signal })
+      const { body } = await request(url)
       let rest = ''
       for await (const chunk of body) {
         const lines = (rest + chunk).split('\n')
@@ -104,8 +118,8 @@ export class ClusterRecord {
     if (!fact || this.seen.has(key) || (fact.topic === 'node' && !this.isChange(fact, index))) return
     this.seen.add(key)
     this.index = Math.max(this.index, index)
-    const jobId = topic === 'Job' ? object.ID : (object.JobID ?? '')
-    this.entries.set(jobId, [...(this.entries.get(jobId) ?? []), { ...fact, index, at: Date.now() }])
+    const jobId: string = topic === 'Job' ? object.ID : (object.JobID ?? '')
+    this.add(jobId.replace(/\/.*/, '/'), fact, index)
   }
 }
 

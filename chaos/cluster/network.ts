@@ -20,6 +20,7 @@ const FATES: Record<NetworkFault['kind'], (call: Call, leftMs: number) => unknow
   // A stream has no half to cut at.
   'cut-body': (call) => (call.path === '/v1/event/stream' ? call.reset() : call.cutBody()),
   stall: (call, leftMs) => sleep(leftMs).then(() => call.forward()),
+  'login-page': (call) => call.reply(302, '<html>Sign in</html>', { location: '/login' }),
   'lost-reply': async (call, leftMs) => {
     ;(await call.send()).resume()
     await sleep(leftMs)
@@ -27,37 +28,40 @@ const FATES: Record<NetworkFault['kind'], (call: Call, leftMs: number) => unknow
   },
 }
 
-/** Adds the fault's period to `blackouts` once it has begun. */
-export async function startNetwork(
-  balancer: Balancer,
-  fault: NetworkFault | undefined,
-  blackouts: Period[],
-): Promise<FaultProxy> {
-  let until = 0
-  let hasBegun = false
+export interface Network {
+  proxy: FaultProxy
+  /** The fault's period, once it has begun. */
+  blackouts: Period[]
+}
+
+/** Starts the proxy of one step. The fault's time counts from this call. */
+export async function startNetwork(balancer: Balancer, fault: NetworkFault | undefined): Promise<Network> {
+  const dueAt = Date.now() + (fault?.afterMs ?? 0)
+  const blackouts: Period[] = []
+  const open = new Set<Call>()
 
   function begin({ kind, lastsMs }: NetworkFault): void {
-    hasBegun = true
-    until = Date.now() + lastsMs
-    blackouts.push({ from: Date.now(), until })
-    if (!['5xx', 'reset', 'cut-body'].includes(kind)) return
+    blackouts.push({ from: Date.now(), until: Date.now() + lastsMs })
+    if (!['5xx', 'reset', 'cut-body', 'login-page'].includes(kind)) return
     // A proxy that breaks takes the open streams and blocking queries with it.
     for (const call of open) call.reset()
   }
 
-  const open = new Set<Call>()
+  function isTrigger(call: Call): boolean {
+    if (blackouts.length > 0 || Date.now() < dueAt) return false
+    if (fault?.kind === 'lost-reply') return call.isWrite
+    // A login page in front of a Nomad that has never answered is rightly taken for a wrong address.
+    return fault?.kind === 'login-page' && proxy.calls.some((each) => each.answeredAt <= Date.now() && each.isWrite)
+  }
+
   const proxy = await startProxy('', async (call) => {
     call.upstream = balancer.next().address
-    if (fault?.kind === 'lost-reply') {
-      if (hasBegun || !call.isRegister) return call.forward()
-      begin(fault)
-    } else if (fault && call === proxy.calls[0]) {
-      if (fault.afterMs === 0) begin(fault)
-      else setTimeout(begin, fault.afterMs, fault)
-    }
-    if (fault && Date.now() < until) return FATES[fault.kind](call, until - Date.now())
+    if (fault && isTrigger(call)) begin(fault)
+    const leftMs = (blackouts[0]?.until ?? 0) - Date.now()
+    if (fault && leftMs > 0) return FATES[fault.kind](call, leftMs)
     open.add(call)
     await call.forward().finally(() => open.delete(call))
   })
-  return proxy
+  if (fault && fault.kind !== 'lost-reply' && fault.kind !== 'login-page') setTimeout(begin, fault.afterMs, fault)
+  return { proxy, blackouts }
 }

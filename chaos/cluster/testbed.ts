@@ -1,0 +1,65 @@
+// The cluster under test, with all that watches it.
+import { rmSync } from 'node:fs'
+import { constants } from 'node:os'
+import type { Json } from '../../harness/api.ts'
+import { type Cluster, startCluster } from '../../harness/cluster.ts'
+import { scratchFolder, until } from '../../harness/support.ts'
+import type { Period } from '../judge/evidence.ts'
+import { Balancer } from './balancer.ts'
+import { type CheckServer, startCheckServer } from './checks.ts'
+import { killDescendants } from './processes.ts'
+import { ClusterRecord, isEligible } from './record.ts'
+
+export interface Testbed {
+  cluster: Cluster
+  balancer: Balancer
+  record: ClusterRecord
+  checks: CheckServer
+  /** The outages of servers so far. */
+  blackouts: Period[]
+  /** Every outage so far, and each period of forced garbage collection. */
+  disruptions: Period[]
+}
+
+const SIZE = 3
+
+/**
+ * Heartbeats are short, so that a killed client is missed within a step's timeout, also just after an election.
+ * Snapshots are frequent, so that a restarted server does not replay a long log.
+ */
+const SERVER_CONFIG = `
+  min_heartbeat_ttl       = "2s"
+  heartbeat_grace         = "4s"
+  failover_heartbeat_ttl  = "15s"
+  raft_snapshot_threshold = 512
+  raft_snapshot_interval  = "5s"`
+
+/** Three servers and three clients that last as long as this process, however it ends. */
+export async function openTestbed(): Promise<Testbed> {
+  const scratch = scratchFolder()
+  process.env.NOMAD_DEPLOY_SCRATCH = scratch
+  process.once('exit', () => {
+    killDescendants(process.pid)
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 })
+  })
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(name, () => process.exit(128 + constants.signals[name]))
+  }
+  const clients = Object.fromEntries(Array.from({ length: SIZE }, (_, index) => [`client-${index}`, {}]))
+  const cluster = await startCluster({ servers: SIZE, clients, serverConfig: SERVER_CONFIG })
+  const addresses = cluster.servers.map((server) => server.address)
+  const record = new ClusterRecord(addresses, await cluster.api.get('/v1/nodes'))
+  await record.opened
+  const checks = await startCheckServer(record)
+  return { cluster, balancer: new Balancer(cluster.servers), record, checks, blackouts: [], disruptions: [] }
+}
+
+/** Waits until every server answers a consistent read, and says that the living clients are the eligible ones. */
+export async function untilWhole({ cluster, balancer }: Testbed): Promise<void> {
+  const isWhole = (nodes: Json[]): boolean =>
+    nodes.length === SIZE && nodes.every(({ Name }) => Name in cluster.clients)
+  await until('the cluster to be whole', async () => {
+    const views: Json[][] = await Promise.all(cluster.servers.map(({ api }) => api.get('/v1/nodes')))
+    return balancer.isWhole && views.every((nodes) => isWhole(nodes.filter(isEligible)))
+  })
+}

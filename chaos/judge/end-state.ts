@@ -1,0 +1,145 @@
+// Whether a step left the cluster as its answer says. Each rule gives a sentence where it is broken.
+import { asRelease, isBatchWork, type Release, ROLLBACK_TIMEOUT_MS } from '../draw/deploy.ts'
+import {
+  about,
+  checkOf,
+  deploymentsOf,
+  type Entry,
+  type Evidence,
+  eligibleIn,
+  isSuperseded,
+  isUp,
+  type JobFact,
+  latest,
+  NOTICE_MS,
+  noticedBy,
+  overlaps,
+  RECORD_LAG_MS,
+  subjectOf,
+  versionsIn,
+} from './evidence.ts'
+import { spansOf } from './truth.ts'
+
+/** What the step said of one job. */
+export interface Claim {
+  status?: string
+  /** Whether the whole step was green. */
+  isStepGreen: boolean
+  /** It set `rolled-back-to`. */
+  isRolledBack?: boolean
+  /** Another step began before this one's `post` phase, which is what waits for the rollback of a cancelled step. */
+  isFollowed?: boolean
+}
+
+export function faultsOfEndState(evidence: Evidence, claim: Claim): string[] {
+  const subject = subjectOf(evidence)
+  const isDue = subject !== undefined && isRollbackDue(evidence, subject, claim)
+  return [
+    faultOfUndoing(evidence, isDue),
+    subject && faultOfPromotion(evidence, subject),
+    subject && claim.isStepGreen && claim.status === 'successful' && faultOfSuccess(evidence, subject),
+    isDue && faultOfRollback(evidence, subject, claim),
+  ].flatMap((fault) => fault || [])
+}
+
+function isRollbackDue({ job, step, startedAt, entries }: Evidence, subject: Entry<JobFact>, claim: Claim): boolean {
+  if (!step.rollback || claim.isStepGreen || subject.at < startedAt || isBatchWork(job)) return false
+  if (isSuperseded(subject, entries) && !successorOf(subject, entries, 'older')) return false
+  return step.rollback === 'all' || ['failed', 'timed-out', 'cancelled'].includes(claim.status ?? '')
+}
+
+function successorOf(version: JobFact, entries: Entry[], release: Release): Entry<JobFact> | undefined {
+  const next = versionsIn(entries).find((each) => each.jobModifyIndex > version.jobModifyIndex)
+  return next?.release === release ? next : undefined
+}
+
+/** Only Nomad's `auto_revert` and a rollback that is due may take a version back, or stop it. */
+function faultOfUndoing({ job, step, startedAt, entries }: Evidence, isDue: boolean): string | undefined {
+  const versions = versionsIn(entries)
+  for (const [position, version] of versions.entries()) {
+    const before = versions[position - 1]
+    if (!before || version.at < startedAt || (version.release !== 'older' && !version.isStopped)) continue
+    if (job.update === 'auto-revert' && deploymentsOf(before, entries).at(-1)?.status.startsWith('failed')) continue
+    if (before.release === 'rival') return "someone else's version was taken back"
+    const isAskedFor = isDue || step.command === 'revert' || step.command === 'stop'
+    if (before.release === step.release && !isAskedFor) return 'a version was taken back that had to stay'
+  }
+  return undefined
+}
+
+function faultOfPromotion({ job, step, startedAt, entries }: Evidence, subject: JobFact): string | undefined {
+  const promotion = deploymentsOf(subject, entries).find((each) => each.isPromoted)
+  if (job.update !== 'manual-canary' || !promotion || promotion.at < startedAt) return undefined
+  if (!step.promote && step.command !== 'promote') return 'canaries were promoted unasked'
+  const known = entries.filter((each) => each.index < promotion.index)
+  return hasFailingCheck(known, startedAt) ? 'a canary was promoted while its check failed' : undefined
+}
+
+/** Whether an allocation runs whose check has been failing since `time` or longer. */
+function hasFailingCheck(entries: Entry[], time: number): boolean {
+  return latest(about(entries, 'allocation')).some((each) => {
+    const check = checkOf(each, entries)
+    return isUp(each) && check?.passes === false && check.at <= time
+  })
+}
+
+function faultOfSuccess(evidence: Evidence, subject: JobFact): string | undefined {
+  const { job, step, entries, endedAt, blackouts } = evidence
+  if (step.command === 'stop' || isBatchWork(job) || isSuperseded(subject, entries)) return undefined
+  const known = entries.filter((each) => each.at <= endedAt + RECORD_LAG_MS)
+  const since = endedAt - NOTICE_MS
+  if (hasFailingCheck(known, since) && !overlaps(blackouts, since, endedAt)) return 'a check fails after a green step'
+  return faultOfServing(known, step.release)
+}
+
+function faultOfServing(entries: Entry[], release: Release): string | undefined {
+  const current = versionsIn(entries).at(-1)
+  if (current?.release !== release) return `the current version is the ${current?.release} release, not the ${release}`
+  const nodes = eligibleIn(entries)
+  const other = latest(about(entries, 'allocation')).find(
+    (each) => isUp(each) && each.release !== release && nodes.includes(each.node),
+  )
+  return other && `the ${other.release} release still serves beside the ${release}`
+}
+
+function faultOfRollback(evidence: Evidence, subject: Entry<JobFact>, claim: Claim): string | undefined {
+  const { job, step, entries, endedAt, cancelledAt, blackouts } = evidence
+  const isNew = job.history.length === 0
+  if (isNew && step.rollback !== 'all') return undefined
+  const undoing = successorOf(subject, entries, isNew ? subject.release : 'older')
+  if (!undoing || Boolean(undoing.isStopped) !== isNew) {
+    return !claim.isRolledBack && mayStay(evidence, claim) ? undefined : 'the version was not taken back'
+  }
+  if (cancelledAt !== undefined && undoing.at > noticedBy(cancelledAt, blackouts) + RECORD_LAG_MS) {
+    if (!overlaps(blackouts, cancelledAt, undoing.at)) return 'the cancelled step did not send the revert itself'
+  }
+  if (isNew || claim.isFollowed || isSuperseded(subject, entries)) return undefined
+  const fault = faultOfReturn(evidence, undoing)
+  // A rollback may run out of time where the cluster was hit, as long as it does not claim to have finished.
+  const isExcused = !claim.isRolledBack && overlaps(evidence.disruptions, undoing.at, endedAt)
+  return isExcused ? undefined : fault
+}
+
+/** A step that could not reach Nomad leaves the version, and `post` spares it if it has become healthy since. */
+function mayStay(evidence: Evidence, { isFollowed }: Claim): boolean {
+  const { cancelledAt, endedAt, blackouts } = evidence
+  if (cancelledAt === undefined) return noticedBy(endedAt - ROLLBACK_TIMEOUT_MS, blackouts) > endedAt
+  const hasBecomeHealthy = spansOf(evidence).some(({ status, from }) => status === 'successful' && from <= endedAt)
+  return overlaps(blackouts, cancelledAt, cancelledAt + NOTICE_MS) && (hasBecomeHealthy || isFollowed === true)
+}
+
+function faultOfReturn(evidence: Evidence, revert: Entry<JobFact>): string | undefined {
+  const { job, step, entries, endedAt } = evidence
+  const until = endedAt + RECORD_LAG_MS
+  const spans = spansOf({
+    ...evidence,
+    job: asRelease(job, 'older'),
+    step: { command: 'revert', release: 'older', timeoutMs: step.timeoutMs },
+    startedAt: revert.at,
+  })
+  if (!spans.some(({ status, from }) => status === 'successful' && from <= until)) {
+    return 'the earlier release was not healthy again when the rollback ended'
+  }
+  const known = entries.filter((each) => each.at <= until)
+  return faultOfServing(known, 'older')
+}

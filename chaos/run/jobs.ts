@@ -1,0 +1,107 @@
+// One drawn job on the cluster: its earlier releases, what other people do to it, and its record.
+import { randomUUID } from 'node:crypto'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { scratchFolder, until } from '../../harness/support.ts'
+import type { Testbed } from '../cluster/testbed.ts'
+import { asRelease, isBatchWork, isParent, type Job, type Release } from '../draw/deploy.ts'
+import { jobspecOf } from '../draw/jobspec.ts'
+import { about, allocationsOf, deploymentsOf, type Entry, isLive, isUp, versionsIn } from '../judge/evidence.ts'
+
+const SET_UP = { attempts: 5, limitMs: 25_000 }
+
+export class LiveJob {
+  readonly job: Job
+  readonly id: string
+  private readonly testbed: Testbed
+  private readonly folder: string = scratchFolder()
+
+  constructor(testbed: Testbed, job: Job, name: string) {
+    this.testbed = testbed
+    this.job = job
+    this.id = `${name}-${randomUUID().slice(0, 4)}`
+    testbed.checks.jobs.set(this.id, job)
+  }
+
+  /** Deploys the job's history. Where an outage spoils that, it begins again under another ID. */
+  static async setUp(testbed: Testbed, job: Job, name: string): Promise<LiveJob> {
+    for (let attempt = 1; ; attempt++) {
+      const live = new LiveJob(testbed, job, name)
+      try {
+        for (const release of job.history) await live.deploy(release)
+        return live
+      } catch (error) {
+        await live.remove()
+        if (attempt === SET_UP.attempts) throw error
+      }
+    }
+  }
+
+  get entries(): Entry[] {
+    return this.testbed.record.of(this.id)
+  }
+
+  get childEntries(): Entry[] {
+    return this.testbed.record.of(`${this.id}/`)
+  }
+
+  get finished(): string[] {
+    const file = join(this.folder, 'finished')
+    return existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : []
+  }
+
+  jobspec(release: Release): string {
+    return jobspecOf(this.job, release, { id: this.id, folder: this.folder, checkPort: this.testbed.checks.port })
+  }
+
+  /** A register whose reply was lost is not sent again once the record shows it. */
+  async register(release: Release): Promise<void> {
+    const isRegistered = (): boolean => versionsIn(this.entries).some((each) => each.release === release)
+    const send = (): Promise<unknown> => this.testbed.balancer.next().register(this.jobspec(release))
+    await until(`the ${release} release of ${this.id}`, () => isRegistered() || send())
+  }
+
+  async moveAllocation(id: string): Promise<void> {
+    await until(`the move of ${id}`, () =>
+      this.testbed.balancer
+        .next()
+        .post(`/v1/allocation/${id}/stop`)
+        .then(() => true),
+    )
+  }
+
+  /** Makes the checks of the `subject` release fail, and waits until Nomad has seen that. */
+  async failChecks(): Promise<void> {
+    this.testbed.checks.jobs.set(this.id, { ...this.job, check: 'failing' })
+    const hasFailed = (): boolean => about(this.entries, 'check').some((check) => !check.passes)
+    // The allocation may have been lost with its node.
+    await until('a failed check', hasFailed, 5000).catch(() => {})
+  }
+
+  async remove(): Promise<void> {
+    const purge = (): Promise<unknown> => this.testbed.balancer.next().call('DELETE', `/v1/job/${this.id}?purge=true`)
+    await until(`the purge of ${this.id}`, () => purge().then(() => true))
+    this.testbed.checks.jobs.delete(this.id)
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  private async deploy(release: Release): Promise<void> {
+    await this.register(release)
+    const outcome = await until(`the ${release} release of ${this.id}`, () => this.outcomeOf(release), SET_UP.limitMs)
+    const isGood = asRelease(this.job, release).conduct === 'good'
+    if (outcome !== (isGood ? 'successful' : 'failed')) throw new Error(`The ${release} release was ${outcome}`)
+  }
+
+  private outcomeOf(release: Release): string | undefined {
+    const { entries, job } = this
+    const version = versionsIn(entries).find((each) => each.release === release)
+    if (!version) return undefined
+    if (isParent(job)) return asRelease(job, release).conduct === 'good' ? 'successful' : 'failed'
+    const status = deploymentsOf(version, entries).at(-1)?.status
+    if (status) return ['successful', 'failed'].includes(status) ? status : undefined
+    const own = allocationsOf(version, entries)
+    if (!isBatchWork(job)) return own.filter(isUp).length >= job.count ? 'successful' : undefined
+    if (own.length === 0 || own.some(isLive)) return undefined
+    return own.every((each) => this.finished.includes(each.id)) ? 'successful' : 'failed'
+  }
+}
