@@ -1,39 +1,12 @@
 import { describe, expect, test } from 'vitest'
-import type { Deploy } from '../../chaos/draw/deploy.ts'
-import type { AllocationFact, Entry, Evidence, JobFact } from '../../chaos/judge/evidence.ts'
+import type { Entry } from '../../chaos/judge/evidence.ts'
 import { type Finding, failuresIn, findingsOf } from '../../chaos/judge/findings.ts'
 import { type Ruling, rule } from '../../chaos/judge/ruling.ts'
+import { allocation, type Case, check, deployment, evidenceOf, job, node, TIMEOUT_MS } from './facts.ts'
 
-const TIMEOUT_MS = 25_000
-
-function job(at: number, more: Partial<JobFact> = {}): Entry {
-  return { topic: 'job', role: 'subject', version: 0, createIndex: 1, jobModifyIndex: 1, index: at, at, ...more }
-}
-
-function deployment(at: number, status: string): Entry {
-  return { topic: 'deployment', of: 1, status, index: at, at }
-}
-
-function allocation(at: number, status: string, more: Partial<AllocationFact> = {}): Entry {
-  const place = { id: 'a', name: 'web.app[0]', node: 'one', createIndex: 2 }
-  return { topic: 'allocation', role: 'subject', desired: 'run', status, ...place, index: at, at, ...more }
-}
-
-function node(at: number, id: string, isEligible = true): Entry {
-  return { topic: 'node', id, isEligible, index: at, at }
-}
-
-interface Case extends Partial<Omit<Evidence, 'deploy'>> {
-  name: string
-  deploy?: Partial<Deploy>
-}
-
-function ruleOn({ deploy, entries = [], finished = [], blackouts = [], answeredAt = 50 }: Case): Ruling {
-  const plain = { type: 'service', conduct: 'good', number: 0, count: 1, lifeMs: 0, timeoutMs: TIMEOUT_MS } as const
-  return rule({ deploy: { ...plain, ...deploy }, startedAt: 0, answeredAt, entries, finished, blackouts })
-}
-
-const rival = (at: number): Entry => job(at, { role: 'rival', version: 1, jobModifyIndex: 9 })
+const ruleOn = (each: Case): Ruling => rule(evidenceOf(each))
+const outage = [{ from: 1000, until: 5000 }]
+const rival = (at: number): Entry => job(at, { release: 'rival', version: 1, jobModifyIndex: 9 })
 const begun = [job(100), deployment(200, 'running')]
 const healthyAt = (at: number): Entry[] => [allocation(at, 'running', { healthy: true }), deployment(at, 'successful')]
 const onFirstOfTwoNodes = [node(-1, 'one'), node(-1, 'two'), job(100), ...healthyAt(3000)]
@@ -41,11 +14,26 @@ const onFirstOfTwoNodes = [node(-1, 'one'), node(-1, 'two'), job(100), ...health
 describe('the allowed statuses', () => {
   test.for<Case & { allowed: string[] }>([
     { name: 'a healthy service', entries: [...begun, ...healthyAt(3000)], allowed: ['successful'] },
-    { name: 'no answer in time', answeredAt: TIMEOUT_MS + 1, allowed: ['timed-out', 'failed'] },
-    { name: 'an answer, but no register', answeredAt: TIMEOUT_MS - 1, allowed: ['timed-out'] },
+    { name: 'a tool that sent nothing', answeredAt: Number.POSITIVE_INFINITY, allowed: [] },
+    {
+      name: 'a tool that sent nothing, with an outage that left it time',
+      job: { conduct: 'unplaceable' },
+      answeredAt: Number.POSITIVE_INFINITY,
+      blackouts: outage,
+      disruptions: outage,
+      allowed: [],
+    },
+    ...[TIMEOUT_MS + 1, 50].map((answeredAt) => ({
+      name: `a blackout up to the deadline, and the first answer at ${answeredAt} ms`,
+      answeredAt,
+      blackouts: [{ from: 100, until: TIMEOUT_MS }],
+      allowed: answeredAt > TIMEOUT_MS ? ['timed-out', 'failed'] : ['timed-out'],
+    })),
+    { name: 'a job that fits nowhere', job: { conduct: 'unplaceable' }, entries: begun, allowed: ['timed-out'] },
+    { name: 'a register at the last moment', entries: [job(24_000)], disruptions: outage, allowed: [] },
     ...[true, false].map((isPending) => ({
       name: `a crashed system job, whose evaluation is ${isPending ? 'stuck' : 'complete'}`,
-      deploy: { type: 'system', conduct: 'crashing' },
+      job: { type: 'system', conduct: 'crashing' },
       entries: [
         node(-1, 'one'),
         ...begun,
@@ -54,10 +42,12 @@ describe('the allowed statuses', () => {
       ],
       allowed: isPending ? ['failed', 'timed-out'] : ['failed'],
     })),
-    { name: 'a rollout that never ends', entries: begun, allowed: ['timed-out'] },
+    { name: 'a rollout that never ends, for no drawn reason', entries: begun, allowed: [] },
+    { name: 'a rollout that never ends after an outage', entries: begun, disruptions: outage, allowed: ['timed-out'] },
     {
       name: 'success at the last moment',
       entries: [...begun, ...healthyAt(24_000)],
+      disruptions: outage,
       allowed: ['successful', 'timed-out'],
     },
     {
@@ -69,13 +59,13 @@ describe('the allowed statuses', () => {
     { name: 'a good service that Nomad failed', entries: [...begun, deployment(900, 'failed')], allowed: ['failed'] },
     {
       name: 'a crashing service, whatever Nomad says',
-      deploy: { conduct: 'crashing' },
+      job: { conduct: 'crashing' },
       entries: [...begun, deployment(800, 'successful'), allocation(900, 'failed')],
       allowed: ['failed'],
     },
     {
       name: 'a crash after the health window',
-      deploy: { conduct: 'late-crashing' },
+      job: { conduct: 'late-crashing' },
       entries: [...begun, ...healthyAt(3000), allocation(6000, 'failed')],
       allowed: ['successful', 'failed'],
     },
@@ -91,51 +81,53 @@ describe('the allowed statuses', () => {
     },
     {
       name: 'a late crash that Nomad replaces, in a rollout that never ends',
-      deploy: { conduct: 'late-crashing' },
+      job: { conduct: 'late-crashing' },
       entries: [...begun, allocation(6000, 'failed'), allocation(7000, 'pending', { id: 'b' })],
+      disruptions: outage,
       allowed: ['failed', 'timed-out'],
     },
     {
       name: 'a healthy manual canary',
-      deploy: { update: 'manual-canary' },
+      job: { update: 'manual-canary' },
       entries: [...begun, allocation(3000, 'running', { healthy: true })],
       allowed: ['awaiting-promotion'],
     },
     {
       name: 'a system job that lacks a node',
-      deploy: { type: 'system' },
+      job: { type: 'system' },
       entries: onFirstOfTwoNodes,
+      disruptions: outage,
       allowed: ['timed-out'],
     },
     {
       name: 'a system job that lacks only a drained node',
-      deploy: { type: 'system' },
+      job: { type: 'system' },
       entries: [...onFirstOfTwoNodes, node(4000, 'two', false)],
       allowed: ['successful'],
     },
     {
-      name: 'batch work that left its marker',
-      deploy: { type: 'batch' },
+      name: 'batch work that wrote that it finished',
+      job: { type: 'batch' },
       entries: [job(100), allocation(900, 'complete')],
       finished: ['a'],
       allowed: ['successful'],
     },
     {
       name: 'batch work that is complete because it was killed',
-      deploy: { type: 'batch' },
+      job: { type: 'batch' },
       entries: [job(100), allocation(900, 'complete')],
       allowed: ['failed'],
     },
     {
       name: 'sysbatch work, and a node that joined too late for it',
-      deploy: { type: 'sysbatch' },
+      job: { type: 'sysbatch' },
       entries: [node(-1, 'one'), job(100), node(500, 'two'), allocation(900, 'complete')],
       finished: ['a'],
       allowed: ['successful'],
     },
     {
       name: 'sysbatch work that is left pending on a dead node',
-      deploy: { type: 'sysbatch' },
+      job: { type: 'sysbatch' },
       entries: [
         ...[node(-1, 'one'), node(-1, 'two'), job(100), allocation(200, 'pending', { id: 'b', node: 'two' })],
         ...[allocation(900, 'complete'), node(5000, 'two', false)],
@@ -143,9 +135,97 @@ describe('the allowed statuses', () => {
       finished: ['a'],
       allowed: ['failed', 'successful'],
     },
-    { name: 'a periodic job', deploy: { type: 'periodic' }, entries: [job(100)], allowed: ['scheduled'] },
+    { name: 'a periodic job', job: { type: 'periodic' }, entries: [job(100)], allowed: ['scheduled'] },
   ])('$name', (each) => {
     expect(Object.keys(ruleOn(each).allowed)).toEqual(each.allowed)
+  })
+})
+
+describe('the allowed statuses of real jobs', () => {
+  const second = { id: 'b', name: 'web.app[1]' }
+  const marked = (at: number, more = {}): Entry => allocation(at, 'running', { healthy: true, ...more })
+  const heldCanary = [job(-5000), deployment(-4900, 'running'), check(-4000, true), marked(-2000)]
+  const restarted = [...begun, allocation(900, 'pending', { hasRestarted: true }), ...healthyAt(9000)]
+  const crashed = [...begun, allocation(900, 'failed')]
+  const passed = [...begun, check(700, true), ...healthyAt(3000)]
+  test.for<Case & { allowed: Ruling['allowed'] }>([
+    { name: 'a passing check', job: { check: 'passing' }, entries: passed, allowed: { successful: 3000 } },
+    {
+      name: 'a failing check fails at the healthy deadline, although the task stays up',
+      job: { check: 'failing', update: 'no-deployment' },
+      entries: [job(100), allocation(300, 'running', { startedAt: 300 }), check(700, false)],
+      allowed: { failed: 8300 },
+    },
+    {
+      name: 'a deployment that counted a moved allocation twice',
+      job: { check: 'one-failing', count: 2 },
+      entries: [...begun, allocation(300, 'running', second), check(700, false, 'b'), ...passed.slice(2)],
+      allowed: { failed: 8300 },
+    },
+    {
+      name: 'a second group that is not up yet',
+      job: { hasSecondGroup: true, update: 'no-deployment' },
+      entries: [job(100), marked(3000), marked(4000, { id: 'b', group: 'worker' })],
+      allowed: { successful: 4000 },
+    },
+    { name: 'a restart', job: { conduct: 'flaky' }, entries: restarted, allowed: { successful: 9000 } },
+    {
+      name: 'a restart, with fail-fast',
+      job: { conduct: 'flaky' },
+      step: { failFast: true },
+      entries: restarted,
+      allowed: { failed: 900 },
+    },
+    {
+      name: 'a crash that a reschedule mends',
+      job: { conduct: 'flaky', retry: 'reschedule' },
+      entries: [...crashed, marked(9000, { id: 'b', isRescheduled: true }), deployment(9000, 'successful')],
+      allowed: { successful: 9000 },
+    },
+    {
+      name: 'a good deployment that the tool itself failed',
+      step: { failFast: true },
+      entries: [...begun, deployment(900, 'failed-on-request')],
+      allowed: {},
+    },
+    { name: 'a bake', step: { bakeMs: 4000 }, entries: passed, allowed: { successful: 7000 } },
+    {
+      name: 'a node that is lost in a bake',
+      step: { bakeMs: 4000 },
+      entries: [...passed, allocation(5000, 'lost')],
+      allowed: { successful: 7000 },
+    },
+    {
+      name: 'a check that begins to fail in a bake',
+      job: { check: 'late-failing' },
+      step: { bakeMs: 16_000 },
+      entries: [...passed, check(5000, false)],
+      allowed: { failed: 5000 },
+    },
+    {
+      name: 'a canary whose check fails before promote',
+      job: { check: 'failing-later', update: 'manual-canary' },
+      step: { command: 'promote' },
+      entries: [...heldCanary, check(-500, false), deployment(300, 'successful', { isPromoted: true })],
+      allowed: { failed: 6000 },
+    },
+    {
+      name: 'a healthy canary that the tool never promotes, outage or not',
+      job: { update: 'manual-canary' },
+      step: { command: 'promote' },
+      entries: heldCanary,
+      disruptions: outage,
+      allowed: {},
+    },
+    {
+      name: 'a stop',
+      step: { command: 'stop' },
+      entries: [...heldCanary, job(100, { jobModifyIndex: 9, isStopped: true }), allocation(900, 'complete')],
+      allowed: { successful: 900 },
+    },
+    { name: 'a cancellation', entries: begun, cancelledAt: 1000, allowed: { cancelled: 1000 } },
+  ])('$name', (each) => {
+    expect(ruleOn(each).allowed).toEqual(each.allowed)
   })
 })
 
@@ -155,8 +235,12 @@ describe('work submitted twice', () => {
     { name: 'one version, told of twice', entries: [job(100), job(200)], twice: false },
     { name: 'two versions', entries: [job(100), job(200, { jobModifyIndex: 5 })], twice: true },
     { name: 'a version of an unchanged job', entries: [job(-100), job(200, { jobModifyIndex: 5 })], twice: true },
-    { name: 'a collected job', entries: [job(-100), job(200, { createIndex: 5, jobModifyIndex: 5 })], twice: false },
-    { name: 'two markers for one slot', entries: ranTwice, finished: ['a', 'b'], twice: true },
+    {
+      name: 'a garbage-collected job',
+      entries: [job(-100), job(200, { createIndex: 5, jobModifyIndex: 5 })],
+      twice: false,
+    },
+    { name: 'one allocation index that finished twice', entries: ranTwice, finished: ['a', 'b'], twice: true },
     { name: 'a lost node', entries: [...ranTwice, node(950, 'one', false)], finished: ['a', 'b'], twice: false },
   ])('$name: $twice', (each) => {
     expect(ruleOn(each).isSubmittedTwice).toBe(each.twice)
@@ -175,12 +259,12 @@ describe('the findings', () => {
     { allowed: { 'timed-out': TIMEOUT_MS }, isGreen: false, status: 'timed-out', ms: 28_001, found: ['past timeout'] },
   ])('$status where $allowed: $found', ({ allowed, found, ...answer }) => {
     const ruling = { allowed, isRegistered: true, isSubmittedTwice: false }
-    expect(findingsOf(ruling, { ms: 4000, log: '', ...answer }, TIMEOUT_MS)).toEqual(found)
+    expect(findingsOf(ruling, { ms: 4000, ...answer }, { timeoutMs: TIMEOUT_MS })).toEqual(found)
   })
 
   test('red with nothing registered is giving up', () => {
-    const answer = { isGreen: false, ms: 100, log: '' }
-    expect(findingsOf(ruleOn({ name: 'no record' }), answer, TIMEOUT_MS)).toEqual(['gave up'])
+    const answer = { isGreen: false, ms: TIMEOUT_MS }
+    expect(findingsOf(ruleOn({ name: 'no record' }), answer, { timeoutMs: TIMEOUT_MS })).toEqual(['gave up'])
   })
 
   test('one unknown in a hundred passes, and two do not', () => {

@@ -57,15 +57,12 @@ export async function inflict(testbed: Testbed, { kind, victim }: Outage): Promi
   period.until = Date.now()
 }
 
-export async function forceGc({ balancer, disruptions }: Testbed, signal: AbortSignal): Promise<void> {
-  const period = { from: Date.now(), until: Number.POSITIVE_INFINITY }
-  disruptions.push(period)
+export async function forceGc({ balancer }: Testbed, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     // It fails while there is no leader.
     const collection = balancer.next().call('PUT', '/v1/system/gc')
     await Promise.all([collection.catch(() => {}), sleep(GC_EVERY_MS)])
   }
-  period.until = Date.now()
 }
 
 function leaderOf({ cluster }: Testbed): Promise<Agent> {

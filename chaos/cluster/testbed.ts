@@ -17,7 +17,7 @@ export interface Testbed {
   checks: CheckServer
   /** The outages of servers so far. */
   blackouts: Period[]
-  /** Every outage so far, and each period of forced garbage collection. */
+  /** Every outage so far, of servers and of clients. */
   disruptions: Period[]
 }
 

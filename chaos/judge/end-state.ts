@@ -103,21 +103,24 @@ function faultOfServing(entries: Entry[], release: Release): string | undefined 
 }
 
 function faultOfRollback(evidence: Evidence, subject: Entry<JobFact>, claim: Claim): string | undefined {
-  const { job, step, entries, endedAt, cancelledAt, blackouts } = evidence
+  const { job, step, entries, endedAt } = evidence
   const isNew = job.history.length === 0
   if (isNew && step.rollback !== 'all') return undefined
   const undoing = successorOf(subject, entries, isNew ? subject.release : 'older')
   if (!undoing || Boolean(undoing.isStopped) !== isNew) {
     return !claim.isRolledBack && mayStay(evidence, claim) ? undefined : 'the version was not taken back'
   }
-  if (cancelledAt !== undefined && undoing.at > noticedBy(cancelledAt, blackouts) + RECORD_LAG_MS) {
-    if (!overlaps(blackouts, cancelledAt, undoing.at)) return 'the cancelled step did not send the revert itself'
-  }
+  if (isLeftToPost(evidence, undoing)) return 'the cancelled step did not send the revert itself'
   if (isNew || claim.isFollowed || isSuperseded(subject, entries)) return undefined
   const fault = faultOfReturn(evidence, undoing)
   // A rollback may run out of time where the cluster was hit, as long as it does not claim to have finished.
   const isExcused = !claim.isRolledBack && overlaps(evidence.disruptions, undoing.at, endedAt)
   return isExcused ? undefined : fault
+}
+
+function isLeftToPost({ cancelledAt, blackouts }: Evidence, undoing: Entry): boolean {
+  if (cancelledAt === undefined || overlaps(blackouts, cancelledAt, undoing.at)) return false
+  return undoing.at > cancelledAt + NOTICE_MS + RECORD_LAG_MS
 }
 
 /** A step that could not reach Nomad leaves the version, and `post` spares it if it has become healthy since. */

@@ -81,7 +81,7 @@ export interface Evidence {
   finished: string[]
   /** When a drawn fault kept every tool from seeing the cluster. */
   blackouts: Period[]
-  /** When a drawn fault hit the cluster itself: an outage, forced garbage collection or a moved allocation. */
+  /** When a drawn fault hit the cluster itself: an outage or a moved allocation. */
   disruptions: Period[]
 }
 

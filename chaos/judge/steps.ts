@@ -74,7 +74,8 @@ function verdictOf({ results = [], ...verdict }: Answer, position: number, jobs:
 
 /** The earlier jobs' own answers decide whether this one is `skipped`, and those answers are judged too. */
 function ruleInStage(evidence: Evidence, earlier: Judgement[]): Ruling {
-  if (earlier.some(({ verdict }) => !verdict.isGreen)) return { ...rule(evidence), allowed: { skipped: 0 } }
+  if (earlier.some(({ verdict }) => !isGreen(verdict.status ?? '')))
+    return { ...rule(evidence), allowed: { skipped: 0 } }
   return rule(
     evidence,
     evidence.startedAt + Math.max(0, ...earlier.map(({ ruling }) => ruling.allowed.successful ?? 0)),

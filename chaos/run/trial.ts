@@ -112,7 +112,11 @@ class StepRun {
     const { step, startedAt, cancelledAt, testbed, network } = this
     const job = asRelease(live.job, step.release)
     const isDispatch = step.command === 'dispatch'
-    const isRecent = ({ from, until }: Period): boolean => until >= startedAt && from < nextAt
+    // A fault that is still going on counts only as far as it has got.
+    const during = (periods: Period[]): Period[] =>
+      periods
+        .filter(({ from, until }) => until >= startedAt && from < nextAt)
+        .map(({ from, until }) => ({ from, until: Math.min(until, Date.now()) }))
     const isFinishedByPost = cancelledAt !== undefined && nextAt === FOREVER
     return {
       job: isDispatch ? { ...job, type: 'batch' } : job,
@@ -123,8 +127,8 @@ class StepRun {
       answeredAt: Math.min(...(network?.proxy.calls ?? []).map((call) => call.answeredAt)),
       entries: (isDispatch ? live.childEntries : live.entries).filter((each) => each.at < nextAt),
       finished: live.finished,
-      blackouts: [...(network?.blackouts ?? []), ...testbed.blackouts.filter(isRecent)],
-      disruptions: [...this.moves, ...testbed.disruptions.filter(isRecent)],
+      blackouts: [...(network?.blackouts ?? []), ...during(testbed.blackouts)],
+      disruptions: [...this.moves, ...during(testbed.disruptions)],
     }
   }
 
