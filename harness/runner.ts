@@ -99,9 +99,13 @@ export function runStep(inputs: Record<string, string>, options: StepOptions = {
 }
 
 /** The `post` phase of a step, with the state that its main phase saved. */
-export function runPost(main: StepResult, inputs: Record<string, string> = {}): Promise<StepResult> {
+export function runPost(
+  main: StepResult,
+  inputs: Record<string, string> = {},
+  more: StepOptions['env'] = {},
+): Promise<StepResult> {
   const env = Object.fromEntries(Object.entries(main.state).map(([name, value]) => [`STATE_${name}`, value]))
-  return runStep(inputs, { env, entry: POST })
+  return runStep(inputs, { env: { ...env, ...more }, entry: POST })
 }
 
 function parseCommandFile(text: string): Record<string, string> {

@@ -5,6 +5,8 @@ import { readConnection } from './inputs/connection.ts'
 import { readConsul } from './inputs/consul.ts'
 import type { StepOptions } from './inputs/options.ts'
 import { readCommand, readRollback, readStepOptions } from './inputs/options.ts'
+import type { Resumption } from './inputs/resumption.ts'
+import { resumptionOf } from './inputs/resumption.ts'
 import { secretsIn } from './inputs/secrets.ts'
 import type { RawInputs } from './inputs/table.ts'
 import { Values } from './inputs/values.ts'
@@ -18,14 +20,14 @@ import type { Budget } from './nomad/client.ts'
 import { Client } from './nomad/client.ts'
 import { Login } from './nomad/login.ts'
 import { NodeDirectory } from './nomad/nodes.ts'
-import { eachJob, endingOf } from './release/attempt.ts'
+import { endingOf } from './release/attempt.ts'
 import type { JournalStore, Receipt } from './release/journal.ts'
 import { Journal } from './release/journal.ts'
-import type { RollbackOptions } from './release/rollback.ts'
-import { rollBack } from './release/rollback.ts'
-import type { JobContext, Step } from './release/step.ts'
+import { resumeRollback } from './release/resume-rollback.ts'
+import type { Step } from './release/step.ts'
+import type { RollbackOptions } from './release/undo.ts'
 import type { StepReport } from './report/step-report.ts'
-import { History, reportJob } from './report/step-report.ts'
+import { History, leadingResult, reportJob } from './report/step-report.ts'
 import { UserError } from './support/errors.ts'
 import { startDeadline } from './support/time.ts'
 
@@ -43,11 +45,6 @@ export interface Host extends Audience {
   openJournal?(resumption: Resumption): JournalStore
 }
 
-/** What another process needs, besides the receipts, to finish a rollback. It is plain JSON. */
-export interface Resumption {
-  inputs: RawInputs
-}
-
 /** What is not held by blocking queries serves plain requests, event streams and logs. */
 const BUDGETS: Record<'heal' | 'other', Budget> = {
   heal: { connections: 14, held: 6 },
@@ -62,23 +59,17 @@ export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
   })
 }
 
-/** Finishes the rollbacks that a cancelled step has left, within `limitMs`. */
+/** Finishes the rollbacks that a cancelled step has left, within `limitMs`. It reads nothing of the host's `env`. */
 export function finishRollbacks(
-  { inputs }: Resumption,
+  { inputs, env }: Resumption,
   receipts: readonly Receipt[],
   limitMs: number,
   host: Host,
 ): Promise<StepReport> {
-  return perform({ ...inputs, rollback: 'true' }, host, (values) => {
+  return perform(inputs, { ...host, env }, (values) => {
     const options = readRollback(values) as RollbackOptions
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
-    const refs = receipts.map(({ job }) => job)
-    const finish = async (context: JobContext): Promise<JobOutcome> => {
-      const receipt = receipts[refs.indexOf(context.ref)] as Receipt
-      const rollback = await rollBack(context, receipt, { ...options, timeoutMs }, host.cancellation)
-      return { status: ['restored', 'skipped'].includes(rollback.kind) ? 'successful' : 'failed', reason: '', rollback }
-    }
-    return { command: 'revert', run: (step) => eachJob(step, refs, finish) }
+    return { command: 'revert', run: (step) => resumeRollback(step, receipts, { ...options, timeoutMs }) }
   })
 }
 
@@ -121,6 +112,7 @@ async function perform(
     if (job.result.diff !== null) reporter.about(outcome.job?.label ?? '').details('plan', job.result.diff)
     return job
   })
+  if (jobs.length === 0) reporter.info(leadingResult({ jobs }).message)
   return { ...report, jobs }
 }
 
@@ -135,7 +127,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
   if (method) client.login = new Login(client, method, () => idToken(values, host), reporter.secrets)
   const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs)
   const api = new Api(client, options.scope, deadline.signal)
-  const journal = new Journal(host.openJournal?.({ inputs: { ...values.raw, 'working-directory': workingDirectory } }))
+  const journal = new Journal(host.openJournal?.(resumptionOf(values, connection)))
   return {
     api,
     nodes: new NodeDirectory(),
@@ -144,6 +136,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
     deadline,
     cancellation,
     journal,
+    followedLogs: { count: 0 },
     env,
     workspace,
     isUntrusted,

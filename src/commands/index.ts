@@ -6,8 +6,8 @@ import type { DispatchOptions } from './dispatch.ts'
 import { dispatch } from './dispatch.ts'
 import type { HealOptions } from './heal.ts'
 import { heal } from './heal.ts'
-import type { PlanOptions } from './plan.ts'
-import { plan } from './plan.ts'
+import type { PreviewOptions } from './preview.ts'
+import { preview } from './preview.ts'
 import type { RevertOptions } from './revert.ts'
 import { revert } from './revert.ts'
 import type { StopOptions } from './stop.ts'
@@ -18,7 +18,7 @@ import { wait } from './wait.ts'
 /** A command with the options that it takes. */
 export type CommandRequest =
   | { command: 'deploy'; options: DeployOptions }
-  | { command: 'plan'; options: PlanOptions }
+  | { command: 'plan'; options: PreviewOptions }
   | { command: 'wait' | 'promote'; options: WaitOptions }
   | { command: 'revert'; options: RevertOptions }
   | { command: 'dispatch'; options: DispatchOptions }
@@ -30,7 +30,7 @@ export function runCommand(step: Step, { command, options }: CommandRequest): Pr
     case 'deploy':
       return deploy(step, options)
     case 'plan':
-      return plan(step, options)
+      return preview(step, options)
     case 'wait':
     case 'promote':
       return wait(step, options)

@@ -1,21 +1,26 @@
 // `wait` and `promote` take over the rollout of a version that is registered already. They differ in one option.
+
 import type { AddressOptions } from '../model/address.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
+import { isInScope } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { release } from '../release/release.ts'
-import type { RollbackOptions } from '../release/rollback.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import { rollOut } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
-import { selectRefs } from '../release/selection.ts'
+import { selectJobs, selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf, missingJobError } from '../release/step.ts'
-import { checkAddressInputs } from '../services/address.ts'
+import type { RollbackOptions } from '../release/undo.ts'
+import { checkAddressInputs, checkNamedJobs } from '../services/address-inputs.ts'
 import { OutcomeError, UserError } from '../support/errors.ts'
 import type { Target } from '../verdict/snapshot.ts'
+import { amend } from '../writes/amend.ts'
+import { isOurVersion, pendingVersionOf, unlessDenied } from '../writes/ownership.ts'
+import { planChange } from '../writes/plan.ts'
 
 export interface WaitOptions {
   selection: JobSelection
@@ -29,8 +34,13 @@ export async function wait(step: Step, options: WaitOptions): Promise<JobOutcome
   if (options.jobVersion !== undefined && refs.length > 1) {
     throw new UserError('`job-version` is about one job. Name one, or leave it out.')
   }
-  const stage = await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options)))
-  return release([stage], options.rollback)
+  if (refs.length > 0)
+    checkNamedJobs(
+      refs.map(({ id }) => id),
+      options.rollout.addresses,
+    )
+  const jobs = await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options)))
+  return release(step, jobs, { failFast: options.rollout.failFast, rollback: options.rollback })
 }
 
 async function takeOver(context: JobContext, options: WaitOptions): Promise<ReleaseJob> {
@@ -38,18 +48,20 @@ async function takeOver(context: JobContext, options: WaitOptions): Promise<Rele
   const job = await attempt(api, READING, () => findVersion(context, options))
   if (isEnding(job)) return { context, stream: undefined, run: async () => job }
   const since = job.JobModifyIndex
-  if (options.rollback && !step.isDryRun) step.journal.record({ job: ref, after: { index: since } })
+  if (options.rollback && !step.isDryRun)
+    step.journal.record({ job: ref, stage: 1, before: 'registered', after: { index: since } })
   const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
   // The server may still hold the events of work that it is about to garbage-collect.
   return {
     context,
     stream: { job, index: since },
-    run: (stream) => rollOut(context, target, options.rollout, { stream }),
+    run: (inner, stream) => rollOut(inner, target, options.rollout, { stream }),
   }
 }
 
 /** The version to judge is `job-version`, else the latest. */
-async function findVersion({ api, ref, isOneOfMany }: JobContext, options: WaitOptions): Promise<Job> {
+async function findVersion(context: JobContext, options: WaitOptions): Promise<Job> {
+  const { api, ref, isOneOfMany } = context
   const wanted = options.jobVersion
   const versions = await api.versions(ref.id)
   const [latest] = versions
@@ -63,12 +75,34 @@ async function findVersion({ api, ref, isOneOfMany }: JobContext, options: WaitO
   if (wanted !== undefined && wanted > latest.Version) {
     throw new UserError(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`)
   }
-  // An automatic revert is not what anyone deployed: the version before it is.
-  const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === undefined ? 0 : 1)
+  const number = wanted ?? (await defaultVersion(context, versions, options.selection))
   const job = versions.find((each) => each.Version === number)
   if (!job) {
     throw new OutcomeError('unknown', `Nomad no longer has version ${number}; the job is at version ${latest.Version}`)
   }
   if (!isOneOfMany) checkAddressInputs([job], options.rollout.addresses)
   return job
+}
+
+/** An automatic revert is not what anyone deployed, so the version before it is judged, unless the jobspec says otherwise. */
+async function defaultVersion(
+  { api, ref, step }: JobContext,
+  versions: readonly Job[],
+  selection: JobSelection,
+): Promise<number> {
+  const latest = versions[0] as Job
+  if (autoRevertSource(versions, latest.Version) === undefined) return latest.Version
+  if (!selection.jobspec) return latest.Version - 1
+  const jobs = await selectJobs(step, { ...selection, jobs: selection.jobs.length > 1 ? [] : selection.jobs })
+  const selected = jobs.find((each) => each.ref.id === ref.id && isInScope(each.ref, ref))
+  if (!selected) return latest.Version - 1
+  const job = amend(selected.job, latest, { stamp: undefined, preserveCounts: false })
+  const failed = versions.find((each) => each.Version === latest.Version - 1) ?? latest
+  const pending = pendingVersionOf(job, null, selected.submission)
+  // A token that may only read cannot plan. The jobspec's source then has to tell the two versions apart.
+  const plan = await planChange(api, job, latest, {}).catch(unlessDenied)
+  const runs = plan
+    ? !plan.changed
+    : (await isOurVersion(api, latest, pending)) && !(await isOurVersion(api, failed, pending))
+  return runs ? latest.Version : failed.Version
 }

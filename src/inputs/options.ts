@@ -3,20 +3,22 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { CommandRequest } from '../commands/index.ts'
-import type { PlanOptions } from '../commands/plan.ts'
+import type { PreviewOptions } from '../commands/preview.ts'
 import type { AddressOptions } from '../model/address.ts'
 import type { Command } from '../model/command.ts'
 import { COMMANDS } from '../model/command.ts'
 import type { Scope } from '../model/outcome.ts'
-import type { RollbackOptions } from '../release/rollback.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
+import type { RollbackOptions } from '../release/undo.ts'
+import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
 import { formatDuration } from '../support/time.ts'
 import { readAddressOptions } from './addresses.ts'
 import { readMeta, readPayload } from './dispatch.ts'
 import { readSelection } from './selection.ts'
 import type { Values } from './values.ts'
+import { readSecrets } from './variable.ts'
 
 /** What holds for every command. */
 export interface StepOptions {
@@ -63,7 +65,16 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
       return { command, options: { selection, jobVersion, rollout, rollback: readRollback(values) } }
     }
     case 'revert':
-      return { command, options: { selection, rollout: readServiceRollout(values) } }
+      return {
+        command,
+        options: {
+          selection,
+          jobVersion: values.number('job-version'),
+          toVersion: values.text('to-version'),
+          preserveCounts: values.boolean('preserve-counts'),
+          rollout: readServiceRollout(values),
+        },
+      }
     case 'dispatch': {
       const payload = readPayload(values, workingDirectory)
       return { command, options: { selection, meta: readMeta(values), payload, rollout: readRollout(values) } }
@@ -79,11 +90,13 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
   }
 }
 
-function readPlan(values: Values, selection: JobSelection): PlanOptions {
+function readPlan(values: Values, selection: JobSelection): PreviewOptions {
   return {
     selection,
     redeploy: values.boolean('redeploy'),
     preserveCounts: values.boolean('preserve-counts'),
+    secrets: readSecrets(values),
+    createNamespace: values.boolean('create-namespace'),
     showValues: values.boolean('show-values'),
     flags: {
       PolicyOverride: values.boolean('policy-override') || undefined,
@@ -127,12 +140,17 @@ function readBake(values: Values): number | undefined {
 }
 
 export function readRollback(values: Values): RollbackOptions | undefined {
-  const options = {
+  const text = values.text('rollback') ?? ''
+  const isAll = text.toLowerCase() === 'all'
+  const isOn = isAll || parseBoolean(text)
+  if (isOn === undefined) throw values.invalid('rollback', 'Use true, false or all.')
+  const options: RollbackOptions = {
+    scope: isAll ? 'all' : 'job',
     timeoutMs: values.duration('rollback-timeout'),
-    promote: values.boolean('promote'),
+    preserveCounts: values.boolean('preserve-counts'),
     reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
   }
-  return values.boolean('rollback') ? options : undefined
+  return isOn ? options : undefined
 }
 
 function refuseDetachConflicts(values: Values): void {

@@ -25,3 +25,10 @@ export function runsOnEveryNode({ Type }: JobDefinition): boolean {
 export function needsEventStream(job: JobDefinition): boolean {
   return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job))
 }
+
+/** Whether an update of the job waits for a promotion. In a job as written, a group inherits the job's `update`. */
+export function hasManualCanaries(job: JobDefinition & Pick<TaskGroup, 'Update'>): boolean {
+  const isManual = ({ Update }: TaskGroup): boolean =>
+    (Update?.Canary ?? job.Update?.Canary ?? 0) > 0 && !(Update?.AutoPromote ?? job.Update?.AutoPromote)
+  return !isBatchWork(job) && (job.TaskGroups ?? []).some(isManual)
+}

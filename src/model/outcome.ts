@@ -43,14 +43,16 @@ export interface Ending {
 /** What is known of a job besides its status. A phase returns those that it has learned. */
 export type Facts = Partial<Omit<JobResult, 'status' | 'message' | 'namespace' | 'uiUrl' | 'diff'>>
 
+/** `version` is the one whose spec returns, or undefined for a stop. `current` is the version that the job is at. */
 export type RollbackResult =
-  | { kind: 'restored'; version: number }
-  | { kind: 'skipped'; reason: string }
-  /** The host finishes it after the step. */
-  | { kind: 'deferred' }
-  /** The revert was registered, and its rollout did not succeed. */
-  | { kind: 'unfinished'; version: number; ending: Ending }
-  | { kind: 'failed'; reason: string }
+  | { kind: 'restored'; version: number; current: number; isRunning: boolean }
+  | { kind: 'stopped' }
+  | { kind: 'skipped'; reason: string; current?: { version: number; isStopped: boolean }; isBatchWork?: boolean }
+  /** Nomad has accepted the revert, and the step has not waited for it. */
+  | { kind: 'sent'; version: number | undefined; current: number; isLeftToHost: boolean }
+  /** Nomad has accepted the revert, and its rollout did not succeed. */
+  | { kind: 'unfinished'; version: number | undefined; current: number; ending: Ending }
+  | { kind: 'failed'; reason: string; isLeftToHost: boolean }
 
 export interface JobOutcome extends Ending {
   /** It is undefined where the step failed before it knew its jobs. */
@@ -61,6 +63,10 @@ export interface JobOutcome extends Ending {
   /** The plan of a job that would change, with the allocations that would be replaced. */
   plan?: { planned: Plan; replaced: Allocation[]; showValues: boolean }
   rollback?: RollbackResult
+  /** `rollback: all` has acted, so the step ends with a table of what each job runs. */
+  isInRunningTable?: boolean
+  /** The scalar outputs describe this job, although another red one may come before it. */
+  isLeading?: boolean
   /** The job is red only because another job of the step is, so it gets no error of its own. */
   isBystander?: boolean
   /** There was nothing to do. Among many jobs, that is not worth a line in the log or the summary. */
@@ -75,4 +81,14 @@ export interface JobName {
 
 export function versionFacts(job: Job, evalId?: string): Facts {
   return { jobVersion: job.Version, jobModifyIndex: job.JobModifyIndex, evalId: evalId ?? null }
+}
+
+/** The namespaces and regions that the jobs are in. */
+export function scopesOf(refs: readonly JobRef[]): Scope[] {
+  const scopes = refs.map(({ namespace, region }) => ({ namespace, region }))
+  return [...new Map(scopes.map((scope) => [JSON.stringify(scope), scope])).values()]
+}
+
+export function isInScope(ref: JobRef, { namespace, region }: Scope): boolean {
+  return ref.namespace === namespace && ref.region === region
 }

@@ -1,7 +1,6 @@
 // Reading a job's history. No I/O. Lists of versions are newest first.
 import { isDeepStrictEqual } from 'node:util'
-import { stringifyExact } from '../support/json.ts'
-import type { Job, JobDefinition } from './nomad.ts'
+import type { Job } from './nomad.ts'
 
 /** The job meta that `redeploy` sets. It is a stored format: running jobs carry it. */
 export const REDEPLOY_META = 'nomad_deploy_redeploy'
@@ -52,18 +51,6 @@ function without<T extends object>(object: T, keys: readonly string[]): T {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T
 }
 
-/** Compares a job as written with one as stored, by the parts that the server leaves as they are. */
-export function runsTheSame(a: JobDefinition, b: JobDefinition): boolean {
-  const essence = ({ Meta, TaskGroups }: JobDefinition): unknown => {
-    const tasks = TaskGroups?.map(({ Name, Tasks }) => [
-      Name,
-      Tasks?.map((task) => [task.Name, task.Config ?? {}, task.Env ?? {}]),
-    ])
-    return JSON.parse(stringifyExact([Meta ?? {}, tasks]))
-  }
-  return isDeepStrictEqual(essence(a), essence(b))
-}
-
 /**
  * The version that `version` is an automatic revert to, if it is one. Such a copy keeps its source's `SubmitTime`,
  * which no register does. Before 1.7 a scaling or a stop keeps it too, but that of the version just before.
@@ -74,10 +61,6 @@ export function autoRevertSource(versions: readonly Job[], version: number): num
   if (!copy || !failed || copy.SubmitTime === failed.SubmitTime) return undefined
   return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)
     ?.Version
-}
-
-export function lastStableBefore(versions: readonly Job[], version: number): Job | undefined {
-  return versions.find((each) => each.Version < version && each.Stable && !each.Stop)
 }
 
 /** The version that was in force at a Raft index. */

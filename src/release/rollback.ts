@@ -1,93 +1,116 @@
-// Takes back what the receipts of a step say that it changed. The step stays red.
+// Undoes a step's journal, last stage first. The step stays red.
 
-import type { Job } from '../model/nomad.ts'
-import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
-import { autoRevertSource, lastStableBefore } from '../model/versions.ts'
+import type { Ending, RollbackResult } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
-import { OutcomeError } from '../support/errors.ts'
-import { linked, startDeadline } from '../support/time.ts'
-import type { Target } from '../verdict/snapshot.ts'
-import { isOurVersion } from '../writes/ownership.ts'
-import { revertJob } from '../writes/revert.ts'
-import { endingOf } from './attempt.ts'
-import type { Receipt } from './journal.ts'
-import { waitAndPromote } from './rollout.ts'
-import type { JobContext } from './step.ts'
-import { openWatch, targetOf } from './waiting.ts'
+import { groupBy } from '../support/collections.ts'
+import type { Deadline } from '../support/time.ts'
+import { sleep, startDeadline } from '../support/time.ts'
+import type { Journal, Receipt } from './journal.ts'
+import type { JobContext, Step } from './step.ts'
+import { withDeadline } from './step.ts'
+import type { RollbackOptions } from './undo.ts'
+import { undoJob } from './undo.ts'
 
-export interface RollbackOptions {
-  timeoutMs: number
-  promote: boolean
-  reevaluateMs: number
+export type RollbackResults = Map<JobContext, RollbackResult>
+
+/** The runner ends a cancelled step 7.5 s after the signal, and the step must write its outputs before that. */
+const SENDING_MS = 4000
+/** How long a register that was on its way at a cancellation is given to arrive. */
+const ARRIVAL_MS = 1000
+
+/** Trouble of the step's own says nothing about the version, and a version that was superseded is not ours to replace. */
+export function callsForRollback({ status, cause }: Ending): boolean {
+  return cause !== undefined && cause !== 'lost-contact' && status !== 'superseded' && status !== 'unknown'
 }
 
-type RevertStart = { kind: 'reverting'; version: number; target: Target } | { kind: 'skipped'; reason: string }
-
-/** Rolls the job back if its outcome calls for that, and closes its receipt unless the host has to finish. */
-export async function rollBackIfNeeded(
-  context: JobContext,
-  outcome: JobOutcome,
-  options: RollbackOptions | undefined,
-): Promise<JobOutcome> {
-  const { journal, cancellation } = context.step
-  const receipt = journal.receiptOf(context.ref)
-  if (!receipt || !options) return outcome
-  if (outcome.cause === 'cancelled' && journal.isDurable) return { ...outcome, rollback: { kind: 'deferred' } }
-  const isNeeded = ['failed', 'timed-out', 'cancelled'].includes(outcome.status)
-  const signal = outcome.cause === 'cancelled' ? linked().signal : cancellation
-  const rollback = isNeeded ? await rollBack(context, receipt, options, signal) : undefined
-  if (!rollback || !cancellation.aborted) journal.close(context.ref)
-  return { ...outcome, rollback }
-}
-
-/** It never throws. */
+/**
+ * Takes back the jobs' receipts and closes them, except those that the host has to finish after a cancellation.
+ * `first` runs before any revert, within the same bounds.
+ */
 export async function rollBack(
-  outer: JobContext,
-  receipt: Receipt,
-  { timeoutMs, promote, reevaluateMs }: RollbackOptions,
-  cancellation: AbortSignal,
-): Promise<RollbackResult> {
-  const deadline = startDeadline(timeoutMs, cancellation)
-  const context = { ...outer, deadline, api: outer.api.until(deadline.signal) }
-  try {
-    // Where another version came first, a second read tells whether that was Nomad's own revert.
-    const start = await startRevert(context, receipt).catch((error) =>
-      error instanceof OutcomeError ? startRevert(context, receipt) : Promise.reject(error),
-    )
-    if (start.kind === 'skipped') return start
-    const watch = openWatch(context, start.target, { reevaluateMs })
-    const ending = await waitAndPromote(context, watch, { promote, detach: false })
-    const { version } = start
-    return ending.status === 'successful' ? { kind: 'restored', version } : { kind: 'unfinished', version, ending }
-  } catch (error) {
-    return { kind: 'failed', reason: endingOf(error, context.api, 'rolling back').reason }
-  } finally {
-    deadline.end()
+  step: Step,
+  contexts: readonly JobContext[],
+  options: RollbackOptions,
+  first?: (api: Api) => Promise<unknown>,
+): Promise<RollbackResults> {
+  const { journal, cancellation } = step
+  const jobs = contexts.filter(({ ref }) => journal.receiptOf(ref))
+  const results: RollbackResults = new Map()
+  const undo = async (some: readonly JobContext[], deadline: Deadline, waits: boolean): Promise<void> => {
+    for (const stage of lastStageFirst(some, journal)) {
+      if (deadline.signal.aborted) return
+      await Promise.all(
+        stage.map(async (job) => results.set(job, await undoJob(withDeadline(job, deadline), options, waits))),
+      )
+    }
   }
+
+  if (!cancellation.aborted) {
+    await bounded(options.timeoutMs, cancellation, async (deadline) => {
+      await first?.(step.api.until(deadline.signal))
+      await undo(jobs, deadline, true)
+    })
+  }
+  // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
+  const isCancelled = cancellation.aborted
+  const rest = jobs.filter((job) => !results.has(job) || (isCancelled && !isFinished(results.get(job))))
+  if (rest.length === 0 && !isCancelled) return closing(journal, results)
+  await bounded(SENDING_MS, undefined, async (deadline) => {
+    const sending = rest.map(async (job) => results.set(job, await sendUndo(withDeadline(job, deadline), options)))
+    await Promise.all([first?.(step.api.until(deadline.signal)), ...sending])
+  })
+  if (!isCancelled) return closing(journal, results)
+  if (journal.isDurable) return leaveToHost(journal, results)
+  await bounded(options.timeoutMs, undefined, (deadline) => undo(rest, deadline, true))
+  return closing(journal, results)
 }
 
-/** Sends the revert, or joins the one that Nomad has made by itself. */
-async function startRevert({ api, ref, reporter }: JobContext, { after }: Receipt): Promise<RevertStart> {
-  const skip = (reason: string): RevertStart => ({ kind: 'skipped', reason })
-  const versions = await api.versions(ref.id)
-  const [current] = versions
-  const ours = await findOurs(api, versions, after)
-  if (!current || !ours) return skip('index' in after ? 'the job or its version is gone' : 'nothing was registered')
-  if (current !== ours) {
-    const version = current.Version === ours.Version + 1 ? autoRevertSource(versions, current.Version) : undefined
-    if (version === undefined) return skip(`version ${current.Version} is newer than this step's, and stays`)
-    reporter.progress(`Nomad is reverting to version ${version} by itself`)
-    return { kind: 'reverting', version, target: { job: current, goal: 'run', since: current.JobModifyIndex } }
-  }
-  if (current.Stop) return skip('the job is stopped')
-  const stable = lastStableBefore(versions, ours.Version)
-  if (!stable) return skip('there is no earlier stable version to return to')
-  reporter.progress(`rolling back to version ${stable.Version}`)
-  return { kind: 'reverting', version: stable.Version, target: targetOf(await revertJob(api, ours, stable)) }
+async function sendUndo(context: JobContext, options: RollbackOptions): Promise<RollbackResult> {
+  const result = await undoJob(context, options, false)
+  if (result.kind !== 'skipped' || !isPending(context.step.journal.receiptOf(context.ref))) return result
+  await sleep(ARRIVAL_MS, context.api.signal).catch(() => {})
+  return context.api.signal.aborted ? result : undoJob(context, options, false)
 }
 
-async function findOurs(api: Api, versions: readonly Job[], after: Receipt['after']): Promise<Job | undefined> {
-  if ('index' in after) return versions.find((each) => each.JobModifyIndex === after.index)
-  const next = versions.findLast((each) => each.JobModifyIndex > after.follows)
-  return next && (await isOurVersion(api, next, after)) ? next : undefined
+/** A register that has not arrived yet may still do so, so its receipt stays open too. */
+function leaveToHost(journal: Journal, results: RollbackResults): RollbackResults {
+  return new Map(
+    [...results].map(([job, result]): [JobContext, RollbackResult] => {
+      if (result.kind === 'sent' || result.kind === 'failed') return [job, { ...result, isLeftToHost: true }]
+      if (!isPending(journal.receiptOf(job.ref))) journal.close(job.ref)
+      return [job, result]
+    }),
+  )
+}
+
+function closing(journal: Journal, results: RollbackResults): RollbackResults {
+  for (const { ref } of results.keys()) journal.close(ref)
+  return results
+}
+
+function isPending(receipt: Receipt | undefined): boolean {
+  return receipt !== undefined && !('index' in receipt.after)
+}
+
+export function isFinished(result: RollbackResult | undefined): boolean {
+  return result?.kind === 'restored' || result?.kind === 'stopped' || result?.kind === 'skipped'
+}
+
+function lastStageFirst(jobs: readonly JobContext[], journal: Journal): JobContext[][] {
+  const stageOf = ({ ref }: JobContext): number => journal.receiptOf(ref)?.stage ?? 0
+  return [
+    ...groupBy(
+      jobs.toSorted((a, b) => stageOf(b) - stageOf(a)),
+      (job) => String(stageOf(job)),
+    ).values(),
+  ]
+}
+
+async function bounded(
+  limitMs: number,
+  cancellation: AbortSignal | undefined,
+  work: (deadline: Deadline) => Promise<void>,
+): Promise<void> {
+  const deadline = startDeadline(limitMs, cancellation ?? new AbortController().signal)
+  await work(deadline).finally(deadline.end)
 }

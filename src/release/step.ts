@@ -8,6 +8,7 @@ import type { Consul } from '../nomad/consul.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
+import type { FollowedLogs } from '../watch/task-logs.ts'
 import type { Journal } from './journal.ts'
 
 export interface Step {
@@ -20,6 +21,7 @@ export interface Step {
   /** It aborts when the user or the CI system cancels the step. */
   cancellation: AbortSignal
   journal: Journal
+  followedLogs: FollowedLogs
   env: NodeJS.ProcessEnv
   /** The folder that jobspecs may read from, and that file names in messages are relative to. */
   workspace: string
@@ -47,6 +49,10 @@ export function contextOf(step: Step, ref: JobRef, refs: readonly JobRef[]): Job
   )
   const api = step.api.in({ namespace, region })
   return { step, ref, label: reporter.job ?? id, api, reporter, deadline: step.deadline, isOneOfMany: refs.length > 1 }
+}
+
+export function withDeadline(context: JobContext, deadline: Deadline): JobContext {
+  return { ...context, deadline, api: context.api.until(deadline.signal) }
 }
 
 /** The job's Api for the moment after the deadline, which is there to find out what went wrong. */

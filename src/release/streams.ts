@@ -16,8 +16,11 @@ export interface StreamRequest {
   index: number
 }
 
-/** Opens one stream for each namespace and region among the jobs that need one. */
-export async function openStreams(requests: readonly StreamRequest[]): Promise<Map<JobContext, EventStream>> {
+/** Opens one stream for each namespace and region among the jobs that need one. They end with `signal`. */
+export async function openStreams(
+  requests: readonly StreamRequest[],
+  signal: AbortSignal,
+): Promise<Map<JobContext, EventStream>> {
   const wanted = requests.filter(({ job }) => needsEventStream(job))
   const groups = [...groupBy(wanted, ({ context }) => JSON.stringify(context.api.scope)).values()].slice(
     0,
@@ -27,11 +30,12 @@ export async function openStreams(requests: readonly StreamRequest[]): Promise<M
     const [first] = group
     if (!first) return []
     const stream = await EventStream.open(
-      first.context.api,
+      first.context.api.until(signal),
       group.map(({ context }) => context.ref.id),
       Math.min(...group.map(({ index }) => index)),
     )
     return group.map(({ context }): [JobContext, EventStream] => [context, stream])
   })
-  return new Map((await Promise.all(opened)).flat())
+  // Opening fails only when the step is interrupted, and each job then reports that for itself.
+  return new Map((await Promise.all(opened).catch(() => [])).flat())
 }

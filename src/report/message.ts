@@ -1,23 +1,70 @@
-// The `message` output: why a job ended as it did, and what became of its rollback.
+// The `message` output: why a job ended as it did, what became of its rollback, and what runs now.
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
-import { sentence } from '../support/words.ts'
+import { oneLine, sentence } from '../support/words.ts'
 
 export function messageFor({ reason, isUnderWay, rollback }: JobOutcome): string {
-  const sequel = rollback ? describeRollback(rollback) : isUnderWay ? 'Nomad carries on' : ''
-  return [reason, sequel].filter(Boolean).map(sentence).join(' ')
+  const sequel = rollback ? describeRollback(rollback) : [isUnderWay ? 'Nomad carries on' : '']
+  // The reason is cut first, so that a long one cannot push out what runs now.
+  return [oneLine(reason, 1400), ...sequel].filter(Boolean).map(sentence).join(' ')
 }
 
-function describeRollback(rollback: RollbackResult): string {
+/** What the job runs at the end of the step. */
+export function describeRunning({ rollback, facts, status }: JobOutcome): string {
+  if (rollback) return runningAfter(rollback)
+  const version = facts?.jobVersion
+  return status === 'skipped' || typeof version !== 'number'
+    ? 'what it ran before this step'
+    : `version ${version}, as before this step`
+}
+
+function describeRollback(rollback: RollbackResult): string[] {
+  const now = `Now: ${runningAfter(rollback)}`
   switch (rollback.kind) {
     case 'restored':
-      return `rolled back to version ${rollback.version}, which is healthy`
+      return [`rolled back to version ${rollback.version}${rollback.isRunning ? ', which is healthy' : ''}`, now]
+    case 'stopped':
+      return ['the job did not run before this step, and was stopped', now]
     case 'skipped':
-      return `no rollback: ${rollback.reason}`
-    case 'deferred':
-      return 'the post step will roll it back'
+      return [`no rollback: ${rollback.reason}`, now]
+    case 'sent':
+      return [
+        `${nameOf(rollback)} is sent, and ${rollback.isLeftToHost ? 'the post step will see it through' : 'was not waited for'}`,
+        now,
+      ]
     case 'unfinished':
-      return `the rollback to version ${rollback.version} ended ${rollback.ending.status}: ${messageFor(rollback.ending)}`
+      return [`${nameOf(rollback)} ended ${rollback.ending.status}: ${oneLine(rollback.ending.reason, 400)}`, now]
     case 'failed':
-      return `the rollback failed: ${rollback.reason}`
+      return [
+        `the rollback failed: ${oneLine(rollback.reason, 400)}`,
+        rollback.isLeftToHost ? 'the post step will try again' : '',
+        now,
+      ]
   }
+}
+
+function runningAfter(rollback: RollbackResult): string {
+  switch (rollback.kind) {
+    case 'restored':
+      return `version ${rollback.current} ${rollback.isRunning ? 'runs' : 'is registered'}, with the spec of version ${rollback.version}`
+    case 'stopped':
+      return 'the job is stopped, and nothing runs'
+    case 'skipped':
+      return runningWithoutRollback(rollback)
+    case 'sent':
+    case 'unfinished':
+      if (rollback.version === undefined) return 'the job is stopped, and its allocations may still be ending'
+      return `version ${rollback.current} is registered with the spec of version ${rollback.version}, and is not known to be healthy`
+    case 'failed':
+      return "this step's version may still run"
+  }
+}
+
+function runningWithoutRollback({ current, isBatchWork }: Extract<RollbackResult, { kind: 'skipped' }>): string {
+  if (isBatchWork) return 'whatever its work has done stays done'
+  if (!current) return 'the job is not registered'
+  return current.isStopped ? 'the job is stopped' : `version ${current.version} stays registered`
+}
+
+function nameOf({ version }: { version: number | undefined }): string {
+  return version === undefined ? 'the stop of the job' : `the rollback to version ${version}`
 }

@@ -1,4 +1,5 @@
 // Builds what a step publishes from what its command returned. Every result is made here, and nowhere else.
+
 import type { Command } from '../model/command.ts'
 import type { StepEvent } from '../model/events.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
@@ -8,10 +9,11 @@ import type { Status } from '../model/status.ts'
 import { isGreen } from '../model/status.ts'
 import { oneLine } from '../support/words.ts'
 import { renderPlan } from './diff.ts'
-import { messageFor } from './message.ts'
+import { describeRunning, messageFor } from './message.ts'
 
 /** One job's result, and what the log and the summary show beside it. */
-export interface JobReport extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isBystander' | 'isQuiet'> {
+export interface JobReport
+  extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isLeading' | 'isBystander' | 'isQuiet'> {
   result: JobResult
   ref?: JobRef
   /** What the job runs at the end of the step. It is set for every job once `rollback: all` has acted. */
@@ -29,6 +31,8 @@ export interface StepReport {
   /** It cleans text of the secrets that the step has learned, and takes a host's own warnings. */
   reporter: Reporter
 }
+
+const NOTHING_TO_DO = 'The list of jobs is empty, so there is nothing to do.'
 
 /** Keeps the events that the summary shows, by job. */
 export class History {
@@ -51,16 +55,19 @@ export function reportJob(
   { address, reporter }: Pick<StepReport, 'address' | 'reporter'>,
   history: History,
 ): JobReport {
-  const { job, facts, rollback, stage, cause, place, isBystander, isQuiet } = outcome
+  const { job, facts, isLeading, stage, cause, place, isBystander, isQuiet } = outcome
   const jobId = facts?.jobId ?? job?.ref.id ?? null
   const result: JobResult = {
-    ...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2000)),
+    ...emptyResult(
+      outcome.status,
+      oneLine(reporter.clean(messageFor({ ...outcome, reason: reporter.clean(outcome.reason) })), 2000),
+    ),
     ...facts,
     jobId,
     namespace: job?.ref.namespace ?? null,
     uiUrl: job && jobId !== null ? uiUrlOf(address, { ...job.ref, id: jobId }) : null,
     diff: diffOf(outcome, reporter),
-    ...(rollback?.kind === 'restored' && { rolledBackTo: rollback.version }),
+    rolledBackTo: rolledBackTo(outcome),
   }
   const { timeline, diagnosis } = history.of(job?.label)
   const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : []
@@ -69,6 +76,8 @@ export function reportJob(
     ref: job?.ref,
     timeline: [...timeline, ...end],
     diagnosis,
+    runsNow: outcome.isInRunningTable ? describeRunning(outcome) : undefined,
+    isLeading,
     stage,
     cause,
     place,
@@ -104,8 +113,15 @@ export function emptyResult(status: Status, message: string): JobResult {
 
 /** The result that decides the step's colour and its scalar outputs. */
 export function leadingResult({ jobs }: Pick<StepReport, 'jobs'>): JobResult {
-  const leading = jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0]
-  return leading?.result ?? emptyResult('unknown', '')
+  const leading =
+    jobs.find(({ isLeading }) => isLeading) ?? jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0]
+  return leading?.result ?? emptyResult('successful', NOTHING_TO_DO)
+}
+
+/** Where the step has followed a rollback, only its success counts, even if Nomad announced it. */
+function rolledBackTo({ rollback, facts }: JobOutcome): number | null {
+  if (rollback?.kind === 'restored') return rollback.version
+  return rollback && rollback.kind !== 'skipped' ? null : (facts?.rolledBackTo ?? null)
 }
 
 function diffOf({ plan }: JobOutcome, reporter: Reporter): string | null {

@@ -43,6 +43,24 @@ export function startDeadline(limitMs: number, cancellation: AbortSignal, spentM
   return { signal: main.signal, grace: grace.signal, end }
 }
 
+/** A deadline for part of the work. It ends with `parent`, and can be interrupted before that. */
+export function nestedDeadline(parent: Deadline): Deadline & { interrupt(reason: Interruption): void } {
+  const main = linked(parent.signal)
+  const grace = linked(parent.grace)
+  return {
+    signal: main.signal,
+    grace: grace.signal,
+    interrupt(reason) {
+      main.abort(reason)
+      setTimeout(() => grace.abort(reason), GRACE_MS[reason.status]).unref()
+    },
+    end() {
+      main.abort(DONE)
+      grace.abort(DONE)
+    },
+  }
+}
+
 /** A controller that also aborts with `parent`. */
 export function linked(parent?: AbortSignal): AbortController {
   const controller = new AbortController()

@@ -1,39 +1,77 @@
-// Whether a stored version is the one that this step sent. It matters where the reply to a register was lost.
+// Whether a stored version is the one that this step sent. It matters where the reply to a write was lost.
 
 import { createHash } from 'node:crypto'
 import type { Job, JobDefinition, Submission } from '../model/nomad.ts'
-import { runsTheSame } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
+import { isDenial } from '../nomad/faults.ts'
+import { stringifyExact } from '../support/json.ts'
 
 /** A version that is being registered. It is plain JSON, and holds no text of the job. */
 export interface PendingVersion {
   /** The `JobModifyIndex` of the version that it follows; 0 for a new job. */
   follows: number
-  digest: string
+  /** A digest of the jobspec's text and its variables. */
+  source: string
+  /** A digest of what the tasks run. One source gives different jobs when `file()` reads different content. */
+  content: string
 }
 
-export function pendingVersionOf(prior: Job | null, submission: Submission): PendingVersion {
-  return { follows: prior?.JobModifyIndex ?? 0, digest: digestOf(submission) }
+/** Nomad adds these tasks to a job that uses Consul's service mesh. */
+const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/
+
+export function pendingVersionOf(job: JobDefinition, prior: Job | null, submission: Submission): PendingVersion {
+  return { follows: prior?.JobModifyIndex ?? 0, source: sourceDigest(submission), content: contentDigest(job) }
 }
 
-/** `definition` is what was sent, where that is still at hand. */
+/** `sent` is the job itself, where that is still at hand and `stored` is the latest version. */
 export async function isOurVersion(
   api: Api,
   stored: Job,
   pending: PendingVersion,
-  definition?: { job: JobDefinition; isLatest: boolean },
+  sent?: JobDefinition,
 ): Promise<boolean> {
+  if (contentDigest(stored) !== pending.content) return false
+  // Nomad drops a source that is too large, and garbage-collects it with the job.
   const submission = await api.submission(stored.ID, stored.Version)
-  if (submission) return digestOf(submission) === pending.digest
-  // The source may be too large to store, or garbage-collected with the job since the versions were read.
-  if (!definition || !runsTheSame(definition.job, stored)) return false
-  return !definition.isLatest || (await api.plan(definition.job, true)).Diff?.Type !== 'Edited'
+  if (submission && sourceDigest(submission) !== pending.source) return false
+  const diff = sent && (await api.plan(sent, true).catch(unlessDenied))
+  // A plan that is made against a later version says nothing about this one.
+  return diff?.JobModifyIndex !== stored.JobModifyIndex || diff.Diff?.Type !== 'Edited'
 }
 
-/** Identifies a submission without holding its text. */
-function digestOf({ Source, VariableFlags, Variables }: Submission): string {
-  const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))
+/** Compares a job as written with one as stored, by the parts that the server leaves as they are. */
+export function runsTheSame(a: JobDefinition, b: JobDefinition): boolean {
+  return contentDigest(a) === contentDigest(b)
+}
+
+export function unlessDenied(error: unknown): undefined {
+  if (!isDenial(error)) throw error
+}
+
+function contentDigest({ Meta, TaskGroups }: JobDefinition): string {
+  const groups = (TaskGroups ?? []).map(({ Name, Tasks, Meta }) => [
+    Name,
+    Meta,
+    (Tasks ?? [])
+      .filter((task) => !INJECTED_TASK.test(task.Name))
+      .map((task) => [task.Name, task.Config, task.Env, task.Meta, task.Templates?.map((each) => each.EmbeddedTmpl)]),
+  ])
+  return digestOf(JSON.parse(stringifyExact([Meta, groups])))
+}
+
+function sourceDigest({ Source, VariableFlags, Variables }: Submission): string {
+  return digestOf([Source, VariableFlags, Variables])
+}
+
+function digestOf(value: unknown): string {
   return createHash('sha256')
-    .update(JSON.stringify([Source, flags, Variables ?? '']))
+    .update(JSON.stringify(canonical(value)))
     .digest('hex')
+}
+
+/** Go keeps no order of keys, and gives back null, an empty text, list or map for one another. */
+function canonical(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value === '' ? null : (value ?? null)
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))
+  return entries.length === 0 ? null : entries.map(([key, each]) => [key, canonical(each)])
 }

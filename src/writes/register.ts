@@ -1,12 +1,16 @@
 // Registers a job exactly once, and finds out which version that made.
+
+import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job, JobDefinition, RegisterFlags, Submission, WriteReply } from '../model/nomad.ts'
 import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { isNomadError } from '../nomad/faults.ts'
-import { OutcomeError, UserError } from '../support/errors.ts'
+import { messageOf, OutcomeError, UserError } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
-import { isOurVersion, pendingVersionOf } from './ownership.ts'
+import type { PendingVersion } from './ownership.ts'
+import { isOurVersion, pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
+import { planChange } from './plan.ts'
 import { writeOnce } from './write.ts'
 
 export interface Prior {
@@ -22,6 +26,8 @@ export interface RegisterRequest {
   checkIndex: number | undefined
   flags: RegisterFlags
   stream: EventStream | undefined
+  /** It is told of the version before each attempt, and given undefined once Nomad has refused that attempt. */
+  onPending?(prior: Job | null, pending: PendingVersion | undefined): void
 }
 
 export interface Registered {
@@ -34,6 +40,8 @@ export interface Registered {
   index: number
   warnings: string | undefined
 }
+
+const STUCK_LIMIT = 3
 
 export async function readPrior(api: Api, id: string): Promise<Prior> {
   const { value, index } = await api.job(id)
@@ -53,20 +61,52 @@ export function requireIndex(id: string, prior: Job | null, checkIndex: number |
 
 /** Every attempt enforces the index that it read, so that of all attempts at most one can make a version. */
 export async function register(api: Api, request: RegisterRequest, first: Prior): Promise<Registered> {
-  for (let prior = first; ; ) {
-    const spec = request.jobFor(prior.job)
-    requireIndex(spec.ID, prior.job, request.checkIndex)
+  for (let prior = first, stuck = 0; ; ) {
+    const job = request.jobFor(prior.job)
+    const index = prior.job?.JobModifyIndex ?? 0
+    requireIndex(job.ID, prior.job, request.checkIndex)
+    const unchanged = await evaluateIfUnchanged(api, job, prior.job, request.flags)
+    if (unchanged) return unchanged
+    api.signal.throwIfAborted()
+    request.onPending?.(prior.job, pendingVersionOf(job, prior.job, request.submission))
     try {
-      const write = (): Promise<WriteReply> =>
-        api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0, request.flags)
-      const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, spec, prior, request, wasAccepted))
-      return await readRegistered(api, spec, prior.job, reply, request.stream)
+      const write = (): Promise<WriteReply> => api.register(job, request.submission, index, request.flags)
+      const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, job, prior, request, wasAccepted))
+      return await readRegistered(api, job, prior.job, reply, request.stream)
     } catch (error) {
       if (!isNomadError(error, /Enforcing job modify index/)) throw error
+      request.onPending?.(prior.job, undefined)
       await sleep(100, api.signal)
-      prior = await readPrior(api, spec.ID)
+      prior = await readPrior(api, job.ID)
+      // If the job stays at the index that is refused, then the write goes to another region than the read.
+      if ((prior.job?.JobModifyIndex ?? 0) === index && ++stuck === STUCK_LIMIT) {
+        throw new UserError(
+          `${messageOf(error)}. Nomad registers the job in another region than it is read from: set \`region\`.`,
+        )
+      }
     }
   }
+}
+
+/**
+ * Nomad makes a new version of an identical job when the token is another, and keeps only six. So where ACLs are on, a
+ * job that would not change is evaluated instead, which is all that registering it would do. Batch work is left out,
+ * since a pipeline may rely on its running again.
+ */
+async function evaluateIfUnchanged(
+  api: Api,
+  job: JobDefinition,
+  prior: Job | null,
+  flags: RegisterFlags,
+): Promise<Registered | undefined> {
+  if (!prior?.NomadTokenID || prior.Stop || (isBatchWork(prior) && !isParent(prior)) || !runsTheSame(job, prior))
+    return undefined
+  const plan = await planChange(api, job, prior, flags).catch(unlessDenied)
+  if (!plan || plan.changed) return undefined
+  const unchanged = { job: prior, prior, changed: false, warnings: plan.planned.Warnings }
+  if (isParent(prior)) return { ...unchanged, evalId: undefined, index: prior.ModifyIndex }
+  const reply = await api.evaluate(job.ID).catch(unlessDenied)
+  return reply && { ...unchanged, evalId: reply.EvalID, index: reply.EvalCreateIndex }
 }
 
 /** The reply that a lost attempt would have had, if it made a version. */
@@ -94,8 +134,14 @@ async function readBack(
   }
   if (!next) return undefined
 
-  const sent = { job: spec, isLatest: next === versions[0] }
-  if (!(await isOurVersion(api, next, pendingVersionOf(prior.job, submission), sent))) {
+  if (
+    !(await isOurVersion(
+      api,
+      next,
+      pendingVersionOf(spec, prior.job, submission),
+      next === versions[0] ? spec : undefined,
+    ))
+  ) {
     throw new OutcomeError(
       'superseded',
       `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`,

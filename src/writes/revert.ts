@@ -1,26 +1,48 @@
+// Registers an earlier version again, and never in place of anything newer than the version that the caller read.
+
 import type { Job, WriteReply } from '../model/nomad.ts'
-import { isSameSpec } from '../model/versions.ts'
+import { isSameRelease, isSameSpec } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { OutcomeError } from '../support/errors.ts'
-import { type Registered, readRegistered } from './register.ts'
+import { amend } from './amend.ts'
+import type { Registered } from './register.ts'
+import { readRegistered } from './register.ts'
 import { writeOnce } from './write.ts'
 
-/** Registers `stable` again in place of `current`, and never in place of anything newer. */
-export async function revertJob(api: Api, current: Job, stable: Job): Promise<Registered> {
+/** The job that a revert to `target` stores. With `preserveCounts`, its groups keep the counts of `current`. */
+export function revertedJob(current: Job, target: Job, preserveCounts: boolean): Job {
+  const { TaskGroups } = amend(target, current, { stamp: undefined, preserveCounts })
+  return { ...target, TaskGroups: TaskGroups ?? [] }
+}
+
+export async function revertJob(api: Api, current: Job, target: Job, preserveCounts: boolean): Promise<Registered> {
+  const wanted = revertedJob(current, target, preserveCounts)
+  const write = isSameSpec(wanted, target)
+    ? (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
+    : await registerWithCounts(api, current, target)
   const readBack = async (): Promise<WriteReply | undefined> => {
     const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1)
-    if (!next || !isSameSpec(next, stable)) return undefined
+    if (!next || next.Stop || !isSameRelease(next, target)) return undefined
     return { EvalID: '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex }
   }
-  const reply = await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch(
-    (error) => {
-      if (!isNomadError(error, /enforcing version/)) throw error
-      throw new OutcomeError(
-        'superseded',
-        `another version replaced version ${current.Version} first, and was left in place`,
-      )
-    },
-  )
-  return readRegistered(api, stable, current, reply)
+  const reply = await writeOnce(api, write, readBack).catch((error) => {
+    if (!isNomadError(error, /enforcing (version|job modify index)/i)) throw error
+    throw new OutcomeError(
+      'superseded',
+      `another version replaced version ${current.Version} first, and was left in place`,
+    )
+  })
+  return readRegistered(api, wanted, current, reply)
+}
+
+/** Nomad's revert takes no counts, so the old version is registered, with its source, as any job would be. */
+async function registerWithCounts(api: Api, current: Job, target: Job): Promise<() => Promise<WriteReply>> {
+  const [versions, submission] = await Promise.all([
+    api.versions(target.ID, { exact: true }),
+    api.submission(target.ID, target.Version),
+  ])
+  const exact = versions.find((each) => each.Version === target.Version) ?? target
+  const { Version: _, VersionTag: __, ...job } = { ...revertedJob(current, exact, true), Stable: false }
+  return () => api.register(job, submission ?? undefined, current.JobModifyIndex)
 }

@@ -2,42 +2,33 @@
 
 import { createHash } from 'node:crypto'
 import * as core from '@actions/core'
-import type { Resumption } from '../../engine.ts'
-import type { InputName } from '../../inputs/table.ts'
+import type { Resumption } from '../../inputs/resumption.ts'
 import type { JobRef } from '../../model/outcome.ts'
 import type { JournalStore } from '../../release/journal.ts'
-import { RECEIPT_PREFIX, RESUMPTION } from './state.ts'
+import { RECEIPT_PREFIX, RESUMPTION_PREFIX } from './state.ts'
 
-const SAVED_INPUTS: readonly InputName[] = [
-  'nomad-addr',
-  'nomad-token',
-  'ca-cert',
-  'client-cert',
-  'client-key',
-  'tls-server-name',
-  'tls-skip-verify',
-  'headers',
-  'auth-method',
-  'audience',
-  'id-token',
-  'promote',
-  'rollback-timeout',
-  'reevaluate-interval',
-  'working-directory',
-]
+/** Windows allows 32,767 characters in one environment variable. */
+const PART_LENGTH = 30_000
 
 /** Nothing is saved until there is a receipt. */
-export function journalStore({ inputs }: Resumption): JournalStore {
+export function journalStore(resumption: Resumption): JournalStore {
   let hasSaved = false
   const nameOf = (job: JobRef): string =>
     RECEIPT_PREFIX + createHash('sha256').update(JSON.stringify(job)).digest('hex').slice(0, 16)
   return {
     save(receipt) {
-      if (!hasSaved)
-        core.saveState(RESUMPTION, { inputs: Object.fromEntries(SAVED_INPUTS.map((name) => [name, inputs[name]])) })
+      if (!hasSaved) saveInParts(resumption)
       hasSaved = true
       core.saveState(nameOf(receipt.job), receipt)
     },
     forget: (job) => core.saveState(nameOf(job), ''),
+  }
+}
+
+/** The runner passes each piece of state as an environment variable, and a bundle of CAs can be too large for one. */
+function saveInParts(resumption: Resumption): void {
+  const text = JSON.stringify(resumption)
+  for (let part = 0; part * PART_LENGTH < text.length; part++) {
+    core.saveState(`${RESUMPTION_PREFIX}${part}`, text.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH))
   }
 }

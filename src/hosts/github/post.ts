@@ -7,14 +7,16 @@ import { leadingResult } from '../../report/step-report.ts'
 import { exit } from '../process.ts'
 import { tuneV8 } from '../v8.ts'
 import { githubHost, githubLog } from './host.ts'
-import type { SavedJournal } from './state.ts'
+import { readSavedJournal } from './state.ts'
 
 /** The runner gives `post` five minutes after a cancellation. */
 const POST_LIMIT_MS = 240_000
 
-export async function post({ resumption, receipts }: SavedJournal): Promise<void> {
+export async function post(): Promise<void> {
+  const host = githubHost()
   tuneV8()
-  const report = await finishRollbacks(resumption, receipts, POST_LIMIT_MS, githubHost())
-  logResults(githubLog, report)
+  const { resumption, receipts } = readSavedJournal(process.env)
+  const report = await finishRollbacks(resumption, receipts, POST_LIMIT_MS, host)
+  logResults(githubLog, report, { asNotices: true })
   await exit(isGreen(leadingResult(report).status) ? 0 : 1)
 }

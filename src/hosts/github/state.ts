@@ -1,10 +1,10 @@
 // The runner's saved state, which carries a step's journal to its `post` phase. `post` loads this file alone to
 // learn whether there is anything to do, so it imports nothing but types.
 
-import type { Resumption } from '../../engine.ts'
+import type { Resumption } from '../../inputs/resumption.ts'
 import type { Receipt } from '../../release/journal.ts'
 
-export const RESUMPTION = 'resumption'
+export const RESUMPTION_PREFIX = 'resumption_'
 export const RECEIPT_PREFIX = 'receipt_'
 
 export interface SavedJournal {
@@ -12,10 +12,21 @@ export interface SavedJournal {
   receipts: Receipt[]
 }
 
-/** It gives undefined where the step has left nothing to undo. */
-export function readSavedJournal(env: NodeJS.ProcessEnv): SavedJournal | undefined {
-  const receipts = Object.entries(env).flatMap(([name, value]) =>
-    name.startsWith(`STATE_${RECEIPT_PREFIX}`) && value ? [JSON.parse(value)] : [],
+/** The receipts that the step has left open, as JSON. */
+export function savedReceipts(env: NodeJS.ProcessEnv): string[] {
+  return Object.entries(env).flatMap(([name, value]) =>
+    name.startsWith(`STATE_${RECEIPT_PREFIX}`) && value ? value : [],
   )
-  return receipts.length > 0 ? { resumption: JSON.parse(env[`STATE_${RESUMPTION}`] ?? ''), receipts } : undefined
+}
+
+export function readSavedJournal(env: NodeJS.ProcessEnv): SavedJournal {
+  try {
+    const receipts = savedReceipts(env).map((text) => JSON.parse(text))
+    const parts = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`))
+    const text = parts.map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join('')
+    return { resumption: JSON.parse(text), receipts }
+  } catch {
+    // The parser's own error would quote the state, which holds the token.
+    throw new Error("The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.")
+  }
 }

@@ -57,7 +57,6 @@ function textOf(name: InputName, value: unknown): string | undefined {
   if (typeof value !== 'object') return String(value)
   if (Array.isArray(value)) return stringifyExact(value)
   if (name === 'headers') return linesOf(value, ': ')
-  if (name === 'probe' || name === 'advertise-address') return linesOf(value, '=')
   // JSON would drop an item that is undefined, such as a secret from a variable that is not set.
   const entries = Object.entries(value).map(([key, each]) => [key, name === 'secrets' ? (each ?? '') : each])
   return stringifyExact(Object.fromEntries(entries))

@@ -1,0 +1,47 @@
+// The `plan` command, and the dry run of `deploy`: each job's plan, with what the step would do around the jobs.
+
+import { isBatchWork } from '../model/job.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
+import { isInScope } from '../model/outcome.ts'
+import type { PreflightOptions } from '../release/preflight.ts'
+import { hasFailedBefore, preflight } from '../release/preflight.ts'
+import type { SelectedJob } from '../release/selection.ts'
+import { selectJobs } from '../release/selection.ts'
+import type { Step } from '../release/step.ts'
+import type { PlanOptions } from './plan.ts'
+import { planJobs } from './plan.ts'
+
+export type PreviewOptions = PlanOptions & PreflightOptions
+
+export async function preview(step: Step, options: PreviewOptions): Promise<JobOutcome[]> {
+  return previewJobs(step, await selectJobs(step, options.selection), options)
+}
+
+export async function previewJobs(
+  step: Step,
+  jobs: readonly SelectedJob[],
+  options: PreviewOptions,
+): Promise<JobOutcome[]> {
+  const [{ missingNamespaces, secrets }, reruns] = await Promise.all([
+    preflight(step, jobs, options),
+    findReruns(step, jobs),
+  ])
+  const notes = (ref: JobRef): string[] => [
+    ...secrets
+      .filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0)
+      .map(({ path, keys }) => `${keys.join(', ')} would change in variable "${path}"`),
+    ...(reruns.includes(ref) ? ['its work failed last time, and would run again'] : []),
+  ]
+  const isNamespaceMissing = (ref: JobRef): boolean => missingNamespaces.some((scope) => isInScope(ref, scope))
+  return planJobs(step, jobs, { ...options, notes, isNamespaceMissing })
+}
+
+async function findReruns(step: Step, jobs: readonly SelectedJob[]): Promise<JobRef[]> {
+  const found = jobs
+    .filter(({ job, stage }) => stage !== undefined && isBatchWork(job))
+    .map(async ({ ref }) => {
+      const api = step.api.in({ namespace: ref.namespace, region: ref.region })
+      return (await hasFailedBefore(api, (await api.job(ref.id)).value)) ? [ref] : []
+    })
+  return (await Promise.all(found)).flat()
+}

@@ -1,0 +1,163 @@
+// One job's part in a deploy: the checks before the first write, and then its registration and rollout.
+
+import { randomUUID } from 'node:crypto'
+import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
+import type { Job, JobDefinition, RegisterFlags } from '../model/nomad.ts'
+import type { JobOutcome } from '../model/outcome.ts'
+import { isInScope, versionFacts } from '../model/outcome.ts'
+import { isSameSpec } from '../model/versions.ts'
+import type { Api } from '../nomad/api.ts'
+import type { EventStream } from '../nomad/events.ts'
+import { tidyError } from '../nomad/faults.ts'
+import { failuresIn } from '../verdict/snapshot.ts'
+import { TaskLogs } from '../watch/task-logs.ts'
+import { amend } from '../writes/amend.ts'
+import { checkRegistrable, planInMissingNamespace } from '../writes/plan.ts'
+import type { Prior, Registered } from '../writes/register.ts'
+import { readPrior, register, requireIndex } from '../writes/register.ts'
+import { attempt, isEnding, outcomeFor, READING } from './attempt.ts'
+import { warnOfLoweredCounts } from './counts.ts'
+import type { Receipt } from './journal.ts'
+import type { Preflight } from './preflight.ts'
+import { hasFailedBefore } from './preflight.ts'
+import type { RolloutOptions } from './rollout.ts'
+import { rollOut } from './rollout.ts'
+import type { SelectedJob } from './selection.ts'
+import { placeOf } from './selection.ts'
+import type { JobContext } from './step.ts'
+import type { RollbackOptions } from './undo.ts'
+import { targetOf } from './waiting.ts'
+
+export interface DeployJobOptions {
+  redeploy: boolean
+  preserveCounts: boolean
+  checkIndex?: number
+  flags: RegisterFlags
+  rollout: RolloutOptions
+  rollback: RollbackOptions | undefined
+}
+
+/** A job that has passed every check that comes before the first write. */
+export interface PreparedJob extends Baseline {
+  context: JobContext
+  selected: SelectedJob
+}
+
+/** The job as it is before it is registered. */
+interface Baseline {
+  prior: Prior
+  /** How many of a system job's allocations have ever failed. */
+  failuresBefore: number | undefined
+}
+
+export async function prepareJob(
+  context: JobContext,
+  selected: SelectedJob,
+  { missingNamespaces, secrets }: Preflight,
+  { preserveCounts, checkIndex, flags }: DeployJobOptions,
+): Promise<PreparedJob | JobOutcome> {
+  const { api, ref, step } = context
+  const prepared = await attempt(api, READING, async (): Promise<PreparedJob> => {
+    const baseline = await readBaseline(api, selected)
+    const prior = baseline.prior.job
+    requireIndex(ref.id, prior, checkIndex)
+    const job = amend(selected.job, prior, { stamp: undefined, preserveCounts })
+    // Where registering this job is the step's only write, that is check enough.
+    const isOnlyWrite = !context.isOneOfMany && secrets.every(({ keys }) => keys.length === 0)
+    if (missingNamespaces.some((scope) => isInScope(ref, scope))) await planInMissingNamespace(api, job)
+    else if (!isOnlyWrite) await checkRegistrable(api, job, prior, flags)
+    return { context, selected, ...baseline }
+  })
+  return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared
+}
+
+/** It never throws. */
+export async function deployJob(
+  prepared: PreparedJob,
+  stream: EventStream | undefined,
+  options: DeployJobOptions,
+): Promise<JobOutcome> {
+  const { context, selected } = prepared
+  const { api, ref, step } = context
+  const { rollout } = options
+  const written = await attempt(api, 'registering the job; if Nomad has received it, Nomad carries on', () =>
+    registerJob(prepared, stream, options),
+  )
+  if (isEnding(written)) {
+    // Only a register that was cut short may have made a version of ours.
+    if (written.cause === 'refused' || written.status === 'superseded') step.journal.close(ref)
+    return { ...written, place: written.cause === 'refused' ? placeOf(step, selected) : undefined }
+  }
+
+  const { registered, failuresBefore } = written
+  const { job, changed } = registered
+  reportRegistered(context, registered, selected)
+  if (rollout.detach && !isParent(job)) {
+    const reason = `version ${job.Version} is registered, and was not waited for`
+    return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed } }
+  }
+  const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
+  const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
+  const outcome = await rollOut(context, targetOf(registered, failuresBefore), rollout, { stream, logs })
+  return { ...outcome, facts: { ...outcome.facts, changed } }
+}
+
+async function registerJob(
+  prepared: PreparedJob,
+  stream: EventStream | undefined,
+  { redeploy, preserveCounts, checkIndex, flags, rollback }: DeployJobOptions,
+): Promise<{ registered: Registered; failuresBefore: number | undefined }> {
+  const { api, ref, step, reporter } = prepared.context
+  const { selected } = prepared
+  const stage = selected.stage ?? 1
+  // The earlier stages have taken their time, and the job may have changed meanwhile.
+  const { prior, failuresBefore } = stage > 1 ? await readBaseline(api, selected) : prepared
+  const isRerun = selected.stage !== undefined && !redeploy && (await hasFailedBefore(api, prior.job))
+  if (isRerun) reporter.progress('the work failed last time, so it runs again')
+  const stamp = redeploy || isRerun ? randomUUID() : undefined
+  const journal = (before: Job | null, after: Receipt['after'] | undefined): void => {
+    if (rollback && after) step.journal.record({ job: ref, stage, before: stateOf(before), after })
+    else step.journal.close(ref)
+  }
+  const jobFor = (before: Job | null): JobDefinition => amend(selected.job, before, { stamp, preserveCounts })
+
+  const registered = await register(
+    api,
+    { jobFor, submission: selected.submission, checkIndex, flags, stream, onPending: journal },
+    prior,
+  )
+  journal(registered.prior, registered.changed ? { index: registered.job.JobModifyIndex } : undefined)
+  // A job that was purged in the meantime starts a new count of failures.
+  const isReborn = registered.job.CreateIndex !== prior.job?.CreateIndex && failuresBefore !== undefined
+  return { registered, failuresBefore: isReborn ? 0 : failuresBefore }
+}
+
+async function readBaseline(api: Api, { job, ref }: SelectedJob): Promise<Baseline> {
+  const [prior, summary] = await Promise.all([
+    readPrior(api, ref.id),
+    runsOnEveryNode(job) ? api.summary(ref.id) : undefined,
+  ])
+  return { prior, failuresBefore: summary && failuresIn(summary.value) }
+}
+
+function stateOf(job: Job | null): Receipt['before'] {
+  if (!job) return 'absent'
+  return job.Stop ? 'stopped' : 'registered'
+}
+
+function reportRegistered(
+  { reporter }: JobContext,
+  { job, prior, changed, warnings }: Registered,
+  selected: SelectedJob,
+): void {
+  reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`)
+  if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`)
+  if (!changed) return
+  warnOfLoweredCounts(reporter, job, prior, selected.job)
+  if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
+    const effect = job.Type === 'batch' && !isParent(job) ? ', and finished batch work runs again' : ''
+    reporter.notice(
+      `The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`,
+    )
+  }
+}

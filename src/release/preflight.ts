@@ -1,0 +1,96 @@
+// What `deploy` and `plan` find out about a step as a whole, before anything is written.
+
+import { hasEnded, hasSucceeded, isLive } from '../model/allocation.ts'
+import { hasManualCanaries, isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
+import type { Job } from '../model/nomad.ts'
+import type { Scope } from '../model/outcome.ts'
+import { scopesOf } from '../model/outcome.ts'
+import type { Api } from '../nomad/api.ts'
+import { namespaceExists } from '../nomad/namespaces.ts'
+import { groupBy, newest } from '../support/collections.ts'
+import { UserError } from '../support/errors.ts'
+import type { RolloutOptions } from './rollout.ts'
+import type { SecretsOptions, SecretsPlan } from './secrets.ts'
+import { planSecrets } from './secrets.ts'
+import type { SelectedJob } from './selection.ts'
+import type { Step } from './step.ts'
+
+export interface PreflightOptions {
+  secrets: SecretsOptions | undefined
+  createNamespace: boolean
+}
+
+export interface Preflight {
+  /** The namespaces that `create-namespace` has to create. */
+  missingNamespaces: Scope[]
+  secrets: SecretsPlan[]
+}
+
+export async function preflight(
+  step: Step,
+  jobs: readonly SelectedJob[],
+  options: PreflightOptions,
+): Promise<Preflight> {
+  const refs = jobs.map(({ ref }) => ref)
+  if (refs.length === 0) return { missingNamespaces: [], secrets: [] }
+  const [missingNamespaces, secrets] = await Promise.all([
+    findMissingNamespaces(step, scopesOf(refs), options.createNamespace),
+    options.secrets ? planSecrets(step, refs, options.secrets) : [],
+  ])
+  return { missingNamespaces, secrets }
+}
+
+/** Refuses stages that cannot work, and tells of jobs that hold no stage back. */
+export function checkStages(
+  { reporter }: Step,
+  jobs: readonly SelectedJob[],
+  { detach, promote }: Pick<RolloutOptions, 'detach' | 'promote'>,
+): void {
+  const last = jobs.at(-1)?.stage
+  const early = jobs.filter(({ stage }) => stage !== last)
+  if (early.length > 0 && detach) {
+    throw new UserError(
+      '`detach` returns before the outcome is known, and the next stage needs it. Remove `detach`, or the `---` lines of `jobspec`.',
+    )
+  }
+  const held = promote ? undefined : early.find(({ job }) => hasManualCanaries(job))
+  if (held) {
+    throw new UserError(
+      `Job "${held.ref.id}" has canaries that wait for promotion, so the stage after it could start before it serves. Set \`promote\`, set \`auto_promote\` in ${held.file}, or move it to the last stage.`,
+    )
+  }
+  for (const { job, ref, stage } of early.filter(({ job }) => isParent(job))) {
+    reporter.notice(
+      `Job "${ref.id}" is ${job.Periodic ? 'periodic' : 'parameterized'}, so deploying it runs nothing, and stage ${stage} does not wait for its work. To run it first, use \`dispatch\` in a step before this one.`,
+    )
+  }
+}
+
+/** Whether the job's batch work has ended without succeeding. In a step with stages, such work runs again. */
+export async function hasFailedBefore(api: Api, prior: Job | null): Promise<boolean> {
+  if (!prior || prior.Stop || !isBatchWork(prior) || isParent(prior)) return false
+  const { value } = await api.allocations(prior.ID)
+  // A new version of a sysbatch job leaves finished nodes alone, so their allocations keep an older version.
+  const own = value.filter((alloc) => runsOnEveryNode(prior) || alloc.JobVersion === prior.Version)
+  const attempts = groupBy(own, (alloc) => `${alloc.Name} ${runsOnEveryNode(prior) ? alloc.NodeID : ''}`)
+  const latest = [...attempts.values()].flatMap((each) => newest(each) ?? [])
+  return !latest.some(isLive) && latest.some((alloc) => hasEnded(alloc) && !hasSucceeded(alloc, prior))
+}
+
+async function findMissingNamespaces({ api }: Step, scopes: readonly Scope[], mayCreate: boolean): Promise<Scope[]> {
+  const exist = await Promise.all(scopes.map((scope) => namespaceExists(api.in(scope))))
+  const missing = scopes.filter((_, at) => exist[at] === false)
+  for (const { namespace } of missing) {
+    if (!mayCreate) {
+      throw new UserError(
+        `There is no namespace "${namespace}". Check \`namespace\` and the jobspec, or set \`create-namespace\`.`,
+      )
+    }
+    if (!/^[a-zA-Z\d-]{1,128}$/.test(namespace)) {
+      throw new UserError(
+        `\`create-namespace\` cannot create "${namespace}". A namespace has at most 128 letters, digits and hyphens.`,
+      )
+    }
+  }
+  return missing
+}
