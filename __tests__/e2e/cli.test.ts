@@ -84,9 +84,18 @@ describe.concurrent('the CLI', () => {
     { args: ['deplyo'], says: 'Did you mean "deploy"?' },
     { args: ['deploy', '--timout', '5m'], says: 'Did you mean "--timeout"?' },
     { args: ['deploy', '--dotenv', 'no/such/folder'], says: '--dotenv' },
+    { args: ['wait', '--job', 'web', '--version', '3'], says: '--job-version' },
+    { args: ['stop', 'worker'], says: '--job worker' },
+    { args: ['restart'], says: '--redeploy' },
+    { args: ['deploy', '-', '--then', 'b.nomad'], says: 'must be the only jobspec' },
     { args: [], says: 'Name a command' },
   ])('refuses $args with exit code 2', async ({ args, says }, { t }) => {
     expect(await cli(t, args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(says) })
+  })
+
+  test('refuses standard input that never ends', async ({ t }) => {
+    const result = await cli(t, ['-c', 'yes | "$0" "$1" deploy -', process.execPath, CLI], { command: 'sh' })
+    expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('limit of 10 MB') })
   })
 
   test("prints its help and the package's version", async ({ t }) => {

@@ -1,7 +1,8 @@
 import { marked } from 'marked'
 import { describe, expect } from 'vitest'
 import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
-import { startGitHub } from '../support/github.ts'
+import { startProxy } from '../../harness/proxy.ts'
+import { BOT, eventEnv, startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad().extend({
@@ -34,7 +35,7 @@ describe.concurrent('the comment', () => {
   test.for([
     { token: 'read-token', says: 'pull-requests: write' },
     { token: '', says: '`github-token` is empty' },
-  ])('costs a warning with the token "$token"', async ({ token, says }, { t, github }) => {
+  ])('logs a warning with the token "$token"', async ({ token, says }, { t, github }) => {
     const result = await t.run(
       { ...comment, 'github-token': token, command: 'plan', jobspec: jobHcl(t.id) },
       { env: github.env },
@@ -42,6 +43,51 @@ describe.concurrent('the comment', () => {
     expectStatus(expect, result, 'successful')
     expect(result.warnings).toEqual([expect.stringContaining(says)])
     expect(result.summary).toContain('Task Group')
+  })
+
+  test('of version 1.0.0 is adopted, and a cluster on another port gets its own', async ({ t, github }) => {
+    const { comments, env } = github
+    const proxy = await startProxy(t.api.address)
+    comments.push({ id: 1, user: BOT, body: 'RELEASED_MARKER\n### An old plan' })
+    const inputs = { ...comment, command: 'plan', jobspec: jobHcl('web') }
+    const addresses = [t.api.address, proxy.address]
+    for (const address of [...addresses, ...addresses]) await t.run({ ...inputs, 'nomad-addr': address }, { env })
+    await proxy.close()
+    expect(comments.map(({ body }) => /Commit `01234567` · Cluster `(.*?)`/.exec(body)[1])).toEqual(addresses)
+  })
+
+  test('is not created for an unchanged job, but is brought up to date', async ({ t, github }) => {
+    const { comments, env } = github
+    const inputs = { ...comment, command: 'plan', jobspec: jobHcl(t.id) }
+    await t.run({ jobspec: inputs.jobspec, detach: 'true' })
+    await t.run(inputs, { env })
+    expect(comments).toEqual([])
+    await t.run({ ...inputs, jobspec: jobHcl(t.id, { count: 2 }) }, { env })
+    expect(comments[0].body).toContain('Count')
+    await t.run(inputs, { env })
+    expect(comments.map(({ body }) => body.includes('Count'))).toEqual([false])
+  })
+
+  test.for([
+    { seconds: '1', written: 1, warnings: [] },
+    { seconds: '3600', written: 0, warnings: [expect.stringContaining('rate limit lasts another 1h')] },
+  ])('meets a rate limit of $seconds s', async ({ seconds, written, warnings }, { t, github }) => {
+    github.refusals.push([403, { message: 'Slow down' }, { 'retry-after': seconds }])
+    const result = await t.run({ ...comment, command: 'plan', jobspec: jobHcl(t.id) }, { env: github.env })
+    expect([result.code, github.comments.length, result.warnings]).toEqual([0, written, warnings])
+    expect(result.log.trimEnd().split('\n').at(-1)).toBe(`${t.id}: successful: ${result.outputs.message}`)
+  })
+
+  test("is not written for another repository's pull request", async ({ t, github }) => {
+    const event = eventEnv('workflow_run', {
+      workflow_run: { pull_requests: [{ number: 7, base: { repo: { id: 2 } } }] },
+    })
+    const result = await t.run(
+      { ...comment, command: 'plan', jobspec: jobHcl(t.id) },
+      { env: { ...github.env, ...event } },
+    )
+    expect([result.code, github.comments]).toEqual([0, []])
+    expect(result.log).toContain('no pull request in this repository')
   })
 
   test('is not written in a dry run', async ({ t, github }) => {
@@ -99,7 +145,9 @@ describe.concurrent('text from a job, a log or a server', () => {
     expect(result.log).not.toContain('\x1b')
     for (const markdown of [result.summary, github.comments[0].body]) {
       const html = marked.parse(markdown)
-      expect(html).not.toMatch(/<(img|script|h1)|href="\/b|@octocat/)
+      expect(html).not.toMatch(/<(img|script|h1)|href="\/b/)
+      // GitHub makes no mention within a code span.
+      expect(html.replace(/<code[^>]*>[^<]*<\/code>/g, '')).not.toContain('@octocat')
       expect(html).toMatch(/(&lt;|&#60;)img/)
     }
     expect(github.comments[0].body).not.toContain('forged')

@@ -5,11 +5,12 @@ import { expect, test } from 'vitest'
 import { GENERATED } from '../../scripts/reference.ts'
 import { renderDotenv } from '../../src/hosts/terminal/dotenv.ts'
 import { Reporter } from '../../src/model/reporter.ts'
+import { renderComment } from '../../src/report/comment.ts'
 import { logEvent } from '../../src/report/log.ts'
-import { block, code, table, text } from '../../src/report/markdown.ts'
+import { block, code, link, table } from '../../src/report/markdown.ts'
 import { fitOutputs, outputsOf } from '../../src/report/outputs.ts'
 import { emptyResult } from '../../src/report/step-report.ts'
-import { renderComment, renderSummary } from '../../src/report/summary.ts'
+import { renderSummary } from '../../src/report/summary.ts'
 import { lastLines } from '../../src/watch/diagnosis.ts'
 
 const PIECES = [
@@ -69,8 +70,11 @@ test('no text becomes Markdown', async () => {
     fc.property(
       hostile.filter((each) => each.trim()),
       (value) => {
-        expect(tags(text(value))).toBe('p')
-        expect(tags(table(['a', 'b'], [[text(value), code(value)]]))).toBe('table thead tr th th tbody tr td td code')
+        expect(tags(code(value))).toBe('p code')
+        expect(tags(`**${code(value)}**`)).toBe('p strong code')
+        expect(tags(table(['a', 'b'], [[code(value), link(code(value), 'http://a.b')]]))).toBe(
+          value.includes('|') ? 'p strong ul li code a code' : 'table thead tr th th tbody tr td code td a code',
+        )
         expect(tags(block(value))).toBe('pre code')
       },
     ),

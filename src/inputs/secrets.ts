@@ -24,8 +24,8 @@ export function secretsIn(values: Values): string[] {
     ...Object.entries(env).filter(([name]) => name.startsWith('NOMAD_VAR_')),
   ]
   return [
-    ...SECRET_INPUTS.map((name) => values.text(name)),
-    ...SECRET_VARIABLES.map((name) => env[name]),
+    ...stringsWithin(SECRET_INPUTS.map((name) => values.text(name))),
+    ...stringsWithin(SECRET_VARIABLES.map((name) => env[name])),
     ...keyParts(values.text('client-key') ?? ''),
     ...values.list('headers').flatMap(headerValues),
     ...logins.flatMap((login) => (login ? passwordForms(login) : [])),
@@ -66,9 +66,13 @@ function keyParts(key: string): string[] {
   return key.includes('-----') || key.length > 300 ? key.split(/\\n|\s+/).filter((part) => part.length > 15) : []
 }
 
+/** A line that is no header is refused later, and until then all of it counts as a value. */
 function headerValues(line: string): (string | undefined)[] {
-  const value = line.slice(line.indexOf(':') + 1).trim()
-  return [value, /^(?:bearer|basic|token)\s+(.+)/i.exec(value)?.[1]]
+  const value = line.replace(/^[\w-]+\s*[:=]/, '').trim()
+  return [...stringsWithin(value), line.slice(line.indexOf(':') + 1).trim()].flatMap((each) => [
+    each,
+    /^(?:bearer|basic|token)\s+(.+)/i.exec(each)?.[1],
+  ])
 }
 
 function passwordForms(login: string): string[] {

@@ -15,6 +15,23 @@ const UNITS: readonly [RegExp, number][] = [
 /** Node's timers overflow after 24.8 days. */
 const LONGEST_MS = 24 * 86_400_000
 
+const SENSITIVE_INPUTS: readonly string[] = [
+  'vars',
+  'secrets',
+  'meta',
+  'payload',
+  'headers',
+  'nomad-token',
+  'id-token',
+  'github-token',
+  'client-key',
+] satisfies InputName[]
+
+/** No error quotes any part of such an input. */
+export function mayHoldSecrets(name: string): boolean {
+  return SENSITIVE_INPUTS.includes(name)
+}
+
 /** Milliseconds, from `90` (seconds), `90s`, `1.5m`, `1h30m` or `5 min`. */
 export function parseDuration(text: string): number | undefined {
   if (/^\d+(\.\d+)?$/.test(text)) return Math.round(Number(text) * 1000)
@@ -90,6 +107,10 @@ export class Values {
   }
 
   invalid(name: InputName, fix: string): UserError {
-    return new UserError(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`)
+    const text = this.text(name) ?? ''
+    // A line of `vars` or `secrets` that is indented wrongly in a workflow ends up in the input before it.
+    const holdsPair = INPUTS[name].kind !== 'list' && text.includes('=')
+    const problem = mayHoldSecrets(name) || holdsPair ? 'is not valid' : `cannot be ${JSON.stringify(text)}`
+    return new UserError(`${this.source(name)} ${problem}. ${fix}`)
   }
 }

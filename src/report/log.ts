@@ -1,12 +1,15 @@
-// The log: a step's events, and its last word on each job, as lines for a host to write.
+// The log: a step's events, and the result of each job, as lines for a host to write.
 
 import type { StepEvent } from '../model/events.ts'
+import type { Reporter } from '../model/reporter.ts'
 import { isGreen } from '../model/status.ts'
 import { disarmCommands } from '../support/clean.ts'
+import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { timeStamp } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
-import type { StepReport } from './step-report.ts'
+import { hasStarted, inStageOrder } from './ordering.ts'
+import type { JobReport, StepReport } from './step-report.ts'
 
 export type Level = 'notice' | 'warning' | 'error'
 
@@ -48,22 +51,53 @@ export function logEvent(writer: LogWriter, event: StepEvent): void {
   }
 }
 
-/** Writes a line for each green job, and one error annotation for each red one. `asNotices` annotates green jobs too. */
-export function logResults(writer: LogWriter, { jobs, reporter }: StepReport, { asNotices = false } = {}): void {
-  const quiet = jobs.length > 1 ? jobs.filter((each) => each.isQuiet) : []
-  if (quiet.length > 0) writer.info(`${count(quiet.length, 'job')} needed nothing.`)
-  for (const { result, place, isBystander, isQuiet } of jobs) {
-    const job = result.jobId === null ? undefined : reporter.clean(result.jobId)
-    const text = `${result.status}: ${result.message}`
-    if (isBystander) writer.info(lineOf(job, 'not registered'))
-    else if (!isGreen(result.status)) {
-      const file = place && { ...place, file: reporter.clean(place.file) }
-      writer.annotate('error', job === undefined ? result.message : withJob(job, text), file)
-    } else if (asNotices) writer.annotate('notice', withJob(job, text))
-    else if (!isQuiet || quiet.length === 0) {
-      writer.info(lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text), true)
-    }
+/**
+ * Writes a line for each job, by stage, and one error annotation for each job that is itself at fault. `asNotices`
+ * annotates the green jobs too.
+ */
+export function logResults(writer: LogWriter, report: StepReport, { asNotices = false } = {}): void {
+  const { reporter } = report
+  const jobs = inStageOrder(report.jobs)
+  const isAlone = jobs.length === 1
+  // The message of a single job is the last line of the log.
+  if (isAlone) logRunningNow(writer, jobs, reporter)
+  const shown = jobs.filter((each) => isAlone || !each.isQuiet || !isGreen(each.result.status))
+  if (shown.length < jobs.length) writer.info(`${count(jobs.length - shown.length, 'job')} needed nothing.`)
+  for (const [stage, members] of groupBy(shown, (each) => String(each.stage ?? ''))) {
+    if (stage && !isAlone) writer.info(`Stage ${stage} of ${jobs.at(-1)?.stage}:`)
+    for (const job of members) logResult(writer, job, reporter, asNotices)
   }
+  if (!isAlone) logRunningNow(writer, jobs, reporter)
+}
+
+function logResult(writer: LogWriter, report: JobReport, reporter: Reporter, asNotice: boolean): void {
+  const { result, place, isBystander } = report
+  const job = result.jobId === null ? undefined : reporter.clean(result.jobId)
+  const text = `${result.status}: ${result.message}`
+  if (isGreen(result.status)) {
+    const line = lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text)
+    if (asNotice) writer.annotate('notice', line)
+    else writer.info(line, true)
+  } else if (result.status === 'skipped' || (isBystander && hasStarted(report))) writer.info(lineOf(job, text))
+  else if (isBystander) writer.info(lineOf(job, 'not registered'))
+  else {
+    const file = place && { ...place, file: reporter.clean(place.file) }
+    writer.annotate('error', job === undefined ? result.message : withJob(job, text), file)
+  }
+}
+
+function logRunningNow(writer: LogWriter, jobs: readonly JobReport[], reporter: Reporter): void {
+  const rows = jobs.flatMap(({ result, runsNow }) => {
+    if (runsNow === undefined) return []
+    const isAmbiguous = jobs.some((other) => other.result !== result && other.result.jobId === result.jobId)
+    return [{ job: reporter.clean(`${result.jobId}${isAmbiguous ? `@${result.namespace}` : ''}`), runsNow }]
+  })
+  if (rows.length === 0) return
+  const width = Math.max(...rows.map(({ job }) => job.length))
+  writer.group(
+    'What runs now',
+    rows.map(({ job, runsNow }) => lineOf(undefined, `${job.padEnd(width)}  ${reporter.clean(runsNow)}`)),
+  )
 }
 
 function writeLines(writer: LogWriter, job: string | undefined, text: string): void {

@@ -1,40 +1,46 @@
-// Puts text from a job, a log or a server into GitHub's Markdown so that it stays text.
+// Puts text from a job, a log or a server into GitHub's Markdown so that it stays text. Nothing is escaped, because
+// the runner masks the workflow's secrets in the source of a summary, line by line, and an escape would hide a secret
+// from it. See CreateStepSummaryCommand in src/Runner.Worker/FileCommandManager.cs of actions/runner.
 
-/** On one line, and fit for a table cell. A zero-width space keeps GitHub from making mentions and references. */
-export function text(value: string): string {
-  return value
-    .replace(/\s+/g, ' ')
-    .trim()
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(/[\\`*_[\]|~$!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^\d+)[.)]/gi, '\\$&')
-    .replace(/@|(?<!&)#/g, '\\$&&#8203;')
-}
-
-/** A code span, fit for a table cell. */
+/** A code span, on one line. GitHub makes no link, mention or reference within one. */
 export function code(value: string): string {
-  const line = value.replace(/\s+/g, ' ')
-  // Within a table a pipe ends the cell even in a code span, and outside one its escape would show.
-  return /[`|<]/.test(line) || line.trim() === '' ? `<code>${text(line)}</code>` : `\`${line}\``
+  const line = value.replace(/[\r\n\u2028\u2029]+/g, ' ').trim()
+  const ticks = '`'.repeat(longestTicks(line) + 1)
+  const space = line === '' || line.includes('`') ? ' ' : ''
+  return ticks + space + line + space + ticks
 }
 
 export function block(value: string, language = 'text'): string {
-  let longest = 2
-  for (const [run] of value.matchAll(/`+/g)) longest = Math.max(longest, run.length)
-  const fence = '`'.repeat(longest + 1)
+  const fence = '`'.repeat(Math.max(3, longestTicks(value) + 1))
   return `${fence}${language}\n${value}\n${fence}`
+}
+
+function longestTicks(value: string): number {
+  let longest = 0
+  for (const [run] of value.matchAll(/`+/g)) longest = Math.max(longest, run.length)
+  return longest
 }
 
 /** `label` is Markdown already. */
 export function link(label: string, url: string | null): string {
   if (!url) return label
-  return `[${label}](${url.replace(/[()<>\s|\\'"`]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`)})`
+  const encode = (character: string): string =>
+    `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`
+  return `[${label}](${url.replace(/[()<>\s|\\'"`]/g, encode)})`
 }
 
-/** The cells are Markdown already. */
+/**
+ * The cells are Markdown already. A pipe ends a cell even within a code span, unless it is escaped, so rows that hold
+ * one become a list.
+ */
 export function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
+  if (rows.some((cells) => cells.some((cell) => cell.includes('|')))) {
+    return [`**${head.join(' · ')}**\n`, ...rows.map((cells) => `- ${cells.filter(Boolean).join(' · ')}`)].join('\n')
+  }
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }
 
+/** GitHub reads no Markdown in `title`, so it must be our own words. */
 export function details(title: string, body: string): string {
   return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`
 }

@@ -1,191 +1,96 @@
-// The job summary and the pull request comment, as Markdown.
+// The job summary, as Markdown.
 
-import type { JobResult } from '../model/result.ts'
-import { isGreen, type Status } from '../model/status.ts'
-import { groupBy } from '../support/collections.ts'
+import { isGreen } from '../model/status.ts'
 import { elapsed } from '../support/time.ts'
-import { count, shortId } from '../support/words.ts'
-import { block, code, details, link, table, text } from './markdown.ts'
+import { count } from '../support/words.ts'
+import { block, code, details, link, table } from './markdown.ts'
+import { hasStarted, inStageOrder } from './ordering.ts'
+import type { Piece, Room } from './sections.ts'
+import { allocations, boundedTable, facts, fit, heading, joined, orphans, plan, statusCell } from './sections.ts'
 import type { JobReport, StepReport } from './step-report.ts'
 
-/** GitHub drops a summary over 1 MiB, and refuses a comment over 65,536 characters. */
+/** GitHub drops a summary over 1 MiB. */
 const SUMMARY_BYTES = 1_000_000
-const COMMENT_BYTES = 60_000
 
-const ICONS: Record<Status, string> = {
-  successful: '✅',
-  submitted: '📨',
-  scheduled: '🕒',
-  'awaiting-promotion': '🐤',
-  failed: '❌',
-  'timed-out': '⏳',
-  superseded: '⏭️',
-  unknown: '❓',
-  cancelled: '🛑',
-  skipped: '⏭️',
-}
+type Report = Pick<StepReport, 'command' | 'jobs'> & Partial<Pick<StepReport, 'reporter'>>
 
-/** How much of a long list or text is shown. */
-interface Room {
-  rows: number
-  characters: number
-}
-
-export function renderSummary({ command, jobs }: Pick<StepReport, 'command' | 'jobs'>): string {
-  const isRed = ({ result }: JobReport): number => Number(!isGreen(result.status))
-  const shown = jobs
-    .filter((each) => !each.isBystander && (!each.isQuiet || jobs.length === 1))
-    .sort((a, b) => isRed(b) - isRed(a))
-  return fit(SUMMARY_BYTES, (room) => [
-    jobs.length > 1 && overview(command, jobs, room),
-    ...shown.slice(0, room.rows).flatMap((job) => [
-      ...verdict(command, job.result),
-      ...job.diagnosis.flatMap((section) => [
-        `**${text(section.title)}**`,
-        section.text && block(tail(section.text, room)),
-      ]),
-      ...state(job.result, room),
-      job.timeline.length > 0 &&
-        details(
-          'Timeline',
-          table(
-            ['Time', 'What happened'],
-            ends(
-              job.timeline.map((each) => [elapsed(each.ms), text(each.text)]),
-              room,
-            ),
-          ),
-        ),
-    ]),
-  ])
-}
-
-/** Without task logs: the runner masks the workflow's other secrets in a summary, but not in a comment. */
-export function renderComment(command: StepReport['command'], { result }: JobReport, runUrl: string | null): string {
-  return fit(COMMENT_BYTES, (room) => [
-    ...verdict(command, result),
-    ...state(result, { ...room, rows: Math.min(room.rows, 10) }),
-    runUrl && link('Workflow run', runUrl),
-  ])
-}
-
-type Piece = string | false | null | undefined
-
-function fit(bytes: number, render: (room: Room) => Piece[]): string {
-  for (
-    let room = { rows: 200, characters: bytes };
-    ;
-    room = { rows: Math.ceil(room.rows * 0.7), characters: Math.floor(room.characters * 0.7) }
-  ) {
-    const markdown = `${render(room).filter(Boolean).join('\n\n')}\n`
-    if (Buffer.byteLength(markdown) <= bytes) return markdown
-    if (room.characters === 0) return 'The report is too large to show. See the log.\n'
-  }
+export function renderSummary(report: Report): string {
+  const { command } = report
+  const jobs = inStageOrder(report.jobs)
+  const isAlone = jobs.length === 1
+  const shown = jobs.filter((job) => isAlone || (hasStarted(job) && !job.isQuiet))
+  const green = shown.filter(({ result }) => isGreen(result.status))
+  const red = shown.filter((job) => !green.includes(job))
+  // A plan's changes are what its reader came for, so they are not folded.
+  const folded = isAlone ? [] : green.filter(({ result }) => !(result.diff && result.changed))
+  const open = [
+    ...red.toSorted((a, b) => Number(a.isBystander ?? false) - Number(b.isBystander ?? false)),
+    ...green.filter((job) => !folded.includes(job)),
+  ]
+  return fit(SUMMARY_BYTES, (room) => {
+    const sections = (some: readonly JobReport[]): Piece[] =>
+      some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room))
+    return [
+      !isAlone && overview(command, jobs, room),
+      ...sections(open),
+      folded.length > 0 && details(`${count(folded.length, 'job')} succeeded`, joined(sections(folded))),
+      runningNow({ ...report, jobs }, room),
+    ]
+  })
 }
 
 function overview(command: StepReport['command'], jobs: readonly JobReport[], room: Room): string {
   const red = jobs.filter(({ result }) => !isGreen(result.status)).length
-  const title = `## Nomad ${command}: ${red > 0 ? `${red} of ${count(jobs.length, 'job')} did not succeed` : count(jobs.length, 'job')}`
-  const rows = jobs.map(({ result }) => [
-    link(code(result.jobId ?? '-'), result.uiUrl),
-    `${ICONS[result.status]} ${result.status}`,
-    text(result.message),
+  const stages = new Set(jobs.flatMap(({ stage }) => stage ?? [])).size
+  const all = count(jobs.length, 'job') + (stages > 0 ? ` in ${count(stages, 'stage')}` : '')
+  const rows = jobs.map((job) => [
+    ...(stages > 0 ? [String(job.stage ?? '')] : []),
+    jobCell(job),
+    statusCell(job.result.status),
+    code(job.result.message),
   ])
-  return `${title}\n\n${table(['Job', 'Status', 'Why'], first(rows, room))}`
+  return joined([
+    `## Nomad ${command}: ${red > 0 ? `${red} of ${all} did not succeed` : all}`,
+    boundedTable([...(stages > 0 ? ['Stage'] : []), 'Job', 'Status', 'Why'], rows, room),
+  ])
 }
 
-function verdict(command: StepReport['command'], result: JobResult): Piece[] {
-  const id = result.jobId
-  const url = result.uiUrl
-  const deployment = result.deploymentId
-  const facts = [
-    result.namespace !== null && `Namespace ${code(result.namespace)}`,
-    result.jobVersion !== null && link(`version ${result.jobVersion}`, page(url, '/versions')),
-    deployment &&
-      `deployment ${link(code(shortId(deployment)), page(url, '/deployments'))} ${text(result.deploymentStatus ?? '')}`,
-    result.exitCode !== null && `exit code ${result.exitCode}`,
-    result.rolledBackTo !== null && `rolled back to version ${result.rolledBackTo}`,
-    url && link('open in Nomad', url),
-  ]
+function jobSection(command: StepReport['command'], { result, diagnosis, timeline }: JobReport, room: Room): Piece[] {
+  const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [code(node), code(reason)])
+  const events = ends(timeline, room).map((each) => (each ? [elapsed(each.ms), code(each.text)] : ['…']))
   return [
-    `### ${ICONS[result.status]} ${id === null ? 'Nomad' : code(id)} ${command ?? 'step'}: ${result.status}`,
-    text(result.message),
-    facts.filter(Boolean).join(' · '),
-    result.address && `**Address:** ${code(result.address)} (${result.addressStable ? 'stable' : 'short-lived'})`,
+    heading(command, result),
+    result.message && code(result.message),
+    ...facts(result),
+    ...diagnosis.flatMap(({ title, text }) => [`**${code(title)}**`, text && block(tail(text, room))]),
+    plan(result, room),
+    allocations(result, room),
+    boundedTable(['Not on node', 'Because'], uncovered, room),
+    orphans(result, room),
+    events.length > 0 && details('Timeline', table(['Time', 'What happened'], events)),
   ]
 }
 
-function state(result: JobResult, room: Room): Piece[] {
-  const { allocations, coverage, diff } = result
-  const orphans = result.orphanedServices
-  const base = result.uiUrl
-  const rows = [...groupBy(allocations, (each) => each.group)].flatMap(([group, members]) =>
-    members.map((alloc, at) => [
-      at === 0
-        ? `${code(group)} (${members.filter((each) => each.healthy || each.status === 'complete').length}/${members.length})`
-        : '',
-      link(
-        code(shortId(alloc.id)),
-        base?.replace(/\/jobs\/[^/?]*(?=\?|$)/, () => `/allocations/${encodeURIComponent(alloc.id)}`) ?? null,
-      ),
-      text(alloc.node),
-      text(alloc.status) +
-        (alloc.healthy === null || alloc.status !== 'running' ? '' : alloc.healthy ? ', healthy' : ', unhealthy'),
-      Object.entries(alloc.ports)
-        .map(([label, address]) => `${text(label)} ${code(address)}`)
-        .join('<br>'),
-    ]),
+function runningNow({ jobs, reporter }: Report, room: Room): Piece {
+  const rows = jobs.flatMap((job) =>
+    job.runsNow === undefined ? [] : [[jobCell(job), code(reporter?.clean(job.runsNow) ?? job.runsNow)]],
   )
-  return [
-    diff &&
-      block(
-        highlighted(
-          diff.length > room.characters ? `${diff.slice(0, room.characters)}\n… cut short; the log has it all` : diff,
-        ),
-        'diff',
-      ),
-    rows.length > 0 && table(['Group', 'Allocation', 'Node', 'Status', 'Addresses'], first(rows, room)),
-    coverage?.nodes.length
-      ? table(
-          ['Not on node', 'Because'],
-          first(
-            coverage.nodes.map(({ node, reason }) => [text(node), text(reason)]),
-            room,
-          ),
-        )
-      : undefined,
-    orphans.length > 0 &&
-      table(
-        ['Orphaned service', 'Address', 'Registration', 'Deleted'],
-        first(
-          orphans.map((each) => [text(each.name), code(each.address), code(each.id), each.pruned ? 'yes' : 'no']),
-          room,
-        ),
-      ),
-  ]
+  return rows.length > 0 && joined(['### What runs now', boundedTable(['Job', 'Runs now'], rows, room)])
 }
 
-/** GitHub colours a line by its first character, and `!` marks a change. */
-function highlighted(diff: string): string {
-  return diff.replace(
-    /^( *)(\+\/-|\+ {2}|- {2}) /gm,
-    (_, indent: string, mark: string) => `${mark === '+/-' ? '!' : mark[0]}${indent}   `,
-  )
+function jobCell({ result }: JobReport): string {
+  return link(code(result.jobId ?? '-'), result.uiUrl)
 }
 
-function page(url: string | null, path: string): string | null {
-  return url?.replace(/\?|$/, `${path}$&`) ?? null
+/** The first and the last items, with undefined for the gap between them. */
+function ends<T>(items: readonly T[], { rows }: Room): readonly (T | undefined)[] {
+  const half = Math.ceil(rows / 4)
+  return items.length > 2 * half ? [...items.slice(0, half), undefined, ...items.slice(-half)] : items
 }
 
-function first(rows: string[][], { rows: limit }: Room): string[][] {
-  return rows.length > limit ? [...rows.slice(0, limit), [`and ${rows.length - limit} more`]] : rows
-}
-
-function ends(rows: string[][], { rows: limit }: Room): string[][] {
-  const half = Math.ceil(limit / 4)
-  return rows.length > 2 * half ? [...rows.slice(0, half), ['…'], ...rows.slice(-half)] : rows
-}
-
-function tail(value: string, { characters }: Room): string {
-  return value.length > characters ? `…${value.slice(value.length - characters)}` : value
+/** It keeps whole lines only, since the runner would not mask a secret that a cut has split. */
+function tail(text: string, { characters }: Room): string {
+  if (text.length <= characters) return text
+  const start = text.indexOf('\n', text.length - characters)
+  return `… cut short; the log has it all${start < 0 ? '' : text.slice(start)}`
 }

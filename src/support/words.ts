@@ -14,7 +14,7 @@ export function oneLine(text: string, limit = 1000): string {
   return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(' ', limit)))} …` : line
 }
 
-/** With a capital, unless it starts with a name such as a file's, and with a full stop. */
+/** Adds a full stop, and a capital unless the text starts with a name such as a file's. */
 export function sentence(text: string): string {
   return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.')
 }

@@ -1,75 +1,151 @@
-// Loaded only when `comment` is on, since Octokit is slow to load.
+// Keeps one comment for each job on the pull request. It is loaded only when `comment` is on, since Octokit is slow
+// to load.
 
-import { createHash } from 'node:crypto'
 import { context, getOctokit } from '@actions/github'
 import pRetry from 'p-retry'
-import type { JobRef } from '../../model/outcome.ts'
-import type { StepReport } from '../../report/step-report.ts'
-import { renderComment } from '../../report/summary.ts'
+import type { Reporter } from '../../model/reporter.ts'
+import { isGreen } from '../../model/status.ts'
+import { renderComment } from '../../report/comment.ts'
+import type { JobReport, StepReport } from '../../report/step-report.ts'
+import { formatDuration, sleep, within } from '../../support/time.ts'
+import { pullRequestOf } from './event.ts'
+import { type Marker, markedWith, markerOf } from './marker.ts'
+import { rateLimitWaitMs, statusOf } from './rate-limit.ts'
 
-/** Keeps one comment for each job on the pull request, known by a hidden first line. */
-export async function keepComments(
-  { command, address, jobs, reporter }: StepReport,
-  token: string | undefined,
-  signal: AbortSignal,
+/** How long GitHub may take over one request, or over the list of comments. */
+const REQUEST_LIMIT_MS = 60_000
+
+export interface CommentOptions {
+  token: string | undefined
+  env: NodeJS.ProcessEnv
+  /** It aborts after `limitMs`. */
+  signal: AbortSignal
+  limitMs: number
+}
+
+interface Draft {
+  marker: Marker
+  body: string
+  /** It replaces the job's comment, but is not worth a new one. */
+  isUpdateOnly: boolean
+}
+
+interface Comment {
+  id: number
+  body?: string
+  user: { login: string; type: string } | null
+}
+
+export async function keepComments(report: StepReport, options: CommentOptions): Promise<void> {
+  const { command, address, jobs, reporter } = report
+  const pullRequest = pullRequestOf(options.env)
+  if (!pullRequest) return reporter.info('This run has no pull request in this repository, so there is no comment.')
+  if (!options.token) throw new Error('`github-token` is empty. A composite action must forward it.')
+
+  const { owner, repo } = context.repo
+  const runUrl = context.runId ? `${context.serverUrl}/${owner}/${repo}/actions/runs/${context.runId}` : undefined
+  const origin = { runUrl, commit: pullRequest.commit, address }
+  const drafts = jobs.flatMap((job): Draft[] => {
+    if (!job.ref || address === undefined || (job.isQuiet && command === 'heal')) return []
+    const marker = markerOf(address, job.ref)
+    // A node's name or an address is no message, so nothing has redacted it yet.
+    const body = `${marker.job}\n${marker.cluster}\n${reporter.secrets.redact(renderComment(command, job, origin))}`
+    return [{ marker, body, isUpdateOnly: isUnchanged(command, job) }]
+  })
+  const thread = new Thread(options.token, pullRequest.number, options.signal)
+  await persevere(() => thread.write(drafts), options, reporter)
+}
+
+function isUnchanged(command: StepReport['command'], { result, isQuiet }: JobReport): boolean {
+  return isQuiet || ((command === 'plan' || command === 'deploy') && isGreen(result.status) && !result.changed)
+}
+
+/** Retries after a server error, and waits out each rate limit that ends in time. */
+async function persevere(
+  work: () => Promise<void>,
+  { signal, limitMs }: CommentOptions,
+  reporter: Reporter,
 ): Promise<void> {
-  const { pull_request, issue, workflow_run } = context.payload
-  const issue_number =
-    pull_request?.number ?? (issue?.pull_request ? issue.number : workflow_run?.pull_requests?.[0]?.number)
-  if (issue_number === undefined) return reporter.info('This run has no pull request, so there is no comment.')
-  if (!token) throw new Error('`github-token` is empty. A composite action must forward it.')
-
-  const silent = (): void => {}
-  const octokit = getOctokit(token, { log: { debug: silent, info: silent, warn: silent, error: silent } })
-  const { issues, users } = octokit.rest
-  const where = { ...context.repo, request: { signal } }
-  const runUrl = context.runId
-    ? `${context.serverUrl}/${where.owner}/${where.repo}/actions/runs/${context.runId}`
-    : null
-  let self: Promise<string | undefined> | undefined
-  // Anyone can paste the marker. A workflow's token is a bot, and may not ask who it is; a person's token may.
-  const isOurs = async (user: { login: string; type: string } | null | undefined): Promise<boolean> => {
-    if (!user || user.type === 'Bot' || user.login.endsWith('[bot]')) return true
-    self ??= users.getAuthenticated({ request: { signal } }).then(
-      ({ data }) => data.login,
-      () => undefined,
-    )
-    return user.login === (await self)
-  }
-
-  const pending = jobs.filter((each) => each.ref && !each.isQuiet)
-  // Each try lists the comments anew, so that a create whose reply was lost is not made twice.
-  const attempt = async (): Promise<void> => {
-    const comments = await octokit.paginate(issues.listComments, { ...where, issue_number, per_page: 100 })
-    for (let job = pending[0]; job; pending.shift(), job = pending[0]) {
-      const marker = markerOf(address, job.ref)
-      const body = `${marker}\n${renderComment(command, job, runUrl)}`
-      const marked = comments.filter((comment) => comment.body?.startsWith(marker))
-      const owned = await Promise.all(marked.map((comment) => isOurs(comment.user)))
-      const existing = marked[owned.indexOf(true)]
-      if (existing) await issues.updateComment({ ...where, comment_id: existing.id, body })
-      else await issues.createComment({ ...where, issue_number, body })
+  const endsAt = performance.now() + limitMs
+  for (;;) {
+    try {
+      const shouldRetry = ({ error }: { error: Error }): boolean => statusOf(error) >= 500
+      return await pRetry(work, { retries: 2, minTimeout: 250, signal, shouldRetry })
+    } catch (error) {
+      const waitMs = rateLimitWaitMs(error)
+      if (waitMs === undefined) throw explained(error)
+      if (performance.now() + waitMs >= endsAt) {
+        throw new Error(
+          `GitHub's rate limit lasts another ${formatDuration(waitMs)}, which is longer than the step may wait. The job summary has the report.`,
+        )
+      }
+      reporter.info(`Waiting ${formatDuration(waitMs)} for GitHub's rate limit, to write the pull request comment.`)
+      await sleep(waitMs, signal)
     }
   }
-  await pRetry(attempt, {
-    retries: 2,
-    minTimeout: 250,
-    signal,
-    shouldRetry: ({ error }) => statusOf(error) >= 500,
-  }).catch((error) => {
-    if (statusOf(error) !== 403) throw error
-    throw new Error(
-      "the token may not write to the pull request. It needs `pull-requests: write`, which a fork's never has. The job summary has the same report.",
+}
+
+function explained(error: unknown): unknown {
+  if (statusOf(error) !== 403) return error
+  return new Error(
+    "the token may not write to the pull request. It needs `pull-requests: write`, which a fork's never has. The job summary has the same report.",
+  )
+}
+
+/** The comments of one pull request. */
+class Thread {
+  private readonly octokit: ReturnType<typeof getOctokit>
+  private readonly number: number
+  private readonly signal: AbortSignal
+  private readonly written = new Set<Draft>()
+  private login: string | null | undefined
+
+  constructor(token: string, number: number, signal: AbortSignal) {
+    const silent = (): void => {}
+    this.octokit = getOctokit(token, { log: { debug: silent, info: silent, warn: silent, error: silent } })
+    this.number = number
+    this.signal = signal
+  }
+
+  /** Each call lists the comments anew, so that one whose reply was lost is not created twice. */
+  async write(drafts: readonly Draft[]): Promise<void> {
+    if (drafts.length === 0) return
+    const { issues } = this.octokit.rest
+    const issue = { ...context.repo, issue_number: this.number }
+    const comments = await this.ask((request) =>
+      this.octokit.paginate(issues.listComments, { ...issue, per_page: 100, request }),
     )
-  })
-}
+    for (const draft of drafts.filter((each) => !this.written.has(each))) {
+      const { marker, body, isUpdateOnly } = draft
+      const own = await this.firstOwn(markedWith(marker, comments))
+      if (own) await this.ask((request) => issues.updateComment({ ...context.repo, comment_id: own.id, body, request }))
+      else if (!isUpdateOnly) await this.ask((request) => issues.createComment({ ...issue, body, request }))
+      this.written.add(draft)
+    }
+  }
 
-/** The hidden first line that ties a comment to a cluster and a job. Comments that exist already carry it. */
-function markerOf(address: string | undefined, ref: JobRef | undefined): string {
-  const subject = JSON.stringify([new URL(address ?? '').hostname, ref?.region, ref?.namespace, ref?.id])
-  return `<!-- nomad-deploy ${createHash('sha256').update(subject).digest('hex').slice(0, 20)} -->`
-}
+  /** Anyone can paste a marker, so only a comment by a bot or by the token's owner counts. */
+  private async firstOwn(comments: readonly Comment[]): Promise<Comment | undefined> {
+    for (const comment of comments) {
+      const { user } = comment
+      if (!user || user.type === 'Bot' || user.login.endsWith('[bot]')) return comment
+      if (this.login === undefined) this.login = await this.readLogin()
+      if (user.login === this.login) return comment
+    }
+    return undefined
+  }
 
-function statusOf(error: unknown): number {
-  return (error as { status?: number }).status ?? 0
+  /** A workflow's token may not ask whose it is, which gives null. */
+  private async readLogin(): Promise<string | null> {
+    try {
+      return (await this.ask((request) => this.octokit.rest.users.getAuthenticated({ request }))).data.login
+    } catch (error) {
+      if (rateLimitWaitMs(error) !== undefined || statusOf(error) >= 500) throw error
+      return null
+    }
+  }
+
+  private ask<T>(send: (request: { signal: AbortSignal }) => Promise<T>): Promise<T> {
+    return within(REQUEST_LIMIT_MS, this.signal, (signal) => send({ signal }))
+  }
 }

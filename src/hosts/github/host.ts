@@ -4,7 +4,9 @@ import type { LogWriter } from '../../report/log.ts'
 import { logEvent } from '../../report/log.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { oneLine } from '../../support/words.ts'
+import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
+import { isUntrusted } from './event.ts'
 import { journalStore } from './journal-store.ts'
 
 /** Beyond this many lines a group is folded; a shorter one is read without a click. */
@@ -31,14 +33,20 @@ export const githubLog: LogWriter = {
   mask: core.setSecret,
 }
 
+/** It also takes over the process's signals and uncaught errors. */
 export function githubHost(): Host {
+  const guard = guardAgainstCrashes(reportCrash)
   return {
     env: process.env,
     workspace: process.env.GITHUB_WORKSPACE || process.cwd(),
     cancellation: cancellationBySignal(),
     // The step's time counts from the start of the process.
     startedAt: 0,
-    listener: (event) => logEvent(githubLog, event),
+    isUntrusted: isUntrusted(process.env),
+    listener(event) {
+      guard(event)
+      logEvent(githubLog, event)
+    },
     drained: () => drained(process.stdout),
     openJournal: journalStore,
     async idToken(audience) {
@@ -52,4 +60,17 @@ export function githubHost(): Host {
       })
     },
   }
+}
+
+function reportCrash(message: string): void {
+  // The last value of an output wins, and the step may still write its own before the process ends.
+  process.on('exit', () => {
+    try {
+      core.setOutput('status', 'failed')
+      core.setOutput('message', message)
+    } catch {
+      // The file of outputs may be what the crash was about. The annotation has the same message.
+    }
+  })
+  core.error(message)
 }

@@ -17,7 +17,7 @@ export async function main(): Promise<number> {
     INPUT_NAMES.map((name) => [name, core.getInput(name, { trimWhitespace: false })]),
   )
   const report = await runStep(raw, host)
-  logResults(githubLog, report)
-  await publish(report, new Values(raw, host.env), host)
+  // The results come after any warning about the summary or the comment, so that they end the log.
+  await publish(report, new Values(raw, host.env), host).finally(() => logResults(githubLog, report))
   return isGreen(leadingResult(report).status) ? 0 : 1
 }

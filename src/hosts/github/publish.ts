@@ -12,11 +12,12 @@ import { within } from '../../support/time.ts'
 
 /** A job's outputs may take 1 MB, counted as UTF-16. */
 const OUTPUT_CHARACTERS = 480_000
-const COMMENT_LIMIT_MS = 60_000
+/** GitHub takes 80 new comments a minute, so 200 jobs may have to wait out its rate limit several times. */
+const COMMENT_LIMIT_MS = 300_000
 /** The step may run this long past `timeout`, for the diagnosis and a moment for the comment. */
 const OVERRUN_MS = 2700
 
-/** Outputs, summary and comments. Only the outputs must succeed. */
+/** Writes the outputs, the summary and the comments. A failure of any but the outputs only logs a warning. */
 export async function publish(report: StepReport, values: Values, { env, cancellation }: Host): Promise<void> {
   const { reporter } = report
   const optional = async <T>(what: string, work: () => T | Promise<T>): Promise<T | null> => {
@@ -49,6 +50,7 @@ export async function publish(report: StepReport, values: Values, { env, cancell
     const leftMs = values.duration('timeout') + OVERRUN_MS - reporter.elapsedMs
     // Only a rollback, which has a limit of its own, takes the step further past `timeout`.
     const limitMs = Math.min(leftMs > 0 ? leftMs : OVERRUN_MS, COMMENT_LIMIT_MS)
-    await within(limitMs, cancellation, (signal) => keepComments(report, values.text('github-token'), signal))
+    const token = values.text('github-token')
+    await within(limitMs, cancellation, (signal) => keepComments(report, { token, env, signal, limitMs }))
   })
 }

@@ -4,6 +4,8 @@ import { oneLine } from '../../support/words.ts'
 /** GitLab's defaults for a dotenv report. */
 const LIMITS = { bytes: 5000, variables: 20 }
 const MESSAGE_LIMIT = 700
+/** The other outputs make 20 variables already. This one only takes a place that is left, and is not missed. */
+const LAST_IN_LINE = 'changed-jobs'
 
 /**
  * GitLab takes each line as it stands: no quotes, no line breaks. The prefix keeps `namespace` from becoming
@@ -18,14 +20,18 @@ export function renderDotenv(outputs: Outputs): { text: string; omitted: string[
     text: asText(value),
     isList: Array.isArray(value),
   }))
+  const lists = entries.filter(({ name, isList }) => isList && name !== LAST_IN_LINE)
+  const ordered = [
+    ...entries.filter(({ isList }) => !isList),
+    ...lists.sort((a, b) => a.text.length - b.text.length),
+    ...entries.filter(({ name, isList }) => isList && name === LAST_IN_LINE),
+  ]
   const lines: string[] = []
   const omitted: string[] = []
-  for (const { name, text } of entries.sort(
-    (a, b) => Number(a.isList) - Number(b.isList) || (a.isList ? a.text.length - b.text.length : 0),
-  )) {
+  for (const { name, text } of ordered) {
     const line = `NOMAD_DEPLOY_${name.toUpperCase().replaceAll('-', '_')}=${text.replace(/[\r\n]+/g, ' ')}\n`
     if (lines.length < LIMITS.variables && Buffer.byteLength(lines.join('') + line) <= LIMITS.bytes) lines.push(line)
-    else omitted.push(name)
+    else if (name !== LAST_IN_LINE) omitted.push(name)
   }
   return { text: lines.join(''), omitted }
 }

@@ -1,6 +1,8 @@
 // The command line, turned into the same raw inputs that the action gets.
 
+import { isSeveralPairs } from '../../inputs/pairs.ts'
 import { INPUT_NAMES, INPUTS, type Input, type InputName, type RawInputs } from '../../inputs/table.ts'
+import { mayHoldSecrets } from '../../inputs/values.ts'
 import { COMMANDS } from '../../model/command.ts'
 import { parseBoolean } from '../../support/booleans.ts'
 import { UserError } from '../../support/errors.ts'
@@ -55,15 +57,21 @@ export interface CommandLine {
   raw: RawInputs
   /** The flags that are no inputs. A boolean one is undefined where it is false. */
   own: Partial<Record<keyof typeof OWN_FLAGS, string>>
+  /** The words after the command that belong to no flag. */
+  words: Argument[]
 }
 
 /** A flag with its value, or a word that belongs to no flag. */
 interface Argument {
   flag?: string
   value: string
+  /** Its place in the command line, counted from 1. */
+  position: number
+  /** The flag just before it, where that takes secrets. A shell splits a value with spaces that lacks its quotes. */
+  follows?: string
 }
 
-/** By hand, because `util.parseArgs` takes no value for a boolean, and a pipeline will write `--detach=$DETACH`. */
+/** The flags are parsed here, because `util.parseArgs` takes no value for a boolean, and a pipeline will write `--detach=$DETACH`. */
 export function parseCommandLine(args: readonly string[]): CommandLine {
   const all = readArguments(args)
   const first = all.find(({ flag }) => flag === undefined)
@@ -74,37 +82,45 @@ export function parseCommandLine(args: readonly string[]): CommandLine {
     dotenv: lastValue(rest, 'dotenv'),
     'results-file': lastValue(rest, 'results-file'),
   }
-  if (command === 'help' || isOn(rest, 'help')) return { raw: {}, own: { help: 'true' } }
+  if (command === 'help' || isOn(rest, 'help')) return { raw: {}, own: { help: 'true' }, words: [] }
   if (command === 'version' || (rest.length === all.length && isOn(rest, 'version'))) {
-    return { raw: {}, own: { version: 'true' } }
+    return { raw: {}, own: { version: 'true' }, words: [] }
   }
   if (lastValue(rest, 'version') !== undefined) {
     throw new UserError(
       "--version shows the version of nomad-deploy, and takes no command or value. For a job's version, use --job-version; for the one that `revert` returns to, --to-version.",
     )
   }
-  checkCommand(command)
+  checkCommand(first)
   const raw = Object.fromEntries(INPUT_NAMES.map((name) => [name, inputOf(name, rest)]))
-  return { raw: { ...raw, command }, own }
+  return { raw: { ...raw, command }, own, words: rest.filter(({ flag }) => flag === undefined) }
 }
 
 function readArguments(args: readonly string[]): Argument[] {
   const all: Argument[] = []
   const rest = [...args]
+  let takesFlags = true
+  let follows: string | undefined
   for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
-    if (arg === '--') all.push(...rest.splice(0).map((value) => ({ value })))
-    else if (/^--?[a-z]/i.test(arg)) all.push(readFlag(arg, rest, args.length - rest.length))
-    else all.push({ value: arg })
+    const place = { position: args.length - rest.length, follows }
+    if (takesFlags && arg === '--') takesFlags = false
+    else if (takesFlags && /^--?[a-z]/i.test(arg)) {
+      const { flag, value } = readFlag(arg, rest, place)
+      all.push({ flag, value, ...place })
+      follows = mayHoldSecrets(flag) ? flag : undefined
+    } else all.push({ value: arg, ...place })
   }
   return all
 }
 
+type Place = Pick<Argument, 'position' | 'follows'>
+
 /** It takes the flag's value off `rest`, where that is the next argument. */
-function readFlag(arg: string, rest: string[], position: number): Argument {
+function readFlag(arg: string, rest: string[], place: Place): { flag: string; value: string } {
   const [, typed = '', attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? []
   const name = lookUp(ALIASES, typed) ?? typed
   const flag = lookUp(FLAGS, name)
-  if (!flag) throw unknownFlag(typed, position)
+  if (!flag) throw unknownFlag(typed, place.position, arg.startsWith('--') || !place.follows)
   if (name === 'then') {
     if (attached !== undefined) throw new UserError('--then takes no value. Write the next jobspec after a space.')
     return { flag: 'jobspec', value: NEXT_STAGE }
@@ -122,7 +138,7 @@ function isValueOf(flag: Input, next: string | undefined): boolean {
   return parseBoolean(next) !== undefined && !/^[a-z]$/i.test(next)
 }
 
-function unknownFlag(typed: string, position: number): UserError {
+function unknownFlag(typed: string, position: number, mayQuote: boolean): UserError {
   const [name = ''] = typed.split(/\s/)
   if (name !== typed && lookUp(FLAGS, lookUp(ALIASES, name) ?? name)) {
     return new UserError(
@@ -130,16 +146,16 @@ function unknownFlag(typed: string, position: number): UserError {
     )
   }
   const hint = didYouMean(name, Object.keys(FLAGS)).replace('"', '"--')
-  return new UserError(
-    `${NAME.test(typed) ? `There is no flag --${typed}` : `Argument ${position} is no flag`}.${hint}`,
-  )
+  const isName = mayQuote && NAME.test(typed)
+  return new UserError(`${isName ? `There is no flag --${typed}` : `Argument ${position} is no flag`}.${hint}`)
 }
 
-function checkCommand(command: string | undefined): void {
+function checkCommand(word: Argument | undefined): void {
   const commands = Object.keys(COMMANDS)
-  if (command !== undefined && commands.includes(command)) return
-  const isFile = /^[\w./-]+\.(nomad|hcl|json)$/.test(command ?? '')
-  if (command === undefined || !(isFile || NAME.test(command.toLowerCase()))) {
+  const command = word?.value ?? ''
+  if (commands.includes(command)) return
+  const isFile = /^[\w./-]+\.(nomad|hcl|json)$/.test(command)
+  if (!isFile && (word?.follows || !NAME.test(command.toLowerCase()))) {
     throw new UserError(`Name a command: ${commands.join(', ')}.`)
   }
   const hint = isFile ? 'deploy' : lookUp(COMMAND_HINTS, command)
@@ -180,7 +196,7 @@ function jobspecLines(args: readonly Argument[]): string[] {
 
 /** A shell has delimited each `--var name=value` already, so its value is kept exactly, spaces and line breaks too. */
 function joinPairs(values: readonly string[]): string {
-  const isExact = values.every((value) => /^[^=\s{[#]+=/.test(value) && !/\n[\w.-]+\s*=/.test(value))
+  const isExact = values.every((value) => /^[^=\s{[#]+=/.test(value) && !isSeveralPairs(value))
   if (!isExact || values.length === 0) return values.join('\n')
   return JSON.stringify(
     Object.fromEntries(

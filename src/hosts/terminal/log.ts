@@ -9,7 +9,7 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 const FRAME_MS = 100
 const ERASE_LINE = '\r\x1b[2K'
 
-/** Plain lines in a pipe. On a terminal, colour and one live line below the log. */
+/** It writes plain lines to a pipe. On a terminal it adds colour, and one live line below the log. */
 export function terminalLog(out: NodeJS.WriteStream): LogWriter {
   const { env, stderr } = process
   const isTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY && env.TERM !== 'dumb'

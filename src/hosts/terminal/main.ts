@@ -1,19 +1,21 @@
 import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { buffer } from 'node:stream/consumers'
 import { runStep } from '../../engine.ts'
+import type { Reporter } from '../../model/reporter.ts'
 import { STATUSES } from '../../model/status.ts'
 import { logEvent, logResults } from '../../report/log.ts'
-import { outputsOf } from '../../report/outputs.ts'
+import { type Outputs, outputsOf } from '../../report/outputs.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
-import { decodeText } from '../../support/text.ts'
+import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
 import { renderDotenv } from './dotenv.ts'
 import { type CommandLine, parseCommandLine } from './flags.ts'
 import { helpText, USAGE_EXIT_CODE, VERSION } from './help.ts'
+import { readStandardInput, refuseStrayWords } from './jobspecs.ts'
 import { terminalLog } from './log.ts'
 
 export async function main(args: readonly string[]): Promise<number> {
+  const guard = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`))
   const line = await prepare(args).catch((error) => {
     process.stderr.write(`error: ${messageOf(error)}\nRun nomad-deploy --help for the commands and flags.\n`)
   })
@@ -33,28 +35,38 @@ export async function main(args: readonly string[]): Promise<number> {
     cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
     // The step's time counts from the start of the process.
     startedAt: 0,
-    listener: (event) => logEvent(log, event),
+    listener(event) {
+      guard(event)
+      logEvent(log, event)
+    },
     drained: () => drained(out),
   })
-  logResults(log, report)
   const file = own['results-file'] ? resolve(own['results-file']) : null
   const outputs = outputsOf(report, file)
-  if (file) writeFileSync(file, JSON.stringify(outputs.results))
-  if (own.dotenv) {
-    const { text, omitted } = renderDotenv(outputs)
-    writeFileSync(own.dotenv, text)
-    if (omitted.length > 0)
-      report.reporter.warning(
-        `GitLab's size limit leaves these out of the dotenv file: ${omitted.join(', ')}. Use --results-file.`,
-      )
+  try {
+    if (file) writeFileSync(file, JSON.stringify(outputs.results))
+    if (own.dotenv) writeDotenv(own.dotenv, outputs, report.reporter)
+  } finally {
+    logResults(log, report)
   }
   if (own.json) process.stdout.write(`${JSON.stringify(outputs, null, 2)}\n`)
   return STATUSES[outputs.status].exitCode
 }
 
+function writeDotenv(path: string, outputs: Outputs, reporter: Reporter): void {
+  const { text, omitted } = renderDotenv(outputs)
+  writeFileSync(path, text)
+  if (omitted.length === 0) return
+  reporter.warning(
+    `GitLab's size limit leaves these out of the dotenv file: ${omitted.join(', ')}. Use --results-file.`,
+  )
+}
+
 /** Whatever can be wrong with the command line shows before anything changes in the cluster. */
 async function prepare(args: readonly string[]): Promise<CommandLine> {
-  const { raw, own } = parseCommandLine(args)
+  const line = parseCommandLine(args)
+  const { raw, own, words } = line
+  refuseStrayWords(line)
   for (const flag of ['dotenv', 'results-file'] as const) {
     const path = own[flag]
     try {
@@ -63,6 +75,9 @@ async function prepare(args: readonly string[]): Promise<CommandLine> {
       throw new UserError(`--${flag} names a file that cannot be written: ${messageOf(error)}`)
     }
   }
-  if (raw.jobspec === '-') raw.jobspec = decodeText(await buffer(process.stdin), 'Standard input')
-  return { raw, own }
+  if (raw.jobspec === '-') return { ...line, raw: { ...raw, jobspec: await readStandardInput(process.stdin) } }
+  if (words.some(({ value }) => value === '-')) {
+    throw new UserError('Standard input, "-", must be the only jobspec. Save it to a file to combine it with others.')
+  }
+  return line
 }
