@@ -1,7 +1,6 @@
 import { marked } from 'marked'
 import { describe, expect } from 'vitest'
 import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
-import { startProxy } from '../../harness/proxy.ts'
 import { BOT, eventEnv, startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
@@ -47,12 +46,11 @@ describe.concurrent('the comment', () => {
 
   test('of version 1.0.0 is adopted, and a cluster on another port gets its own', async ({ t, github }) => {
     const { comments, env } = github
-    const proxy = await startProxy(t.api.address)
+    const proxy = await t.proxy()
     comments.push({ id: 1, user: BOT, body: 'RELEASED_MARKER\n### An old plan' })
     const inputs = { ...comment, command: 'plan', jobspec: jobHcl('web') }
     const addresses = [t.api.address, proxy.address]
     for (const address of [...addresses, ...addresses]) await t.run({ ...inputs, 'nomad-addr': address }, { env })
-    await proxy.close()
     expect(comments.map(({ body }) => /Commit `01234567` · Cluster `(.*?)`/.exec(body)[1])).toEqual(addresses)
   })
 

@@ -72,8 +72,9 @@ test('no text becomes Markdown', async () => {
       (value) => {
         expect(tags(code(value))).toBe('p code')
         expect(tags(`**${code(value)}**`)).toBe('p strong code')
+        const linked = value.includes('`') ? 'code a' : 'a code'
         expect(tags(table(['a', 'b'], [[code(value), link(code(value), 'http://a.b')]]))).toBe(
-          value.includes('|') ? 'p strong ul li code a code' : 'table thead tr th th tbody tr td code td a code',
+          value.includes('|') ? `p strong ul li code ${linked}` : `table thead tr th th tbody tr td code td ${linked}`,
         )
         expect(tags(block(value))).toBe('pre code')
       },

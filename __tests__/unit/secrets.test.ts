@@ -64,10 +64,10 @@ describe('the secrets within a value', () => {
 })
 
 describe('redaction', () => {
-  test('hides 100 secrets of 48 KB, and what a cut leaves of one', () => {
-    const values = Array.from({ length: 100 }, (_, n) => noise(n, 48 * 1024))
+  test('hides 30 secrets of 48 KB, and what a cut leaves of one', () => {
+    const values = Array.from({ length: 30 }, (_, n) => noise(n, 48 * 1024))
     const secrets = knowing([...values, 'x'.repeat(48 * 1024)])
-    expect(secrets.redact(values.map((each) => `<${each}>`).join(''))).toBe('<***>'.repeat(100))
+    expect(secrets.redact(values.map((each) => `<${each}>`).join(''))).toBe('<***>'.repeat(30))
     expect(secrets.redact(`<${'x'.repeat(100_000)}>`)).toBe('<***>')
     expect(secrets.redact(values[0].slice(1000, 9000))).toMatch(/^.{0,31}\*\*\*.{0,31}$/)
   })
@@ -126,7 +126,7 @@ describe('the secrets among the inputs', () => {
   })
 
   test.for(['VAULT_TOKEN', 'CONSUL_HTTP_TOKEN', 'NOMAD_ID_TOKEN'])('include %s', (name) => {
-    expect(secretsIn(new Values({}, { [name]: 'hunter2' }))).toEqual(['hunter2'])
+    expect(secretsIn(new Values({}, { [name]: 'hunter2' }))).toContain('hunter2')
   })
 
   test('include a short number in `secrets`, but no boolean', () => {

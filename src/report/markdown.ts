@@ -26,7 +26,9 @@ export function link(label: string, url: string | null): string {
   if (!url) return label
   const encode = (character: string): string =>
     `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`
-  return `[${label}](${url.replace(/[()<>\s|\\'"`]/g, encode)})`
+  const target = url.replace(/[()<>\s|\\'"`]/g, encode)
+  // Markdown parsers disagree on where a label ends if its code span holds a backtick.
+  return label.includes('``') ? `${label} [open](${target})` : `[${label}](${target})`
 }
 
 /**

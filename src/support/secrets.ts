@@ -11,7 +11,7 @@ const SETTING = /^(true|false|null|\d{1,5})$/
 const SHORTEST = 4
 /** A longer secret is searched for in pieces of this length, so that one which a log has cut short is found too. */
 const PIECE = 32
-const BUCKETS = 1 << 14
+const BUCKETS = 1 << 16
 
 /**
  * Every secret in a named value. Under a secret name that is every string within the value, and under any other it is
@@ -130,7 +130,7 @@ export class Secrets {
 
 function bucketAt(text: string, at: number): number {
   let hash = 0
-  for (let offset = 0; offset < SHORTEST; offset++) hash = (hash * 31 + text.charCodeAt(at + offset)) % BUCKETS
+  for (let offset = 0; offset < SHORTEST; offset++) hash = (hash * 31 + text.charCodeAt(at + offset)) & (BUCKETS - 1)
   return hash
 }
 
