@@ -47,7 +47,7 @@ describe.concurrent('the comment', () => {
   test('of version 1.0.0 is adopted, and a cluster on another port gets its own', async ({ t, github }) => {
     const { comments, env } = github
     const proxy = await t.proxy()
-    comments.push({ id: 1, user: BOT, body: 'RELEASED_MARKER\n### An old plan' })
+    comments.push({ id: 1, user: BOT, body: '<!-- nomad-deploy bddb7a2f7a48e71c3482 -->\n### An old plan' })
     const inputs = { ...comment, command: 'plan', jobspec: jobHcl('web') }
     const addresses = [t.api.address, proxy.address]
     for (const address of [...addresses, ...addresses]) await t.run({ ...inputs, 'nomad-addr': address }, { env })

@@ -55,7 +55,7 @@ describe('the pull request', () => {
 
 describe('the marker', () => {
   /** What version 1.0.0 wrote for the job "web" in the default namespace on 127.0.0.1. */
-  const RELEASED = 'RELEASED_MARKER'
+  const RELEASED = '<!-- nomad-deploy bddb7a2f7a48e71c3482 -->'
   const job = { id: 'web', namespace: 'default', region: undefined }
   const commentOn = (address) => ({ body: `${Object.values(markerOf(address, job)).join('\n')}\n### web` })
 
