@@ -1,9 +1,11 @@
-import { spawnSync } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { promisify } from 'node:util'
 import { describe, expect } from 'vitest'
 import { jobHcl } from '../../harness/jobs.ts'
 import { CLI, POST, runStep, writeFiles } from '../../harness/runner.ts'
+import { until } from '../../harness/support.ts'
 import { startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
@@ -83,18 +85,18 @@ describe.concurrent('a crash prints no secret and no stack', () => {
     expect(result.outputs.status).toBe('failed')
   })
 
-  test.for(['an exception', 'a rejection'])('after %s in the CLI', (kind, { t }) => {
+  test.for(['an exception', 'a rejection'])('after %s in the CLI', async (kind, { t }) => {
     const env = { NOMAD_ADDR: t.api.address, NOMAD_TOKEN: TOKEN, ...crashing(t, CRASHES[kind]) }
     const args = [CLI, 'wait', '--job', t.id, '--timeout', '20s']
-    const { stdout, stderr, status } = spawnSync(process.execPath, args, { env, encoding: 'utf8' })
-    expectCleanCrash(stdout + stderr, status)
+    const { stdout, stderr, code } = await promisify(execFile)(process.execPath, args, { env }).catch((error) => error)
+    expectCleanCrash(stdout + stderr, code)
   })
 
   test('in the post phase', async ({ t }) => {
     await t.run({ jobspec: jobHcl(t.id) })
     const slow = jobHcl(t.id, { script: 'exec sleep 601', update: { min_healthy_time: '50s' } })
     const step = t.start({ jobspec: slow, rollback: 'true', 'nomad-token': TOKEN })
-    await expect.poll(step.log, { timeout: 30_000 }).toContain('registered version 1')
+    await until('the rollout', () => /registered version 1.*\n.*\n/.test(step.log()))
     step.process.kill('SIGKILL')
     const { state } = await step.result
     const env = Object.fromEntries(Object.entries(state).map(([name, value]) => [`STATE_${name}`, value]))

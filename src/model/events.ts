@@ -14,8 +14,11 @@ export type EventData =
   /** What the job waits for now, for a live display. It is undefined once the wait is over. */
   | { type: 'waiting'; text: string | undefined }
   | { type: 'info' | 'notice' | 'warning'; text: string }
-  /** Why something fails: a task's events, the end of its log, a check's output, or what stops a placement. */
-  | { type: 'diagnosis'; title: string; text: string }
+  /**
+   * Why something fails: a task's events, the end of its log, a check's output, or what stops a placement. With
+   * `isRepeat`, the text has come before, as `task-log` events.
+   */
+  | { type: 'diagnosis'; title: string; text: string; isRepeat?: boolean }
   /** Lines that belong together, such as a plan. */
   | { type: 'details'; title: string; text: string }
   /** One line of the log of batch work that is being followed. */

@@ -57,6 +57,11 @@ export class Reporter {
     this.emit({ type: 'diagnosis', title: this.clean(title), text: this.clean(text) })
   }
 
+  /** The end of a log that has been streamed already. The summary shows it, and the log does not repeat it. */
+  logTail(title: string, text: string): void {
+    this.emit({ type: 'diagnosis', title: this.clean(title), text: this.clean(text), isRepeat: true })
+  }
+
   details(title: string, text: string): void {
     this.emit({ type: 'details', title: this.clean(title), text: this.clean(text) })
   }

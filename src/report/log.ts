@@ -43,6 +43,8 @@ export function logEvent(writer: LogWriter, event: StepEvent): void {
       writer.waiting?.(job ?? '', event.text && lineOf(job, event.text))
       break
     case 'diagnosis':
+      if (!event.isRepeat) writer.group(lineOf(job, event.title), event.text.split('\n'))
+      break
     case 'details':
       writer.group(lineOf(job, event.title), event.text.split('\n'))
       break
