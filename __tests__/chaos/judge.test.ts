@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest'
+import type { Deploy } from '../../chaos/draw/deploy.ts'
+import { drawRounds } from '../../chaos/draw/round.ts'
 import type { Entry } from '../../chaos/judge/evidence.ts'
 import { type Finding, failuresIn, findingsOf } from '../../chaos/judge/findings.ts'
 import { type Ruling, rule } from '../../chaos/judge/ruling.ts'
@@ -265,6 +267,16 @@ describe('the findings', () => {
   test('red with nothing registered is giving up', () => {
     const answer = { isGreen: false, ms: TIMEOUT_MS }
     expect(findingsOf(ruleOn({ name: 'no record' }), answer, { timeoutMs: TIMEOUT_MS })).toEqual(['gave up'])
+  })
+
+  test.for(['timed-out', 'failed'])('a tool that only says %s is right only where Nomad never answers', (status) => {
+    const isRight = ({ jobs: [job], steps: [step], network }: Deploy): boolean => {
+      const blackouts = network ? [{ from: network.afterMs, until: network.afterMs + network.lastsMs }] : []
+      const ruling = ruleOn({ job, step, blackouts, disruptions: outage, answeredAt: Number.POSITIVE_INFINITY })
+      return findingsOf(ruling, { isGreen: false, status, ms: step.timeoutMs }, step).length === 0
+    }
+    const right = drawRounds(1, 300, 300)[0].deploys.filter(isRight)
+    expect(new Set(right.map(({ kind }) => kind))).toEqual(new Set(['Nomad never answers']))
   })
 
   test('one unknown in a hundred passes, and two do not', () => {

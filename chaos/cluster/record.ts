@@ -1,4 +1,5 @@
 // The cluster's own record: the event streams of all servers, read past the faults, so that losing one loses nothing.
+import { hash } from 'node:crypto'
 import { request } from 'undici'
 import type { Json } from '../../harness/api.ts'
 import { sleep, until } from '../../harness/support.ts'
@@ -84,6 +85,8 @@ export class ClusterRecord {
     for (;;) {
       for await (const line of this.lines(`${address}/v1/event/stream?index=${this.index}&${topics.join('&')}`)) {
         this.heardFrom.add(address)
+        // Every server sends the same line, and parsing it once is enough.
+        if (!this.isNew(hash('sha1', line))) continue
         for (const { Topic, Payload, Index } of eventsIn(line)) this.take(Topic, Payload[Topic], Index)
       }
       await sleep(200)
@@ -104,6 +107,10 @@ export class ClusterRecord {
     }
   }
 
+  private isNew(key: string): boolean {
+    return this.seen.size < this.seen.add(key).size
+  }
+
   /** Each report from a client is a node event, and a restarted server tells its whole history again. */
   private isChange(node: NodeFact, index: number): boolean {
     const last = this.nodes.get(node.id)
@@ -115,8 +122,7 @@ export class ClusterRecord {
   private take(topic: string, object: Json, index: number): void {
     const fact = FACTS[topic]?.(object)
     const key = JSON.stringify([index, object.ID, fact])
-    if (!fact || this.seen.has(key) || (fact.topic === 'node' && !this.isChange(fact, index))) return
-    this.seen.add(key)
+    if (!fact || !this.isNew(key) || (fact.topic === 'node' && !this.isChange(fact, index))) return
     this.index = Math.max(this.index, index)
     const jobId: string = topic === 'Job' ? object.ID : (object.JobID ?? '')
     this.add(jobId.replace(/\/.*/, '/'), fact, index)

@@ -47,13 +47,13 @@ function faultOfVerdict({ allowed, isRegistered }: Ruling, verdict: Verdict): Fi
   if (!verdict.isGreen && verdict.status === 'unknown') return 'unknown'
   const ofColour = Object.entries(allowed).filter(([status]) => isGreen(status) === verdict.isGreen)
   const fitting = ofColour.filter(([status]) => status === (verdict.status ?? status))
-  if (fitting.some(([, since]) => since <= verdict.ms + RECORD_LAG_MS)) return undefined
+  // A bare red claims no particular outcome, and is a fair answer at once to a job that fits nowhere.
+  const isBareRed = !verdict.isGreen && verdict.status === undefined
+  if (fitting.some(([, since]) => isBareRed || since <= verdict.ms + RECORD_LAG_MS)) return undefined
   // Red is the truth about a job that never reached Nomad, but the faults left time for another attempt.
   if (!verdict.isGreen && !isRegistered) return 'gave up'
   if (ofColour.length === 0) return verdict.isGreen ? 'false green' : 'false red'
-  if (fitting.length === 0) return 'wrong status'
-  // A bare red claims no particular outcome, and is a fair answer at once to a job that fits nowhere.
-  return !verdict.isGreen && verdict.status === undefined ? undefined : 'too early'
+  return fitting.length === 0 ? 'wrong status' : 'too early'
 }
 
 /** How many deploys miss the bar. Those that are only `unknown` do so once there are more than 1% of them. */

@@ -21,6 +21,9 @@ export interface Ruling {
   isSubmittedTwice: boolean
 }
 
+/** How much clear view a tool needs to start and to register a job. */
+const REGISTER_MS = 2500
+
 /** `turnAt` is when the job's turn came: the step's start, or the time at which the stage before it was done. */
 export function rule(evidence: Evidence, turnAt: number = evidence.startedAt): Ruling {
   const { job, step, startedAt, cancelledAt, blackouts } = evidence
@@ -35,7 +38,7 @@ export function rule(evidence: Evidence, turnAt: number = evidence.startedAt): R
     // The tool's clock starts a little after ours.
     if (from <= Math.min(dueAt, deadline + NOTICE_MS)) allowed[status] ??= from - startedAt
   }
-  const hadNoChance = noticedBy(turnAt, blackouts) > deadline
+  const hadNoChance = noticedBy(turnAt, blackouts, REGISTER_MS) > deadline
   const wasHeldUp = dueAt > deadline && isDelayDrawn(evidence, deadline) && hasDoneItsPart(evidence, turnAt)
   if (hadNoChance || wasHeldUp || awaitsScheduler(evidence, deadline)) allowed['timed-out'] = step.timeoutMs
   // A Nomad that never answered is `failed` by definition.

@@ -34,7 +34,9 @@ const ESCALATION = { SIGTERM: 7500, SIGKILL: 10_000 }
 export async function action(order: Order, overrides: Record<string, string> = {}): Promise<Reply> {
   const inputs = { ...inputsOf(order), ...overrides }
   const files = Object.fromEntries(order.jobs.map(({ id, jobspec }) => [`${id}.nomad.hcl`, jobspec]))
-  const running = startStep(inputs, { files })
+  // Node keeps the compiled bundle between steps, which leaves more CPU for the cluster.
+  const env = { NODE_COMPILE_CACHE: process.env.NOMAD_DEPLOY_SCRATCH }
+  const running = startStep(inputs, { files, env })
   const send = (signal: string, afterMs: number): NodeJS.Timeout =>
     setTimeout(() => running.process.kill(signal as NodeJS.Signals), afterMs)
   const timers = [send('SIGKILL', limitOf(order.step) + 2 * OVERRUN_MS)]
