@@ -1,9 +1,12 @@
+// The parts that the verdicts on the different types of job share.
+
+import { nameOf } from '../model/allocation.ts'
 import { blame } from './cause.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from './types.ts'
 import { hasUnlistedAllocations, type View } from './view.ts'
 
-/** Crashes in one slot after which no further attempt is awaited. */
+/** After this many crashes of one allocation index, or on one node, no further attempt is awaited. */
 export const CRASH_LIMIT = 3
 /** How long Nomad may look idle before we believe it: after a failure that we saw, and with nothing to see. */
 const GRACE_MS = { seen: 2000, unseen: 10_000 }
@@ -14,13 +17,21 @@ export function failure(culprit: SeenAllocation, remark?: string): FinalVerdict 
   return { status: 'failed', reason: [blame(culprit), remark].filter(Boolean).join(', '), culprit }
 }
 
-export function crashesIn(slot: readonly SeenAllocation[], { since }: View): number {
-  return slot.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since).length
+export function crashesIn(history: readonly SeenAllocation[], { since }: View): number {
+  return history.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since).length
+}
+
+/** Its node is disconnected. Nomad waits for the node for as long as the group's `disconnect` block says. */
+export function isDisconnected(alloc: SeenAllocation): boolean {
+  return alloc.ClientStatus === 'unknown' && alloc.DesiredStatus === 'run' && !alloc.isGone
 }
 
 /** For allocations that are lacking: waits while Nomad may yet place them, and gives `final` once it will not. */
 export function awaitPlacement(view: View, down: SeenAllocation | undefined, final: FinalVerdict): Verdict {
   if (view.obstacles.length > 0) return { status: 'waiting', reason: view.obstacles.join('; ') }
+  if (down && isDisconnected(down)) {
+    return { status: 'waiting', reason: `waiting for ${nameOf(down)}, whose node is disconnected` }
+  }
   const reason = down ? `waiting for a replacement: ${blame(down)}` : 'waiting for the allocations to appear'
   if (!view.isQuiet) return down || !view.isEvaluating ? { status: 'waiting', reason } : EVALUATING
   if (hasUnlistedAllocations(view)) return { status: 'waiting', reason, isDoubtful: true }

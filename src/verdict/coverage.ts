@@ -1,48 +1,38 @@
 // Where a system or sysbatch job runs, where it should, and why not elsewhere. No I/O.
 
-import { hasEnded, hasSucceeded, isLive, isUp } from '../model/allocation.ts'
-import type { Node, TaskGroup } from '../model/nomad.ts'
+import { hasEnded, isUp } from '../model/allocation.ts'
+import type { Evaluation, TaskGroup } from '../model/nomad.ts'
 import type { Coverage } from '../model/result.ts'
 import { groupBy, newest, sum } from '../support/collections.ts'
-import { shortId } from '../support/words.ts'
-import { causeOf } from './cause.ts'
-import { whyFiltered, whyUnavailable } from './eligibility.ts'
+import { count, shortId, some } from '../support/words.ts'
+import { blame } from './cause.ts'
+import { awaitPlacement } from './common.ts'
+import { type NodeState, type Scheduling, stateOf } from './node-state.ts'
 import { describePlacement } from './placement.ts'
 import { failuresIn, type SeenAllocation } from './snapshot.ts'
-import { byAllocationIndex, type View } from './view.ts'
+import type { FinalVerdict, Verdict } from './types.ts'
+import { byAllocationIndex, hasUnlistedAllocations, type View } from './view.ts'
 
 /** One group on one node. */
-export interface NodePlacement {
+export interface NodePlacement extends NodeState {
   group: TaskGroup
   nodeId: string
   node: string
-  state: 'live' | 'done' | 'outdated' | 'crashed' | 'missing' | 'excluded'
-  /** The allocation that the state is about. */
-  alloc?: SeenAllocation
   /** This version's allocations there. */
   history: SeenAllocation[]
-  why: string
-  /** Excluded only because the scheduler placed nothing there. */
-  isPresumed?: boolean
 }
 
 export interface Survey {
   placements: NodePlacement[]
-  /** Placements that wait for capacity. They have no placement unless the nodes are known. */
+  /** How many placements wait for capacity. They are among `placements` only where the nodes are known. */
   queued: number
   /** Why the scheduler last left something unplaced. */
   refusals: string[]
-  /** An allocation failed and was collected before we saw it. */
+  /** An allocation failed and was garbage-collected before we saw it. */
   hasUnseenFailure: boolean
 }
 
-interface Ruling {
-  /** When the scheduler last went over the nodes in this step; 0 if it has not. */
-  index: number
-  queued: number
-  refusals: string[]
-  hasUnseenFailure: boolean
-}
+export const UNSEEN_FAILURE = 'an allocation failed, and Nomad has garbage-collected it'
 
 export function survey(view: View): Survey {
   const { snapshot, evaluations, since } = view
@@ -54,86 +44,43 @@ export function survey(view: View): Survey {
   )
   const index = newest(finished)?.CreateIndex ?? 0
   const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY)
-  const refusals = describePlacement(last?.FailedTGAllocs)
-  // The summary keeps the latest count when the evaluation that made it is gone.
-  const queuedOf = ({ Name }: TaskGroup): number =>
-    Math.max(
-      0,
-      (last && last.ModifyIndex >= index
-        ? last.QueuedAllocations?.[Name]
-        : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0,
-    )
-  const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]))
-  const placements = view.groups.flatMap((group) => {
-    const own = byAllocationIndex(view.own, group, view.job)
-    const earlier = byAllocationIndex(view.earlier, group, view.job)
-    const ruling = { index, queued: queuedOf(group), refusals, hasUnseenFailure }
-    // A sysbatch version that changes no task leaves finished nodes alone, and their results stand.
-    const inherits =
-      view.job.Type === 'sysbatch' &&
-      own.size === 0 &&
-      index > 0 &&
-      !last?.FailedTGAllocs?.[group.Name] &&
-      !view.isEvaluating
-    return [...new Set([...nodes.keys(), ...own.keys(), ...earlier.keys()])].map((nodeId): NodePlacement => {
-      const older = earlier.get(nodeId) ?? []
-      const history = inherits
-        ? older.filter((each) => each === newest(older) && hasEnded(each))
-        : (own.get(nodeId) ?? [])
-      const node = nodes.get(nodeId)
-      const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId)
-      return { group, nodeId, node: name, history, ...stateOf(view, group, node, history, older, ruling) }
-    })
-  })
+  const refusals = describePlacement(last?.FailedTGAllocs, view.job)
+  const queuedOf = ({ Name }: TaskGroup): number => {
+    // The summary keeps the latest count when the evaluation that made it is gone.
+    const isCurrent = last && last.ModifyIndex >= index
+    return Math.max(0, (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0)
+  }
+  const placements = view.groups.flatMap((group) =>
+    placementsOf(group, { index, queued: queuedOf(group), refusals, hasUnseenFailure }, last, view),
+  )
   return { placements, queued: sum(view.groups.map(queuedOf)), refusals, hasUnseenFailure }
 }
 
-function stateOf(
-  { job, snapshot }: View,
+function placementsOf(
   group: TaskGroup,
-  node: Node | undefined,
-  history: SeenAllocation[],
-  older: SeenAllocation[],
-  ruling: Ruling,
-): Pick<NodePlacement, 'state' | 'alloc' | 'why' | 'isPresumed'> {
-  const last = newest(history)
-  // Nomad may never mark a sysbatch allocation on a dead node as lost.
-  const live = node?.Status === 'down' ? undefined : history.find(isLive)
-  const outdated = older.find(isLive)
-  const cause = last && causeOf(last)?.text
-  const hasCrashed =
-    last?.ClientStatus === 'failed' || (last?.ClientStatus === 'complete' && last.DesiredStatus === 'run')
-  const crashed = { state: 'crashed', alloc: last, why: `its allocation failed: ${cause}` } as const
-  if (job.Type === 'sysbatch') {
-    const done = history.find((each) => hasSucceeded(each, job))
-    if (done) return { state: 'done', alloc: done, why: 'its work is done' }
-    if (hasCrashed) return crashed
-  }
-  if (live) return { state: 'live', alloc: live, why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}` }
+  scheduling: Scheduling,
+  last: Evaluation | undefined,
+  view: View,
+): NodePlacement[] {
+  const nodes = new Map(view.snapshot.nodes?.map((node) => [node.ID, node]))
+  const own = byAllocationIndex(view.own, group, view.job)
+  const earlier = byAllocationIndex(view.earlier, group, view.job)
+  // A sysbatch version that changes no task leaves finished nodes alone, and their results stand.
+  const isScheduled = scheduling.index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating
+  const inherits = view.job.Type === 'sysbatch' && own.size === 0 && isScheduled
+  return [...new Set([...nodes.keys(), ...own.keys(), ...earlier.keys()])].map((nodeId) => {
+    const older = earlier.get(nodeId) ?? []
+    const history = inherits ? latestResults(older) : (own.get(nodeId) ?? [])
+    const node = nodes.get(nodeId)
+    const name = node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId)
+    return { group, nodeId, node: name, history, ...stateOf({ group, node, history, older, scheduling }, view) }
+  })
+}
 
-  const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && 'it has left the cluster'
-  if (outdated && !unavailable) {
-    return { state: 'outdated', alloc: outdated, why: `it still runs version ${outdated.JobVersion}` }
-  }
-  const excuse = unavailable ?? (node && whyFiltered(node, job, group))
-  // Work that was cut short is not done, whatever became of its node.
-  if (job.Type === 'sysbatch' && last) {
-    return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? cause}` }
-  }
-  if (excuse) return { state: 'excluded', why: excuse }
-
-  // The scheduler left an older allocation for a later step of the update, and that has died since.
-  if (!last && older.some((each) => each.DesiredStatus === 'run' && each.ModifyIndex > ruling.index)) {
-    return { state: 'missing', why: 'the allocation of an older version has ended, and nothing replaced it' }
-  }
-  const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure
-  if (hasCrashed && (node || !isPassedOver)) return crashed
-  const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === 'run'
-  if (!node && !hasCrashed && !hasVanished) {
-    return { state: 'excluded', why: `its allocation was stopped${cause ? `: ${cause}` : ''}` }
-  }
-  if (isPassedOver) return { state: 'excluded', why: 'the scheduler filters it out', isPresumed: true }
-  return { state: 'missing', alloc: last, why: (ruling.queued > 0 && ruling.refusals[0]) || 'it has no allocation' }
+/** The allocations that the last version to run on a node has left there. */
+function latestResults(older: readonly SeenAllocation[]): SeenAllocation[] {
+  const latest = older.filter((each) => each.JobVersion === newest(older)?.JobVersion)
+  return [...groupBy(latest, (each) => each.Name).values()].flatMap((each) => newest(each) ?? []).filter(hasEnded)
 }
 
 /** A node counts as running the job when every group that should run there does. */
@@ -153,4 +100,33 @@ export function coverageOf(view: View, { placements, queued }: Survey): Coverage
       .flatMap(({ reason, ...node }) => (reason === undefined ? [] : [{ ...node, reason }]))
       .sort((a, b) => (a.node < b.node ? -1 : 1)),
   }
+}
+
+/** Each reason to think that an eligible node has no allocation. */
+export function lacking(view: View, { placements, queued, refusals, hasUnseenFailure }: Survey): string[] {
+  return [
+    ...(queued > 0 ? (refusals.length > 0 ? refusals : [`${count(queued, 'placement')} waiting for capacity`]) : []),
+    ...placements.flatMap(({ state, alloc, node, why }) => {
+      if (state === 'crashed' && alloc) return [blame(alloc)]
+      return state === 'missing' && queued === 0 ? [`${node}: ${why}`] : []
+    }),
+    ...(hasUnseenFailure && !view.snapshot.nodes ? [UNSEEN_FAILURE] : []),
+    ...(newest(view.evaluations)?.Status === 'failed' ? ['its latest evaluation failed'] : []),
+  ]
+}
+
+/** The verdict for a job that has no node to run on. It is undefined where it has one. */
+export function withoutTargets(view: View, { placements, refusals }: Survey): Verdict | undefined {
+  if (placements.some((placement) => placement.state !== 'excluded')) return undefined
+  if (view.groups.length === 0) {
+    return { status: 'successful', reason: `version ${view.job.Version} has a count of 0, and nothing runs` }
+  }
+  const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`)
+  const final: FinalVerdict = {
+    status: 'failed',
+    reason: ['the job has no eligible node', some(excuses)].filter(Boolean).join(': '),
+  }
+  const isExplained =
+    refusals.length > 0 || (view.snapshot.nodes !== undefined && placements.every((placement) => !placement.isPresumed))
+  return isExplained && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, undefined, final)
 }

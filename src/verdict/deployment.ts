@@ -1,17 +1,22 @@
+// What this version's deployment says: that it has failed, that its canaries are ready, or how far it has come.
+
 import { isLive } from '../model/allocation.ts'
 import { awaitsPromotion, groupsIn, hasFinished } from '../model/deployment.ts'
-import type { DeploymentGroup } from '../model/nomad.ts'
+import type { Deployment, DeploymentGroup } from '../model/nomad.ts'
 import { sum } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
 import { blame, worstAllocation } from './cause.ts'
+import { failure, worstOf } from './common.ts'
+import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { overdueChecks } from './overdue.ts'
-import type { FinalVerdict, Part, Verdict } from './types.ts'
+import type { SeenAllocation } from './snapshot.ts'
+import type { FinalVerdict, Part, Verdict, Waiting } from './types.ts'
 import type { View } from './view.ts'
 
 export function deploymentFailure(view: View): FinalVerdict | undefined {
   const { deployment, isHistory } = view
   if (deployment?.Status !== 'failed' || isHistory) return undefined
-  const culprit = worstAllocation(view)
+  const culprit = culpritOf(view)
   const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1]
   const isReverted = source !== undefined && !/not rolling back/.test(deployment.StatusDescription)
   const cause = culprit ? [blame(culprit)] : view.obstacles
@@ -19,56 +24,91 @@ export function deploymentFailure(view: View): FinalVerdict | undefined {
   return { status: 'failed', reason, culprit, rolledBackTo: isReverted ? Number(source) : undefined }
 }
 
-/** The verdict while this version's deployment is under way; undefined where none is. */
+/** The allocation that best explains a failure, even if a revert has since updated it in place. */
+export function culpritOf(view: View): SeenAllocation | undefined {
+  return worstAllocation({ ...view, own: [...view.own, ...view.snapshot.updatedAway.values()] })
+}
+
+/** The verdict while this version's deployment is under way. It is undefined where none is. */
 export function judgeActiveDeployment(view: View): Verdict | undefined {
   const { deployment } = view
   if (!deployment || deployment.isGone || hasFinished(deployment)) return undefined
-  const groups = [...groupsIn(deployment).values()]
-  const total = (field: (group: DeploymentGroup) => number): number => sum(groups.map(field))
-  const held = groups.filter(awaitsPromotion)
-  const wanted = total((group) => (awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal))
-  const [placed, healthy, unhealthy] = [
-    total((g) => g.PlacedAllocs),
-    total((g) => g.HealthyAllocs),
-    total((g) => g.UnhealthyAllocs),
-  ]
-  const name = `deployment ${shortId(deployment.ID)}`
+  return judgeDeadCanary(deployment, view) ?? judgePromotion(deployment, view) ?? describeProgress(deployment, view)
+}
 
+/**
+ * Nomad 1.6 to 1.11 replace an allocation during a deployment only after an unhealthy mark. So a canary that dies
+ * after its healthy mark is not replaced, does not fail the deployment, and blocks its promotion for good.
+ */
+function judgeDeadCanary(deployment: Deployment, view: View): FinalVerdict | undefined {
+  if (view.isEvaluating) return undefined
+  for (const group of [...groupsIn(deployment).values()].filter(awaitsPromotion)) {
+    const canaries = canariesOf(group, view)
+    if (canaries.filter(isLive).length >= group.DesiredCanaries) continue
+    const dead = canaries.find(
+      (each) => each.ClientStatus === 'failed' && each.DeploymentStatus?.Healthy && !each.NextAllocation,
+    )
+    if (dead) return failure(dead, 'and Nomad does not replace a canary that dies after it was healthy')
+  }
+  return undefined
+}
+
+/** It is undefined until Nomad has marked every canary, and a person has to promote them. */
+function judgePromotion(deployment: Deployment, view: View): Verdict | undefined {
+  const states = groupsIn(deployment)
+  const held = [...states.values()].filter(awaitsPromotion)
   // The description asks for promotion before any canary is healthy, so only the canaries themselves count.
-  const fit = new Set(
-    view.own
-      .filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== undefined)
-      .map((each) => each.ID),
-  )
+  const markedCanaries = (group: DeploymentGroup): SeenAllocation[] =>
+    canariesOf(group, view).filter((each) => isLive(each) && each.DeploymentStatus?.Healthy)
   const isReady = (group: DeploymentGroup): boolean =>
     awaitsPromotion(group)
-      ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries
+      ? markedCanaries(group).length >= group.DesiredCanaries
       : group.HealthyAllocs >= group.DesiredTotal
-  if (deployment.Status === 'running' && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
-    const canaries = sum(held.map((group) => group.DesiredCanaries))
-    const subject = canaries === 1 ? 'the canary is healthy and waits' : `${canaries} canaries are healthy and wait`
-    return { status: 'awaiting-promotion', reason: `${subject} for promotion in ${name}` }
-  }
+  const needsPerson = deployment.Status === 'running' && held.some((group) => !group.AutoPromote)
+  if (!needsPerson || ![...states.values()].every(isReady)) return undefined
 
-  const culprit = worstAllocation(view)
-  const counts = `${healthy} of ${wanted} ${held.length > 0 ? 'healthy before promotion' : 'healthy'}, ${placed} placed`
+  const health = worstOf(
+    view.groups.map((group) => {
+      const state = states.get(group.Name)
+      if (!state) return undefined
+      const members = view.own.filter((each) => each.TaskGroup === group.Name && isLive(each))
+      return judgeHealth(awaitsPromotion(state) ? markedCanaries(state) : members, group, view)
+    }),
+  )
+  const name = `deployment ${shortId(deployment.ID)}`
+  if (health) return { ...health, reason: `${name} is not ready for promotion: ${health.reason}` }
+  const canaries = sum(held.map((group) => group.DesiredCanaries))
+  const subject = canaries === 1 ? 'the canary is healthy and waits' : `${canaries} canaries are healthy and wait`
+  return withUnverifiedChecks({ status: 'awaiting-promotion', reason: `${subject} for promotion in ${name}` }, view)
+}
+
+function describeProgress(deployment: Deployment, view: View): Waiting {
+  const groups = [...groupsIn(deployment).values()]
+  const wanted = sum(groups.map((group) => (awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal)))
+  const placed = sum(groups.map((group) => group.PlacedAllocs))
+  const healthy = sum(groups.map((group) => group.HealthyAllocs))
+  const unhealthy = sum(groups.map((group) => group.UnhealthyAllocs))
+  const goal = groups.some(awaitsPromotion) ? 'healthy before promotion' : 'healthy'
+  const counts = `${healthy} of ${wanted} ${goal}, ${placed} placed${unhealthy ? `, ${unhealthy} unhealthy` : ''}`
   const state = deployment.Status === 'running' ? '' : ` is ${deployment.Status}`
-  const reason = [
-    `${name}${state}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ''}`,
+  const culprit = worstAllocation(view)
+  const reasons = [
+    `deployment ${shortId(deployment.ID)}${state}: ${counts}`,
     ...view.obstacles,
     ...(culprit ? [blame(culprit)] : []),
   ]
   // A newer version, a stop and a purge all show in the deployment, so the other parts seldom need a request.
   const on: Part[] = ['deployments']
   if (unhealthy > 0 || (wanted > 0 && healthy >= wanted)) on.push('allocations')
-  if (
-    placed === 0 ||
-    view.obstacles.length > 0 ||
-    view.evaluations.some(
-      (each) => each.ID === view.snapshot.target.evalId && each.Status === 'pending' && !each.isGone,
-    )
-  ) {
-    on.push('evaluations')
-  }
-  return { status: 'waiting', reason: reason.join('; '), on, ...overdueChecks(view) }
+  if (placed === 0 || view.obstacles.length > 0 || isOwnEvaluationPending(view)) on.push('evaluations')
+  return { status: 'waiting', reason: reasons.join('; '), on, ...overdueChecks(view) }
+}
+
+function canariesOf(group: DeploymentGroup, { own }: View): SeenAllocation[] {
+  const ids = new Set(group.PlacedCanaries)
+  return own.filter((each) => ids.has(each.ID))
+}
+
+function isOwnEvaluationPending({ evaluations, snapshot }: View): boolean {
+  return evaluations.some((each) => each.ID === snapshot.target.evalId && each.Status === 'pending' && !each.isGone)
 }

@@ -3,7 +3,7 @@
 import { compare, validate } from 'compare-versions'
 import type { Constraint, Job, Node, TaskGroup } from '../model/nomad.ts'
 
-/** What the list of nodes is enough to tell. */
+/** The reasons that Nomad's list of nodes shows, without each node's attributes. */
 export function whyUnavailable(node: Node, job: Job): string | undefined {
   const datacenters = job.Datacenters ?? ['*']
   const pool = job.NodePool || 'default'
@@ -63,7 +63,7 @@ export function nodeValue(name: string, node: Node): string | undefined {
   return table && Object.hasOwn(table, key) ? table[key] : undefined
 }
 
-/** Undefined where we cannot tell. */
+/** Whether the node meets the constraint. It is undefined where we cannot tell. */
 export function holds({ LTarget, RTarget, Operand }: Constraint, node: Node): boolean | undefined {
   const resolve = (target: string): string | undefined =>
     target.startsWith('${') ? nodeValue(target.slice(2, -1), node) : target
@@ -100,7 +100,7 @@ function items(text: string): string[] {
   return text.split(',').map((item) => item.trim())
 }
 
-/** As numbers where both are, else as text. */
+/** Compares as numbers where both are numbers, and otherwise as text. */
 function order(left: string, right: string): number {
   const difference = left && right ? Number(left) - Number(right) : Number.NaN
   return Number.isNaN(difference) ? Number(left > right) - Number(left < right) : difference

@@ -1,52 +1,131 @@
-import { restartsOf } from '../model/allocation.ts'
-import type { TaskGroup } from '../model/nomad.ts'
+// Whether the live allocations of a service or system job are healthy. Each must have stayed up for
+// `min_healthy_time`, and there must be evidence that its checks pass. No I/O.
+
+import { isLive, restartsOf } from '../model/allocation.ts'
+import { healthLimitsOf } from '../model/deployment.ts'
+import type { TaskGroup, TaskState } from '../model/nomad.ts'
 import { formatDuration, NANOS_PER_MS } from '../support/time.ts'
+import { count } from '../support/words.ts'
 import { blame, causeOf } from './cause.ts'
-import { failure } from './common.ts'
-import type { SeenAllocation } from './snapshot.ts'
-import type { Verdict } from './types.ts'
+import { type Evidence, evidenceFor, judgeChecks, type Unverified } from './check-evidence.ts'
+import { failure, worstOf } from './common.ts'
+import { isInDeployment, markCoversUptime } from './marks.ts'
+import { isListBehind, overdueAt } from './overdue.ts'
+import { type SeenAllocation, SHORT_RUN_MS } from './snapshot.ts'
+import type { FinalVerdict, Verdict, Waiting } from './types.ts'
 import type { View } from './view.ts'
 
-/** Nomad's own, for groups without an `update` block. */
-const DEFAULTS = { MinHealthyTime: 10_000 * NANOS_PER_MS, HealthyDeadline: 300_000 * NANOS_PER_MS }
+/** How long a list of allocations may take to catch up with the deployment. */
+const CATCH_UP_MS = 2000
 
-/** Nomad found it healthy, and it has not restarted since. */
-export function hasHealthyMark(alloc: SeenAllocation, { deployment }: View): boolean {
-  const isAsFound =
-    restartsOf(alloc) === 0 || (deployment?.Status === 'successful' && alloc.ModifyIndex <= deployment.ModifyIndex)
-  return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== undefined && isAsFound
+/** What keeps these live allocations of one group from counting as healthy. It is undefined where nothing does. */
+export function judgeHealth(live: readonly SeenAllocation[], group: TaskGroup, view: View): Verdict | undefined {
+  const evidence = evidenceFor(live, group, view)
+  const found = worstOf(
+    evidence.byDoubt.map((alloc) => {
+      const health = judgeAllocation(alloc, evidence, view)
+      return health?.status === 'unverified' ? undefined : health
+    }),
+  )
+  if (found?.status !== 'waiting') return found
+  // The marks that a successful deployment has counted are on their way, and make reading the checks needless.
+  const caughtUpAt = view.snapshot.changedAt + CATCH_UP_MS
+  if (found.needsChecks?.length && view.now < caughtUpAt && isListBehind(group, view)) {
+    return { ...found, needsChecks: [], until: Math.min(found.until ?? caughtUpAt, caughtUpAt) }
+  }
+  return { ...found, needsChecks: found.needsChecks?.slice(0, evidence.sampleSize) }
 }
 
-/** What keeps a live allocation of a long-running group from counting as healthy; undefined where nothing does. */
-export function judgeHealth(alloc: SeenAllocation, group: TaskGroup, view: View): Verdict | undefined {
-  if (hasHealthyMark(alloc, view)) return undefined
-  const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS
-  const mark = alloc.DeploymentStatus?.Healthy
-  // Such a group always gets a deployment. If we cannot see that, only Nomad's mark shows that its checks pass.
-  const hasRolledOut = view.deployment?.Status === 'successful' || (view.job.Stable && !view.snapshot.target.evalId)
-  const needsMark = view.isNew && view.job.Type === 'service' && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut
-  // The mark is never lifted, so running well outweighs it only where running is all that Nomad would have checked.
-  if (mark === false && (needsMark || alloc.upSince === undefined || needsMoreThanRunning(group))) {
-    return failure(alloc, 'and Nomad has marked it unhealthy')
+/** Adds to a green verdict which checks it could not verify. */
+export function withUnverifiedChecks(green: FinalVerdict, view: View): FinalVerdict {
+  const found = view.groups.flatMap((group) => unverifiedIn(group, view))
+  if (found.length === 0) return green
+  const obstacles = found.filter(({ obstacle }) => obstacle !== undefined)
+  const warnings = obstacles.map(
+    ({ group, obstacle }) => `The checks of group "${group}" were not verified: ${obstacle}.`,
+  )
+  return {
+    ...green,
+    reason: `${green.reason}; the checks of ${count(found.length, 'allocation')} were not verified${obstacles.length === 0 ? ', and those of a sample pass' : ''}`,
+    isProven: false,
+    warnings: [...new Set(warnings)],
   }
-  if (needsMark && mark !== true) return { status: 'waiting', reason: 'waiting for the deployment' }
+}
 
-  const windowMs = MinHealthyTime / NANOS_PER_MS
-  if (alloc.upSince !== undefined) {
-    const until = alloc.upSince + windowMs
-    const reason = `watching that group "${group.Name}" stays up for ${formatDuration(windowMs)}`
-    return view.now < until ? { status: 'waiting', reason, until } : undefined
-  }
-  const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS
-  const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : undefined
-  if (until !== undefined && view.now >= until) {
+function unverifiedIn(group: TaskGroup, view: View): (Unverified & { group: string })[] {
+  const live = view.own.filter((alloc) => alloc.TaskGroup === group.Name && isLive(alloc))
+  const evidence = evidenceFor(live, group, view)
+  if (evidence.checks.length === 0) return []
+  return live.flatMap((alloc) => {
+    const health = judgeAllocation(alloc, evidence, view)
+    return health?.status === 'unverified' ? [{ ...health, group: group.Name }] : []
+  })
+}
+
+function judgeAllocation(alloc: SeenAllocation, evidence: Evidence, view: View): Verdict | Unverified | undefined {
+  const { group } = evidence
+  const marked = judgeMark(alloc, group, view)
+  if (marked) return marked
+  if (alloc.upSince === undefined) return judgeStart(alloc, group, view)
+  const steadyAt = markCoversUptime(alloc, group, view) ? 0 : alloc.upSince + uptimeNeededMs(alloc, group)
+  if (view.now >= steadyAt) return judgeChecks(alloc, evidence, view, steadyAt)
+
+  const { deadlineMs } = healthLimitsOf(group)
+  if (restartsOf(alloc) > 0 && alloc.upSince > (alloc.startSeenAt ?? alloc.firstSeenAt) + deadlineMs) {
     return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`)
+  }
+  return awaitUptime(alloc, evidence, view, steadyAt)
+}
+
+/** The cases in which the deployment's own judgement of the allocation decides. */
+function judgeMark(alloc: SeenAllocation, group: TaskGroup, view: View): Verdict | undefined {
+  const { deployment, job, snapshot } = view
+  const mark = alloc.DeploymentStatus?.Healthy
+  const hasRolledOut = deployment?.Status === 'successful' || (job.Stable && !snapshot.target.evalId)
+  // Such a group always gets a deployment. If we cannot see how that ended, the allocation's mark shows it.
+  const needsMark = view.isNew && job.Type === 'service' && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut
+  if (mark !== false) {
+    return needsMark && mark !== true ? { status: 'waiting', reason: 'waiting for the deployment' } : undefined
+  }
+  // An allocation that runs well now outweighs an old unhealthy mark, unless a person has set that.
+  const isBinding =
+    isInDeployment(alloc, group, view) && (alloc.upSince === undefined || group.Update?.HealthCheck === 'manual')
+  const hasFailedTask = Object.values(alloc.TaskStates ?? {}).some((task) => task.Failed)
+  return needsMark || isBinding || hasFailedTask ? failure(alloc, 'and Nomad has marked it unhealthy') : undefined
+}
+
+/** An allocation whose tasks do not all run has until `healthy_deadline`. */
+function judgeStart(alloc: SeenAllocation, group: TaskGroup, view: View): Verdict {
+  const { deadlineMs } = healthLimitsOf(group)
+  const until = alloc.startSeenAt === undefined ? undefined : alloc.startSeenAt + deadlineMs
+  if (until !== undefined && view.now >= until) {
+    const state = restartsOf(alloc) > 0 ? 'still restarts' : 'has not started'
+    return failure(alloc, `and it ${state} after ${formatDuration(deadlineMs)}`)
   }
   return { status: 'waiting', reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`, until }
 }
 
-function needsMoreThanRunning(group: TaskGroup): boolean {
-  const kind = group.Update?.HealthCheck ?? 'checks'
-  const services = [group, ...(group.Tasks ?? [])].flatMap((each) => each.Services ?? [])
-  return kind === 'manual' || (kind === 'checks' && services.some((service) => service.Checks?.length))
+function awaitUptime(alloc: SeenAllocation, { group, isReadable }: Evidence, view: View, steadyAt: number): Waiting {
+  const watching = `watching that group "${group.Name}" stays up for ${formatDuration(steadyAt - (alloc.upSince ?? 0))}`
+  const reason = causeOf(alloc) ? `${watching}: ${blame(alloc)}` : watching
+  const readAt = isReadable ? overdueAt(alloc, group) : steadyAt
+  return view.now < readAt
+    ? { status: 'waiting', reason, until: Math.min(readAt, steadyAt) }
+    : { status: 'waiting', reason, until: steadyAt, needsChecks: [alloc.ID] }
+}
+
+/** A task that has crashed soon after a start must outlast that run by a good margin, whatever `min_healthy_time` is. */
+function uptimeNeededMs(alloc: SeenAllocation, group: TaskGroup): number {
+  const lastRuns = Object.values(alloc.TaskStates ?? {}).map(lastCrashedRunMs)
+  const margins = lastRuns.filter((ms) => ms < SHORT_RUN_MS).map((ms) => Math.round((2 * ms) / 1000) * 1000)
+  return Math.max(healthLimitsOf(group).minHealthyMs, ...margins)
+}
+
+/** How long a running task's previous run lasted, where that ended by itself. Otherwise it is NaN. */
+function lastCrashedRunMs({ State, Restarts, Events }: TaskState): number {
+  if (State !== 'running' || Restarts === 0 || !Events) return Number.NaN
+  const end = Events.findLastIndex(({ Type }) => Type === 'Terminated')
+  const start = Events.slice(0, Math.max(0, end)).findLastIndex(({ Type }) => Type === 'Started')
+  const wasTold = Events.slice(start, end).some(({ Type }) => Type === 'Restart Signaled')
+  return wasTold ? Number.NaN : (Number(Events[end]?.Time) - Number(Events[start]?.Time)) / NANOS_PER_MS
 }

@@ -1,53 +1,70 @@
+// The verdict on a service: every group runs its count of healthy allocations, and no older version runs.
+
 import { isLive, mayBeRescheduled } from '../model/allocation.ts'
-import { groupsIn } from '../model/deployment.ts'
+import { groupsIn, hasFinished } from '../model/deployment.ts'
 import { countOf } from '../model/job.ts'
 import type { TaskGroup } from '../model/nomad.ts'
 import { newest, sum } from '../support/collections.ts'
 import { count } from '../support/words.ts'
-import { awaitPlacement, CRASH_LIMIT, crashesIn, EVALUATING, failure, worstOf } from './common.ts'
+import { awaitPlacement, CRASH_LIMIT, crashesIn, EVALUATING, failure, isDisconnected, worstOf } from './common.ts'
 import { judgeActiveDeployment } from './deployment.ts'
-import { hasHealthyMark, judgeHealth } from './health.ts'
-import type { FinalVerdict, Verdict, Waiting } from './types.ts'
+import { judgeHealth, withUnverifiedChecks } from './health.ts'
+import { hasHealthyMark } from './marks.ts'
+import type { SeenAllocation } from './snapshot.ts'
+import type { FinalVerdict, Verdict } from './types.ts'
 import { byAllocationIndex, type View } from './view.ts'
 
+const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again"
+
 export function judgeService(view: View): Verdict {
-  const { deployment, groups, job } = view
+  const { deployment, groups } = view
   const active = judgeActiveDeployment(view)
-  if (active) {
-    const covered = groupsIn(deployment)
-    const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)))
-    if (others?.status !== 'waiting') return others ?? active
-    return active.status === 'waiting' ? { ...(worstOf([active, others]) as Waiting), reason: active.reason } : others
-  }
+  if (active) return withUncoveredGroups(active, view)
 
   const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)])
-  const hasRolledOut = deployment?.Status === 'successful'
+  if (!pending) return judgeSuccess(view)
   // The deployment's success usually arrives ahead of the allocations that earned it.
-  const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex
-  if (pending?.status === 'waiting' && isAhead) return { ...pending, on: ['allocations'] }
-  if (pending) return pending
+  const isAhead = deployment?.Status === 'successful' && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex
+  return pending.status === 'waiting' && isAhead ? { ...pending, on: ['allocations'] } : pending
+}
 
+/** A deployment leaves out the groups that have `max_parallel = 0` or have not changed. */
+function withUncoveredGroups(active: Verdict, view: View): Verdict {
+  if (active.status === 'failed') return active
+  const covered = groupsIn(view.deployment)
+  const others = worstOf(view.groups.filter(({ Name }) => !covered.has(Name)).map((group) => judgeGroup(group, view)))
+  if (others?.status !== 'waiting' || active.status !== 'waiting') return others ?? active
+  return { ...(worstOf([active, others]) ?? active), reason: active.reason }
+}
+
+function judgeSuccess(view: View): Verdict {
   const live = view.own.filter(isLive)
-  const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => hasHealthyMark(each, view))
+  const isOver = view.deployment?.Status === 'successful' || !view.isNew
+  const isProven = live.length > 0 && isOver && live.every((each) => hasHealthyMark(each, view))
   if (view.isEvaluating && !isProven) return EVALUATING
-  const wanted = sum(groups.map(countOf))
+  const wanted = sum(view.groups.map(countOf))
   const state =
     wanted === 0
       ? 'has a count of 0, and nothing runs'
       : `is healthy: ${wanted} of ${count(wanted, 'allocation')} running`
-  return { status: 'successful', reason: `version ${job.Version} ${state}`, isProven }
+  return withUnverifiedChecks({ status: 'successful', reason: `version ${view.job.Version} ${state}`, isProven }, view)
 }
 
 function judgeGroup(group: TaskGroup, view: View): Verdict | undefined {
-  const slots = [...byAllocationIndex(view.own, group, view.job).values()]
-  const live = slots.flat().filter(isLive)
-  const health = live.map((alloc) => judgeHealth(alloc, group, view))
-  if (live.length >= countOf(group)) return worstOf(health)
-
-  const vacant = slots.filter((slot) => !slot.some(isLive))
-  const down = vacant.flatMap((slot) => newest(slot) ?? [])
-  const culprit = newest(down.filter((each) => each.ClientStatus === 'failed')) ?? newest(down)
+  const histories = [...byAllocationIndex(view.own, group, view.job).values()]
+  const live = histories.flat().filter(isLive)
+  const health = judgeHealth(live, group, view)
+  if (live.length >= countOf(group)) return health
+  const vacant = histories.filter((history) => !history.some(isLive))
   const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), 'allocation')}`
+  return worstOf([judgeVacancies(vacant, shortfall, view), health])
+}
+
+/** `vacant` holds the history of each allocation index that has no live allocation. */
+function judgeVacancies(vacant: readonly SeenAllocation[][], shortfall: string, view: View): Verdict {
+  const down = vacant.flatMap((history) => newest(history) ?? [])
+  const culprit =
+    newest(down.filter((each) => each.ClientStatus === 'failed')) ?? down.find(isDisconnected) ?? newest(down)
   const giveUp = (why: string): FinalVerdict =>
     culprit ? failure(culprit, `and ${why}`) : { status: 'failed', reason: `${shortfall}, and ${why}` }
 
@@ -55,9 +72,12 @@ function judgeGroup(group: TaskGroup, view: View): Verdict | undefined {
     if (isFrozen(view)) return giveUp(FROZEN)
     const spent = down.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, view.job))
     if (spent) return failure(spent, 'and its reschedule policy allows no replacement')
+    if (hasFailedUnseen(view)) return giveUp('its deployment has failed and been garbage-collected')
   }
-  if (vacant.some((slot) => crashesIn(slot, view) >= CRASH_LIMIT)) return giveUp(`it has crashed ${CRASH_LIMIT} times`)
-  return worstOf([awaitPlacement(view, culprit, giveUp('no replacement is coming')), ...health])
+  if (vacant.some((history) => crashesIn(history, view) >= CRASH_LIMIT)) {
+    return giveUp(`it has crashed ${CRASH_LIMIT} times`)
+  }
+  return awaitPlacement(view, culprit, giveUp('no replacement is coming'))
 }
 
 function judgeLeftovers(view: View): Verdict | undefined {
@@ -68,9 +88,12 @@ function judgeLeftovers(view: View): Verdict | undefined {
   return isFrozen(view) ? { status: 'failed', reason: `${reason}, and ${FROZEN}` } : { status: 'waiting', reason }
 }
 
-const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again"
-
 /** The scheduler places nothing for a version while its failed deployment exists. */
 function isFrozen({ deployment }: View): boolean {
   return deployment?.Status === 'failed' && !deployment.isGone
+}
+
+/** Nomad garbage-collects only a finished deployment, and a successful one would have made the version stable. */
+function hasFailedUnseen({ deployment, snapshot, own }: View): boolean {
+  return deployment?.isGone === true && !hasFinished(deployment) && !snapshot.job.Stable && !own.some(isLive)
 }

@@ -3,13 +3,16 @@
 import { groupOf, isUp, restartsOf } from '../model/allocation.ts'
 import { type CheckReading, continueReading, countedChecks, firstRunMs } from '../model/checks.ts'
 import { hasFinished } from '../model/deployment.ts'
-import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node } from '../model/nomad.ts'
+import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node, TaskGroup } from '../model/nomad.ts'
 import type { JobEvent, StreamState } from '../model/stream.ts'
 import { sum } from '../support/collections.ts'
 
+/** A task that ends by itself sooner than this after its start may be in a crash loop. */
+export const SHORT_RUN_MS = 60_000
+
 /** The job version under judgement. */
 export interface Target {
-  /** As stored at that version. */
+  /** The job as Nomad stores it at that version. */
   job: Job
   goal: 'run' | 'stop'
   /** The Raft index at which the work under judgement began. Whatever ended before it is history. */
@@ -28,6 +31,17 @@ export type SeenAllocation = Seen<Allocation> & {
   upSince: number | undefined
   /** When we first saw Nomad's healthy mark on it. */
   markSeenAt?: number
+  /** That mark was there before the step began. */
+  hasOldMark?: boolean
+  /**
+   * When its `healthy_deadline` began: when we first saw its client at work on it, or saw a steady run end. Before
+   * that it may be waiting for the allocation that it replaces.
+   */
+  startSeenAt?: number
+  /** When we first saw that it was told to stop. */
+  stopSeenAt?: number
+  /** Its group in the version under judgement. */
+  group?: TaskGroup
   /** When we first saw it at its present version. An in-place update changes that. */
   versionSeenAt?: number
   /** The latest read of its checks, where the verdict has asked for one. */
@@ -52,11 +66,13 @@ export class Snapshot {
   /** The IDs of the deployments that were seen under way. */
   readonly witnessed = new Set<string>()
   readonly allocations = new Map<string, SeenAllocation>()
-  /** Read once another version has replaced the target. */
+  /** The last sight of each of this version's allocations that a later version has updated in place. */
+  readonly updatedAway = new Map<string, SeenAllocation>()
+  /** The job's versions, which are read once another has replaced the target. */
   versions: Job[] = []
-  /** Read for a second look, and dropped at the next change, which outdates it. */
+  /** The summary is read for a second look, and dropped at the next change, which outdates it. */
   summary: JobSummary | undefined
-  /** For system jobs, where the token may read them. */
+  /** The nodes are read for system and sysbatch jobs, where the token may read them. */
   nodes: Node[] | undefined
   stream: StreamState = 'none'
   /** Whether the step has Consul's address. */
@@ -137,7 +153,7 @@ export class Snapshot {
   /** A read of checks is no change in the job, so it leaves `changedAt` and the summary as they are. */
   takeChecks(id: string, reading: CheckReading): void {
     const alloc = this.allocations.get(id)
-    if (!alloc || reading.at < (alloc.checks?.at ?? 0)) return
+    if (!alloc || reading.at < Math.max(alloc.checks?.at ?? 0, alloc.markSeenAt ?? 0)) return
     const group = groupOf(alloc, this.target.job)
     const hasNeverPassed = group && alloc.upSince !== undefined && alloc.DeploymentStatus?.Healthy !== true
     const firstRunAt = hasNeverPassed
@@ -183,21 +199,33 @@ export class Snapshot {
   }
 
   private see(alloc: Allocation, known: SeenAllocation | undefined, now: number, startGuess: number): SeenAllocation {
-    const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= this.target.since
+    const { job, since } = this.target
+    const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= since
     if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined) this.knownFailures++
-    const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc))
-    // Checks that were read before Nomad's healthy mark, or for another version, no longer describe the allocation.
-    const isNewlyHealthy = alloc.DeploymentStatus?.Healthy === true && known?.markSeenAt === undefined
-    const isOutdated = isNewlyHealthy || known?.JobVersion !== alloc.JobVersion
-    const upSince = Math.min((isSameRun && known.upSince) || now, startGuess || now)
+    if (known?.JobVersion === job.Version && alloc.JobVersion > job.Version) this.updatedAway.set(alloc.ID, known)
     return {
       ...alloc,
-      firstSeenAt: known?.firstSeenAt ?? now,
-      upSince: isUp(alloc, this.target.job) ? upSince : undefined,
-      markSeenAt: alloc.DeploymentStatus?.Healthy ? (known?.markSeenAt ?? now) : undefined,
-      versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
-      checks: isOutdated ? undefined : known?.checks,
+      ...timesOf(alloc, known, now),
+      ...this.evidenceOf(alloc, known, now),
+      group: groupOf(alloc, job),
+      upSince: isUp(alloc, job) ? upSinceOf(alloc, known, now, startGuess) : undefined,
     }
+  }
+
+  private evidenceOf(
+    { DeploymentStatus: mark, JobVersion, ModifyIndex }: Allocation,
+    known: SeenAllocation | undefined,
+    now: number,
+  ): Pick<SeenAllocation, 'markSeenAt' | 'hasOldMark' | 'checks'> {
+    const checks = known?.JobVersion === JobVersion ? known.checks : undefined
+    if (!mark?.Healthy) return { checks }
+    if (known?.DeploymentStatus?.Healthy && known.DeploymentStatus.Timestamp === mark.Timestamp) {
+      return { markSeenAt: known.markSeenAt, hasOldMark: known.hasOldMark, checks }
+    }
+    const { evalId, since } = this.target
+    const predatesWrite = !evalId || (mark.ModifyIndex || ModifyIndex) < since
+    // Checks that were read before a healthy mark no longer describe the allocation.
+    return { markSeenAt: now, hasOldMark: this.allocationsIndex === undefined && predatesWrite }
   }
 
   private touch(changed: boolean, now: number): boolean {
@@ -215,8 +243,39 @@ export function failuresIn(summary: JobSummary | null | undefined): number {
   return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed))
 }
 
-/** When the last of its running tasks started, by the client's clock; NaN where that is not known. */
-function startedAt(alloc: Allocation): number {
+function timesOf(
+  alloc: Allocation,
+  known: SeenAllocation | undefined,
+  now: number,
+): Pick<SeenAllocation, 'firstSeenAt' | 'versionSeenAt' | 'startSeenAt' | 'stopSeenAt'> {
+  const hasBegun =
+    alloc.ClientStatus !== 'pending' ||
+    Object.values(alloc.TaskStates ?? {}).some(({ Events }) => Events?.some(({ Type }) => Type !== 'Received'))
+  return {
+    firstSeenAt: known?.firstSeenAt ?? now,
+    versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
+    startSeenAt: (endsSteadyRun(alloc, known, now) ? undefined : known?.startSeenAt) ?? (hasBegun ? now : undefined),
+    stopSeenAt: known?.stopSeenAt ?? (alloc.DesiredStatus === 'run' ? undefined : now),
+  }
+}
+
+/** The allocation was well until now, so its way back to health is a new start. */
+function endsSteadyRun(alloc: Allocation, known: SeenAllocation | undefined, now: number): boolean {
+  if (known?.upSince === undefined || isSameRun(alloc, known)) return false
+  const hasEarnedMark = !known.hasOldMark && known.upSince <= (known.markSeenAt ?? 0)
+  return hasEarnedMark || now - known.upSince >= SHORT_RUN_MS
+}
+
+function isSameRun(alloc: Allocation, known: Allocation): boolean {
+  return restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc))
+}
+
+function upSinceOf(alloc: Allocation, known: SeenAllocation | undefined, now: number, startGuess: number): number {
+  return Math.min((known && isSameRun(alloc, known) && known.upSince) || now, startGuess || now)
+}
+
+/** When the last of its running tasks started, by the client's clock. It is NaN where that is not known. */
+export function startedAt(alloc: Allocation): number {
   const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === 'running')
   return running.length === 0 ? Number.NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? '')))
 }

@@ -16,14 +16,14 @@ export interface View {
   isNew: boolean
   /** The groups that should run. */
   groups: TaskGroup[]
-  /** This version's. */
+  /** This version's deployment. */
   deployment: Seen<Deployment> | undefined
   /** That deployment ended before the step began. */
   isHistory: boolean
-  /** Of this version, and of earlier ones. */
+  /** The allocations of this version, and those of earlier ones. */
   own: SeenAllocation[]
   earlier: SeenAllocation[]
-  /** Those that can have scheduled this version. */
+  /** The evaluations that can have scheduled this version. */
   evaluations: Seen<Evaluation>[]
   /** An evaluation waits for a scheduler, as opposed to a time or to capacity. */
   isEvaluating: boolean
@@ -65,11 +65,13 @@ export function viewOf(snapshot: Snapshot, now: number): View {
     evaluations,
     isEvaluating: open.some((each) => each.Status === 'pending' && !isDelayed(each)),
     isQuiet: open.every((each) => each.TriggeredBy === 'max-disconnect-timeout'),
-    obstacles: open.some((each) => each.Status === 'blocked') ? describePlacement(refusals[0]?.FailedTGAllocs) : [],
+    obstacles: open.some((each) => each.Status === 'blocked')
+      ? describePlacement(refusals[0]?.FailedTGAllocs, job)
+      : [],
   }
 }
 
-/** The allocations of one group, by slot: its name, or its node in a system job. */
+/** The allocations of one group, by the index in their name, or by node in a system or sysbatch job. */
 export function byAllocationIndex(
   allocations: readonly SeenAllocation[],
   group: TaskGroup,
@@ -82,7 +84,17 @@ export function byAllocationIndex(
 /** The summary counts allocations as starting or running of which the list shows none. */
 export function hasUnlistedAllocations({ snapshot }: View): boolean {
   const counted = sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running))
-  return counted > 0 && ![...snapshot.allocations.values()].some(isLive)
+  const known = [...snapshot.allocations.values()]
+  // The summary goes on counting an allocation that was garbage-collected before its client had started it.
+  const neverStarted = known.filter((each) => each.isGone && each.ClientStatus === 'pending').length
+  return counted > neverStarted && !known.some(isLive)
+}
+
+/** The scheduler's latest attempt at this version, if that failed. */
+export function failedEvaluation({ evaluations }: View): Evaluation | undefined {
+  const ended = evaluations.filter((each) => each.Status === 'complete' || each.Status === 'failed')
+  const latest = ended.sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0]
+  return latest?.Status === 'failed' ? latest : undefined
 }
 
 function isDelayed({ WaitUntil, TriggeredBy }: Evaluation): boolean {

@@ -39,7 +39,9 @@ export class CheckReader {
 
   /** Sets the allocations whose checks `follow` reads. */
   want(ids: readonly string[] = []): void {
-    for (const id of ids) if (!this.wanted.has(id)) this.urgent.add(id)
+    for (const id of ids) {
+      if (!this.wanted.has(id) || !this.snapshot.allocations.get(id)?.checks) this.urgent.add(id)
+    }
     this.wanted = new Set(ids)
     this.wakeUp.notify()
   }
@@ -77,7 +79,6 @@ export class CheckReader {
     }
     const reads = allocations.map(async (alloc) => {
       this.triedAt.set(alloc.ID, at)
-      this.urgent.delete(alloc.ID)
       try {
         const results = await fetch(alloc, groupOf(alloc, this.snapshot.target.job))
         if (results?.length === 0) throw new Error(this.whyEmpty(alloc))
@@ -97,6 +98,7 @@ export class CheckReader {
 
   private store({ ID, checks: before }: SeenAllocation, at: number, results: CheckResult[]): void {
     this.misses.delete(ID)
+    this.urgent.delete(ID)
     this.snapshot.takeChecks(ID, { at, results })
     const isPassing = (list: CheckResult[]): boolean => list.every((each) => each.status === 'passing')
     // Allocations of one job tend to recover together.
@@ -110,8 +112,9 @@ export class CheckReader {
     const misses = (this.misses.get(id) ?? 0) + 1
     if (isFinal) this.misses.delete(id)
     else this.misses.set(id, misses)
-    if (isFinal || misses >= TRIES) this.snapshot.takeChecks(id, { at, results: undefined, obstacle: messageOf(error) })
-    else this.urgent.add(id)
+    if (!isFinal && misses < TRIES) return
+    this.urgent.delete(id)
+    this.snapshot.takeChecks(id, { at, results: undefined, obstacle: messageOf(error).replace(/\.$/, '') })
   }
 
   private whyEmpty(alloc: SeenAllocation): string {

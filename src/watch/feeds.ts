@@ -15,7 +15,7 @@ import { Pace } from './pace.ts'
 const DETAIL_LIMIT = 50
 
 export class Feeds {
-  /** Rings when the snapshot has changed. */
+  /** It notifies when the snapshot has changed. */
   readonly news: Notifier = new Notifier()
   private readonly snapshot: Snapshot
   private readonly nodes: NodeDirectory
@@ -34,13 +34,13 @@ export class Feeds {
     this.indexes.set('job', job.ModifyIndex)
   }
 
-  /** The first look. The job itself has just been read. */
+  /** Reads every part but the job itself, which the caller has just read. */
   async open(api: Api): Promise<void> {
     await Promise.all(this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part)))
   }
 
   /**
-   * A second look at everything. It tells whether the parts fit together: a scheduler writes its allocations before
+   * Reads everything again. It tells whether the parts fit together: a scheduler writes its allocations before
    * it completes its evaluation, so they do unless the evaluations, read last, have changed.
    */
   async refresh(api: Api): Promise<boolean> {

@@ -1,11 +1,13 @@
+// How often each part of a job may be requested.
+
 import type { Part } from '../verdict/types.ts'
 
 interface Allowance {
-  /** Requests that may follow one another without a pause. */
+  /** How many requests may follow one another without a pause. */
   burst: number
   /** The lasting rate. Together the parts stay under four a second. */
   perSecond: number
-  /** The pause between requests while the verdict does not hang on this part. */
+  /** The pause between requests while the verdict does not depend on this part. */
   leisureMs: number
 }
 
@@ -15,26 +17,29 @@ const ALLOWANCES: Record<Part, Allowance> = {
   evaluations: { burst: 3, perSecond: 1, leisureMs: 15_000 },
   job: { burst: 2, perSecond: 0.25, leisureMs: 15_000 },
 }
-const LONGEST_IDLE_PAUSE_MS = 5000
+/** A crash shows in the allocations, and must be reported within five seconds. */
+const LONGEST_IDLE_PAUSE_MS = { allocations: 3000, other: 5000 }
 /** A blocking query that took this long did block. */
 const HELD_MS = 900
-/** Each this many items in a list stretch the pauses by as much again: it is megabytes by then. */
+/** A list of this many items is megabytes long, and doubles the pauses. They grow in proportion. */
 const LARGE_LIST = 2500
 
 /** When one part of a job may next be asked for. No I/O. */
 export class Pace {
   private readonly allowance: Allowance
+  private readonly longestIdlePauseMs: number
   /** When the allowance will have been earned back in full. */
   private restedAt = 0
   private repliedAt: number
   private size = 0
-  /** Replies in a row that came back early with nothing new. */
+  /** How many replies in a row came back early with nothing new. */
   private falseAlarms = 0
   private isUrgent = false
   private hasPass = false
 
   constructor(part: Part, now: number) {
     this.allowance = ALLOWANCES[part]
+    this.longestIdlePauseMs = LONGEST_IDLE_PAUSE_MS[part === 'allocations' ? part : 'other']
     this.repliedAt = now
   }
 
@@ -57,7 +62,7 @@ export class Pace {
     this.falseAlarms = reply.changed || reply.tookMs > HELD_MS ? 0 : this.falseAlarms + 1
   }
 
-  /** A part that the verdict has just come to hang on is asked for at once. */
+  /** A part that the verdict has just come to depend on is asked for at once. */
   urge(isUrgent: boolean): void {
     if (isUrgent && !this.isUrgent) this.hasPass = true
     this.isUrgent = isUrgent
@@ -76,7 +81,7 @@ export class Pace {
     const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1)
     return this.falseAlarms === 0 || isSecondOfPair
       ? 0
-      : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1))
+      : Math.min(this.longestIdlePauseMs, 250 * 2 ** (this.falseAlarms - 1))
   }
 
   private costMs(): number {
