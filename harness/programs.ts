@@ -15,7 +15,7 @@ interface Sources {
   releases?: string
 }
 
-/** Under the temporary folder and not the home, because agents started by root run as `nobody`. */
+/** The cache is under the temporary folder and not the home, because agents started by root run as `nobody`. */
 export function cacheFolder(): string {
   const folder = join(tmpdir(), `nomad-deploy-programs-${process.getuid?.()}`)
   fs.mkdirSync(folder, { recursive: true, mode: 0o755 })

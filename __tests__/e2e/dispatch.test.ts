@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, jobHcl } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
+import { startNginx } from '../support/nginx.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -37,6 +38,7 @@ describe.concurrent('dispatch', () => {
     expect(result.outputs['exit-code']).toBe('9')
     expect(shown(result, 'stdout')).toEqual(Array.from({ length: 3000 }, (_, n) => String(n + 1)))
     expect(result.log.match(/broken/g)).toHaveLength(1)
+    expect(result.summary).toMatch(/2999\n3000\n[\s\S]*broken/)
   })
 
   test.for([
@@ -66,14 +68,119 @@ describe.concurrent('dispatch', () => {
     })
   })
 
+  test('of a periodic and parameterized job says that nothing has run, and how to run it', async ({ t }) => {
+    await t.api.register(jobHcl(t.id, { type: 'batch', job: PARAMETERIZED + PERIODIC, script: 'echo ran' }))
+    const result = await t.run({ command: 'dispatch', job: t.id })
+    expectStatus(expect, result, 'scheduled')
+    expect(result.outputs.message).toMatch(/othing has run yet.*`periodic` block/)
+    const forced = await t.run({ command: 'dispatch', job: result.outputs['job-id'] })
+    expectStatus(expect, forced, 'successful')
+    expect(shown(forced, 'stdout')).toEqual(['ran'])
+  })
+
+  test('warns that a forced run overlaps with another, in spite of prohibit_overlap', async ({ t }) => {
+    const job = block('periodic', { cron: '0 0 1 1 *', prohibit_overlap: true })
+    await t.api.register(jobHcl(t.id, { type: 'batch', job, script: 'exec sleep 600' }))
+    const inputs = { command: 'dispatch', job: t.id, detach: 'true' }
+    const first = await t.run(inputs)
+    expect(first.warnings).toEqual([])
+    // A forced run is named after the second in which it starts.
+    await until('the next second', () => Date.now() / 1000 > Number(first.outputs['job-id'].split('-').at(-1)) + 1)
+    expect((await t.run(inputs)).warnings.join()).toMatch(/overlaps with 1 earlier run.*`prohibit_overlap`/)
+    await t.until('both runs', '/summary', ({ Children }) => Children.Running === 2)
+  })
+
   test.for([
     { job: PARAMETERIZED, inputs: { meta: 'targt=x' }, says: 'Did you mean "target"?' },
     { job: PERIODIC, inputs: { payload: 'x' }, says: 'takes no payload' },
+    { job: block('periodic', { cron: '0 0 1 1 *', enabled: false }), inputs: {}, says: '`enabled = false`' },
     { job: '', inputs: {}, says: 'neither parameterized nor periodic' },
   ])('refuses a request with "$says"', async ({ job, inputs, says }, { t }) => {
     await t.api.register(jobHcl(t.id, { type: 'batch', job }))
     const result = await t.run({ command: 'dispatch', job: t.id, ...inputs })
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toContain(says)
+  })
+})
+
+describe.concurrent('the log of a dispatch', () => {
+  const gate = (t, name) => `until test -e ${t.folder}/${name}; do sleep 0.1; done`
+  const open = (t, name) => writeFileSync(`${t.folder}/${name}`, '')
+  /** Prints numbered lines of 100 bytes, so that 10,000 of them about fill a log file. */
+  const print = (from, to) => `seq -f %099.0f ${from} ${to}`
+  const numbers = (result) => shown(result, 'stdout').map(Number)
+  const isRun = (list, from, to) => list.length === to - from + 1 && list.every((each, at) => each === from + at)
+  const register = (t, script) =>
+    t.api.register(
+      jobHcl(t.id, { type: 'batch', job: PARAMETERIZED, script }).replace(
+        /logs \{[^}]*\}/,
+        block('logs', { max_files: 3, max_file_size: 1 }),
+      ),
+    )
+
+  test('is whole across rotations and broken connections', async ({ t }) => {
+    const parts = [0, 1, 2, 3, 4].map((n) => `${print(n * 12_000 + 1, (n + 1) * 12_000)}; ${gate(t, n)}`)
+    await register(t, `${parts.join('; ')}; ${print(60_001, 60_001)}; exit 1`)
+    const proxy = await t.proxy()
+    const step = t.start({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address })
+    for (const n of [0, 1, 2, 3, 4]) {
+      await until(`part ${n}`, () => step.log().includes(`0${(n + 1) * 12_000}\n`))
+      for (const call of proxy.calls) if (call.path.includes('/logs/') && !call.response.writableEnded) call.reset()
+      open(t, n)
+    }
+    const result = await step.result
+    expect([result.outputs.status, isRun(numbers(result), 1, 60_001), result.warnings]).toEqual(['failed', true, []])
+  })
+
+  test('says that lines are missing where Nomad has deleted them, and still ends with the last', async ({ t }) => {
+    await register(t, `${print(1, 10)}; ${gate(t, 'go')}; ${print(11, 60_000)}; exit 1`)
+    let isCut = false
+    const proxy = await t.proxy((call) => (isCut && call.path.includes('/logs/') ? call.reset() : call.forward()))
+    const step = t.start({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address })
+    await until('the first lines', () => step.log().includes('0010\n'))
+    isCut = true
+    for (const call of proxy.calls) if (call.path.includes('/logs/') && !call.response.writableEnded) call.reset()
+    open(t, 'go')
+    await t.until('the end of the run', '/summary', ({ Children }) => Children.Dead === 1)
+    isCut = false
+    const result = await step.result
+    const [start, rest] = [numbers(result).slice(0, 10), numbers(result).slice(10)]
+    expect([isRun(start, 1, 10), rest[0] > 11, isRun(rest, rest[0], 60_000)]).toEqual([true, true, true])
+    expect(result.warnings.join()).toMatch(/Lines may be missing from stdout.*`max_files`/)
+    expect(result.summary).toContain('060000')
+  })
+
+  test('is whole when stdout stalls until the work has ended', async ({ t }) => {
+    await register(t, print(1, 25_000))
+    const step = t.start({ command: 'dispatch', job: t.id })
+    step.process.stdout.pause()
+    await t.until('the end of the run', '/summary', ({ Children }) => Children.Dead === 1)
+    step.process.stdout.resume()
+    const result = await step.result
+    expect([result.outputs.status, isRun(numbers(result), 1, 25_000), result.warnings]).toEqual([
+      'successful',
+      true,
+      [],
+    ])
+  })
+
+  test.for([
+    { settings: 'its defaults', location: '' },
+    { settings: "the manual's settings", location: 'proxy_http_version 1.1; proxy_buffering off;' },
+  ])('arrives as it is written, behind nginx with $settings', async ({ location }, { t }) => {
+    await register(t, `echo one; ${gate(t, 'a')}; echo two; ${gate(t, 'b')}; echo three`)
+    const nginx = await startNginx(t.api.address, location)
+    try {
+      const step = t.start({ command: 'dispatch', job: t.id, 'nomad-addr': nginx.address })
+      await until('the first line', () => step.log().includes('| one'))
+      open(t, 'a')
+      await until('the second line', () => step.log().includes('| two'))
+      open(t, 'b')
+      const result = await step.result
+      expectStatus(expect, result, 'successful')
+      expect(shown(result, 'stdout')).toEqual(['one', 'two', 'three'])
+    } finally {
+      await nginx.stop()
+    }
   })
 })

@@ -1,7 +1,9 @@
+// `dispatch` runs a parameterized job, or forces a run of a periodic one, and waits for that run.
 import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
 import { EventStream } from '../nomad/events.ts'
 import { attempt, eachJob, isEnding } from '../release/attempt.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
@@ -13,10 +15,12 @@ import { requireJob } from '../release/step.ts'
 import { STREAM_LIMIT } from '../release/streams.ts'
 import { UserError } from '../support/errors.ts'
 import { didYouMean } from '../support/suggest.ts'
+import { count } from '../support/words.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import type { FollowedLogs } from '../watch/task-logs.ts'
 import { TaskLogs } from '../watch/task-logs.ts'
-import { isChildOf, launch, readChildCount } from '../writes/launch.ts'
+import type { ChildCount } from '../writes/launch.ts'
+import { isChildOf, isParameterized, launch, readChildCount } from '../writes/launch.ts'
 import { presumed } from '../writes/register.ts'
 
 export interface DispatchOptions {
@@ -43,42 +47,80 @@ async function dispatchJob(
   const { api, reporter, step } = context
   const { meta, payload, rollout } = options
   const parent = await requireJob(context)
-  checkRequest(parent, options)
-  if (step.isDryRun) return { status: 'successful', reason: `dry run: version ${parent.Version} would be run once` }
-
+  checkJob(parent)
+  checkInputs(parent, options)
   const children = await readChildCount(api, parent)
-  const stream = mayStream ? await EventStream.open(api, (id) => isChildOf(parent.ID, id), children.index) : undefined
+  warnOfOverlap(context, parent, children)
+  if (step.isDryRun) {
+    const fate = spawnsPeriodicChild(parent)
+      ? 'be dispatched as a periodic job, and run on its schedule'
+      : 'be run once'
+    return { status: 'successful', reason: `dry run: version ${parent.Version} would ${fate}` }
+  }
+
+  // Until the child's ID is known, the events of every child may be ours. From then on those of the others are dropped.
+  let childId: string | undefined
+  const isOurs = (id: string): boolean => (childId === undefined ? isChildOf(parent.ID, id) : id === childId)
+  const stream = mayStream ? await EventStream.open(api, isOurs, children.index) : undefined
   const child = await attempt(api, 'starting the work; if Nomad has received it, Nomad carries on', () =>
     launch(api, { parent, meta, payload, stream }, children),
   )
   if (isEnding(child)) return child
+  childId = child.id
   const definition = { ...parent, ID: child.id, Periodic: null, ParameterizedJob: null }
   const job = child.job ?? presumed(definition, null, children.index, api.scope.namespace)
   const facts = { ...versionFacts(job, child.evalId), jobId: child.id, changed: true }
+  if (spawnsPeriodicChild(parent)) {
+    const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${child.id} to run on that schedule until it is stopped. To run it now, \`dispatch\` that ID`
+    return { status: rollout.detach ? 'submitted' : 'scheduled', reason, facts }
+  }
   if (rollout.detach) return { status: 'submitted', reason: `${child.id} is started, and was not waited for`, facts }
 
   reporter.progress(`started ${child.id}`)
   const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, followed) : undefined
   const target: Target = { job, goal: 'run', since: job.JobModifyIndex, evalId: child.evalId, failuresBefore: 0 }
   const outcome = await rollOut(context, target, rollout, { stream, logs })
+  if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
   return { ...outcome, facts: { ...facts, ...outcome.facts } }
 }
 
-/** Nomad checks the same, but a dry run never asks it, and its errors do not name the input. */
-function checkRequest(job: Job, { meta, payload }: DispatchOptions): void {
-  if (!isParent(job))
+function spawnsPeriodicChild(job: Job): boolean {
+  return isParameterized(job) && Boolean(job.Periodic)
+}
+
+/** Nomad applies `prohibit_overlap` to scheduled runs only: see `ForceEval` in `nomad/periodic.go`. */
+function warnOfOverlap({ reporter }: JobContext, parent: Job, { active }: ChildCount): void {
+  if (isParameterized(parent) || !parent.Periodic?.ProhibitOverlap || active === 0) return
+  reporter.warning(
+    `This run overlaps with ${count(active, 'earlier run')} still under way. The jobspec sets \`prohibit_overlap\`, but Nomad does not apply it to a forced run.`,
+  )
+}
+
+/** Nomad checks this and the inputs too, but a dry run never asks it, and its errors do not name the cause. */
+function checkJob(job: Job): void {
+  if (!isParent(job)) {
     throw new UserError(
       `Job "${job.ID}" is neither parameterized nor periodic. To run it again, use \`deploy\` with \`redeploy\`.`,
     )
+  }
   if (job.Stop) throw new UserError(`Job "${job.ID}" is stopped. Deploy it first.`)
-  const rules = job.Dispatched ? undefined : job.ParameterizedJob
+  if (job.Periodic?.Enabled === false) {
+    throw new UserError(
+      `Job "${job.ID}" cannot run: its \`periodic\` block has \`enabled = false\`, and Nomad then refuses a forced run too. Enable it, or replace the block with \`parameterized\` to run the job on demand only.`,
+    )
+  }
+}
+
+function checkInputs(job: Job, { meta, payload }: DispatchOptions): void {
+  const rules = isParameterized(job) ? job.ParameterizedJob : undefined
   const required = rules?.MetaRequired ?? []
   const allowed = [...required, ...(rules?.MetaOptional ?? [])]
   const stray = Object.keys(meta).find((key) => !allowed.includes(key))
-  if (stray !== undefined)
+  if (stray !== undefined) {
     throw new UserError(
       `\`meta\` has "${stray}", but the job takes ${allowed.join(', ') || 'no meta'}.${didYouMean(stray, allowed)}`,
     )
+  }
   const lacking = required.filter((key) => !Object.hasOwn(meta, key))
   if (lacking.length > 0) throw new UserError(`\`meta\` lacks ${lacking.join(', ')}, which the job requires.`)
   if (payload?.length && (!rules || rules.Payload === 'forbidden')) {

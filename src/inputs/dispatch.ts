@@ -19,14 +19,19 @@ export function readPayload(values: Values, folder: string): Buffer | undefined 
   const text = values.raw.payload
   const file = values.text('payload-file')
   if (text && file) throw new UserError('Give `payload` or `payload-file`, not both.')
-  if (file && !statSync(resolve(folder, file), { throwIfNoEntry: false })?.isFile()) {
-    throw values.invalid('payload-file', 'There is no such file.')
+  if (!file) {
+    checkSize('payload', Buffer.byteLength(text ?? ''))
+    return text ? Buffer.from(text) : undefined
   }
-  const payload = file ? readFileSync(resolve(folder, file)) : text ? Buffer.from(text) : undefined
-  if (payload && payload.length > PAYLOAD_LIMIT) {
-    throw new UserError(
-      `\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`,
-    )
-  }
-  return payload
+  const path = resolve(folder, file)
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (!stats?.isFile())
+    throw values.invalid('payload-file', stats ? 'It is not a regular file.' : 'There is no such file.')
+  checkSize('payload-file', stats.size)
+  return readFileSync(path)
+}
+
+function checkSize(input: string, bytes: number): void {
+  if (bytes <= PAYLOAD_LIMIT) return
+  throw new UserError(`\`${input}\` is ${bytes} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`)
 }

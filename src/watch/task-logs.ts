@@ -1,40 +1,57 @@
-// Streams the logs of dispatched work as it runs.
+// Streams the logs of batch work as it runs.
+import pLimit from 'p-limit'
+import { hasEnded, isKill } from '../model/allocation.ts'
+import type { Allocation, TaskState } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
-
 import type { Api } from '../nomad/api.ts'
-import { LineSplitter } from '../nomad/bodies.ts'
-import { TransientError } from '../nomad/faults.ts'
 import { messageOf } from '../support/errors.ts'
 import { DONE, linked, sleep } from '../support/time.ts'
+import { shortId, some } from '../support/words.ts'
 import type { View } from '../verdict/view.ts'
+import type { LogName } from './log-reader.ts'
+import { LogReader } from './log-reader.ts'
 
-interface Source {
-  alloc: string
-  task: string
-  type: string
-  /** Bytes shown so far. */
-  offset: number
-  lines: LineSplitter
-  /** Set while it is followed. */
-  following?: AbortController
+interface Log extends LogName {
+  reader: LogReader
+  /** The task's latest state. */
+  state: TaskState
+  /** The last lines, which are kept for the summary. */
+  tail: Tail
+  hasGap: boolean
+  /** It is set while the log is followed, or its rest is read in the background. */
+  reading?: { stop: AbortController; done: Promise<void> }
+  /** The task has ended, and the rest of its log has been asked for. */
+  isClosing: boolean
+  isComplete: boolean
+  /** Why the rest could not be read in the background. */
+  failure?: unknown
 }
-
-/** Each followed log holds a connection; the others are read when the work has ended. */
-const FOLLOW_LIMIT = 6
-const LONGEST_LINE = 1024 * 1024
-/** A task's last lines reach its log file a moment after it exits. */
-const FLUSH_MS = 100
 
 /** How many logs are being followed. All jobs of a step share one count. */
 export interface FollowedLogs {
   count: number
 }
 
+/** Each followed log holds a connection. The others wait for a free one, or for the end of their task. */
+const FOLLOW_LIMIT = 6
+const CONCURRENT_READS = 4
+/** Nomad writes a task's output to its log file every 100 ms (`bufferFlushDuration` in `client/logmon/logging`). */
+const FLUSH_MS = 100
+/** After a timeout or a cancellation, the rest of the grace goes to the diagnosis. */
+const INTERRUPTED_MS = 800
+const TAIL_CHARACTERS = 32 * 1024
+/** The summary shows the tails of this many logs. */
+const TAIL_LIMIT = 6
+
 export class TaskLogs {
-  private readonly sources = new Map<string, Source>()
+  private readonly logs = new Map<string, Log>()
+  /** Whether each allocation's logs are shown. It is decided when the allocation is first seen. */
+  private readonly isShown = new Map<string, boolean>()
+  private readonly reads = pLimit(CONCURRENT_READS)
   private readonly api: Api
   private readonly reporter: Reporter
   private readonly followed: FollowedLogs
+  private hasShownAll = false
 
   constructor(api: Api, reporter: Reporter, followed: FollowedLogs) {
     this.followed = followed
@@ -42,67 +59,166 @@ export class TaskLogs {
     this.reporter = reporter
   }
 
-  /** Starts to follow each task that has started. */
-  notice({ own }: View): void {
-    for (const alloc of own) {
-      for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
-        if (state.State !== 'running' && !state.Events?.some((event) => event.Type === 'Started')) continue
-        for (const type of ['stdout', 'stderr'] as const) this.add(alloc.ID, task, type)
+  /** Follows each task that has started, and reads the rest of each that has ended. */
+  notice(view: View): void {
+    for (const alloc of view.own) {
+      if (!this.isShown.has(alloc.ID)) this.isShown.set(alloc.ID, isNewOutput(alloc, view))
+      if (!this.isShown.get(alloc.ID)) continue
+      const started = Object.entries(alloc.TaskStates ?? {}).filter(([, state]) => hasStarted(state))
+      for (const [task, state] of started) {
+        this.update({ allocationId: alloc.ID, task, stream: 'stdout' }, state)
+        this.update({ allocationId: alloc.ID, task, stream: 'stderr' }, state)
       }
     }
   }
 
-  /** Shows what is left of every log. Tells whether all of them could be read to the end. */
+  /** Shows what is left of every log. It tells whether the ends of all the work's logs have been shown. */
   async drain(api: Api): Promise<boolean> {
-    const sources = [...this.sources.values()]
-    for (const { following } of sources) following?.abort(DONE)
-    const reads = sources.map(async (source) => {
-      await sleep(FLUSH_MS, api.signal)
-      const reply = await api
-        .briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 20_000)
-        .finally(() => source.lines.end())
-      if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`)
+    const logs = [...this.logs.values()]
+    const readRest = async (log: Log): Promise<void> => {
+      if (!log.isClosing) log.reading?.stop.abort(DONE)
+      await log.reading?.done
+      if (log.isComplete) return
+      const isInterrupted = this.api.signal.aborted
+      if (log.failure && !isInterrupted) throw log.failure
+      await (isInterrupted ? api.briefly((brief) => this.finish(brief, log), INTERRUPTED_MS) : this.finish(api, log))
+    }
+    const results = await Promise.allSettled(logs.map(readRest))
+    const failures = logs.flatMap((log, at) => {
+      const result = results[at]
+      return result?.status === 'rejected' ? [{ name: nameOf(log), why: messageOf(result.reason) }] : []
     })
-    const failed = (await Promise.allSettled(reads)).find((each) => each.status === 'rejected')
-    if (failed) this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`)
-    return !failed
+    const unread = failures.map(({ name }) => name)
+    if (failures[0]) this.reporter.warning(`Cannot show all of the logs: ${failures[0].why}\nUnread: ${some(unread)}.`)
+    const rotated = logs.filter((log) => log.hasGap).map(nameOf)
+    if (rotated.length > 0) {
+      this.reporter.warning(
+        `Lines may be missing from ${some(rotated)}: Nomad deleted a log file before it was read to its end. Raise \`max_files\` or \`max_file_size\` in the task's \`logs\` block.`,
+      )
+    }
+    this.hasShownAll = failures.length === 0 && ![...this.isShown.values()].includes(false)
+    return this.hasShownAll
   }
 
-  private add(alloc: string, task: string, type: 'stdout' | 'stderr'): void {
-    const key = `${alloc} ${task} ${type}`
-    if (this.sources.has(key)) return
-    const show = (line: string): void => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ''))
-    const lines = new LineSplitter(show, LONGEST_LINE)
-    const source: Source = { alloc, task, type, offset: 0, lines }
-    this.sources.set(key, source)
-    if (this.followed.count >= FOLLOW_LIMIT) return
-    this.followed.count++
-    source.following = linked(this.api.signal)
-    this.follow(this.api.until(source.following.signal), source)
-      .catch(() => {}) // `drain` reads what is missing, and reports what cannot be read.
-      .finally(() => this.followed.count--)
-  }
-
-  private async follow(api: Api, source: Source): Promise<never> {
-    for (;;) {
-      await this.read(api, source, true).catch((error) => {
-        if (!(error instanceof TransientError)) throw error
-      })
-      await sleep(2000, api.signal)
+  /**
+   * After a red verdict, this gives the summary the last `lines` lines of the tasks that did not succeed. Where `drain`
+   * could not show everything it does nothing, because the diagnosis then reads the tails from Nomad.
+   */
+  reportTails(lines: number): void {
+    if (!this.hasShownAll || lines === 0) return
+    const logs = [...this.logs.values()].filter(({ state, tail }) => !hasSucceeded(state) && !tail.isEmpty)
+    const failed = logs.filter(({ state }) => state.Failed)
+    for (const log of (failed.length > 0 ? failed : logs).slice(-TAIL_LIMIT)) {
+      this.reporter.logTail(nameOf(log), log.tail.last(lines))
     }
   }
 
-  private read(api: Api, source: Source, follow: boolean): ReturnType<Api['readLog']> {
-    return api.readLog(
-      source.alloc,
-      source.task,
-      source.type,
-      { origin: 'start', offset: source.offset, follow },
-      (chunk) => {
-        if (api.signal.aborted) return
-        source.offset += chunk.length
-        source.lines.push(chunk)
-      },
-    )
+  private update(name: LogName, state: TaskState): void {
+    const key = `${name.allocationId} ${name.task} ${name.stream}`
+    const log = this.logs.get(key) ?? this.open(name, state)
+    this.logs.set(key, log)
+    log.state = state
+    if (state.State === 'dead') {
+      if (!log.isClosing) this.close(log)
+    } else if (!log.reading && this.followed.count < FOLLOW_LIMIT) {
+      this.follow(log)
+    }
   }
+
+  private open(name: LogName, state: TaskState): Log {
+    const { reporter } = this
+    const reader = new LogReader(name, {
+      line: (text) => {
+        log.tail.add(text)
+        reporter.taskLog(name.allocationId, name.task, name.stream, text)
+      },
+      gap: () => {
+        log.hasGap = true
+        reporter.info(`Lines may be missing here from ${nameOf(name)}.`)
+      },
+      drained: () => reporter.drained(),
+    })
+    const log: Log = { ...name, reader, state, tail: new Tail(), hasGap: false, isClosing: false, isComplete: false }
+    return log
+  }
+
+  private follow(log: Log): void {
+    this.followed.count++
+    const stop = linked(this.api.signal)
+    const done = log.reader
+      .follow(this.api.until(stop.signal))
+      .catch(() => {}) // `drain` reads what is missing, and reports what cannot be read.
+      .finally(() => this.followed.count--)
+    Object.assign(log, { reading: { stop, done }, isClosing: false, isComplete: false, failure: undefined })
+  }
+
+  /** Frees the connection of a task that has ended, and reads the rest of its log before Nomad garbage-collects it. */
+  private close(log: Log): void {
+    const before = log.reading
+    before?.stop.abort(DONE)
+    const stop = linked(this.api.signal)
+    const done = Promise.resolve(before?.done)
+      .then(() => this.finish(this.api.until(stop.signal), log))
+      .catch((error) => {
+        log.failure = error
+      })
+      .finally(() => {
+        stop.abort(DONE)
+        log.reading = undefined
+      })
+    Object.assign(log, { reading: { stop, done }, isClosing: true })
+  }
+
+  private async finish(api: Api, log: Log): Promise<void> {
+    await sleep(FLUSH_MS, api.signal)
+    await log.reader.readToEnd(api, this.reads)
+    log.isComplete = true
+    if (hasSucceeded(log.state)) log.tail = new Tail()
+  }
+}
+
+/** The last lines of a log, up to about `TAIL_CHARACTERS`. */
+class Tail {
+  private lines: string[] = []
+  private characters = 0
+
+  get isEmpty(): boolean {
+    return this.lines.length === 0
+  }
+
+  add(line: string): void {
+    this.lines.push(line)
+    this.characters += line.length + 1
+    if (this.characters < 2 * TAIL_CHARACTERS) return
+    let dropped = 0
+    while (this.characters > TAIL_CHARACTERS && dropped < this.lines.length - 1) {
+      this.characters -= (this.lines[dropped++]?.length ?? 0) + 1
+    }
+    this.lines = this.lines.slice(dropped)
+  }
+
+  last(count: number): string {
+    return this.lines.slice(-count).join('\n')
+  }
+}
+
+/**
+ * An allocation that was updated in place has an earlier version's output in its logs. One that had ended before the
+ * step began holds the output of an earlier run.
+ */
+function isNewOutput(alloc: Allocation, { job, since }: View): boolean {
+  return alloc.CreateIndex >= job.JobModifyIndex && (alloc.CreateIndex >= since || !hasEnded(alloc))
+}
+
+function hasStarted({ State, Events }: TaskState): boolean {
+  return State === 'running' || (Events ?? []).some(({ Type }) => Type === 'Started' || Type === 'Terminated')
+}
+
+/** A task that Nomad has killed is `dead` and not `Failed` too, but it has not succeeded. */
+function hasSucceeded({ State, Failed, Events }: TaskState): boolean {
+  return State === 'dead' && !Failed && !Events?.some(isKill)
+}
+
+function nameOf({ allocationId, task, stream }: LogName): string {
+  return `${stream} of task "${task}" in allocation ${shortId(allocationId)}`
 }
