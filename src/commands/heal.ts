@@ -1,176 +1,146 @@
-import pLimit, { type LimitFunction } from 'p-limit'
+// `heal` restores the missing allocations of system jobs, and deletes orphaned service registrations.
+import pLimit from 'p-limit'
 import type { JobStub } from '../model/nomad.ts'
-import type { Ending, JobOutcome, JobRef } from '../model/outcome.ts'
-import { versionFacts } from '../model/outcome.ts'
-import type { OrphanOutput } from '../model/result.ts'
-import { isGreen } from '../model/status.ts'
-import type { Api } from '../nomad/api.ts'
+import type { Ending, JobOutcome, JobRef, Scope } from '../model/outcome.ts'
+import { namespaceExists } from '../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor, READING } from '../release/attempt.ts'
+import { sweepOrphans, withOrphans } from '../release/heal-orphans.ts'
+import { healSystemJob } from '../release/heal-system.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
-import { rollOut } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf, missingJobError } from '../release/step.ts'
-import { findOrphans, readRegistrations, settleOrphans } from '../services/orphans.ts'
-import { groupBy } from '../support/collections.ts'
-import { count, sentence } from '../support/words.ts'
-import { failuresIn } from '../verdict/snapshot.ts'
-import { examine } from '../watch/checkup.ts'
+import { UserError } from '../support/errors.ts'
+import { count, some } from '../support/words.ts'
 
 export interface HealOptions {
   selection: JobSelection
   rollout: RolloutOptions
 }
 
-/** One job's orphaned service registrations. */
-interface JobOrphans {
+interface ListedJob {
   ref: JobRef
-  orphans: OrphanOutput[]
+  stub: JobStub
 }
 
 /** How many jobs are examined at once, so that their allocations are not all in memory together. */
 const EXAMINATIONS = 8
 
 export async function heal(step: Step, { selection, rollout }: HealOptions): Promise<JobOutcome[]> {
-  const { api, reporter } = step
   const wanted = await selectRefs(step, selection)
-  const scopes = [...groupBy(wanted, (ref) => ref.namespace).keys()].map((namespace) => api.in({ namespace }))
-  const listed = (await Promise.all(scopes.map((each) => each.jobs()))).flat()
-  const stubs = listed.filter((job) => isWanted(wanted, job.ID, job.Namespace))
-  const refOf = (stub: JobStub): JobRef => ({ ...api.scope, id: stub.ID, namespace: stub.Namespace })
-  const refs = stubs.map(refOf)
+  if (wanted.length === 0) return []
+  const isWanted = (ref: JobRef): boolean => wanted.some((each) => covers(each, ref))
+  const scopes = scopesOf(wanted)
+  const listed = (await Promise.all(scopes.map((scope) => listJobs(step, scope)))).flat()
+  const jobs = listed.filter(({ ref }) => isWanted(ref))
+  const survey = describeSurvey(step, scopes, jobs, listed)
+  const refs = jobs.map(({ ref }) => ref)
   const contextFor = (ref: JobRef): JobContext => contextOf(step, ref, refs)
 
-  const limit = pLimit(EXAMINATIONS)
-  const healing = stubs
-    .filter((stub) => stub.Type === 'system' && !stub.Stop)
-    .map(async (stub) => {
-      const context = contextFor(refOf(stub))
-      return outcomeFor(context, await attempt(api, READING, () => healJob(context, stub, rollout, limit)))
-    })
-  const [swept, ...healed] = await Promise.all([
-    attempt(api, 'checking the service registrations', () => sweep(step, scopes, wanted, rollout.pruneServices)),
-    ...healing,
+  const [swept, healed] = await Promise.all([
+    attempt(step.api, 'checking the service registrations', () =>
+      sweepOrphans(step, scopes, isWanted, rollout.pruneServices),
+    ),
+    healSystemJobs(step, jobs, contextFor, rollout),
   ])
-  if (step.nodes.trouble) {
-    reporter.warning(
-      `Without the nodes, only failures and queues show that a system job lacks allocations. ${step.nodes.trouble}`,
-    )
-  }
-
   const outcomes = new Map(healed.map((outcome) => [keyOf(outcome.job?.ref), outcome]))
   for (const { ref, orphans } of isEnding(swept) ? [] : swept) {
     const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun)
     outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome))
   }
+  const touched = [...outcomes.values()]
   const untouched = wanted
-    .filter(({ id }) => id !== '*' && ![...outcomes.values()].some(({ job }) => job?.ref.id === id))
-    .map((ref) => {
-      const stub = stubs.find((job) => job.ID === ref.id)
-      return outcomeFor(contextFor(stub ? refOf(stub) : ref), describeUntouched(ref, stub))
+    .filter((named) => named.id !== '*' && !touched.some(({ job }) => job && covers(named, job.ref)))
+    .map((named) => {
+      const found = jobs.find(({ ref }) => covers(named, ref))
+      return outcomeFor(contextFor(found?.ref ?? named), describeUntouched(named, found?.stub, !isEnding(swept)))
     })
-
-  // Named jobs keep their order. Among all jobs, those that needed something come first.
-  const rank = ({ job, facts }: JobOutcome): number =>
-    2 * wanted.findIndex(({ id }) => id === job?.ref.id) + (facts?.changed ? 0 : 1)
-  const all = [
-    ...[...outcomes.values(), ...untouched].sort((a, b) => rank(a) - rank(b)),
-    ...(isEnding(swept) ? [swept] : []),
-  ]
-  return all.length > 0
-    ? all
-    : [{ status: 'successful', reason: `Nothing to heal among ${count(stubs.length, 'job')}` }]
+  const all = [...inOrder([...touched, ...untouched], wanted), ...(isEnding(swept) ? [swept] : [])]
+  if (all.length === 0) return [{ status: 'successful', reason: `Nothing to heal among ${survey}` }]
+  step.reporter.info(`Looked at ${survey}.`)
+  return all
 }
 
-async function healJob(
-  context: JobContext,
-  stub: JobStub,
-  options: RolloutOptions,
-  limit: LimitFunction,
-): Promise<JobOutcome> {
-  const { step, reporter } = context
-  const checkup = await limit(() => examine(context.api, stub, step))
-  if (!checkup) return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' }
-  const { job, coverage, lacks, since } = checkup
-  const tally = `running on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`
-  const changed = lacks.length > 0
-  const facts = { ...versionFacts(job), coverage, changed }
-  if (checkup.isWell) return { status: 'successful', reason: `the job is healthy: ${tally}`, facts, isQuiet: true }
-
-  const finding = [tally, ...lacks.slice(0, 3)].join('; ')
-  if (step.isDryRun) {
-    const reason = `dry run: ${finding}${changed ? '; the job would be evaluated' : ''}`
-    reporter.warning(sentence(reason))
-    return { status: 'successful', reason, facts }
+/** Nomad lists no jobs for a namespace that does not exist, which would make a misspelt one look healthy. */
+async function listJobs(step: Step, scope: Scope): Promise<ListedJob[]> {
+  const api = step.api.in(scope)
+  const stubs = await api.jobs()
+  if (stubs.length === 0 && scope.namespace !== '*' && (await namespaceExists(api)) === false) {
+    throw new UserError(`There is no namespace "${scope.namespace}". Check \`namespace\`, or use * for all.`)
   }
-  reporter.progress(finding)
-  const failuresBefore = step.nodes.trouble ? checkup.visibleFailures : failuresIn(stub.JobSummary)
-  const outcome = await rollOut(context, { job, goal: 'run', since, failuresBefore }, options)
-  return { ...outcome, facts: { ...facts, ...outcome.facts } }
+  return stubs.map((stub) => ({ stub, ref: { id: stub.ID, namespace: stub.Namespace, region: scope.region } }))
 }
 
-/** Finds the orphaned registrations of the wanted jobs, and deletes them where `prune` says so. */
-async function sweep(
+/** Says how many jobs were seen, and where. For `*`, Nomad silently leaves out what the token may not list. */
+function describeSurvey(
+  { reporter }: Step,
+  scopes: readonly Scope[],
+  jobs: readonly ListedJob[],
+  listed: readonly ListedJob[],
+): string {
+  const all = [...scopes, ...listed.map(({ ref }) => ref)].map(({ namespace }) => namespace)
+  const names = [...new Set(all)].filter((name) => name !== '*').sort()
+  if (names.length === 0) {
+    reporter.warning('Nomad lists no job in any namespace. If there are jobs, the token lacks `list-jobs` on them.')
+    return '0 jobs in any namespace that the token may list'
+  }
+  const quoted = names.map((name) => `"${name}"`)
+  return `${count(jobs.length, 'job')} in ${names.length === 1 ? 'namespace' : 'namespaces'} ${some(quoted, 30, ', ')}`
+}
+
+async function healSystemJobs(
   step: Step,
-  scopes: readonly Api[],
-  wanted: readonly JobRef[],
-  prune: boolean,
-): Promise<JobOrphans[]> {
-  const { reporter } = step
-  const names = (await Promise.all(scopes.map((each) => each.serviceNames()))).flat()
-  const found = [...groupBy(names, (each) => each.namespace)].map(async ([namespace, services]) => {
-    const api = step.api.in({ namespace })
-    const all = await readRegistrations(
-      api,
-      services.map(({ name }) => name),
+  jobs: readonly ListedJob[],
+  contextFor: (ref: JobRef) => JobContext,
+  rollout: RolloutOptions,
+): Promise<JobOutcome[]> {
+  const limit = pLimit(EXAMINATIONS)
+  const healing = jobs
+    .filter(({ stub }) => stub.Type === 'system' && !stub.Stop)
+    .map(async ({ ref, stub }) => {
+      const context = contextFor(ref)
+      const outcome = await attempt(context.api, READING, () => healSystemJob(context, stub, rollout, limit))
+      return outcomeFor(context, outcome)
+    })
+  const outcomes = await Promise.all(healing)
+  if (step.nodes.trouble) {
+    step.reporter.warning(
+      `The nodes cannot be read, so only failed and queued allocations show that a system job lacks any. ${step.nodes.trouble}`,
     )
-    const own = all.filter((each) => isWanted(wanted, each.JobID, namespace))
-    const outputs = await settleOrphans(
-      api,
-      await findOrphans(api, own, [], reporter),
-      prune && !step.isDryRun,
-      reporter,
-    )
-    return [...groupBy(outputs, (each) => each.jobId)].map(([id, orphans]) => ({ ref: { ...api.scope, id }, orphans }))
-  })
-  return (await Promise.all(found)).flat()
-}
-
-function withOrphans(
-  healed: JobOutcome | undefined,
-  orphans: OrphanOutput[],
-  prune: boolean,
-  isDryRun: boolean,
-): JobOutcome {
-  const left = orphans.filter((each) => !each.pruned).length
-  const text = `${count(left || orphans.length, 'orphaned service registration')} ${fateOf(left, prune, isDryRun)}`
-  const isStuck = left > 0 && prune && !isDryRun
-  const own: Omit<Ending, 'reason'> = isStuck ? { status: 'failed', cause: 'refused' } : { status: 'successful' }
-  return {
-    ...(healed && !isGreen(healed.status) ? healed : own),
-    reason: healed ? `${sentence(healed.reason)} ${text}` : text,
-    facts: { ...healed?.facts, orphanedServices: orphans, changed: healed?.facts?.changed || prune },
   }
+  return outcomes
 }
 
-function fateOf(left: number, prune: boolean, isDryRun: boolean): string {
-  if (left === 0) return 'deleted'
-  if (!prune) return 'found'
-  return isDryRun ? 'would be deleted' : 'could not be deleted'
-}
-
-/** The outcome of a job that was named, and is neither a running system job nor has orphans. */
-function describeUntouched(ref: JobRef, stub: JobStub | undefined): JobOutcome {
+/** The outcome of a job that was named, is not a running system job, and has no known orphans. */
+function describeUntouched(ref: JobRef, stub: JobStub | undefined, wasSwept: boolean): Ending {
   if (!stub) return { status: 'failed', cause: 'refused', reason: missingJobError(ref).message }
-  const reason = `nothing to heal: the job is ${stub.Stop ? 'stopped' : 'no system job'}, and has no orphans`
-  return { status: 'successful', reason }
+  const state = stub.Stop ? 'stopped' : 'not a system job'
+  const orphans = wasSwept ? ', and has no orphaned service registrations' : ''
+  return { status: 'successful', reason: `nothing to heal: the job is ${state}${orphans}` }
 }
 
-function isWanted(wanted: readonly JobRef[], id: string, namespace: string): boolean {
-  return wanted.some((ref) => [id, '*'].includes(ref.id) && [namespace, '*'].includes(ref.namespace))
+/** Named jobs keep their order. Among all jobs, those that needed something come first. */
+function inOrder(outcomes: readonly JobOutcome[], wanted: readonly JobRef[]): JobOutcome[] {
+  const rank = ({ job, facts }: JobOutcome): number =>
+    2 * wanted.findIndex((named) => job && covers(named, job.ref)) + (facts?.changed ? 0 : 1)
+  return outcomes.toSorted((a, b) => rank(a) - rank(b))
+}
+
+/** The namespaces and regions to list. A region's `*` includes its other namespaces. */
+function scopesOf(wanted: readonly JobRef[]): Scope[] {
+  const scopes = wanted.map(({ namespace, region }) => {
+    const hasWildcard = wanted.some((each) => each.namespace === '*' && each.region === region)
+    return { namespace: hasWildcard ? '*' : namespace, region }
+  })
+  return [...new Map(scopes.map((scope) => [JSON.stringify(scope), scope])).values()]
+}
+
+/** The ID and the namespace of `named` may be `*`. */
+function covers(named: JobRef, { id, namespace, region }: JobRef): boolean {
+  return [id, '*'].includes(named.id) && [namespace, '*'].includes(named.namespace) && named.region === region
 }
 
 function keyOf(ref: JobRef | undefined): string {
-  return `${ref?.namespace} ${ref?.id}`
+  return JSON.stringify([ref?.id, ref?.namespace, ref?.region])
 }

@@ -1,16 +1,20 @@
+// `stop` stops jobs, waits for their allocations to end, and only then purges them.
 import { isParent } from '../model/job.ts'
 import type { Job, Registration } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
-import { attempt, bestEffort, eachJob } from '../release/attempt.ts'
+import { namespaceExists } from '../nomad/namespaces.ts'
+import { attempt, bestEffort, eachJob, isEnding } from '../release/attempt.ts'
 import { checkForOrphans } from '../release/inventory.ts'
 import type { JobSelection } from '../release/selection.ts'
-import { selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { graceApi } from '../release/step.ts'
+import { selectJobsToStop } from '../release/stop-selection.ts'
 import { openWatch, waitForVerdict } from '../release/waiting.ts'
 import { registrationsUnder } from '../services/inventory.ts'
 import { readRegistrations } from '../services/orphans.ts'
+import { groupBy } from '../support/collections.ts'
+import { count } from '../support/words.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import { deregister } from '../writes/stop.ts'
 
@@ -22,9 +26,44 @@ export interface StopOptions {
 }
 
 const STOPPING = 'stopping the job; if Nomad has received that, Nomad carries on'
+const PURGING = 'purging the job, which is stopped'
 
 export async function stop(step: Step, options: StopOptions): Promise<JobOutcome[]> {
-  return eachJob(step, await selectRefs(step, options.selection), (context) => stopJob(context, options))
+  const { refs, patterns } = await selectJobsToStop(step, options.selection)
+  if (patterns.length > 0 && refs.length > 0) {
+    const title = `${count(refs.length, 'job')} ${step.isDryRun ? 'would be stopped' : 'to stop'}`
+    step.reporter.details(title, refs.map(({ id }) => id).join('\n'))
+  }
+  const outcomes = await eachJob(step, refs, (context) => stopJob(context, options))
+  const found = outcomes.filter(({ status, facts }) => status !== 'successful' || facts?.jobVersion !== undefined)
+  await warnOfMissingNamespaces(
+    step,
+    [...patterns, ...refs],
+    found.flatMap(({ job }) => job?.ref ?? []),
+  )
+  const [pattern] = patterns
+  if (outcomes.length > 0 || !pattern) return outcomes
+  return [
+    {
+      status: 'successful',
+      reason: `\`job\` matches no job in namespace "${pattern.namespace}", so there is nothing to stop`,
+    },
+  ]
+}
+
+/** Nomad answers for a namespace that does not exist as it does for an empty one. */
+async function warnOfMissingNamespaces(step: Step, wanted: readonly JobRef[], found: readonly JobRef[]): Promise<void> {
+  const empty = wanted.filter(
+    ({ namespace }) => namespace !== 'default' && !found.some((ref) => ref.namespace === namespace),
+  )
+  for (const [namespace, [first]] of groupBy(empty, (ref) => ref.namespace)) {
+    // The jobs are known to be absent, so a lookup that fails changes nothing.
+    const exists = await step.api
+      .in({ namespace, region: first?.region })
+      .briefly(namespaceExists)
+      .catch(() => undefined)
+    if (exists === false) step.reporter.warning(`There is no namespace "${namespace}". Check \`namespace\`.`)
+  }
 }
 
 async function stopJob(context: JobContext, options: StopOptions): Promise<JobOutcome> {
@@ -33,7 +72,7 @@ async function stopJob(context: JobContext, options: StopOptions): Promise<JobOu
   if (!job) {
     return {
       status: 'successful',
-      reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`,
+      reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so there is nothing to stop`,
     }
   }
   const work = options.detach ? stopDetached : stopAndWait
@@ -58,7 +97,7 @@ async function stopDetached({ api }: JobContext, job: Job, options: StopOptions)
 
 async function stopAndWait(context: JobContext, job: Job, options: StopOptions): Promise<JobOutcome> {
   const { api } = context
-  // Registrations vanish as the tasks stop, and with them the only record of names that hold variables.
+  // A service name with variables can be learned only from its registrations, which vanish as the tasks stop.
   const before = await bestEffort(context, 'the service registrations', () =>
     api.briefly((brief) => registrationsUnder(brief, [job])),
   )
@@ -77,7 +116,10 @@ async function stopAndWait(context: JobContext, job: Job, options: StopOptions):
   }
 
   // A purge deletes the allocations at once, running or not, so it comes only after they have been seen to end.
-  if (options.purge) await deregister(graceApi(context), stopped, true)
+  if (options.purge) {
+    const purged = await attempt(api, PURGING, () => deregister(graceApi(context), stopped, true))
+    if (isEnding(purged)) return { ...purged, facts }
+  }
   const orphanedServices = await checkForOrphans(context, await readRemaining(context, before), options.pruneServices)
   const children = isParent(job) ? '; runs that it has started carry on' : ''
   return {

@@ -1,5 +1,5 @@
-// Registrations that have outlived their allocations. A live one that is deleted does not come back, so everything
-// here errs towards keeping: only Nomad's own word on one allocation, given twice, condemns its registrations.
+// Finds service registrations that have outlived their allocations. A live one that is deleted does not come back, so
+// a registration counts as orphaned only when Nomad has said twice that its allocation has ended or is gone.
 
 import { hasEnded } from '../model/allocation.ts'
 import type { Allocation, Registration } from '../model/nomad.ts'
@@ -11,7 +11,7 @@ import { sleep } from '../support/time.ts'
 import { count, some } from '../support/words.ts'
 import { formatEndpoint } from './ports.ts'
 
-/** Time for a client to deregister an allocation that has only just ended. */
+/** This leaves a client the time to deregister an allocation that has only just ended. */
 const RECHECK_MS = 2000
 /** Beyond this many allocations, one list of the namespace costs less than a request each. */
 const LIST_THRESHOLD = 5
@@ -22,7 +22,7 @@ export async function readRegistrations(api: Api, names: Iterable<string>): Prom
 
 /**
  * `listed` must have been read after `registrations`: an allocation is committed before its registrations, so in
- * that order none can look orphaned for being new. A list can clear a registration, but never condemn one.
+ * that order none can look orphaned for being new. A list can show that an allocation is live, but never that it is gone.
  */
 export async function findOrphans(
   api: Api,
@@ -79,23 +79,21 @@ export async function settleOrphans(
       }
     }),
   )
-  for (const pruned of [true, false]) {
-    const lines = outputs
-      .filter((each) => each.pruned === pruned)
-      .map(({ name, address, id }) => `${name} at ${address}: ${id}`)
-    if (lines.length === 0) continue
-    const fate = pruned ? 'Deleted' : 'Found'
-    const advice = pruned
-      ? ''
-      : prune
-        ? ` ${some([...troubles], 1)}`
-        : ' Traffic may still be sent there; `prune-services` deletes them.'
-    reporter.warning(
-      `${fate} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`,
-    )
-    if (lines.length > 20) reporter.details('All of those registrations', lines.join('\n'))
-  }
+  const deleted = outputs.filter((each) => each.pruned)
+  const kept = outputs.filter((each) => !each.pruned)
+  const advice = prune ? some([...troubles], 1) : 'Traffic may still be sent there; `prune-services` deletes them.'
+  warnOf(deleted, 'Deleted', '', reporter)
+  warnOf(kept, 'Found', ` ${advice}`, reporter)
   return outputs
+}
+
+function warnOf(orphans: readonly OrphanOutput[], verb: string, advice: string, reporter: Reporter): void {
+  if (orphans.length === 0) return
+  const lines = orphans.map(({ name, address, id }) => `${name} at ${address}: ${id}`)
+  reporter.warning(
+    `${verb} ${count(lines.length, 'orphaned service registration')}.${advice}\n${some(lines, 20, '\n')}`,
+  )
+  if (lines.length > 20) reporter.details('All of those registrations', lines.join('\n'))
 }
 
 function withoutLive(registrations: readonly Registration[], allocations: readonly Allocation[]): Registration[] {
@@ -111,7 +109,7 @@ async function withDeadAllocation(
   const ids = [...new Set(registrations.map((each) => each.AllocID))]
   const dead = new Set<string>()
   const troubles: string[] = []
-  // In turns, so that an allocation's time limit is not spent in the queue for a connection.
+  // Only a few are read at once, so that an allocation's time limit is not spent in the queue for a connection.
   const queue = ids.values()
   const work = async (): Promise<void> => {
     for (const id of queue) {
