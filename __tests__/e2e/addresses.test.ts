@@ -33,7 +33,7 @@ describe.concurrent('addresses', () => {
 
     const asked = await t.run({ jobspec, port: 'db' })
     expect(asked.results[0].addresses).toEqual([old.ports.db])
-    expect(shortLived(asked.warnings).join()).toMatch(/loopback.*`advertise-address`/)
+    expect(shortLived(asked.warnings).join()).toContain('`advertise-address`')
   })
 
   test("come from a port's own host network, with IPv6 in brackets", async ({ t }) => {

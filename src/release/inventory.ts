@@ -14,6 +14,7 @@ import type { Choice } from '../services/address.ts'
 import { chooseAddress } from '../services/address.ts'
 import { dependsOnNode, servicesOf } from '../services/catalog.ts'
 import {
+  addNetworkStatus,
   addPorts,
   currentAllocations,
   describeAllocation,
@@ -69,6 +70,9 @@ export async function readInventory(
     for (const text of choice.warnings) reporter.warning(text)
     for (const text of choice.remarks) reporter.info(text)
   }
+  const networked = await bestEffort(context, "the allocations' network addresses", () =>
+    addNetworkStatus(api, job, running),
+  )
   const toCheck = status === 'cancelled' ? [] : (registrations ?? [])
   return {
     choice,
@@ -78,7 +82,7 @@ export async function readInventory(
       addresses: choice.all.map(formatEndpoint),
       address: choice.best ? formatEndpoint(choice.best) : null,
       addressStable: choice.isStable,
-      services: describeServices(job, running, registrations ?? [], nodes),
+      services: describeServices(job, networked ?? running, registrations ?? [], nodes),
       orphanedServices: await checkForOrphans(context, toCheck, pruneServices, found?.listed),
     },
   }

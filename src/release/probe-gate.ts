@@ -120,7 +120,7 @@ async function probeAll(
 }
 
 async function probeOne(
-  { reporter, deadline }: JobContext,
+  { reporter, deadline, step }: JobContext,
   { endpoint, name }: Target,
   { probe: kind = 'tcp', probeExpect: expect, probeTimeoutMs: limitMs, advertise }: JobAddressOptions,
   lead: string,
@@ -130,7 +130,7 @@ async function probeOne(
   const began = performance.now()
   reporter.progress(`probing ${address}${kind === 'tcp' ? '' : kind}`)
   const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443
-  const failure = await probe({ endpoint, isTls, kind, expect, limitMs }, signal)
+  const failure = await probe({ endpoint, isTls, kind, expect, limitMs, env: step.env }, signal)
   if (!failure) return void reporter.progress(`${address} answers`)
   if (deadline.signal.reason?.status === 'cancelled') {
     const reason = `Cancelled while probing ${address}. ${lead}`
@@ -156,6 +156,8 @@ function explain(failure: ProbeFailure, { host }: Endpoint, clean: (body: string
       const shown = body === '' ? 'The body is empty' : `The body starts with "${start}"`
       return `its HTTP ${failure.status} reply lacks the text of \`probe-expect\`. ${shown}`
     }
+    case 'certificate':
+      return `${failure.cause}. Add the CA that signed its certificate to the system's store, or name it in SSL_CERT_FILE`
     case 'connection':
       return `${failure.cause}. ${connectionAdvice(host)}`
   }

@@ -57,7 +57,7 @@ export function survivesReschedule(text: string, declared: Declared, job: JobDef
 }
 
 /** The service is registered with an address inside the allocation's or the driver's network, not with the host's. */
-export function isRegisteredInside({ service }: Declared): boolean {
+function isRegisteredInside({ service }: Declared): boolean {
   return ['alloc', 'alloc_ipv6', 'driver'].includes(service.AddressMode ?? '')
 }
 
@@ -71,6 +71,16 @@ export function registeredPort(declared: Declared, alloc: Allocation): { port: n
   const fixed = numericPort(label) ?? (isRegisteredInside(declared) ? mappedPort(group, label) : undefined)
   if (fixed !== undefined) return { port: fixed, isFixed: true }
   return { port: boundPorts(alloc).get(label)?.port, isFixed: isStatic(group, label) }
+}
+
+/** The host that a client registers for the service. Nomad's API does not tell the address of a driver's network. */
+export function registeredHost(declared: Declared, site: Site): string | undefined {
+  const { Address, AddressMode, PortLabel = '' } = declared.service
+  const { alloc } = site
+  if (AddressMode === 'alloc') return alloc.NetworkStatus?.Address
+  if (AddressMode === 'alloc_ipv6') return alloc.NetworkStatus?.AddressIPv6
+  if (AddressMode === 'driver') return undefined
+  return (Address && interpolate(Address, declared, site)) || boundPorts(alloc).get(PortLabel)?.host
 }
 
 export function consulName(name: string): string {

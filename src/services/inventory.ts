@@ -9,17 +9,18 @@ import { groupBy, newest } from '../support/collections.ts'
 import { sleep } from '../support/time.ts'
 import type { SeenAllocation } from '../verdict/snapshot.ts'
 import { byAllocationIndex, type View } from '../verdict/view.ts'
-import { consulName, interpolate, serviceId, servicesOf } from './catalog.ts'
+import type { Declared, Site } from './catalog.ts'
+import { consulName, interpolate, registeredHost, registeredPort, serviceId, servicesOf } from './catalog.ts'
 import { readRegistrations } from './orphans.ts'
 import { boundPorts, formatEndpoint } from './ports.ts'
 
-/** This version's allocations without superseded and rescheduled ones: by group, then index, then node. */
+/** Lists this version's allocations, without superseded and rescheduled ones, by group, then index, then node. */
 export function currentAllocations({ job, own }: View): SeenAllocation[] {
   const index = (alloc: Allocation): number => Number(/\[(\d+)\]$/.exec(alloc.Name)?.[1] ?? 0)
   const key = (alloc: Allocation): string => `${alloc.NodeName} ${alloc.NodeID} ${alloc.ID}`
   return job.TaskGroups.flatMap((group) =>
     [...byAllocationIndex(own, group, job).values()]
-      .flatMap((slot) => (slot.some(isLive) ? slot.filter(isLive) : (newest(slot) ?? [])))
+      .flatMap((sharing) => (sharing.some(isLive) ? sharing.filter(isLive) : (newest(sharing) ?? [])))
       .filter((alloc) => isLive(alloc) || alloc.ClientStatus === 'failed' || (isBatchWork(job) && hasEnded(alloc)))
       .map((alloc) => ({ alloc, index: index(alloc), key: key(alloc) }))
       .sort((a, b) => a.index - b.index || (a.key < b.key ? -1 : 1))
@@ -27,7 +28,7 @@ export function currentAllocations({ job, own }: View): SeenAllocation[] {
   )
 }
 
-/** `isHealthy` is the verdict's word, for allocations that Nomad has not marked. */
+/** `isHealthy` is the job's verdict. It stands in for an allocation's health where Nomad has not set that. */
 export function describeAllocation(alloc: SeenAllocation, job: Job, isHealthy: boolean): AllocationOutput {
   const isWell = isHealthy && !isBatchWork(job) && isUp(alloc, job)
   return {
@@ -87,7 +88,7 @@ export async function registrationsUnder(api: Api, jobs: readonly Job[]): Promis
   return readRegistrations(api, [...names.filter((name) => !name.includes('${')), ...learned])
 }
 
-/** Nomad's services as they are registered; Consul's, which Nomad does not list, as the job declares them. */
+/** Describes Nomad's services as they are registered. Nomad does not list Consul's, so those come from the job. */
 export function describeServices(
   job: Job,
   running: readonly Allocation[],
@@ -113,21 +114,39 @@ export function describeServices(
         ({ group, task }) =>
           group.Name === alloc.TaskGroup && (!task || alloc.TaskStates?.[task.Name]?.State !== 'dead'),
       )
-      .map((each): ServiceOutput => {
-        const { Name = '', Address, PortLabel = '' } = each.service
-        const name = interpolate(Name, each, site)
-        const bound = boundPorts(alloc).get(PortLabel)
-        const host = (Address && interpolate(Address, each, site)) || bound?.host
-        const address = host ? formatEndpoint({ host, port: bound?.port ?? (Number(PortLabel) || undefined) }) : ''
-        return {
-          name: name ?? Name,
-          provider: 'consul',
-          id: serviceId(each, alloc, name ?? Name),
-          address,
-          dnsName: name ? consulName(name) : null,
-          allocId: alloc.ID,
-        }
-      })
+      .map((each) => describeConsulService(each, site))
     return [...own, ...declared].sort((a, b) => (a.id < b.id ? -1 : 1))
   })
+}
+
+function describeConsulService(declared: Declared, site: Site): ServiceOutput {
+  const { Name = '' } = declared.service
+  const name = interpolate(Name, declared, site)
+  const host = registeredHost(declared, site)
+  return {
+    name: name ?? Name,
+    provider: 'consul',
+    id: serviceId(declared, site.alloc, name ?? Name),
+    address: host ? formatEndpoint({ host, port: registeredPort(declared, site.alloc).port }) : '',
+    dnsName: name ? consulName(name) : null,
+    allocId: site.alloc.ID,
+  }
+}
+
+/** Adds the address inside the allocation's network where a Consul service is registered with it. No list has it. */
+export async function addNetworkStatus(
+  api: Api,
+  job: Job,
+  running: readonly Allocation[],
+): Promise<readonly Allocation[]> {
+  const groups = servicesOf(job)
+    .filter(({ provider, service }) => provider === 'consul' && service.AddressMode?.startsWith('alloc'))
+    .map(({ group }) => group.Name)
+  const complete = async (brief: Api, alloc: Allocation): Promise<Allocation> =>
+    groups.includes(alloc.TaskGroup)
+      ? { ...alloc, NetworkStatus: (await brief.allocation(alloc.ID)).value?.NetworkStatus }
+      : alloc
+  return groups.length === 0
+    ? running
+    : api.briefly((brief) => Promise.all(running.map((alloc) => complete(brief, alloc))))
 }

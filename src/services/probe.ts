@@ -5,6 +5,7 @@ import pRetry from 'p-retry'
 import { Client } from 'undici'
 import type { Endpoint } from '../model/address.ts'
 import { describeNetworkError } from '../nomad/faults.ts'
+import { isUnknownIssuer, trustedCas } from '../nomad/trust.ts'
 import { within } from '../support/time.ts'
 import { formatEndpoint } from './ports.ts'
 
@@ -16,10 +17,13 @@ export interface Probe {
   /** The text that the body of an HTTP reply must contain. */
   expect?: string
   limitMs: number
+  /** SSL_CERT_FILE and SSL_CERT_DIR are read from it. */
+  env: NodeJS.ProcessEnv
 }
 
 export type ProbeFailure =
   | { kind: 'connection'; cause: string }
+  | { kind: 'certificate'; cause: string }
   | { kind: 'status'; status: number }
   | { kind: 'body'; status: number; body: string }
 
@@ -41,8 +45,18 @@ class WrongReply extends Error {
 /** Gives undefined once the address passes, and otherwise the last reason why it did not. */
 export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeFailure | undefined> {
   let failure: ProbeFailure = { kind: 'connection', cause: 'no answer' }
-  const attempt = (inner: AbortSignal): Promise<void> =>
-    request.kind === 'tcp' ? openConnection(request.endpoint, inner) : get(request, inner)
+  let ca: string[] | undefined
+  const attempt = async (inner: AbortSignal): Promise<void> => {
+    if (request.kind === 'tcp') return openConnection(request.endpoint, inner)
+    try {
+      await get(request, ca, inner)
+    } catch (error) {
+      if (ca || !isUnknownIssuer(error)) throw error
+      // The machine's CAs are slow to load, so they are loaded only now, and kept for the later attempts.
+      ca = trustedCas(request.env)
+      await get(request, ca, inner)
+    }
+  }
   try {
     await within(request.limitMs, signal, (bounded) =>
       pRetry((number) => within(ATTEMPT_MS * number, bounded, attempt), {
@@ -53,10 +67,7 @@ export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeF
         onFailedAttempt: ({ error }) => {
           // An attempt that the overall limit cut short says less than the one before it.
           if (bounded.aborted) return
-          failure =
-            error instanceof WrongReply
-              ? error.failure
-              : { kind: 'connection', cause: describeNetworkError(error).cause }
+          failure = failureOf(error)
         },
       }),
     )
@@ -66,16 +77,25 @@ export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeF
   }
 }
 
+function failureOf(error: unknown): ProbeFailure {
+  if (error instanceof WrongReply) return error.failure
+  return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause }
+}
+
 async function openConnection({ host, port = 80 }: Endpoint, signal: AbortSignal): Promise<void> {
   const socket = connect({ host, port }).on('error', () => {})
   await once(socket, 'connect', { signal }).finally(() => socket.destroy())
 }
 
 /** A redirect is an answer, and is not followed. */
-async function get({ endpoint, isTls, kind: path, expect }: Probe, signal: AbortSignal): Promise<void> {
+async function get(
+  { endpoint, isTls, kind: path, expect }: Probe,
+  ca: string[] | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`
   const { pathname, search } = new URL(origin + path)
-  const client = new Client(origin)
+  const client = new Client(origin, { connect: { ca } })
   try {
     const { statusCode: status, body } = await client.request({
       method: 'GET',
