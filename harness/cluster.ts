@@ -1,6 +1,7 @@
-import { Agent, freePorts, untilReady } from './agent.ts'
+import { Agent, freePorts, startAgent, untilReady } from './agent.ts'
 import type { Api } from './api.ts'
 import { findNomad } from './programs.ts'
+import { until } from './support.ts'
 
 export interface ClusterOptions {
   version?: string
@@ -79,4 +80,38 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
     throw error
   }
   return { servers, clients, api, addClient, stop: () => api.stopJobs().finally(end) }
+}
+
+export interface Federation {
+  /** The authoritative region's agent. */
+  us: Agent
+  eu: Agent
+  /** It speaks to `us`. Like each agent's own, it holds the management token. */
+  api: Api
+  stop(): Promise<void>
+}
+
+/** Two regions with ACLs, each one agent that is both server and client. */
+export async function startFederation(): Promise<Federation> {
+  const us = await startAgent({ acl: true, config: 'region = "us"' })
+  const config = `
+    region = "eu"
+    acl { replication_token = "${us.api.token}" }
+    server {
+      authoritative_region = "us"
+      server_join {
+        retry_join     = ["127.0.0.1:${us.ports.serf}"]
+        retry_interval = "1s"
+      }
+    }`
+  const eu = new Agent(us.binary, await freePorts(), ['-dev'], { acl: true, config })
+  eu.api.token = us.api.token
+  try {
+    await untilReady(eu.api, 1)
+    await until('a path to the second region', () => us.api.get('/v1/nodes?region=eu'))
+  } catch (error) {
+    await Promise.all([us.end(), eu.end()])
+    throw error
+  }
+  return { us, eu, api: us.api, stop: () => eu.stop().finally(() => us.stop()) }
 }

@@ -1,54 +1,124 @@
-import { generateKeyPairSync, randomUUID, sign } from 'node:crypto'
-import { readFileSync } from 'node:fs'
-import { createServer } from 'node:http'
+import { randomUUID } from 'node:crypto'
 import { describe, expect } from 'vitest'
-import { startAgent } from '../../harness/agent.ts'
+import { Agent, freePorts, startAgent } from '../../harness/agent.ts'
 import { block, HTTP_PORT, jobHcl, nomadService } from '../../harness/jobs.ts'
-import { listen, until } from '../../harness/support.ts'
+import { until } from '../../harness/support.ts'
+import { examplePolicy, FEATURES, isNomadBefore, MANUAL, rulesFor, startIssuer } from '../support/access.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad(() =>
   startAgent({
     acl: true,
-    config: 'acl { token_min_expiration_ttl = "1s" }\nclient {\nmeta { public_address = "203.0.113.7" }\n}',
+    config: `
+      acl { token_min_expiration_ttl = "1s" }
+      server { heartbeat_grace = "1h" }
+      client {
+        meta { public_address = "203.0.113.7" }
+        host_volume "data" { path = "/tmp" }
+      }`,
   }),
 )
 
-const manual = readFileSync(new URL('../../docs/access.md', import.meta.url), 'utf8')
-const POLICIES = new Map(
-  [...manual.matchAll(/^\| (`.*?) \| (`.*?) \|(.*)\|$/gm)].map(([, feature, capabilities, node]) => [
-    feature,
-    { capabilities, node },
-  ]),
-)
+const PLAN_ONLY = '`plan` from Nomad 1.11.2 on'
+const PRUNE = '`deploy` with `prune-services`'
+/** Before 1.8 a purge leaves the allocations in place, so it makes no orphan to prune. */
+const FIRST_VERSIONS = { [PLAN_ONLY]: '1.11.2', [PRUNE]: '1.8.0' }
 
-/** Makes the test's own namespace, and in it the policy that the manual gives for `feature`. */
-async function policyFor(t, feature) {
-  const { capabilities, node } = POLICIES.get(feature)
+/** Makes the test's own namespace, and a policy with `rules`. */
+async function policyWith(t, Rules) {
   const Name = `${t.id}-${randomUUID()}`
-  const Rules = `namespace "${t.id}" { capabilities = [${capabilities.replaceAll('`', '"')}] }\n${node.trim() ? 'node { policy = "read" }' : ''}`
   await t.api.post('/v1/namespace', { Name: t.id })
   await t.api.post(`/v1/acl/policy/${Name}`, { Name, Rules })
   return Name
 }
 
+const policyFor = (t, feature) => policyWith(t, rulesFor(feature, t.id))
+const tokenWith = async (t, policy) =>
+  (await t.api.post('/v1/acl/token', { Type: 'client', Policies: [await policy] })).SecretID
+const runWith = async (t, policy, inputs) =>
+  t.run({ namespace: t.id, 'nomad-token': await tokenWith(t, policy), ...inputs })
+const storedJob = (t, path = '') => t.job(`${path}?namespace=${t.id}`)
+
+/** Leaves a real orphan of the service "web": its client is frozen while its job is purged. */
+async function withOrphan(t, deploy, work) {
+  const config = `
+    client {
+      enabled   = true
+      servers   = ["127.0.0.1:${t.nomad.ports.rpc}"]
+      node_pool = "frozen"
+    }`
+  const client = new Agent(t.nomad.binary, await freePorts(), [], { acl: true, config })
+  try {
+    await until('the client', async () => (await t.api.get('/v1/node/pool/frozen/nodes'))[0].Status === 'ready')
+    const ghost = { job: 'node_pool = "frozen"', group: nomadService('web'), script: 'exec sleep 120' }
+    expectStatus(expect, await deploy(ghost, { job: `${t.id}-ghost` }), 'successful')
+    client.process.kill('SIGSTOP')
+    await t.api.call('DELETE', `/v1/job/${t.id}-ghost?purge=true&namespace=${t.id}`)
+    await work()
+  } finally {
+    client.process.kill('SIGCONT')
+    await until('the purged job to end', () => client.log.includes('marking allocation for GC'), 15_000).catch(() => {})
+    await client.end()
+  }
+}
+
+/** Deploys a good version and then one that crashes, which the step must take back. */
+async function expectRollback(t, run, deploy) {
+  await deploy({ update: { canary: 1 } })
+  const jobspec = jobHcl(t.id, { update: { canary: 1 }, script: 'exit 1' })
+  const result = await run({ jobspec, rollback: 'true' }, 'failed')
+  expect(result.outputs['rolled-back-to'], result.log).toBe('0')
+  expect((await storedJob(t)).TaskGroups[0].Tasks[0].Config.args[1]).toBe('exec sleep 600')
+  expect(await storedJob(t, '/deployment')).toMatchObject({ JobVersion: 2, Status: 'successful' })
+}
+
 /** Runs a step in that namespace with a token of that policy alone. Nothing may be denied, not even an extra. */
 async function runAs(t, feature, inputs, status) {
-  const { SecretID } = await t.api.post('/v1/acl/token', { Type: 'client', Policies: [await policyFor(t, feature)] })
-  const result = await t.run({ namespace: t.id, 'nomad-token': `${SecretID}\n`, ...inputs })
+  const token = await tokenWith(t, policyFor(t, feature))
+  const result = await t.run({ namespace: t.id, 'nomad-token': `${token}\n`, ...inputs })
   expectStatus(expect, result, status)
-  expect(result.log).not.toContain('Permission denied')
+  // A failed task's logs have a row of their own.
+  const needsLogs = status === 'failed' && !feature.includes('logs')
+  const lines = result.log.split('\n').filter((line) => !(needsLogs && line.includes('read-logs')))
+  expect(lines.join('\n')).not.toContain('Permission denied')
   return result
 }
 
 const SCENES = {
   '`deploy`': async (t, run) => {
     const jobspec = jobHcl(t.id, { job: `namespace = "${t.id}"`, group: nomadService('web') })
-    expect(
-      (await run({ jobspec, namespace: '', 'prune-services': 'true', rollback: 'true' })).results[0].services,
-    ).toHaveLength(1)
+    expect((await run({ jobspec, namespace: '' })).results[0].services).toHaveLength(1)
     await run({ jobspec: jobHcl(`${t.id}-system`, { type: 'system' }) })
     await run({ jobspec: jobHcl(`${t.id}-batch`, { type: 'batch' }) })
+  },
+  '`deploy` with `rollback`': expectRollback,
+  [PRUNE]: (t, run, deploy) =>
+    withOrphan(t, deploy, async () => {
+      const result = await run({ jobspec: jobHcl(t.id, { group: nomadService('web') }), 'prune-services': 'true' })
+      expect(result.results[0]['orphaned-services']).toMatchObject([{ jobId: `${t.id}-ghost`, pruned: true }])
+      expect((await t.api.get(`/v1/service/web?namespace=${t.id}`)).map((each) => each.JobID)).toEqual([t.id])
+    }),
+  '`deploy` with `secrets`': async (t, run) => {
+    await run({ jobspec: jobHcl(t.id), secrets: 'PASSWORD=hunter22' })
+    expect((await t.api.get(`/v1/var/nomad/jobs/${t.id}?namespace=${t.id}`)).Items).toEqual({ PASSWORD: 'hunter22' })
+  },
+  '`deploy` with `secrets` and `rollback`': async (t, run, deploy) => {
+    await expectRollback(t, (inputs, status) => run({ ...inputs, secrets: 'PASSWORD=hunter22' }, status), deploy)
+    expect(await t.api.get(`/v1/var/nomad/jobs/${t.id}?namespace=${t.id}`)).toBeNull()
+  },
+  '`deploy` with `policy-override`': async (t, run) => {
+    const inputs = { jobspec: jobHcl(t.id), 'policy-override': 'true' }
+    const refused = await runWith(t, policyFor(t, '`deploy`'), inputs)
+    expectStatus(expect, refused, 'failed')
+    expect(refused.outputs.message).toContain('sentinel-override')
+    await run(inputs)
+  },
+  [PLAN_ONLY]: async (t, run) => {
+    await run({ command: 'plan', jobspec: jobHcl(t.id) })
+    const refused = await runWith(t, policyFor(t, PLAN_ONLY), { jobspec: jobHcl(t.id) })
+    expectStatus(expect, refused, 'failed')
+    expect(refused.outputs.message).toContain('register-job')
+    expect(await storedJob(t)).toBeNull()
   },
   '`plan`': (t, run) => run({ command: 'plan', jobspec: jobHcl(t.id) }),
   '`wait`': async (t, run, deploy) => {
@@ -104,7 +174,8 @@ const SCENES = {
 }
 
 describe.concurrent('with ACLs', () => {
-  test.for([...POLICIES.keys()])("%s works with the manual's policy", async (feature, { t }) => {
+  test.for([...FEATURES.keys()])("%s works with the manual's policy", async (feature, { t, skip }) => {
+    skip(isNomadBefore(FIRST_VERSIONS[feature] ?? '1.0.0'))
     await t.api.post('/v1/namespace', { Name: t.id })
     const run = (inputs, status = 'successful') => runAs(t, feature, inputs, status)
     const deploy = (options, inputs) =>
@@ -128,8 +199,33 @@ describe.concurrent('with ACLs', () => {
     const result = await t.run({ jobspec: JSON.stringify(job), namespace: t.id }, { env: { NOMAD_TOKEN: SecretID } })
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toMatch(
-      new RegExp(`register job "${t.id}" in namespace "${t.id}" \\(POST /v1/jobs: 403.*submit-job`),
+      new RegExp(`job "${t.id}" in namespace "${t.id}" \\(POST /v1/job\\S+: 403.*submit-job \\(or \\w+-job`),
     )
+  })
+
+  test.skipIf(isNomadBefore('1.11.2'))("the manual's finer capabilities replace submit-job", async ({ t }) => {
+    const section = MANUAL.split('### Finer capabilities')[1].split('###')[0]
+    const finer = [...section.matchAll(/^\| (`.*?`) \|/gm)].map(([, names]) => names.replaceAll('`', '"'))
+    const token = await tokenWith(t, policyWith(t, `namespace "${t.id}" { capabilities = ["read-job", ${finer}] }`))
+    const run = async (inputs, status = 'successful') => {
+      const result = await t.run({ namespace: t.id, 'nomad-token': token, ...inputs })
+      expectStatus(expect, result, status)
+      return result
+    }
+    await expectRollback(t, run, (options) => run({ jobspec: jobHcl(t.id, options) }))
+    await run({ jobspec: jobHcl(t.id, { update: { canary: 1 }, script: 'exec sleep 601' }), promote: 'true' })
+    await run({ command: 'stop', job: t.id, purge: 'true' })
+    expect(await storedJob(t)).toBeNull()
+  })
+
+  test("a 403 for a job with a volume names the volume's rights", async ({ t }) => {
+    const jobspec = jobHcl(t.id, { group: block('volume "state"', { type: 'host', source: 'data' }) })
+    const refused = await runWith(t, policyFor(t, '`deploy`'), { jobspec })
+    expectStatus(expect, refused, 'failed')
+    expect(refused.outputs.message).toContain('mount-readwrite on host_volume "data"')
+    expect(refused.outputs.message).not.toContain('submit-job')
+    const rules = `${rulesFor('`deploy`', t.id)}\nhost_volume "data" { capabilities = ["mount-readwrite"] }`
+    expectStatus(expect, await runWith(t, policyWith(t, rules), { jobspec }), 'successful')
   })
 
   test('planted secrets reach no log, output or summary', async ({ t }) => {
@@ -161,43 +257,11 @@ describe.concurrent('with ACLs', () => {
   })
 })
 
-/** A JWT auth method, and a stand-in for GitHub's token service that signs with its key. */
+/** Runs `work` with an auth method whose tokens have the manual's policy for `deploy`. */
 async function withLogin(t, MaxTokenTTL, work) {
-  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 })
-  const Config = {
-    JWTValidationPubKeys: [publicKey.export({ type: 'spki', format: 'pem' })],
-    BoundAudiences: ['nomad'],
-    SigningAlgs: ['RS256'],
-  }
-  await t.api.post('/v1/acl/auth-method', { Name: t.id, Type: 'JWT', TokenLocality: 'local', MaxTokenTTL, Config })
-  await t.api.post('/v1/acl/binding-rule', {
-    AuthMethod: t.id,
-    BindType: 'policy',
-    BindName: await policyFor(t, '`deploy`'),
-  })
-  const issued = []
-  const server = createServer((request, response) => {
-    const now = Math.floor(Date.now() / 1000)
-    const claims = {
-      aud: new URL(request.url, 'http://x').searchParams.get('audience'),
-      sub: 'repo:acme/web',
-      iat: now,
-      exp: now + 300,
-      jti: randomUUID(),
-    }
-    const body = [{ alg: 'RS256', typ: 'JWT' }, claims]
-      .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
-      .join('.')
-    issued.push(`${body}.${sign('sha256', Buffer.from(body), privateKey).toString('base64url')}`)
-    response.end(JSON.stringify({ value: issued.at(-1) }))
-  })
-  const env = {
-    ACTIONS_ID_TOKEN_REQUEST_URL: `http://127.0.0.1:${await listen(server)}/?v=1`,
-    ACTIONS_ID_TOKEN_REQUEST_TOKEN: 'request-token',
-  }
-  await work({ inputs: { 'auth-method': t.id, audience: 'nomad', namespace: t.id }, env, issued }).finally(() =>
-    server.close(),
-  )
+  const issuer = await startIssuer(t.api, t.id, { MaxTokenTTL })
+  await issuer.bind(await policyFor(t, '`deploy`'))
+  await work({ ...issuer, inputs: { ...issuer.inputs, namespace: t.id } }).finally(issuer.close)
 }
 
 describe.concurrent('logging in', () => {
@@ -213,6 +277,43 @@ describe.concurrent('logging in', () => {
       expect(tokens.size).toBeGreaterThan(1)
       for (const secret of [...tokens, ...issued]) expect(result.log).toContain(`::add-mask::${secret}`)
     }))
+
+  test("outlasts a failure of GitHub's token service at the second login", ({ t }) =>
+    withLogin(t, '3s', async ({ inputs, env, issued, state }) => {
+      let failures = 0
+      state.isDown = () => issued.length === 1 && ++failures <= 6
+      const jobspec = jobHcl(t.id, { update: { min_healthy_time: '5s' } })
+      expectStatus(expect, await t.run({ ...inputs, jobspec, rollback: 'true' }, { env }), 'successful')
+      expect(failures).toBeGreaterThan(6)
+      expect(await storedJob(t)).toMatchObject({ Version: 0, Stop: false })
+    }))
+
+  test("the manual's binding rules let only the main branch deploy, and a pull request plan", async ({ t }) => {
+    const issuer = await startIssuer(t.api, t.id, {
+      ClaimMappings: JSON.parse(/"ClaimMappings": (.*)/.exec(MANUAL)[1]),
+    })
+    for (const [, name, selector] of MANUAL.matchAll(/-bind-name (\w+) \\\s+-selector '(.*)'/g)) {
+      if (name === 'plan' && isNomadBefore('1.11.2')) continue
+      await issuer.bind(await policyWith(t, examplePolicy(name, t.id)), selector)
+    }
+    const main = { repository: 'acme/web', ref: 'refs/heads/main', environment: 'production', event_name: 'push' }
+    const run = (claims, command = 'deploy') => {
+      issuer.state.claims = { ...main, ...claims }
+      return t.run({ ...issuer.inputs, namespace: t.id, command, jobspec: jobHcl(t.id) }, { env: issuer.env })
+    }
+    try {
+      for (const claims of [{ ref: 'refs/heads/feature' }, { environment: undefined }, { repository: 'acme/other' }]) {
+        expect((await run(claims)).outputs.message).toContain('no role or policy bindings matched')
+      }
+      const pullRequest = { ref: 'refs/pull/7/merge', environment: undefined, event_name: 'pull_request' }
+      expectStatus(expect, await run(pullRequest), 'failed')
+      if (!isNomadBefore('1.11.2')) expectStatus(expect, await run(pullRequest, 'plan'), 'successful')
+      expect(await storedJob(t)).toBeNull()
+      expectStatus(expect, await run({}), 'successful')
+    } finally {
+      issuer.close()
+    }
+  })
 
   test('happens again when the token is revoked', ({ t }) =>
     withLogin(t, '10m', async ({ inputs, env, issued }) => {

@@ -1,6 +1,8 @@
+import { connect, createServer } from 'node:net'
+import { pipeline } from 'node:stream'
 import { describe, expect } from 'vitest'
 import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
-import { sleep } from '../../harness/support.ts'
+import { listen, sleep } from '../../harness/support.ts'
 import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -39,6 +41,9 @@ const FAULTS = {
   'no leader in mid-wait': () => afterRegister(2000, (call) => call.reply(500, 'No cluster leader')),
   "a proxy's 404": () => afterRegister(2000, (call) => call.reply(404, '404 page not found')),
   "a proxy's login page": () => afterRegister(2000, (call) => call.reply(200, '<html>Sign in</html>', HTML)),
+  "a proxy's redirect to its login page": () =>
+    afterRegister(2000, (call) => call.reply(302, '', { location: '/login' })),
+  'no path to the region in mid-wait': () => afterRegister(2000, (call) => call.reply(500, 'No path to region')),
   'cut bodies': () => afterRegister(2000, (call) => call.cutBody()),
   resets: () => afterRegister(2000, (call) => call.reset()),
   "the register's reply lost": () => once(isRegister, (call) => call.loseReply()),
@@ -112,6 +117,23 @@ describe.concurrent('behind a faulty network', () => {
     expect(result.outputs['job-version']).toBe('1')
   })
 
+  test('a first request of 4 MB is waited for on a link of 2 Mbit/s', async ({ t }) => {
+    async function* slowly(socket) {
+      for await (const chunk of socket) yield await sleep(chunk.length / 250, chunk)
+    }
+    const link = createServer((socket) => {
+      const upstream = connect(t.nomad.ports.http, '127.0.0.1')
+      pipeline(socket, slowly, upstream, () => {})
+      upstream.pipe(socket)
+    })
+    const files = { 'web.nomad': `${`# ${'x'.repeat(997)}\n`.repeat(4000)}${jobHcl(t.id)}` }
+    const inputs = { command: 'plan', jobspec: 'web.nomad', 'nomad-addr': `127.0.0.1:${await listen(link)}` }
+    const result = await t.run(inputs, { files })
+    link.close()
+    expectStatus(expect, result, 'successful')
+    expect(result.log).not.toContain('trying again')
+  })
+
   test('an outage that outlasts the timeout is named', async ({ t }) => {
     const proxy = await t.proxy(
       afterRegister(Number.POSITIVE_INFINITY, (call) => call.reply(503, 'Service Unavailable')),
@@ -121,7 +143,7 @@ describe.concurrent('behind a faulty network', () => {
     expect(result.outputs.message).toContain('HTTP 503')
   })
 
-  test('logs that cannot be had cost a warning, and not the verdict', async ({ t }) => {
+  test('logs that cannot be had log a warning, and leave the verdict', async ({ t }) => {
     const proxy = await t.proxy((call) =>
       call.path.includes('/logs/') ? call.reply(403, 'Permission denied') : call.forward(),
     )

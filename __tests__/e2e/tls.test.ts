@@ -4,9 +4,11 @@ import { Agent } from 'undici'
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { jobHcl } from '../../harness/jobs.ts'
+import { CLI, writeFiles } from '../../harness/runner.ts'
 import { listen } from '../../harness/support.ts'
 import { makeCertificates } from '../support/certificates.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
+import { program, run } from '../support/workspace.ts'
 
 const pki = makeCertificates({ agent: 'DNS:server.global.nomad,DNS:client.global.nomad', cli: 'DNS:cli.global.nomad' })
 const strangers = makeCertificates({ cli: 'DNS:cli.global.nomad' })
@@ -77,7 +79,28 @@ describe.concurrent('with mutual TLS', () => {
     },
   )
 
-  test('skipping verification costs a warning', async ({ t }) => {
+  test.for(['20', '24'].flatMap((node) => ['SSL_CERT_FILE', 'SSL_CERT_DIR'].map((name) => ({ node, name }))))(
+    'a company CA in $name is trusted on Node $node, unless `ca-cert` names another',
+    async ({ node, name }, { t }) => {
+      const cwd = writeFiles(t.folder, { 'cas/company.pem': pki.text('ca.pem'), 'web.nomad': jobHcl(t.id) })
+      const env = {
+        [name]: `${cwd}/${name === 'SSL_CERT_DIR' ? 'cas' : 'cas/company.pem'}`,
+        NOMAD_ADDR: t.api.address,
+        NOMAD_CLIENT_CERT: pki.path('cli.pem'),
+        NOMAD_CLIENT_KEY: pki.path('cli.key'),
+        NOMAD_TLS_SERVER_NAME: 'server.global.nomad',
+      }
+      const binary = node === '20' ? program('nodejs', '20') : process.execPath
+      const planWith = (more) => run(binary, [CLI, 'plan', 'web.nomad'], { cwd, env: { ...env, ...more } })
+      expect(await planWith({})).toMatchObject({ code: 0 })
+      expect(await planWith({ NOMAD_CACERT: strangers.path('ca.pem') })).toMatchObject({
+        code: 1,
+        output: expect.stringContaining('ca-cert'),
+      })
+    },
+  )
+
+  test('skipping verification logs a warning', async ({ t }) => {
     const result = await t.run({ ...plan(t), ...good, 'ca-cert': '', 'tls-server-name': '', 'tls-skip-verify': 'on' })
     expectStatus(expect, result, 'successful')
     expect(result.warnings.join()).toContain('`tls-skip-verify` is on')
