@@ -1,14 +1,89 @@
 import { i as setOutput, n as githubLog, r as getInput, t as githubHost } from "./chunks/host.js";
-import { a as Values, n as runStep, p as messageOf, r as leadingResult, s as INPUT_NAMES } from "./chunks/engine.js";
-import { o as isGreen, v as within } from "./chunks/p-retry.js";
-import { i as exit, o as logResults, t as tuneV8 } from "./chunks/v8.js";
+import { l as INPUT_NAMES, n as runStep, o as Values, r as leadingResult, v as messageOf } from "./chunks/engine.js";
+import { T as within, r as isGreen, s as count, v as elapsed } from "./chunks/p-retry.js";
+import { a as exit, c as hasStarted, l as inStageOrder, s as logResults, t as tuneV8 } from "./chunks/v8.js";
 import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { i as resultsOf, n as fitOutputs, r as outputsOf } from "./chunks/outputs.js";
-import { n as renderSummary } from "./chunks/summary.js";
+import { a as heading, c as plan, d as code, f as details, i as fit, l as statusCell, m as table, n as boundedTable, o as joined, p as link, r as facts, s as orphans, t as allocations, u as block } from "./chunks/sections.js";
+const SUMMARY_BYTES = 1e6;
+function renderSummary(report) {
+	const { command } = report;
+	const jobs = inStageOrder(report.jobs);
+	const isAlone = jobs.length === 1;
+	const shown = jobs.filter((job) => isAlone || hasStarted(job) && !job.isQuiet);
+	const green = shown.filter(({ result }) => isGreen(result.status));
+	const red = shown.filter((job) => !green.includes(job));
+	const folded = isAlone ? [] : green.filter(({ result }) => !(result.diff && result.changed));
+	const open = [...red.toSorted((a, b) => Number(a.isBystander ?? false) - Number(b.isBystander ?? false)), ...green.filter((job) => !folded.includes(job))];
+	return fit(SUMMARY_BYTES, (room) => {
+		const sections = (some) => some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room));
+		return [
+			!isAlone && overview(command, jobs, room),
+			...sections(open),
+			folded.length > 0 && details(`${count(folded.length, "job")} succeeded`, joined(sections(folded))),
+			runningNow({
+				...report,
+				jobs
+			}, room)
+		];
+	});
+}
+function overview(command, jobs, room) {
+	const red = jobs.filter(({ result }) => !isGreen(result.status)).length;
+	const stages = new Set(jobs.flatMap(({ stage }) => stage ?? [])).size;
+	const all = count(jobs.length, "job") + (stages > 0 ? ` in ${count(stages, "stage")}` : "");
+	const rows = jobs.map((job) => [
+		...stages > 0 ? [String(job.stage ?? "")] : [],
+		jobCell(job),
+		statusCell(job.result.status),
+		code(job.result.message)
+	]);
+	return joined([`## Nomad ${command}: ${red > 0 ? `${red} of ${all} did not succeed` : all}`, boundedTable([
+		...stages > 0 ? ["Stage"] : [],
+		"Job",
+		"Status",
+		"Why"
+	], rows, room)]);
+}
+function jobSection(command, { result, diagnosis, timeline }, room) {
+	const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [code(node), code(reason)]);
+	const events = ends(timeline, room).map((each) => each ? [elapsed(each.ms), code(each.text)] : ["…"]);
+	return [
+		heading(command, result),
+		result.message && code(result.message),
+		...facts(result),
+		...diagnosis.flatMap(({ title, text }) => [`**${code(title)}**`, text && block(tail(text, room))]),
+		plan(result, room),
+		allocations(result, room),
+		boundedTable(["Not on node", "Because"], uncovered, room),
+		orphans(result, room),
+		events.length > 0 && details("Timeline", table(["Time", "What happened"], events))
+	];
+}
+function runningNow({ jobs, reporter }, room) {
+	const rows = jobs.flatMap((job) => job.runsNow === void 0 ? [] : [[jobCell(job), code(reporter?.clean(job.runsNow) ?? job.runsNow)]]);
+	return rows.length > 0 && joined(["### What runs now", boundedTable(["Job", "Runs now"], rows, room)]);
+}
+function jobCell({ result }) {
+	return link(code(result.jobId ?? "-"), result.uiUrl);
+}
+function ends(items, { rows }) {
+	const half = Math.ceil(rows / 4);
+	return items.length > 2 * half ? [
+		...items.slice(0, half),
+		void 0,
+		...items.slice(-half)
+	] : items;
+}
+function tail(text, { characters }) {
+	if (text.length <= characters) return text;
+	const start = text.indexOf("\n", text.length - characters);
+	return `… cut short; the log has it all${start < 0 ? "" : text.slice(start)}`;
+}
 const OUTPUT_CHARACTERS = 48e4;
-const COMMENT_LIMIT_MS = 6e4;
+const COMMENT_LIMIT_MS = 3e5;
 const OVERRUN_MS = 2700;
 async function publish(report, values, { env, cancellation }) {
 	const { reporter } = report;
@@ -35,15 +110,21 @@ async function publish(report, values, { env, cancellation }) {
 		if (!values.boolean("comment") || values.boolean("dry-run")) return;
 		const { keepComments } = await import("./chunks/comment.js");
 		const leftMs = values.duration("timeout") + OVERRUN_MS - reporter.elapsedMs;
-		await within(Math.min(leftMs > 0 ? leftMs : OVERRUN_MS, COMMENT_LIMIT_MS), cancellation, (signal) => keepComments(report, values.text("github-token"), signal));
+		const limitMs = Math.min(leftMs > 0 ? leftMs : OVERRUN_MS, COMMENT_LIMIT_MS);
+		const token = values.text("github-token");
+		await within(limitMs, cancellation, (signal) => keepComments(report, {
+			token,
+			env,
+			signal,
+			limitMs
+		}));
 	});
 }
 async function main() {
 	const host = githubHost();
 	const raw = Object.fromEntries(INPUT_NAMES.map((name) => [name, getInput(name, { trimWhitespace: false })]));
 	const report = await runStep(raw, host);
-	logResults(githubLog, report);
-	await publish(report, new Values(raw, host.env), host);
+	await publish(report, new Values(raw, host.env), host).finally(() => logResults(githubLog, report));
 	return isGreen(leadingResult(report).status) ? 0 : 1;
 }
 tuneV8();

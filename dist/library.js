@@ -1,7 +1,7 @@
 import { resolve, sep } from "node:path";
-import { d as didYouMean, m as stringifyExact, n as runStep, o as INPUTS, s as INPUT_NAMES } from "./chunks/engine.js";
+import { c as INPUTS, g as didYouMean, l as INPUT_NAMES, n as runStep, y as stringifyExact } from "./chunks/engine.js";
 import { a as stepResultOf } from "./chunks/outputs.js";
-import { b as kebabCase, o as isGreen } from "./chunks/p-retry.js";
+import { c as kebabCase, r as isGreen } from "./chunks/p-retry.js";
 const NOT_OPTIONS = [
 	"command",
 	"comment",
@@ -43,7 +43,6 @@ function textOf(name, value) {
 	if (typeof value !== "object") return String(value);
 	if (Array.isArray(value)) return stringifyExact(value);
 	if (name === "headers") return linesOf(value, ": ");
-	if (name === "probe" || name === "advertise-address") return linesOf(value, "=");
 	const entries = Object.entries(value).map(([key, each]) => [key, name === "secrets" ? each ?? "" : each]);
 	return stringifyExact(Object.fromEntries(entries));
 }

@@ -1,4 +1,3 @@
-import { r as readSavedJournal } from "./chunks/state.js";
-const saved = readSavedJournal(process.env);
-if (saved) await (await import("./chunks/post.js")).post(saved);
+import { i as savedReceipts } from "./chunks/state.js";
+if (savedReceipts(process.env).length > 0) await (await import("./chunks/post.js")).post();
 export {};

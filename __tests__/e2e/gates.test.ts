@@ -139,11 +139,14 @@ describe.concurrent('a changed secret', () => {
     expect(await taskOf(t)).toMatchObject({ State: 'running', Restarts: 1 })
   })
 
-  test('one that crashes the task is red', async ({ t, expect }) => {
-    await deploy(t, reader(t), { secrets: 'MODE=first' })
-    const result = await deploy(t, reader(t), { secrets: 'MODE=fatal' })
+  test('one that crashes the task is red, and the next one mends it', async ({ t, expect }) => {
+    const options = { ...reader(t), group: block('restart', { attempts: 100, delay: '1s' }) }
+    await deploy(t, options, { secrets: 'MODE=first' })
+    const result = await deploy(t, options, { secrets: 'MODE=fatal' })
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toMatch(/exited with code 7 .* after variable nomad\/jobs\/\w+ changed/)
+    expectStatus(expect, await deploy(t, options, { secrets: 'MODE=mended' }), 'successful')
+    expect((await taskOf(t)).State).toBe('running')
   })
 
   test('one that makes a check fail is red, although the check still shows its last pass', async ({ t, expect }) => {

@@ -4,7 +4,7 @@ import { baking } from '../../src/verdict/bake.ts'
 import { baselineOf } from '../../src/verdict/baseline.ts'
 import { failingFast } from '../../src/verdict/first-failure.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
-import { awaitingRestarts } from '../../src/verdict/template-restart.ts'
+import { awaitingRestarts, baselineAfter } from '../../src/verdict/template-restart.ts'
 import * as nomad from '../support/objects.ts'
 
 const { alloc, deployment, evaluation, exit, group, job, T0 } = nomad
@@ -25,7 +25,7 @@ const OPERATOR_RESTART = restartFor('User requested task to restart')
 
 /** Allocation `one`, whose task had the `events` at `second`, by its client's clock. */
 function after(second, events, more) {
-  const Events = events.map((each) => ({ ...(each.Type ? each : { Type: each }), Time: at(second) * 1e6 }))
+  const Events = events.map((each, nth) => ({ ...(each.Type ? each : { Type: each }), Time: (at(second) + nth) * 1e6 }))
   const Restarts = events.filter((each) => each === 'Restarting').length
   const State = events.at(-1) === 'Restarting' ? 'pending' : 'running'
   const StartedAt = new Date(at(Restarts > 0 ? second : -60)).toISOString()
@@ -234,17 +234,21 @@ describe('a changed variable', () => {
   })
 
   /** The verdict at second `now`. The write was at `writtenAt`, and `later` is seen at second 8. */
-  function judge({ now, allocations = [well()], later, reads, template = READS, plain = GREEN, ...change }) {
+  function judge({ now, allocations = [well()], later, reads, template = READS, plain = GREEN, failFast, ...change }) {
     const tasks = { Tasks: [{ Name: 'main', Templates: [template] }], ...(reads && CHECKED) }
     const snapshot = look({ job: job('service', [group(tasks)]), target: { since: 200 }, allocations })
     const written = { path: PATH, index: 199, writtenAt: T0, clockOffsetMs: 0, baseline: baselineOf(snapshot) }
-    const rule = awaitingRestarts(() => plain, { ...written, ...change })
+    const restarted = awaitingRestarts(() => plain, { ...written, ...change })
+    const rule = failFast ? failingFast(restarted, baselineAfter(written, snapshot)) : restarted
     if (later) snapshot.takeAllocations(later, 1000, at(8))
     for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
     return rule(snapshot, at(now))
   }
   const RESTARTED = [after(8, TEMPLATE_RESTART)]
   const SIGNALLED = [after(8, [{ Type: 'Signaling', DisplayMessage: 'Template re-rendered' }])]
+  const UNRENDERED = after(8, [{ Type: 'Killing', DisplayMessage: 'Template failed', Details: { fails_task: 'true' } }])
+  UNRENDERED.TaskStates.main.Failed = true
+  const UNHEALTHY = { status: 'failed', culprit: well() }
   const BESIDE_CANARY = { now: 1, plain: { status: 'awaiting-promotion' }, allocations: [well({ JobVersion: 2 })] }
 
   test.for([
@@ -265,6 +269,16 @@ describe('a changed variable', () => {
       { now: 13, allocations: [after(-9, [...CRASH, 'Started'])] },
       'successful',
     ],
+    ['the task crashes once more with the old value', { now: 9, plain: WAITING, later: [after(2, CRASH)] }, 'waiting'],
+    ['the same with fail-fast', { now: 9, plain: WAITING, later: [after(2, CRASH)], failFast: true }, 'waiting'],
+    [
+      'it still crashes later, with fail-fast',
+      { now: 20, plain: WAITING, later: [after(19, CRASH)], failFast: true },
+      'failed',
+    ],
+    ['the template cannot be rendered', { now: 9, plain: WAITING, later: [UNRENDERED] }, 'failed'],
+    ['the new value may mend an unhealthy allocation', { now: 1, plain: UNHEALTHY }, 'waiting'],
+    ['it has not mended it', { now: 18, plain: UNHEALTHY, later: RESTARTED }, 'failed'],
     ['an earlier write restarted the task', { now: 12, allocations: [after(-30, TEMPLATE_RESTART)] }, 'waiting'],
     ["the same, and the client's clock is ahead", { now: 12, allocations: [after(3600, TEMPLATE_RESTART)] }, 'waiting'],
     ['the task has just had its signal', { now: 14, later: SIGNALLED }, 'waiting'],

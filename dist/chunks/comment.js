@@ -1,10 +1,10 @@
 import { r as __toESM, t as __commonJSMin } from "./rolldown-runtime.js";
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "fs";
 import { EOL } from "os";
-import { t as require_tunnel } from "./tunnel.js";
-import { T as require_undici, t as pRetry } from "./p-retry.js";
-import { t as renderComment } from "./summary.js";
+import { n as pullRequestOf, r as require_tunnel } from "./event.js";
+import { E as require_undici, S as sleep, T as within, d as shortId, r as isGreen, t as pRetry, y as formatDuration } from "./p-retry.js";
+import { a as heading, c as plan, d as code, i as fit, p as link, r as facts, s as orphans, t as allocations } from "./sections.js";
+import { createHash } from "node:crypto";
 import { createRequire as __createRequire } from "node:module";
 function __require() {
 	const require = __createRequire(import.meta.url);
@@ -3301,74 +3301,208 @@ const context = new Context();
 function getOctokit(token, options, ...additionalPlugins) {
 	return new (GitHub.plugin(...additionalPlugins))(getOctokitOptions(token, options));
 }
-async function keepComments({ command, address, jobs, reporter }, token, signal) {
-	const { pull_request, issue, workflow_run } = context.payload;
-	const issue_number = pull_request?.number ?? (issue?.pull_request ? issue.number : workflow_run?.pull_requests?.[0]?.number);
-	if (issue_number === void 0) return reporter.info("This run has no pull request, so there is no comment.");
-	if (!token) throw new Error("`github-token` is empty. A composite action must forward it.");
-	const silent = () => {};
-	const octokit = getOctokit(token, { log: {
-		debug: silent,
-		info: silent,
-		warn: silent,
-		error: silent
-	} });
-	const { issues, users } = octokit.rest;
-	const where = {
-		...context.repo,
-		request: { signal }
-	};
-	const runUrl = context.runId ? `${context.serverUrl}/${where.owner}/${where.repo}/actions/runs/${context.runId}` : null;
-	let self;
-	const isOurs = async (user) => {
-		if (!user || user.type === "Bot" || user.login.endsWith("[bot]")) return true;
-		self ??= users.getAuthenticated({ request: { signal } }).then(({ data }) => data.login, () => void 0);
-		return user.login === await self;
-	};
-	const pending = jobs.filter((each) => each.ref && !each.isQuiet);
-	const attempt = async () => {
-		const comments = await octokit.paginate(issues.listComments, {
-			...where,
-			issue_number,
-			per_page: 100
-		});
-		for (let job = pending[0]; job; pending.shift(), job = pending[0]) {
-			const marker = markerOf(address, job.ref);
-			const body = `${marker}\n${renderComment(command, job, runUrl)}`;
-			const marked = comments.filter((comment) => comment.body?.startsWith(marker));
-			const existing = marked[(await Promise.all(marked.map((comment) => isOurs(comment.user)))).indexOf(true)];
-			if (existing) await issues.updateComment({
-				...where,
-				comment_id: existing.id,
-				body
-			});
-			else await issues.createComment({
-				...where,
-				issue_number,
-				body
-			});
-		}
-	};
-	await pRetry(attempt, {
-		retries: 2,
-		minTimeout: 250,
-		signal,
-		shouldRetry: ({ error }) => statusOf(error) >= 500
-	}).catch((error) => {
-		if (statusOf(error) !== 403) throw error;
-		throw new Error("the token may not write to the pull request. It needs `pull-requests: write`, which a fork's never has. The job summary has the same report.");
+const COMMENT_BYTES = 6e4;
+const COMMENT_ROWS = 10;
+const BY_STATUS = {
+	successful: "This version is healthy, or its work has completed.",
+	submitted: "Nomad accepted the change, and the step did not wait for it.",
+	scheduled: "The job is registered, and Nomad runs it on its schedule or when it is dispatched.",
+	"awaiting-promotion": "The canaries are healthy, and wait for promotion.",
+	failed: "The step failed.",
+	"timed-out": "`timeout` passed before the outcome was known.",
+	superseded: "Another version replaced this one before it finished.",
+	unknown: "Nomad has no trace of the outcome any more.",
+	cancelled: "The step was cancelled.",
+	skipped: "The job was not started, because an earlier stage did not succeed."
+};
+const BY_CAUSE = {
+	rollout: "The rollout or the work failed in Nomad.",
+	gate: "This version rolled out, and then failed a check of this step.",
+	refused: "An input was bad, or Nomad refused the change.",
+	"lost-contact": "The step could not follow the job in Nomad, which says nothing about this version."
+};
+function renderComment(command, job, origin) {
+	const { result } = job;
+	const { runUrl, commit, address } = origin ?? {};
+	const run = link("workflow run", runUrl ?? null);
+	const footer = [
+		commit && `Commit ${code(shortId(commit))}`,
+		address && `Cluster ${code(address)}`,
+		job.ref?.region && `Region ${code(job.ref.region)}`,
+		runUrl && link("Workflow run", runUrl)
+	];
+	return fit(COMMENT_BYTES, (room) => {
+		const tables = {
+			...room,
+			rows: Math.min(room.rows, COMMENT_ROWS)
+		};
+		return [
+			heading(command, result),
+			command === "plan" ? code(result.message) : explanation(command, job),
+			command !== "plan" && !isGreen(result.status) && `The ${run} has the cause, with any task events and logs.`,
+			...facts(result),
+			plan(result, room),
+			allocations(result, tables),
+			result.coverage && `It runs on ${result.coverage.running} of ${result.coverage.eligible} eligible nodes.`,
+			orphans(result, tables),
+			footer.filter(Boolean).join(" · ")
+		];
 	});
 }
-function markerOf(address, ref) {
-	const subject = JSON.stringify([
-		new URL(address ?? "").hostname,
-		ref?.region,
-		ref?.namespace,
-		ref?.id
-	]);
-	return `<!-- nomad-deploy ${createHash("sha256").update(subject).digest("hex").slice(0, 20)} -->`;
+function explanation(command, { result: { status }, cause, isBystander }) {
+	if (isBystander && status !== "skipped") return "The step gave up on this job, because another of its jobs failed.";
+	if (status === "successful" && command === "stop") return "The job does not run any more.";
+	return status === "failed" && cause && BY_CAUSE[cause] || BY_STATUS[status];
 }
+const CLUSTER_PREFIX = "<!-- nomad-deploy cluster ";
+function markerOf(address, { region, namespace, id }) {
+	const { hostname, port, pathname } = new URL(address);
+	return {
+		job: `<!-- nomad-deploy ${digest([
+			hostname,
+			region,
+			namespace,
+			id
+		])} -->`,
+		cluster: `${CLUSTER_PREFIX}${digest([port, pathname])} -->`
+	};
+}
+function markedWith(marker, comments) {
+	const marked = comments.filter(({ body }) => body?.startsWith(marker.job));
+	const secondLine = ({ body }) => body?.split(/\r?\n/, 2)[1] ?? "";
+	return [...marked.filter((comment) => secondLine(comment) === marker.cluster), ...marked.filter((comment) => !secondLine(comment).startsWith(CLUSTER_PREFIX))];
+}
+function digest(subject) {
+	return createHash("sha256").update(JSON.stringify(subject)).digest("hex").slice(0, 20);
+}
+const DEFAULT_WAIT_MS = 6e4;
+const SHORTEST_WAIT_MS = 1e3;
 function statusOf(error) {
 	return error.status ?? 0;
 }
+function rateLimitWaitMs(error, now = Date.now()) {
+	const { status, message = "", response } = error;
+	if (status !== 403 && status !== 429) return void 0;
+	const headers = response?.headers ?? {};
+	const isSpent = headers["x-ratelimit-remaining"] === "0";
+	if (status === 403 && !headers["retry-after"] && !isSpent && !/rate limit/i.test(message)) return void 0;
+	const untilReset = Number(headers["x-ratelimit-reset"]) * 1e3 - (Date.parse(headers.date ?? "") || now);
+	const asked = [Number(headers["retry-after"]) * 1e3, isSpent ? untilReset : NaN].find(Number.isFinite);
+	return Math.max(SHORTEST_WAIT_MS, asked ?? DEFAULT_WAIT_MS);
+}
+const REQUEST_LIMIT_MS = 6e4;
+async function keepComments(report, options) {
+	const { command, address, jobs, reporter } = report;
+	const pullRequest = pullRequestOf(options.env);
+	if (!pullRequest) return reporter.info("This run has no pull request in this repository, so there is no comment.");
+	if (!options.token) throw new Error("`github-token` is empty. A composite action must forward it.");
+	const { owner, repo } = context.repo;
+	const origin = {
+		runUrl: context.runId ? `${context.serverUrl}/${owner}/${repo}/actions/runs/${context.runId}` : void 0,
+		commit: pullRequest.commit,
+		address
+	};
+	const drafts = jobs.flatMap((job) => {
+		if (!job.ref || address === void 0 || job.isQuiet && command === "heal") return [];
+		const marker = markerOf(address, job.ref);
+		return [{
+			marker,
+			body: `${marker.job}\n${marker.cluster}\n${reporter.secrets.redact(renderComment(command, job, origin))}`,
+			isUpdateOnly: isUnchanged(command, job)
+		}];
+	});
+	const thread = new Thread(options.token, pullRequest.number, options.signal);
+	await persevere(() => thread.write(drafts), options, reporter);
+}
+function isUnchanged(command, { result, isQuiet }) {
+	return isQuiet || (command === "plan" || command === "deploy") && isGreen(result.status) && !result.changed;
+}
+async function persevere(work, { signal, limitMs }, reporter) {
+	const endsAt = performance.now() + limitMs;
+	for (;;) try {
+		const shouldRetry = ({ error }) => statusOf(error) >= 500;
+		return await pRetry(work, {
+			retries: 2,
+			minTimeout: 250,
+			signal,
+			shouldRetry
+		});
+	} catch (error) {
+		const waitMs = rateLimitWaitMs(error);
+		if (waitMs === void 0) throw explained(error);
+		if (performance.now() + waitMs >= endsAt) throw new Error(`GitHub's rate limit lasts another ${formatDuration(waitMs)}, which is longer than the step may wait. The job summary has the report.`);
+		reporter.info(`Waiting ${formatDuration(waitMs)} for GitHub's rate limit, to write the pull request comment.`);
+		await sleep(waitMs, signal);
+	}
+}
+function explained(error) {
+	if (statusOf(error) !== 403) return error;
+	return new Error("the token may not write to the pull request. It needs `pull-requests: write`, which a fork's never has. The job summary has the same report.");
+}
+var Thread = class {
+	octokit;
+	number;
+	signal;
+	written = new Set();
+	login;
+	constructor(token, number, signal) {
+		const silent = () => {};
+		this.octokit = getOctokit(token, { log: {
+			debug: silent,
+			info: silent,
+			warn: silent,
+			error: silent
+		} });
+		this.number = number;
+		this.signal = signal;
+	}
+	async write(drafts) {
+		if (drafts.length === 0) return;
+		const { issues } = this.octokit.rest;
+		const issue = {
+			...context.repo,
+			issue_number: this.number
+		};
+		const comments = await this.ask((request) => this.octokit.paginate(issues.listComments, {
+			...issue,
+			per_page: 100,
+			request
+		}));
+		for (const draft of drafts.filter((each) => !this.written.has(each))) {
+			const { marker, body, isUpdateOnly } = draft;
+			const own = await this.firstOwn(markedWith(marker, comments));
+			if (own) await this.ask((request) => issues.updateComment({
+				...context.repo,
+				comment_id: own.id,
+				body,
+				request
+			}));
+			else if (!isUpdateOnly) await this.ask((request) => issues.createComment({
+				...issue,
+				body,
+				request
+			}));
+			this.written.add(draft);
+		}
+	}
+	async firstOwn(comments) {
+		for (const comment of comments) {
+			const { user } = comment;
+			if (!user || user.type === "Bot" || user.login.endsWith("[bot]")) return comment;
+			if (this.login === void 0) this.login = await this.readLogin();
+			if (user.login === this.login) return comment;
+		}
+	}
+	async readLogin() {
+		try {
+			return (await this.ask((request) => this.octokit.rest.users.getAuthenticated({ request }))).data.login;
+		} catch (error) {
+			if (rateLimitWaitMs(error) !== void 0 || statusOf(error) >= 500) throw error;
+			return null;
+		}
+	}
+	ask(send) {
+		return within(REQUEST_LIMIT_MS, this.signal, (signal) => send({ signal }));
+	}
+};
 export { keepComments };

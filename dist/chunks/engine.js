@@ -1,41 +1,36 @@
 import { t as __commonJSMin } from "./rolldown-runtime.js";
-import { X509Certificate, createHash, createPrivateKey, randomUUID } from "node:crypto";
-import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
-import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
-import { C as shortId, S as sentence, T as require_undici, _ as timeStamp, c as Interruption, d as abortable, g as startDeadline, h as sleep, i as sum, l as NANOS_PER_MS, m as linked, n as groupBy, o as isGreen, p as formatDuration, r as newest, s as DONE, t as pRetry, u as Notifier, v as within$1, w as some, x as oneLine, y as count } from "./p-retry.js";
 import { StringDecoder } from "node:string_decoder";
 import { unescape } from "node:querystring";
-import { pipeline } from "node:stream";
+import { Readable, pipeline } from "node:stream";
 import { createGunzip, gunzipSync } from "node:zlib";
-import { subscribe } from "node:diagnostics_channel";
+import { C as startDeadline, E as require_undici, S as sleep, T as within$1, _ as abortable, a as newest, b as linked, d as shortId, f as some, g as Notifier, h as NANOS_PER_MS, i as groupBy, l as oneLine, m as Interruption, o as sum, p as DONE, r as isGreen, s as count, t as pRetry, u as sentence, w as timeStamp, x as nestedDeadline, y as formatDuration } from "./p-retry.js";
 import { BlockList, connect, isIP, isIPv6 } from "node:net";
-import { checkServerIdentity } from "node:tls";
-import { once } from "node:events";
+import * as tls from "node:tls";
+import { checkServerIdentity, createSecureContext } from "node:tls";
 import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
-import nodePath, { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import nodePath, { delimiter, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
+import { X509Certificate, createHash, createPrivateKey, randomUUID } from "node:crypto";
+import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
+import { once } from "node:events";
 import { isUtf8 } from "node:buffer";
 import { homedir } from "node:os";
-function countOf(group) {
-	return group.Count ?? 1;
-}
-function isParent(job) {
-	return Boolean(job.Periodic || job.ParameterizedJob && !job.Dispatched);
-}
-function isBatchWork({ Type }) {
-	return Type === "batch" || Type === "sysbatch";
-}
-function runsOnEveryNode({ Type }) {
-	return Type === "system" || Type === "sysbatch";
-}
-function needsEventStream(job) {
-	return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job));
-}
 function versionFacts(job, evalId) {
 	return {
 		jobVersion: job.Version,
 		jobModifyIndex: job.JobModifyIndex,
 		evalId: evalId ?? null
 	};
+}
+function scopesOf(refs) {
+	const scopes = refs.map(({ namespace, region }) => ({
+		namespace,
+		region
+	}));
+	return [...new Map(scopes.map((scope) => [JSON.stringify(scope), scope])).values()];
+}
+function isInScope(ref, { namespace, region }) {
+	return ref.namespace === namespace && ref.region === region;
 }
 function isInteger(value) {
 	return INTEGER_REGEX.test(value);
@@ -474,78 +469,6 @@ function parseExact(text) {
 function stringifyExact(value) {
 	return stringify(value) ?? "null";
 }
-const REDEPLOY_META = "nomad_deploy_redeploy";
-const BOOKKEEPING = [
-	"Status",
-	"StatusDescription",
-	"Stable",
-	"Version",
-	"VersionTag",
-	"SubmitTime",
-	"CreateIndex",
-	"ModifyIndex",
-	"JobModifyIndex",
-	"NomadTokenID"
-];
-function isSameSpec(a, b) {
-	return isDeepStrictEqual(specOf(a), specOf(b));
-}
-function isSameRelease(a, b) {
-	return isDeepStrictEqual(releaseOf(a), releaseOf(b));
-}
-function specOf(job) {
-	const groups = job.TaskGroups.map((group) => ({
-		...group,
-		Scaling: group.Scaling && without(group.Scaling, [
-			"ID",
-			"CreateIndex",
-			"ModifyIndex"
-		])
-	}));
-	return {
-		...without(job, BOOKKEEPING),
-		TaskGroups: groups
-	};
-}
-function releaseOf(job) {
-	const groups = job.TaskGroups.map((group) => ({
-		...group,
-		Count: 0,
-		Scaling: group.Scaling && without(group.Scaling, ["Enabled"])
-	}));
-	return specOf({
-		...job,
-		Stop: false,
-		Meta: without(job.Meta ?? {}, [REDEPLOY_META]),
-		TaskGroups: groups
-	});
-}
-function without(object, keys) {
-	return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
-}
-function runsTheSame(a, b) {
-	const essence = ({ Meta, TaskGroups }) => {
-		const tasks = TaskGroups?.map(({ Name, Tasks }) => [Name, Tasks?.map((task) => [
-			task.Name,
-			task.Config ?? {},
-			task.Env ?? {}
-		])]);
-		return JSON.parse(stringifyExact([Meta ?? {}, tasks]));
-	};
-	return isDeepStrictEqual(essence(a), essence(b));
-}
-function autoRevertSource(versions, version) {
-	const copy = versions.find((each) => each.Version === version);
-	const failed = versions.find((each) => each.Version === version - 1);
-	if (!copy || !failed || copy.SubmitTime === failed.SubmitTime) return void 0;
-	return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)?.Version;
-}
-function lastStableBefore(versions, version) {
-	return versions.find((each) => each.Version < version && each.Stable && !each.Stop);
-}
-function versionAt(versions, index) {
-	return versions.find((each) => each.JobModifyIndex <= index);
-}
 var UserError = class extends Error {
 	name = "UserError";
 	place;
@@ -565,24 +488,464 @@ var OutcomeError = class extends Error {
 		this.status = status;
 	}
 };
+var import_undici = require_undici();
+function proxyFor(url, env) {
+	const read = (name) => (env[name] || env[name.toUpperCase()] || "").trim();
+	const name = url.protocol === "https:" ? "https_proxy" : "http_proxy";
+	const proxy = read(name);
+	if (!proxy) return void 0;
+	const host = url.hostname.replace(/^\[|\]$/g, "");
+	const port = url.port || (url.protocol === "https:" ? "443" : "80");
+	if ([
+		"localhost",
+		"127.0.0.0/8",
+		"::1",
+		...read("no_proxy").toLowerCase().split(/[\s,]+/)
+	].some((entry) => entry !== "" && matches$1(entry, host, port))) return void 0;
+	const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
+	if (!/^https?:/i.test(uri) || !URL.canParse(uri)) throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
+	return uri;
+}
+function matches$1(entry, host, port) {
+	if (entry === "*" || entry === host) return true;
+	const [network = "", bits] = entry.split("/");
+	if (bits !== void 0) return isIP(host) !== 0 && isWithin(host, network, Number(bits));
+	const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec(isIP(entry) ? "" : entry) ?? [];
+	if (onlyPort !== port) return false;
+	const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, "");
+	return domain.startsWith(".") ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
+}
+function isWithin(address, network, bits) {
+	const family = isIP(network);
+	if (family === 0 || family !== isIP(address) || !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))) return false;
+	const type = family === 4 ? "ipv4" : "ipv6";
+	const range = new BlockList();
+	range.addSubnet(network, bits, type);
+	return range.check(address, type);
+}
+function addressOf({ origin, prefix, socketPath }) {
+	return socketPath ? `unix://${socketPath}` : origin + prefix;
+}
+function openPool(connection, connections, { roots, signal } = {}) {
+	const { origin, socketPath, env } = connection;
+	const tls = {
+		...origin.startsWith("https:") && tlsOptionsOf(connection.tls, roots),
+		signal
+	};
+	const limits = {
+		connections,
+		headersTimeout: 0,
+		bodyTimeout: 0
+	};
+	const poolOf = (target, connect) => new import_undici.Pool(target, {
+		...limits,
+		connect: keepingAlerts(connect)
+	});
+	const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
+	if (!proxy) return poolOf(origin, (0, import_undici.buildConnector)({
+		...tls,
+		socketPath
+	}));
+	return new import_undici.ProxyAgent({
+		uri: proxy,
+		requestTls: tls,
+		proxyTls: {
+			ca: roots,
+			signal
+		},
+		proxyTunnel: false,
+		factory: (target, options) => poolOf(target, options.connect)
+	});
+}
+function tlsOptionsOf({ ca, cert, key, serverName, skipVerify }, roots) {
+	const options = {
+		secureContext: createSecureContext({
+			ca: ca ?? roots,
+			cert,
+			key
+		}),
+		rejectUnauthorized: !skipVerify
+	};
+	if (serverName) {
+		options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
+		if (!isIP(serverName)) options.servername = serverName;
+	}
+	return options;
+}
+function keepingAlerts(connect) {
+	return (options, callback) => connect(options, (...result) => {
+		const [, socket] = result;
+		socket?.once("error", (alert) => socket.destroy(alert));
+		callback(...result);
+	});
+}
+const BUNDLES = [
+	"/etc/ssl/certs/ca-certificates.crt",
+	"/etc/pki/tls/certs/ca-bundle.crt",
+	"/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+	"/etc/ssl/ca-bundle.pem",
+	"/etc/ssl/cert.pem"
+];
+const FOLDERS = ["/etc/ssl/certs", "/etc/pki/tls/certs"];
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+function isUnknownIssuer(error) {
+	const code = error?.code;
+	return typeof code === "string" && /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/.test(code);
+}
+function trustedCas(env) {
+	const bundles = env.SSL_CERT_FILE?.trim() ? [env.SSL_CERT_FILE.trim()] : BUNDLES;
+	const folders = env.SSL_CERT_DIR?.trim() ? env.SSL_CERT_DIR.trim().split(delimiter) : FOLDERS;
+	const files = [
+		...bundles,
+		...folders.flatMap(filesIn),
+		env.NODE_EXTRA_CA_CERTS ?? ""
+	];
+	return [...new Set([
+		...tls.rootCertificates,
+		...keychainCas(),
+		...files.flatMap(certificatesIn)
+	])];
+}
+function keychainCas() {
+	return process.platform === "win32" || process.platform === "darwin" ? tls.getCACertificates?.("system") ?? [] : [];
+}
+function filesIn(folder) {
+	try {
+		return readdirSync(folder).map((name) => join(folder, name));
+	} catch {
+		return [];
+	}
+}
+function certificatesIn(file) {
+	try {
+		return readFileSync(file, "latin1").match(CERTIFICATE) ?? [];
+	} catch {
+		return [];
+	}
+}
+const REPLY_LIMIT = 268435456;
+const SMALL_BYTES = 16384;
+const UPLOAD_PIECE_BYTES = 65536;
+const REDIRECT_LIMIT = 5;
+var RedirectError = class extends UserError {
+	name = "RedirectError";
+	seen;
+	constructor(address, target, advice) {
+		super(`${address} redirects ${target}${advice}`);
+		this.seen = `a proxy redirects ${target}`;
+	}
+};
+var Transport = class {
+	connection;
+	connections;
+	closing = linked();
+	pool;
+	widerPool;
+	constructor(connection, connections) {
+		this.connection = connection;
+		this.connections = connections;
+		this.pool = openPool(connection, connections, { signal: this.closing.signal });
+	}
+	async close() {
+		const destroyed = Promise.all([this.pool.destroy(), this.widerPool?.destroy()]);
+		this.closing.abort(DONE);
+		await destroyed;
+	}
+	async send(request, signal) {
+		let path = this.connection.prefix + request.path;
+		for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
+			const { statusCode: status, headers, body } = await this.sendTrusting(request, path, signal);
+			body.on("error", () => {});
+			if (status < 300 || status > 308 || typeof headers.location !== "string") return {
+				status,
+				headers,
+				body
+			};
+			body.destroy();
+			path = this.redirectedPath(request, path, headers.location);
+		}
+		throw new RedirectError(addressOf(this.connection), "in a loop", ". Check `nomad-addr`.");
+	}
+	async sendTrusting(request, path, signal) {
+		const pool = this.widerPool ?? this.pool;
+		try {
+			return await this.sendThrough(pool, request, path, signal);
+		} catch (error) {
+			if (pool === this.widerPool || !isUnknownIssuer(error)) throw error;
+			this.closing.signal.throwIfAborted();
+			this.widerPool ??= openPool(this.connection, this.connections, {
+				roots: trustedCas(this.connection.env),
+				signal: this.closing.signal
+			});
+			return this.sendThrough(this.widerPool, request, path, signal);
+		}
+	}
+	sendThrough(pool, request, path, signal) {
+		const { method, body, token, compress, onProgress = () => {} } = request;
+		const headers = {
+			"user-agent": "nomad-deploy",
+			...compress && { "accept-encoding": "gzip" },
+			...body && {
+				"content-type": "application/json",
+				"content-length": String(Buffer.byteLength(body))
+			},
+			...this.connection.headers,
+			...token && { "x-nomad-token": token }
+		};
+		const options = {
+			origin: this.connection.origin,
+			path,
+			method,
+			headers,
+			body: inPieces(body),
+			signal
+		};
+		return abortable(pool.compose(reportingTo(onProgress)).request(options), signal);
+	}
+	redirectedPath(request, path, location) {
+		const { origin } = this.connection;
+		const address = addressOf(this.connection);
+		const next = new URL(location, origin + path);
+		if (next.origin !== origin) throw new RedirectError(address, `to ${next.origin}`, ", and credentials never follow a redirect to another origin. If Nomad is there, set `nomad-addr` to it; if that is a login page, pass the proxy's credentials in `headers`.");
+		const [call = ""] = request.path.split("?");
+		if (unescape(next.pathname).endsWith(unescape(call))) return next.pathname + next.search;
+		const target = `${call} to ${next.pathname}, which is something else`;
+		if (/\/\/|\/\.\.?(\/|$)/.test(unescape(call))) throw new UserError(`${address} redirects ${target}. Rename the job, so that its ID has no "//", "." or ".." between slashes.`);
+		throw new RedirectError(address, target, ". If that is a login page, pass the proxy's credentials in `headers`.");
+	}
+};
+function inPieces(body) {
+	if (body === void 0 || body.length <= UPLOAD_PIECE_BYTES) return body;
+	const bytes = Buffer.from(body);
+	const starts = Array.from({ length: Math.ceil(bytes.length / UPLOAD_PIECE_BYTES) }, (_, at) => at * UPLOAD_PIECE_BYTES);
+	return Readable.from(starts.map((start) => bytes.subarray(start, start + UPLOAD_PIECE_BYTES)));
+}
+function reportingTo(onProgress) {
+	return (dispatch) => (options, handler) => {
+		const onData = handler.onData?.bind(handler);
+		handler.onBodySent = onProgress;
+		handler.onData = (chunk) => {
+			onProgress();
+			return onData?.(chunk) ?? true;
+		};
+		return dispatch(options, handler);
+	};
+}
+async function* chunksOf({ headers, body }) {
+	let size = 0;
+	for await (const chunk of headers["content-encoding"] === "gzip" ? gunzip(body) : body) {
+		size += chunk.length;
+		if (size > REPLY_LIMIT) throw new UserError("A reply from the server is over the limit of 256 MB.");
+		yield chunk;
+	}
+}
+async function* gunzip(body) {
+	const head = [];
+	let size = 0;
+	for await (const chunk of body.iterator({ destroyOnReturn: false })) {
+		head.push(chunk);
+		size += chunk.length;
+		if (size > SMALL_BYTES) break;
+	}
+	if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head));
+	const stream = createGunzip({ chunkSize: 65536 });
+	stream.write(Buffer.concat(head));
+	yield* pipeline(body, stream, () => {});
+}
+async function textOf$2(reply) {
+	const chunks = [];
+	for await (const chunk of chunksOf(reply)) chunks.push(chunk);
+	return Buffer.concat(chunks).toString();
+}
+async function jsonOf(reply) {
+	const value = JSON.parse(await textOf$2(reply));
+	if (typeof value !== "object") throw new SyntaxError("Not an object");
+	return value;
+}
+function objectWith(key, { exact = false } = {}) {
+	return async (reply) => {
+		const value = (exact ? parseExact : JSON.parse)(await textOf$2(reply));
+		if (typeof value !== "object" || value === null || !(key in value)) throw new SyntaxError(`No ${key}`);
+		return value;
+	};
+}
+function listOf(keep = (item) => item) {
+	return async (reply) => {
+		const items = [];
+		const splitter = new ListSplitter((text) => {
+			for (const item of JSON.parse(`[${text}]`)) items.push(keep(item));
+		});
+		for await (const chunk of chunksOf(reply)) splitter.push(chunk);
+		splitter.end();
+		return items;
+	};
+}
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\"\\,[]{}");
+const BATCH_BYTES = 262144;
+var ListSplitter = class {
+	emit;
+	batchBytes;
+	held = Buffer.alloc(0);
+	arrived = [];
+	arrivedBytes = 0;
+	depth = 0;
+	isInString = false;
+	scanned = 0;
+	hasStarted = false;
+	constructor(emit, batchBytes = BATCH_BYTES) {
+		this.emit = emit;
+		this.batchBytes = batchBytes;
+	}
+	push(chunk) {
+		this.arrived.push(chunk);
+		this.arrivedBytes += chunk.length;
+		if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return;
+		const bytes = this.gather();
+		const cut = this.lastCommaIn(bytes);
+		if (cut >= 0) this.emit(this.opened(bytes.toString("utf8", 0, cut)));
+		this.held = bytes.subarray(cut + 1);
+		this.scanned -= cut + 1;
+	}
+	end() {
+		const text = this.gather().toString().trim();
+		if (text === "null" && !this.hasStarted) return;
+		if (!text.endsWith("]")) throw new SyntaxError("The list does not end");
+		this.emit(this.opened(text.slice(0, -1)));
+	}
+	lastCommaIn(bytes) {
+		let cut = -1;
+		let at = this.isInString ? this.skipString(bytes, this.scanned) : this.scanned;
+		while (at < bytes.length) {
+			const byte = bytes[at++];
+			if (byte === QUOTE) at = this.skipString(bytes, at);
+			else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++;
+			else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--;
+			else if (byte === COMMA && this.depth === 1) cut = at - 1;
+		}
+		this.scanned = at;
+		return cut;
+	}
+	skipString(bytes, from) {
+		let at = from;
+		while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
+		this.isInString = at >= bytes.length;
+		return this.isInString ? at : at + 1;
+	}
+	gather() {
+		const bytes = Buffer.concat([this.held, ...this.arrived]);
+		this.arrived = [];
+		this.arrivedBytes = 0;
+		return bytes;
+	}
+	opened(text) {
+		if (this.hasStarted) return text;
+		this.hasStarted = true;
+		if (!text.trimStart().startsWith("[")) throw new SyntaxError("Not a list");
+		return text.trimStart().slice(1);
+	}
+};
+var LineSplitter = class {
+	decoder = new StringDecoder();
+	emit;
+	longest;
+	partial = "";
+	constructor(emit, longest) {
+		this.emit = emit;
+		this.longest = longest;
+	}
+	push(chunk) {
+		const lines = this.decoder.write(chunk).split("\n");
+		lines[0] = this.partial + lines[0];
+		this.partial = lines.pop() ?? "";
+		for (const line of lines) this.emit(line);
+		if (this.partial.length > this.longest) this.end();
+	}
+	end() {
+		if (this.partial) this.emit(this.partial);
+		this.partial = "";
+	}
+};
 const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
-const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found/i;
+const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found|missing (vault|consul) token|consul token denied: (insufficient|consul ACL|.*code: 403)/i;
 const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
 const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i;
+const NEEDS_TLS = /HTTP request to an HTTPS server|plain HTTP request was sent/i;
+const ANY = /^/;
+const NO_PATH_TO_REGION = /no path to region/i;
+const MEANINGS = [
+	[
+		400,
+		ANY,
+		"refused"
+	],
+	[
+		401,
+		/unable to validate/i,
+		"refused"
+	],
+	[
+		403,
+		DENIED,
+		"denied"
+	],
+	[
+		403,
+		/disabled|rejected/i,
+		"refused"
+	],
+	[
+		404,
+		MISSING,
+		"missing"
+	],
+	[
+		409,
+		ANY,
+		"refused"
+	],
+	[
+		500,
+		REFUSED,
+		"refused"
+	],
+	[
+		500,
+		DENIED,
+		"denied"
+	],
+	[
+		500,
+		BUSY,
+		"busy"
+	],
+	[
+		500,
+		ANY,
+		"unclear"
+	]
+];
 function classify(status, body) {
 	if (status === 429) return "busy";
+	if (status === 413) return "too-large";
+	if (NEEDS_TLS.test(body)) return "needs-tls";
 	if (status > 500 || status === 408) return "gateway";
 	const text = body.trim();
-	if (text === "" || isMarkup(text) || text.startsWith("{") || text.replace(/^\d+ /, "").toLowerCase() === STATUS_CODES[status]?.toLowerCase()) return status === 500 ? "gateway" : status === 413 ? "refused" : "foreign";
-	if (status === 404) return MISSING.test(text) ? "missing" : "foreign";
-	if (status === 403) return DENIED.test(text) ? "denied" : /disabled|rejected/i.test(text) ? "refused" : "foreign";
-	if (status === 401) return /unable to validate/i.test(text) ? "refused" : "foreign";
-	if (status !== 500) return status === 400 || status === 409 || status === 413 ? "refused" : "foreign";
-	if (REFUSED.test(text)) return "refused";
-	if (DENIED.test(text)) return "denied";
-	return BUSY.test(text) ? "busy" : "unclear";
+	if (isStockReply(status, text)) return status === 500 ? "gateway" : "foreign";
+	return MEANINGS.find(([code, pattern]) => code === status && pattern.test(text))?.[2] ?? "foreign";
 }
-var NomadError = class extends UserError {
+function isStockReply(status, text) {
+	const isStatusName = text.replace(/^\d+ /, "").toLowerCase() === STATUS_CODES[status]?.toLowerCase();
+	return text === "" || isMarkup(text) || text.startsWith("{") || isStatusName;
+}
+function isFromNomad(fault) {
+	return ![
+		"gateway",
+		"too-large",
+		"needs-tls",
+		"foreign"
+	].includes(fault);
+}
+var NomadError = class NomadError extends UserError {
 	name = "NomadError";
 	fault;
 	status;
@@ -592,6 +955,9 @@ var NomadError = class extends UserError {
 		this.fault = fault;
 		this.status = status;
 		this.body = body;
+	}
+	reworded(message) {
+		return new NomadError(message, this.fault, this.status, this.body);
 	}
 };
 function isDenial(error) {
@@ -649,6 +1015,27 @@ function describeNetworkError(error) {
 		fix
 	};
 }
+async function namespaceExists(api) {
+	const { namespace } = api.scope;
+	if (namespace === "default") return true;
+	const path = `/v1/namespace/${encodeURIComponent(namespace)}`;
+	try {
+		const { value } = await api.send(api.reading(path, "read the namespace", objectWith("Name")));
+		return value !== null;
+	} catch (error) {
+		if (isDenial(error)) return void 0;
+		throw error;
+	}
+}
+async function createNamespace(api) {
+	const Name = api.scope.namespace;
+	const request = api.writing(`/v1/namespace/${encodeURIComponent(Name)}`, "create the namespace", { Name }, textOf$2);
+	await api.send({
+		...request,
+		isWrite: true,
+		needs: "everything: only a management token may create a namespace"
+	});
+}
 function contextOf(step, ref, refs) {
 	const { id, namespace, region } = ref;
 	const spansNamespaces = refs.some((each) => each.namespace !== namespace);
@@ -666,6 +1053,13 @@ function contextOf(step, ref, refs) {
 		reporter,
 		deadline: step.deadline,
 		isOneOfMany: refs.length > 1
+	};
+}
+function withDeadline(context, deadline) {
+	return {
+		...context,
+		deadline,
+		api: context.api.until(deadline.signal)
 	};
 }
 function graceApi({ api, deadline }) {
@@ -749,197 +1143,82 @@ function interruptedEnding(error, api, activity) {
 		reason
 	};
 }
-const STAMP = "nomad_deploy_redeploy";
-const PACK_PREFIX = "pack.";
-function amend(spec, prior, { stamp, preserveCounts }) {
-	const { Version: _, ...job } = spec;
-	const value = stamp ?? prior?.Meta?.[STAMP];
-	if (value !== void 0) job.Meta = {
-		...job.Meta,
-		[STAMP]: value
-	};
-	const pack = Object.entries(prior?.Meta ?? {}).filter(([key]) => key.startsWith(PACK_PREFIX));
-	if (pack.length > 0) job.Meta = {
-		...Object.fromEntries(pack),
-		...job.Meta
-	};
-	if (preserveCounts) job.TaskGroups = job.TaskGroups?.map((group) => takesRegionCount(job, group) ? group : withRunningCount(group, prior));
-	return job;
+function countOf(group) {
+	return group.Count ?? 1;
 }
-function loweredCounts(job, prior) {
-	return (prior?.Stop ? [] : job.TaskGroups ?? []).filter((group) => !takesRegionCount(job, group)).map((group) => ({
-		group: group.Name,
-		from: runningCount(group, prior) ?? 0,
-		to: group.Count ?? group.Scaling?.Min ?? 1
-	})).filter(({ from, to }) => to < from);
+function isParent(job) {
+	return Boolean(job.Periodic || job.ParameterizedJob && !job.Dispatched);
 }
-function groupsKeptAtZero(job, written) {
-	const isWanted = (name) => written.TaskGroups?.find(({ Name }) => Name === name)?.Count !== 0;
-	return (job.TaskGroups ?? []).filter(({ Name, Count }) => Count === 0 && isWanted(Name)).map(({ Name }) => Name);
+function isBatchWork({ Type }) {
+	return Type === "batch" || Type === "sysbatch";
 }
-function fixedServiceNames(job) {
-	const names = (job.TaskGroups ?? []).flatMap((group) => [group, ...group.Tasks ?? []]).flatMap((each) => each.Services ?? []).flatMap(({ Name }) => Name || []);
-	return [...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)))];
+function runsOnEveryNode({ Type }) {
+	return Type === "system" || Type === "sysbatch";
 }
-function takesRegionCount(job, group) {
-	return Boolean(job.Multiregion) && group.Count === 0;
+function needsEventStream(job) {
+	return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job));
 }
-function withRunningCount(group, prior) {
-	const running = runningCount(group, prior);
-	if (running === void 0) return group;
-	return {
+function hasManualCanaries(job) {
+	const isManual = ({ Update }) => (Update?.Canary ?? job.Update?.Canary ?? 0) > 0 && !(Update?.AutoPromote ?? job.Update?.AutoPromote);
+	return !isBatchWork(job) && (job.TaskGroups ?? []).some(isManual);
+}
+const REDEPLOY_META = "nomad_deploy_redeploy";
+const BOOKKEEPING = [
+	"Status",
+	"StatusDescription",
+	"Stable",
+	"Version",
+	"VersionTag",
+	"SubmitTime",
+	"CreateIndex",
+	"ModifyIndex",
+	"JobModifyIndex",
+	"NomadTokenID"
+];
+function isSameSpec(a, b) {
+	return isDeepStrictEqual(specOf(a), specOf(b));
+}
+function isSameRelease(a, b) {
+	return isDeepStrictEqual(releaseOf(a), releaseOf(b));
+}
+function specOf(job) {
+	const groups = job.TaskGroups.map((group) => ({
 		...group,
-		Count: Math.min(Math.max(running, group.Scaling?.Min ?? 0), group.Scaling?.Max ?? running)
-	};
-}
-function runningCount({ Name }, prior) {
-	return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? void 0;
-}
-function warnOfLoweredCounts(reporter, job, prior, written = { ID: job.ID }) {
-	for (const { group, from, to } of loweredCounts(job, prior)) reporter.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
-	if (!prior?.Stop) return;
-	for (const group of groupsKeptAtZero(job, written)) {
-		if (prior.TaskGroups.find(({ Name }) => Name === group)?.Count !== 0) continue;
-		reporter.warning(`Group "${group}" was scaled to 0 before the job was stopped, and \`preserve-counts\` keeps that, so it runs nothing. Deploy once without \`preserve-counts\`, or scale the group up.`);
-	}
-}
-function pendingVersionOf(prior, submission) {
-	return {
-		follows: prior?.JobModifyIndex ?? 0,
-		digest: digestOf(submission)
-	};
-}
-async function isOurVersion(api, stored, pending, definition) {
-	const submission = await api.submission(stored.ID, stored.Version);
-	if (submission) return digestOf(submission) === pending.digest;
-	if (!definition || !runsTheSame(definition.job, stored)) return false;
-	return !definition.isLatest || (await api.plan(definition.job, true)).Diff?.Type !== "Edited";
-}
-function digestOf({ Source, VariableFlags, Variables }) {
-	const flags = Object.entries(VariableFlags ?? {}).sort(([a], [b]) => a < b ? -1 : 1);
-	return createHash("sha256").update(JSON.stringify([
-		Source,
-		flags,
-		Variables ?? ""
-	])).digest("hex");
-}
-function writeOnce(api, write, readBack) {
-	let mayHaveLanded = false;
-	let wasAccepted = false;
-	return api.client.retry(async () => {
-		const landed = mayHaveLanded ? await readBack(wasAccepted) : void 0;
-		if (landed !== void 0) return landed;
-		try {
-			return await write();
-		} catch (error) {
-			const late = mayHaveLanded && error instanceof NomadError ? await readBack(wasAccepted) : void 0;
-			if (late !== void 0) return late;
-			mayHaveLanded ||= error instanceof TransientError && error.mayHaveLanded;
-			wasAccepted ||= error instanceof TransientError && error.wasAccepted;
-			throw error;
-		}
-	}, api.signal);
-}
-async function readPrior(api, id) {
-	const { value, index } = await api.job(id);
-	return {
-		job: value,
-		index
-	};
-}
-function requireIndex(id, prior, checkIndex) {
-	const actual = prior?.JobModifyIndex ?? 0;
-	if (checkIndex === void 0 || checkIndex === actual) return;
-	throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${!prior ? "does not exist" : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`}. Nothing was registered: plan again.`);
-}
-async function register(api, request, first) {
-	for (let prior = first;;) {
-		const spec = request.jobFor(prior.job);
-		requireIndex(spec.ID, prior.job, request.checkIndex);
-		try {
-			const write = () => api.register(spec, request.submission, prior.job?.JobModifyIndex ?? 0, request.flags);
-			const reply = await writeOnce(api, write, (wasAccepted) => readBack$1(api, spec, prior, request, wasAccepted));
-			return await readRegistered(api, spec, prior.job, reply, request.stream);
-		} catch (error) {
-			if (!isNomadError(error, /Enforcing job modify index/)) throw error;
-			await sleep(100, api.signal);
-			prior = await readPrior(api, spec.ID);
-		}
-	}
-}
-async function readBack$1(api, spec, prior, { submission, stream }, wasAccepted) {
-	const id = spec.ID;
-	const versions = await api.versions(id);
-	const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
-	const isGone = versions.length === 0;
-	const next = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index) ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal) : versions.findLast(isLater);
-	if (!next && isGone && wasAccepted) throw new OutcomeError("unknown", "Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again");
-	if (!next) return void 0;
-	const sent = {
-		job: spec,
-		isLatest: next === versions[0]
-	};
-	if (!await isOurVersion(api, next, pendingVersionOf(prior.job, submission), sent)) throw new OutcomeError("superseded", `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
-	return {
-		EvalID: [...stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [], ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex)?.ID ?? "",
-		EvalCreateIndex: next.JobModifyIndex,
-		JobModifyIndex: next.JobModifyIndex
-	};
-}
-async function readRegistered(api, spec, prior, reply, stream) {
-	const job = await storedJob(api, spec, prior, reply, stream);
-	const changed = job.JobModifyIndex !== prior?.JobModifyIndex;
-	const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex;
-	return {
-		job,
-		prior,
-		changed,
-		evalId: reply.EvalID || void 0,
-		index,
-		warnings: reply.Warnings
-	};
-}
-async function storedJob(api, spec, prior, reply, stream) {
-	const at = reply.JobModifyIndex;
-	if (prior && at <= prior.ModifyIndex) return prior;
-	const { value: current } = await api.job(spec.ID);
-	if (current && current.JobModifyIndex <= at) return current;
-	const isMadeByUs = at === reply.EvalCreateIndex;
-	const listed = current ? versionAt(await api.versions(spec.ID), at) : void 0;
-	if (listed && (listed.JobModifyIndex === at || !isMadeByUs)) return listed;
-	return await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal) ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace));
-}
-function presumed(spec, prior, index, namespace) {
-	return {
-		Datacenters: null,
-		...spec,
-		Type: spec.Type ?? "service",
-		Namespace: namespace,
-		TaskGroups: spec.TaskGroups ?? [],
-		Status: "pending",
-		Stop: false,
-		Stable: false,
-		SubmitTime: 0,
-		Version: prior ? prior.Version + 1 : 0,
-		CreateIndex: prior?.CreateIndex ?? index,
-		ModifyIndex: index,
-		JobModifyIndex: index
-	};
-}
-async function revertJob(api, current, stable) {
-	const readBack = async () => {
-		const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1);
-		if (!next || !isSameSpec(next, stable)) return void 0;
-		return {
-			EvalID: "",
-			EvalCreateIndex: next.JobModifyIndex,
-			JobModifyIndex: next.JobModifyIndex
-		};
-	};
-	return readRegistered(api, stable, current, await writeOnce(api, () => api.revert(current.ID, stable.Version, current.Version), readBack).catch((error) => {
-		if (!isNomadError(error, /enforcing version/)) throw error;
-		throw new OutcomeError("superseded", `another version replaced version ${current.Version} first, and was left in place`);
+		Scaling: group.Scaling && without(group.Scaling, [
+			"ID",
+			"CreateIndex",
+			"ModifyIndex"
+		])
 	}));
+	return {
+		...without(job, BOOKKEEPING),
+		TaskGroups: groups
+	};
+}
+function releaseOf(job) {
+	const groups = job.TaskGroups.map((group) => ({
+		...group,
+		Count: 0,
+		Scaling: group.Scaling && without(group.Scaling, ["Enabled"])
+	}));
+	return specOf({
+		...job,
+		Stop: false,
+		Meta: without(job.Meta ?? {}, [REDEPLOY_META]),
+		TaskGroups: groups
+	});
+}
+function without(object, keys) {
+	return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+function autoRevertSource(versions, version) {
+	const copy = versions.find((each) => each.Version === version);
+	const failed = versions.find((each) => each.Version === version - 1);
+	if (!copy || !failed || copy.SubmitTime === failed.SubmitTime) return void 0;
+	return versions.find((each) => each.Version < failed.Version && each.SubmitTime === copy.SubmitTime && each.Stable)?.Version;
+}
+function versionAt(versions, index) {
+	return versions.find((each) => each.JobModifyIndex <= index);
 }
 function groupOf(alloc, job) {
 	return job.TaskGroups?.find((group) => group.Name === alloc.TaskGroup);
@@ -979,7 +1258,7 @@ function mayBeRescheduled(alloc, job) {
 	if (!policy) return false;
 	return ((alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval))?.length ?? 0) < policy.Attempts;
 }
-function nameOf$2(alloc) {
+function nameOf$3(alloc) {
 	return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`;
 }
 function isKill(event) {
@@ -1054,6 +1333,1194 @@ function healthLimitsOf({ Update }) {
 		minHealthyMs: Update ? Update.MinHealthyTime / NANOS_PER_MS : 1e4,
 		deadlineMs: Update?.HealthyDeadline ? Update.HealthyDeadline / NANOS_PER_MS : 3e5
 	};
+}
+var Snapshot = class {
+	target;
+	job;
+	goneAt;
+	wasStopped = false;
+	evaluations = new Map();
+	deployments = new Map();
+	witnessed = new Set();
+	allocations = new Map();
+	versions = [];
+	summary;
+	nodes;
+	stream = "none";
+	canReadConsul = false;
+	reevaluates = false;
+	knownFailures;
+	changedAt;
+	revision = 0;
+	allocationsIndex;
+	replacedAt = Number.POSITIVE_INFINITY;
+	constructor(target, now) {
+		this.target = target;
+		this.job = target.job;
+		this.changedAt = now;
+		if (target.evalId) this.expect(target.evalId, target.since, now);
+		this.knownFailures = target.failuresBefore;
+	}
+	expect(id, index, now) {
+		const JobID = this.target.job.ID;
+		this.evaluations.set(id, {
+			ID: id,
+			JobID,
+			Status: "pending",
+			TriggeredBy: "job-register",
+			CreateIndex: index,
+			ModifyIndex: index
+		});
+		this.touch(true, now);
+	}
+	takeJob(job, now) {
+		if (!job) {
+			const isNews = this.goneAt === void 0;
+			this.goneAt ??= now;
+			return this.touch(isNews, now);
+		}
+		const hasReturned = this.goneAt !== void 0;
+		this.goneAt = void 0;
+		return this.touch(this.noteJob(job) || hasReturned, now);
+	}
+	takeEvaluations(list, index, now) {
+		return this.touch(merge(this.evaluations, list, index, (each) => each), now);
+	}
+	takeDeployments(list, index, now) {
+		for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID);
+		return this.touch(merge(this.deployments, list, index, (each) => each), now);
+	}
+	takeAllocations(list, index, now, clockOffsetMs = 0) {
+		const { evalId, since } = this.target;
+		const changed = merge(this.allocations, list, index, (alloc, known) => {
+			const predatesUs = this.allocationsIndex === void 0 && (!evalId || alloc.CreateIndex < since);
+			return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
+		});
+		this.allocationsIndex = index;
+		return this.touch(changed, now);
+	}
+	takeChecks(id, reading) {
+		const alloc = this.allocations.get(id);
+		if (!alloc || reading.at < (alloc.checks?.at ?? 0)) return;
+		const group = groupOf(alloc, this.target.job);
+		const firstRunAt = group && alloc.upSince !== void 0 && alloc.DeploymentStatus?.Healthy !== true ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group))) : reading.at;
+		const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at));
+		this.allocations.set(id, {
+			...alloc,
+			checks
+		});
+		this.revision++;
+	}
+	takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
+		if (job) this.touch(this.noteJob(job), now);
+		if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now);
+		if (evaluation && isNewer(evaluation, this.evaluations)) {
+			this.evaluations.set(evaluation.ID, evaluation);
+			this.touch(true, now);
+		}
+		if (allocation && isNewer(allocation, this.allocations)) {
+			const known = this.allocations.get(allocation.ID);
+			this.allocations.set(allocation.ID, this.see({
+				...allocation,
+				JobVersion: this.versionOf(allocation, known)
+			}, known, now, now));
+			this.touch(true, now);
+		}
+	}
+	noteJob(job) {
+		if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
+		if (job.ModifyIndex <= this.job.ModifyIndex) return false;
+		this.job = job;
+		return true;
+	}
+	versionOf(alloc, known) {
+		const { job, evalId } = this.target;
+		if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt) return job.Version;
+		if (known) return known.JobVersion;
+		return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
+	}
+	see(alloc, known, now, startGuess) {
+		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= this.target.since;
+		if (alloc.ClientStatus === "failed" && wasWell && this.knownFailures !== void 0) this.knownFailures++;
+		const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
+		const isOutdated = alloc.DeploymentStatus?.Healthy === true && known?.markSeenAt === void 0 || known?.JobVersion !== alloc.JobVersion;
+		const upSince = Math.min(isSameRun && known.upSince || now, startGuess || now);
+		return {
+			...alloc,
+			firstSeenAt: known?.firstSeenAt ?? now,
+			upSince: isUp(alloc, this.target.job) ? upSince : void 0,
+			markSeenAt: alloc.DeploymentStatus?.Healthy ? known?.markSeenAt ?? now : void 0,
+			versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
+			checks: isOutdated ? void 0 : known?.checks
+		};
+	}
+	touch(changed, now) {
+		if (changed) {
+			this.changedAt = now;
+			this.revision++;
+			this.summary = void 0;
+		}
+		return changed;
+	}
+};
+function failuresIn(summary) {
+	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
+}
+function startedAt(alloc) {
+	const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === "running");
+	return running.length === 0 ? NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? "")));
+}
+function isNewer(item, known) {
+	return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
+}
+function merge(known, list, index, see) {
+	let changed = false;
+	const listed = new Set();
+	for (const item of list) {
+		listed.add(item.ID);
+		const old = known.get(item.ID);
+		if (old && old.ModifyIndex > item.ModifyIndex) continue;
+		changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
+		known.set(item.ID, see(item, old));
+	}
+	for (const [id, old] of known) {
+		if (listed.has(id) || old.isGone || index > 1 && old.ModifyIndex > index) continue;
+		known.set(id, {
+			...old,
+			isGone: true
+		});
+		changed = true;
+	}
+	return changed;
+}
+const FOLLOW_LIMIT = 6;
+const LONGEST_LINE = 1048576;
+const FLUSH_MS = 100;
+var TaskLogs = class {
+	sources = new Map();
+	api;
+	reporter;
+	followed;
+	constructor(api, reporter, followed) {
+		this.followed = followed;
+		this.api = api;
+		this.reporter = reporter;
+	}
+	notice({ own }) {
+		for (const alloc of own) for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
+			if (state.State !== "running" && !state.Events?.some((event) => event.Type === "Started")) continue;
+			for (const type of ["stdout", "stderr"]) this.add(alloc.ID, task, type);
+		}
+	}
+	async drain(api) {
+		const sources = [...this.sources.values()];
+		for (const { following } of sources) following?.abort(DONE);
+		const reads = sources.map(async (source) => {
+			await sleep(FLUSH_MS, api.signal);
+			const reply = await api.briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 2e4).finally(() => source.lines.end());
+			if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`);
+		});
+		const failed = (await Promise.allSettled(reads)).find((each) => each.status === "rejected");
+		if (failed) this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`);
+		return !failed;
+	}
+	add(alloc, task, type) {
+		const key = `${alloc} ${task} ${type}`;
+		if (this.sources.has(key)) return;
+		const show = (line) => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ""));
+		const source = {
+			alloc,
+			task,
+			type,
+			offset: 0,
+			lines: new LineSplitter(show, LONGEST_LINE)
+		};
+		this.sources.set(key, source);
+		if (this.followed.count >= FOLLOW_LIMIT) return;
+		this.followed.count++;
+		source.following = linked(this.api.signal);
+		this.follow(this.api.until(source.following.signal), source).catch(() => {}).finally(() => this.followed.count--);
+	}
+	async follow(api, source) {
+		for (;;) {
+			await this.read(api, source, true).catch((error) => {
+				if (!(error instanceof TransientError)) throw error;
+			});
+			await sleep(2e3, api.signal);
+		}
+	}
+	read(api, source, follow) {
+		return api.readLog(source.alloc, source.task, source.type, {
+			origin: "start",
+			offset: source.offset,
+			follow
+		}, (chunk) => {
+			if (api.signal.aborted) return;
+			source.offset += chunk.length;
+			source.lines.push(chunk);
+		});
+	}
+};
+const STAMP = "nomad_deploy_redeploy";
+const PACK_PREFIX = "pack.";
+function amend(spec, prior, { stamp, preserveCounts }) {
+	const { Version: _, ...job } = spec;
+	const value = stamp ?? prior?.Meta?.[STAMP];
+	if (value !== void 0) job.Meta = {
+		...job.Meta,
+		[STAMP]: value
+	};
+	const pack = Object.entries(prior?.Meta ?? {}).filter(([key]) => key.startsWith(PACK_PREFIX));
+	if (pack.length > 0) job.Meta = {
+		...Object.fromEntries(pack),
+		...job.Meta
+	};
+	if (preserveCounts) job.TaskGroups = job.TaskGroups?.map((group) => takesRegionCount(job, group) ? group : withRunningCount(group, prior));
+	return job;
+}
+function loweredCounts(job, prior) {
+	return (prior?.Stop ? [] : job.TaskGroups ?? []).filter((group) => !takesRegionCount(job, group)).map((group) => ({
+		group: group.Name,
+		from: runningCount(group, prior) ?? 0,
+		to: group.Count ?? group.Scaling?.Min ?? 1
+	})).filter(({ from, to }) => to < from);
+}
+function groupsKeptAtZero(job, written) {
+	const isWanted = (name) => written.TaskGroups?.find(({ Name }) => Name === name)?.Count !== 0;
+	return (job.TaskGroups ?? []).filter(({ Name, Count }) => Count === 0 && isWanted(Name)).map(({ Name }) => Name);
+}
+function fixedServiceNames(job) {
+	const names = (job.TaskGroups ?? []).flatMap((group) => [group, ...group.Tasks ?? []]).flatMap((each) => each.Services ?? []).flatMap(({ Name }) => Name || []);
+	return [...new Set(names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)))];
+}
+function takesRegionCount(job, group) {
+	return Boolean(job.Multiregion) && group.Count === 0;
+}
+function withRunningCount(group, prior) {
+	const running = runningCount(group, prior);
+	if (running === void 0) return group;
+	return {
+		...group,
+		Count: Math.min(Math.max(running, group.Scaling?.Min ?? 0), group.Scaling?.Max ?? running)
+	};
+}
+function runningCount({ Name }, prior) {
+	return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? void 0;
+}
+function isZero(text) {
+	return text === "" || text === "0" || text === "false";
+}
+const EFFECTS = {
+	Place: "placed",
+	DestructiveUpdate: "replaced",
+	InPlaceUpdate: "updated in place",
+	Canary: "placed as canaries",
+	Migrate: "migrated",
+	Stop: "stopped",
+	Preemptions: "of other jobs evicted"
+};
+function describeEffects(plan) {
+	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
+		const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
+			const n = updates[key] ?? 0;
+			return n > 0 && (key !== "Place" || plan.Diff?.Type !== "None") ? [`${count(n, "allocation")} ${effect}`] : [];
+		});
+		if (updates.Ignore && replacedGroups(plan).includes(group)) effects.push(`${updates.Ignore} replaced in later steps`);
+		return effects.length > 0 ? [`group "${group}": ${effects.join(", ")}`] : [];
+	});
+}
+function replacedGroups(plan) {
+	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name);
+}
+const SINGULAR = {
+	Affinities: "Affinity",
+	Artifacts: "Artifact",
+	Checks: "Check",
+	Constraints: "Constraint",
+	Identities: "Identity",
+	Networks: "Network",
+	ScalingPolicies: "Scaling",
+	Services: "Service",
+	Spreads: "Spread",
+	Templates: "Template",
+	VolumeMounts: "VolumeMount"
+};
+function blockName(key) {
+	return Object.hasOwn(SINGULAR, key) && SINGULAR[key] || key;
+}
+function isPart(value) {
+	return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+function member(part, name) {
+	if (!isPart(part)) return void 0;
+	return part[Object.keys(part).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name] ?? void 0;
+}
+function listIn(part, name) {
+	const list = member(part, name);
+	return Array.isArray(list) ? list : [];
+}
+function compareMembers(before, after) {
+	const members = {
+		Fields: [],
+		Objects: []
+	};
+	for (const key of new Set([...Object.keys(after ?? {}), ...Object.keys(before ?? {})])) {
+		const [old, next] = [before?.[key], after?.[key]];
+		if ([old, next].flat().some(isPart)) members.Objects.push(...compareBlocks(blockName(key), old, next));
+		else {
+			const [Old, New] = [textOf$1(old), textOf$1(next)];
+			if (!(Old === New || before && after && isZero(Old) && isZero(New))) members.Fields.push({
+				Type: typeOf$1(Old !== "", New !== ""),
+				Name: key,
+				Old,
+				New
+			});
+		}
+	}
+	return members;
+}
+function compareBlocks(Name, before, after) {
+	const [olds = [], news = []] = [before, after].map((side) => [side].flat().filter(isPart));
+	return Array.from({ length: Math.max(olds.length, news.length) }).flatMap((_, index) => {
+		const members = compareMembers(olds[index], news[index]);
+		return members.Fields.length + members.Objects.length === 0 ? [] : {
+			Type: typeOf$1(index < olds.length, index < news.length),
+			Name,
+			...members
+		};
+	});
+}
+function typeOf$1(existed, exists) {
+	if (!existed) return "Added";
+	return exists ? "Edited" : "Deleted";
+}
+function textOf$1(value) {
+	if (value === void 0 || value === null) return "";
+	if (!Array.isArray(value)) return String(value);
+	return value.map((item) => typeof item === "string" ? item : stringifyExact(item)).join(", ");
+}
+const NEVER_STORED = "ConsulToken";
+const DEFAULT_UPDATE = {
+	Stagger: 3e10,
+	MaxParallel: 1
+};
+const NO_UPDATE = {
+	Stagger: 0,
+	MaxParallel: 0
+};
+const DEFAULT_WEIGHT = 50;
+const TASK_BLOCKS = [
+	"Lifecycle",
+	"CSIPluginConfig",
+	"ScalingPolicies",
+	"VolumeMounts"
+];
+function completeDiff(diff, job, prior) {
+	const sides = {
+		stored: prior ?? void 0,
+		written: job
+	};
+	const listed = {
+		...diff,
+		Fields: diff.Fields?.filter(({ Name }) => Name !== NEVER_STORED)
+	};
+	const whole = {
+		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
+		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group)))
+	};
+	return prior ? {
+		...whole,
+		Type: showsChange(whole) ? "Edited" : "None"
+	} : whole;
+}
+function diffOfNewJob(job) {
+	const added = (part, without) => {
+		const own = Object.entries(isPart(part) ? part : {}).filter(([key]) => !without.includes(key));
+		return {
+			Type: "Added",
+			Name: nameOf$2(part),
+			...compareMembers(void 0, Object.fromEntries(own))
+		};
+	};
+	const TaskGroups = listIn(job, "TaskGroups").map((group) => ({
+		...added(group, ["Name", "Tasks"]),
+		Tasks: listIn(group, "Tasks").map((task) => added(task, ["Name"]))
+	}));
+	return {
+		...added(job, [
+			"ID",
+			"TaskGroups",
+			"VaultToken",
+			NEVER_STORED
+		]),
+		ID: job.ID,
+		TaskGroups
+	};
+}
+function unlistedInJob(diff, sides) {
+	const { stored, written } = sides;
+	const rule = (each) => [
+		"LTarget",
+		"Operand",
+		"RTarget"
+	].map((name) => member(each, name) ?? "").join(" ");
+	const weighted = (each) => `${rule(each)} (${member(each, "Weight") ?? DEFAULT_WEIGHT})`;
+	const order = (key, describe, fallback = []) => {
+		const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(describe));
+		if (hasChanged(diff, blockName(key))) return [];
+		return [compareMembers({ [key]: before }, { [key]: after.length > 0 ? after : fallback })];
+	};
+	return [
+		compareMembers({ Update: updateIn(stored) }, { Update: expectedUpdate(sides) }),
+		compareMembers({ Payload: member(stored, "Payload") }, { Payload: member(written, "Payload") }),
+		emptyValuesOf(sides, "Meta"),
+		orderOf(sides, "TaskGroups"),
+		...order("Datacenters", String, ["*"]),
+		...order("Constraints", rule),
+		...order("Affinities", weighted)
+	];
+}
+function expectedUpdate({ stored, written }) {
+	if (member(written, "Update")) {
+		const update = updateIn(written);
+		return Number(update.MaxParallel) > 0 ? update : NO_UPDATE;
+	}
+	const type = member(written, "Type") ?? "service";
+	return type === "service" || type === "system" && updateIn(stored).MaxParallel !== 0 ? DEFAULT_UPDATE : NO_UPDATE;
+}
+function updateIn(job) {
+	const update = member(job, "Update");
+	return {
+		Stagger: member(update, "Stagger") ?? DEFAULT_UPDATE.Stagger,
+		MaxParallel: member(update, "MaxParallel") ?? DEFAULT_UPDATE.MaxParallel
+	};
+}
+function completeGroup(diff, sides) {
+	if (diff.Type === "None" || diff.Type === "Deleted") return diff;
+	const edits = sides.stored ? [emptyValuesOf(sides, "Meta"), orderOf(sides, "Tasks")] : [];
+	const listedRestart = diff.Objects?.find(({ Name }) => Name === "RestartPolicy")?.Fields;
+	const restart = listedRestart ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New])) : member(sides.stored, "RestartPolicy");
+	const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, "Tasks", task), restart));
+	return explained({
+		...withMembers(diff, [spreadsOf(sides), ...edits]),
+		Tasks
+	}, sides);
+}
+function completeTask(diff, sides, groupRestart) {
+	const { stored, written } = sides;
+	if (diff.Type === "None" || !written) return diff;
+	const compare = (key, after) => compareMembers({ [key]: member(stored, key) }, { [key]: after });
+	const blocks = TASK_BLOCKS.filter((key) => !hasChanged(diff, blockName(key))).map((key) => compare(key, overlay(member(stored, key), member(written, key))));
+	const ownRestart = member(written, "RestartPolicy");
+	const restart = stored ? {
+		...setIn(groupRestart),
+		...setIn(ownRestart)
+	} : ownRestart;
+	const edits = stored ? [emptyValuesOf(sides, "Env"), emptyValuesOf(sides, "Meta")] : [];
+	return explained(withMembers(diff, [
+		...blocks,
+		compare("RestartPolicy", restart),
+		...edits
+	]), sides);
+}
+function explained(diff, { stored, written }) {
+	if (diff.Type !== "Edited" || showsChange(diff) || !isPart(stored)) return diff;
+	const whole = withMembers(diff, [compareMembers(stored, {
+		...setIn(overlay(stored, written, { skipsZero: true })),
+		Tasks: stored.Tasks
+	})]);
+	if (showsChange(whole)) return whole;
+	return {
+		...diff,
+		Annotations: [...diff.Annotations ?? [], "Nomad does not say which field differs"]
+	};
+}
+function overlay(stored, written, options = { skipsZero: false }) {
+	if (Array.isArray(written)) return written.map((item, index) => overlay(Array.isArray(stored) ? stored[index] : void 0, item, options));
+	if (!isPart(written)) {
+		const text = String(written);
+		return options.skipsZero && (isZero(text) || text.includes("${")) ? stored : written;
+	}
+	const base = setIn(stored);
+	const own = Object.entries(setIn(written)).map(([key, value]) => [key, overlay(base[key], value, options)]);
+	return {
+		...base,
+		...Object.fromEntries(own)
+	};
+}
+function setIn(part) {
+	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null));
+}
+function spreadsOf({ stored, written }) {
+	const spreads = (side) => ({ Spreads: listIn(side, "Spreads").map((spread) => ({
+		Attribute: member(spread, "Attribute"),
+		Weight: member(spread, "Weight") ?? DEFAULT_WEIGHT,
+		Target: listIn(spread, "SpreadTarget").map((each) => ({
+			Value: member(each, "Value"),
+			Percent: member(each, "Percent")
+		}))
+	})) });
+	return compareMembers(spreads(stored), spreads(written));
+}
+function emptyValuesOf({ stored, written }, map) {
+	const [before, after] = [setIn(member(stored, map)), setIn(member(written, map))];
+	const onlyIn = (own, other, Type) => Object.keys(own).filter((key) => own[key] === "" && !Object.hasOwn(other, key)).map((key) => ({
+		Type,
+		Name: `${map}[${key}]`,
+		Old: "",
+		New: ""
+	}));
+	return {
+		Fields: [...onlyIn(after, before, "Added"), ...onlyIn(before, after, "Deleted")],
+		Objects: []
+	};
+}
+function orderOf({ stored, written }, key) {
+	const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(nameOf$2));
+	return compareMembers({ [key]: before.filter((name) => after.includes(name)) }, { [key]: after.filter((name) => before.includes(name)) });
+}
+function childSides({ stored, written }, key, { Name }) {
+	const find = (side) => listIn(side, key).find((each) => nameOf$2(each) === Name);
+	return {
+		stored: find(stored),
+		written: find(written)
+	};
+}
+function nameOf$2(part) {
+	return String(member(part, "Name") ?? "");
+}
+function withMembers(diff, more) {
+	return {
+		...diff,
+		Fields: [...diff.Fields ?? [], ...more.flatMap(({ Fields }) => Fields)],
+		Objects: [...diff.Objects ?? [], ...more.flatMap(({ Objects }) => Objects)]
+	};
+}
+function hasChanged(diff, block) {
+	return diff.Objects?.some(({ Name, Type }) => Name === block && Type !== "None") ?? false;
+}
+function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
+	return [
+		Fields,
+		Objects,
+		TaskGroups,
+		Tasks
+	].some((members) => members?.some(({ Type }) => Type !== "None"));
+}
+const SECOND = 1e9;
+const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+const HEALTH = {
+	MaxParallel: 1,
+	HealthCheck: "checks",
+	MinHealthyTime: 10 * SECOND,
+	HealthyDeadline: 5 * MINUTE
+};
+const COMMON = {
+	Job: {
+		Priority: 50,
+		NodePool: "default",
+		Namespace: "default",
+		Region: "global"
+	},
+	Task: { KillTimeout: 5 * SECOND },
+	Datacenters: { Datacenters: "*" },
+	Update: {
+		...HEALTH,
+		ProgressDeadline: 10 * MINUTE,
+		Stagger: 30 * SECOND
+	},
+	Migrate: HEALTH,
+	EphemeralDisk: { SizeMB: 300 },
+	LogConfig: {
+		MaxFiles: 10,
+		MaxFileSizeMB: 10
+	},
+	Resources: {
+		CPU: 100,
+		MemoryMB: 300
+	},
+	Template: {
+		ChangeMode: "restart",
+		Splay: 5 * SECOND,
+		Perms: "0644",
+		LeftDelim: "{{",
+		RightDelim: "}}"
+	},
+	Artifact: {
+		GetterMode: "any",
+		RelativeDest: "local/"
+	},
+	Service: {
+		AddressMode: "auto",
+		OnUpdate: "require_healthy",
+		Namespace: "default",
+		Cluster: "default"
+	},
+	Check: { OnUpdate: "require_healthy" },
+	Consul: { Cluster: "default" },
+	Vault: {
+		ChangeMode: "restart",
+		ChangeSignal: "SIGHUP",
+		Cluster: "default",
+		Env: true
+	},
+	Identity: { Name: "default" },
+	Periodic: {
+		Enabled: true,
+		SpecType: "cron",
+		TimeZone: "UTC"
+	},
+	ParameterizedJob: { Payload: "optional" },
+	VolumeMount: { PropagationMode: "private" },
+	"Dynamic Port": { HostNetwork: "default" },
+	"Static Port": { HostNetwork: "default" }
+};
+const SERVICE_RESTART = {
+	Attempts: 2,
+	Delay: 15 * SECOND,
+	Interval: 30 * MINUTE,
+	Mode: "fail"
+};
+const BY_TYPE$1 = {
+	service: {
+		RestartPolicy: SERVICE_RESTART,
+		ReschedulePolicy: {
+			Delay: 30 * SECOND,
+			DelayFunction: "exponential",
+			MaxDelay: HOUR,
+			Unlimited: true
+		}
+	},
+	system: { RestartPolicy: SERVICE_RESTART },
+	batch: {
+		RestartPolicy: {
+			...SERVICE_RESTART,
+			Attempts: 3,
+			Interval: 24 * HOUR
+		},
+		ReschedulePolicy: {
+			Attempts: 1,
+			Delay: 5 * SECOND,
+			DelayFunction: "constant",
+			Interval: 24 * HOUR
+		}
+	},
+	sysbatch: { RestartPolicy: {
+		...SERVICE_RESTART,
+		Attempts: 3,
+		Interval: 24 * HOUR
+	} }
+};
+const FREE_FORM = /^(Config|Env|Meta|CanaryMeta|Header|Policy)$/;
+const IMPLIED = /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|RestartPolicy|ReschedulePolicy)$/;
+function withoutDefaults(diff, job) {
+	return prune(diff, "Job", {
+		...COMMON,
+		...BY_TYPE$1[job.Type ?? "service"],
+		Job: {
+			...COMMON.Job,
+			Name: job.ID
+		}
+	});
+}
+function prune(diff, kind, defaults) {
+	if (FREE_FORM.test(kind)) return diff;
+	const isNew = diff.Type === "Added";
+	const blocks = diff.Objects?.map((block) => prune(block, block.Name ?? "", defaults));
+	return {
+		...diff,
+		Fields: isNew ? diff.Fields?.flatMap((field) => unlessDefault(field, defaults[kind]?.[field.Name])) : diff.Fields,
+		Objects: isNew ? blocks?.filter((block) => !(IMPLIED.test(block.Name ?? "") && isEmpty(block))) : blocks,
+		TaskGroups: diff.TaskGroups?.map((group) => prune(group, "Group", defaults)),
+		Tasks: diff.Tasks?.map((task) => prune(task, "Task", defaults))
+	};
+}
+function unlessDefault(field, fallback) {
+	if (field.Name === "Count" || field.Name.includes("[")) return [field];
+	if (fallback === void 0 || field.New === "") return isZero(field.New) ? [] : [field];
+	return field.New === String(fallback) ? [] : [{
+		...field,
+		overridesDefault: true
+	}];
+}
+function isEmpty({ Fields, Objects }) {
+	return !Fields?.length && !Objects?.length;
+}
+async function requireVolumeRights(api, job) {
+	const { namespace } = api.scope;
+	if (needsOf$1(job, namespace).length === 0) return;
+	const policies = await api.briefly(readOwnPolicies).catch(() => void 0);
+	api.signal.throwIfAborted();
+	const missing = policies ? missingRights(job, namespace, policies) : [];
+	if (missing.length === 0) return;
+	throw new UserError(`Nomad would refuse to register job "${job.ID}". The token's policies must grant ${missing.join(", and ")}.`);
+}
+function missingRights(job, namespace, policies) {
+	if (!grants(policies, "Namespaces", namespace, ["submit-job", "register-job"])) return [];
+	const unmet = needsOf$1(job, namespace).filter((need) => !need.isMet(policies));
+	return [...new Set(unmet.map(({ text }) => text))];
+}
+function needsOf$1(job, namespace) {
+	const inNamespace = (capability, purpose) => ({
+		text: `${capability} in namespace "${namespace}" for ${purpose}`,
+		isMet: (policies) => grants(policies, "Namespaces", namespace, [capability])
+	});
+	const readsPlugins = {
+		text: "plugin { policy = \"read\" } for CSI volumes",
+		isMet: (policies) => policies.some(({ Plugin }) => Plugin?.Policy === "read" || Plugin?.Policy === "write")
+	};
+	return listIn(job, "TaskGroups").flatMap((group) => {
+		const tasks = listIn(group, "Tasks");
+		const volumes = member(group, "Volumes");
+		const forVolumes = Object.entries(isPart(volumes) ? volumes : {}).flatMap(([name, volume]) => {
+			const source = String(member(volume, "Source"));
+			const type = member(volume, "Type");
+			if (type === "csi") return [inNamespace("csi-mount-volume", `CSI volume "${source}"`), readsPlugins];
+			const isReadOnly = member(volume, "ReadOnly") === true && !isMountedBothWays(name, tasks);
+			return type === "host" ? [hostVolumeNeed(source, isReadOnly)] : [];
+		});
+		return tasks.some((task) => member(task, "CSIPluginConfig")) ? [...forVolumes, inNamespace("csi-register-plugin", "its CSI plugin")] : forVolumes;
+	});
+}
+function hostVolumeNeed(source, isReadOnly) {
+	const capabilities = isReadOnly ? ["mount-readonly", "mount-readwrite"] : ["mount-readwrite"];
+	return {
+		text: `${capabilities[0]} on host_volume "${source}"`,
+		isMet: (policies) => grants(policies, "HostVolumes", source, capabilities)
+	};
+}
+function isMountedBothWays(volume, tasks) {
+	return tasks.flatMap((task) => listIn(task, "VolumeMounts")).some((mount) => member(mount, "Volume") === volume && member(mount, "PropagationMode") === "bidirectional");
+}
+function grants(policies, kind, name, anyOf) {
+	const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matches(rule.Name, name));
+	const closeness = ({ Name }) => Name === name ? 1e400 : Name.replaceAll("*", "").length;
+	const best = Math.max(...rules.map(closeness));
+	return rules.filter((rule) => closeness(rule) === best).some(({ Name }) => {
+		const capabilities = rules.flatMap((rule) => rule.Name === Name ? rule.Capabilities ?? [] : []);
+		return !capabilities.includes("deny") && anyOf.some((capability) => capabilities.includes(capability));
+	});
+}
+function matches(glob, name) {
+	const pieces = glob.split("*").map((piece) => piece.replace(/\W/g, "\\$&"));
+	return new RegExp(`^${pieces.join(".*")}$`, "s").test(name);
+}
+async function readOwnPolicies(api) {
+	const read = async (path, key) => {
+		const { value } = await api.send(api.reading(`/v1/acl/${path}`, "read the token's policies", objectWith(key)));
+		if (!value) throw new UserError(`Nomad has no ${path}.`);
+		return value;
+	};
+	const token = await read("token/self", "Type");
+	if (token.Type !== "client") return void 0;
+	const roles = await Promise.all((token.Roles ?? []).map(({ ID }) => read(`role/${encodeURIComponent(ID)}`, "Policies")));
+	const names = new Set([...token.Policies ?? [], ...roles.flatMap((role) => role.Policies.map(({ Name }) => Name))]);
+	const parsed = (await Promise.all([...names].map((name) => read(`policy/${encodeURIComponent(name)}`, "RulesJSON")))).flatMap(({ RulesJSON }) => RulesJSON ?? []);
+	return parsed.length === names.size ? parsed : void 0;
+}
+async function planChange(api, job, prior, flags) {
+	const planned = await checkedPlan(api, job, prior, flags, true);
+	const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, job, prior), job);
+	const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion);
+	return {
+		planned: {
+			...planned,
+			Diff: diff
+		},
+		changed: isUncertain || diff?.Type !== "None"
+	};
+}
+async function checkRegistrable(api, job, prior, flags) {
+	await checkedPlan(api, job, prior, flags, false);
+}
+async function planInMissingNamespace(api, job) {
+	const purpose = `validate job "${job.ID}"`;
+	const request = api.writing("/v1/validate/job", purpose, { Job: job }, objectWith("ValidationErrors"));
+	const { value, absence } = await api.send({
+		...request,
+		needs: "read-job"
+	});
+	if (!value) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`);
+	const errors = value.ValidationErrors?.filter((error) => !error.includes("is in nonexistent namespace")) ?? [];
+	if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join("; ")}`);
+	await requireVolumeRights(api, job);
+	return {
+		planned: {
+			JobModifyIndex: 0,
+			Diff: withoutDefaults(diffOfNewJob(job), job),
+			Annotations: null,
+			FailedTGAllocs: null,
+			Warnings: value.Warnings
+		},
+		changed: true
+	};
+}
+async function checkedPlan(api, job, prior, flags, withDiff) {
+	requireSameKind(job, prior);
+	const planned = await api.plan(job, withDiff, flags);
+	await requireVolumeRights(api, job);
+	return planned;
+}
+function requireSameKind(job, prior) {
+	const change = prior && changeOfKind(job, prior);
+	if (!change) return;
+	throw new UserError(`Nomad cannot change job "${job.ID}" ${change}. That needs a purge: run \`stop\` with \`purge\` first, which ends what runs, or give the job another ID.`);
+}
+function changeOfKind(job, prior) {
+	const type = job.Type ?? "service";
+	const turn = (kind, becomes) => becomes ? `from non-${kind} to ${kind}` : `from ${kind} to non-${kind}`;
+	if (type !== prior.Type) return `from type "${prior.Type}" to "${type}"`;
+	if (Boolean(job.Periodic) !== Boolean(prior.Periodic)) return turn("periodic", Boolean(job.Periodic));
+	if (prior.Dispatched) return turn("dispatched", false);
+	if (Boolean(job.ParameterizedJob) === Boolean(prior.ParameterizedJob)) return void 0;
+	return turn("parameterized", Boolean(job.ParameterizedJob));
+}
+const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/;
+function pendingVersionOf(job, prior, submission) {
+	return {
+		follows: prior?.JobModifyIndex ?? 0,
+		source: sourceDigest(submission),
+		content: contentDigest(job)
+	};
+}
+async function isOurVersion(api, stored, pending, sent) {
+	if (contentDigest(stored) !== pending.content) return false;
+	const submission = await api.submission(stored.ID, stored.Version);
+	if (submission && sourceDigest(submission) !== pending.source) return false;
+	const diff = sent && await api.plan(sent, true).catch(unlessDenied);
+	return diff?.JobModifyIndex !== stored.JobModifyIndex || diff.Diff?.Type !== "Edited";
+}
+function runsTheSame(a, b) {
+	return contentDigest(a) === contentDigest(b);
+}
+function unlessDenied(error) {
+	if (!isDenial(error)) throw error;
+}
+function contentDigest({ Meta, TaskGroups }) {
+	const groups = (TaskGroups ?? []).map(({ Name, Tasks, Meta }) => [
+		Name,
+		Meta,
+		(Tasks ?? []).filter((task) => !INJECTED_TASK.test(task.Name)).map((task) => [
+			task.Name,
+			task.Config,
+			task.Env,
+			task.Meta,
+			task.Templates?.map((each) => each.EmbeddedTmpl)
+		])
+	]);
+	return digestOf(JSON.parse(stringifyExact([Meta, groups])));
+}
+function sourceDigest({ Source, VariableFlags, Variables }) {
+	return digestOf([
+		Source,
+		VariableFlags,
+		Variables
+	]);
+}
+function digestOf(value) {
+	return createHash("sha256").update(JSON.stringify(canonical(value))).digest("hex");
+}
+function canonical(value) {
+	if (typeof value !== "object" || value === null) return value === "" ? null : value ?? null;
+	const entries = Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1);
+	return entries.length === 0 ? null : entries.map(([key, each]) => [key, canonical(each)]);
+}
+function writeOnce(api, write, readBack) {
+	let mayHaveLanded = false;
+	let wasAccepted = false;
+	return api.client.retry(async () => {
+		const landed = mayHaveLanded ? await readBack(wasAccepted) : void 0;
+		if (landed !== void 0) return landed;
+		try {
+			return await write();
+		} catch (error) {
+			const late = mayHaveLanded && error instanceof NomadError ? await readBack(wasAccepted) : void 0;
+			if (late !== void 0) return late;
+			mayHaveLanded ||= error instanceof TransientError && error.mayHaveLanded;
+			wasAccepted ||= error instanceof TransientError && error.wasAccepted;
+			throw error;
+		}
+	}, api.signal);
+}
+const STUCK_LIMIT = 3;
+async function readPrior(api, id) {
+	const { value, index } = await api.job(id);
+	return {
+		job: value,
+		index
+	};
+}
+function requireIndex(id, prior, checkIndex) {
+	const actual = prior?.JobModifyIndex ?? 0;
+	if (checkIndex === void 0 || checkIndex === actual) return;
+	throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${!prior ? "does not exist" : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`}. Nothing was registered: plan again.`);
+}
+async function register(api, request, first) {
+	for (let prior = first, stuck = 0;;) {
+		const job = request.jobFor(prior.job);
+		const index = prior.job?.JobModifyIndex ?? 0;
+		requireIndex(job.ID, prior.job, request.checkIndex);
+		const unchanged = await evaluateIfUnchanged(api, job, prior.job, request.flags);
+		if (unchanged) return unchanged;
+		api.signal.throwIfAborted();
+		request.onPending?.(prior.job, pendingVersionOf(job, prior.job, request.submission));
+		try {
+			const write = () => api.register(job, request.submission, index, request.flags);
+			const reply = await writeOnce(api, write, (wasAccepted) => readBack$1(api, job, prior, request, wasAccepted));
+			return await readRegistered(api, job, prior.job, reply, request.stream);
+		} catch (error) {
+			if (!isNomadError(error, /Enforcing job modify index/)) throw error;
+			request.onPending?.(prior.job, void 0);
+			await sleep(100, api.signal);
+			prior = await readPrior(api, job.ID);
+			if ((prior.job?.JobModifyIndex ?? 0) === index && ++stuck === STUCK_LIMIT) throw new UserError(`${messageOf(error)}. Nomad registers the job in another region than it is read from: set \`region\`.`);
+		}
+	}
+}
+async function evaluateIfUnchanged(api, job, prior, flags) {
+	if (!prior?.NomadTokenID || prior.Stop || isBatchWork(prior) && !isParent(prior) || !runsTheSame(job, prior)) return void 0;
+	const plan = await planChange(api, job, prior, flags).catch(unlessDenied);
+	if (!plan || plan.changed) return void 0;
+	const unchanged = {
+		job: prior,
+		prior,
+		changed: false,
+		warnings: plan.planned.Warnings
+	};
+	if (isParent(prior)) return {
+		...unchanged,
+		evalId: void 0,
+		index: prior.ModifyIndex
+	};
+	const reply = await api.evaluate(job.ID).catch(unlessDenied);
+	return reply && {
+		...unchanged,
+		evalId: reply.EvalID,
+		index: reply.EvalCreateIndex
+	};
+}
+async function readBack$1(api, spec, prior, { submission, stream }, wasAccepted) {
+	const id = spec.ID;
+	const versions = await api.versions(id);
+	const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
+	const isGone = versions.length === 0;
+	const next = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index) ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal) : versions.findLast(isLater);
+	if (!next && isGone && wasAccepted) throw new OutcomeError("unknown", "Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again");
+	if (!next) return void 0;
+	if (!await isOurVersion(api, next, pendingVersionOf(spec, prior.job, submission), next === versions[0] ? spec : void 0)) throw new OutcomeError("superseded", `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
+	return {
+		EvalID: [...stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [], ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex)?.ID ?? "",
+		EvalCreateIndex: next.JobModifyIndex,
+		JobModifyIndex: next.JobModifyIndex
+	};
+}
+async function readRegistered(api, spec, prior, reply, stream) {
+	const job = await storedJob(api, spec, prior, reply, stream);
+	const changed = job.JobModifyIndex !== prior?.JobModifyIndex;
+	const index = changed ? job.JobModifyIndex : reply.EvalCreateIndex || job.ModifyIndex;
+	return {
+		job,
+		prior,
+		changed,
+		evalId: reply.EvalID || void 0,
+		index,
+		warnings: reply.Warnings
+	};
+}
+async function storedJob(api, spec, prior, reply, stream) {
+	const at = reply.JobModifyIndex;
+	if (prior && at <= prior.ModifyIndex) return prior;
+	const { value: current } = await api.job(spec.ID);
+	if (current && current.JobModifyIndex <= at) return current;
+	const isMadeByUs = at === reply.EvalCreateIndex;
+	const listed = current ? versionAt(await api.versions(spec.ID), at) : void 0;
+	if (listed && (listed.JobModifyIndex === at || !isMadeByUs)) return listed;
+	return await stream?.recall((job) => job.ID === spec.ID && job.JobModifyIndex === at, api.signal) ?? (prior && reply.EvalID && !isMadeByUs ? prior : presumed(spec, prior, at, api.scope.namespace));
+}
+function presumed(spec, prior, index, namespace) {
+	return {
+		Datacenters: null,
+		...spec,
+		Type: spec.Type ?? "service",
+		Namespace: namespace,
+		TaskGroups: spec.TaskGroups ?? [],
+		Status: "pending",
+		Stop: false,
+		Stable: false,
+		SubmitTime: 0,
+		Version: prior ? prior.Version + 1 : 0,
+		CreateIndex: prior?.CreateIndex ?? index,
+		ModifyIndex: index,
+		JobModifyIndex: index
+	};
+}
+function warnOfLoweredCounts(reporter, job, prior, written = { ID: job.ID }) {
+	for (const { group, from, to } of loweredCounts(job, prior)) reporter.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
+	if (!prior?.Stop) return;
+	for (const group of groupsKeptAtZero(job, written)) {
+		if (prior.TaskGroups.find(({ Name }) => Name === group)?.Count !== 0) continue;
+		reporter.warning(`Group "${group}" was scaled to 0 before the job was stopped, and \`preserve-counts\` keeps that, so it runs nothing. Deploy once without \`preserve-counts\`, or scale the group up.`);
+	}
+}
+async function readVariable(api, path) {
+	const request = api.reading(`/v1/var/${path}`, `read variable "${path}"`, objectWith("ModifyIndex"));
+	return (await api.send({
+		...request,
+		needs: `\`read\` on the variables at path "${path}"`,
+		isSensitive: true
+	})).value;
+}
+async function setVariable(api, path, items, atIndex) {
+	const isEmpty = Object.keys(items).length === 0;
+	const url = `/v1/var/${path}?cas=${atIndex}`;
+	const request = isEmpty ? {
+		...api.writing(url, `delete variable "${path}"`, void 0, textOf$2),
+		method: "DELETE"
+	} : api.writing(url, `write variable "${path}"`, { Items: items }, objectWith("ModifyIndex"));
+	const needs = `\`${isEmpty ? "destroy" : "write"}\` on the variables at path "${path}"`;
+	try {
+		await api.send({
+			...request,
+			needs,
+			isSensitive: true,
+			isWrite: true
+		});
+		return true;
+	} catch (error) {
+		if (error instanceof NomadError && error.status === 409) return false;
+		throw error;
+	}
+}
+async function readItems$1(api, path, secrets) {
+	const variable = await readVariable(api, path);
+	const items = new Map(Object.entries(variable?.Items ?? {}));
+	for (const value of items.values()) if (!/^(true|false|null|\d{1,5})$/.test(value)) secrets.add(value, { isAnnounced: false });
+	return {
+		items,
+		index: variable?.ModifyIndex ?? 0
+	};
+}
+async function changeItems(api, path, secrets, changesFor) {
+	for (;;) {
+		const { items, index } = await readItems$1(api, path, secrets);
+		const changes = changesFor(items);
+		if (changes.size === 0) return index;
+		const next = [...new Map([...items, ...changes])].filter((item) => item[1] !== void 0);
+		if (await setVariable(api, path, Object.fromEntries(next), index)) return (await readItems$1(api, path, secrets)).index;
+		await sleep(100, api.signal);
+	}
+}
+function sizeOf(items) {
+	return sum([...items].map(([key, value]) => Buffer.byteLength(key) + Buffer.byteLength(value)));
+}
+function whatIsWrongWithPath(path) {
+	if (!/^[\w~/-]{1,128}$/.test(path)) return "Use at most 128 letters, digits, \"-\", \"_\", \"~\" and \"/\".";
+	if (path.split("/").includes("")) return "Leave out a slash at its start or end, and double slashes.";
+	return /^nomad(\/|$)/.test(path) && !/^nomad\/(jobs(\/|$)|sentinel(\/|$)|job-templates\/[^/]+$)/.test(path) ? "Under \"nomad\", use \"nomad/jobs\" or a path below it." : void 0;
+}
+async function planSecrets(step, refs, { items, path: given }) {
+	const path = given ?? defaultPath(refs);
+	return Promise.all(scopesOf(refs).map(async (scope) => {
+		const { items: stored } = await readItems$1(step.api.in(scope), path, step.reporter.secrets);
+		const bytes = sizeOf(new Map([...stored, ...items]));
+		if (bytes > 65536) throw new UserError(`With \`secrets\`, variable "${path}" would hold ${bytes} bytes, and Nomad takes at most 64 KiB. Move some items to another \`secrets-path\`.`);
+		return {
+			scope,
+			path,
+			items,
+			keys: [...differences(stored, items).keys()]
+		};
+	}));
+}
+async function writeSecrets({ api, reporter, journal }, plans) {
+	const changed = [];
+	for (const { scope, path, items } of plans.filter(({ keys }) => keys.length > 0)) {
+		const before = new Map();
+		journal.secrets.push({
+			scope,
+			path,
+			items,
+			before
+		});
+		const index = await changeItems(api.in(scope), path, reporter.secrets, (stored) => {
+			const changes = differences(stored, items);
+			for (const key of changes.keys()) before.set(key, stored.get(key));
+			return changes;
+		});
+		if (before.size === 0) continue;
+		reporter.info(`Wrote ${[...before.keys()].join(", ")} to ${nameOfVariable(scope, path)}.`);
+		changed.push({
+			scope,
+			path,
+			index,
+			writtenAt: Date.now()
+		});
+	}
+	return changed;
+}
+async function restoreSecrets(api, reporter, receipt, keepsNewKeys) {
+	const { scope, path, items, before } = receipt;
+	const restored = new Set();
+	try {
+		await changeItems(api.in(scope), path, reporter.secrets, (stored) => {
+			const ours = [...before].filter(([key, value]) => stored.get(key) === items.get(key) && !(keepsNewKeys && value === void 0));
+			for (const [key] of ours) restored.add(key);
+			return new Map(ours);
+		});
+		if (restored.size > 0) reporter.notice(`Restored ${[...restored].join(", ")} in ${nameOfVariable(scope, path)}.`);
+	} catch (error) {
+		reporter.warning(`Cannot restore ${[...before.keys()].join(", ")} in ${nameOfVariable(scope, path)}: ${messageOf(error)}`);
+	}
+}
+function differences(stored, items) {
+	return new Map([...items].filter(([key, value]) => stored.get(key) !== value));
+}
+function defaultPath(refs) {
+	if (refs.length > 1) throw new UserError("With several jobs, `secrets` needs `secrets-path`. Every job of a namespace may read \"nomad/jobs\".");
+	const path = `nomad/jobs/${refs[0]?.id}`;
+	const fault = whatIsWrongWithPath(path);
+	if (fault) throw new UserError(`A variable's path cannot be "${path}", so \`secrets\` needs \`secrets-path\`. ${fault}`);
+	return path;
+}
+function nameOfVariable({ namespace }, path) {
+	return `variable "${path}" of namespace "${namespace}"`;
+}
+async function preflight(step, jobs, options) {
+	const refs = jobs.map(({ ref }) => ref);
+	if (refs.length === 0) return {
+		missingNamespaces: [],
+		secrets: []
+	};
+	const [missingNamespaces, secrets] = await Promise.all([findMissingNamespaces(step, scopesOf(refs), options.createNamespace), options.secrets ? planSecrets(step, refs, options.secrets) : []]);
+	return {
+		missingNamespaces,
+		secrets
+	};
+}
+function checkStages({ reporter }, jobs, { detach, promote }) {
+	const last = jobs.at(-1)?.stage;
+	const early = jobs.filter(({ stage }) => stage !== last);
+	if (early.length > 0 && detach) throw new UserError("`detach` returns before the outcome is known, and the next stage needs it. Remove `detach`, or the `---` lines of `jobspec`.");
+	const held = promote ? void 0 : early.find(({ job }) => hasManualCanaries(job));
+	if (held) throw new UserError(`Job "${held.ref.id}" has canaries that wait for promotion, so the stage after it could start before it serves. Set \`promote\`, set \`auto_promote\` in ${held.file}, or move it to the last stage.`);
+	for (const { job, ref, stage } of early.filter(({ job }) => isParent(job))) reporter.notice(`Job "${ref.id}" is ${job.Periodic ? "periodic" : "parameterized"}, so deploying it runs nothing, and stage ${stage} does not wait for its work. To run it first, use \`dispatch\` in a step before this one.`);
+}
+async function hasFailedBefore(api, prior) {
+	if (!prior || prior.Stop || !isBatchWork(prior) || isParent(prior)) return false;
+	const { value } = await api.allocations(prior.ID);
+	const own = value.filter((alloc) => runsOnEveryNode(prior) || alloc.JobVersion === prior.Version);
+	const latest = [...groupBy(own, (alloc) => `${alloc.Name} ${runsOnEveryNode(prior) ? alloc.NodeID : ""}`).values()].flatMap((each) => newest(each) ?? []);
+	return !latest.some(isLive) && latest.some((alloc) => hasEnded(alloc) && !hasSucceeded(alloc, prior));
+}
+async function findMissingNamespaces({ api }, scopes, mayCreate) {
+	const exist = await Promise.all(scopes.map((scope) => namespaceExists(api.in(scope))));
+	const missing = scopes.filter((_, at) => exist[at] === false);
+	for (const { namespace } of missing) {
+		if (!mayCreate) throw new UserError(`There is no namespace "${namespace}". Check \`namespace\` and the jobspec, or set \`create-namespace\`.`);
+		if (!/^[a-zA-Z\d-]{1,128}$/.test(namespace)) throw new UserError(`\`create-namespace\` cannot create "${namespace}". A namespace has at most 128 letters, digits and hyphens.`);
+	}
+	return missing;
 }
 const START_FAILURES = new Set([
 	"Driver Failure",
@@ -1303,7 +2770,7 @@ function blame(alloc) {
 		said.add(detail);
 		return isRepeated && task ? `likewise task "${task}"` : text;
 	});
-	return `${some(texts, CAUSE_LIMIT) || `it is ${alloc.ClientStatus}`} (${nameOf$2(alloc)})`;
+	return `${some(texts, CAUSE_LIMIT) || `it is ${alloc.ClientStatus}`} (${nameOf$3(alloc)})`;
 }
 function worstAllocation({ own }) {
 	const ranked = own.map((alloc) => ({
@@ -1335,12 +2802,12 @@ function baselineOf({ allocations }) {
 function cutoffFor(alloc, baseline) {
 	return baseline.get(alloc.ID) ?? Number.NEGATIVE_INFINITY;
 }
-function failureAfter(alloc, cutoff) {
+function failureAfter(alloc, job, cutoff) {
 	const { ClientStatus, DesiredStatus } = alloc;
 	if (ClientStatus === "lost" || ClientStatus === "unknown") return void 0;
 	if (DesiredStatus !== "run" && ClientStatus !== "failed") return void 0;
-	const isCleanUp = ({ task }) => DesiredStatus !== "run" && alloc.group?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle?.Hook === "poststop";
-	return causesOf(alloc).find((cause) => isTaskFailure(cause) && (cause.at ?? 0) > cutoff && !isCleanUp(cause));
+	const isPoststop = ({ task }) => DesiredStatus !== "run" && groupOf(alloc, job)?.Tasks?.find(({ Name }) => Name === task)?.Lifecycle?.Hook === "poststop";
+	return causesOf(alloc).find((cause) => isTaskFailure(cause) && (cause.at ?? 0) > cutoff && !isPoststop(cause));
 }
 function latestEventTime({ TaskStates }) {
 	const times = Object.values(TaskStates ?? {}).flatMap(({ StartedAt, Events }) => [Date.parse(StartedAt ?? "") || 0, ...(Events ?? []).map(({ Time }) => Time / NANOS_PER_MS)]);
@@ -1457,7 +2924,7 @@ function earlyFailure(reason, culprit) {
 	};
 }
 function taskFailure(alloc, cause, occasion) {
-	return earlyFailure([`${cause.text} (${nameOf$2(alloc)})`, occasion].filter(Boolean).join(" "), alloc);
+	return earlyFailure([`${cause.text} (${nameOf$3(alloc)})`, occasion].filter(Boolean).join(" "), alloc);
 }
 function withAllocations(waiting) {
 	const { on } = waiting;
@@ -1467,7 +2934,7 @@ function withAllocations(waiting) {
 	};
 }
 function checkFailure(alloc, occasion) {
-	return earlyFailure(`${causesOf(alloc).find(({ kind }) => kind === "check")?.text ?? "a check does not pass"} (${nameOf$2(alloc)}) ${occasion}`, alloc);
+	return earlyFailure(`${causesOf(alloc).find(({ kind }) => kind === "check")?.text ?? "a check does not pass"} (${nameOf$3(alloc)}) ${occasion}`, alloc);
 }
 function checkCycleMs(group) {
 	const intervals = countedChecks(group).map((check) => check.intervalMs);
@@ -1635,7 +3102,7 @@ function interruption(view, { subject }) {
 function failure$1(view, bake) {
 	const occasion = `during the bake of ${bake.subject}`;
 	for (const alloc of view.own) {
-		const cause = failureAfter(alloc, cutoffFor(alloc, bake.baseline));
+		const cause = failureAfter(alloc, view.job, cutoffFor(alloc, bake.baseline));
 		if (cause) return taskFailure(alloc, cause, occasion);
 	}
 	const unwell = view.own.find((alloc) => keepsFailing(alloc, view, bake));
@@ -1682,9 +3149,9 @@ function doubtAbout({ own, groups }, sample) {
 	const idle = groups.find((group) => !live.some((alloc) => alloc.TaskGroup === group.Name));
 	if (idle) return `group "${idle.Name}" has no running allocation`;
 	const starting = live.find((alloc) => alloc.upSince === void 0);
-	if (starting) return `${nameOf$2(starting)} is starting`;
+	if (starting) return `${nameOf$3(starting)} is starting`;
 	const doubtful = sample.find(isDoubtful);
-	return doubtful && `a check of ${nameOf$2(doubtful)} does not pass`;
+	return doubtful && `a check of ${nameOf$3(doubtful)} does not pass`;
 }
 function isDoubtful({ checks }) {
 	return checks?.results?.some(({ status }) => status !== "passing") ?? false;
@@ -1704,10 +3171,55 @@ function wasReadToTheEnd(sample, { startedAt, durationMs }) {
 	const readAt = (alloc) => alloc.checks?.at ?? 0;
 	return sample.every((alloc) => readAt(alloc) >= Math.max(startedAt, alloc.upSince ?? 0)) && (sample.length === 0 || sample.some((alloc) => readAt(alloc) >= startedAt + durationMs));
 }
-function describeOutlook(view, troubles, { now, failFast }) {
+const PASSING_FILTER = /^CSI (plugin .* (is unhealthy|has the maximum)|volume .* exhausted its available|volume lookup)/;
+const SHARED_FILTER = /^(distinct_hosts|distinct_property|missing compatible host volumes)/;
+function failingFast(rule, baseline) {
+	return (snapshot, now) => {
+		const current = rule(snapshot, now);
+		if (current.status !== "waiting" && !isGreen(current.status) || isParent(snapshot.target.job)) return current;
+		const view = viewOf(snapshot, now);
+		if (current.status !== "waiting") return failedTask(view, baseline) ?? current;
+		return firstFailure(view, baseline) ?? withAllocations(current);
+	};
+}
+function firstFailure(view, baseline) {
+	return failedTask(view, baseline) ?? unhealthyMark(view) ?? impossiblePlacement(view);
+}
+function failedTask(view, baseline) {
+	for (const alloc of view.own) {
+		const cutoff = countsInFull(alloc, view) ? Number.NEGATIVE_INFINITY : cutoffFor(alloc, baseline);
+		const cause = failureAfter(alloc, view.job, cutoff);
+		if (cause) return taskFailure(alloc, cause);
+	}
+}
+function countsInFull(alloc, { snapshot, since, deployment }) {
+	if (alloc.CreateIndex < since) return false;
+	const isOurRollout = snapshot.target.evalId !== void 0 || snapshot.witnessed.has(deployment?.ID ?? "");
+	const isDown = isLive(alloc) ? alloc.upSince === void 0 : !alloc.NextAllocation;
+	return isOurRollout || isDown;
+}
+function unhealthyMark({ own, deployment, isHistory, since }) {
+	const covered = groupsIn(isHistory ? void 0 : deployment);
+	const marked = own.find((alloc) => covered.has(alloc.TaskGroup) && isLive(alloc) && alloc.DeploymentStatus?.Healthy === false && (alloc.DeploymentStatus.ModifyIndex ?? alloc.ModifyIndex) >= since);
+	return marked && earlyFailure(`${blame(marked)}, and Nomad has marked it unhealthy`, marked);
+}
+function impossiblePlacement(view) {
+	if (runsOnEveryNode(view.job) || view.isEvaluating || view.obstacles.length === 0) return void 0;
+	const [refusal] = view.evaluations.filter((each) => each.FailedTGAllocs && each.ModifyIndex >= view.since).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
+	if (!refusal) return void 0;
+	const isReleasing = view.earlier.some((alloc) => alloc.DesiredStatus !== "run" && (hasEnded(alloc) ? alloc.ModifyIndex > refusal.ModifyIndex : !alloc.isGone));
+	return Object.values(refusal.FailedTGAllocs ?? {}).some((metrics) => leavesNoNode(metrics, isReleasing)) ? earlyFailure(view.obstacles.join("; ")) : void 0;
+}
+function leavesNoNode(metrics, isReleasing) {
+	if (metrics.NodesExhausted || metrics.QuotaExhausted?.length) return false;
+	const mayPass = (filter) => PASSING_FILTER.test(filter) || isReleasing && SHARED_FILTER.test(filter);
+	return !Object.keys(metrics.ConstraintFiltered ?? {}).some(mayPass);
+}
+function describeOutlook(view, troubles, { now, baseline }) {
 	const unwell = troubles.find((trouble) => trouble.type === "allocation");
 	if (troubles.length === 0 || unwell?.alloc.DeploymentStatus?.Healthy === true) return void 0;
-	return [unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now), failFast ? void 0 : failFastHint(view, troubles)].filter(Boolean).join(" ");
+	const outlook = unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now);
+	return baseline && firstFailure(view, baseline) ? `${outlook} With \`fail-fast\`, the step would fail now.` : outlook;
 }
 function allocationOutlook(view, { alloc }, now) {
 	const group = groupOf(alloc, view.job);
@@ -1729,9 +3241,6 @@ function progressDeadline({ deployment }, now) {
 	if (ends.length === 0) return void 0;
 	const leftMs = Math.max(1e3, Math.round((Math.min(...ends) - now) / 1e3) * 1e3);
 	return `in ${formatDuration(leftMs)} unless an allocation becomes healthy (\`progress_deadline\`)`;
-}
-function failFastHint(view, troubles) {
-	if (troubles.flatMap((trouble) => trouble.type === "allocation" && trouble.cause || []).some(isTaskFailure)) return "With `fail-fast`, the step would fail now.";
 }
 const CHECK_PATIENCE_MS = 1e4;
 function currentTroubles(view, startedAt) {
@@ -1822,7 +3331,7 @@ function explain$1(trouble) {
 	};
 	const { alloc, cause, alike, tasks } = trouble;
 	const others = alike > 1 ? `, and ${count(alike - 1, "other")} like it` : "";
-	const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$2(alloc)}${others})`;
+	const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$3(alloc)}${others})`;
 	const events = tasks.flatMap((task) => eventLines(alloc.TaskStates?.[task], tasks.length > 1 ? `${task}: ` : ""));
 	return {
 		title,
@@ -1879,6 +3388,7 @@ var Troubles = class {
 	logged = new Set();
 	waiting;
 	latest;
+	baseline;
 	isReporting = false;
 	hasToldOutlook = false;
 	constructor(options) {
@@ -1887,6 +3397,7 @@ var Troubles = class {
 	}
 	notice(view) {
 		this.latest = view;
+		if (!this.options.failFast) this.baseline ??= baselineOf(view.snapshot);
 		if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return;
 		this.isReporting = true;
 		this.report(this.options.api.until(this.waiting.signal)).catch(() => {});
@@ -1947,11 +3458,11 @@ var Troubles = class {
 		}
 	}
 	tellOutlook(troubles) {
-		const { api, reporter, failFast } = this.options;
+		const { api, reporter } = this.options;
 		if (this.hasToldOutlook || !this.latest) return;
 		const outlook = describeOutlook(this.latest, troubles, {
 			now: Date.now() + api.client.clockOffsetMs,
-			failFast
+			baseline: this.baseline
 		});
 		if (!outlook) return;
 		this.hasToldOutlook = true;
@@ -1975,46 +3486,6 @@ async function failDeployment(api, jobId, { ID }) {
 async function readActive(api, jobId, id) {
 	const { value } = await api.deployments(jobId);
 	return value.find((each) => each.ID === id && !hasFinished(each));
-}
-const PASSING_FILTER = /^CSI (plugin .* (is unhealthy|has the maximum)|volume .* exhausted its available|volume lookup)/;
-const SHARED_FILTER = /^(distinct_hosts|distinct_property|missing compatible host volumes)/;
-function failingFast(rule, baseline) {
-	return (snapshot, now) => {
-		const current = rule(snapshot, now);
-		if (current.status !== "waiting" && !isGreen(current.status) || isParent(snapshot.target.job)) return current;
-		const view = viewOf(snapshot, now);
-		if (current.status !== "waiting") return failedTask(view, baseline) ?? current;
-		return failedTask(view, baseline) ?? unhealthyMark(view) ?? impossiblePlacement(view) ?? withAllocations(current);
-	};
-}
-function failedTask(view, baseline) {
-	for (const alloc of view.own) {
-		const cause = failureAfter(alloc, countsInFull(alloc, view) ? Number.NEGATIVE_INFINITY : cutoffFor(alloc, baseline));
-		if (cause) return taskFailure(alloc, cause);
-	}
-}
-function countsInFull(alloc, { snapshot, since, deployment }) {
-	if (alloc.CreateIndex < since) return false;
-	const isOurRollout = snapshot.target.evalId !== void 0 || snapshot.witnessed.has(deployment?.ID ?? "");
-	const isDown = isLive(alloc) ? alloc.upSince === void 0 : !alloc.NextAllocation;
-	return isOurRollout || isDown;
-}
-function unhealthyMark({ own, deployment, isHistory, since }) {
-	const covered = groupsIn(isHistory ? void 0 : deployment);
-	const marked = own.find((alloc) => covered.has(alloc.TaskGroup) && isLive(alloc) && alloc.DeploymentStatus?.Healthy === false && (alloc.DeploymentStatus.ModifyIndex ?? alloc.ModifyIndex) >= since);
-	return marked && earlyFailure(`${blame(marked)}, and Nomad has marked it unhealthy`, marked);
-}
-function impossiblePlacement(view) {
-	if (runsOnEveryNode(view.job) || view.isEvaluating || view.obstacles.length === 0) return void 0;
-	const [refusal] = view.evaluations.filter((each) => each.FailedTGAllocs && each.ModifyIndex >= view.since).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
-	if (!refusal) return void 0;
-	const isReleasing = view.earlier.some((alloc) => alloc.DesiredStatus !== "run" && (hasEnded(alloc) ? alloc.ModifyIndex > refusal.ModifyIndex : !alloc.isGone));
-	return Object.values(refusal.FailedTGAllocs ?? {}).some((metrics) => leavesNoNode(metrics, isReleasing)) ? earlyFailure(view.obstacles.join("; ")) : void 0;
-}
-function leavesNoNode(metrics, isReleasing) {
-	if (metrics.NodesExhausted || metrics.QuotaExhausted?.length) return false;
-	const mayPass = (filter) => PASSING_FILTER.test(filter) || isReleasing && SHARED_FILTER.test(filter);
-	return !Object.keys(metrics.ConstraintFiltered ?? {}).some(mayPass);
 }
 const GRACE_MS = {
 	seen: 2e3,
@@ -2250,7 +3721,7 @@ function judgeStop({ snapshot, job, isEvaluating }) {
 	const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
 	if (left.length > 0) return {
 		status: "waiting",
-		reason: `waiting for ${count(left.length, "allocation")} to end: ${some(left.map(nameOf$2), 3, ", ")}`
+		reason: `waiting for ${count(left.length, "allocation")} to end: ${some(left.map(nameOf$3), 3, ", ")}`
 	};
 	return isEvaluating ? EVALUATING : {
 		status: "successful",
@@ -2459,165 +3930,6 @@ function matchesGlob(pattern, text) {
 	const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));
 	return new RegExp(`^${parts.join(".*")}$`).test(text);
 }
-var Snapshot = class {
-	target;
-	job;
-	goneAt;
-	wasStopped = false;
-	evaluations = new Map();
-	deployments = new Map();
-	witnessed = new Set();
-	allocations = new Map();
-	versions = [];
-	summary;
-	nodes;
-	stream = "none";
-	canReadConsul = false;
-	reevaluates = false;
-	knownFailures;
-	changedAt;
-	revision = 0;
-	allocationsIndex;
-	replacedAt = Number.POSITIVE_INFINITY;
-	constructor(target, now) {
-		this.target = target;
-		this.job = target.job;
-		this.changedAt = now;
-		if (target.evalId) this.expect(target.evalId, target.since, now);
-		this.knownFailures = target.failuresBefore;
-	}
-	expect(id, index, now) {
-		const JobID = this.target.job.ID;
-		this.evaluations.set(id, {
-			ID: id,
-			JobID,
-			Status: "pending",
-			TriggeredBy: "job-register",
-			CreateIndex: index,
-			ModifyIndex: index
-		});
-		this.touch(true, now);
-	}
-	takeJob(job, now) {
-		if (!job) {
-			const isNews = this.goneAt === void 0;
-			this.goneAt ??= now;
-			return this.touch(isNews, now);
-		}
-		const hasReturned = this.goneAt !== void 0;
-		this.goneAt = void 0;
-		return this.touch(this.noteJob(job) || hasReturned, now);
-	}
-	takeEvaluations(list, index, now) {
-		return this.touch(merge(this.evaluations, list, index, (each) => each), now);
-	}
-	takeDeployments(list, index, now) {
-		for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID);
-		return this.touch(merge(this.deployments, list, index, (each) => each), now);
-	}
-	takeAllocations(list, index, now, clockOffsetMs = 0) {
-		const { evalId, since } = this.target;
-		const changed = merge(this.allocations, list, index, (alloc, known) => {
-			const predatesUs = this.allocationsIndex === void 0 && (!evalId || alloc.CreateIndex < since);
-			return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now);
-		});
-		this.allocationsIndex = index;
-		return this.touch(changed, now);
-	}
-	takeChecks(id, reading) {
-		const alloc = this.allocations.get(id);
-		if (!alloc || reading.at < (alloc.checks?.at ?? 0)) return;
-		const group = groupOf(alloc, this.target.job);
-		const firstRunAt = group && alloc.upSince !== void 0 && alloc.DeploymentStatus?.Healthy !== true ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group))) : reading.at;
-		const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at));
-		this.allocations.set(id, {
-			...alloc,
-			checks
-		});
-		this.revision++;
-	}
-	takeEvent({ job, evaluation, allocation, stoppedAt }, now) {
-		if (job) this.touch(this.noteJob(job), now);
-		if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now);
-		if (evaluation && isNewer(evaluation, this.evaluations)) {
-			this.evaluations.set(evaluation.ID, evaluation);
-			this.touch(true, now);
-		}
-		if (allocation && isNewer(allocation, this.allocations)) {
-			const known = this.allocations.get(allocation.ID);
-			this.allocations.set(allocation.ID, this.see({
-				...allocation,
-				JobVersion: this.versionOf(allocation, known)
-			}, known, now, now));
-			this.touch(true, now);
-		}
-	}
-	noteJob(job) {
-		if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex);
-		if (job.ModifyIndex <= this.job.ModifyIndex) return false;
-		this.job = job;
-		return true;
-	}
-	versionOf(alloc, known) {
-		const { job, evalId } = this.target;
-		if (alloc.EvalID === evalId && alloc.ModifyIndex < this.replacedAt) return job.Version;
-		if (known) return known.JobVersion;
-		return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
-	}
-	see(alloc, known, now, startGuess) {
-		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= this.target.since;
-		if (alloc.ClientStatus === "failed" && wasWell && this.knownFailures !== void 0) this.knownFailures++;
-		const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
-		const isOutdated = alloc.DeploymentStatus?.Healthy === true && known?.markSeenAt === void 0 || known?.JobVersion !== alloc.JobVersion;
-		const upSince = Math.min(isSameRun && known.upSince || now, startGuess || now);
-		return {
-			...alloc,
-			firstSeenAt: known?.firstSeenAt ?? now,
-			upSince: isUp(alloc, this.target.job) ? upSince : void 0,
-			markSeenAt: alloc.DeploymentStatus?.Healthy ? known?.markSeenAt ?? now : void 0,
-			versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
-			checks: isOutdated ? void 0 : known?.checks
-		};
-	}
-	touch(changed, now) {
-		if (changed) {
-			this.changedAt = now;
-			this.revision++;
-			this.summary = void 0;
-		}
-		return changed;
-	}
-};
-function failuresIn(summary) {
-	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
-}
-function startedAt(alloc) {
-	const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === "running");
-	return running.length === 0 ? NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? "")));
-}
-function isNewer(item, known) {
-	return item.ModifyIndex > (known.get(item.ID)?.ModifyIndex ?? 0);
-}
-function merge(known, list, index, see) {
-	let changed = false;
-	const listed = new Set();
-	for (const item of list) {
-		listed.add(item.ID);
-		const old = known.get(item.ID);
-		if (old && old.ModifyIndex > item.ModifyIndex) continue;
-		changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true;
-		known.set(item.ID, see(item, old));
-	}
-	for (const [id, old] of known) {
-		if (listed.has(id) || old.isGone || index > 1 && old.ModifyIndex > index) continue;
-		known.set(id, {
-			...old,
-			isGone: true
-		});
-		changed = true;
-	}
-	return changed;
-}
 function survey(view) {
 	const { snapshot, evaluations, since } = view;
 	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
@@ -2651,7 +3963,7 @@ function survey(view) {
 					nodeId,
 					node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
 					history,
-					...stateOf(view, group, node, history, older, ruling)
+					...stateOf$1(view, group, node, history, older, ruling)
 				};
 			});
 		}),
@@ -2660,7 +3972,7 @@ function survey(view) {
 		hasUnseenFailure
 	};
 }
-function stateOf({ job, snapshot }, group, node, history, older, ruling) {
+function stateOf$1({ job, snapshot }, group, node, history, older, ruling) {
 	const last = newest(history);
 	const live = node?.Status === "down" ? void 0 : history.find(isLive);
 	const outdated = older.find(isLive);
@@ -2856,7 +4168,7 @@ function withoutTargets(view, { placements, refusals }) {
 	};
 	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
 }
-const BY_TYPE$1 = {
+const BY_TYPE = {
 	service: judgeService,
 	system: judgeSystem,
 	batch: judgeBatch,
@@ -2874,7 +4186,7 @@ function verdict(snapshot, now) {
 			isProven: true
 		};
 	}
-	const judge = BY_TYPE$1[job.Type];
+	const judge = BY_TYPE[job.Type];
 	if (!judge) return {
 		status: "unknown",
 		reason: `there is no rule for jobs of type "${job.Type}"`
@@ -2911,7 +4223,7 @@ function awaitingRestarts(rule, change) {
 		const view = viewOf(snapshot, now);
 		const readers = readersAmong(current.status === "awaiting-promotion" && !change.willPromote ? [...view.own, ...view.earlier] : view.own, job, change);
 		if (readers.length === 0) return current;
-		const crash = crashAmong(readers, change);
+		const crash = crashAmong(readers, job, change);
 		if (crash) return crash;
 		if (current.status === "waiting") return withAllocations(current);
 		return worstOf(readers.filter(({ alloc }) => isLive(alloc)).map((reader) => judgeReaction(reader, view, change))) ?? judgeChecks(readers, view, change) ?? {
@@ -2943,9 +4255,9 @@ function readersAmong(allocations, job, change) {
 		} : [];
 	});
 }
-function crashAmong(readers, change) {
+function crashAmong(readers, job, change) {
 	for (const { alloc, cutoff } of readers) {
-		const cause = failureAfter(alloc, cutoff);
+		const cause = failureAfter(alloc, job, cutoff);
 		if (cause) return taskFailure(alloc, cause, occasionOf(change));
 	}
 }
@@ -2983,7 +4295,7 @@ function judgeChecks(readers, { now }, change) {
 		if (isFresh && now >= until) return checkFailure(reader.alloc, `${formatDuration(deadlineMs)} ${occasionOf(change)}`);
 		return {
 			status: "waiting",
-			reason: `waiting for the checks of ${nameOf$2(reader.alloc)} to pass ${occasionOf(change)}`,
+			reason: `waiting for the checks of ${nameOf$3(reader.alloc)} to pass ${occasionOf(change)}`,
 			until: now < until ? until : void 0,
 			needsChecks: [ID]
 		};
@@ -3011,257 +4323,6 @@ function reactionAfter({ Events }, cutoff) {
 function isRestarting({ Events }) {
 	return Events?.findLast(({ Type }) => Type === "Restart Signaled" || Type === "Started")?.Type === "Restart Signaled";
 }
-var import_undici = require_undici();
-function proxyFor(url, env) {
-	const read = (name) => (env[name] || env[name.toUpperCase()] || "").trim();
-	const name = url.protocol === "https:" ? "https_proxy" : "http_proxy";
-	const proxy = read(name);
-	if (!proxy) return void 0;
-	const host = url.hostname.replace(/^\[|\]$/g, "");
-	const port = url.port || (url.protocol === "https:" ? "443" : "80");
-	if ([
-		"localhost",
-		"127.0.0.0/8",
-		"::1",
-		...read("no_proxy").toLowerCase().split(/[\s,]+/)
-	].some((entry) => entry !== "" && matches(entry, host, port))) return void 0;
-	const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
-	if (!/^https?:/i.test(uri) || !URL.canParse(uri)) throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
-	return uri;
-}
-function matches(entry, host, port) {
-	if (entry === "*" || entry === host) return true;
-	const [network = "", bits] = entry.split("/");
-	if (bits !== void 0) return isIP(host) !== 0 && isWithin(host, network, Number(bits));
-	const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec(isIP(entry) ? "" : entry) ?? [];
-	if (onlyPort !== port) return false;
-	const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, "");
-	return domain.startsWith(".") ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
-}
-function isWithin(address, network, bits) {
-	const family = isIP(network);
-	if (family === 0 || family !== isIP(address) || !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))) return false;
-	const type = family === 4 ? "ipv4" : "ipv6";
-	const range = new BlockList();
-	range.addSubnet(network, bits, type);
-	return range.check(address, type);
-}
-function addressOf({ origin, prefix, socketPath }) {
-	return socketPath ? `unix://${socketPath}` : origin + prefix;
-}
-function openPool(connection, connections) {
-	const { origin, socketPath, env } = connection;
-	const { ca, cert, key, serverName, skipVerify } = connection.tls;
-	const tls = {
-		ca,
-		cert,
-		key,
-		rejectUnauthorized: !skipVerify
-	};
-	if (serverName) {
-		tls.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
-		if (!isIP(serverName)) tls.servername = serverName;
-	}
-	if (origin.startsWith("https:")) subscribe("undici:client:connected", keepAlert);
-	const limits = {
-		connections,
-		headersTimeout: 0,
-		bodyTimeout: 0
-	};
-	const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
-	if (proxy) return new import_undici.ProxyAgent({
-		...limits,
-		uri: proxy,
-		requestTls: tls,
-		proxyTunnel: false
-	});
-	return new import_undici.Pool(origin, {
-		...limits,
-		connect: {
-			...tls,
-			socketPath
-		}
-	});
-}
-function keepAlert(message) {
-	const { socket } = message;
-	socket.once("error", (alert) => socket.destroy(alert));
-}
-const REPLY_LIMIT = 268435456;
-const SMALL_BYTES = 16384;
-const REDIRECT_LIMIT = 5;
-var Transport = class {
-	connection;
-	pool;
-	constructor(connection, connections) {
-		this.connection = connection;
-		this.pool = openPool(connection, connections);
-	}
-	close() {
-		return this.pool.destroy();
-	}
-	async send(request, signal) {
-		const { origin, prefix } = this.connection;
-		const { method, body, token, compress } = request;
-		const headers = {
-			"user-agent": "nomad-deploy",
-			...compress && { "accept-encoding": "gzip" },
-			...body !== void 0 && { "content-type": "application/json" },
-			...this.connection.headers,
-			...token && { "x-nomad-token": token }
-		};
-		let path = prefix + request.path;
-		for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-			const reply = await abortable(this.pool.request({
-				origin,
-				path,
-				method,
-				headers,
-				body,
-				signal
-			}), signal);
-			reply.body.on("error", () => {});
-			const { location } = reply.headers;
-			if (reply.statusCode < 300 || reply.statusCode > 308 || typeof location !== "string") return {
-				status: reply.statusCode,
-				headers: reply.headers,
-				body: reply.body
-			};
-			reply.body.destroy();
-			const next = new URL(location, origin + path);
-			if (next.origin !== origin) throw new UserError(`${addressOf(this.connection)} redirects to ${next.origin}, and credentials never follow a redirect to another origin. If Nomad is there, set \`nomad-addr\` to it; if that is a login page, pass the proxy's credentials in \`headers\`.`);
-			if (!unescape(next.pathname).endsWith(unescape(request.path.split("?")[0] ?? ""))) throw new UserError(`${addressOf(this.connection)} redirects ${request.path.split("?")[0]} to ${next.pathname}, which is something else. If that is a login page, pass the proxy's credentials in \`headers\`; if the job's ID has "//" or "..", rename it.`);
-			path = next.pathname + next.search;
-		}
-		throw new UserError(`${addressOf(this.connection)} redirects in a loop. Check \`nomad-addr\`.`);
-	}
-};
-async function* chunksOf({ headers, body }) {
-	let size = 0;
-	for await (const chunk of headers["content-encoding"] === "gzip" ? gunzip(body) : body) {
-		size += chunk.length;
-		if (size > REPLY_LIMIT) throw new UserError("A reply from the server is over the limit of 256 MB.");
-		yield chunk;
-	}
-}
-async function* gunzip(body) {
-	const head = [];
-	let size = 0;
-	for await (const chunk of body.iterator({ destroyOnReturn: false })) {
-		head.push(chunk);
-		size += chunk.length;
-		if (size > SMALL_BYTES) break;
-	}
-	if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head));
-	const stream = createGunzip({ chunkSize: 65536 });
-	stream.write(Buffer.concat(head));
-	yield* pipeline(body, stream, () => {});
-}
-async function textOf$1(reply) {
-	const chunks = [];
-	for await (const chunk of chunksOf(reply)) chunks.push(chunk);
-	return Buffer.concat(chunks).toString();
-}
-async function jsonOf(reply) {
-	const value = JSON.parse(await textOf$1(reply));
-	if (typeof value !== "object") throw new SyntaxError("Not an object");
-	return value;
-}
-function objectWith(key, { exact = false } = {}) {
-	return async (reply) => {
-		const value = (exact ? parseExact : JSON.parse)(await textOf$1(reply));
-		if (typeof value !== "object" || value === null || !(key in value)) throw new SyntaxError(`No ${key}`);
-		return value;
-	};
-}
-function listOf(keep = (item) => item) {
-	return async (reply) => {
-		const items = [];
-		const splitter = new ListSplitter((text) => {
-			for (const item of JSON.parse(`[${text}]`)) items.push(keep(item));
-		});
-		for await (const chunk of chunksOf(reply)) splitter.push(chunk);
-		splitter.end();
-		return items;
-	};
-}
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from("\"\\,[]{}");
-const BATCH_BYTES = 262144;
-var ListSplitter = class {
-	emit;
-	batchBytes;
-	held = Buffer.alloc(0);
-	arrived = [];
-	arrivedBytes = 0;
-	depth = 0;
-	isInString = false;
-	scanned = 0;
-	hasStarted = false;
-	constructor(emit, batchBytes = BATCH_BYTES) {
-		this.emit = emit;
-		this.batchBytes = batchBytes;
-	}
-	push(chunk) {
-		this.arrived.push(chunk);
-		this.arrivedBytes += chunk.length;
-		if (this.arrivedBytes < Math.max(this.batchBytes, this.held.length)) return;
-		const bytes = this.gather();
-		let cut = -1;
-		let at = this.scanned;
-		for (; at < bytes.length; at++) {
-			const byte = bytes[at];
-			if (this.isInString) {
-				if (byte === BACKSLASH) at++;
-				else if (byte === QUOTE) this.isInString = false;
-			} else if (byte === QUOTE) this.isInString = true;
-			else if (byte === OPEN_OBJECT || byte === OPEN_LIST) this.depth++;
-			else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) this.depth--;
-			else if (byte === COMMA && this.depth === 1) cut = at;
-		}
-		if (cut >= 0) this.emit(this.opened(bytes.toString("utf8", 0, cut)));
-		this.held = bytes.subarray(cut + 1);
-		this.scanned = at - (cut + 1);
-	}
-	end() {
-		const text = this.gather().toString().trim();
-		if (text === "null" && !this.hasStarted) return;
-		if (!text.endsWith("]")) throw new SyntaxError("The list does not end");
-		this.emit(this.opened(text.slice(0, -1)));
-	}
-	gather() {
-		const bytes = Buffer.concat([this.held, ...this.arrived]);
-		this.arrived = [];
-		this.arrivedBytes = 0;
-		return bytes;
-	}
-	opened(text) {
-		if (this.hasStarted) return text;
-		this.hasStarted = true;
-		if (!text.trimStart().startsWith("[")) throw new SyntaxError("Not a list");
-		return text.trimStart().slice(1);
-	}
-};
-var LineSplitter = class {
-	decoder = new StringDecoder();
-	emit;
-	longest;
-	partial = "";
-	constructor(emit, longest) {
-		this.emit = emit;
-		this.longest = longest;
-	}
-	push(chunk) {
-		const lines = this.decoder.write(chunk).split("\n");
-		lines[0] = this.partial + lines[0];
-		this.partial = lines.pop() ?? "";
-		for (const line of lines) this.emit(line);
-		if (this.partial.length > this.longest) this.end();
-	}
-	end() {
-		if (this.partial) this.emit(this.partial);
-		this.partial = "";
-	}
-};
 const STATUSES = {
 	success: "passing",
 	failure: "failing"
@@ -3309,7 +4370,7 @@ var Consul = class {
 			compress: true
 		}, signal);
 		const { status } = reply;
-		const text = await textOf$1(reply);
+		const text = await textOf$2(reply);
 		if (status === 200 && text.trimStart().startsWith("[")) return JSON.parse(text);
 		const message = `Consul at ${addressOf(this.connection)} answers ${describeReply(status, text)}`;
 		throw status >= 500 || status === 429 ? new Error(message) : new UserError(message);
@@ -4040,7 +5101,7 @@ function formatEndpoint({ host, port }) {
 	const name = host.includes(":") ? `[${host}]` : host;
 	return port ? `${name}:${port}` : name;
 }
-function reachOf$1(host) {
+function reachOf(host) {
 	const isIn = (range) => isWithin(host, range.split("/")[0] ?? "", Number(range.split("/")[1]));
 	return LOOPBACK.some(isIn) ? "loopback" : PRIVATE.some(isIn) ? "private" : void 0;
 }
@@ -4927,7 +5988,7 @@ async function probeCanaries(context, view, all) {
 	if (ended) return {
 		status: "failed",
 		cause: "gate",
-		reason: `${NOT_PROMOTED}: ${nameOf$2(ended)} is no longer running`
+		reason: `${NOT_PROMOTED}: ${nameOf$3(ended)} is no longer running`
 	};
 	const choice = chooseAddress(job, live, await readNodeDetails(context, job, live, options), options);
 	return choice.isOwn ? probeAll(context, choice.all.map(canaryTarget), options, NOT_PROMOTED) : void 0;
@@ -4970,7 +6031,7 @@ function canariesWithPort(view, { port }) {
 function canaryTarget(own) {
 	return {
 		endpoint: own,
-		name: `${formatEndpoint(own)} (${nameOf$2(own.alloc)})`
+		name: `${formatEndpoint(own)} (${nameOf$3(own.alloc)})`
 	};
 }
 async function probeAll(context, targets, options, lead) {
@@ -5026,7 +6087,7 @@ function explain(failure, { host }, clean) {
 	}
 }
 function connectionAdvice(host) {
-	switch (reachOf$1(host)) {
+	switch (reachOf(host)) {
 		case "loopback": return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it";
 		case "private": return "It is a private address, which a runner outside that network cannot reach; use `advertise-address` or `address-mode: public`";
 		default: return "A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface";
@@ -5069,7 +6130,8 @@ async function rollOut(context, target, options, { stream, logs } = {}) {
 		api,
 		reporter,
 		logLines: options.logLines,
-		failFast
+		failFast,
+		followsLogs: logs !== void 0
 	});
 	const onChange = (view) => {
 		troubles.notice(view);
@@ -5152,298 +6214,6 @@ async function promoteAndWait(context, watch, waited, options, rule) {
 function adviseOn({ reporter }, { status, reason, isEarlierResult }) {
 	if (status === "awaiting-promotion") reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`);
 	if (isEarlierResult) reporter.notice("The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.");
-}
-async function rollBackIfNeeded(context, outcome, options) {
-	const { journal, cancellation } = context.step;
-	const receipt = journal.receiptOf(context.ref);
-	if (!receipt || !options) return outcome;
-	if (outcome.cause === "cancelled" && journal.isDurable) return {
-		...outcome,
-		rollback: { kind: "deferred" }
-	};
-	const isNeeded = [
-		"failed",
-		"timed-out",
-		"cancelled"
-	].includes(outcome.status);
-	const signal = outcome.cause === "cancelled" ? linked().signal : cancellation;
-	const rollback = isNeeded ? await rollBack(context, receipt, options, signal) : void 0;
-	if (!rollback || !cancellation.aborted) journal.close(context.ref);
-	return {
-		...outcome,
-		rollback
-	};
-}
-async function rollBack(outer, receipt, { timeoutMs, promote, reevaluateMs }, cancellation) {
-	const deadline = startDeadline(timeoutMs, cancellation);
-	const context = {
-		...outer,
-		deadline,
-		api: outer.api.until(deadline.signal)
-	};
-	try {
-		const start = await startRevert(context, receipt).catch((error) => error instanceof OutcomeError ? startRevert(context, receipt) : Promise.reject(error));
-		if (start.kind === "skipped") return start;
-		const ending = await waitAndPromote(context, openWatch(context, start.target, { reevaluateMs }), {
-			promote,
-			detach: false
-		});
-		const { version } = start;
-		return ending.status === "successful" ? {
-			kind: "restored",
-			version
-		} : {
-			kind: "unfinished",
-			version,
-			ending
-		};
-	} catch (error) {
-		return {
-			kind: "failed",
-			reason: endingOf(error, context.api, "rolling back").reason
-		};
-	} finally {
-		deadline.end();
-	}
-}
-async function startRevert({ api, ref, reporter }, { after }) {
-	const skip = (reason) => ({
-		kind: "skipped",
-		reason
-	});
-	const versions = await api.versions(ref.id);
-	const [current] = versions;
-	const ours = await findOurs(api, versions, after);
-	if (!current || !ours) return skip("index" in after ? "the job or its version is gone" : "nothing was registered");
-	if (current !== ours) {
-		const version = current.Version === ours.Version + 1 ? autoRevertSource(versions, current.Version) : void 0;
-		if (version === void 0) return skip(`version ${current.Version} is newer than this step's, and stays`);
-		reporter.progress(`Nomad is reverting to version ${version} by itself`);
-		return {
-			kind: "reverting",
-			version,
-			target: {
-				job: current,
-				goal: "run",
-				since: current.JobModifyIndex
-			}
-		};
-	}
-	if (current.Stop) return skip("the job is stopped");
-	const stable = lastStableBefore(versions, ours.Version);
-	if (!stable) return skip("there is no earlier stable version to return to");
-	reporter.progress(`rolling back to version ${stable.Version}`);
-	return {
-		kind: "reverting",
-		version: stable.Version,
-		target: targetOf(await revertJob(api, ours, stable))
-	};
-}
-async function findOurs(api, versions, after) {
-	if ("index" in after) return versions.find((each) => each.JobModifyIndex === after.index);
-	const next = versions.findLast((each) => each.JobModifyIndex > after.follows);
-	return next && await isOurVersion(api, next, after) ? next : void 0;
-}
-function slimAllocation(alloc) {
-	const resources = alloc.AllocatedResources;
-	return {
-		ID: alloc.ID,
-		Name: alloc.Name,
-		JobID: alloc.JobID,
-		JobVersion: alloc.JobVersion,
-		EvalID: alloc.EvalID,
-		TaskGroup: alloc.TaskGroup,
-		NodeID: alloc.NodeID,
-		NodeName: alloc.NodeName,
-		DesiredStatus: alloc.DesiredStatus,
-		DesiredDescription: alloc.DesiredDescription,
-		ClientStatus: alloc.ClientStatus,
-		ClientDescription: alloc.ClientDescription,
-		DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
-		NetworkStatus: alloc.NetworkStatus && {
-			Address: alloc.NetworkStatus.Address,
-			AddressIPv6: alloc.NetworkStatus.AddressIPv6
-		},
-		TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
-		NextAllocation: alloc.NextAllocation,
-		FollowupEvalID: alloc.FollowupEvalID,
-		RescheduleTracker: alloc.RescheduleTracker,
-		AllocatedResources: resources && {
-			Shared: {
-				Ports: resources.Shared?.Ports,
-				Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks
-			},
-			Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks }))
-		},
-		CreateIndex: alloc.CreateIndex,
-		ModifyIndex: alloc.ModifyIndex,
-		ModifyTime: alloc.ModifyTime
-	};
-}
-function slimTask(state, alloc) {
-	const { State, Failed, Restarts, StartedAt, FinishedAt, LastRestart, Events } = state;
-	return {
-		State,
-		Failed,
-		Restarts,
-		StartedAt,
-		FinishedAt,
-		LastRestart,
-		Events: State === "running" && Restarts === 0 && Events?.at(-1)?.Type === "Started" && alloc.DeploymentStatus?.Healthy !== false ? null : Events?.map(slimEvent)
-	};
-}
-function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
-	return {
-		Type,
-		Time,
-		DisplayMessage,
-		ExitCode,
-		Details: Type === "Terminated" || Details?.fails_task === "true" ? Details : null
-	};
-}
-function slimNode(node) {
-	const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
-	const { Attributes, Meta, HostVolumes } = node;
-	return {
-		ID,
-		Name,
-		Datacenter,
-		NodePool,
-		NodeClass,
-		Status,
-		SchedulingEligibility,
-		Drain,
-		ModifyIndex,
-		Drivers: mapValues(node.Drivers, ({ Detected, Healthy }) => ({
-			Detected,
-			Healthy
-		})),
-		Attributes,
-		Meta,
-		HostVolumes
-	};
-}
-function mapValues(record, change) {
-	return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
-}
-const GREETING_MS = 2e3;
-const STEADY_MS = 5e3;
-const SHORTEST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 15e3;
-const KEY_LIMIT = 20;
-const LONGEST_FRAME = 0x8000000;
-var EventStream = class EventStream {
-	state = "none";
-	news = new Notifier();
-	events = new Map();
-	listeners = new Map();
-	accepts;
-	index;
-	hasBroken = false;
-	hasGivenUp = false;
-	openedAt;
-	urge = new Notifier();
-	constructor(accepts, index) {
-		this.accepts = accepts;
-		this.index = index;
-	}
-	static async open(api, jobs, index) {
-		const stream = new EventStream(typeof jobs === "function" ? jobs : (id) => jobs.includes(id), index);
-		const canName = typeof jobs !== "function" && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(":"));
-		const topics = [
-			"Job",
-			"Evaluation",
-			"Allocation"
-		].flatMap((topic) => (canName ? jobs : ["*"]).map((key) => `${topic}:${key}`));
-		const greeted = stream.news.wait(GREETING_MS, api.signal);
-		stream.follow(api, topics).catch(() => {});
-		await greeted;
-		return stream;
-	}
-	listen(jobId, listener) {
-		for (const event of this.events.get(jobId) ?? []) listener(event);
-		this.events.delete(jobId);
-		this.listeners.set(jobId, listener);
-	}
-	heard() {
-		return [...this.events.values()].flat();
-	}
-	async recall(fits, signal) {
-		for (const until = Date.now() + STREAM_LAG_MS;;) {
-			const job = newest(this.heard().flatMap((event) => event.job && fits(event.job) ? event.job : []));
-			const isMute = this.hasGivenUp || this.state === "none" && !this.hasBroken;
-			if (job || isMute || Date.now() >= until) return job;
-			await sleep(SHORTEST_PAUSE_MS, signal);
-			this.urge.notify();
-		}
-	}
-	async follow(api, topics) {
-		for (let cutAt;;) {
-			const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
-			const failure = await api.readEvents(topics, this.index, (chunk) => lines.push(chunk)).then(() => void 0, (error) => error);
-			const now = Date.now();
-			if (cutAt === void 0 || now - (this.openedAt ?? now) >= STEADY_MS) cutAt = now;
-			this.openedAt = void 0;
-			this.hasBroken = true;
-			this.hasGivenUp = Boolean(failure) && !(failure instanceof TransientError);
-			if (this.state !== "none") this.state = "broken";
-			this.news.notify();
-			if (this.hasGivenUp) return;
-			const pauseMs = Math.min(SHORTEST_PAUSE_MS + (now - cutAt) / 8, LONGEST_PAUSE_MS);
-			await this.urge.wait(Math.max(pauseMs, failure instanceof TransientError ? failure.retryAfterMs : 0), api.signal);
-		}
-	}
-	take(line) {
-		if (line.trim() === "") return;
-		const frame = JSON.parse(line);
-		this.openedAt ??= Date.now();
-		this.state = this.hasBroken ? "broken" : "whole";
-		if ((frame.Index ?? 0) >= this.index) {
-			this.index = frame.Index ?? 0;
-			for (const { Type, Payload } of frame.Events ?? []) {
-				const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
-				const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
-				if (jobId === void 0 || !this.accepts(jobId)) continue;
-				if (Type === "JobDeregistered") this.deliver(jobId, { stoppedAt: this.index });
-				else this.deliver(jobId, {
-					job,
-					allocation: alloc && slimAllocation(alloc),
-					evaluation
-				});
-			}
-		}
-		this.news.notify();
-	}
-	deliver(jobId, event) {
-		const listener = this.listeners.get(jobId);
-		if (listener) listener(event);
-		else if (this.events.has(jobId)) this.events.get(jobId)?.push(event);
-		else this.events.set(jobId, [event]);
-	}
-};
-async function openStreams(requests) {
-	const wanted = requests.filter(({ job }) => needsEventStream(job));
-	const opened = [...groupBy(wanted, ({ context }) => JSON.stringify(context.api.scope)).values()].slice(0, 4).map(async (group) => {
-		const [first] = group;
-		if (!first) return [];
-		const stream = await EventStream.open(first.context.api, group.map(({ context }) => context.ref.id), Math.min(...group.map(({ index }) => index)));
-		return group.map(({ context }) => [context, stream]);
-	});
-	return new Map((await Promise.all(opened)).flat());
-}
-async function release(stages, rollback) {
-	const outcomes = [];
-	for (const stage of stages) {
-		const streams = await openStreams(stage.flatMap(({ context, stream }) => stream ? {
-			...stream,
-			context
-		} : []));
-		const runs = stage.map(async ({ context, run }) => {
-			return outcomeFor(context, await rollBackIfNeeded(context, await run(streams.get(context)), rollback));
-		});
-		outcomes.push(...await Promise.all(runs));
-	}
-	return outcomes;
 }
 var SyntaxFault = class extends Error {
 	name = "SyntaxFault";
@@ -6194,28 +6964,28 @@ function descendantsOf(roots) {
 	for (const node of all) for (const child of childrenOf(node)) all.push(child);
 	return all;
 }
-function isName(node, name) {
+function isName$1(node, name) {
 	return node.kind === "name" && node.name === name;
 }
 function memberOf(node, root) {
-	if (node.kind !== "access" || !isName(node.target, root)) return void 0;
+	if (node.kind !== "access" || !isName$1(node.target, root)) return void 0;
 	return node.keys[0]?.kind === "string" ? node.keys[0].value : void 0;
 }
 function wholeUseOf(body, root) {
 	const all = descendantsOf(expressionsOf(body));
 	const indexed = new Set(all.flatMap((node) => node.kind === "access" ? [node.target] : []));
-	return all.find((node) => isName(node, root) && !indexed.has(node));
+	return all.find((node) => isName$1(node, root) && !indexed.has(node));
 }
 function declarationsOf(body) {
 	const declarations = new Map();
 	for (const { name, value, start } of blocksOf(body, "variables").flatMap((block) => block.attributes)) declarations.set(name, {
 		start,
-		type: typeOf$1(value),
+		type: typeOf(value),
 		fallback: value
 	});
 	for (const block of blocksOf(body, "variable")) {
 		const [stated, fallback] = [attributeOf(block, "type"), attributeOf(block, "default")];
-		const type = stated ? statedType(stated) : fallback ? typeOf$1(fallback) : "none";
+		const type = stated ? statedType(stated) : fallback ? typeOf(fallback) : "none";
 		declarations.set(block.labels[0] ?? "", {
 			start: block.start,
 			type,
@@ -6227,18 +6997,45 @@ function declarationsOf(body) {
 function statedType(type) {
 	return type.kind === "name" && (type.name === "string" || type.name === "number") ? type.name : "other";
 }
-function typeOf$1(node) {
+function typeOf(node) {
 	switch (node.kind) {
 		case "string":
 		case "template": return "string";
 		case "number": return "number";
-		case "group": return typeOf$1(node.inner);
+		case "group": return typeOf(node.inner);
 		case "operation": return node.operators.every((operator) => "+-*/%".includes(operator)) ? "number" : "other";
 		case "conditional": {
-			const types = [typeOf$1(node.yes), typeOf$1(node.no)];
+			const types = [typeOf(node.yes), typeOf(node.no)];
 			return types.includes("string") ? "string" : types.includes("number") ? "number" : "other";
 		}
 		default: return "other";
+	}
+}
+const RENDER_PACK = "nomad-pack render PACK --to-dir rendered";
+const RENDER_LEVANT = "levant render -out rendered.nomad.hcl TEMPLATE";
+const THEN = "in an earlier step, and give the result as jobspec.";
+const ACTION = /\[\[-?\s*(?:[.$(]|\/\*|[a-z]\w*(?:\s+[^\s,.\]?:=<>!+*/%&|-]|\s+\.|\s*-?\]\]))/i;
+const LEFTOVER = /\[\[-?\s*(?:(?:or\s+)?\.[a-z_][\w.]*\s*(?:-?\]\]|[|"\d])|(?:var|meta|env|template|consulKey\w*)\s+["`])/i;
+const PLACEHOLDER = /\$(?:\{(?!NOMAD_)[A-Z_][A-Z\d_]*(?::?[-=?+][^}\n]*)?\}|(?!NOMAD_)[A-Z_][A-Z\d_]*)/g;
+function packHint(folder) {
+	return ["metadata.hcl", "templates"].every((name) => existsSync(join(folder, name))) ? `It holds a pack: run \`${RENDER_PACK}\` ${THEN}` : "";
+}
+function templateHint({ name, text }, offset = text.length) {
+	const start = text.lastIndexOf("\n", offset - 1) + 1;
+	const [line = ""] = text.slice(start, offset + 1e3).split("\n", 1);
+	const isTpl = /\.tpl$/i.test(name);
+	if (ACTION.test(line) || isTpl && ACTION.test(text)) return `This looks like a template with [[ … ]], which Nomad does not read. Run ${isTpl ? `\`${RENDER_PACK}\`` : `\`${RENDER_LEVANT}\` or \`${RENDER_PACK}\``} ${THEN}`;
+	const isAtError = ({ 0: found, index }) => offset >= start + index - 1 && offset <= start + index + found.length + 1;
+	if ([...line.matchAll(PLACEHOLDER)].some(isAtError)) return `This looks like a placeholder for envsubst. Make it an HCL variable and set it in vars, or run \`envsubst '$NAME' < TEMPLATE > rendered.nomad.hcl\` ${THEN}`;
+	return isTpl ? `A .tpl file is usually a template: render it, such as with \`${RENDER_PACK}\`, ${THEN}` : "";
+}
+function leftoverWarning(file, job) {
+	const pending = Object.entries(job);
+	for (const [path, value] of pending) {
+		if (typeof value === "string" && LEFTOVER.test(value)) return `${file} still holds a [[ … ]] template action in ${path}, which Nomad takes as plain text. Run \`${RENDER_LEVANT}\` or \`${RENDER_PACK}\` ${THEN}`;
+		if (typeof value !== "object" || value === null) continue;
+		const members = Object.entries(value).filter(([key]) => key !== "EmbeddedTmpl");
+		for (const [key, each] of members) pending.push([Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`, each]);
 	}
 }
 const POSITION = /input\.hcl:(\d+),(\d+)(?:-\d+(?:,\d+)?)?/g;
@@ -6264,12 +7061,14 @@ function diagnosticsOf(error, locate) {
 function failureOf([first, ...others], jobspec) {
 	const { source, offset, hint } = first?.origin ?? { source: jobspec };
 	const more = others.length === 0 ? "" : `Nomad found ${others.length === 1 ? "one more error" : "more errors"}.`;
-	return source.failure([
+	const template = source === jobspec ? templateHint(source, offset) : "";
+	const sentences = [
 		first?.message,
 		hint,
 		hiddenCharacter(source, offset),
-		more
-	].filter(Boolean).join(" "), offset);
+		template || more
+	];
+	return source.failure(sentences.filter(Boolean).join(" "), offset);
 }
 function hiddenCharacter({ text }, offset = text.length) {
 	if (!/[^\S \t\n]|\p{Cf}|[^\P{Cc}\t\n]/u.test(text.charAt(offset))) return "";
@@ -6480,7 +7279,7 @@ function shapeOf(expression, jobspec, pure = () => void 0) {
 			case "template": return node.isVerbatim ? node.parts.map(visit).reduce(joined, exactly("", false)) : ANY_SHAPE;
 			case "conditional": {
 				const [yes, no] = [visit(node.yes), visit(node.no)];
-				return bounded([...yes.patterns, ...no.patterns], yes.isComputed || no.isComputed);
+				return bounded$1([...yes.patterns, ...no.patterns], yes.isComputed || no.isComputed);
 			}
 			case "access": return node.keys.length === 1 ? member(node) : ANY_SHAPE;
 			case "call": return call(node);
@@ -6497,7 +7296,7 @@ function shapeOf(expression, jobspec, pure = () => void 0) {
 		const shape = first ? visit(first) : ANY_SHAPE;
 		const text = exactOf(shape);
 		if (text === void 0) return ANY_SHAPE;
-		if (name === "format") return bounded([text.split(/%[^a-zA-Z%]*[a-zA-Z%]/)], true);
+		if (name === "format") return bounded$1([text.split(/%[^a-zA-Z%]*[a-zA-Z%]/)], true);
 		const result = rest.length === 0 ? pure(name, text) : void 0;
 		return result === void 0 ? ANY_SHAPE : exactly(result, shape.isComputed);
 	};
@@ -6510,16 +7309,16 @@ function stringVariable(name, { declarations, assignments }) {
 	return fallback?.kind === "string" ? fallback.value : void 0;
 }
 function exactly(text, isComputed) {
-	return bounded([[text]], isComputed);
+	return bounded$1([[text]], isComputed);
 }
 function joined(left, right) {
-	return bounded(left.patterns.flatMap((before) => right.patterns.map(([first, ...rest]) => [
+	return bounded$1(left.patterns.flatMap((before) => right.patterns.map(([first, ...rest]) => [
 		...before.slice(0, -1),
 		`${before.at(-1)}${first}`,
 		...rest
 	])), left.isComputed || right.isComputed);
 }
-function bounded(patterns, isComputed) {
+function bounded$1(patterns, isComputed) {
 	return patterns.length <= MAX_PATTERNS && patterns.every((pattern) => pattern.join("*").length <= MAX_LENGTH) ? {
 		patterns,
 		isComputed
@@ -6550,6 +7349,10 @@ function listEntries(text) {
 		if (line !== "" && !line.startsWith("#")) entries.push(array?.entries ?? line);
 	}
 	return entries;
+}
+function requireValidArrays(items, input) {
+	if (!items.some(startsLikeArray)) return;
+	throw new UserError(`The ${input} input starts a JSON array that is not valid. Write it as ["a", "b"], with double quotes, or put one item on each line.`);
 }
 function startsLikeArray(line) {
 	return /^\[[\s[]*(\\?["']|\]|$|\d+\s*(,|\]$))/.test(line);
@@ -6608,11 +7411,11 @@ var Source = class {
 		const place = offset === void 0 ? { file: this.name } : this.place(offset);
 		return new UserError(`${this.label(offset)}: ${message}`, this.isFile ? place : void 0);
 	}
-	parse(parser) {
+	parse(parser, hint = "") {
 		try {
 			return parser(this.text);
 		} catch (error) {
-			throw error instanceof SyntaxFault ? this.failure(error.message, error.offset) : error;
+			throw error instanceof SyntaxFault ? this.failure(error.message + hint, error.offset) : error;
 		}
 	}
 };
@@ -6631,7 +7434,7 @@ function readSource(path, input, workspace) {
 	const refusal = (reason) => new UserError(`The ${input} input names ${name}, which ${reason}`);
 	try {
 		const stats = statSync(path);
-		if (stats.isDirectory()) throw refusal(`is a folder. Name a file in it${input === "jobspec" ? ", or a glob" : ""}.`);
+		if (stats.isDirectory()) throw refusal(`is a folder. ${packHint(path) || "Name a file in it, or a glob."}`);
 		if (!stats.isFile() && !stats.isFIFO()) throw refusal("is no regular file.");
 		if (stats.size > 0xa00000) throw refusal("is larger than the limit of 10 MB.");
 		return new Source(name, decodeText(readFileSync(path), name), true);
@@ -6647,6 +7450,20 @@ function isMissing(error) {
 		"ENOTDIR",
 		"ENAMETOOLONG"
 	].includes(error.code ?? "");
+}
+const FORK_RULE = "This run may hold a fork's code, which may read only the workspace, without .git.";
+function escapeOf(path, workspace) {
+	const [root, real] = [realOf(workspace), realOf(path)];
+	if (!isUnder(root, real)) return "out of the workspace";
+	return relative(root, real).toLowerCase().split(sep).includes(".git") ? "into .git" : void 0;
+}
+function realOf(path) {
+	try {
+		return realpathSync.native(path);
+	} catch {
+		const parent = dirname(path);
+		return parent === path ? path : resolve(realOf(parent), relative(parent, path));
+	}
 }
 function quote(text) {
 	return `"${text.replace(/["\\\p{Cc}]|[$%](?=[$%{])/gu, (character) => "\"\\".includes(character) ? `\\${character}` : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}"`;
@@ -6672,7 +7489,8 @@ function expandHome(path, env) {
 	if (!/^~(?:$|[/\\])/.test(path)) throw new CallFault(`cannot expand ${path}: only ~ and ~/ stand for a home folder.`);
 	return clean(posix.join(env.HOME || homedir(), path.slice(1)));
 }
-function pathFunction(name, path, inputs) {
+function pathFunction(name, given, inputs, { resolve, sep } = nodePath) {
+	const path = given.replaceAll(sep, "/");
 	switch (name) {
 		case "basename": return posix.basename(path) || (path === "" ? "." : "/");
 		case "dirname": return clean(path.slice(0, path.lastIndexOf("/") + 1));
@@ -6688,7 +7506,7 @@ function fileset(base, folder, pattern, admit) {
 	let entries = 0;
 	const list = (path) => {
 		if (!statOf(path)?.isDirectory()) return [];
-		admit(path);
+		admit(path, false);
 		const names = namesIn(path);
 		entries += names.length;
 		if (entries > MAX_ENTRIES) throw new ForbiddenCall(`looks at more than ${MAX_ENTRIES} files. Narrow its pattern.`);
@@ -6705,16 +7523,23 @@ function fileset(base, folder, pattern, admit) {
 			for (const name of list(path)) if (matcher.test(name)) walk(join(path, name), rest);
 		}
 	};
-	for (const each of alternativesOf(clean(posix.join(folder, pattern)))) walk(isAbsolute(each) ? resolve("/") : base, each.split("/").filter(Boolean));
+	for (const { start, parts } of searchesOf(base, folder, pattern)) walk(start, parts);
 	const root = resolve(base, folder);
 	const nameOf = (path) => relative(root, path).replaceAll(sep, "/");
 	const isFile = (path) => {
-		admit(path);
+		admit(path, true);
 		const stats = statOf(path);
 		if (!stats) throw new CallFault(`matches ${nameOf(path)}, a link to nothing.`);
 		return stats.isFile();
 	};
 	return [...matches].filter(isFile).map(nameOf);
+}
+function searchesOf(base, folder, pattern, path = nodePath) {
+	const { root } = path.parse(folder);
+	return alternativesOf(clean(posix.join(root && "/", folder.slice(root.length).replaceAll(path.sep, "/"), pattern))).map((each) => ({
+		start: each.startsWith("/") ? path.resolve(base, root || "/") : base,
+		parts: each.split("/").filter(Boolean)
+	}));
 }
 function statOf(path) {
 	try {
@@ -6782,7 +7607,8 @@ var Disk = class {
 		if (pure !== void 0) return quote(pure);
 		if (name === "fileset") {
 			this.admit(resolve(this.base, path), reach);
-			return `[${fileset(this.base, path, pattern, (each) => this.admit(each, reach)).map(quote).join(", ")}]`;
+			const passing = reach === "workspace" ? "workspace with .git" : reach;
+			return `[${fileset(this.base, path, pattern, (each, isMatch) => this.admit(each, isMatch ? reach : passing)).map(quote).join(", ")}]`;
 		}
 		const absolute = resolve(this.base, expandHome(path, this.inputs.env));
 		this.admit(absolute, reach);
@@ -6790,17 +7616,20 @@ var Disk = class {
 		if (stats?.isDirectory()) throw this.fault(absolute, "is a folder.");
 		if (stats && !stats.isFile()) throw new ForbiddenCall(`names ${path}, which is no regular file. Copy it to one first.`);
 		if (name === "fileexists") return String(stats !== void 0);
-		if (!stats) throw this.fault(absolute, "does not exist. Paths are relative to working-directory, not to the jobspec.");
+		if (!stats) {
+			const hint = backslashHint(path) || " Paths are relative to working-directory, not to the jobspec.";
+			throw this.fault(absolute, `does not exist.${hint}`);
+		}
 		const content = this.read(absolute, stats);
 		if (name === "file" && !isUtf8(content)) throw this.fault(absolute, "is not UTF-8. Save it so, or use filebase64().");
 		return `"${content.toString("base64")}"`;
 	}
 	admit(path, reach) {
-		if (reach === "anywhere") return;
-		const real = realOf(path);
-		const refusal = (reason, fix) => new ForbiddenCall(`computes the path ${displayName(path, this.workspace)}, which leads ${reason}. ${fix}`);
-		if (!isUnder(this.workspace, real)) throw refusal("out of the workspace", "Write the path as a literal, or copy the file into the workspace.");
-		if (reach === "workspace" && relative(this.workspace, real).toLowerCase().split(sep).includes(".git")) throw refusal("into .git", "Write .git in the path's own text, or keep the path out of it.");
+		const way = reach === "anywhere" ? void 0 : escapeOf(path, this.workspace);
+		if (!way || way === "into .git" && reach === "workspace with .git") return;
+		const name = displayName(path, this.workspace);
+		if (this.inputs.isUntrusted) throw new ForbiddenCall(`names ${name}, which leads ${way}. ${FORK_RULE}`);
+		throw new ForbiddenCall(`computes the path ${name}, which leads ${way}. ${way === "into .git" ? "Write .git in the path's own text, or keep the path out of it." : "Write the path as a literal, or copy the file into the workspace."}`);
 	}
 	stat(path) {
 		try {
@@ -6832,11 +7661,6 @@ var Disk = class {
 		return new CallFault(`names ${displayName(path, this.workspace)}, which ${reason}`);
 	}
 };
-function realOf(path) {
-	let existing = path;
-	while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
-	return resolve(realpathSync.native(existing), relative(existing, path));
-}
 const TABLE = "nomad_deploy_files";
 var Rewriter = class {
 	source;
@@ -6922,7 +7746,7 @@ function needsOf(call, { locals }, calls) {
 		const inner = calls.get(node);
 		if (inner) needs.calls.add(inner);
 		if (node.kind === "call" && (node.name === "uuidv4" || node.name === "bcrypt")) needs.isRandom = true;
-		if (node.kind === "access" && isName(node.target, "local")) {
+		if (node.kind === "access" && isName$1(node.target, "local")) {
 			const name = memberOf(node, "local");
 			if (name !== void 0) need(locals.get(name));
 			else for (const local of locals.values()) if (local.start > call.node.start || local.end < call.node.end) need(local);
@@ -7082,7 +7906,7 @@ var Resolution = class {
 		const args = shapes.flatMap((shape) => exactOf(shape) ?? []);
 		const isSure = call.scope.link === void 0;
 		if (args.length < shapes.length) return false;
-		const isHarmless = !DISCLOSING.includes(call.name) && (call.name !== "fileexists" || reachOf(shapes) === "anywhere");
+		const isHarmless = !DISCLOSING.includes(call.name) && (call.name !== "fileexists" || this.reachOf(shapes) === "anywhere");
 		if (isSure || isHarmless) this.run(call, [args], call.scope.mayFail || !isSure);
 		return isSure || isHarmless;
 	}
@@ -7112,7 +7936,7 @@ var Resolution = class {
 		this.results.set(call, results);
 		for (const args of lists) try {
 			if (!args.every((argument, index) => fits(argument, shapes[index] ?? ANY_SHAPE))) throw new ForbiddenCall(`cannot have the path that Nomad named for it, so nothing was read. ${WORKAROUND}`);
-			results.push(this.resultOf(call, args, reachOf(shapes)));
+			results.push(this.resultOf(call, args, this.reachOf(shapes)));
 		} catch (error) {
 			if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error;
 			const failure = this.failure(call, error.message);
@@ -7138,6 +7962,11 @@ var Resolution = class {
 		if (this.tableSize > MAX_TABLE) throw new ForbiddenCall("passes the limit of 10 MB for a jobspec with its files.");
 		return result;
 	}
+	reachOf(shapes) {
+		if (this.inputs.isUntrusted) return "workspace";
+		if (shapes.every((shape) => !shape.isComputed)) return "anywhere";
+		return shapes.some(({ patterns }) => patterns.flat().some((piece) => /(?:^|\/)\.git(?:\/|$)/.test(piece))) ? "workspace with .git" : "workspace";
+	}
 	shapesOf(call) {
 		const pure = (name, path) => name === "pathexpand" && /^~[^/]/.test(path) ? void 0 : pathFunction(name, path, this.inputs);
 		const jobspec = binds(call, "var") ? {
@@ -7162,9 +7991,208 @@ var Resolution = class {
 function binds(call, name) {
 	return framesOf(call).some((frame) => "names" in frame && frame.names.includes(name));
 }
-function reachOf(shapes) {
-	if (shapes.every((shape) => !shape.isComputed)) return "anywhere";
-	return shapes.some(({ patterns }) => patterns.flat().some((piece) => /(?:^|\/)\.git(?:\/|$)/.test(piece))) ? "workspace with .git" : "workspace";
+const TOKEN = new RegExp([
+	/"(?<quoted>[^"\\]*(?:\\.[^"\\]*)*)"?/,
+	/'(?<single>[^'\n]*)'/,
+	/<<-?(?<tag>[\w-]+)\r?\n(?<heredoc>.*?)(?:\r?\n[ \t]*\k<tag>(?![\w-])|$)/,
+	/(?:#|\/\/)[^\n]*|\/\*.*?(?:\*\/|$)/,
+	/(?<mark>[[\]{}()=:,])/,
+	/(?<word>[^\s"[\]{}()=:,]+)/
+].map(({ source }) => source).join("|"), "gs");
+const ESCAPES = {
+	n: "\n",
+	r: "\r",
+	t: "	",
+	b: "\b",
+	f: "\f"
+};
+function literalsIn(text, marksKey) {
+	if (!/^\s*[[{"']/.test(text)) return [];
+	const tokens = tokensOf(text);
+	const literals = [];
+	const outer = [];
+	let level = {
+		isMarked: false,
+		isKeyMarked: false
+	};
+	for (const [at, token] of tokens.entries()) {
+		const isMarked = level.isMarked || level.isKeyMarked;
+		if (isMark(token, "[{(")) {
+			outer.push(level);
+			level = {
+				isMarked,
+				isKeyMarked: false
+			};
+		} else if (isMark(token, "]})")) level = outer.pop() ?? level;
+		else if (token.kind === "mark") continue;
+		else if (isMark(tokens[at + 1], "=:")) level.isKeyMarked = marksKey(token.text);
+		else if (!isKeyword(token)) literals.push({
+			text: token.text,
+			isMarked
+		});
+	}
+	return literals.filter((literal) => literal.text.length < text.length);
+}
+function isMark(token, marks) {
+	return token?.kind === "mark" && marks.includes(token.text);
+}
+function isKeyword({ kind, text }) {
+	return kind === "word" && /^(true|false|null)$/.test(text);
+}
+function tokensOf(text) {
+	return [...text.matchAll(TOKEN)].flatMap(({ groups = {} }) => {
+		const { quoted, single, heredoc, mark, word } = groups;
+		const string = quoted === void 0 ? single ?? heredoc : unescaped(quoted);
+		if (string !== void 0) return [{
+			kind: "string",
+			text: string
+		}];
+		if (mark !== void 0) return [{
+			kind: "mark",
+			text: mark
+		}];
+		return word === void 0 ? [] : [{
+			kind: "word",
+			text: word
+		}];
+	});
+}
+function unescaped(quoted) {
+	return quoted.replace(/\\(u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)/gs, (_, code) => code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : ESCAPES[code] ?? code).replace(/([$%])\1\{/g, "$1{");
+}
+const SECRET_NAME = /secret|passw|token|credential|(api|access|private|license)[_-]?key/i;
+const SETTING = /^(true|false|null|\d{1,5})$/;
+const SHORTEST = 4;
+const PIECE = 32;
+const BUCKETS = 65536;
+function secretsWithin(name, value) {
+	return collect(value, SECRET_NAME.test(name)).filter((secret) => !SETTING.test(secret));
+}
+function stringsWithin(value) {
+	return collect(value, true);
+}
+function collect(root, isRootSecret) {
+	const found = new Set();
+	const pending = [{
+		value: root,
+		isSecret: isRootSecret
+	}];
+	for (const { value, isSecret } of pending) {
+		const text = scalarText(value);
+		if (isSecret && text !== void 0) for (const each of [text, ...urlPasswords(text)]) found.add(each);
+		for (const part of partsOf(value)) pending.push({
+			value: part.value,
+			isSecret: isSecret || part.isSecret
+		});
+	}
+	return [...found];
+}
+function partsOf(value) {
+	if (typeof value === "string") return literalsIn(value, (key) => SECRET_NAME.test(key)).map(({ text, isMarked }) => ({
+		value: text,
+		isSecret: isMarked
+	}));
+	if (typeof value !== "object" || value === null || scalarText(value) !== void 0) return [];
+	return (value instanceof Map ? [...value] : Object.entries(value)).map(([key, each]) => ({
+		value: each,
+		isSecret: SECRET_NAME.test(key)
+	}));
+}
+function scalarText(value) {
+	return value?.isLosslessNumber === true || typeof value === "string" || typeof value === "number" ? String(value) : void 0;
+}
+function urlPasswords(text) {
+	const password = /^[a-z][\w+.:-]{0,40}:\/\/[^\s:/]*:([^\s/]+)@/i.exec(text)?.[1];
+	return password ? [password, unescape(password)] : [];
+}
+var Secrets = class {
+	announced = new Set();
+	pieces = new Set();
+	lengths = new Uint32Array(BUCKETS);
+	onNew;
+	constructor(onNew = () => {}) {
+		this.onNew = onNew;
+	}
+	add(secret, { isAnnounced = true } = {}) {
+		for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
+			if (line.length < SHORTEST || this.announced.has(line)) continue;
+			for (const form of formsOf(line)) this.index(form);
+			if (!isAnnounced) continue;
+			this.announced.add(line);
+			this.onNew(line);
+		}
+		if (/[\r\n]/.test(secret) && secret.trim().length >= SHORTEST) this.index(base64(secret));
+	}
+	redact(text) {
+		if (this.pieces.size === 0) return text;
+		let redacted = "";
+		let hiddenUntil = -1;
+		for (let at = 0; at <= text.length - SHORTEST; at++) {
+			const length = this.longestPieceAt(text, at);
+			if (length === 0) continue;
+			if (at > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), at)}***`;
+			hiddenUntil = Math.max(hiddenUntil, at + length);
+		}
+		return redacted + text.slice(Math.max(0, hiddenUntil));
+	}
+	index(form) {
+		if (form.length < SHORTEST) return;
+		for (let end = PIECE; end < form.length + PIECE; end += PIECE) {
+			const piece = form.slice(0, end).slice(-32);
+			const bucket = bucketAt(piece, 0);
+			this.pieces.add(piece);
+			this.lengths[bucket] = (this.lengths[bucket] ?? 0) | 1 << piece.length - 1;
+		}
+	}
+	longestPieceAt(text, at) {
+		for (let bits = this.lengths[bucketAt(text, at)] ?? 0; bits !== 0;) {
+			const length = 32 - Math.clz32(bits);
+			if (at + length <= text.length && this.pieces.has(text.slice(at, at + length))) return length;
+			bits ^= 1 << length - 1;
+		}
+		return 0;
+	}
+};
+function bucketAt(text, at) {
+	let hash = 0;
+	for (let offset = 0; offset < SHORTEST; offset++) hash = hash * 31 + text.charCodeAt(at + offset) & 65535;
+	return hash;
+}
+function formsOf(line) {
+	const json = JSON.stringify(line).slice(1, -1);
+	const goJson = json.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+	const url = encodeURIComponent(Buffer.from(line).toString());
+	return new Set([
+		line,
+		line.replace(/\s+/g, " "),
+		json,
+		goJson,
+		url,
+		base64(line)
+	]);
+}
+function base64(text) {
+	return Buffer.from(text).toString("base64").replace(/={1,2}$/, "");
+}
+const QUOTED = /"((?:[^"\\]|\\.)+)"/g;
+const SHORTEST_PART = 4;
+function secretsInVarFile({ text, isJson }) {
+	return secretsWithin("", isJson ? text : `{${text}\n}`);
+}
+function secretsInDefaults({ text }, declarations) {
+	return [...declarations].flatMap(([name, { fallback }]) => fallback ? secretsIn$1(name, text.slice(fallback.start, fallback.end)) : []);
+}
+function isSecretName(name) {
+	return secretsWithin(name, "any value").length > 0;
+}
+function withoutValues(message, isWithinValue, jobspec) {
+	const values = [...jobspec.assignments].flatMap(([name, { text }]) => [...secretsIn$1(name, text), ...isWithinValue ? [text] : []]);
+	return message.replace(QUOTED, (whole, part) => {
+		return !jobspec.declarations.has(part) && (isWithinValue || part.length >= SHORTEST_PART) && values.some((value) => value.includes(part)) ? "\"…\"" : whole;
+	});
+}
+function secretsIn$1(name, expression) {
+	return secretsWithin("", `{${JSON.stringify(name)} = ${expression}\n}`);
 }
 const SENTINEL = "nomad_deploy_variables_arrived";
 var Parser = class {
@@ -7207,7 +8235,10 @@ var Parser = class {
 			namespace: this.namespace
 		});
 		if ("job" in reply) return reply.job;
-		const diagnostics = diagnosticsOf(reply.error, (line, column) => (line > lastLine ? variables : hcl).locate(line, column));
+		const diagnostics = diagnosticsOf(reply.error, (line, column) => (line > lastLine ? variables : hcl).locate(line, column)).map((each) => ({
+			...each,
+			message: withoutValues(each.message, each.origin?.source !== source, this.jobspec)
+		}));
 		throw this.unsetFailure(reply.error) ?? (diagnostics[0] && explain(diagnostics[0])) ?? failureOf(diagnostics, source);
 	}
 	unsetFailure(error) {
@@ -7281,7 +8312,7 @@ async function selectVarFiles(inputs) {
 	const lines = inputs.varFiles;
 	requireValidArrays(lines, "var-files");
 	const paths = await expandPatterns(lines, "var-files", inputs.workingDirectory);
-	return paths.filter((path, index) => paths.lastIndexOf(path) === index).map((path) => readSource(path, "var-files", inputs.workspace));
+	return paths.filter((path, index) => paths.lastIndexOf(path) === index).map((path) => readNamed(path, "var-files", inputs));
 }
 function stagesOf(entries) {
 	const stages = [[]];
@@ -7299,7 +8330,9 @@ async function expandStages(written, cwd, warn) {
 	const seen = new Set();
 	const isNew = (named) => {
 		const identity = typeof named === "string" && existsSync(named) ? realpathSync(named) : named;
-		return seen.size < seen.add(identity).size;
+		if (seen.has(identity)) return false;
+		seen.add(identity);
+		return true;
 	};
 	const stages = [];
 	for (const [index, lines] of written.entries()) {
@@ -7324,18 +8357,20 @@ function inlineSource(name, text) {
 	if (Buffer.byteLength(source.text) > 0xa00000) throw source.failure("The text is larger than the limit of 10 MB.");
 	return source;
 }
-function sourceOf(named, { workspace }) {
-	const source = typeof named === "string" ? readSource(named, "jobspec", workspace) : named;
+function sourceOf(named, inputs) {
+	const source = typeof named === "string" ? readNamed(named, "jobspec", inputs) : named;
 	if (source.text.trim() === "") throw source.failure("The jobspec is empty.");
 	return source;
 }
-function requireValidArrays(lines, input) {
-	if (!lines.some(startsLikeArray)) return;
-	throw new UserError(`The ${input} input starts a JSON array that is not valid. Write it as ["a", "b"], with double quotes, or put one item on each line.`);
+function readNamed(path, input, { workspace, isUntrusted }) {
+	const way = isUntrusted && [workspace, realOf(workspace)].some((root) => isUnder(root, path)) ? escapeOf(path, workspace) : void 0;
+	if (way) throw new UserError(`The ${input} input names ${displayName(path, workspace)}, which leads ${way}. ${FORK_RULE}`);
+	return readSource(path, input, workspace);
 }
 function emptyError(lines) {
 	return new UserError(lines.length === 0 ? "The jobspec input is empty. Give a path, a glob or a jobspec's text." : "The jobspec input names no file that its !pattern lines do not exclude. Add a path or a glob, or exclude less.");
 }
+const YAML_HINT = " A var-file is HCL or JSON. Levant's YAML files go to `levant render`.";
 function parseVarFile(source) {
 	const attributes = source.isJson ? jsonAttributes(source) : nativeAttributes(source);
 	const seen = new Set();
@@ -7357,7 +8392,7 @@ function jsonAttributes(source) {
 	}));
 }
 function nativeAttributes(source) {
-	const { attributes, blocks } = source.parse(parseNative);
+	const { attributes, blocks } = source.parse(parseNative, /\.ya?ml$/i.test(source.name) ? YAML_HINT : "");
 	const [block] = blocks;
 	if (block) throw source.failure("A var-file holds only name = value lines, and no blocks.", block.start);
 	return attributes;
@@ -7374,11 +8409,16 @@ var Variables = class {
 	}
 	checkDeclared(hclJobspecs) {
 		const declared = new Set(hclJobspecs.flatMap((declarations) => [...declarations.keys()]));
-		const complaint = (name) => {
-			if (hclJobspecs.length === 0) return `sets "${name}", but API JSON has no variables. Remove it, or deploy the HCL.`;
-			return `sets "${name}", which no jobspec declares.${didYouMean(name, [...declared]) || ` Remove it, or add variable "${name}" {} to a jobspec.`}`;
+		const complaint = (name, subject = `"${name}"`) => {
+			if (hclJobspecs.length === 0) return `sets ${subject}, but API JSON has no variables. Remove it, or deploy the HCL.`;
+			return `sets ${subject}, which no jobspec declares.${didYouMean(name, [...declared]) || " Remove it, or add a variable block for it to a jobspec."}`;
 		};
-		for (const name of this.inputs.vars.keys()) if (!declared.has(name)) throw new UserError(`The vars input ${complaint(name)}`);
+		const items = [...this.inputs.vars];
+		for (const [index, [name]] of items.entries()) {
+			if (declared.has(name)) continue;
+			if (!mayContinueSecret(items, index)) throw new UserError(`The vars input ${complaint(name)}`);
+			throw new UserError(`Item ${index + 1} of the vars input ${complaint(name, "a name")} For a value with line breaks, give vars as a JSON object.`);
+		}
 		for (const { source, attributes } of this.files) {
 			const stray = attributes.find(({ name }) => !declared.has(name));
 			if (stray) throw source.failure(`This ${complaint(stray.name)}`, stray.start);
@@ -7411,6 +8451,9 @@ var Variables = class {
 		};
 	}
 };
+function mayContinueSecret(items, index) {
+	return index > 0 && /^=?$/.test(String(items[index]?.[1])) || items.slice(0, index).some(([name]) => isSecretName(name));
+}
 function fromFile(source, { value }) {
 	return {
 		text: source.isJson ? nativeOf(value) : source.text.slice(value.start, value.end),
@@ -7458,10 +8501,14 @@ async function loadJobs(inputs, context) {
 	const warn = (message) => context.warn(message);
 	const selected = await selectJobspecs(inputs, warn);
 	if (selected.length === 0) return [];
-	const variables = new Variables(inputs, await selectVarFiles(inputs), warn);
+	const varFiles = await selectVarFiles(inputs);
+	for (const secret of varFiles.flatMap(secretsInVarFile)) context.mask?.(secret);
+	const variables = new Variables(inputs, varFiles, warn);
 	const read = await inOrder(selected.map(({ source }) => readJobspec(source, context)));
 	variables.checkDeclared(read.flatMap((each) => "body" in each ? [each.declarations] : []));
-	return (await inOrder(read.map((each) => loadJob(each, variables, inputs, context)))).map((job, index) => {
+	const jobs = await inOrder(read.map((each) => loadJob(each, variables, inputs, context)));
+	for (const warning of jobs.flatMap(({ file, job }) => leftoverWarning(file, job) ?? [])) warn(warning);
+	return jobs.map((job, index) => {
 		const stage = selected[index]?.stage;
 		return stage === void 0 ? job : {
 			...job,
@@ -7501,24 +8548,36 @@ async function inOrder(work) {
 	return results;
 }
 async function readJobspec(source, context) {
-	const json = source.isJson ? source.parse(parseJson$1) : void 0;
+	const json = source.isJson ? readJson(source) : void 0;
 	if (json && !isHclJson(json)) return {
 		source,
 		job: apiJob(source, json)
 	};
 	const body = json ? source.parse((text) => jsonBody(json, text)) : await readNative(source, context);
+	const declarations = declarationsOf(body);
+	for (const secret of secretsInDefaults(source, declarations)) context.mask?.(secret);
 	return {
 		source,
 		body,
-		declarations: declarationsOf(body)
+		declarations
 	};
+}
+function readJson(source) {
+	try {
+		return parseJson$1(source.text);
+	} catch (error) {
+		throw error instanceof SyntaxFault ? syntaxFailure(source, error) : error;
+	}
+}
+function syntaxFailure(source, { message, offset }) {
+	return source.failure(`${message} ${templateHint(source, offset)}`.trim(), offset);
 }
 async function readNative(source, context) {
 	try {
 		return parseNative(source.text);
 	} catch (error) {
 		if (!(error instanceof SyntaxFault)) throw error;
-		const own = source.failure(error.message, error.offset);
+		const own = syntaxFailure(source, error);
 		if (error instanceof FinalFault) throw own;
 		const namespace = /^[ \t]*namespace[ \t]*=[ \t]*"([\w-]+)"/m.exec(source.text)?.[1];
 		const reply = await context.parse({
@@ -7547,16 +8606,28 @@ function parseJob(jobspec, inputs, context) {
 	if (calls.length > 0) return new Resolution(jobspec, calls, inputs, parser).parse(content);
 	return parser.parse((draft) => draft.copy(source, content));
 }
+async function regionOfMultiregion(api, job, asked) {
+	const regions = job.Multiregion?.Regions?.map(({ Name }) => Name) ?? [];
+	if (regions.length === 0) return asked;
+	return (asked === void 0 ? await hasAgentRegion(api, regions) : regions.includes(asked)) ? asked : regions[0];
+}
+async function hasAgentRegion(api, regions) {
+	const leaderOf = (region) => api.in({ region }).briefly(async (brief) => (await brief.send(brief.reading("/v1/status/leader", "find the leader", textOf$2))).value).catch(() => null);
+	const [own, ...listed] = await Promise.all([void 0, ...regions].map(leaderOf));
+	return Boolean(own) && listed.includes(own ?? null);
+}
 async function selectJobs(step, selection) {
-	const { reporter } = step;
 	if (!selection.jobspec) throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`);
 	const originals = await load(step, selection);
 	const [name, ...others] = selection.jobs;
-	if (name !== void 0 && (others.length > 0 || originals.length > 1)) throw new UserError("With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.");
-	const specs = originals.map((original) => {
+	if (selection.isJobListEmpty || name !== void 0 && (others.length > 0 || originals.length > 1)) throw new UserError("With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.");
+	const specs = await Promise.all(originals.map(async (original) => {
 		const { job } = original;
-		if (name !== void 0 && name !== job.ID) for (const service of fixedServiceNames(job)) reporter.warning(`Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`);
-		const ref = refOf(original, name ?? job.ID, step, selection);
+		if (name !== void 0 && name !== job.ID) warnOfSharedServices(step, job, name);
+		const ref = {
+			id: name ?? job.ID,
+			...await scopeOf(original, step, selection)
+		};
 		return {
 			...original,
 			ref,
@@ -7567,32 +8638,44 @@ async function selectJobs(step, selection) {
 				Namespace: ref.namespace
 			}
 		};
-	});
+	}));
 	for (const [first, second] of groupBy(specs, ({ ref }) => JSON.stringify(ref)).values()) if (first && second) throw new UserError(`${first.file} and ${second.file} both define job "${first.ref.id}". Leave one out of \`jobspec\`, or rename its job.`, { file: second.file });
 	return specs;
 }
+function warnOfSharedServices({ reporter }, job, name) {
+	for (const service of fixedServiceNames(job)) reporter.warning(`Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`);
+}
 async function selectRefs(step, selection) {
 	const { jobs, jobspec, command } = selection;
+	if (selection.isJobListEmpty) return [];
 	if (jobs.length === 0 && !jobspec) throw new UserError(`\`${command}\` needs \`job\`: the job's ID${command === "heal" ? ", or * for all" : ""}.`);
-	if (jobs.includes("*")) {
-		if (command !== "heal") throw new UserError("Only `heal` takes * for `job`: name each job.");
-		return [{
-			...step.api.scope,
-			id: "*"
-		}];
-	}
-	const originals = jobspec && jobs.length <= 1 ? await load(step, selection) : [];
-	const [only, ...others] = originals;
-	if (jobs.length === 0) return originals.map((each) => refOf(each, each.job.ID, step, selection));
-	return jobs.map((id) => {
-		const source = others.length === 0 ? only : originals.find(({ job }) => job.ID === id);
-		return source ? refOf(source, id, step, selection) : {
-			...step.api.scope,
-			id
-		};
-	});
+	if (jobs.includes("*") && command !== "heal") throw new UserError("Only `heal` takes * for `job`: name each job.");
+	const ids = jobs.includes("*") ? ["*"] : jobs;
+	if (!jobspec) return ids.map((id) => ({
+		...step.api.scope,
+		id
+	}));
+	const originals = await load(step, selection);
+	const defined = await Promise.all(originals.map(async (each) => ({
+		id: each.job.ID,
+		...await scopeOf(each, step, selection)
+	})));
+	return distinct(ids.length === 0 ? defined : ids.flatMap((id) => refsFor(id, defined)));
 }
-function load({ env, workspace, api, reporter }, selection) {
+function refsFor(id, defined) {
+	const own = defined.filter((ref) => ref.id === id);
+	if (own.length > 0) return own;
+	const refs = distinct(defined.map((ref) => ({
+		...ref,
+		id
+	})));
+	if (refs.length <= 1 || /^!|\*/.test(id)) return refs;
+	throw new UserError(`No jobspec defines job "${id}", and the jobspecs differ in namespace or region. Give only the jobspec that it was deployed from, or leave \`jobspec\` out.`);
+}
+function distinct(refs) {
+	return [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()];
+}
+function load({ env, workspace, isUntrusted, api, reporter }, selection) {
 	const { jobspec, vars, varFiles, workingDirectory } = selection;
 	return loadJobs({
 		jobspec,
@@ -7600,560 +8683,867 @@ function load({ env, workspace, api, reporter }, selection) {
 		varFiles,
 		workingDirectory,
 		env,
-		workspace
+		workspace,
+		isUntrusted
 	}, {
 		parse: ({ hcl, variables, namespace }) => api.in(namespace ? { namespace } : {}).parse(hcl, variables),
 		warn: (message) => reporter.warning(message),
+		mask: (secret) => reporter.secrets.add(secret),
 		signal: api.signal
 	});
 }
-function refOf({ job, file }, id, { reporter }, selection) {
+async function scopeOf({ job, file }, { api, reporter }, selection) {
 	const choose = (input, own) => {
 		const { value: given, source } = selection.given[input];
 		if (own && given && own !== given && given !== "*") reporter.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${source}.`);
 		return own || given;
 	};
 	const region = choose("region", job.Region);
+	const asked = job.Region === "global" ? void 0 : region;
 	return {
-		id,
 		namespace: choose("namespace", job.Namespace) ?? "default",
-		region: job.Region === "global" ? void 0 : region
+		region: await regionOfMultiregion(api, job, asked)
 	};
 }
 function placeOf({ workspace }, { file }) {
 	return existsSync(resolve(workspace, file)) ? { file } : void 0;
 }
-function isZero(text) {
-	return text === "" || text === "0" || text === "false";
-}
-const EFFECTS = {
-	Place: "placed",
-	DestructiveUpdate: "replaced",
-	InPlaceUpdate: "updated in place",
-	Canary: "placed as canaries",
-	Migrate: "migrated",
-	Stop: "stopped",
-	Preemptions: "of other jobs evicted"
-};
-function describeEffects(plan) {
-	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
-		const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
-			const n = updates[key] ?? 0;
-			return n > 0 && (key !== "Place" || plan.Diff?.Type !== "None") ? [`${count(n, "allocation")} ${effect}`] : [];
+async function prepareJob(context, selected, { missingNamespaces, secrets }, { preserveCounts, checkIndex, flags }) {
+	const { api, ref, step } = context;
+	const prepared = await attempt(api, READING, async () => {
+		const baseline = await readBaseline(api, selected);
+		const prior = baseline.prior.job;
+		requireIndex(ref.id, prior, checkIndex);
+		const job = amend(selected.job, prior, {
+			stamp: void 0,
+			preserveCounts
 		});
-		if (updates.Ignore && replacedGroups(plan).includes(group)) effects.push(`${updates.Ignore} replaced in later steps`);
-		return effects.length > 0 ? [`group "${group}": ${effects.join(", ")}`] : [];
-	});
-}
-function replacedGroups(plan) {
-	return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).filter(([, updates]) => updates.DestructiveUpdate || updates.Canary).map(([name]) => name);
-}
-const SINGULAR = {
-	Affinities: "Affinity",
-	Artifacts: "Artifact",
-	Checks: "Check",
-	Constraints: "Constraint",
-	Identities: "Identity",
-	Networks: "Network",
-	ScalingPolicies: "Scaling",
-	Services: "Service",
-	Spreads: "Spread",
-	Templates: "Template",
-	VolumeMounts: "VolumeMount"
-};
-function blockName(key) {
-	return Object.hasOwn(SINGULAR, key) && SINGULAR[key] || key;
-}
-function isPart(value) {
-	return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
-}
-function member(part, name) {
-	if (!isPart(part)) return void 0;
-	return part[Object.keys(part).find((key) => key.toLowerCase() === name.toLowerCase()) ?? name] ?? void 0;
-}
-function listIn(part, name) {
-	const list = member(part, name);
-	return Array.isArray(list) ? list : [];
-}
-function compareMembers(before, after) {
-	const members = {
-		Fields: [],
-		Objects: []
-	};
-	for (const key of new Set([...Object.keys(after ?? {}), ...Object.keys(before ?? {})])) {
-		const [old, next] = [before?.[key], after?.[key]];
-		if ([old, next].flat().some(isPart)) members.Objects.push(...compareBlocks(blockName(key), old, next));
-		else {
-			const [Old, New] = [textOf(old), textOf(next)];
-			if (!(Old === New || before && after && isZero(Old) && isZero(New))) members.Fields.push({
-				Type: typeOf(Old !== "", New !== ""),
-				Name: key,
-				Old,
-				New
-			});
-		}
-	}
-	return members;
-}
-function compareBlocks(Name, before, after) {
-	const [olds = [], news = []] = [before, after].map((side) => [side].flat().filter(isPart));
-	return Array.from({ length: Math.max(olds.length, news.length) }).flatMap((_, index) => {
-		const members = compareMembers(olds[index], news[index]);
-		return members.Fields.length + members.Objects.length === 0 ? [] : {
-			Type: typeOf(index < olds.length, index < news.length),
-			Name,
-			...members
-		};
-	});
-}
-function typeOf(existed, exists) {
-	if (!existed) return "Added";
-	return exists ? "Edited" : "Deleted";
-}
-function textOf(value) {
-	if (value === void 0 || value === null) return "";
-	if (!Array.isArray(value)) return String(value);
-	return value.map((item) => typeof item === "string" ? item : stringifyExact(item)).join(", ");
-}
-const NEVER_STORED = "ConsulToken";
-const DEFAULT_UPDATE = {
-	Stagger: 3e10,
-	MaxParallel: 1
-};
-const NO_UPDATE = {
-	Stagger: 0,
-	MaxParallel: 0
-};
-const DEFAULT_WEIGHT = 50;
-const TASK_BLOCKS = [
-	"Lifecycle",
-	"CSIPluginConfig",
-	"ScalingPolicies",
-	"VolumeMounts"
-];
-function completeDiff(diff, job, prior) {
-	const sides = {
-		stored: prior ?? void 0,
-		written: job
-	};
-	const listed = {
-		...diff,
-		Fields: diff.Fields?.filter(({ Name }) => Name !== NEVER_STORED)
-	};
-	const whole = {
-		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
-		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group)))
-	};
-	return prior ? {
-		...whole,
-		Type: showsChange(whole) ? "Edited" : "None"
-	} : whole;
-}
-function diffOfNewJob(job) {
-	const added = (part, without) => {
-		const own = Object.entries(isPart(part) ? part : {}).filter(([key]) => !without.includes(key));
+		const isOnlyWrite = !context.isOneOfMany && secrets.every(({ keys }) => keys.length === 0);
+		if (missingNamespaces.some((scope) => isInScope(ref, scope))) await planInMissingNamespace(api, job);
+		else if (!isOnlyWrite) await checkRegistrable(api, job, prior, flags);
 		return {
-			Type: "Added",
-			Name: nameOf(part),
-			...compareMembers(void 0, Object.fromEntries(own))
+			context,
+			selected,
+			...baseline
+		};
+	});
+	return isEnding(prepared) ? outcomeFor(context, {
+		...prepared,
+		place: placeOf(step, selected)
+	}) : prepared;
+}
+async function deployJob(prepared, stream, options) {
+	const { context, selected } = prepared;
+	const { api, ref, step } = context;
+	const { rollout } = options;
+	const written = await attempt(api, "registering the job; if Nomad has received it, Nomad carries on", () => registerJob(prepared, stream, options));
+	if (isEnding(written)) {
+		if (written.cause === "refused" || written.status === "superseded") step.journal.close(ref);
+		return {
+			...written,
+			place: written.cause === "refused" ? placeOf(step, selected) : void 0
+		};
+	}
+	const { registered, failuresBefore } = written;
+	const { job, changed } = registered;
+	reportRegistered(context, registered, selected);
+	if (rollout.detach && !isParent(job)) return {
+		status: "submitted",
+		reason: `version ${job.Version} is registered, and was not waited for`,
+		facts: {
+			...versionFacts(job, registered.evalId),
+			changed
+		}
+	};
+	const logs = selected.stage !== void 0 && isBatchWork(job) && changed && rollout.logLines > 0 ? new TaskLogs(api, context.reporter, step.followedLogs) : void 0;
+	const outcome = await rollOut(context, targetOf(registered, failuresBefore), rollout, {
+		stream,
+		logs
+	});
+	return {
+		...outcome,
+		facts: {
+			...outcome.facts,
+			changed
+		}
+	};
+}
+async function registerJob(prepared, stream, { redeploy, preserveCounts, checkIndex, flags, rollback }) {
+	const { api, ref, step, reporter } = prepared.context;
+	const { selected } = prepared;
+	const stage = selected.stage ?? 1;
+	const { prior, failuresBefore } = stage > 1 ? await readBaseline(api, selected) : prepared;
+	const isRerun = selected.stage !== void 0 && !redeploy && await hasFailedBefore(api, prior.job);
+	if (isRerun) reporter.progress("the work failed last time, so it runs again");
+	const stamp = redeploy || isRerun ? randomUUID() : void 0;
+	const journal = (before, after) => {
+		if (rollback && after) step.journal.record({
+			job: ref,
+			stage,
+			before: stateOf(before),
+			after
+		});
+		else step.journal.close(ref);
+	};
+	const jobFor = (before) => amend(selected.job, before, {
+		stamp,
+		preserveCounts
+	});
+	const registered = await register(api, {
+		jobFor,
+		submission: selected.submission,
+		checkIndex,
+		flags,
+		stream,
+		onPending: journal
+	}, prior);
+	journal(registered.prior, registered.changed ? { index: registered.job.JobModifyIndex } : void 0);
+	return {
+		registered,
+		failuresBefore: registered.job.CreateIndex !== prior.job?.CreateIndex && failuresBefore !== void 0 ? 0 : failuresBefore
+	};
+}
+async function readBaseline(api, { job, ref }) {
+	const [prior, summary] = await Promise.all([readPrior(api, ref.id), runsOnEveryNode(job) ? api.summary(ref.id) : void 0]);
+	return {
+		prior,
+		failuresBefore: summary && failuresIn(summary.value)
+	};
+}
+function stateOf(job) {
+	if (!job) return "absent";
+	return job.Stop ? "stopped" : "registered";
+}
+function reportRegistered({ reporter }, { job, prior, changed, warnings }, selected) {
+	reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`);
+	if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`);
+	if (!changed) return;
+	warnOfLoweredCounts(reporter, job, prior, selected.job);
+	if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
+		const effect = job.Type === "batch" && !isParent(job) ? ", and finished batch work runs again" : "";
+		reporter.notice(`The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`);
+	}
+}
+function previousRelease(versions, dropped = []) {
+	const all = [...versions, ...dropped].sort((a, b) => b.Version - a.Version);
+	const { releases, lastReturn } = lineageOf(all);
+	const [current = [], ...earlier] = releases;
+	if (lastReturn) return {
+		kind: "returned",
+		...lastReturn,
+		versions: current
+	};
+	const reach = unbrokenHistory(versions);
+	const previous = earlier.find((release) => wasHealthy(release, all));
+	const target = previous && bestVersionOf(previous.filter((job) => reach.includes(job)));
+	if (previous && target) return {
+		kind: "found",
+		target,
+		versions: previous,
+		takenBack: current
+	};
+	return { kind: reach.at(-1)?.Version === 0 ? "none" : "out-of-reach" };
+}
+function rollbackTarget(versions, ours) {
+	const before = versions.filter((job) => job.Version < ours.Version);
+	const release = lineageOf(before).releases.find((each) => wasHealthy(each, before));
+	return release && bestVersionOf(release);
+}
+function unbrokenHistory(versions) {
+	const newest = versions[0]?.Version ?? 0;
+	return versions.filter((job, age) => job.Version === newest - age);
+}
+function lineageOf(versions) {
+	let lineage = {
+		releases: [],
+		lastReturn: void 0
+	};
+	for (const job of versions.toReversed()) lineage = withVersion(lineage, job, versions);
+	return lineage;
+}
+function withVersion({ releases, lastReturn }, job, versions) {
+	const at = releases.findIndex((release, age) => release.some((each) => isSameRelease(each, job)) && (age === 0 || wasHealthy(release, versions)));
+	const release = releases[at];
+	if (!release) return {
+		releases: [[job], ...releases],
+		lastReturn: void 0
+	};
+	const target = at > 0 ? bestVersionOf(release) : undoneWithin(release, job, versions);
+	const takenBack = at > 0 ? releases.slice(0, at).flat() : release.slice(0, 1);
+	const isRedeploy = stampOf(job) !== stampOf(release[0]);
+	return {
+		releases: [[job, ...release], ...releases.slice(at + 1)],
+		lastReturn: target ? {
+			target,
+			takenBack
+		} : isRedeploy ? void 0 : lastReturn
+	};
+}
+function undoneWithin(release, job, versions) {
+	const source = autoRevertSource(versions, job.Version);
+	if (source !== void 0) return release.find((each) => each.Version === source);
+	return stampOf(job) === stampOf(release[0]) ? void 0 : release.find((each) => stampOf(each) === stampOf(job));
+}
+function stampOf(job) {
+	return job?.Meta?.[REDEPLOY_META];
+}
+function wasHealthy(release, versions) {
+	const started = release.filter((job) => !job.Stop);
+	return started.some((job) => job.Stable) || started.length > 0 && !started.some((job) => canBecomeStable(job, versions));
+}
+function canBecomeStable(job, versions) {
+	if (isBatchWork(job) || !job.TaskGroups.some((group) => group.Update?.MaxParallel)) return false;
+	return job.Type === "service" || versions.some((each) => each.Stable);
+}
+function bestVersionOf(release) {
+	const started = release.filter((job) => !job.Stop);
+	return started.find((job) => job.Stable) ?? started[0];
+}
+function revertedJob(current, target, preserveCounts) {
+	const { TaskGroups } = amend(target, current, {
+		stamp: void 0,
+		preserveCounts
+	});
+	return {
+		...target,
+		TaskGroups: TaskGroups ?? []
+	};
+}
+async function revertJob(api, current, target, preserveCounts) {
+	const wanted = revertedJob(current, target, preserveCounts);
+	const write = isSameSpec(wanted, target) ? () => api.revert(current.ID, target.Version, current.Version) : await registerWithCounts(api, current, target);
+	const readBack = async () => {
+		const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1);
+		if (!next || next.Stop || !isSameRelease(next, target)) return void 0;
+		return {
+			EvalID: "",
+			EvalCreateIndex: next.JobModifyIndex,
+			JobModifyIndex: next.JobModifyIndex
 		};
 	};
-	const TaskGroups = listIn(job, "TaskGroups").map((group) => ({
-		...added(group, ["Name", "Tasks"]),
-		Tasks: listIn(group, "Tasks").map((task) => added(task, ["Name"]))
+	return readRegistered(api, wanted, current, await writeOnce(api, write, readBack).catch((error) => {
+		if (!isNomadError(error, /enforcing (version|job modify index)/i)) throw error;
+		throw new OutcomeError("superseded", `another version replaced version ${current.Version} first, and was left in place`);
 	}));
-	return {
-		...added(job, [
-			"ID",
-			"TaskGroups",
-			"VaultToken",
-			NEVER_STORED
-		]),
-		ID: job.ID,
-		TaskGroups
+}
+async function registerWithCounts(api, current, target) {
+	const [versions, submission] = await Promise.all([api.versions(target.ID, { exact: true }), api.submission(target.ID, target.Version)]);
+	const { Version: _, VersionTag: __, ...job } = {
+		...revertedJob(current, versions.find((each) => each.Version === target.Version) ?? target, true),
+		Stable: false
 	};
+	return () => api.register(job, submission ?? void 0, current.JobModifyIndex);
 }
-function unlistedInJob(diff, sides) {
-	const { stored, written } = sides;
-	const rule = (each) => [
-		"LTarget",
-		"Operand",
-		"RTarget"
-	].map((name) => member(each, name) ?? "").join(" ");
-	const weighted = (each) => `${rule(each)} (${member(each, "Weight") ?? DEFAULT_WEIGHT})`;
-	const order = (key, describe, fallback = []) => {
-		const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(describe));
-		if (hasChanged(diff, blockName(key))) return [];
-		return [compareMembers({ [key]: before }, { [key]: after.length > 0 ? after : fallback })];
+function deregister(api, job, purge) {
+	const readBack = async () => {
+		const current = (await api.job(job.ID)).value;
+		if (!current || current.Stop && !purge) return {};
+		if (current.Stop || current.JobModifyIndex === job.JobModifyIndex) return void 0;
+		throw new OutcomeError("superseded", `someone registered version ${current.Version} meanwhile, and it was left running`);
 	};
-	return [
-		compareMembers({ Update: updateIn(stored) }, { Update: expectedUpdate(sides) }),
-		compareMembers({ Payload: member(stored, "Payload") }, { Payload: member(written, "Payload") }),
-		emptyValuesOf(sides, "Meta"),
-		orderOf(sides, "TaskGroups"),
-		...order("Datacenters", String, ["*"]),
-		...order("Constraints", rule),
-		...order("Affinities", weighted)
-	];
+	return writeOnce(api, () => api.stop(job.ID, purge), readBack);
 }
-function expectedUpdate({ stored, written }) {
-	if (member(written, "Update")) {
-		const update = updateIn(written);
-		return Number(update.MaxParallel) > 0 ? update : NO_UPDATE;
-	}
-	const type = member(written, "Type") ?? "service";
-	return type === "service" || type === "system" && updateIn(stored).MaxParallel !== 0 ? DEFAULT_UPDATE : NO_UPDATE;
-}
-function updateIn(job) {
-	const update = member(job, "Update");
-	return {
-		Stagger: member(update, "Stagger") ?? DEFAULT_UPDATE.Stagger,
-		MaxParallel: member(update, "MaxParallel") ?? DEFAULT_UPDATE.MaxParallel
-	};
-}
-function completeGroup(diff, sides) {
-	if (diff.Type === "None" || diff.Type === "Deleted") return diff;
-	const edits = sides.stored ? [emptyValuesOf(sides, "Meta"), orderOf(sides, "Tasks")] : [];
-	const listedRestart = diff.Objects?.find(({ Name }) => Name === "RestartPolicy")?.Fields;
-	const restart = listedRestart ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New])) : member(sides.stored, "RestartPolicy");
-	const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, "Tasks", task), restart));
-	return explained({
-		...withMembers(diff, [spreadsOf(sides), ...edits]),
-		Tasks
-	}, sides);
-}
-function completeTask(diff, sides, groupRestart) {
-	const { stored, written } = sides;
-	if (diff.Type === "None" || !written) return diff;
-	const compare = (key, after) => compareMembers({ [key]: member(stored, key) }, { [key]: after });
-	const blocks = TASK_BLOCKS.filter((key) => !hasChanged(diff, blockName(key))).map((key) => compare(key, overlay(member(stored, key), member(written, key))));
-	const ownRestart = member(written, "RestartPolicy");
-	const restart = stored ? {
-		...setIn(groupRestart),
-		...setIn(ownRestart)
-	} : ownRestart;
-	const edits = stored ? [emptyValuesOf(sides, "Env"), emptyValuesOf(sides, "Meta")] : [];
-	return explained(withMembers(diff, [
-		...blocks,
-		compare("RestartPolicy", restart),
-		...edits
-	]), sides);
-}
-function explained(diff, { stored, written }) {
-	if (diff.Type !== "Edited" || showsChange(diff) || !isPart(stored)) return diff;
-	const whole = withMembers(diff, [compareMembers(stored, {
-		...setIn(overlay(stored, written, { skipsZero: true })),
-		Tasks: stored.Tasks
-	})]);
-	if (showsChange(whole)) return whole;
-	return {
-		...diff,
-		Annotations: [...diff.Annotations ?? [], "Nomad does not say which field differs"]
-	};
-}
-function overlay(stored, written, options = { skipsZero: false }) {
-	if (Array.isArray(written)) return written.map((item, index) => overlay(Array.isArray(stored) ? stored[index] : void 0, item, options));
-	if (!isPart(written)) {
-		const text = String(written);
-		return options.skipsZero && (isZero(text) || text.includes("${")) ? stored : written;
-	}
-	const base = setIn(stored);
-	const own = Object.entries(setIn(written)).map(([key, value]) => [key, overlay(base[key], value, options)]);
-	return {
-		...base,
-		...Object.fromEntries(own)
-	};
-}
-function setIn(part) {
-	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null));
-}
-function spreadsOf({ stored, written }) {
-	const spreads = (side) => ({ Spreads: listIn(side, "Spreads").map((spread) => ({
-		Attribute: member(spread, "Attribute"),
-		Weight: member(spread, "Weight") ?? DEFAULT_WEIGHT,
-		Target: listIn(spread, "SpreadTarget").map((each) => ({
-			Value: member(each, "Value"),
-			Percent: member(each, "Percent")
-		}))
-	})) });
-	return compareMembers(spreads(stored), spreads(written));
-}
-function emptyValuesOf({ stored, written }, map) {
-	const [before, after] = [setIn(member(stored, map)), setIn(member(written, map))];
-	const onlyIn = (own, other, Type) => Object.keys(own).filter((key) => own[key] === "" && !Object.hasOwn(other, key)).map((key) => ({
-		Type,
-		Name: `${map}[${key}]`,
-		Old: "",
-		New: ""
-	}));
-	return {
-		Fields: [...onlyIn(after, before, "Added"), ...onlyIn(before, after, "Deleted")],
-		Objects: []
-	};
-}
-function orderOf({ stored, written }, key) {
-	const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(nameOf));
-	return compareMembers({ [key]: before.filter((name) => after.includes(name)) }, { [key]: after.filter((name) => before.includes(name)) });
-}
-function childSides({ stored, written }, key, { Name }) {
-	const find = (side) => listIn(side, key).find((each) => nameOf(each) === Name);
-	return {
-		stored: find(stored),
-		written: find(written)
-	};
-}
-function nameOf(part) {
-	return String(member(part, "Name") ?? "");
-}
-function withMembers(diff, more) {
-	return {
-		...diff,
-		Fields: [...diff.Fields ?? [], ...more.flatMap(({ Fields }) => Fields)],
-		Objects: [...diff.Objects ?? [], ...more.flatMap(({ Objects }) => Objects)]
-	};
-}
-function hasChanged(diff, block) {
-	return diff.Objects?.some(({ Name, Type }) => Name === block && Type !== "None") ?? false;
-}
-function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
-	return [
-		Fields,
-		Objects,
-		TaskGroups,
-		Tasks
-	].some((members) => members?.some(({ Type }) => Type !== "None"));
-}
-const SECOND = 1e9;
-const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-const HEALTH = {
-	MaxParallel: 1,
-	HealthCheck: "checks",
-	MinHealthyTime: 10 * SECOND,
-	HealthyDeadline: 5 * MINUTE
-};
-const COMMON = {
-	Job: {
-		Priority: 50,
-		NodePool: "default",
-		Namespace: "default",
-		Region: "global"
-	},
-	Task: { KillTimeout: 5 * SECOND },
-	Datacenters: { Datacenters: "*" },
-	Update: {
-		...HEALTH,
-		ProgressDeadline: 10 * MINUTE,
-		Stagger: 30 * SECOND
-	},
-	Migrate: HEALTH,
-	EphemeralDisk: { SizeMB: 300 },
-	LogConfig: {
-		MaxFiles: 10,
-		MaxFileSizeMB: 10
-	},
-	Resources: {
-		CPU: 100,
-		MemoryMB: 300
-	},
-	Template: {
-		ChangeMode: "restart",
-		Splay: 5 * SECOND,
-		Perms: "0644",
-		LeftDelim: "{{",
-		RightDelim: "}}"
-	},
-	Artifact: {
-		GetterMode: "any",
-		RelativeDest: "local/"
-	},
-	Service: {
-		AddressMode: "auto",
-		OnUpdate: "require_healthy",
-		Namespace: "default",
-		Cluster: "default"
-	},
-	Check: { OnUpdate: "require_healthy" },
-	Consul: { Cluster: "default" },
-	Vault: {
-		ChangeMode: "restart",
-		ChangeSignal: "SIGHUP",
-		Cluster: "default",
-		Env: true
-	},
-	Identity: { Name: "default" },
-	Periodic: {
-		Enabled: true,
-		SpecType: "cron",
-		TimeZone: "UTC"
-	},
-	ParameterizedJob: { Payload: "optional" },
-	VolumeMount: { PropagationMode: "private" },
-	"Dynamic Port": { HostNetwork: "default" },
-	"Static Port": { HostNetwork: "default" }
-};
-const SERVICE_RESTART = {
-	Attempts: 2,
-	Delay: 15 * SECOND,
-	Interval: 30 * MINUTE,
-	Mode: "fail"
-};
-const BY_TYPE = {
-	service: {
-		RestartPolicy: SERVICE_RESTART,
-		ReschedulePolicy: {
-			Delay: 30 * SECOND,
-			DelayFunction: "exponential",
-			MaxDelay: HOUR,
-			Unlimited: true
-		}
-	},
-	system: { RestartPolicy: SERVICE_RESTART },
-	batch: {
-		RestartPolicy: {
-			...SERVICE_RESTART,
-			Attempts: 3,
-			Interval: 24 * HOUR
-		},
-		ReschedulePolicy: {
-			Attempts: 1,
-			Delay: 5 * SECOND,
-			DelayFunction: "constant",
-			Interval: 24 * HOUR
-		}
-	},
-	sysbatch: { RestartPolicy: {
-		...SERVICE_RESTART,
-		Attempts: 3,
-		Interval: 24 * HOUR
-	} }
-};
-const FREE_FORM = /^(Config|Env|Meta|CanaryMeta|Header|Policy)$/;
-const IMPLIED = /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|RestartPolicy|ReschedulePolicy)$/;
-function withoutDefaults(diff, job) {
-	return prune(diff, "Job", {
-		...COMMON,
-		...BY_TYPE[job.Type ?? "service"],
-		Job: {
-			...COMMON.Job,
-			Name: job.ID
-		}
-	});
-}
-function prune(diff, kind, defaults) {
-	if (FREE_FORM.test(kind)) return diff;
-	const isNew = diff.Type === "Added";
-	const blocks = diff.Objects?.map((block) => prune(block, block.Name ?? "", defaults));
-	return {
-		...diff,
-		Fields: isNew ? diff.Fields?.flatMap((field) => unlessDefault(field, defaults[kind]?.[field.Name])) : diff.Fields,
-		Objects: isNew ? blocks?.filter((block) => !(IMPLIED.test(block.Name ?? "") && isEmpty(block))) : blocks,
-		TaskGroups: diff.TaskGroups?.map((group) => prune(group, "Group", defaults)),
-		Tasks: diff.Tasks?.map((task) => prune(task, "Task", defaults))
-	};
-}
-function unlessDefault(field, fallback) {
-	if (field.Name === "Count" || field.Name.includes("[")) return [field];
-	if (fallback === void 0 || field.New === "") return isZero(field.New) ? [] : [field];
-	return field.New === String(fallback) ? [] : [{
-		...field,
-		overridesDefault: true
-	}];
-}
-function isEmpty({ Fields, Objects }) {
-	return !Fields?.length && !Objects?.length;
-}
-const IMPOSSIBLE_INDEX = Number.MAX_SAFE_INTEGER;
-function requireSameKind(job, prior) {
-	const change = prior && changeOfKind(job, prior);
-	if (!change) return;
-	throw new UserError(`Nomad cannot change job "${job.ID}" ${change}. That needs a purge: run \`stop\` with \`purge\` first, which ends what runs, or give the job another ID.`);
-}
-function changeOfKind(job, prior) {
-	const type = job.Type ?? "service";
-	const turn = (kind, becomes) => becomes ? `from non-${kind} to ${kind}` : `from ${kind} to non-${kind}`;
-	if (type !== prior.Type) return `from type "${prior.Type}" to "${type}"`;
-	if (Boolean(job.Periodic) !== Boolean(prior.Periodic)) return turn("periodic", Boolean(job.Periodic));
-	if (prior.Dispatched) return turn("dispatched", false);
-	if (Boolean(job.ParameterizedJob) === Boolean(prior.ParameterizedJob)) return void 0;
-	return turn("parameterized", Boolean(job.ParameterizedJob));
-}
-async function requireVolumeRights(api, job) {
-	if (!needsVolumeRights(job)) return;
-	const denial = await denialOf(api, job);
-	if (denial && !await denialOf(api, withoutVolumes(job))) throw denial;
-}
-async function denialOf(api, job) {
+async function undoJob(context, options, waits) {
 	try {
-		await api.register(job, void 0, IMPOSSIBLE_INDEX);
+		const start = await startUndo(context, options).catch((error) => error instanceof OutcomeError ? startUndo(context, options) : Promise.reject(error));
+		if (start.kind === "skipped") return start;
+		const { version, target } = start;
+		const current = target.job.Version;
+		if (!waits) return {
+			kind: "sent",
+			version,
+			current,
+			isLeftToHost: false
+		};
+		const ending = await waitAndPromote(context, openWatch(context, target, { reevaluateMs: options.reevaluateMs }), {
+			promote: true,
+			detach: false
+		});
+		if (!isGreen(ending.status)) return {
+			kind: "unfinished",
+			version,
+			current,
+			ending
+		};
+		return version === void 0 ? { kind: "stopped" } : {
+			kind: "restored",
+			version,
+			current,
+			isRunning: !isParent(target.job)
+		};
 	} catch (error) {
-		if (isDenial(error)) return error;
-		if (isNomadError(error, /Enforcing job modify index/) || error instanceof TransientError) return void 0;
-		throw error;
+		return {
+			kind: "failed",
+			reason: endingOf(error, context.api, "rolling back").reason,
+			isLeftToHost: false
+		};
 	}
 }
-function needsVolumeRights({ TaskGroups }) {
-	return (TaskGroups ?? []).some((group) => Object.keys(group.Volumes ?? {}).length > 0 || listIn(group, "Tasks").some((task) => member(task, "CSIPluginConfig")));
+async function findOwnVersion(api, versions, { after }) {
+	if ("index" in after) return versions.find((each) => each.JobModifyIndex === after.index);
+	const next = versions.findLast((each) => each.JobModifyIndex > after.follows);
+	return next && await isOurVersion(api, next, after) ? next : void 0;
 }
-function withoutVolumes(job) {
-	const TaskGroups = job.TaskGroups?.map((group) => ({
-		...group,
-		Volumes: null,
-		Tasks: group.Tasks?.map((task) => ({
-			...task,
-			VolumeMounts: null,
-			CSIPluginConfig: null
-		}))
-	}));
-	return {
-		...job,
-		TaskGroups
+async function startUndo(context, options) {
+	const { api, ref, step } = context;
+	const receipt = step.journal.receiptOf(ref);
+	const versions = await api.versions(ref.id);
+	const [current] = versions;
+	const ours = receipt && await findOwnVersion(api, versions, receipt);
+	if (!receipt || !current || !ours) return skipped(receipt && "index" in receipt.after ? "the job or its version is gone" : "nothing was registered", current);
+	if (isBatchWork(ours) && !isParent(ours)) return {
+		kind: "skipped",
+		reason: "batch work stays as it ended, since a revert would run the earlier work again",
+		isBatchWork: true
 	};
+	if (current !== ours) return joinUndo(context, versions, ours, receipt);
+	if (current.Stop) return skipped("the job is stopped", current);
+	if (receipt.before === "stopped" || receipt.before === "absent" && options.scope === "all") return sendStop(context, ours);
+	return sendRevert(context, versions, ours, options);
 }
-async function planChange(api, job, prior, flags) {
-	const planned = await checkedPlan(api, job, prior, flags, true);
-	const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, job, prior), job);
-	const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion);
+async function sendStop({ api, ref, reporter, step }, ours) {
+	step.journal.amend(ref, { isBeingUndone: true });
+	reporter.progress("stopping the job, which did not run before this step");
+	const { EvalID, EvalCreateIndex } = await deregister(api, ours, false);
 	return {
-		planned: {
-			...planned,
-			Diff: diff
+		kind: "undoing",
+		target: {
+			job: ours,
+			goal: "stop",
+			since: EvalCreateIndex || ours.ModifyIndex,
+			evalId: EvalID || void 0
 		},
-		changed: isUncertain || diff?.Type !== "None"
+		version: void 0
 	};
 }
-async function checkRegistrable(api, job, prior, flags) {
-	await checkedPlan(api, job, prior, flags, false);
+async function sendRevert({ api, ref, reporter, step }, versions, ours, { preserveCounts }) {
+	const earlier = rollbackTarget(versions, ours);
+	if (!earlier) return skipped(ours.Version === 0 && isParent(ours) ? "the job is new" : "there is no earlier stable version to return to", ours);
+	const wanted = revertedJob(ours, earlier, preserveCounts);
+	if (isSameSpec(wanted, ours)) return skipped(`version ${earlier.Version} has the same spec`, ours);
+	step.journal.amend(ref, { isBeingUndone: true });
+	reporter.progress(`rolling back to version ${earlier.Version}`);
+	const registered = await revertJob(api, ours, earlier, preserveCounts);
+	warnOfLoweredCounts(reporter, wanted, ours);
+	return {
+		kind: "undoing",
+		target: targetOf(registered),
+		version: earlier.Version
+	};
 }
-async function planInMissingNamespace(api, job) {
-	const purpose = `validate job "${job.ID}"`;
-	const request = api.writing("/v1/validate/job", purpose, { Job: job }, objectWith("ValidationErrors"));
-	const { value, absence } = await api.send({
-		...request,
-		needs: "read-job"
+function joinUndo({ reporter }, versions, ours, receipt) {
+	const [current = ours] = versions;
+	const leftAlone = skipped(`version ${current.Version} is newer than this step's`, current);
+	if (current.Version !== ours.Version + 1) return leftAlone;
+	const since = current.JobModifyIndex;
+	if (current.Stop) {
+		const target = {
+			job: ours,
+			goal: "stop",
+			since
+		};
+		return receipt.isBeingUndone ? {
+			kind: "undoing",
+			target,
+			version: void 0
+		} : skipped("someone stopped the job", current);
+	}
+	const automatic = autoRevertSource(versions, current.Version);
+	if (automatic !== void 0) reporter.progress(`Nomad is reverting to version ${automatic} by itself`);
+	const earlier = receipt.isBeingUndone ? rollbackTarget(versions, ours) : void 0;
+	const version = automatic ?? (earlier && isSameRelease(earlier, current) ? earlier.Version : void 0);
+	return version === void 0 ? leftAlone : {
+		kind: "undoing",
+		target: {
+			job: current,
+			goal: "run",
+			since
+		},
+		version
+	};
+}
+function skipped(reason, current) {
+	return {
+		kind: "skipped",
+		reason,
+		current: current && {
+			version: current.Version,
+			isStopped: current.Stop
+		}
+	};
+}
+const SENDING_MS = 4e3;
+const ARRIVAL_MS = 1e3;
+function callsForRollback({ status, cause }) {
+	return cause !== void 0 && cause !== "lost-contact" && status !== "superseded" && status !== "unknown";
+}
+async function rollBack(step, contexts, options, first) {
+	const { journal, cancellation } = step;
+	const jobs = contexts.filter(({ ref }) => journal.receiptOf(ref));
+	const results = new Map();
+	const undo = async (some, deadline, waits) => {
+		for (const stage of lastStageFirst(some, journal)) {
+			if (deadline.signal.aborted) return;
+			await Promise.all(stage.map(async (job) => results.set(job, await undoJob(withDeadline(job, deadline), options, waits))));
+		}
+	};
+	if (!cancellation.aborted) await bounded(options.timeoutMs, cancellation, async (deadline) => {
+		await first?.(step.api.until(deadline.signal));
+		await undo(jobs, deadline, true);
 	});
-	if (!value) throw new UserError(`Nomad refused to ${purpose}: ${absence}.`);
-	const errors = value.ValidationErrors?.filter((error) => !error.includes("is in nonexistent namespace")) ?? [];
-	if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join("; ")}`);
+	const isCancelled = cancellation.aborted;
+	const rest = jobs.filter((job) => !results.has(job) || isCancelled && !isFinished(results.get(job)));
+	if (rest.length === 0 && !isCancelled) return closing(journal, results);
+	await bounded(SENDING_MS, void 0, async (deadline) => {
+		const sending = rest.map(async (job) => results.set(job, await sendUndo(withDeadline(job, deadline), options)));
+		await Promise.all([first?.(step.api.until(deadline.signal)), ...sending]);
+	});
+	if (!isCancelled) return closing(journal, results);
+	if (journal.isDurable) return leaveToHost(journal, results);
+	await bounded(options.timeoutMs, void 0, (deadline) => undo(rest, deadline, true));
+	return closing(journal, results);
+}
+async function sendUndo(context, options) {
+	const result = await undoJob(context, options, false);
+	if (result.kind !== "skipped" || !isPending(context.step.journal.receiptOf(context.ref))) return result;
+	await sleep(ARRIVAL_MS, context.api.signal).catch(() => {});
+	return context.api.signal.aborted ? result : undoJob(context, options, false);
+}
+function leaveToHost(journal, results) {
+	return new Map([...results].map(([job, result]) => {
+		if (result.kind === "sent" || result.kind === "failed") return [job, {
+			...result,
+			isLeftToHost: true
+		}];
+		if (!isPending(journal.receiptOf(job.ref))) journal.close(job.ref);
+		return [job, result];
+	}));
+}
+function closing(journal, results) {
+	for (const { ref } of results.keys()) journal.close(ref);
+	return results;
+}
+function isPending(receipt) {
+	return receipt !== void 0 && !("index" in receipt.after);
+}
+function isFinished(result) {
+	return result?.kind === "restored" || result?.kind === "stopped" || result?.kind === "skipped";
+}
+function lastStageFirst(jobs, journal) {
+	const stageOf = ({ ref }) => journal.receiptOf(ref)?.stage ?? 0;
+	return [...groupBy(jobs.toSorted((a, b) => stageOf(b) - stageOf(a)), (job) => String(stageOf(job))).values()];
+}
+async function bounded(limitMs, cancellation, work) {
+	const deadline = startDeadline(limitMs, cancellation ?? new AbortController().signal);
+	await work(deadline).finally(deadline.end);
+}
+const ADVICE = {
+	login: "The policies bound to `auth-method` must grant",
+	token: "Check that `nomad-token` is a valid Secret ID whose policy grants",
+	none: "No token was given: set `nomad-token` or `auth-method`, with a policy that grants"
+};
+const LOCAL_TOKEN_CAUSE = " The agent at `nomad-addr` parses the jobspec itself, so it does not know a token that is local to another region. For such a job, use a global token, or the address of an agent in that region.";
+function nomadErrorOf(request, fault, status, body, credential) {
+	const { purpose, method, path, needs, query } = request;
+	const text = !isMarkup(body) && tidyError(body) || describeReply(status, body);
+	if (fault !== "denied") return new NomadError(`Nomad refused to ${purpose}: ${text}${NO_PATH_TO_REGION.test(body) ? ". Check `region`" : ""}`, fault, status, body);
+	const place = query?.namespace && !needs?.startsWith("node") ? ` in namespace "${query.namespace}"` : "";
+	const call = `${method} ${path.split("?")[0]}: ${status} ${text}`;
+	const mayBeLocal = request.isLocal && credential === "token" && (query?.region || /not found/.test(body));
+	return new NomadError(`Nomad refused to ${purpose}${place} (${call}). ${`${ADVICE[credential]} ${needs}.${mayBeLocal ? LOCAL_TOKEN_CAUSE : ""}`}`, fault, status, body);
+}
+function regionOf({ query, isLocal }) {
+	return isLocal || !query?.region ? void 0 : String(query.region);
+}
+function pathWithQuery({ path, query = {} }) {
+	const pairs = Object.entries(query).filter(([, value]) => value !== void 0).map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`);
+	return pairs.length === 0 ? path : `${path}${path.includes("?") ? "&" : "?"}${pairs.join("&")}`;
+}
+const LONGEST_RETRY_AFTER_MS = 3e4;
+function retry(attempt, onRetry, signal) {
+	let refusals = 0;
+	return pRetry(attempt, {
+		retries: Number.POSITIVE_INFINITY,
+		minTimeout: 100,
+		maxTimeout: 1e3,
+		randomize: true,
+		signal,
+		onFailedAttempt: async ({ error, attemptNumber }) => {
+			if (!(error instanceof TransientError)) throw error;
+			if (error.refusal && ++refusals === 4) throw error.refusal;
+			onRetry(error, attemptNumber);
+			if (error.retryAfterMs) await sleep(error.retryAfterMs, signal);
+		}
+	});
+}
+function errorForReply(sent, { fault, status, body, retryAfter }) {
+	const { request, contact, address } = sent;
+	const seen = describeReply(status, body);
+	const refusal = nomadErrorOf(request, fault, status, body, sent.credential);
+	switch (fault) {
+		case "too-large": return new UserError(`A proxy in front of Nomad does not let this step ${request.purpose}: ${seen}. The request has ${sent.bodyBytes} bytes. Raise the proxy's limit on a request's body, which is client_max_body_size in nginx.`);
+		case "needs-tls": return finalUnlessAnswered(contact, seen, `${address} speaks TLS: use https:// in \`nomad-addr\`.`);
+		case "foreign": return notNomadError(sent, seen, status);
+		case "gateway":
+		case "busy": return new TransientError(seen, {
+			mayHaveLanded: status !== 429,
+			retryAfterMs: retryAfterMs(retryAfter)
+		});
+		case "unclear": return new TransientError(seen, {
+			mayHaveLanded: true,
+			refusal: request.method === "GET" ? void 0 : refusal
+		});
+		default: return NO_PATH_TO_REGION.test(body) && contact.hasReached(regionOf(request)) ? new TransientError(seen, { mayHaveLanded: false }) : refusal;
+	}
+}
+function notNomadError({ contact, address }, seen, status) {
+	const final = `${address} does not answer as Nomad does: ${seen}. ${status === 401 || status === 403 || status === 407 ? "If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH." : "Check `nomad-addr`."}`;
+	return finalUnlessAnswered(contact, `${seen}, which is not Nomad's reply`, final);
+}
+function errorForFailure({ contact, address }, error, wasAccepted) {
+	if (error instanceof RedirectError) return finalUnlessAnswered(contact, error.seen, error.message);
+	if (error instanceof UserError || error instanceof TransientError) return error;
+	const { cause, wasSent, fix } = describeNetworkError(error);
+	if (fix && !contact.hasAnswered) return new UserError(`Cannot connect to ${address}: ${cause}. ${fix}`);
+	return new TransientError(cause, {
+		mayHaveLanded: wasSent,
+		wasAccepted
+	});
+}
+function finalUnlessAnswered(contact, passing, final) {
+	return contact.hasAnswered ? new TransientError(passing, { mayHaveLanded: true }) : new UserError(final);
+}
+function retryAfterMs(header = "", now = Date.now()) {
+	const ms = Number.isNaN(Number(header)) ? Date.parse(header) - now : Number(header) * 1e3;
+	return Math.min(LONGEST_RETRY_AFTER_MS, Math.max(0, ms || 0));
+}
+function slimAllocation(alloc) {
+	const resources = alloc.AllocatedResources;
 	return {
-		planned: {
-			JobModifyIndex: 0,
-			Diff: withoutDefaults(diffOfNewJob(job), job),
-			Annotations: null,
-			FailedTGAllocs: null,
-			Warnings: value.Warnings
+		ID: alloc.ID,
+		Name: alloc.Name,
+		JobID: alloc.JobID,
+		JobVersion: alloc.JobVersion,
+		EvalID: alloc.EvalID,
+		TaskGroup: alloc.TaskGroup,
+		NodeID: alloc.NodeID,
+		NodeName: alloc.NodeName,
+		DesiredStatus: alloc.DesiredStatus,
+		DesiredDescription: alloc.DesiredDescription,
+		ClientStatus: alloc.ClientStatus,
+		ClientDescription: alloc.ClientDescription,
+		DeploymentStatus: alloc.DeploymentStatus && { ...alloc.DeploymentStatus },
+		NetworkStatus: alloc.NetworkStatus && {
+			Address: alloc.NetworkStatus.Address,
+			AddressIPv6: alloc.NetworkStatus.AddressIPv6
 		},
-		changed: true
+		TaskStates: mapValues(alloc.TaskStates, (state) => slimTask(state, alloc)),
+		NextAllocation: alloc.NextAllocation,
+		FollowupEvalID: alloc.FollowupEvalID,
+		RescheduleTracker: alloc.RescheduleTracker,
+		AllocatedResources: resources && {
+			Shared: {
+				Ports: resources.Shared?.Ports,
+				Networks: resources.Shared?.Ports?.length ? null : resources.Shared?.Networks
+			},
+			Tasks: mapValues(resources.Tasks, (task) => ({ Networks: task.Networks }))
+		},
+		CreateIndex: alloc.CreateIndex,
+		ModifyIndex: alloc.ModifyIndex,
+		ModifyTime: alloc.ModifyTime
 	};
 }
-async function checkedPlan(api, job, prior, flags, withDiff) {
-	requireSameKind(job, prior);
-	const planned = await api.plan(job, withDiff, flags);
-	await requireVolumeRights(api, job);
-	return planned;
+function slimTask(state, alloc) {
+	const { State, Failed, Restarts, StartedAt, FinishedAt, LastRestart, Events } = state;
+	return {
+		State,
+		Failed,
+		Restarts,
+		StartedAt,
+		FinishedAt,
+		LastRestart,
+		Events: State === "running" && Restarts === 0 && Events?.at(-1)?.Type === "Started" && alloc.DeploymentStatus?.Healthy !== false ? null : Events?.map(slimEvent)
+	};
 }
-async function plan(step, options) {
-	return planJobs(step, await selectJobs(step, options.selection), options);
+function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }) {
+	return {
+		Type,
+		Time,
+		DisplayMessage,
+		ExitCode,
+		Details: Type === "Terminated" || Details?.fails_task === "true" ? Details : null
+	};
+}
+function slimNode(node) {
+	const { ID, Name, Datacenter, NodePool, NodeClass, Status, SchedulingEligibility, Drain, ModifyIndex } = node;
+	const { Attributes, Meta, HostVolumes } = node;
+	return {
+		ID,
+		Name,
+		Datacenter,
+		NodePool,
+		NodeClass,
+		Status,
+		SchedulingEligibility,
+		Drain,
+		ModifyIndex,
+		Drivers: mapValues(node.Drivers, ({ Detected, Healthy }) => ({
+			Detected,
+			Healthy
+		})),
+		Attributes,
+		Meta,
+		HostVolumes
+	};
+}
+function mapValues(record, change) {
+	return record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)])) : null;
+}
+const GREETING_MS = 2e3;
+const STEADY_MS = 5e3;
+const SHORTEST_PAUSE_MS = 250;
+const LONGEST_PAUSE_MS = 15e3;
+const KEY_LIMIT = 20;
+const LONGEST_FRAME = 0x8000000;
+var EventStream = class EventStream {
+	state = "none";
+	news = new Notifier();
+	events = new Map();
+	listeners = new Map();
+	accepts;
+	index;
+	hasBroken = false;
+	hasGivenUp = false;
+	openedAt;
+	recalls = 0;
+	reconnect = new Notifier();
+	constructor(accepts, index) {
+		this.accepts = accepts;
+		this.index = index;
+	}
+	static async open(api, jobs, index) {
+		const stream = new EventStream(typeof jobs === "function" ? jobs : (id) => jobs.includes(id), index);
+		const canName = typeof jobs !== "function" && jobs.length <= KEY_LIMIT && !jobs.some((id) => id.includes(":"));
+		const topics = [
+			"Job",
+			"Evaluation",
+			"Allocation"
+		].flatMap((topic) => (canName ? jobs : ["*"]).map((key) => `${topic}:${key}`));
+		const greeted = stream.news.wait(GREETING_MS, api.signal);
+		const following = linked(api.signal);
+		api.client.lifetime.addEventListener("abort", () => following.abort(DONE), { signal: following.signal });
+		stream.follow(api.until(following.signal), topics).catch(() => {});
+		await greeted;
+		return stream;
+	}
+	listen(jobId, listener) {
+		for (const event of this.events.get(jobId) ?? []) listener(event);
+		this.events.delete(jobId);
+		this.listeners.set(jobId, listener);
+	}
+	heard() {
+		return [...this.events.values()].flat();
+	}
+	async recall(fits, signal) {
+		const until = Date.now() + STREAM_LAG_MS;
+		this.recalls++;
+		this.reconnect.notify();
+		try {
+			for (;;) {
+				const job = newest(this.heard().flatMap((event) => event.job && fits(event.job) ? event.job : []));
+				const isSilent = this.hasGivenUp || this.state === "none" && !this.hasBroken;
+				if (job || isSilent || Date.now() >= until) return job;
+				await this.news.wait(until - Date.now(), signal);
+			}
+		} finally {
+			this.recalls--;
+		}
+	}
+	async follow(api, topics) {
+		let cutAt;
+		let refusals = 0;
+		for (;;) {
+			const { isFinal, isRefusal, retryAfterMs } = await this.readOnce(api, topics);
+			const now = Date.now();
+			if (cutAt === void 0 || now - (this.openedAt ?? now) >= STEADY_MS) cutAt = now;
+			refusals = isRefusal ? refusals + 1 : 0;
+			this.noteCut(isFinal || refusals === 4);
+			if (this.hasGivenUp) return;
+			await this.pause(now - cutAt, retryAfterMs, api.signal);
+		}
+	}
+	async readOnce(api, topics) {
+		const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME);
+		try {
+			await api.readEvents(topics, this.index, (chunk) => lines.push(chunk));
+			return {};
+		} catch (error) {
+			if (!(error instanceof TransientError)) return { isFinal: true };
+			return {
+				isRefusal: error.refusal !== void 0,
+				retryAfterMs: error.retryAfterMs
+			};
+		}
+	}
+	noteCut(isFinal) {
+		this.openedAt = void 0;
+		this.hasBroken = true;
+		this.hasGivenUp = isFinal;
+		if (this.state !== "none") this.state = "broken";
+		this.news.notify();
+	}
+	async pause(outageMs, retryAfterMs, signal) {
+		const leastMs = Math.max(SHORTEST_PAUSE_MS, retryAfterMs ?? 0);
+		await sleep(leastMs, signal);
+		const restMs = Math.min(SHORTEST_PAUSE_MS + outageMs / 8, LONGEST_PAUSE_MS) - leastMs;
+		if (restMs > 0 && this.recalls === 0) await this.reconnect.wait(restMs, signal);
+	}
+	take(line) {
+		if (line.trim() === "") return;
+		const frame = JSON.parse(line);
+		this.openedAt ??= Date.now();
+		this.state = this.hasBroken ? "broken" : "whole";
+		if ((frame.Index ?? 0) >= this.index) {
+			this.index = frame.Index ?? 0;
+			for (const event of frame.Events ?? []) this.takeEvent(event);
+		}
+		this.news.notify();
+	}
+	takeEvent({ Type, Payload }) {
+		const { Job: job, Allocation: alloc, Evaluation: evaluation } = Payload;
+		const jobId = job?.ID ?? alloc?.JobID ?? evaluation?.JobID;
+		if (jobId === void 0 || !this.accepts(jobId)) return;
+		if (Type === "JobDeregistered") this.deliver(jobId, { stoppedAt: this.index });
+		else this.deliver(jobId, {
+			job,
+			allocation: alloc && slimAllocation(alloc),
+			evaluation
+		});
+	}
+	deliver(jobId, event) {
+		const listener = this.listeners.get(jobId);
+		if (listener) listener(event);
+		else if (this.events.has(jobId)) this.events.get(jobId)?.push(event);
+		else this.events.set(jobId, [event]);
+	}
+};
+async function openStreams(requests, signal) {
+	const wanted = requests.filter(({ job }) => needsEventStream(job));
+	const opened = [...groupBy(wanted, ({ context }) => JSON.stringify(context.api.scope)).values()].slice(0, 4).map(async (group) => {
+		const [first] = group;
+		if (!first) return [];
+		const stream = await EventStream.open(first.context.api.until(signal), group.map(({ context }) => context.ref.id), Math.min(...group.map(({ index }) => index)));
+		return group.map(({ context }) => [context, stream]);
+	});
+	return new Map((await Promise.all(opened).catch(() => [])).flat());
+}
+async function undoRelease(step, outcomes, options) {
+	const { journal } = step;
+	const isAll = options.scope === "all";
+	const open = [...outcomes].filter(([, outcome]) => !outcome.rollback);
+	const isNeeded = open.some(([, outcome]) => callsForRollback(outcome) && !(isAll && outcome.isBystander));
+	const due = open.filter(([, outcome]) => isNeeded && (isAll || callsForRollback(outcome))).map(([context]) => context);
+	for (const [context] of open) if (!due.includes(context)) journal.close(context.ref);
+	const keepsNewKeys = !isAll && [...outcomes.values()].some(({ status, facts }) => isGreen(status) && facts?.changed);
+	const restore = (api) => restoreAllSecrets(step, api, keepsNewKeys);
+	const results = isNeeded ? await rollBack(step, due, options, restore) : void 0;
+	return new Map(open.map(([context, outcome]) => [context, {
+		rollback: results?.get(context) ?? whyNot(outcome),
+		isInRunningTable: isAll && isNeeded
+	}]));
+}
+function restoreAllSecrets({ journal, reporter }, api, keepsNewKeys) {
+	return Promise.all(journal.secrets.map((receipt) => restoreSecrets(api, reporter, receipt, keepsNewKeys)));
+}
+function whyNot({ status, cause, facts }) {
+	const version = facts?.jobVersion;
+	if (typeof version !== "number" || ![
+		"failed",
+		"timed-out",
+		"cancelled"
+	].includes(status)) return void 0;
+	const current = {
+		version,
+		isStopped: false
+	};
+	if (cause === "lost-contact") return {
+		kind: "skipped",
+		reason: "the step could not follow the rollout, which says nothing against it",
+		current
+	};
+	return facts?.changed === false ? {
+		kind: "skipped",
+		reason: "this step did not change the job",
+		current
+	} : void 0;
+}
+async function release(step, jobs, options) {
+	const stages = [...groupBy(jobs, ({ stage }) => String(stage)).values()];
+	const outcomes = new Map();
+	const firstFailure = () => [...outcomes.values()].find(({ status }) => !isGreen(status));
+	for (const stage of stages) {
+		const failure = firstFailure();
+		if (failure) {
+			const reason = `not started, because job "${failure.job?.ref.id}" did not succeed`;
+			for (const { context } of stage) outcomes.set(context, outcomeFor(context, {
+				status: "skipped",
+				reason
+			}));
+			continue;
+		}
+		announce(step, stage, jobs);
+		await runStage(step, stage, options, outcomes);
+	}
+	const [failed] = [...outcomes].find(([, { status }]) => !isGreen(status)) ?? [];
+	const rollbacks = options.rollback && !step.isDryRun ? await undoRelease(step, outcomes, options.rollback) : void 0;
+	const isOrdered = leadsWithFirstFailure(options, jobs);
+	return jobs.map(({ context, stage }) => {
+		return {
+			...outcomes.get(context),
+			stage,
+			isLeading: isOrdered && context === failed,
+			...rollbacks?.get(context)
+		};
+	});
+}
+function leadsWithFirstFailure({ failFast, rollback }, jobs) {
+	return failFast || rollback?.scope === "all" || jobs.some(({ stage }) => stage !== void 0);
+}
+async function runStage(step, stage, { failFast, rollback }, outcomes) {
+	const deadline = nestedDeadline(step.deadline);
+	const streams = await openStreams(stage.flatMap(({ context, stream }) => stream ? {
+		...stream,
+		context
+	} : []), deadline.signal);
+	const runs = stage.map(async ({ context, run }) => {
+		const ended = await run(withDeadline(context, deadline), streams.get(context));
+		const isBystander = ended.status === "cancelled" && !step.cancellation.aborted;
+		const outcome = outcomeFor(context, {
+			...ended,
+			isBystander
+		});
+		outcomes.set(context, outcome);
+		if (!isGreen(outcome.status) && failFast) deadline.interrupt(new Interruption("cancelled", `Cancelled after job "${context.ref.id}" failed`));
+		if (rollback) outcomes.set(context, {
+			...outcome,
+			rollback: await afterVerdict(context, outcome, rollback)
+		});
+	});
+	await Promise.all(runs).finally(deadline.end);
+}
+async function afterVerdict(context, outcome, options) {
+	const { step, ref } = context;
+	const isDue = callsForRollback(outcome);
+	if (options.scope === "job" && !isDue) return void step.journal.close(ref);
+	if (isGreen(outcome.status)) step.journal.amend(ref, { verdict: "green" });
+	else if (isDue && outcome.cause !== "cancelled") step.journal.amend(ref, { verdict: "red" });
+	if (options.scope === "all" || step.journal.secrets.length > 0 || step.cancellation.aborted) return void 0;
+	return (await rollBack(step, [context], options)).get(context);
+}
+function announce({ reporter }, stage, all) {
+	const number = stage[0]?.stage;
+	if (number === void 0) return;
+	reporter.info(`Stage ${number} of ${all.at(-1)?.stage}: ${some(stage.map(({ context }) => context.label), 20, ", ")}`);
 }
 function planJobs(step, jobs, options) {
 	const refs = jobs.map(({ ref }) => ref);
@@ -8212,186 +9602,110 @@ function summarize(prior, changed, notes) {
 }
 function obstaclesIn(planned, job, changed) {
 	const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(([, metrics]) => !runsOnEveryNode(job) || changed || metrics.NodesExhausted);
-	return describePlacement(Object.fromEntries(failures));
+	return describePlacement(Object.fromEntries(failures), job);
 }
 async function readReplaced(context, planned) {
 	const groups = replacedGroups(planned);
 	if (groups.length === 0) return [];
 	return (await bestEffort(context, "the allocations", () => context.api.briefly((brief) => brief.allocations(context.ref.id))))?.value.filter((alloc) => isLive(alloc) && groups.includes(alloc.TaskGroup)) ?? [];
 }
+async function preview(step, options) {
+	return previewJobs(step, await selectJobs(step, options.selection), options);
+}
+async function previewJobs(step, jobs, options) {
+	const [{ missingNamespaces, secrets }, reruns] = await Promise.all([preflight(step, jobs, options), findReruns(step, jobs)]);
+	const notes = (ref) => [...secrets.filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0).map(({ path, keys }) => `${keys.join(", ")} would change in variable "${path}"`), ...reruns.includes(ref) ? ["its work failed last time, and would run again"] : []];
+	const isNamespaceMissing = (ref) => missingNamespaces.some((scope) => isInScope(ref, scope));
+	return planJobs(step, jobs, {
+		...options,
+		notes,
+		isNamespaceMissing
+	});
+}
+async function findReruns(step, jobs) {
+	const found = jobs.filter(({ job, stage }) => stage !== void 0 && isBatchWork(job)).map(async ({ ref }) => {
+		const api = step.api.in({
+			namespace: ref.namespace,
+			region: ref.region
+		});
+		return await hasFailedBefore(api, (await api.job(ref.id)).value) ? [ref] : [];
+	});
+	return (await Promise.all(found)).flat();
+}
 async function deploy(step, options) {
+	const { rollout, rollback } = options;
 	const jobs = await selectJobs(step, options.selection);
+	if (jobs.length === 0) return [];
 	if (options.checkIndex !== void 0 && jobs.length > 1) throw new UserError("`check-index` is about one job. Give one jobspec, or leave it out.");
-	checkAddressInputs(jobs.map(({ job }) => job), options.rollout.addresses, step.reporter);
-	if (step.isDryRun) return planJobs(step, jobs, options);
+	checkAddressInputs(jobs.map(({ job }) => job), rollout.addresses, step.reporter);
+	checkStages(step, jobs, rollout);
+	if (step.isDryRun) return previewJobs(step, jobs, options);
+	const found = await preflight(step, jobs, options);
 	const refs = jobs.map(({ ref }) => ref);
-	const prepared = await Promise.all(jobs.map((job) => prepare(contextOf(step, job.ref, refs), job, options)));
+	const prepared = await Promise.all(jobs.map((job) => prepareJob(contextOf(step, job.ref, refs), job, found, options)));
 	const ready = prepared.filter((each) => !isEnding(each));
-	if (ready.length < prepared.length) return refuseAll(prepared);
-	return release([ready.map((job) => ({
-		context: job.context,
-		stream: options.rollout.detach ? void 0 : {
-			job: job.selected.job,
-			index: job.prior.index
-		},
-		run: (stream) => deployJob(job, stream, options)
-	}))], options.rollback);
-}
-async function prepare(context, selected, { redeploy, preserveCounts, checkIndex, flags }) {
-	const { api, ref, step } = context;
-	const stamp = redeploy ? randomUUID() : void 0;
-	const jobFor = (prior) => amend(selected.job, prior, {
-		stamp,
-		preserveCounts
-	});
-	const prepared = await attempt(api, READING, async () => {
-		const [prior, summary] = await Promise.all([readPrior(api, ref.id), runsOnEveryNode(selected.job) ? api.summary(ref.id) : void 0]);
-		requireIndex(ref.id, prior.job, checkIndex);
-		if (context.isOneOfMany) await checkRegistrable(api, jobFor(prior.job), prior.job, flags);
-		const failuresBefore = summary && failuresIn(summary.value);
+	const releaseOptions = {
+		failFast: rollout.failFast,
+		rollback
+	};
+	if (ready.length < prepared.length) return refuseAll(prepared, jobs, leadsWithFirstFailure(releaseOptions, jobs));
+	const written = await attempt(step.api, "writing the namespaces and the secrets; no job was registered", () => writeGroundwork(step, found));
+	if (isEnding(written)) {
+		if (rollback) await within$1(RESTORING_MS, new AbortController().signal, (signal) => restoreAllSecrets(step, step.api.until(signal), false)).catch(() => {});
+		return [written];
+	}
+	return release(step, ready.map((job) => {
+		const { selected, prior } = job;
+		const changedVariable = written.find(({ scope }) => isInScope(selected.ref, scope));
 		return {
-			context,
-			selected,
-			prior,
-			jobFor,
-			submission: selected.submission,
-			checkIndex,
-			flags,
-			failuresBefore
+			context: job.context,
+			stage: selected.stage,
+			stream: rollout.detach ? void 0 : {
+				job: selected.job,
+				index: prior.index
+			},
+			run: (context, stream) => deployJob({
+				...job,
+				context
+			}, stream, {
+				...options,
+				rollout: {
+					...rollout,
+					changedVariable
+				}
+			})
 		};
-	});
-	return isEnding(prepared) ? outcomeFor(context, {
-		...prepared,
-		place: placeOf(step, selected)
-	}) : prepared;
+	}), releaseOptions);
 }
-function refuseAll(prepared) {
+const RESTORING_MS = 4e3;
+async function writeGroundwork(step, { missingNamespaces, secrets }) {
+	for (const scope of missingNamespaces) {
+		const api = step.api.in(scope);
+		if (await namespaceExists(api)) continue;
+		await createNamespace(api);
+		step.reporter.info(`Created namespace "${scope.namespace}".`);
+	}
+	return writeSecrets(step, secrets);
+}
+function refuseAll(prepared, jobs, leads) {
 	const refused = prepared.find((each) => isEnding(each));
 	const reason = `Nothing was registered, because of job "${refused?.job?.ref.id}": ${sentence(refused?.reason ?? "")}`;
-	return prepared.map((each) => "context" in each ? outcomeFor(each.context, {
-		status: refused?.status ?? "failed",
-		cause: "refused",
-		reason,
-		isBystander: true
-	}) : each);
-}
-async function deployJob(job, stream, options) {
-	const { context, prior, submission } = job;
-	const { api, ref, step } = context;
-	if (options.rollback) step.journal.record({
-		job: ref,
-		after: pendingVersionOf(prior.job, submission)
-	});
-	const registered = await attempt(api, "registering the job; if Nomad has received it, Nomad carries on", () => register(api, {
-		...job,
-		stream
-	}, prior));
-	if (isEnding(registered)) return {
-		...registered,
-		place: placeOf(step, job.selected)
-	};
-	const { job: stored, changed } = registered;
-	if (options.rollback && (changed || !stored.Stable)) step.journal.record({
-		job: ref,
-		after: { index: stored.JobModifyIndex }
-	});
-	else step.journal.close(ref);
-	reportRegistered(context, registered);
-	if (options.rollout.detach && !isParent(stored)) return {
-		status: "submitted",
-		reason: `version ${stored.Version} is registered, and was not waited for`,
-		facts: {
-			...versionFacts(stored, registered.evalId),
-			changed
-		}
-	};
-	const outcome = await rollOut(context, targetOf(registered, stored.CreateIndex !== prior.job?.CreateIndex && job.failuresBefore !== void 0 ? 0 : job.failuresBefore), options.rollout, { stream });
-	return {
-		...outcome,
-		facts: {
-			...outcome.facts,
-			changed
-		}
-	};
-}
-function reportRegistered({ reporter }, { job, prior, changed, warnings }) {
-	reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`);
-	if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`);
-	if (!changed) return;
-	warnOfLoweredCounts(reporter, job, prior);
-	if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
-		const effect = job.Type === "batch" && !isParent(job) ? ", and finished batch work runs again" : "";
-		reporter.notice(`The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`);
-	}
-}
-const FOLLOW_LIMIT = 6;
-const LONGEST_LINE = 1048576;
-const FLUSH_MS = 100;
-var TaskLogs = class {
-	sources = new Map();
-	api;
-	reporter;
-	followed;
-	constructor(api, reporter, followed) {
-		this.followed = followed;
-		this.api = api;
-		this.reporter = reporter;
-	}
-	notice({ own }) {
-		for (const alloc of own) for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
-			if (state.State !== "running" && !state.Events?.some((event) => event.Type === "Started")) continue;
-			for (const type of ["stdout", "stderr"]) this.add(alloc.ID, task, type);
-		}
-	}
-	async drain(api) {
-		const sources = [...this.sources.values()];
-		for (const { following } of sources) following?.abort(DONE);
-		const reads = sources.map(async (source) => {
-			await sleep(FLUSH_MS, api.signal);
-			const reply = await api.briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 2e4).finally(() => source.lines.end());
-			if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`);
-		});
-		const failed = (await Promise.allSettled(reads)).find((each) => each.status === "rejected");
-		if (failed) this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`);
-		return !failed;
-	}
-	add(alloc, task, type) {
-		const key = `${alloc} ${task} ${type}`;
-		if (this.sources.has(key)) return;
-		const show = (line) => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ""));
-		const source = {
-			alloc,
-			task,
-			type,
-			offset: 0,
-			lines: new LineSplitter(show, LONGEST_LINE)
+	return prepared.map((each, at) => {
+		const stage = jobs[at]?.stage;
+		if (!("context" in each)) return {
+			...each,
+			stage,
+			isLeading: leads && each === refused
 		};
-		this.sources.set(key, source);
-		if (this.followed.count >= FOLLOW_LIMIT) return;
-		this.followed.count++;
-		source.following = linked(this.api.signal);
-		this.follow(this.api.until(source.following.signal), source).catch(() => {}).finally(() => this.followed.count--);
-	}
-	async follow(api, source) {
-		for (;;) {
-			await this.read(api, source, true).catch((error) => {
-				if (!(error instanceof TransientError)) throw error;
-			});
-			await sleep(2e3, api.signal);
-		}
-	}
-	read(api, source, follow) {
-		return api.readLog(source.alloc, source.task, source.type, {
-			origin: "start",
-			offset: source.offset,
-			follow
-		}, (chunk) => {
-			if (api.signal.aborted) return;
-			source.offset += chunk.length;
-			source.lines.push(chunk);
+		return outcomeFor(each.context, {
+			status: refused?.status ?? "failed",
+			cause: "refused",
+			reason,
+			stage,
+			isBystander: true
 		});
-	}
-};
+	});
+}
 const LANDING_MS = 1e3;
 async function readChildCount(api, parent) {
 	const { value, index } = await api.summary(parent.ID);
@@ -8702,64 +10016,171 @@ function isWanted(wanted, id, namespace) {
 function keyOf(ref) {
 	return `${ref?.namespace} ${ref?.id}`;
 }
-async function revert(step, options) {
-	return eachJob(step, await selectRefs(step, options.selection), (context) => revertOne(context, options));
+const DROPPED_LIMIT = 3;
+async function chooseRevert(context, versions, wish) {
+	const current = versions[0];
+	const dropped = await bestEffort(context, "the job's older versions", () => context.api.briefly((brief) => readDroppedVersions(brief, versions)));
+	const { target, hasReturned, meant } = wish.toVersion === void 0 ? previous(current, versions, dropped ?? []) : named(current, versions, dropped ?? [], wish);
+	if (wish.jobVersion !== void 0 && !meant.some(({ Version }) => Version === wish.jobVersion)) throw new UserError(`\`job-version\` is ${wish.jobVersion}, but the job is at version ${current.Version}, and \`revert\` leads to the spec of version ${target.Version}. \`job-version\` names the version to take back; to choose the one to return to, use \`to-version\`.`);
+	return {
+		current,
+		target,
+		hasReturned
+	};
 }
-async function revertOne(context, { rollout }) {
-	const { api, ref, step } = context;
-	const versions = await api.versions(ref.id);
+function previous(current, versions, dropped) {
+	if (isBatchWork(current) && !isParent(current)) throw new UserError(`Reverting a batch job runs its earlier work again. If you mean that, name the version in \`to-version\`. ${listOfVersions(versions)}`);
+	const release = previousRelease(versions, dropped);
+	if (release.kind === "none") throw new UserError(`There is no stable version of an earlier release to return to from version ${current.Version}. Only a successful deployment makes a version stable. \`to-version\` returns to any version. ${listOfVersions(versions)}`);
+	if (release.kind === "out-of-reach") throw new UserError(`The job's history no longer reaches back to an earlier release that was healthy. Deploy that release's jobspec, or name a version in \`to-version\`. ${listOfVersions(versions)}`);
+	return {
+		target: release.target,
+		hasReturned: release.kind === "returned",
+		meant: [...release.versions, ...release.takenBack]
+	};
+}
+function named(current, versions, dropped, { toVersion = "", preserveCounts }) {
+	const all = [...versions, ...dropped];
+	const target = all.find((job) => String(job.Version) === toVersion) ?? all.find((job) => job.VersionTag?.Name === toVersion) ?? all.find((job) => `v${job.Version}` === toVersion);
+	const hasReturned = target !== void 0 && isSameSpec(revertedJob(current, target, preserveCounts), current);
+	if (!target || !hasReturned && !versions.includes(target)) throw new UserError(`\`to-version\` is "${toVersion}", but the job has no such version or tag. ${listOfVersions(versions)}`);
+	if (target.Stop) throw new UserError(`\`to-version\` is "${toVersion}", but version ${target.Version} is a stop. Name another, or use \`stop\`. ${listOfVersions(versions)}`);
+	const takenBack = hasReturned ? versions.find((job) => !isSameRelease(job, current)) : current;
+	return {
+		target,
+		hasReturned,
+		meant: all.filter((job) => isSameRelease(job, target) || takenBack && isSameRelease(job, takenBack))
+	};
+}
+async function readDroppedVersions(api, versions) {
+	const oldest = unbrokenHistory(versions).at(-1);
+	if (!oldest || oldest.Version === 0) return [];
+	const { value } = await api.allocations(oldest.ID);
+	const old = value.filter(({ JobVersion }) => JobVersion < oldest.Version && !versions.some((job) => job.Version === JobVersion));
+	const jobs = [...groupBy(old.sort((a, b) => b.JobVersion - a.JobVersion), ({ JobVersion }) => String(JobVersion)).values()].slice(0, DROPPED_LIMIT).map(async (allocations) => {
+		const full = (await api.allocation(allocations[0]?.ID ?? "")).value;
+		const wasHealthy = allocations.some((alloc) => alloc.DeploymentStatus?.Healthy);
+		return full?.Job ? [{
+			...full.Job,
+			Stable: full.Job.Stable || wasHealthy
+		}] : [];
+	});
+	return (await Promise.all(jobs)).flat();
+}
+function listOfVersions(versions) {
+	const describe = ({ Version, Stable, Stop, VersionTag }) => {
+		const notes = [Stop ? "stopped" : Stable && "stable", VersionTag && `tag "${VersionTag.Name}"`].filter(Boolean);
+		return notes.length > 0 ? `${Version} (${notes.join(", ")})` : String(Version);
+	};
+	return `Nomad has these versions: ${some(versions.map(describe), 20, ", ")}.`;
+}
+async function revert(step, options) {
+	const refs = await selectRefs(step, options.selection);
+	if (refs.length > 1 && options.jobVersion !== void 0) throw new UserError("`job-version` is about one job. Name one, or leave it out.");
+	if (refs.length > 1 && /^\d+$/.test(options.toVersion ?? "")) throw new UserError("A number in `to-version` is about one job. Name one, or give a tag that all of them have.");
+	if (refs.length > 0) checkNamedJobs(refs.map(({ id }) => id), options.rollout.addresses);
+	return release(step, await Promise.all(refs.map(async (ref) => {
+		const context = contextOf(step, ref, refs);
+		const choice = await attempt(context.api, READING, () => choose(context, options));
+		return {
+			context,
+			stream: void 0,
+			run: async (inner) => isEnding(choice) ? choice : returnTo(inner, choice, options)
+		};
+	})), {
+		failFast: options.rollout.failFast,
+		rollback: void 0
+	});
+}
+async function choose(context, options) {
+	const versions = await context.api.versions(context.ref.id);
 	const [current] = versions;
-	if (!current) throw missingJobError(ref);
-	const stable = lastStableBefore(versions, current.Version);
-	if (!stable) return {
-		status: "failed",
-		cause: "refused",
-		reason: `There is no stable version before version ${current.Version} to return to. Only a successful deployment makes a version stable.`,
+	if (!current) throw missingJobError(context.ref);
+	const choice = await attempt(context.api, READING, async () => {
+		const found = await chooseRevert(context, versions, options);
+		if (!context.isOneOfMany) checkAddressInputs([found.target], options.rollout.addresses);
+		return found;
+	});
+	return isEnding(choice) ? {
+		...choice,
 		facts: versionFacts(current)
-	};
-	if (!context.isOneOfMany) checkAddressInputs([stable], rollout.addresses);
-	if (step.isDryRun) return {
-		status: "successful",
-		reason: `dry run: version ${current.Version} would be reverted to version ${stable.Version}`,
-		facts: {
-			...versionFacts(current),
-			changed: !isSameSpec(current, stable)
-		}
-	};
-	const registered = await attempt(api, "reverting the job, which Nomad may have received", () => revertJob(api, current, stable));
+	} : choice;
+}
+async function returnTo(context, choice, options) {
+	const { api, reporter, step } = context;
+	const { current, target } = choice;
+	const { rollout, preserveCounts } = options;
+	if (choice.hasReturned) return judgeWhatRuns(context, choice, options);
+	const warn = () => warnOfLoweredCounts(reporter, revertedJob(current, target, preserveCounts), current);
+	if (step.isDryRun) {
+		warn();
+		return {
+			status: "successful",
+			reason: `dry run: version ${current.Version} would be reverted to version ${target.Version}`,
+			facts: {
+				...versionFacts(current),
+				changed: true
+			}
+		};
+	}
+	const registered = await attempt(api, "reverting the job, which Nomad may have received", () => revertJob(api, current, target, preserveCounts));
 	if (isEnding(registered)) return {
 		...registered,
 		facts: versionFacts(current)
 	};
-	const facts = {
-		...versionFacts(registered.job, registered.evalId),
-		changed: registered.changed,
-		rolledBackTo: stable.Version
+	warn();
+	const { job, evalId, changed } = registered;
+	const what = `version ${target.Version}'s spec is registered as version ${job.Version}`;
+	if (rollout.detach) {
+		const rolledBackTo = hasManualCanaries(job) ? null : target.Version;
+		return {
+			status: "submitted",
+			reason: what,
+			facts: {
+				...versionFacts(job, evalId),
+				changed,
+				rolledBackTo
+			}
+		};
+	}
+	reporter.progress(what);
+	return withReturn(context, await rollOut(context, targetOf(registered), rollout), target, changed);
+}
+async function judgeWhatRuns(context, { current, target }, options) {
+	const further = options.toVersion === void 0 ? "; `to-version` goes further back" : "";
+	const what = `nothing was changed, because version ${current.Version} has the spec of version ${target.Version} already${further}`;
+	if (context.step.isDryRun) return {
+		status: "successful",
+		reason: `dry run: ${what}`,
+		facts: versionFacts(current)
 	};
-	const what = `version ${stable.Version}'s spec is registered as version ${registered.job.Version}`;
-	if (rollout.detach) return {
+	if (options.rollout.detach) return {
 		status: "submitted",
 		reason: what,
-		facts
+		facts: versionFacts(current)
 	};
 	context.reporter.progress(what);
-	const outcome = await rollOut(context, targetOf(registered), rollout);
+	const outcome = await rollOut(context, {
+		job: current,
+		goal: "run",
+		since: current.JobModifyIndex
+	}, options.rollout);
+	return withReturn(context, {
+		...outcome,
+		reason: `${sentence(outcome.reason)} ${sentence(what)}`
+	}, target, false);
+}
+function withReturn({ reporter }, outcome, target, changed) {
+	if (outcome.status === "awaiting-promotion") reporter.warning(`The revert is not finished: only its canaries run version ${target.Version}'s spec, and the version that you are taking back still serves. Promote them, or set \`promote\`.`);
+	const hasReturned = outcome.status === "successful" || outcome.status === "scheduled";
 	return {
 		...outcome,
 		facts: {
 			...outcome.facts,
-			...facts
+			changed,
+			rolledBackTo: hasReturned ? target.Version : null
 		}
 	};
-}
-function deregister(api, job, purge) {
-	const readBack = async () => {
-		const current = (await api.job(job.ID)).value;
-		if (!current || current.Stop && !purge) return {};
-		if (current.Stop || current.JobModifyIndex === job.JobModifyIndex) return void 0;
-		throw new OutcomeError("superseded", `someone registered version ${current.Version} meanwhile, and it was left running`);
-	};
-	return writeOnce(api, () => api.stop(job.ID, purge), readBack);
 }
 const STOPPING = "stopping the job; if Nomad has received that, Nomad carries on";
 async function stop(step, options) {
@@ -8856,7 +10277,11 @@ function wordFor({ purge }) {
 async function wait(step, options) {
 	const refs = await selectRefs(step, options.selection);
 	if (options.jobVersion !== void 0 && refs.length > 1) throw new UserError("`job-version` is about one job. Name one, or leave it out.");
-	return release([await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options)))], options.rollback);
+	if (refs.length > 0) checkNamedJobs(refs.map(({ id }) => id), options.rollout.addresses);
+	return release(step, await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options))), {
+		failFast: options.rollout.failFast,
+		rollback: options.rollback
+	});
 }
 async function takeOver(context, options) {
 	const { api, ref, step } = context;
@@ -8869,6 +10294,8 @@ async function takeOver(context, options) {
 	const since = job.JobModifyIndex;
 	if (options.rollback && !step.isDryRun) step.journal.record({
 		job: ref,
+		stage: 1,
+		before: "registered",
 		after: { index: since }
 	});
 	const target = {
@@ -8883,32 +10310,79 @@ async function takeOver(context, options) {
 			job,
 			index: since
 		},
-		run: (stream) => rollOut(context, target, options.rollout, { stream })
+		run: (inner, stream) => rollOut(inner, target, options.rollout, { stream })
 	};
 }
-async function findVersion({ api, ref, isOneOfMany }, options) {
+async function findVersion(context, options) {
+	const { api, ref, isOneOfMany } = context;
 	const wanted = options.jobVersion;
 	const versions = await api.versions(ref.id);
 	const [latest] = versions;
 	if (!latest && wanted !== void 0) throw new OutcomeError("unknown", `there is no job "${ref.id}" in namespace "${ref.namespace}": it was collected or purged, or \`job\` or \`namespace\` is wrong`);
 	if (!latest) throw missingJobError(ref);
 	if (wanted !== void 0 && wanted > latest.Version) throw new UserError(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`);
-	const number = wanted ?? latest.Version - (autoRevertSource(versions, latest.Version) === void 0 ? 0 : 1);
+	const number = wanted ?? await defaultVersion(context, versions, options.selection);
 	const job = versions.find((each) => each.Version === number);
 	if (!job) throw new OutcomeError("unknown", `Nomad no longer has version ${number}; the job is at version ${latest.Version}`);
 	if (!isOneOfMany) checkAddressInputs([job], options.rollout.addresses);
 	return job;
 }
+async function defaultVersion({ api, ref, step }, versions, selection) {
+	const latest = versions[0];
+	if (autoRevertSource(versions, latest.Version) === void 0) return latest.Version;
+	if (!selection.jobspec) return latest.Version - 1;
+	const selected = (await selectJobs(step, {
+		...selection,
+		jobs: selection.jobs.length > 1 ? [] : selection.jobs
+	})).find((each) => each.ref.id === ref.id && isInScope(each.ref, ref));
+	if (!selected) return latest.Version - 1;
+	const job = amend(selected.job, latest, {
+		stamp: void 0,
+		preserveCounts: false
+	});
+	const failed = versions.find((each) => each.Version === latest.Version - 1) ?? latest;
+	const pending = pendingVersionOf(job, null, selected.submission);
+	const plan = await planChange(api, job, latest, {}).catch(unlessDenied);
+	return (plan ? !plan.changed : await isOurVersion(api, latest, pending) && !await isOurVersion(api, failed, pending)) ? latest.Version : failed.Version;
+}
 function runCommand(step, { command, options }) {
 	switch (command) {
 		case "deploy": return deploy(step, options);
-		case "plan": return plan(step, options);
+		case "plan": return preview(step, options);
 		case "wait":
 		case "promote": return wait(step, options);
 		case "revert": return revert(step, options);
 		case "dispatch": return dispatch(step, options);
 		case "stop": return stop(step, options);
 		case "heal": return heal(step, options);
+	}
+}
+const DEMANDS = [{
+	field: "VaultToken",
+	variable: "VAULT_TOKEN",
+	text: /missing Vault token/i
+}, {
+	field: "ConsulToken",
+	variable: "CONSUL_HTTP_TOKEN",
+	text: /missing consul token/i
+}];
+function submitterTokensIn(env) {
+	return Object.fromEntries(DEMANDS.map(({ field, variable }) => [field, env[variable]?.trim()]).filter(([, token]) => token));
+}
+async function withSubmitterTokens(available, send, sent = {}) {
+	try {
+		return await send(sent);
+	} catch (error) {
+		if (!(error instanceof NomadError)) throw error;
+		const demand = DEMANDS.find(({ text }) => text.test(error.body));
+		if (!demand) throw error;
+		const { field, variable } = demand;
+		if (available[field] && !sent[field]) return withSubmitterTokens(available, send, {
+			...sent,
+			[field]: available[field]
+		});
+		const fix = sent[field] ? `${variable} must hold a token's Secret ID` : `Set ${variable} in the step's environment`;
+		throw error.reworded(`${error.message}. ${fix}.`);
 	}
 }
 function readTls$1(values, folder, reporter) {
@@ -8922,11 +10396,7 @@ function readTls$1(values, folder, reporter) {
 	const caPath = values.env.NOMAD_CAPATH?.trim();
 	const ca = pem("ca-cert") ?? (caPath ? readPem(caPath, "NOMAD_CAPATH", folder) : void 0);
 	if (ca) check(() => new X509Certificate(ca), `${values.source("ca-cert")} holds no valid certificate.`);
-	if (cert && key) {
-		const certificate = check(() => new X509Certificate(cert), `${values.source("client-cert")} holds no valid certificate.`);
-		const privateKey = check(() => createPrivateKey(key), `${values.source("client-key")} holds no unencrypted private key.`);
-		if (!certificate.checkPrivateKey(privateKey)) throw new UserError("`client-key` is not the key of `client-cert`. Give a matching pair.");
-	} else if (cert || key) throw new UserError(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? "client-key" : "client-cert"}\` too.`);
+	checkClientPair(values, cert, key);
 	const skipVerify = values.boolean("tls-skip-verify");
 	if (skipVerify) reporter.warning(`${values.source("tls-skip-verify")} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`);
 	return {
@@ -8936,6 +10406,13 @@ function readTls$1(values, folder, reporter) {
 		serverName: values.text("tls-server-name"),
 		skipVerify
 	};
+}
+function checkClientPair(values, cert, key) {
+	if (!cert && !key) return;
+	if (!cert || !key) throw new UserError(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? "client-key" : "client-cert"}\` too.`);
+	const certificate = check(() => new X509Certificate(cert), `${values.source("client-cert")} holds no valid certificate.`);
+	const privateKey = check(() => createPrivateKey(key), `${values.source("client-key")} holds no unencrypted private key.`);
+	if (!certificate.checkPrivateKey(privateKey)) throw new UserError("`client-key` is not the key of `client-cert`. Give a matching pair.");
 }
 function readPem(text, source, folder) {
 	const inline = tidyPem(text) || tidyPem(Buffer.from(text, "base64").toString());
@@ -8963,6 +10440,7 @@ function check(attempt, complaint) {
 }
 const RESERVED_HEADERS = /^(connection|content-length|transfer-encoding|keep-alive|upgrade|expect|accept-encoding)$/;
 function readConnection(values, folder, reporter) {
+	const submitterTokens = submitterTokensIn(values.env);
 	const tls = readTls$1(values, folder, reporter);
 	const typed = unquote(values.text("nomad-addr") ?? "");
 	const socketPath = /^unix:(?:\/\/)?(.+)$/.exec(typed)?.[1];
@@ -8975,9 +10453,8 @@ function readConnection(values, folder, reporter) {
 	if (!socketPath && !typed.includes("://")) reporter.info(`The address has no scheme, so it is taken as ${url.origin}.`);
 	const headers = readHeaders(values);
 	const login = url.username ? unescape(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
-	if (login) headers.authorization ??= `Basic ${Buffer.from(login.includes(":") ? login : `${login}:`).toString("base64")}`;
-	const token = unquote(values.text("nomad-token") ?? "") || void 0;
-	if (token && !/^[!-~]+$/.test(token)) throw new UserError(`${values.source("nomad-token")} holds spaces or other stray characters. Give the token's Secret ID alone.`);
+	if (login) headers.authorization ??= basicAuth(login);
+	const token = readToken$1(values);
 	if (token) reporter.secrets.add(token);
 	const prefix = url.pathname.replace(/\/(ui|v1)(\/.*)?$/, "").replace(/\/+$/, "");
 	return {
@@ -8986,9 +10463,18 @@ function readConnection(values, folder, reporter) {
 		socketPath,
 		headers,
 		token,
+		submitterTokens,
 		tls,
 		env: values.env
 	};
+}
+function basicAuth(login) {
+	return `Basic ${Buffer.from(login.includes(":") ? login : `${login}:`).toString("base64")}`;
+}
+function readToken$1(values) {
+	const token = unquote(values.text("nomad-token") ?? "") || void 0;
+	if (token && !/^[!-~]+$/.test(token)) throw new UserError(`${values.source("nomad-token")} holds spaces or other stray characters. Give the token's Secret ID alone.`);
+	return token;
 }
 function parseAddress(text, hasTlsInputs) {
 	if (/\s/.test(text)) return void 0;
@@ -9207,6 +10693,7 @@ function readPayload(values, folder) {
 }
 function readSelection(values, command, workingDirectory) {
 	const jobs = [...new Set(values.list("job"))];
+	requireValidArrays(jobs, "job");
 	const spaced = jobs.find((id) => /\s/.test(id));
 	if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`);
 	if (values.text("namespace") === "*" && command !== "heal") throw values.invalid("namespace", "Only `heal` takes every namespace: name one.");
@@ -9214,6 +10701,7 @@ function readSelection(values, command, workingDirectory) {
 		command,
 		jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : "",
 		jobs,
+		isJobListEmpty: jobs.length === 0 && listEntries(values.text("job") ?? "").length > 0,
 		vars: values.pairs("vars"),
 		varFiles: values.list("var-files"),
 		workingDirectory,
@@ -9228,6 +10716,22 @@ function readSelection(values, command, workingDirectory) {
 			}
 		}
 	};
+}
+function readSecrets(values) {
+	const items = new Map([...values.pairs("secrets")].map(([key, value], at) => [key, textOf(key, value, at)]));
+	const path = values.text("secrets-path")?.replace(/^\/+|\/+$/g, "");
+	const fault = path === void 0 ? void 0 : whatIsWrongWithPath(path);
+	if (fault) throw values.invalid("secrets-path", fault);
+	if (sizeOf(items) > 65536) throw new UserError(`\`secrets\` holds ${sizeOf(items)} bytes, and a Nomad Variable takes at most 64 KiB. Give fewer items.`);
+	return items.size > 0 ? {
+		items,
+		path
+	} : void 0;
+}
+function textOf(key, value, at) {
+	const text = typeof value === "string" ? value : value === null ? "" : stringifyExact(value);
+	if (/^=*$/.test(text.trim())) throw new UserError(`${/^[A-Z][A-Z\d_]{0,63}$|^[a-z][a-z_.-]{0,63}$/.test(key) ? `"${key}"` : `Item ${at + 1}`} of \`secrets\` is empty, which is what a secret gives that is not set. Set it, or leave the item out. For a value with line breaks, give \`secrets\` as a JSON object.`);
+	return text;
 }
 function readStepOptions(values) {
 	const workingDirectory = resolve(values.text("working-directory") ?? ".");
@@ -9285,6 +10789,9 @@ function readCommand(values, workingDirectory) {
 			command,
 			options: {
 				selection,
+				jobVersion: values.number("job-version"),
+				toVersion: values.text("to-version"),
+				preserveCounts: values.boolean("preserve-counts"),
 				rollout: readServiceRollout(values)
 			}
 		};
@@ -9329,6 +10836,8 @@ function readPlan(values, selection) {
 		selection,
 		redeploy: values.boolean("redeploy"),
 		preserveCounts: values.boolean("preserve-counts"),
+		secrets: readSecrets(values),
+		createNamespace: values.boolean("create-namespace"),
 		showValues: values.boolean("show-values"),
 		flags: {
 			PolicyOverride: values.boolean("policy-override") || void 0,
@@ -9362,12 +10871,17 @@ function readBake(values) {
 	return bakeMs || void 0;
 }
 function readRollback(values) {
+	const text = values.text("rollback") ?? "";
+	const isAll = text.toLowerCase() === "all";
+	const isOn = isAll || parseBoolean(text);
+	if (isOn === void 0) throw values.invalid("rollback", "Use true, false or all.");
 	const options = {
+		scope: isAll ? "all" : "job",
 		timeoutMs: values.duration("rollback-timeout"),
-		promote: values.boolean("promote"),
+		preserveCounts: values.boolean("preserve-counts"),
 		reevaluateMs: values.duration("reevaluate-interval", { allowZero: true })
 	};
-	return values.boolean("rollback") ? options : void 0;
+	return isOn ? options : void 0;
 }
 function refuseDetachConflicts(values) {
 	if (!values.boolean("detach")) return;
@@ -9381,188 +10895,31 @@ function refuseDetachConflicts(values) {
 	const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? [];
 	if (conflict) throw new UserError(`\`detach\` returns before the outcome is known, and \`${conflict}\` needs it. Remove one of them.`);
 }
-const TOKEN = new RegExp([
-	/"(?<quoted>[^"\\]*(?:\\.[^"\\]*)*)"?/,
-	/'(?<single>[^'\n]*)'/,
-	/<<-?(?<tag>[\w-]+)\r?\n(?<heredoc>.*?)(?:\r?\n[ \t]*\k<tag>(?![\w-])|$)/,
-	/(?:#|\/\/)[^\n]*|\/\*.*?(?:\*\/|$)/,
-	/(?<mark>[[\]{}()=:,])/,
-	/(?<word>[^\s"[\]{}()=:,]+)/
-].map(({ source }) => source).join("|"), "gs");
-const ESCAPES = {
-	n: "\n",
-	r: "\r",
-	t: "	",
-	b: "\b",
-	f: "\f"
-};
-function literalsIn(text, marksKey) {
-	if (!/^\s*[[{"']/.test(text)) return [];
-	const tokens = tokensOf(text);
-	const literals = [];
-	const outer = [];
-	let level = {
-		isMarked: false,
-		isKeyMarked: false
+const INPUT_TEXTS = [
+	"nomad-addr",
+	"nomad-token",
+	"tls-server-name",
+	"tls-skip-verify",
+	"headers",
+	"auth-method",
+	"audience",
+	"id-token",
+	"rollback",
+	"rollback-timeout",
+	"preserve-counts",
+	"reevaluate-interval"
+];
+const VARIABLES = /^(NOMAD_HTTP_AUTH|VAULT_TOKEN|CONSUL_HTTP_TOKEN|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(https?|no)_proxy)$/i;
+function resumptionOf(values, { tls }) {
+	return {
+		inputs: {
+			...Object.fromEntries(INPUT_TEXTS.map((name) => [name, values.text(name)])),
+			"ca-cert": tls.ca,
+			"client-cert": tls.cert,
+			"client-key": tls.key
+		},
+		env: Object.fromEntries(Object.entries(values.env).filter(([name]) => VARIABLES.test(name)))
 	};
-	for (const [at, token] of tokens.entries()) {
-		const isMarked = level.isMarked || level.isKeyMarked;
-		if (isMark(token, "[{(")) {
-			outer.push(level);
-			level = {
-				isMarked,
-				isKeyMarked: false
-			};
-		} else if (isMark(token, "]})")) level = outer.pop() ?? level;
-		else if (token.kind === "mark") continue;
-		else if (isMark(tokens[at + 1], "=:")) level.isKeyMarked = marksKey(token.text);
-		else if (!isKeyword(token)) literals.push({
-			text: token.text,
-			isMarked
-		});
-	}
-	return literals.filter((literal) => literal.text.length < text.length);
-}
-function isMark(token, marks) {
-	return token?.kind === "mark" && marks.includes(token.text);
-}
-function isKeyword({ kind, text }) {
-	return kind === "word" && /^(true|false|null)$/.test(text);
-}
-function tokensOf(text) {
-	return [...text.matchAll(TOKEN)].flatMap(({ groups = {} }) => {
-		const { quoted, single, heredoc, mark, word } = groups;
-		const string = quoted === void 0 ? single ?? heredoc : unescaped(quoted);
-		if (string !== void 0) return [{
-			kind: "string",
-			text: string
-		}];
-		if (mark !== void 0) return [{
-			kind: "mark",
-			text: mark
-		}];
-		return word === void 0 ? [] : [{
-			kind: "word",
-			text: word
-		}];
-	});
-}
-function unescaped(quoted) {
-	return quoted.replace(/\\(u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)/gs, (_, code) => code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : ESCAPES[code] ?? code).replace(/([$%])\1\{/g, "$1{");
-}
-const SECRET_NAME = /secret|passw|token|credential|(api|access|private|license)[_-]?key/i;
-const SETTING = /^(true|false|null|\d{1,5})$/;
-const SHORTEST = 4;
-const PIECE = 32;
-const BUCKETS = 16384;
-function secretsWithin(name, value) {
-	return collect(value, SECRET_NAME.test(name)).filter((secret) => !SETTING.test(secret));
-}
-function stringsWithin(value) {
-	return collect(value, true);
-}
-function collect(root, isRootSecret) {
-	const found = new Set();
-	const pending = [{
-		value: root,
-		isSecret: isRootSecret
-	}];
-	for (const { value, isSecret } of pending) {
-		const text = scalarText(value);
-		if (isSecret && text !== void 0) for (const each of [text, ...urlPasswords(text)]) found.add(each);
-		for (const part of partsOf(value)) pending.push({
-			value: part.value,
-			isSecret: isSecret || part.isSecret
-		});
-	}
-	return [...found];
-}
-function partsOf(value) {
-	if (typeof value === "string") return literalsIn(value, (key) => SECRET_NAME.test(key)).map(({ text, isMarked }) => ({
-		value: text,
-		isSecret: isMarked
-	}));
-	if (typeof value !== "object" || value === null || scalarText(value) !== void 0) return [];
-	return (value instanceof Map ? [...value] : Object.entries(value)).map(([key, each]) => ({
-		value: each,
-		isSecret: SECRET_NAME.test(key)
-	}));
-}
-function scalarText(value) {
-	return value?.isLosslessNumber === true || typeof value === "string" || typeof value === "number" ? String(value) : void 0;
-}
-function urlPasswords(text) {
-	const password = /^[a-z][\w+.:-]{0,40}:\/\/[^\s:/]*:([^\s/]+)@/i.exec(text)?.[1];
-	return password ? [password, unescape(password)] : [];
-}
-var Secrets = class {
-	announced = new Set();
-	pieces = new Set();
-	lengths = new Uint32Array(BUCKETS);
-	onNew;
-	constructor(onNew = () => {}) {
-		this.onNew = onNew;
-	}
-	add(secret, { isAnnounced = true } = {}) {
-		for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
-			if (line.length < SHORTEST || this.announced.has(line)) continue;
-			for (const form of formsOf(line)) this.index(form);
-			if (!isAnnounced) continue;
-			this.announced.add(line);
-			this.onNew(line);
-		}
-		if (/[\r\n]/.test(secret) && secret.trim().length >= SHORTEST) this.index(base64(secret));
-	}
-	redact(text) {
-		if (this.pieces.size === 0) return text;
-		let redacted = "";
-		let hiddenUntil = -1;
-		for (let at = 0; at <= text.length - SHORTEST; at++) {
-			const length = this.longestPieceAt(text, at);
-			if (length === 0) continue;
-			if (at > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), at)}***`;
-			hiddenUntil = Math.max(hiddenUntil, at + length);
-		}
-		return redacted + text.slice(Math.max(0, hiddenUntil));
-	}
-	index(form) {
-		if (form.length < SHORTEST) return;
-		for (let end = PIECE; end < form.length + PIECE; end += PIECE) {
-			const piece = form.slice(0, end).slice(-32);
-			const bucket = bucketAt(piece, 0);
-			this.pieces.add(piece);
-			this.lengths[bucket] = (this.lengths[bucket] ?? 0) | 1 << piece.length - 1;
-		}
-	}
-	longestPieceAt(text, at) {
-		for (let bits = this.lengths[bucketAt(text, at)] ?? 0; bits !== 0;) {
-			const length = 32 - Math.clz32(bits);
-			if (at + length <= text.length && this.pieces.has(text.slice(at, at + length))) return length;
-			bits ^= 1 << length - 1;
-		}
-		return 0;
-	}
-};
-function bucketAt(text, at) {
-	let hash = 0;
-	for (let offset = 0; offset < SHORTEST; offset++) hash = (hash * 31 + text.charCodeAt(at + offset)) % BUCKETS;
-	return hash;
-}
-function formsOf(line) {
-	const json = JSON.stringify(line).slice(1, -1);
-	const goJson = json.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
-	const url = encodeURIComponent(Buffer.from(line).toString());
-	return new Set([
-		line,
-		line.replace(/\s+/g, " "),
-		json,
-		goJson,
-		url,
-		base64(line)
-	]);
-}
-function base64(text) {
-	return Buffer.from(text).toString("base64").replace(/={1,2}$/, "");
 }
 const SECRET_INPUTS = [
 	"nomad-token",
@@ -9594,8 +10951,8 @@ function secretsIn(values) {
 		...Object.entries(env).filter(([name]) => name.startsWith("NOMAD_VAR_"))
 	];
 	return [
-		...SECRET_INPUTS.map((name) => values.text(name)),
-		...SECRET_VARIABLES.map((name) => env[name]),
+		...stringsWithin(SECRET_INPUTS.map((name) => values.text(name))),
+		...stringsWithin(SECRET_VARIABLES.map((name) => env[name])),
 		...keyParts(values.text("client-key") ?? ""),
 		...values.list("headers").flatMap(headerValues),
 		...logins.flatMap((login) => login ? passwordForms(login) : []),
@@ -9626,20 +10983,41 @@ function keyParts(key) {
 	return key.includes("-----") || key.length > 300 ? key.split(/\\n|\s+/).filter((part) => part.length > 15) : [];
 }
 function headerValues(line) {
-	const value = line.slice(line.indexOf(":") + 1).trim();
-	return [value, /^(?:bearer|basic|token)\s+(.+)/i.exec(value)?.[1]];
+	return [...stringsWithin(line.replace(/^[\w-]+\s*[:=]/, "").trim()), line.slice(line.indexOf(":") + 1).trim()].flatMap((each) => [each, /^(?:bearer|basic|token)\s+(.+)/i.exec(each)?.[1]]);
 }
 function passwordForms(login) {
 	return [login, unescape(login)].flatMap((each) => [each.slice(each.indexOf(":") + 1), Buffer.from(each).toString("base64")]);
 }
 function parsePairs(input, text) {
 	if (text.startsWith("{")) return new Map(Object.entries(parseJson(input, text, "object")));
-	const items = text.startsWith("[") ? parseJson(input, text, "array") : listItems(text);
+	const isArray = text.startsWith("[");
+	const items = isArray ? parseJson(input, text, "array") : listItems(text);
 	return new Map(items.map((item, index) => {
-		const [, name, value] = typeof item === "string" && /^([^=\s]+)\s*=(.*)$/s.exec(item) || [];
-		if (name !== void 0) return [name, text.startsWith("[") ? value : value?.trimStart()];
+		const pair = typeof item === "string" ? splitPair(item) : void 0;
+		if (pair && isName(input, pair)) return isArray ? pair : [pair[0], pair[1].trimStart()];
 		throw new UserError(`Item ${index + 1} of \`${input}\` is not name=value. For a value with line breaks, give \`${input}\` as a JSON object.`);
 	}));
+}
+function isSeveralPairs(text) {
+	const items = listItems(text);
+	return items.length > 1 && items.every((item) => splitPair(item) !== void 0);
+}
+function splitPair(item) {
+	const [, name, value = ""] = /^(?:export\s+)?([^=\s]+)\s*=(.*)$/s.exec(item) ?? [];
+	return name === void 0 || isBase64(item) ? void 0 : [name, value];
+}
+function isBase64(item) {
+	if (!/^[A-Za-z\d+/]{6,}={1,2}$/.test(item) || item.length % 4 !== 0) return false;
+	return /==|[+/]/.test(item) || item.length >= 24 && [
+		/[A-Z].*[A-Z]/,
+		/[a-z]/,
+		/\d/
+	].every((kind) => kind.test(item));
+}
+function isName(input, [name, value]) {
+	if (input === "meta") return !name.includes("://");
+	if (input === "secrets" && value === "" && /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{11,}$/.test(name)) return false;
+	return /^[\p{L}\p{M}\p{N}_.-]+$/u.test(name);
 }
 function parseJson(input, text, kind) {
 	try {
@@ -9913,6 +11291,20 @@ const UNITS$1 = [
 	[/^(d|days?)$/, 864e5]
 ];
 const LONGEST_MS = 20736e5;
+const SENSITIVE_INPUTS = [
+	"vars",
+	"secrets",
+	"meta",
+	"payload",
+	"headers",
+	"nomad-token",
+	"id-token",
+	"github-token",
+	"client-key"
+];
+function mayHoldSecrets(name) {
+	return SENSITIVE_INPUTS.includes(name);
+}
 function parseDuration(text) {
 	if (/^\d+(\.\d+)?$/.test(text)) return Math.round(Number(text) * 1e3);
 	const parts = [...text.toLowerCase().matchAll(/(\d+(?:\.\d+)?|\.\d+)\s*([a-z]+)\s*/gy)];
@@ -9969,7 +11361,10 @@ var Values = class {
 		return parsePairs(name, this.text(name) ?? "");
 	}
 	invalid(name, fix) {
-		return new UserError(`${this.source(name)} cannot be ${JSON.stringify(this.text(name))}. ${fix}`);
+		const text = this.text(name) ?? "";
+		const holdsPair = INPUTS[name].kind !== "list" && text.includes("=");
+		const problem = mayHoldSecrets(name) || holdsPair ? "is not valid" : `cannot be ${JSON.stringify(text)}`;
+		return new UserError(`${this.source(name)} ${problem}. ${fix}`);
 	}
 };
 function cleanText(text, secrets) {
@@ -10036,6 +11431,14 @@ var Reporter = class Reporter {
 			text: this.clean(text)
 		});
 	}
+	logTail(title, text) {
+		this.emit({
+			type: "diagnosis",
+			title: this.clean(title),
+			text: this.clean(text),
+			isRepeat: true
+		});
+	}
 	details(title, text) {
 		this.emit({
 			type: "details",
@@ -10066,6 +11469,25 @@ var Reporter = class Reporter {
 		});
 	}
 };
+function submitJobOr(finer) {
+	return `submit-job (or ${finer}, from Nomad 1.11.2 on)`;
+}
+function withOverride(needs, isOverriding) {
+	return isOverriding ? `${needs}, and sentinel-override for \`policy-override\`` : needs;
+}
+function volumeRights(job) {
+	return [...new Set((job.TaskGroups ?? []).flatMap(rightsOfGroup))];
+}
+function rightsOfGroup(group) {
+	const { Volumes, Tasks } = group;
+	const mounts = (Tasks ?? []).flatMap((task) => task.VolumeMounts ?? []);
+	const volumes = Object.entries(Volumes ?? {}).map(([name, { Type, Source, ReadOnly }]) => {
+		if (Type === "csi") return "csi-mount-volume with plugin:read";
+		const isBidirectional = mounts.some((mount) => mount.Volume === name && mount.PropagationMode === "bidirectional");
+		return `${ReadOnly && !isBidirectional ? "mount-readonly" : "mount-readwrite"} on host_volume "${Source}"`;
+	});
+	return Tasks?.some((task) => task.CSIPluginConfig) ? [...volumes, "csi-register-plugin"] : volumes;
+}
 const EXTRA_MS = 5e3;
 const PAGE_SIZE = 2500;
 const STREAM_MS = 3e5;
@@ -10090,7 +11512,7 @@ var Api = class Api {
 		return new Api(this.client, this.scope, signal);
 	}
 	briefly(work, limitMs = EXTRA_MS) {
-		return within$1(limitMs, this.signal, (signal) => work(this.until(signal)));
+		return this.client.queue.within(limitMs, this.signal, (signal) => work(this.until(signal)));
 	}
 	job(id, after = 0) {
 		return this.ofJob(id, "", objectWith("JobModifyIndex"), after);
@@ -10163,11 +11585,13 @@ var Api = class Api {
 		return this.pages(this.reading(`/v1/service/${encode(name)}`, `read service "${name}"`, listOf()));
 	}
 	async deleteRegistration({ ServiceName, ID }) {
-		const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, void 0, textOf$1);
+		const request = this.writing(`/v1/service/${encode(ServiceName)}/${encode(ID)}`, `delete registration ${ID}`, void 0, textOf$2);
+		const needs = submitJobOr("delete-service-registration");
 		await this.send({
 			...request,
 			method: "DELETE",
-			isWrite: true
+			isWrite: true,
+			needs
 		}).catch((error) => {
 			if (!isNomadError(error, /registration not found/)) throw error;
 		});
@@ -10176,7 +11600,7 @@ var Api = class Api {
 		return (await this.send(this.logRequest(alloc, task, type, {
 			origin: "end",
 			offset: bytes
-		}, textOf$1))).value;
+		}, textOf$2))).value;
 	}
 	readLog(alloc, task, type, range, take) {
 		const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take));
@@ -10204,7 +11628,8 @@ var Api = class Api {
 		try {
 			return { job: await this.found(this.send({
 				...request,
-				needs: "parse-job or submit-job"
+				needs: "parse-job or submit-job",
+				isLocal: true
 			}), request) };
 		} catch (error) {
 			if (error instanceof NomadError && error.status === 400) return { error: error.body };
@@ -10212,50 +11637,87 @@ var Api = class Api {
 		}
 	}
 	plan(job, withDiff, { PolicyOverride } = {}) {
-		const body = {
-			Job: job,
-			Diff: withDiff,
-			PolicyOverride
-		};
-		const request = this.writing(`/v1/job/${encode(job.ID)}/plan`, `plan job "${job.ID}"`, body, objectWith("JobModifyIndex"));
-		return this.found(this.send(request), request);
+		const path = `/v1/job/${encode(job.ID)}/plan`;
+		const needs = withOverride(submitJobOr("plan-job"), PolicyOverride);
+		return this.submitting((tokens) => {
+			const body = {
+				Job: {
+					...job,
+					...tokens
+				},
+				Diff: withDiff,
+				PolicyOverride
+			};
+			const request = this.writing(path, `plan job "${job.ID}"`, body, objectWith("JobModifyIndex"));
+			return this.found(this.send({
+				...request,
+				needs
+			}), request);
+		});
 	}
 	evaluate(id) {
-		const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id });
+		const request = this.change(`/v1/job/${encode(id)}/evaluate`, `evaluate job "${id}"`, { JobID: id }, "evaluate-job");
 		return this.found(this.send(request), request);
 	}
-	register(job, submission, atIndex, flags = {}) {
-		const body = {
-			Job: job,
+	async register(job, submission, atIndex, flags = {}) {
+		const needs = withOverride(submitJobOr("register-job"), flags.PolicyOverride);
+		const rest = {
 			Submission: submission,
 			EnforceIndex: true,
 			JobModifyIndex: atIndex,
 			...flags
 		};
-		return this.once(this.change("/v1/jobs", `register job "${job.ID}"`, body));
+		try {
+			return await this.submitting((tokens) => {
+				const body = {
+					Job: {
+						...job,
+						...tokens
+					},
+					...rest
+				};
+				return this.once({
+					...this.change("/v1/jobs", `register job "${job.ID}"`, body),
+					needs
+				});
+			});
+		} catch (error) {
+			throw await this.namingVolumeRights(error, job, flags, needs);
+		}
 	}
 	revert(id, to, from) {
-		const body = {
-			JobID: id,
-			JobVersion: to,
-			EnforcePriorVersion: from
-		};
-		return this.once(this.change(`/v1/job/${encode(id)}/revert`, `revert job "${id}"`, body));
+		const needs = `${submitJobOr("revert-job")}, and the rights to any volumes of version ${to}`;
+		return this.submitting((tokens) => {
+			const body = {
+				JobID: id,
+				JobVersion: to,
+				EnforcePriorVersion: from,
+				...tokens
+			};
+			return this.once({
+				...this.change(`/v1/job/${encode(id)}/revert`, `revert job "${id}"`, body),
+				needs
+			});
+		});
 	}
 	promote(deployment) {
+		const path = `/v1/deployment/promote/${encode(deployment)}`;
 		const body = {
 			DeploymentID: deployment,
 			All: true
 		};
-		return this.once(this.change(`/v1/deployment/promote/${encode(deployment)}`, `promote deployment ${deployment}`, body));
+		return this.once(this.change(path, `promote deployment ${deployment}`, body, "promote-deployment"));
 	}
 	failDeployment(deployment) {
+		const path = `/v1/deployment/fail/${encode(deployment)}`;
 		const body = { DeploymentID: deployment };
-		return this.once(this.change(`/v1/deployment/fail/${encode(deployment)}`, `fail deployment ${deployment}`, body));
+		return this.once(this.change(path, `fail deployment ${deployment}`, body, "fail-deployment"));
 	}
 	stop(id, purge) {
+		const path = `/v1/job/${encode(id)}?purge=${purge}`;
+		const request = this.change(path, `stop job "${id}"`, void 0, purge ? "purge-job" : "deregister-job");
 		return this.once({
-			...this.change(`/v1/job/${encode(id)}?purge=${purge}`, `stop job "${id}"`, void 0),
+			...request,
 			method: "DELETE"
 		});
 	}
@@ -10274,10 +11736,25 @@ var Api = class Api {
 		});
 	}
 	forcePeriodic(id) {
-		return this.once(this.change(`/v1/job/${encode(id)}/periodic/force`, `run periodic job "${id}"`, {}));
+		const path = `/v1/job/${encode(id)}/periodic/force`;
+		return this.once(this.change(path, `run periodic job "${id}"`, {}, "force-periodic-job"));
 	}
 	async evaluation(id) {
 		return (await this.send(this.reading(`/v1/evaluation/${encode(id)}`, `read evaluation ${id}`, jsonOf))).value;
+	}
+	submitting(send) {
+		return withSubmitterTokens(this.client.connection.submitterTokens ?? {}, send);
+	}
+	async namingVolumeRights(error, job, flags, needs) {
+		const denial = error instanceof TransientError ? error.refusal : error;
+		const rights = volumeRights(job).join(" and ");
+		if (!rights || !(denial instanceof NomadError) || !isDenial(denial)) return error;
+		const named = await this.briefly((brief) => brief.plan(job, false, flags)).then(() => true, () => false) ? `${rights}, for the job's volumes. A token that may only plan needs register-job too` : `${needs}, and ${rights}`;
+		const refusal = denial.reworded(denial.message.replace(needs, () => named));
+		return denial === error ? refusal : new TransientError(messageOf(error), {
+			mayHaveLanded: false,
+			refusal
+		});
 	}
 	async ofJob(id, part, read, after = 0) {
 		const route = ROUTES.exec(id)?.[0];
@@ -10319,10 +11796,12 @@ var Api = class Api {
 			needs: "submit-job"
 		};
 	}
-	change(path, purpose, body) {
+	change(path, purpose, body, finer) {
+		const request = this.writing(path, purpose, body, objectWith("EvalID"));
 		return {
-			...this.writing(path, purpose, body, objectWith("EvalID")),
-			isWrite: true
+			...request,
+			isWrite: true,
+			needs: finer ? submitJobOr(finer) : request.needs
 		};
 	}
 	send(request) {
@@ -10360,202 +11839,284 @@ function listing({ value, index }) {
 		index
 	};
 }
-const ADVICE = {
-	login: "The policies bound to `auth-method` must grant",
-	token: "Check that `nomad-token` is a valid Secret ID whose policy grants",
-	none: "No token was given: set `nomad-token` or `auth-method`, with a policy that grants"
-};
-function nomadErrorOf(request, fault, status, body, credential) {
-	const { purpose, method, path, needs, query } = request;
-	const text = !isMarkup(body) && tidyError(body) || describeReply(status, body);
-	if (fault !== "denied") return new NomadError(`Nomad refused to ${purpose}: ${text}${/No path to region/.test(body) ? ". Check `region`" : ""}`, fault, status, body);
-	return new NomadError(`Nomad refused to ${purpose}${query?.namespace && !needs?.startsWith("node") ? ` in namespace "${query.namespace}"` : ""} (${`${method} ${path.split("?")[0]}: ${status} ${text}`}). ${ADVICE[credential]} ${needs}.`, fault, status, body);
-}
 const FIRST_CONTACT_MS = 15e3;
-const PATIENCE_MS = 7e3;
+const SHORTEST_TRY_MS = 1e3;
+var Contact = class {
+	hasAnswered = false;
+	regions = new Set();
+	firstTryAt;
+	get isUnanswered() {
+		return this.firstTryAt !== void 0 && !this.hasAnswered;
+	}
+	get waitedMs() {
+		return Date.now() - (this.firstTryAt ?? Date.now());
+	}
+	get isOverdue() {
+		return !this.hasAnswered && this.waitedMs > 14e3;
+	}
+	beginTry(patienceMs) {
+		this.firstTryAt ??= Date.now();
+		if (this.hasAnswered) return patienceMs;
+		return Math.min(patienceMs, Math.max(SHORTEST_TRY_MS, FIRST_CONTACT_MS - this.waitedMs));
+	}
+	noteRegion(region) {
+		this.regions.add(region);
+	}
+	hasReached(region) {
+		return this.regions.has(region);
+	}
+};
 const LONGEST_HOLD_MS = 1e4;
-const UNCLEAR_TRIES = 4;
+const SHORTEST_HOLD_MS = 1e3;
+var Holds = class {
+	free;
+	holdMs = LONGEST_HOLD_MS;
+	constructor(count) {
+		this.free = count;
+	}
+	get areAllTaken() {
+		return this.free === 0;
+	}
+	async run(query) {
+		const began = Date.now();
+		this.free--;
+		try {
+			const reply = await query(this.holdMs);
+			if (Date.now() - began >= this.holdMs) this.holdMs = Math.min(LONGEST_HOLD_MS, Math.round(this.holdMs * 1.05));
+			return reply;
+		} catch (error) {
+			const cutAfterMs = Date.now() - began;
+			if (error instanceof TransientError && cutAfterMs > SHORTEST_HOLD_MS * .9) this.holdMs = Math.min(this.holdMs, Math.max(SHORTEST_HOLD_MS, Math.round(cutAfterMs * .7)));
+			throw error;
+		} finally {
+			this.free++;
+		}
+	}
+};
+async function whileTimeIsLeft(limitMs, msLeft, parent, work) {
+	const controller = linked(parent);
+	const check = () => {
+		const ms = msLeft();
+		if (ms > 0) timer = setTimeout(check, ms);
+		else controller.abort(new Interruption("timed-out", `no answer within ${formatDuration(limitMs)}`));
+	};
+	let timer = setTimeout(check, limitMs);
+	try {
+		return await abortable(work(controller.signal), controller.signal);
+	} finally {
+		clearTimeout(timer);
+		controller.abort(DONE);
+	}
+}
+var RequestQueue = class {
+	limit;
+	waits = new WeakMap();
+	answeredAt = 0;
+	constructor(concurrency) {
+		this.limit = pLimit(concurrency);
+	}
+	run(signal, exchange) {
+		const wait = this.waits.get(signal);
+		if (wait && wait.requests++ === 0) wait.since = performance.now();
+		return this.limit(async () => {
+			if (wait?.requests === 1) wait.earlierMs = this.waitedMs(wait);
+			if (wait) wait.requests--;
+			const reply = await exchange();
+			this.answeredAt = performance.now();
+			return reply;
+		});
+	}
+	within(limitMs, parent, work) {
+		const wait = {
+			requests: 0,
+			since: 0,
+			earlierMs: 0
+		};
+		const endsAt = performance.now() + limitMs;
+		const msLeft = () => endsAt + this.waitedMs(wait) - performance.now();
+		return whileTimeIsLeft(limitMs, msLeft, parent, (signal) => {
+			this.waits.set(signal, wait);
+			return work(signal);
+		});
+	}
+	waitedMs({ requests, since, earlierMs }) {
+		return earlierMs + (requests > 0 ? Math.max(0, this.answeredAt - since) : 0);
+	}
+};
+const PATIENCE_MS = 7e3;
+const UPLOAD_MS_PER_MB = 1e4;
+const HOLD_JITTER = 1.07;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const COMPLAINT_INTERVAL_MS = 3e4;
 var Client = class {
 	address;
+	connection;
+	queue;
 	login;
 	isDryRun = false;
 	trouble;
 	clockOffsetMs = Number.NEGATIVE_INFINITY;
-	connection;
 	transport;
 	reporter;
-	slots;
+	holds;
 	polls = pLimit(4);
+	contact = new Contact();
 	complaints = new Map();
-	freeHolds;
-	holdMs = LONGEST_HOLD_MS;
-	firstTry;
-	hasAnswered = false;
+	closing = linked();
 	constructor(connection, budget, reporter) {
 		this.address = addressOf(connection);
 		this.connection = connection;
 		this.transport = new Transport(connection, budget.connections);
-		this.slots = pLimit(Math.min(8, budget.connections - budget.held));
-		this.freeHolds = budget.held;
+		this.queue = new RequestQueue(Math.min(8, budget.connections - budget.held));
+		this.holds = new Holds(budget.held);
 		this.reporter = reporter;
 	}
+	get lifetime() {
+		return this.closing.signal;
+	}
+	get isUnanswered() {
+		return this.contact.isUnanswered;
+	}
 	close() {
+		this.closing.abort(DONE);
 		return this.transport.close();
 	}
 	send(request, signal) {
 		return this.retry((attempt) => this.once(request, signal, attempt), signal);
 	}
 	watch(request, index, signal) {
-		return this.retry(async () => {
-			if (this.freeHolds === 0) return this.polls(() => sleep(100, signal).then(() => this.once(request, signal)));
-			const heldMs = this.holdMs;
-			const began = Date.now();
-			this.freeHolds--;
-			try {
-				const reply = await this.once({
-					...request,
-					heldMs,
-					query: {
-						...request.query,
-						index,
-						wait: `${heldMs}ms`
-					}
-				}, signal);
-				if (Date.now() - began >= this.holdMs) this.holdMs = Math.min(LONGEST_HOLD_MS, Math.round(this.holdMs * 1.05));
-				return reply;
-			} catch (error) {
-				const cutAfter = Date.now() - began;
-				if (error instanceof TransientError && cutAfter > 900) this.holdMs = Math.min(this.holdMs, Math.max(1e3, Math.round(cutAfter * .7)));
-				throw error;
-			} finally {
-				this.freeHolds++;
+		const poll = () => sleep(100, signal).then(() => this.once(request, signal));
+		const hold = (heldMs) => this.once({
+			...request,
+			heldMs,
+			query: {
+				...request.query,
+				index,
+				wait: `${heldMs}ms`
 			}
 		}, signal);
+		return this.retry(() => this.holds.areAllTaken ? this.polls(poll) : this.holds.run(hold), signal);
 	}
 	retry(attempt, signal) {
-		let unclear = 0;
-		return pRetry(attempt, {
-			retries: Number.POSITIVE_INFINITY,
-			minTimeout: 100,
-			maxTimeout: 1e3,
-			randomize: true,
-			signal,
-			onFailedAttempt: async ({ error, attemptNumber }) => {
-				if (!(error instanceof TransientError)) throw error;
-				if (error.refusal && ++unclear === UNCLEAR_TRIES) throw error.refusal;
-				if (!this.hasAnswered && this.contactMsLeft() < 1e3) throw this.silence();
-				if (attemptNumber > 1) this.complain(error.message);
-				if (error.retryAfterMs) await sleep(error.retryAfterMs, signal);
-			}
-		});
+		const onRetry = (error, attemptNumber) => {
+			if (this.contact.isOverdue) throw this.silence();
+			if (attemptNumber > 1) this.complain(error.message);
+		};
+		const retrying = linked(signal);
+		this.lifetime.addEventListener("abort", () => retrying.abort(DONE), { signal: retrying.signal });
+		return retry(attempt, onRetry, retrying.signal).finally(() => retrying.abort(DONE));
 	}
 	async once(request, signal, attempt = 1) {
 		if (request.isWrite && this.isDryRun) throw new UserError(`A dry run does not ${request.purpose}.`);
-		const token = request.anonymous ? void 0 : this.login ? await this.login.token(signal) : this.connection.token;
-		const exchange = () => {
-			signal.throwIfAborted();
-			return this.exchange(request, token, signal, attempt);
-		};
 		try {
-			const reply = await (request.heldMs ? exchange() : this.slots(exchange));
+			const reply = await this.withToken(request, signal, (token) => {
+				const exchange = () => this.exchange(request, token, signal, attempt);
+				return request.heldMs ? exchange() : this.queue.run(signal, exchange);
+			});
 			this.trouble = void 0;
 			return reply;
 		} catch (error) {
 			if (error instanceof TransientError) this.trouble = error.message;
-			if (error instanceof NomadError && error.fault === "denied" && token && this.login) {
-				this.login.forget(token, error.body);
-				throw new TransientError(tidyError(error.body), {
-					mayHaveLanded: false,
-					refusal: error
-				});
-			}
 			throw error;
 		}
 	}
-	get isUnanswered() {
-		return this.firstTry !== void 0 && !this.hasAnswered;
-	}
 	silence() {
-		const waited = formatDuration(Date.now() - (this.firstTry ?? Date.now()));
+		const waited = formatDuration(this.contact.waitedMs);
 		return new UserError(`Nomad at ${this.address} has not answered in ${waited}: ${this.trouble ?? "no reply"}. Check \`nomad-addr\`, and that this machine can reach it.`);
 	}
-	async exchange(request, token, signal, attempt) {
-		const { method, heldMs = 0, isRaw } = request;
-		const query = Object.entries(request.query ?? {}).filter(([, value]) => value !== void 0).map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`).join("&");
-		const path = request.path + (query ? (request.path.includes("?") ? "&" : "?") + query : "");
-		const body = request.body === void 0 ? void 0 : stringifyExact(request.body);
-		const patience = Math.min(heldMs * 1.07 + PATIENCE_MS * attempt * (1 + (body?.length ?? 0) / 1e6), 2 ** 31 - 1);
-		const limitMs = this.hasAnswered ? patience : Math.min(patience, Math.max(1e3, this.contactMsLeft()));
-		let wasAccepted = false;
+	async withToken(request, signal, send) {
+		if (request.anonymous) return send(void 0);
+		if (!this.login) return send(this.connection.token);
+		const region = regionOf(request);
+		const token = await this.login.token(signal, region);
 		try {
-			return await within$1(Math.round(limitMs), signal, async (inner) => {
-				const reply = await this.transport.send({
+			return await send(token);
+		} catch (error) {
+			if (!(error instanceof NomadError && error.fault === "denied")) throw error;
+			await this.login.replace(token, error.body, signal, region);
+			throw new TransientError(tidyError(error.body), {
+				mayHaveLanded: false,
+				refusal: error
+			});
+		}
+	}
+	async exchange(request, token, signal, attempt) {
+		signal.throwIfAborted();
+		this.lifetime.throwIfAborted();
+		const { method, heldMs = 0, isRaw } = request;
+		const body = request.body === void 0 ? void 0 : Buffer.from(stringifyExact(request.body));
+		const bodyBytes = body?.length ?? 0;
+		const { address, contact } = this;
+		const sent = {
+			request,
+			bodyBytes,
+			credential: this.credentialOf(token),
+			address,
+			contact
+		};
+		const patienceMs = contact.beginTry(heldMs * HOLD_JITTER + PATIENCE_MS * attempt);
+		const limitMs = Math.min(Math.round(patienceMs + bodyBytes / 1e6 * UPLOAD_MS_PER_MB * attempt), LONGEST_TIMER_MS);
+		let reply;
+		let movedAt = performance.now();
+		const onProgress = () => {
+			movedAt = performance.now();
+		};
+		const msLeft = () => reply?.body.readableLength ? limitMs : movedAt + limitMs - performance.now();
+		try {
+			return await whileTimeIsLeft(limitMs, msLeft, signal, async (inner) => {
+				const path = pathWithQuery(request);
+				reply = await this.transport.send({
 					method,
 					path,
 					body,
 					token,
-					compress: !isRaw
+					compress: !isRaw,
+					onProgress
 				}, inner);
-				const index = Number(reply.headers["x-nomad-index"]) || 0;
-				if (reply.status !== 200) return {
-					value: null,
-					index,
-					absence: this.judge(request, reply, await quotableText(request, reply), token)
-				};
-				if (String(reply.headers["content-type"]).includes("html") && !isRaw) throw this.notNomadError(describeReply(200, await textOf$1(reply)));
-				wasAccepted = true;
-				const value = await request.read(reply).catch((error) => {
-					throw error instanceof SyntaxError ? this.notNomadError("HTTP 200 with something other than Nomad's JSON") : error;
-				});
-				this.hasAnswered = true;
-				this.clockOffsetMs = Math.max(this.clockOffsetMs, (Date.parse(reply.headers.date ?? "") || Date.now()) - Date.now());
-				return {
-					value,
-					index,
-					nextToken: reply.headers["x-nomad-nexttoken"]
-				};
+				const answer = await (isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent));
+				if (!request.isLocal) contact.noteRegion(regionOf(request));
+				return answer;
 			});
 		} catch (error) {
 			signal.throwIfAborted();
-			if (error instanceof UserError || error instanceof TransientError) throw error;
-			const { cause, wasSent, fix } = describeNetworkError(error);
-			if (fix && !this.hasAnswered) throw new UserError(`Cannot connect to ${this.address}: ${cause}. ${fix}`);
-			throw new TransientError(cause, {
-				mayHaveLanded: wasSent,
-				wasAccepted
-			});
+			this.lifetime.throwIfAborted();
+			throw errorForFailure(sent, error, reply !== void 0 && isSuccess(request, reply) && !isPage(request, reply));
 		}
 	}
-	judge(request, { status, headers }, body, token) {
+	async read(request, reply, sent) {
+		if (isPage(request, reply)) throw notNomadError(sent, describeReply(200, await quotableText(request, reply)));
+		const value = await request.read(reply).catch((error) => {
+			throw error instanceof SyntaxError ? notNomadError(sent, "HTTP 200 with something other than Nomad's JSON") : error;
+		});
+		this.contact.hasAnswered = true;
+		const offsetMs = (Date.parse(reply.headers.date ?? "") || Date.now()) - Date.now();
+		this.clockOffsetMs = Math.max(this.clockOffsetMs, offsetMs);
+		return {
+			value,
+			index: indexOf(reply),
+			nextToken: reply.headers["x-nomad-nexttoken"]
+		};
+	}
+	async judge(reply, sent) {
+		const { status, headers } = reply;
+		const body = await quotableText(sent.request, reply);
 		const fault = classify(status, body);
-		const seen = describeReply(status, body);
-		if (/HTTP request to an HTTPS server|plain HTTP request was sent/i.test(body)) throw new UserError(`${this.address} speaks TLS: use https:// in \`nomad-addr\`.`);
-		if (fault === "foreign") throw this.notNomadError(seen, status);
-		if (fault !== "gateway") this.hasAnswered = true;
-		if (fault === "missing") return body.trim();
-		if (fault === "gateway" || fault === "busy") {
-			const retryAfterMs = Math.min(30, Number(headers["retry-after"]) || 0) * 1e3;
-			throw new TransientError(seen, {
-				mayHaveLanded: status !== 429,
-				retryAfterMs
-			});
-		}
-		const refusal = nomadErrorOf(request, fault, status, body, this.login ? "login" : token ? "token" : "none");
-		if (fault !== "unclear") throw refusal;
-		throw new TransientError(seen, {
-			mayHaveLanded: true,
-			refusal: request.method === "GET" ? void 0 : refusal
+		if (isFromNomad(fault)) this.contact.hasAnswered = true;
+		if (fault === "missing") return {
+			value: null,
+			index: indexOf(reply),
+			absence: body.trim()
+		};
+		throw errorForReply(sent, {
+			fault,
+			status,
+			body,
+			retryAfter: headers["retry-after"]
 		});
 	}
-	notNomadError(seen, status) {
-		if (this.hasAnswered) return new TransientError(`${seen}, which is not Nomad's reply`, { mayHaveLanded: true });
-		const fix = status === 401 || status === 403 || status === 407 ? "If a proxy guards Nomad, pass its credentials in `headers` or NOMAD_HTTP_AUTH." : "Check `nomad-addr`.";
-		return new UserError(`${this.address} does not answer as Nomad does: ${seen}. ${fix}`);
-	}
-	contactMsLeft() {
-		this.firstTry ??= Date.now();
-		return this.firstTry + FIRST_CONTACT_MS - Date.now();
+	credentialOf(token) {
+		if (this.login) return "login";
+		return token ? "token" : "none";
 	}
 	complain(cause) {
 		if (Date.now() - (this.complaints.get(cause) ?? 0) < COMPLAINT_INTERVAL_MS) return;
@@ -10563,65 +12124,129 @@ var Client = class {
 		this.reporter.info(`No good answer from Nomad (${cause}); trying again.`);
 	}
 };
+function isSuccess({ method }, { status }) {
+	return status === 200 || status === 204 && method === "DELETE";
+}
+function isPage({ isRaw }, { headers }) {
+	return !isRaw && String(headers["content-type"]).includes("html");
+}
+function indexOf({ headers }) {
+	return Number(headers["x-nomad-index"]) || 0;
+}
 async function quotableText({ isSensitive }, reply) {
-	const text = await textOf$1(reply);
+	const text = await textOf$2(reply);
 	if (!isSensitive || !text.trimStart().startsWith("{")) return text;
 	return reply.status === 409 ? "check-and-set conflict" : "";
 }
 const YOUNG_MS = 2e3;
+const RENEWAL_POINT = .9;
+const LONGEST_RENEWAL_PAUSE_MS = 3e4;
+const JWT_LIMIT_MS = 3e4;
 var Login = class {
 	client;
 	method;
 	jwt;
 	secrets;
-	current;
-	pending;
+	sessions = new Map();
+	hasLoggedIn = false;
 	constructor(client, method, jwt, secrets) {
 		this.client = client;
 		this.method = method;
 		this.jwt = jwt;
 		this.secrets = secrets;
 	}
-	async token(signal) {
-		if (this.current && Date.now() < this.current.until) return this.current.token;
-		this.pending ??= this.logIn().finally(() => {
-			this.pending = void 0;
+	async token(signal, region) {
+		const session = this.sessionFor(region);
+		const { token } = session;
+		if (!token || Date.now() >= token.expiresAt) return (await abortable(this.renew(session), signal)).secret;
+		if (Date.now() >= token.renewAt) this.renew(session).catch(() => {});
+		return token.secret;
+	}
+	async replace(secret, denial, signal, region) {
+		const session = this.sessionFor(region);
+		const { token } = session;
+		if (session.region !== region && !token?.isGlobal) {
+			this.sessions.set(region, { region });
+			return;
+		}
+		if (token?.secret !== secret) return;
+		if (/expired/i.test(denial)) token.expiresAt = 0;
+		else if (Date.now() - token.since > YOUNG_MS) await abortable(this.renew(session), signal).catch((error) => {
+			if (!(error instanceof UserError)) throw error;
 		});
-		return abortable(this.pending, signal);
 	}
-	forget(token, denial) {
-		if (this.current?.token !== token) return;
-		if (Date.now() - this.current.since > YOUNG_MS || /expired/i.test(denial)) this.current = void 0;
+	sessionFor(region) {
+		const [first] = this.sessions.values();
+		const session = this.sessions.get(region) ?? first ?? { region };
+		this.sessions.set(region, session);
+		return session;
 	}
-	async logIn() {
-		const jwt = await this.jwt();
+	renew(session) {
+		const logIn = async () => {
+			try {
+				session.token = await this.logIn(session);
+				this.hasLoggedIn = true;
+				return session.token;
+			} catch (error) {
+				if (session.token) postponeRenewal(session.token);
+				throw error;
+			} finally {
+				session.pending = void 0;
+			}
+		};
+		session.pending ??= logIn();
+		return session.pending;
+	}
+	async logIn(session) {
+		const jwt = await this.fetchJwt();
 		this.secrets.add(jwt);
 		const since = Date.now();
-		const { value: grant } = await this.client.send({
+		const request = {
 			method: "POST",
 			path: "/v1/acl/login",
+			query: { region: session.region },
 			body: {
 				AuthMethodName: this.method,
 				LoginToken: jwt
 			},
 			purpose: `log in with auth method "${this.method}"`,
 			anonymous: true,
-			read: jsonOf
-		}, linked().signal).catch((error) => {
-			if (!(error instanceof NomadError)) throw error;
-			throw new UserError(`${error.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`);
+			isSensitive: true,
+			read: objectWith("SecretID")
+		};
+		const { value: grant } = await this.client.send(request, this.client.lifetime).catch((error) => {
+			throw error instanceof NomadError ? errorForRefusal(error, jwt, session.token) : error;
 		});
 		if (!grant?.SecretID) throw new UserError(`Nomad has no auth method "${this.method}". Check \`auth-method\`.`);
 		this.secrets.add(grant.SecretID);
 		const lifeMs = Date.parse(grant.ExpirationTime ?? "") - Date.parse(grant.CreateTime) || Number.POSITIVE_INFINITY;
-		this.current = {
-			token: grant.SecretID,
+		return {
+			secret: grant.SecretID,
+			jwt,
+			isGlobal: grant.Global ?? false,
 			since,
-			until: since + lifeMs * .9
+			renewAt: since + lifeMs * RENEWAL_POINT,
+			expiresAt: since + lifeMs
 		};
-		return grant.SecretID;
+	}
+	async fetchJwt() {
+		if (!this.hasLoggedIn) return abortable(this.jwt(), this.client.lifetime);
+		try {
+			return await within$1(JWT_LIMIT_MS, this.client.lifetime, () => this.jwt());
+		} catch (error) {
+			throw new TransientError(`no JWT for a new login: ${messageOf(error)}`, { mayHaveLanded: false });
+		}
 	}
 };
+function errorForRefusal(refusal, jwt, earlier) {
+	if (earlier?.jwt === jwt && /expired/i.test(refusal.body)) return new UserError(`${refusal.message}. The JWT in \`id-token\` has expired, and so has the Nomad token. Give the auth method a max token TTL that is longer than \`timeout\`.`);
+	if (earlier) return new TransientError(refusal.message, { mayHaveLanded: false });
+	if (NO_PATH_TO_REGION.test(refusal.body)) return refusal;
+	return new UserError(`${refusal.message}. Check \`auth-method\` and \`audience\` against the method and its binding rules.`);
+}
+function postponeRenewal(token) {
+	token.renewAt = Date.now() + Math.min((token.expiresAt - Date.now()) / 4, LONGEST_RENEWAL_PAUSE_MS);
+}
 const LIST_LIFE_MS = 1e3;
 var NodeDirectory = class {
 	trouble;
@@ -10668,6 +12293,7 @@ var NodeDirectory = class {
 };
 var Journal = class {
 	isDurable;
+	secrets = [];
 	store;
 	receipts = new Map();
 	constructor(store) {
@@ -10678,6 +12304,13 @@ var Journal = class {
 		this.receipts.set(receipt.job, receipt);
 		this.store?.save(receipt);
 	}
+	amend(job, news) {
+		const receipt = this.receipts.get(job);
+		if (receipt) this.record({
+			...receipt,
+			...news
+		});
+	}
 	receiptOf(job) {
 		return this.receipts.get(job);
 	}
@@ -10685,6 +12318,53 @@ var Journal = class {
 		if (this.receipts.delete(job)) this.store?.forget(job);
 	}
 };
+const CHECK_MS = 5e3;
+async function resumeRollback(step, receipts, options) {
+	const refs = receipts.map(({ job }) => job);
+	const jobs = await Promise.all(receipts.map(async (receipt) => {
+		const context = contextOf(step, receipt.job, refs);
+		return {
+			receipt,
+			context,
+			spared: await whySpared(context, receipt).catch(() => void 0)
+		};
+	}));
+	const isReleaseBroken = jobs.some(({ receipt, spared }) => !spared && (receipt.verdict !== "green" || receipt.isBeingUndone));
+	const due = jobs.filter(({ spared }) => isReleaseBroken && !spared);
+	for (const { receipt } of due) step.journal.record(receipt);
+	const results = await rollBack(step, due.map(({ context }) => context), options);
+	return jobs.map(({ context, spared }) => {
+		const rollback = results.get(context) ?? spared ?? skipped("no job of the release needs one any more", void 0);
+		return outcomeFor(context, {
+			...isFinished(rollback) ? {
+				status: "successful",
+				reason: ""
+			} : {
+				status: "failed",
+				cause: "rollout",
+				reason: ""
+			},
+			rollback
+		});
+	});
+}
+async function whySpared(context, receipt) {
+	if (receipt.isBeingUndone) return void 0;
+	const { api, ref } = context;
+	const versions = await api.versions(ref.id);
+	const [current] = versions;
+	const ours = await findOwnVersion(api, versions, receipt);
+	if (!ours || !current) return skipped("the version that the step registered is not there", current);
+	if (current !== ours) return autoRevertSource(versions, current.Version) !== void 0 && current.Version === ours.Version + 1 ? void 0 : skipped(`version ${current.Version} is newer than this step's`, current);
+	if (receipt.verdict) return void 0;
+	const watch = openWatch(context, {
+		job: ours,
+		goal: "run",
+		since: ours.JobModifyIndex
+	}, { reevaluateMs: 0 });
+	const verdict = await api.briefly((brief) => watch.finish(brief), CHECK_MS).catch(() => void 0);
+	return (verdict ? isGreen(verdict.status) : watch.view.deployment?.Status === "successful") ? skipped(`version ${ours.Version} has become healthy since the step ended`, current) : void 0;
+}
 const MARKS = {
 	Added: "+",
 	Deleted: "-",
@@ -10771,17 +12451,50 @@ function notes(items) {
 	return items?.length ? ` (${items.join(", ")})` : "";
 }
 function messageFor({ reason, isUnderWay, rollback }) {
-	return [reason, rollback ? describeRollback(rollback) : isUnderWay ? "Nomad carries on" : ""].filter(Boolean).map(sentence).join(" ");
+	const sequel = rollback ? describeRollback(rollback) : [isUnderWay ? "Nomad carries on" : ""];
+	return [oneLine(reason, 1400), ...sequel].filter(Boolean).map(sentence).join(" ");
+}
+function describeRunning({ rollback, facts, status }) {
+	if (rollback) return runningAfter(rollback);
+	const version = facts?.jobVersion;
+	return status === "skipped" || typeof version !== "number" ? "what it ran before this step" : `version ${version}, as before this step`;
 }
 function describeRollback(rollback) {
+	const now = `Now: ${runningAfter(rollback)}`;
 	switch (rollback.kind) {
-		case "restored": return `rolled back to version ${rollback.version}, which is healthy`;
-		case "skipped": return `no rollback: ${rollback.reason}`;
-		case "deferred": return "the post step will roll it back";
-		case "unfinished": return `the rollback to version ${rollback.version} ended ${rollback.ending.status}: ${messageFor(rollback.ending)}`;
-		case "failed": return `the rollback failed: ${rollback.reason}`;
+		case "restored": return [`rolled back to version ${rollback.version}${rollback.isRunning ? ", which is healthy" : ""}`, now];
+		case "stopped": return ["the job did not run before this step, and was stopped", now];
+		case "skipped": return [`no rollback: ${rollback.reason}`, now];
+		case "sent": return [`${nameOf(rollback)} is sent, and ${rollback.isLeftToHost ? "the post step will see it through" : "was not waited for"}`, now];
+		case "unfinished": return [`${nameOf(rollback)} ended ${rollback.ending.status}: ${oneLine(rollback.ending.reason, 400)}`, now];
+		case "failed": return [
+			`the rollback failed: ${oneLine(rollback.reason, 400)}`,
+			rollback.isLeftToHost ? "the post step will try again" : "",
+			now
+		];
 	}
 }
+function runningAfter(rollback) {
+	switch (rollback.kind) {
+		case "restored": return `version ${rollback.current} ${rollback.isRunning ? "runs" : "is registered"}, with the spec of version ${rollback.version}`;
+		case "stopped": return "the job is stopped, and nothing runs";
+		case "skipped": return runningWithoutRollback(rollback);
+		case "sent":
+		case "unfinished":
+			if (rollback.version === void 0) return "the job is stopped, and its allocations may still be ending";
+			return `version ${rollback.current} is registered with the spec of version ${rollback.version}, and is not known to be healthy`;
+		case "failed": return "this step's version may still run";
+	}
+}
+function runningWithoutRollback({ current, isBatchWork }) {
+	if (isBatchWork) return "whatever its work has done stays done";
+	if (!current) return "the job is not registered";
+	return current.isStopped ? "the job is stopped" : `version ${current.version} stays registered`;
+}
+function nameOf({ version }) {
+	return version === void 0 ? "the stop of the job" : `the rollback to version ${version}`;
+}
+const NOTHING_TO_DO = "The list of jobs is empty, so there is nothing to do.";
 var History = class {
 	jobs = new Map();
 	record(event) {
@@ -10804,10 +12517,13 @@ var History = class {
 	}
 };
 function reportJob(outcome, { address, reporter }, history) {
-	const { job, facts, rollback, stage, cause, place, isBystander, isQuiet } = outcome;
+	const { job, facts, isLeading, stage, cause, place, isBystander, isQuiet } = outcome;
 	const jobId = facts?.jobId ?? job?.ref.id ?? null;
 	const result = {
-		...emptyResult(outcome.status, oneLine(reporter.clean(messageFor(outcome)), 2e3)),
+		...emptyResult(outcome.status, oneLine(reporter.clean(messageFor({
+			...outcome,
+			reason: reporter.clean(outcome.reason)
+		})), 2e3)),
 		...facts,
 		jobId,
 		namespace: job?.ref.namespace ?? null,
@@ -10816,7 +12532,7 @@ function reportJob(outcome, { address, reporter }, history) {
 			id: jobId
 		}) : null,
 		diff: diffOf(outcome, reporter),
-		...rollback?.kind === "restored" && { rolledBackTo: rollback.version }
+		rolledBackTo: rolledBackTo(outcome)
 	};
 	const { timeline, diagnosis } = history.of(job?.label);
 	const end = timeline.length > 0 ? [{
@@ -10828,6 +12544,8 @@ function reportJob(outcome, { address, reporter }, history) {
 		ref: job?.ref,
 		timeline: [...timeline, ...end],
 		diagnosis,
+		runsNow: outcome.isInRunningTable ? describeRunning(outcome) : void 0,
+		isLeading,
 		stage,
 		cause,
 		place,
@@ -10860,7 +12578,11 @@ function emptyResult(status, message) {
 	};
 }
 function leadingResult({ jobs }) {
-	return (jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0])?.result ?? emptyResult("unknown", "");
+	return (jobs.find(({ isLeading }) => isLeading) ?? jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0])?.result ?? emptyResult("successful", NOTHING_TO_DO);
+}
+function rolledBackTo({ rollback, facts }) {
+	if (rollback?.kind === "restored") return rollback.version;
+	return rollback && rollback.kind !== "skipped" ? null : facts?.rolledBackTo ?? null;
 }
 function diffOf({ plan }, reporter) {
 	if (!plan) return null;
@@ -10894,28 +12616,19 @@ function runStep(raw, host) {
 		};
 	});
 }
-function finishRollbacks({ inputs }, receipts, limitMs, host) {
-	return perform({
-		...inputs,
-		rollback: "true"
-	}, host, (values) => {
+function finishRollbacks({ inputs, env }, receipts, limitMs, host) {
+	return perform(inputs, {
+		...host,
+		env
+	}, (values) => {
 		const options = readRollback(values);
 		const timeoutMs = Math.min(options.timeoutMs, limitMs);
-		const refs = receipts.map(({ job }) => job);
-		const finish = async (context) => {
-			const rollback = await rollBack(context, receipts[refs.indexOf(context.ref)], {
-				...options,
-				timeoutMs
-			}, host.cancellation);
-			return {
-				status: ["restored", "skipped"].includes(rollback.kind) ? "successful" : "failed",
-				reason: "",
-				rollback
-			};
-		};
 		return {
 			command: "revert",
-			run: (step) => eachJob(step, refs, finish)
+			run: (step) => resumeRollback(step, receipts, {
+				...options,
+				timeoutMs
+			})
 		};
 	});
 }
@@ -10954,6 +12667,7 @@ async function perform(raw, host, readWork) {
 		if (job.result.diff !== null) reporter.about(outcome.job?.label ?? "").details("plan", job.result.diff);
 		return job;
 	});
+	if (jobs.length === 0) reporter.info(leadingResult({ jobs }).message);
 	return {
 		...report,
 		jobs
@@ -10970,10 +12684,7 @@ function openStep(values, options, command, host, reporter) {
 	if (method) client.login = new Login(client, method, () => idToken(values, host), reporter.secrets);
 	const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs);
 	const api = new Api(client, options.scope, deadline.signal);
-	const journal = new Journal(host.openJournal?.({ inputs: {
-		...values.raw,
-		"working-directory": workingDirectory
-	} }));
+	const journal = new Journal(host.openJournal?.(resumptionOf(values, connection)));
 	return {
 		api,
 		nodes: new NodeDirectory(),
@@ -10982,6 +12693,7 @@ function openStep(values, options, command, host, reporter) {
 		deadline,
 		cancellation,
 		journal,
+		followedLogs: { count: 0 },
 		env,
 		workspace,
 		isUntrusted,
@@ -10993,4 +12705,4 @@ async function idToken(values, host) {
 	if (!token) throw new UserError("`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.");
 	return token;
 }
-export { Values as a, COMMANDS as c, didYouMean as d, UserError as f, disarmCommands as i, parseBoolean as l, stringifyExact as m, runStep as n, INPUTS as o, messageOf as p, leadingResult as r, INPUT_NAMES as s, finishRollbacks as t, decodeText as u };
+export { UserError as _, disarmCommands as a, INPUTS as c, COMMANDS as d, parseBoolean as f, didYouMean as g, MAX_BYTES as h, cleanText as i, INPUT_NAMES as l, decodeText as m, runStep as n, Values as o, Secrets as p, leadingResult as r, mayHoldSecrets as s, finishRollbacks as t, isSeveralPairs as u, messageOf as v, stringifyExact as y };

@@ -1,6 +1,6 @@
 import { r as __toESM } from "./rolldown-runtime.js";
-import { t as require_tunnel } from "./tunnel.js";
-import { T as require_undici, x as oneLine } from "./p-retry.js";
+import { r as require_tunnel, t as isUntrusted } from "./event.js";
+import { E as require_undici, l as oneLine } from "./p-retry.js";
 import * as os from "os";
 import os$1, { EOL } from "os";
 import * as crypto from "crypto";
@@ -12,10 +12,10 @@ import * as https from "https";
 import * as events from "events";
 import "timers";
 import "child_process";
-import { a as logEvent, n as cancellationBySignal, r as drained } from "./v8.js";
-import { f as UserError, p as messageOf } from "./engine.js";
+import { i as drained, n as guardAgainstCrashes, o as logEvent, r as cancellationBySignal } from "./v8.js";
+import { _ as UserError, v as messageOf } from "./engine.js";
 import { createHash } from "node:crypto";
-import { n as RESUMPTION, t as RECEIPT_PREFIX } from "./state.js";
+import { n as RESUMPTION_PREFIX, t as RECEIPT_PREFIX } from "./state.js";
 function toCommandValue(input) {
 	if (input === null || input === void 0) return "";
 	else if (typeof input === "string" || input instanceof String) return input;
@@ -968,34 +968,22 @@ function getIDToken(aud) {
 		return yield OidcClient.getIDToken(aud);
 	});
 }
-const SAVED_INPUTS = [
-	"nomad-addr",
-	"nomad-token",
-	"ca-cert",
-	"client-cert",
-	"client-key",
-	"tls-server-name",
-	"tls-skip-verify",
-	"headers",
-	"auth-method",
-	"audience",
-	"id-token",
-	"promote",
-	"rollback-timeout",
-	"reevaluate-interval",
-	"working-directory"
-];
-function journalStore({ inputs }) {
+const PART_LENGTH = 3e4;
+function journalStore(resumption) {
 	let hasSaved = false;
 	const nameOf = (job) => RECEIPT_PREFIX + createHash("sha256").update(JSON.stringify(job)).digest("hex").slice(0, 16);
 	return {
 		save(receipt) {
-			if (!hasSaved) saveState(RESUMPTION, { inputs: Object.fromEntries(SAVED_INPUTS.map((name) => [name, inputs[name]])) });
+			if (!hasSaved) saveInParts(resumption);
 			hasSaved = true;
 			saveState(nameOf(receipt.job), receipt);
 		},
 		forget: (job) => saveState(nameOf(job), "")
 	};
+}
+function saveInParts(resumption) {
+	const text = JSON.stringify(resumption);
+	for (let part = 0; part * PART_LENGTH < text.length; part++) saveState(`${RESUMPTION_PREFIX}${part}`, text.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH));
 }
 const UNFOLDED_LINES = 150;
 const ANNOTATION_LIMIT = 4e3;
@@ -1025,12 +1013,17 @@ const githubLog = {
 	mask: setSecret
 };
 function githubHost() {
+	const guard = guardAgainstCrashes(reportCrash);
 	return {
 		env: process.env,
 		workspace: process.env.GITHUB_WORKSPACE || process.cwd(),
 		cancellation: cancellationBySignal(),
 		startedAt: 0,
-		listener: (event) => logEvent(githubLog, event),
+		isUntrusted: isUntrusted(process.env),
+		listener(event) {
+			guard(event);
+			logEvent(githubLog, event);
+		},
 		drained: () => drained(process.stdout),
 		openJournal: journalStore,
 		async idToken(audience) {
@@ -1040,5 +1033,14 @@ function githubHost() {
 			});
 		}
 	};
+}
+function reportCrash(message) {
+	process.on("exit", () => {
+		try {
+			setOutput("status", "failed");
+			setOutput("message", message);
+		} catch {}
+	});
+	error(message);
 }
 export { setOutput as i, githubLog as n, getInput as r, githubHost as t };

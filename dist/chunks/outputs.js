@@ -1,4 +1,4 @@
-import { a as STATUSES, b as kebabCase, i as sum } from "./p-retry.js";
+import { c as kebabCase, n as STATUSES, o as sum } from "./p-retry.js";
 import { r as leadingResult } from "./engine.js";
 `${Object.keys(STATUSES).map((name) => `\`${name}\``).join(", ")}`;
 function stepResultOf(report) {

@@ -14279,26 +14279,6 @@ var require_undici = __commonJSMin(((exports, module) => {
 	const { EventSource } = require_eventsource();
 	module.exports.EventSource = EventSource;
 }));
-function count(n, noun) {
-	return `${n} ${noun}${n === 1 ? "" : "s"}`;
-}
-function shortId(id) {
-	return id.slice(0, 8);
-}
-function oneLine(text, limit = 1e3) {
-	const line = text.replace(/\s+/g, " ").trim();
-	return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(" ", limit)))} …` : line;
-}
-function sentence(text) {
-	return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? "" : ".");
-}
-function some(items, limit = 3, separator = "; ") {
-	const more = items.length > limit ? [`and ${items.length - limit} more`] : [];
-	return [...items.slice(0, limit), ...more].join(separator);
-}
-function kebabCase(name) {
-	return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-}
 const NANOS_PER_MS = 1e6;
 var Interruption = class extends Error {
 	name = "Interruption";
@@ -14332,6 +14312,22 @@ function startDeadline(limitMs, cancellation, spentMs = 0) {
 		signal: main.signal,
 		grace: grace.signal,
 		end
+	};
+}
+function nestedDeadline(parent) {
+	const main = linked(parent.signal);
+	const grace = linked(parent.grace);
+	return {
+		signal: main.signal,
+		grace: grace.signal,
+		interrupt(reason) {
+			main.abort(reason);
+			setTimeout(() => grace.abort(reason), GRACE_MS[reason.status]).unref();
+		},
+		end() {
+			main.abort(DONE);
+			grace.abort(DONE);
+		}
 	};
 }
 function linked(parent) {
@@ -14407,6 +14403,44 @@ function elapsed(ms) {
 function timeStamp(ms) {
 	return `[${elapsed(ms).padStart(5)}]`;
 }
+function count(n, noun) {
+	return `${n} ${noun}${n === 1 ? "" : "s"}`;
+}
+function shortId(id) {
+	return id.slice(0, 8);
+}
+function oneLine(text, limit = 1e3) {
+	const line = text.replace(/\s+/g, " ").trim();
+	return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(" ", limit)))} …` : line;
+}
+function sentence(text) {
+	return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? "" : ".");
+}
+function some(items, limit = 3, separator = "; ") {
+	const more = items.length > limit ? [`and ${items.length - limit} more`] : [];
+	return [...items.slice(0, limit), ...more].join(separator);
+}
+function kebabCase(name) {
+	return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+function groupBy(items, keyOf) {
+	const groups = new Map();
+	for (const item of items) {
+		const key = keyOf(item);
+		const group = groups.get(key);
+		if (group) group.push(item);
+		else groups.set(key, [item]);
+	}
+	return groups;
+}
+function sum(numbers) {
+	return numbers.reduce((total, each) => total + each, 0);
+}
+function newest(items) {
+	let best;
+	for (const item of items) if (!best || item.CreateIndex > best.CreateIndex) best = item;
+	return best;
+}
 const STATUSES = {
 	successful: {
 		exitCode: 0,
@@ -14451,24 +14485,6 @@ const STATUSES = {
 };
 function isGreen(status) {
 	return STATUSES[status].exitCode === 0;
-}
-function groupBy(items, keyOf) {
-	const groups = new Map();
-	for (const item of items) {
-		const key = keyOf(item);
-		const group = groups.get(key);
-		if (group) group.push(item);
-		else groups.set(key, [item]);
-	}
-	return groups;
-}
-function sum(numbers) {
-	return numbers.reduce((total, each) => total + each, 0);
-}
-function newest(items) {
-	let best;
-	for (const item of items) if (!best || item.CreateIndex > best.CreateIndex) best = item;
-	return best;
 }
 const objectToString = Object.prototype.toString;
 const isError = (value) => objectToString.call(value) === "[object Error]";
@@ -14651,4 +14667,4 @@ async function pRetry(input, options = {}) {
 	}
 	throw new Error("Retry attempts exhausted without throwing an error.");
 }
-export { shortId as C, sentence as S, require_undici as T, timeStamp as _, STATUSES as a, kebabCase as b, Interruption as c, abortable as d, elapsed as f, startDeadline as g, sleep as h, sum as i, NANOS_PER_MS as l, linked as m, groupBy as n, isGreen as o, formatDuration as p, newest as r, DONE as s, pRetry as t, Notifier as u, within as v, some as w, oneLine as x, count as y };
+export { startDeadline as C, require_undici as E, sleep as S, within as T, abortable as _, newest as a, linked as b, kebabCase as c, shortId as d, some as f, Notifier as g, NANOS_PER_MS as h, groupBy as i, oneLine as l, Interruption as m, STATUSES as n, sum as o, DONE as p, isGreen as r, count as s, pRetry as t, sentence as u, elapsed as v, timeStamp as w, nestedDeadline as x, formatDuration as y };

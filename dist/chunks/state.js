@@ -1,10 +1,18 @@
-const RESUMPTION = "resumption";
+const RESUMPTION_PREFIX = "resumption_";
 const RECEIPT_PREFIX = "receipt_";
-function readSavedJournal(env) {
-	const receipts = Object.entries(env).flatMap(([name, value]) => name.startsWith(`STATE_receipt_`) && value ? [JSON.parse(value)] : []);
-	return receipts.length > 0 ? {
-		resumption: JSON.parse(env[`STATE_resumption`] ?? ""),
-		receipts
-	} : void 0;
+function savedReceipts(env) {
+	return Object.entries(env).flatMap(([name, value]) => name.startsWith(`STATE_receipt_`) && value ? value : []);
 }
-export { RESUMPTION as n, readSavedJournal as r, RECEIPT_PREFIX as t };
+function readSavedJournal(env) {
+	try {
+		const receipts = savedReceipts(env).map((text) => JSON.parse(text));
+		const text = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`)).map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join("");
+		return {
+			resumption: JSON.parse(text),
+			receipts
+		};
+	} catch {
+		throw new Error("The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.");
+	}
+}
+export { savedReceipts as i, RESUMPTION_PREFIX as n, readSavedJournal as r, RECEIPT_PREFIX as t };

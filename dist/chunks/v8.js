@@ -1,6 +1,12 @@
-import { C as shortId, _ as timeStamp, m as linked, o as isGreen, y as count } from "./p-retry.js";
-import { i as disarmCommands } from "./engine.js";
+import { b as linked, d as shortId, i as groupBy, l as oneLine, r as isGreen, s as count, w as timeStamp } from "./p-retry.js";
+import { a as disarmCommands, i as cleanText, p as Secrets } from "./engine.js";
 import { setFlagsFromString } from "node:v8";
+function inStageOrder(jobs) {
+	return jobs.toSorted((a, b) => (a.stage ?? 0) - (b.stage ?? 0));
+}
+function hasStarted({ result, isBystander }) {
+	return result.status !== "skipped" && (!isBystander || result.status === "cancelled");
+}
 function logEvent(writer, event) {
 	const { job } = event;
 	switch (event.type) {
@@ -20,28 +26,57 @@ function logEvent(writer, event) {
 			writer.waiting?.(job ?? "", event.text && lineOf(job, event.text));
 			break;
 		case "diagnosis":
+			if (!event.isRepeat) writer.group(lineOf(job, event.title), event.text.split("\n"));
+			break;
 		case "details":
 			writer.group(lineOf(job, event.title), event.text.split("\n"));
 			break;
 		default: writer.annotate(event.type, withJob(job, event.text));
 	}
 }
-function logResults(writer, { jobs, reporter }, { asNotices = false } = {}) {
-	const quiet = jobs.length > 1 ? jobs.filter((each) => each.isQuiet) : [];
-	if (quiet.length > 0) writer.info(`${count(quiet.length, "job")} needed nothing.`);
-	for (const { result, place, isBystander, isQuiet } of jobs) {
-		const job = result.jobId === null ? void 0 : reporter.clean(result.jobId);
-		const text = `${result.status}: ${result.message}`;
-		if (isBystander) writer.info(lineOf(job, "not registered"));
-		else if (!isGreen(result.status)) {
-			const file = place && {
-				...place,
-				file: reporter.clean(place.file)
-			};
-			writer.annotate("error", job === void 0 ? result.message : withJob(job, text), file);
-		} else if (asNotices) writer.annotate("notice", withJob(job, text));
-		else if (!isQuiet || quiet.length === 0) writer.info(lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text), true);
+function logResults(writer, report, { asNotices = false } = {}) {
+	const { reporter } = report;
+	const jobs = inStageOrder(report.jobs);
+	const isAlone = jobs.length === 1;
+	if (isAlone) logRunningNow(writer, jobs, reporter);
+	const shown = jobs.filter((each) => isAlone || !each.isQuiet || !isGreen(each.result.status));
+	if (shown.length < jobs.length) writer.info(`${count(jobs.length - shown.length, "job")} needed nothing.`);
+	for (const [stage, members] of groupBy(shown, (each) => String(each.stage ?? ""))) {
+		if (stage && !isAlone) writer.info(`Stage ${stage} of ${jobs.at(-1)?.stage}:`);
+		for (const job of members) logResult(writer, job, reporter, asNotices);
 	}
+	if (!isAlone) logRunningNow(writer, jobs, reporter);
+}
+function logResult(writer, report, reporter, asNotice) {
+	const { result, place, isBystander } = report;
+	const job = result.jobId === null ? void 0 : reporter.clean(result.jobId);
+	const text = `${result.status}: ${result.message}`;
+	if (isGreen(result.status)) {
+		const line = lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text);
+		if (asNotice) writer.annotate("notice", line);
+		else writer.info(line, true);
+	} else if (result.status === "skipped" || isBystander && hasStarted(report)) writer.info(lineOf(job, text));
+	else if (isBystander) writer.info(lineOf(job, "not registered"));
+	else {
+		const file = place && {
+			...place,
+			file: reporter.clean(place.file)
+		};
+		writer.annotate("error", job === void 0 ? result.message : withJob(job, text), file);
+	}
+}
+function logRunningNow(writer, jobs, reporter) {
+	const rows = jobs.flatMap(({ result, runsNow }) => {
+		if (runsNow === void 0) return [];
+		const isAmbiguous = jobs.some((other) => other.result !== result && other.result.jobId === result.jobId);
+		return [{
+			job: reporter.clean(`${result.jobId}${isAmbiguous ? `@${result.namespace}` : ""}`),
+			runsNow
+		}];
+	});
+	if (rows.length === 0) return;
+	const width = Math.max(...rows.map(({ job }) => job.length));
+	writer.group("What runs now", rows.map(({ job, runsNow }) => lineOf(void 0, `${job.padEnd(width)}  ${reporter.clean(runsNow)}`)));
 }
 function writeLines(writer, job, text) {
 	for (const line of text === "" ? [] : text.split("\n")) writer.info(lineOf(job, line));
@@ -68,8 +103,53 @@ async function exit(code) {
 	await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))));
 	setTimeout(() => process.exit(), LINGER_MS).unref();
 }
+const CRASH_EXIT_CODE = 1;
+function guardAgainstCrashes(report) {
+	let secrets;
+	let hasCrashed = false;
+	const onCrash = (error) => {
+		if (hasCrashed) return;
+		hasCrashed = true;
+		process.on("exit", () => {
+			process.exitCode = CRASH_EXIT_CODE;
+		});
+		exit(CRASH_EXIT_CODE);
+		attempt(() => report(describeCrash(error, secrets)));
+	};
+	process.on("uncaughtException", onCrash).on("unhandledRejection", onCrash);
+	return (event) => {
+		secrets ??= [];
+		if (event.type === "secret") secrets.push(event.value);
+	};
+}
+function describeCrash(error, secrets) {
+	const what = attempt(() => error instanceof Error ? describeError(error, secrets) : void 0);
+	return `nomad-deploy crashed${what ? ` (${what})` : ""}. Nomad carries on with whatever it has accepted, so check the job there. This is a bug; please report it.`;
+}
+function describeError(error, known) {
+	const { name, code, message, stack = "" } = error;
+	const nodeCode = /^ERR_[A-Z_\d]+$/.exec(String(code))?.[0];
+	const kind = nodeCode ?? (/^[A-Za-z]{0,30}Error$/.test(name) ? name : "Error");
+	if (!known) return kind;
+	const secrets = new Secrets();
+	for (const secret of known) secrets.add(secret);
+	const detail = nodeCode || name === "SyntaxError" ? "" : cleanText(message, secrets).split("\n")[0] ?? "";
+	const place = /^ +at .*[/\\]([\w.-]+\.[jt]s:\d+):\d+\)?$/m.exec(stack)?.[1];
+	return [
+		kind,
+		place && ` in ${place}`,
+		detail && `: ${oneLine(detail, 300)}`
+	].filter(Boolean).join("");
+}
+function attempt(work) {
+	try {
+		return work();
+	} catch {
+		return;
+	}
+}
 function tuneV8() {
 	setFlagsFromString("--wasm-tiering-budget=2000000000");
 	setFlagsFromString("--semi-space-growth-factor=1");
 }
-export { logEvent as a, exit as i, cancellationBySignal as n, logResults as o, drained as r, tuneV8 as t };
+export { exit as a, hasStarted as c, drained as i, inStageOrder as l, guardAgainstCrashes as n, logEvent as o, cancellationBySignal as r, logResults as s, tuneV8 as t };

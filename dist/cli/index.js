@@ -1,10 +1,9 @@
 #!/usr/bin/env node
-import { a as logEvent, i as exit, n as cancellationBySignal, o as logResults, r as drained, t as tuneV8 } from "../chunks/v8.js";
-import { writeFileSync } from "node:fs";
+import { a as exit, i as drained, n as guardAgainstCrashes, o as logEvent, r as cancellationBySignal, s as logResults, t as tuneV8 } from "../chunks/v8.js";
+import { existsSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
-import { c as COMMANDS, d as didYouMean, f as UserError, l as parseBoolean, n as runStep, o as INPUTS, p as messageOf, s as INPUT_NAMES, u as decodeText } from "../chunks/engine.js";
-import { a as STATUSES, f as elapsed, x as oneLine } from "../chunks/p-retry.js";
+import { _ as UserError, c as INPUTS, d as COMMANDS, f as parseBoolean, g as didYouMean, h as MAX_BYTES, l as INPUT_NAMES, m as decodeText, n as runStep, s as mayHoldSecrets, u as isSeveralPairs, v as messageOf } from "../chunks/engine.js";
+import { l as oneLine, n as STATUSES, v as elapsed } from "../chunks/p-retry.js";
 import { r as outputsOf, t as asText } from "../chunks/outputs.js";
 import { styleText } from "node:util";
 const LIMITS = {
@@ -12,6 +11,7 @@ const LIMITS = {
 	variables: 20
 };
 const MESSAGE_LIMIT = 700;
+const LAST_IN_LINE = "changed-jobs";
 function renderDotenv(outputs) {
 	const { diff: _, results: __, ...rest } = outputs;
 	const message = oneLine(outputs.message, MESSAGE_LIMIT).replace(/[$%](?=[{\w])/g, "$& ");
@@ -23,12 +23,18 @@ function renderDotenv(outputs) {
 		text: asText(value),
 		isList: Array.isArray(value)
 	}));
+	const lists = entries.filter(({ name, isList }) => isList && name !== LAST_IN_LINE);
+	const ordered = [
+		...entries.filter(({ isList }) => !isList),
+		...lists.sort((a, b) => a.text.length - b.text.length),
+		...entries.filter(({ name, isList }) => isList && name === LAST_IN_LINE)
+	];
 	const lines = [];
 	const omitted = [];
-	for (const { name, text } of entries.sort((a, b) => Number(a.isList) - Number(b.isList) || (a.isList ? a.text.length - b.text.length : 0))) {
+	for (const { name, text } of ordered) {
 		const line = `NOMAD_DEPLOY_${name.toUpperCase().replaceAll("-", "_")}=${text.replace(/[\r\n]+/g, " ")}\n`;
 		if (lines.length < LIMITS.variables && Buffer.byteLength(lines.join("") + line) <= LIMITS.bytes) lines.push(line);
-		else omitted.push(name);
+		else if (name !== LAST_IN_LINE) omitted.push(name);
 	}
 	return {
 		text: lines.join(""),
@@ -104,35 +110,56 @@ function parseCommandLine(args) {
 	};
 	if (command === "help" || isOn(rest, "help")) return {
 		raw: {},
-		own: { help: "true" }
+		own: { help: "true" },
+		words: []
 	};
 	if (command === "version" || rest.length === all.length && isOn(rest, "version")) return {
 		raw: {},
-		own: { version: "true" }
+		own: { version: "true" },
+		words: []
 	};
 	if (lastValue(rest, "version") !== void 0) throw new UserError("--version shows the version of nomad-deploy, and takes no command or value. For a job's version, use --job-version; for the one that `revert` returns to, --to-version.");
-	checkCommand(command);
+	checkCommand(first);
 	return {
 		raw: {
 			...Object.fromEntries(INPUT_NAMES.map((name) => [name, inputOf(name, rest)])),
 			command
 		},
-		own
+		own,
+		words: rest.filter(({ flag }) => flag === void 0)
 	};
 }
 function readArguments(args) {
 	const all = [];
 	const rest = [...args];
-	for (let arg = rest.shift(); arg !== void 0; arg = rest.shift()) if (arg === "--") all.push(...rest.splice(0).map((value) => ({ value })));
-	else if (/^--?[a-z]/i.test(arg)) all.push(readFlag(arg, rest, args.length - rest.length));
-	else all.push({ value: arg });
+	let takesFlags = true;
+	let follows;
+	for (let arg = rest.shift(); arg !== void 0; arg = rest.shift()) {
+		const place = {
+			position: args.length - rest.length,
+			follows
+		};
+		if (takesFlags && arg === "--") takesFlags = false;
+		else if (takesFlags && /^--?[a-z]/i.test(arg)) {
+			const { flag, value } = readFlag(arg, rest, place);
+			all.push({
+				flag,
+				value,
+				...place
+			});
+			follows = mayHoldSecrets(flag) ? flag : void 0;
+		} else all.push({
+			value: arg,
+			...place
+		});
+	}
 	return all;
 }
-function readFlag(arg, rest, position) {
+function readFlag(arg, rest, place) {
 	const [, typed = "", attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
 	const name = lookUp(ALIASES, typed) ?? typed;
 	const flag = lookUp(FLAGS, name);
-	if (!flag) throw unknownFlag(typed, position);
+	if (!flag) throw unknownFlag(typed, place.position, arg.startsWith("--") || !place.follows);
 	if (name === "then") {
 		if (attached !== void 0) throw new UserError("--then takes no value. Write the next jobspec after a space.");
 		return {
@@ -153,17 +180,19 @@ function isValueOf(flag, next) {
 	if (flag.words?.includes(next.toLowerCase())) return true;
 	return parseBoolean(next) !== void 0 && !/^[a-z]$/i.test(next);
 }
-function unknownFlag(typed, position) {
+function unknownFlag(typed, position, mayQuote) {
 	const [name = ""] = typed.split(/\s/);
 	if (name !== typed && lookUp(FLAGS, lookUp(ALIASES, name) ?? name)) return new UserError(`--${name} and its value are one argument. Remove the quotes around them, or join them by "=".`);
 	const hint = didYouMean(name, Object.keys(FLAGS)).replace("\"", "\"--");
-	return new UserError(`${NAME.test(typed) ? `There is no flag --${typed}` : `Argument ${position} is no flag`}.${hint}`);
+	const isName = mayQuote && NAME.test(typed);
+	return new UserError(`${isName ? `There is no flag --${typed}` : `Argument ${position} is no flag`}.${hint}`);
 }
-function checkCommand(command) {
+function checkCommand(word) {
 	const commands = Object.keys(COMMANDS);
-	if (command !== void 0 && commands.includes(command)) return;
-	const isFile = /^[\w./-]+\.(nomad|hcl|json)$/.test(command ?? "");
-	if (command === void 0 || !(isFile || NAME.test(command.toLowerCase()))) throw new UserError(`Name a command: ${commands.join(", ")}.`);
+	const command = word?.value ?? "";
+	if (commands.includes(command)) return;
+	const isFile = /^[\w./-]+\.(nomad|hcl|json)$/.test(command);
+	if (!isFile && (word?.follows || !NAME.test(command.toLowerCase()))) throw new UserError(`Name a command: ${commands.join(", ")}.`);
 	const hint = isFile ? "deploy" : lookUp(COMMAND_HINTS, command);
 	throw new UserError(`There is no command "${command}".${hint ? ` Did you mean "${hint}"?` : didYouMean(command, commands)}`);
 }
@@ -189,7 +218,7 @@ function jobspecLines(args) {
 	return (files.some(({ value }) => value === NEXT_STAGE) ? files : files.toSorted((a, b) => Number(Boolean(a.flag)) - Number(Boolean(b.flag)))).map(({ value }) => value);
 }
 function joinPairs(values) {
-	if (!values.every((value) => /^[^=\s{[#]+=/.test(value) && !/\n[\w.-]+\s*=/.test(value)) || values.length === 0) return values.join("\n");
+	if (!values.every((value) => /^[^=\s{[#]+=/.test(value) && !isSeveralPairs(value)) || values.length === 0) return values.join("\n");
 	return JSON.stringify(Object.fromEntries(values.map((value) => [value.slice(0, value.indexOf("=")), value.slice(value.indexOf("=") + 1)])));
 }
 const VERSION = "1.0.0";
@@ -219,6 +248,34 @@ function columns(rows) {
 	const left = Math.max(...rows.map(([name]) => name.length)) + 4;
 	const wrap = new RegExp(`\\S.{0,${WIDTH - left - 1}}(?=\\s|$)`, "g");
 	return rows.map(([name, help]) => `  ${name}`.padEnd(left) + help.replaceAll("`", "").match(wrap)?.join(`\n${" ".repeat(left)}`)).join("\n");
+}
+const JOBSPEC_COMMANDS = ["deploy", "plan"];
+function refuseStrayWords({ raw, words }) {
+	const folder = raw["working-directory"]?.trim() || ".";
+	const takesIds = !JOBSPEC_COMMANDS.includes(raw.command ?? "");
+	const idHint = takesIds ? " To name a job by its ID, use --job." : "";
+	for (const { value, position, follows } of words) {
+		if (isJobspec(value, folder)) continue;
+		if (follows) throw new UserError(`Argument ${position} follows --${follows}, and is no jobspec. Put quotes around a value with spaces, and repeat the flag for each item.${idHint}`);
+		if (value.includes("=")) throw new UserError(`Argument ${position} is no jobspec. For a variable, write --var name=value.`);
+		if (takesIds && !/[/\\]/.test(value)) {
+			const id = /^[\w.-]+$/.test(value) ? value : `'${value}'`;
+			throw new UserError(`There is no jobspec file "${value}". To name a job by its ID, use --job ${id}.`);
+		}
+	}
+}
+function isJobspec(word, folder) {
+	return /^(-|-{3,}|!.*|\[.*\])$|\.(nomad|hcl|json)[*}]?$|\/.*[*?{[]|[*?].*\/|\{\s|^\s*\{"/is.test(word) || word.trim() === "" || existsSync(resolve(folder, word));
+}
+async function readStandardInput(input) {
+	const chunks = [];
+	let bytes = 0;
+	for await (const chunk of input) {
+		bytes += chunk.length;
+		if (bytes > 0xa00000) throw new UserError(`Standard input is larger than the limit of ${MAX_BYTES / 2 ** 20} MB for a jobspec.`);
+		chunks.push(chunk);
+	}
+	return decodeText(Buffer.concat(chunks), "Standard input");
 }
 const COLOURS = {
 	error: "red",
@@ -261,6 +318,7 @@ function terminalLog(out) {
 	};
 }
 async function main(args) {
+	const guard = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`));
 	const line = await prepare(args).catch((error) => {
 		process.stderr.write(`error: ${messageOf(error)}\nRun nomad-deploy --help for the commands and flags.\n`);
 	});
@@ -278,23 +336,33 @@ async function main(args) {
 		workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
 		cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
 		startedAt: 0,
-		listener: (event) => logEvent(log, event),
+		listener(event) {
+			guard(event);
+			logEvent(log, event);
+		},
 		drained: () => drained(out)
 	});
-	logResults(log, report);
 	const file = own["results-file"] ? resolve(own["results-file"]) : null;
 	const outputs = outputsOf(report, file);
-	if (file) writeFileSync(file, JSON.stringify(outputs.results));
-	if (own.dotenv) {
-		const { text, omitted } = renderDotenv(outputs);
-		writeFileSync(own.dotenv, text);
-		if (omitted.length > 0) report.reporter.warning(`GitLab's size limit leaves these out of the dotenv file: ${omitted.join(", ")}. Use --results-file.`);
+	try {
+		if (file) writeFileSync(file, JSON.stringify(outputs.results));
+		if (own.dotenv) writeDotenv(own.dotenv, outputs, report.reporter);
+	} finally {
+		logResults(log, report);
 	}
 	if (own.json) process.stdout.write(`${JSON.stringify(outputs, null, 2)}\n`);
 	return STATUSES[outputs.status].exitCode;
 }
+function writeDotenv(path, outputs, reporter) {
+	const { text, omitted } = renderDotenv(outputs);
+	writeFileSync(path, text);
+	if (omitted.length === 0) return;
+	reporter.warning(`GitLab's size limit leaves these out of the dotenv file: ${omitted.join(", ")}. Use --results-file.`);
+}
 async function prepare(args) {
-	const { raw, own } = parseCommandLine(args);
+	const line = parseCommandLine(args);
+	const { raw, own, words } = line;
+	refuseStrayWords(line);
 	for (const flag of ["dotenv", "results-file"]) {
 		const path = own[flag];
 		try {
@@ -303,11 +371,15 @@ async function prepare(args) {
 			throw new UserError(`--${flag} names a file that cannot be written: ${messageOf(error)}`);
 		}
 	}
-	if (raw.jobspec === "-") raw.jobspec = decodeText(await buffer(process.stdin), "Standard input");
-	return {
-		raw,
-		own
+	if (raw.jobspec === "-") return {
+		...line,
+		raw: {
+			...raw,
+			jobspec: await readStandardInput(process.stdin)
+		}
 	};
+	if (words.some(({ value }) => value === "-")) throw new UserError("Standard input, \"-\", must be the only jobspec. Save it to a file to combine it with others.");
+	return line;
 }
 tuneV8();
 await exit(await main(process.argv.slice(2)));

@@ -5,11 +5,12 @@ import { isBatchWork, isParent } from '../model/job.ts'
 import { messageOf } from '../support/errors.ts'
 import { shortId } from '../support/words.ts'
 import { baking } from '../verdict/bake.ts'
-import { type Baseline, baselineOf } from '../verdict/baseline.ts'
+import { baselineOf } from '../verdict/baseline.ts'
 import { deploymentFailure } from '../verdict/deployment.ts'
 import { failingFast } from '../verdict/first-failure.ts'
 import { verdict } from '../verdict/index.ts'
-import { awaitingRestarts } from '../verdict/template-restart.ts'
+import type { Snapshot } from '../verdict/snapshot.ts'
+import { awaitingRestarts, baselineAfter } from '../verdict/template-restart.ts'
 import type { Rule } from '../verdict/types.ts'
 import type { Watch } from '../watch/watch.ts'
 import { failDeployment } from '../writes/deployment.ts'
@@ -21,17 +22,18 @@ import { type WaitResult, waitForVerdict } from './waiting.ts'
 /** The rule for one rollout. Its baseline is the first snapshot that it is asked about. */
 export function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RolloutOptions): Rule {
   if (!failFast && !changedVariable) return verdict
-  const build = (baseline: Baseline): Rule => {
+  const build = (snapshot: Snapshot): Rule => {
+    const baseline = baselineOf(snapshot)
+    if (!changedVariable) return failingFast(verdict, baseline)
     // Where no reply had a Date header, the offset is unknown.
     const clockOffsetMs = Number.isFinite(api.client.clockOffsetMs) ? api.client.clockOffsetMs : 0
-    const rule = changedVariable
-      ? awaitingRestarts(verdict, { ...changedVariable, clockOffsetMs, baseline, willPromote: promote })
-      : verdict
-    return failFast ? failingFast(rule, baseline) : rule
+    const change = { ...changedVariable, clockOffsetMs, baseline, willPromote: promote }
+    const restarted = awaitingRestarts(verdict, change)
+    return failFast ? failingFast(restarted, baselineAfter(change, snapshot)) : restarted
   }
   let rule: Rule | undefined
   return (snapshot, now) => {
-    rule ??= build(baselineOf(snapshot))
+    rule ??= build(snapshot)
     return rule(snapshot, now)
   }
 }
@@ -41,7 +43,7 @@ export function needsBake({ view }: Watch, bakeMs: number | undefined): bakeMs i
   return bakeMs !== undefined && view.isNew && view.groups.length > 0 && !isBatchWork(view.job) && !isParent(view.job)
 }
 
-/** Bakes a version, or its canaries, that `healthy` found well. It gives `healthy` back where they stay so. */
+/** Bakes a version, or its canaries, that `healthy` found well. Where they stay so, the status stands. */
 export async function bake(
   context: JobContext,
   watch: Watch,
@@ -56,7 +58,7 @@ export async function bake(
   if (baked.status === 'failed' && baked.cause === 'rollout') return { ...baked, cause: 'gate', isUnderWay: false }
   if (baked.status !== 'successful') return baked
   context.reporter.progress(`${subject} ${baked.reason}`)
-  return { ...healthy, reason: `${healthy.reason}, and it ${baked.reason}` }
+  return { ...healthy, reason: `${subject} became healthy, and ${baked.reason}` }
 }
 
 /**

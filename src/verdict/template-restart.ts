@@ -13,7 +13,8 @@ import type { Baseline } from './baseline.ts'
 import { cutoffFor, failureAfter } from './baseline.ts'
 import { worstOf } from './common.ts'
 import { checkCycleMs, checkFailure, taskFailure, withAllocations } from './early.ts'
-import type { SeenAllocation } from './snapshot.ts'
+import type { SeenAllocation, Snapshot } from './snapshot.ts'
+import { lastFailureOf } from './task-failure.ts'
 import type { FinalVerdict, Rule, Verdict, Waiting } from './types.ts'
 import { type View, viewOf } from './view.ts'
 
@@ -49,19 +50,39 @@ export function awaitingRestarts(rule: Rule, change: VariableChange): Rule {
   return (snapshot, now) => {
     const current = rule(snapshot, now)
     const { job } = snapshot.target
-    const isOver = current.status !== 'waiting' && !isGreen(current.status)
-    if (isOver || isParent(job) || isBatchWork(job) || snapshot.job.Version !== job.Version) return current
+    if (isParent(job) || isBatchWork(job) || snapshot.job.Version !== job.Version) return current
     const view = viewOf(snapshot, now)
     const keepsOlder = current.status === 'awaiting-promotion' && !change.willPromote
     const readers = readersAmong(keepsOlder ? [...view.own, ...view.earlier] : view.own, job, change)
-    if (readers.length === 0) return current
-    const crash = crashAmong(readers, job, change)
-    if (crash) return crash
-    if (current.status === 'waiting') return withAllocations(current)
-    const reactions = readers.filter(({ alloc }) => isLive(alloc)).map((reader) => judgeReaction(reader, view, change))
-    // That no restart has come is not Nomad's own word, so it takes a second look.
-    return worstOf(reactions) ?? judgeChecks(readers, view, change) ?? { ...current, isProven: false }
+    return readers.length > 0 ? judgeReaders(current, readers, view, change) : current
   }
+}
+
+/** Moves the baseline past the time in which a task may still run with the old value, and crash because of that. */
+export function baselineAfter(change: VariableChange, snapshot: Snapshot): Baseline {
+  const readers = readersAmong([...snapshot.allocations.values()], snapshot.target.job, change)
+  const moved = readers.map(({ alloc, tasks }): [string, number] => {
+    const dueAt = Math.max(...tasks.map((task) => task.dueAt)) + change.clockOffsetMs
+    return [alloc.ID, Math.max(dueAt, cutoffFor(alloc, change.baseline))]
+  })
+  return new Map([...change.baseline, ...moved])
+}
+
+function judgeReaders(current: Verdict, readers: readonly Reader[], view: View, change: VariableChange): Verdict {
+  const isRed = current.status !== 'waiting' && !isGreen(current.status)
+  if (isRed && (view.isNew || current.status !== 'failed')) return current
+  const crash = crashAmong(readers, view.job, change)
+  if (crash) return crash
+  if (current.status === 'waiting') return withAllocations(current)
+  const live = readers.filter(({ alloc }) => isLive(alloc))
+  if (isRed) {
+    // The new value may be what mends an unchanged job.
+    const culprit = live.find(({ alloc }) => alloc.ID === current.culprit?.ID)
+    return (culprit && judgeReaction(culprit, view, change)) ?? current
+  }
+  const reactions = live.map((reader) => judgeReaction(reader, view, change))
+  // That no restart has come is not Nomad's own word, so it takes a second look.
+  return worstOf(reactions) ?? judgeChecks(live, view, change) ?? { ...current, isProven: false }
 }
 
 function readersAmong(allocations: readonly SeenAllocation[], job: Job, change: VariableChange): Reader[] {
@@ -84,9 +105,13 @@ function readersAmong(allocations: readonly SeenAllocation[], job: Job, change: 
   })
 }
 
+/** A crash before the reaction happened with the old value. A template that cannot be rendered has no reaction. */
 function crashAmong(readers: readonly Reader[], job: Job, change: VariableChange): FinalVerdict | undefined {
-  for (const { alloc, cutoff } of readers) {
-    const cause = failureAfter(alloc, job, cutoff)
+  for (const { alloc, tasks, cutoff } of readers) {
+    const reactions = tasks.flatMap(({ state }) => reactionAfter(state, cutoff) ?? [])
+    const firstReaction = Math.min(...reactions.map(({ Time }) => Time / NANOS_PER_MS))
+    const isKilled = tasks.some(({ state }) => state.Failed && lastFailureOf(state)?.kind === 'killed')
+    const cause = failureAfter(alloc, job, isKilled ? cutoff : firstReaction)
     if (cause) return taskFailure(alloc, cause, occasionOf(change))
   }
   return undefined
@@ -101,10 +126,10 @@ function judgeReaction(reader: Reader, { now }: View, { path, baseline }: Variab
     const until = Math.max(...awaited.map(({ dueAt }) => dueAt))
     return { status: 'waiting', reason: `waiting for the tasks that read variable ${path} to restart`, until }
   }
-  if (!hasReacted(reader)) return undefined
-  if (alloc.upSince === undefined || tasks.some(({ state }) => isRestarting(state))) {
+  if (tasks.some(({ state }) => isRestarting(state)) || (hasReacted(reader) && alloc.upSince === undefined)) {
     return { status: 'waiting', reason: `group "${group.Name}" is restarting with the changed variable ${path}` }
   }
+  if (!hasReacted(reader)) return undefined
   const until = settledAt(reader)
   const reason = `watching that group "${group.Name}" stays up with the changed variable ${path}`
   return now < until ? { status: 'waiting', reason, until } : undefined
@@ -112,9 +137,7 @@ function judgeReaction(reader: Reader, { now }: View, { path, baseline }: Variab
 
 /** A check shows its result from before the restart until it runs again, so only a read after that counts. */
 function judgeChecks(readers: readonly Reader[], { now }: View, change: VariableChange): Verdict | undefined {
-  const sample = readers
-    .filter((reader) => isLive(reader.alloc) && hasReacted(reader) && hasCountedChecks(reader.group))
-    .slice(0, CHECK_SAMPLE)
+  const sample = readers.filter((reader) => hasReacted(reader) && hasCountedChecks(reader.group)).slice(0, CHECK_SAMPLE)
   const verdicts = sample.map((reader): Verdict | undefined => {
     const { ID, checks } = reader.alloc
     const isFresh = checks !== undefined && checks.at >= settledAt(reader)

@@ -19,11 +19,15 @@ export type EventData =
     type: 'info' | 'notice' | 'warning';
     text: string;
 }
-/** Why something fails: a task's events, the end of its log, a check's output, or what stops a placement. */
+/**
+ * Why something fails: a task's events, the end of its log, a check's output, or what stops a placement. With
+ * `isRepeat`, the text has come before, as `task-log` events.
+ */
  | {
     type: 'diagnosis';
     title: string;
     text: string;
+    isRepeat?: boolean;
 }
 /** Lines that belong together, such as a plan. */
  | {
