@@ -60,6 +60,7 @@ export function causeOf(alloc: Subject): Cause | undefined {
 
 /** Every reason why an allocation is not doing well, the main one first. Mere effects of one are left out. */
 export function causesOf(alloc: Subject): Cause[] {
+  if (isUneventful(alloc)) return []
   const tasks = Object.entries(alloc.TaskStates ?? {})
   const failures = failuresOf(tasks)
   const current = failures.filter((cause) => !cause.isOver)
@@ -74,6 +75,12 @@ export function causesOf(alloc: Subject): Cause[] {
   const faults = [...blocked, ...(stalls.length > 0 ? [] : checkFailures(alloc)), ...past]
   if (faults.length > 0) return faults
   return stalls.length > 0 ? stalls : [markOf(alloc, tasks) ?? endOf(alloc) ?? []].flat()
+}
+
+/** Nearly all allocations of a large job are like this, and each verdict asks about every one of them. */
+function isUneventful(alloc: Subject): boolean {
+  const states = Object.values(alloc.TaskStates ?? {})
+  return isLive(alloc) && !alloc.checks && states.every(({ State, Events }) => State === 'running' && !Events)
 }
 
 /** The tasks that failed by themselves: first those that Nomad has given up on, and then by time. */

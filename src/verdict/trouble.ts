@@ -2,7 +2,7 @@
 
 import { groupOf, hasSucceeded, isLive } from '../model/allocation.ts'
 import { isBatchWork } from '../model/job.ts'
-import { type Cause, causesOf, isTaskFailure } from './cause.ts'
+import { type Cause, causeOf, causesOf, isTaskFailure } from './cause.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { View } from './view.ts'
 
@@ -29,7 +29,7 @@ const CHECK_PATIENCE_MS = 10_000
 
 /** The troubles that are worth showing while the wait goes on. `startedAt` is when it began, by the cluster's clock. */
 export function currentTroubles(view: View, startedAt: number): Trouble[] {
-  const findings = newestFirst(view.own).flatMap((alloc) =>
+  const findings = newestFirst(view.own.filter(causeOf)).flatMap((alloc) =>
     causesOf(alloc)
       .filter((cause) => isCurrent(alloc, cause, view, startedAt))
       .map((cause): Finding => [alloc, cause]),
