@@ -1,0 +1,114 @@
+import { describe, expect } from 'vitest'
+import { startAgent } from '../../harness/agent.ts'
+import { jobHcl } from '../../harness/jobs.ts'
+import { expectStatus, once, withNomad } from '../support/nomad.ts'
+import { CRASHING, deployAll, releaseHcl, running } from '../support/running.ts'
+
+const test = withNomad(() => startAgent({ acl: true }))
+const path = (t) => `/v1/var/nomad/jobs/${t.id}`
+const items = async (t) => (await t.api.get(path(t)))?.Items
+const asAdmin = (t, inputs) => ({ 'nomad-token': t.api.token, ...inputs })
+const isVariableWrite = (call) => call.isWrite && call.path.startsWith('/v1/var/')
+
+/** Everything that a step leaves behind, but for the commands that tell the runner what to mask. */
+const everything = ({ log, outputs, summary, state }) =>
+  JSON.stringify([log.replace(/^::add-mask::.*$/gm, ''), outputs, summary, state])
+
+const reader = (t) => ({
+  script: 'echo "connecting to $URL" >&2; case $URL in *broken*) exit 3;; esac; exec sleep 600',
+  task: `template {
+    data        = "URL={{ with nomadVar \\"nomad/jobs/${t.id}\\" }}{{ .URL }}{{ end }}"
+    destination = "secrets/env"
+    env         = true
+    splay       = "0s"
+    wait {
+      min = "1s"
+      max = "2s"
+    }
+  }`,
+})
+
+describe.concurrent('secrets', () => {
+  test("are written before the job, only on a difference, and keep other people's items", async ({ t }) => {
+    await t.api.post(path(t), { Items: { OTHER: 'stored-value', URL: 'earlier-value' } })
+    const rival = (call) =>
+      t.api.post(path(t), { Items: { OTHER: 'rival-value', URL: 'earlier-value' } }).then(() => call.forward())
+    const proxy = await t.proxy(once(isVariableWrite, rival))
+    const inputs = asAdmin(t, { secrets: 'URL=postgres://db/shop', 'nomad-addr': proxy.address, rollback: 'true' })
+    const planned = await deployAll(t, 'A', reader(t), { ...inputs, command: 'plan' })
+    expect(planned.outputs.message).toContain('URL would change in variable')
+    const result = await deployAll(t, 'A', reader(t), inputs)
+    expectStatus(expect, result, 'successful')
+    expect([await items(t), await running(t)]).toEqual([{ OTHER: 'rival-value', URL: 'postgres://db/shop' }, 'A'])
+    expect(everything(planned) + everything(result) + JSON.stringify(await t.job())).not.toMatch(/-value|db\/shop/)
+
+    const writes = proxy.calls.filter(isVariableWrite).length
+    expectStatus(expect, await deployAll(t, 'A', reader(t), inputs), 'successful')
+    expect(proxy.calls.filter(isVariableWrite)).toHaveLength(writes)
+  })
+
+  test('fail an unchanged job that they crash, and rollback restores the earlier items', async ({ t }) => {
+    await deployAll(t, 'A', reader(t), asAdmin(t, { secrets: 'URL=working-url' }))
+    const proxy = await t.proxy(once(isVariableWrite, (call) => call.loseReply()))
+    const inputs = {
+      secrets: '{"URL": "broken-url", "NEW": "two\\nlines"}',
+      rollback: 'true',
+      'nomad-addr': proxy.address,
+    }
+    const result = await deployAll(t, 'A', reader(t), asAdmin(t, inputs))
+    expectStatus(expect, result, 'failed')
+    expect([result.outputs['exit-code'], await items(t)]).toEqual(['3', { URL: 'working-url' }])
+    expect(result.log).toContain('connecting to ***')
+    expect(everything(result)).not.toMatch(/broken-url|working-url/)
+  })
+
+  test('are removed again by a rollback where the variable is new', async ({ t }) => {
+    const result = await deployAll(t, 'A', CRASHING, asAdmin(t, { secrets: 'URL=some-url', rollback: 'all' }))
+    expectStatus(expect, result, 'failed')
+    expect([await items(t), result.warnings]).toEqual([undefined, []])
+  })
+
+  test.for([
+    { inputs: { secrets: 'URL=' }, says: /"URL" of `secrets` is empty/ },
+    { inputs: { secrets: 'URL=some-url', 'secrets-path': 'shop/v1.2' }, says: /`secrets-path` cannot be/ },
+    { inputs: { secrets: 'URL=some-url', 'secrets-path': 'nomad/shop' }, says: /Under "nomad"/ },
+    { inputs: { secrets: 'URL=some-url', job: 'shop.web' }, says: /needs `secrets-path`/ },
+    { inputs: { secrets: `URL=${'x'.repeat(66_000)}` }, says: /at most 64 KiB/ },
+  ])('are refused before any write: $says', async ({ inputs, says }, { t }) => {
+    const proxy = await t.proxy()
+    const result = await deployAll(t, 'A', {}, asAdmin(t, { ...inputs, 'nomad-addr': proxy.address }))
+    expectStatus(expect, result, 'failed')
+    expect([result.outputs.message, proxy.calls.filter((call) => call.isWrite)]).toEqual([
+      expect.stringMatching(says),
+      [],
+    ])
+  })
+})
+
+describe.concurrent('with ACLs', () => {
+  test('create-namespace creates one that is missing, but not in a plan, and keeps one that exists', async ({ t }) => {
+    const inputs = asAdmin(t, {
+      jobspec: jobHcl(t.id),
+      namespace: t.id,
+      'create-namespace': 'true',
+      secrets: 'URL=some-url',
+    })
+    expectStatus(expect, await t.run({ ...inputs, command: 'plan' }), 'successful')
+    expect(await t.api.get(`/v1/namespace/${t.id}`)).toBeNull()
+    expectStatus(expect, await t.run(inputs), 'successful')
+    await t.api.post('/v1/namespace', { Name: t.id, Description: 'previews' })
+    expectStatus(expect, await t.run(inputs), 'successful')
+    expect(await t.api.get(`/v1/namespace/${t.id}`)).toMatchObject({ Description: 'previews' })
+    expect(await t.job(`?namespace=${t.id}`)).toMatchObject({ Status: 'running' })
+  })
+
+  test.for(['service', 'system'])('a new token makes no new version of an unchanged %s job', async (type, { t }) => {
+    const jobspec = releaseHcl(t.id, 'A', { type })
+    for (const changed of ['true', 'false']) {
+      const { SecretID } = await t.api.post('/v1/acl/token', { Type: 'management' })
+      const result = await t.run({ jobspec, 'nomad-token': SecretID })
+      expectStatus(expect, result, 'successful')
+      expect([result.outputs.changed, (await t.job()).Version, await running(t)]).toEqual([changed, 0, 'A'])
+    }
+  })
+})
