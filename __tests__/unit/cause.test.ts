@@ -248,4 +248,13 @@ describe('a placement failure names', () => {
     expect(describePlacement({ app }, placed)[0].slice(-ending.length)).toBe(ending)
     expect(describePlacement({ app })[0]).not.toContain('(')
   })
+
+  test.for([
+    ['consul.version', 'unless it sets `provider = "nomad"`'],
+    ['consul.infra.version', 'needs Consul'],
+    ['vault.version', 'a `vault` block'],
+    ['plugins.cni.version.bridge', 'the network mode `bridge`'],
+  ])('what in the jobspec implies the constraint on %s', ([attribute, origin]) => {
+    expect(describePlacement({ app: filtered(`\${attr.${attribute}} semver >= 1.0.0`) })[0]).toContain(origin)
+  })
 })

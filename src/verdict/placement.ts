@@ -5,6 +5,16 @@ import { count } from '../support/words.ts'
 
 type Placed = JobDefinition & { Datacenters?: string[] | null; NodePool?: string | null }
 
+/** Nomad adds these constraints to a job by itself, so its author never wrote them (nomad/job_endpoint_hooks.go). */
+const IMPLIED: [pattern: RegExp, origin: string][] = [
+  [
+    /^\$\{attr\.consul\.([^.}]+\.)?version\}/,
+    'a `service` needs Consul on the node, unless it sets `provider = "nomad"`',
+  ],
+  [/^\$\{attr\.vault\.([^.}]+\.)?version\}/, 'a `vault` block needs a client that is connected to Vault'],
+  [/^\$\{attr\.plugins\.cni\./, 'the network mode `bridge` needs the CNI plugins on the node'],
+]
+
 /**
  * Says for each group which constraint or resource stopped it, on how many nodes. With the job, it also names what
  * Nomad's metrics leave out: the volumes, drivers, datacenters and node pool that the group asks for.
@@ -25,7 +35,7 @@ function obstaclesIn(metrics: PlacementMetrics, group: TaskGroup | undefined): s
   return [
     ...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, 'node')}`),
     ...Object.entries(metrics.ConstraintFiltered ?? {}).map(
-      ([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}${needs(what, group)}`,
+      ([what, n]) => `constraint "${what}" excludes ${count(n, 'node')}${needs(what, group)}${originOf(what)}`,
     ),
     ...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`),
   ]
@@ -47,6 +57,11 @@ function needs(constraint: string, group: TaskGroup | undefined): string {
     )
   }
   return named && ` (it needs ${named})`
+}
+
+function originOf(constraint: string): string {
+  const origin = IMPLIED.find(([pattern]) => pattern.test(constraint))?.[1]
+  return origin ? ` (${origin})` : ''
 }
 
 /** A system job's metrics describe the first node that failed, and only count the others. */
