@@ -42,8 +42,8 @@ function isBase64(item: string): boolean {
 
 /** A value without its name, such as a URL with a query, has an `=` too. */
 function isName(input: string, [name, value]: Pair): boolean {
-  // Nomad takes any text as a key of `meta`.
-  if (input === 'meta') return !name.includes('://')
+  // Nomad takes any text as a key of `meta`, and almost any as a job's ID.
+  if (input !== 'vars' && input !== 'secrets') return !name.includes('://')
   // An empty secret is refused anyway, by its name, and this one looks more like Base64 than like a name.
   if (input === 'secrets' && value === '' && /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{11,}$/.test(name)) return false
   return /^[\p{L}\p{M}\p{N}_.-]+$/u.test(name)

@@ -13,22 +13,22 @@ const JOBSPEC_COMMANDS = ['deploy', 'plan']
 export function refuseStrayWords({ raw, words }: CommandLine): void {
   const folder = raw['working-directory']?.trim() || '.'
   const takesIds = !JOBSPEC_COMMANDS.includes(raw.command ?? '')
-  const idHint = takesIds ? ' To name a job by its ID, use --job.' : ''
-  for (const { value, position, follows } of words) {
-    if (isJobspec(value, folder)) continue
-    if (follows) {
-      throw new UserError(
-        `Argument ${position} follows --${follows}, and is no jobspec. Put quotes around a value with spaces, and repeat the flag for each item.${idHint}`,
-      )
-    }
-    if (value.includes('=')) {
-      throw new UserError(`Argument ${position} is no jobspec. For a variable, write --var name=value.`)
-    }
-    if (takesIds && !/[/\\]/.test(value)) {
-      const id = /^[\w.-]+$/.test(value) ? value : `'${value}'`
-      throw new UserError(`There is no jobspec file "${value}". To name a job by its ID, use --job ${id}.`)
-    }
+  for (const word of words) {
+    const problem = isJobspec(word.value, folder) ? undefined : problemOf(word, takesIds)
+    if (problem) throw new UserError(problem)
   }
+}
+
+/** It gives undefined for a word that may be a file's name with a typing error, which the step reports better. */
+function problemOf({ value, position, follows }: CommandLine['words'][number], takesIds: boolean): string | undefined {
+  if (follows) {
+    const idHint = takesIds ? ' To name a job by its ID, use --job.' : ''
+    return `Argument ${position} follows --${follows}, and is no jobspec. Put quotes around a value with spaces, and repeat the flag for each item.${idHint}`
+  }
+  if (value.includes('=')) return `Argument ${position} is no jobspec. For a variable, write --var name=value.`
+  if (!takesIds || /[/\\]/.test(value)) return undefined
+  const id = /^[\w.-]+$/.test(value) ? value : `'${value}'`
+  return `There is no jobspec file "${value}". To name a job by its ID, use --job ${id}.`
 }
 
 /** A file, or what is written as a file's name, a glob of paths, a list of files, or a jobspec's text. */
