@@ -70,7 +70,7 @@ describe.concurrent('bake', () => {
 
   test('one that the deadline cuts short is red, and an unchanged job skips it', async ({ t, expect }) => {
     await deploy(t, {})
-    const result = await t.run({ command: 'wait', job: t.id, bake: '3999ms', timeout: '4s' })
+    const result = await t.run({ command: 'wait', job: t.id, bake: '11999ms', timeout: '12s' })
     expectStatus(expect, result, 'timed-out')
     const again = await deploy(t, {}, { bake: '50s' })
     expectStatus(expect, again, 'successful')

@@ -19,8 +19,10 @@ import type { RolloutOptions } from './rollout.ts'
 import { graceApi, type JobContext } from './step.ts'
 import { type WaitResult, waitForVerdict } from './waiting.ts'
 
+export type RuleOptions = Pick<RolloutOptions, 'promote' | 'changedVariable'> & { failFast?: boolean }
+
 /** The rule for one rollout. Its baseline is the first snapshot that it is asked about. */
-export function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RolloutOptions): Rule {
+export function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RuleOptions): Rule {
   if (!failFast && !changedVariable) return verdict
   const build = (snapshot: Snapshot): Rule => {
     const baseline = baselineOf(snapshot)
@@ -58,7 +60,7 @@ export async function bake(
   if (baked.status === 'failed' && baked.cause === 'rollout') return { ...baked, cause: 'gate', isUnderWay: false }
   if (baked.status !== 'successful') return baked
   context.reporter.progress(`${subject} ${baked.reason}`)
-  return { ...healthy, reason: `${subject} became healthy, and ${baked.reason}` }
+  return { ...healthy, reason: `${healthy.reason}; it then ${baked.reason}` }
 }
 
 /**

@@ -13,7 +13,7 @@ import type { TaskLogs } from '../watch/task-logs.ts'
 import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
-import { bake, failInNomad, needsBake, ruleFor } from './gates.ts'
+import { bake, failInNomad, needsBake, type RuleOptions, ruleFor } from './gates.ts'
 import { readInventory } from './inventory.ts'
 import { probeAddress, probeCanaries } from './probe-gate.ts'
 import { describeRollout } from './rollout-facts.ts'
@@ -49,7 +49,7 @@ export interface Followers {
   logs?: TaskLogs
 }
 
-/** It never throws. */
+/** Follows the rollout to its end, and gathers the job's outputs. It never throws. */
 export async function rollOut(
   context: JobContext,
   target: Target,
@@ -117,13 +117,14 @@ async function waitThroughGates(context: JobContext, watch: Watch, options: Roll
   return promoteAndWait(context, watch, latest, options, rule)
 }
 
-/** Waits for a rollout that has no gates, such as that of a rollback. */
+/** Waits for a rollout without a bake or a probe, such as that of a rollback. */
 export async function waitAndPromote(
   context: JobContext,
   watch: Watch,
-  options: PromotionOptions,
+  options: PromotionOptions & RuleOptions,
 ): Promise<WaitResult> {
-  return promoteAndWait(context, watch, await waitForVerdict(context, watch), options)
+  const rule = ruleFor(context, options)
+  return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule)
 }
 
 /** Promotes the canaries if `waited` says that they wait for it. Where Nomad refuses, the next wait tells why. */
@@ -132,7 +133,7 @@ async function promoteAndWait(
   watch: Watch,
   waited: WaitResult,
   options: PromotionOptions,
-  rule?: Rule,
+  rule: Rule,
 ): Promise<WaitResult> {
   const { deployment, job } = watch.view
   if (waited.status !== 'awaiting-promotion' || !options.promote || !deployment) return waited

@@ -16,7 +16,7 @@ import { graceApi } from './step.ts'
 /** An ending, with what the verdict knew about it. */
 export type WaitResult = Ending & Pick<FinalVerdict, 'culprit' | 'rolledBackTo' | 'isEarlierResult'>
 
-/** After a timeout, one more read may take this long. The rest of the grace goes to the diagnosis. */
+/** After a timeout, one more read may take this long. The rest of the deadline's grace period is for the diagnosis. */
 const LAST_READ_MS = 700
 
 export function openWatch(
@@ -32,7 +32,7 @@ export function targetOf({ job, index, evalId }: Registered, failuresBefore?: nu
   return { job, goal: 'run', since: index, evalId, failuresBefore }
 }
 
-/** It never throws. */
+/** Waits until `rule`, or else the plain verdict, gives a final status. It never throws. */
 export async function waitForVerdict(context: JobContext, watch: Watch, rule?: Rule): Promise<WaitResult> {
   try {
     return resultOf(await watch.finish(context.api, rule))
