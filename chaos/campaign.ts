@@ -2,9 +2,11 @@
 import { mkdtempSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { openTestbed, type Testbed, untilWhole } from './cluster/testbed.ts'
 import type { Deploy } from './draw/deploy.ts'
 import { drawRounds, type Round } from './draw/round.ts'
+import { RECORD_LAG_MS } from './judge/evidence.ts'
 import { failuresIn } from './judge/findings.ts'
 import type { Options } from './options.ts'
 import { describeRound, describeTrial, type Score, scoreOf, strictness, table, tally, writeMiss } from './report.ts'
@@ -52,6 +54,9 @@ async function play(testbed: Testbed, name: keyof typeof TOOLS, options: Options
     .map((round) => narrowed(round, (deploy) => suits(deploy) && (kind?.test(deploy.kind) ?? true)))
     .filter((round) => round.deploys.length > 0)
   const began = Date.now()
+  // The proxies and the record run in this process, so its stalls show when the machine was too busy for fair timing.
+  const stalls = monitorEventLoopDelay({ resolution: 50 })
+  stalls.enable()
   await playRounds(
     testbed,
     rounds,
@@ -60,6 +65,8 @@ async function play(testbed: Testbed, name: keyof typeof TOOLS, options: Options
       scores.push(...trials.map(scoreOf))
       const seconds = Math.round((Date.now() - began) / 1000)
       console.log(`${title}, ${describeRound(round)}. After ${seconds} s: ${tally(scores)}`)
+      if (stalls.max > RECORD_LAG_MS * 1e6) console.log(`  The harness stalled for ${(stalls.max / 1e9).toFixed(1)} s.`)
+      stalls.reset()
       const flags = `--seed ${round.seed} --deploys ${deploys} --round-size ${roundSize} --tool ${name}`
       for (const miss of trials.filter(({ findings }) => findings.length > 0)) {
         writeMiss(join(folder, name), `npm run chaos -- ${flags} --round ${round.number}`, round, miss)

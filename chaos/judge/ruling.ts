@@ -9,6 +9,7 @@ import {
   NOTICE_MS,
   noticedBy,
   overlaps,
+  RECORD_LAG_MS,
   subjectOf,
   versionsIn,
 } from './evidence.ts'
@@ -94,8 +95,9 @@ function mayBeGreen(job: Job): boolean {
 }
 
 /** A release that is current makes a version again only where Nomad has garbage-collected the job beforehand. */
-function hasExtraVersion({ entries, startedAt, step }: Evidence): boolean {
-  const versions = versionsIn(entries)
+function hasExtraVersion({ entries, startedAt, endedAt, step }: Evidence): boolean {
+  // After the step has ended, the rollback of a step that raced it may bring its release back.
+  const versions = versionsIn(entries).filter((each) => each.at <= endedAt + RECORD_LAG_MS)
   const current = versions.findLast((each) => each.at < startedAt)
   const made = versions.filter((each) => each.at >= startedAt && each.release === step.release && !each.isStopped)
   const isRepeat = current?.release === step.release && made.some((each) => each.createIndex === current.createIndex)

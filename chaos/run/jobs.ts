@@ -1,6 +1,7 @@
 // One drawn job on the cluster: its earlier releases, what other people do to it, and its record.
 import { randomUUID } from 'node:crypto'
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { scratchFolder, until } from '../../harness/support.ts'
 import type { Testbed } from '../cluster/testbed.ts'
@@ -82,7 +83,7 @@ export class LiveJob {
     const purge = (): Promise<unknown> => this.testbed.balancer.next().call('DELETE', `/v1/job/${this.id}?purge=true`)
     await until(`the purge of ${this.id}`, () => purge().then(() => true))
     this.testbed.checks.jobs.delete(this.id)
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 })
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 })
   }
 
   private async deploy(release: Release): Promise<void> {

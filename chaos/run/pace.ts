@@ -3,9 +3,9 @@ import { cpus } from 'node:os'
 import { sleep } from '../../harness/support.ts'
 
 const SAMPLE_MS = 200
-/** A machine that is busy with other work still gets a deploy this often. */
-const LONGEST_GAP_MS = 1600
 const IDLE_CORES = 0.2
+/** A machine that is never idle, because it has other work, still runs this many deploys at once. */
+const FEWEST_AT_ONCE = 4
 const MOST_AT_ONCE = 36
 
 function idleMs(): number {
@@ -13,11 +13,10 @@ function idleMs(): number {
 }
 
 export async function untilRoom(running: ReadonlySet<unknown>): Promise<void> {
-  const began = Date.now()
   for (;;) {
     const [from, idleBefore] = [Date.now(), idleMs()]
     await sleep(SAMPLE_MS)
     const isIdle = (idleMs() - idleBefore) / (Date.now() - from) >= IDLE_CORES
-    if (running.size < MOST_AT_ONCE && (isIdle || Date.now() - began >= LONGEST_GAP_MS)) return
+    if (running.size < (isIdle ? MOST_AT_ONCE : FEWEST_AT_ONCE)) return
   }
 }
