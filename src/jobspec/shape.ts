@@ -13,7 +13,7 @@ export interface Shape {
 
 export const ANY_SHAPE: Shape = { patterns: [['', '']], isComputed: true }
 
-// Bounds on locals that refer to each other, which could else double a string at every step.
+// These limits are for locals that refer to each other, which could otherwise double a string at every step.
 const MAX_PATTERNS = 16
 const MAX_LENGTH = 4096
 const MAX_STEPS = 500

@@ -9,7 +9,7 @@ const STRING_FUNCTIONS = ['file', 'filebase64', 'trimspace', 'chomp', 'replace',
 export type FileFunction = keyof typeof ARITY
 export const FILE_FUNCTIONS = Object.keys(ARITY) as FileFunction[]
 
-/** Something round a call that decides whether it runs, how often, and with which names bound. */
+/** An enclosing loop or condition, which decides whether a call runs, how often, and with which names bound. */
 export type Frame =
   | { kind: 'dynamic' | 'for'; names: string[]; subject: Expression }
   | { kind: 'if' | 'unless' | 'failed'; subject: Expression }
@@ -27,7 +27,7 @@ export interface FileCall {
   scope: Scope
 }
 
-/** Outermost first. */
+/** The frames around a call, from the outermost to the innermost. */
 export function framesOf({ scope }: FileCall): Frame[] {
   const frames: Frame[] = []
   for (let { link } = scope; link; link = link.outer.link) frames.push(link.frame)
@@ -59,26 +59,32 @@ export function findCalls(jobspec: Jobspec): FileCall[] {
 
   const visit = (node: Expression, scope: Scope): void => {
     if (node.kind === 'call') visitCall(node, scope)
-    else if (node.kind === 'conditional') {
-      // HCL converts the taken branch to a type that fits both. So a call in the other must still run, unless
-      // its branch is a string whatever the call gives, or the taken one has nothing to convert.
-      const branch = (kind: 'if' | 'unless', own: Expression, other: Expression): Scope =>
-        own.kind === 'template' || keepsItsType(other, jobspec)
-          ? within(scope, { kind, subject: node.condition })
-          : lenient(scope)
-      visit(node.condition, scope)
-      visit(node.yes, branch('if', node.yes, node.no))
-      visit(node.no, branch('unless', node.no, node.yes))
-    } else if (node.kind === 'for') {
-      const each = within(scope, { kind: 'for', names: node.names, subject: node.collection })
-      const kept = node.filter ? within(each, { kind: 'if', subject: node.filter }) : each
-      visit(node.collection, scope)
-      if (node.filter) visit(node.filter, each)
-      for (const result of node.results) visit(result, kept)
-    } else {
-      const mayShortCircuit = node.kind === 'operation' && node.operators.some((each) => each === '&&' || each === '||')
-      for (const child of childrenOf(node)) visit(child, mayShortCircuit ? lenient(scope) : scope)
+    else if (node.kind === 'conditional') visitConditional(node, scope)
+    else if (node.kind === 'for') visitLoop(node, scope)
+    else {
+      const inner = mayShortCircuit(node) ? lenient(scope) : scope
+      for (const child of childrenOf(node)) visit(child, inner)
     }
+  }
+
+  const visitConditional = (node: Kind<'conditional'>, scope: Scope): void => {
+    // HCL converts the taken branch to a type that fits both. So a call in the other must still run, unless
+    // its branch is a string whatever the call gives, or the taken one has nothing to convert.
+    const branch = (kind: 'if' | 'unless', own: Expression, other: Expression): Scope =>
+      own.kind === 'template' || keepsItsType(other, jobspec)
+        ? within(scope, { kind, subject: node.condition })
+        : lenient(scope)
+    visit(node.condition, scope)
+    visit(node.yes, branch('if', node.yes, node.no))
+    visit(node.no, branch('unless', node.no, node.yes))
+  }
+
+  const visitLoop = (node: Kind<'for'>, scope: Scope): void => {
+    const each = within(scope, { kind: 'for', names: node.names, subject: node.collection })
+    const kept = node.filter ? within(each, { kind: 'if', subject: node.filter }) : each
+    visit(node.collection, scope)
+    if (node.filter) visit(node.filter, each)
+    for (const result of node.results) visit(result, kept)
   }
 
   const visitCall = (node: Kind<'call'>, scope: Scope): void => {
@@ -99,6 +105,10 @@ export function findCalls(jobspec: Jobspec): FileCall[] {
     if (block.type === 'locals' || block.type === 'job') visitBody(block, { mayFail: false })
   }
   return calls.sort((a, b) => a.node.start - b.node.start)
+}
+
+function mayShortCircuit(node: Expression): boolean {
+  return node.kind === 'operation' && node.operators.some((each) => each === '&&' || each === '||')
 }
 
 function within(outer: Scope, frame: Frame): Scope {

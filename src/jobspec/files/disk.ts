@@ -10,7 +10,7 @@ import type { FileFunction } from './calls.ts'
 import { fileset } from './fileset.ts'
 import { CallFault, expandHome, ForbiddenCall, pathFunction } from './paths.ts'
 
-/** How far a call may read. A checkout keeps its credentials in `.git`, so only a path that spells it out goes there. */
+/** Where a call may read. A checkout keeps its credentials in `.git`, so only a path that names it may lead there. */
 export type Reach = 'anywhere' | 'workspace' | 'workspace with .git'
 
 /** Runs file functions for one jobspec, within its limits. */

@@ -1,4 +1,5 @@
-// This uses no glob library, because each differs from Nomad's matching in dot files, `[!a]`, `{1..3}`, `(a|b)` or symbolic links.
+// This uses no glob library, because each differs from Nomad's matching in dot files, `[!a]`, `{1..3}`, `(a|b)` or
+// symbolic links.
 import { readdirSync, type Stats, statSync } from 'node:fs'
 import nodePath, { join, type PlatformPath, posix, relative, resolve, sep } from 'node:path'
 import { CallFault, clean, ForbiddenCall } from './paths.ts'
@@ -25,14 +26,20 @@ export function fileset(base: string, folder: string, pattern: string, admit: Ad
 
   const walk = (path: string, [part, ...rest]: string[]): void => {
     if (part === undefined) matches.add(path)
-    else if (part === '**') {
-      walk(path, rest.length > 0 ? rest : ['*'])
-      for (const name of list(path)) walk(join(path, name), [part, ...rest])
-    } else if (rest.length > 0 && !/[*?[\\]/.test(part)) walk(join(path, part), rest)
-    else {
-      const matcher = matcherOf(part)
-      for (const name of list(path)) if (matcher.test(name)) walk(join(path, name), rest)
-    }
+    else if (part === '**') walkAnyDepth(path, rest)
+    else for (const name of namesFor(path, part, rest.length === 0)) walk(join(path, name), rest)
+  }
+
+  const walkAnyDepth = (path: string, rest: string[]): void => {
+    walk(path, rest.length > 0 ? rest : ['*'])
+    for (const name of list(path)) walkAnyDepth(join(path, name), rest)
+  }
+
+  /** A folder whose name is written out is entered without listing its parent. */
+  const namesFor = (path: string, part: string, isLast: boolean): string[] => {
+    if (!isLast && !/[*?[\\]/.test(part)) return [part]
+    const matcher = matcherOf(part)
+    return list(path).filter((name) => matcher.test(name))
   }
 
   for (const { start, parts } of searchesOf(base, folder, pattern)) walk(start, parts)
@@ -70,7 +77,7 @@ function statOf(path: string): Stats | undefined {
   }
 }
 
-/** Nomad passes over a folder that it cannot list. */
+/** Nomad skips a folder that it cannot list. */
 function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder)

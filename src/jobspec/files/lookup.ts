@@ -45,7 +45,7 @@ export class Rewriter {
     draft.add(this.source.isJson ? JSON.stringify(text).slice(1, -1) : text, { source: this.source, offset })
   }
 
-  /** Goes first, so that Nomad has it before the locals that need it. */
+  /** The table must be written first, so that Nomad has it before the locals that need it. */
   addTable(draft: Draft, results: Result[]): void {
     const { source } = this
     draft.add(source.isJson ? `"locals": {"${TABLE}": "\${ ` : `locals {\n${TABLE} = `, { source })
@@ -77,7 +77,7 @@ function grouped(results: Result[], keyOf: (result: Result) => string): Map<stri
 }
 
 /**
- * Replaces only what lies round the arguments, and with text that JSON need not escape: Nomad finds an unknown name
+ * Replaces only what lies around the arguments, and with text that JSON need not escape: Nomad finds an unknown name
  * such as `${attr.x}` by its offset, which each escape before it shifts.
  */
 function editsOf(call: FileCall, source: Source): Edit[] {

@@ -13,23 +13,27 @@ export interface Needs {
 export function needsOf(call: FileCall, { locals }: Jobspec, calls: ReadonlyMap<Expression, FileCall>): Needs {
   const needs: Needs = { locals: new Set(), calls: new Set(), isRandom: false }
   const queue = [...call.node.args, ...framesOf(call).map(({ subject }) => subject)]
-  const need = (local: Attribute | undefined): void => {
-    if (!local || needs.locals.has(local)) return
-    needs.locals.add(local)
-    queue.push(local.value)
-  }
   for (const node of queue) {
     const inner = calls.get(node)
     if (inner) needs.calls.add(inner)
-    if (node.kind === 'call' && (node.name === 'uuidv4' || node.name === 'bcrypt')) needs.isRandom = true
-    if (node.kind === 'access' && isName(node.target, 'local')) {
-      const name = memberOf(node, 'local')
-      if (name !== undefined) need(locals.get(name))
-      // With a computed name it may be any local but the one that holds the call.
-      else
-        for (const local of locals.values()) if (local.start > call.node.start || local.end < call.node.end) need(local)
+    needs.isRandom ||= isRandom(node)
+    for (const local of localsUsedBy(node, call, locals).filter((each) => !needs.locals.has(each))) {
+      needs.locals.add(local)
+      queue.push(local.value)
     }
     for (const child of childrenOf(node)) queue.push(child)
   }
   return needs
+}
+
+function isRandom(node: Expression): boolean {
+  return node.kind === 'call' && (node.name === 'uuidv4' || node.name === 'bcrypt')
+}
+
+function localsUsedBy(node: Expression, call: FileCall, locals: Jobspec['locals']): Attribute[] {
+  if (node.kind !== 'access' || !isName(node.target, 'local')) return []
+  const name = memberOf(node, 'local')
+  if (name !== undefined) return [locals.get(name) ?? []].flat()
+  // With a computed name it may be any local but the one that holds the call.
+  return [...locals.values()].filter((local) => local.start > call.node.start || local.end < call.node.end)
 }

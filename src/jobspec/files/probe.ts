@@ -1,5 +1,5 @@
 // A probe is a small job whose meta lists the arguments of calls, so that Nomad evaluates them and we need not.
-// Each call is lifted out with the loops and conditions round it, where no `try()` can hide it.
+// Each call is lifted out with the loops and conditions around it, where no `try()` can hide it.
 import type { JobDefinition } from '../../model/nomad.ts'
 import type { Draft } from '../draft.ts'
 import type { Jobspec } from '../jobspec.ts'
@@ -66,7 +66,7 @@ export function readProbe(job: JobDefinition, index: number, arity: number): str
   }
 }
 
-/** Whatever fails here lists nothing. It fails again in the job itself, which is where it counts. */
+/** An expression that fails here gives an empty list. It fails again in the job itself, where it is reported. */
 function piecesOf(call: FileCall, isJson: boolean): Piece[] {
   const loops = framesOf(call).flatMap((frame) => loopsOf(frame, isJson))
   return [
@@ -115,7 +115,7 @@ function jsonAsNative(node: Expression): Piece[] {
       ]
     case 'template':
       if (!node.isVerbatim || node.parts.some(({ kind }) => kind !== 'string' && kind !== 'group')) {
-        throw new SyntaxFault('Round a file function, this for_each is not supported. Move it to a local.', node.start)
+        throw new SyntaxFault('Around a file function, this for_each is not supported. Move it to a local.', node.start)
       }
       return ['join("", [', ...node.parts.flatMap((part) => [...jsonAsNative(part), ',']), '])']
     default:

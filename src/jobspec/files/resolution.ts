@@ -65,7 +65,7 @@ export class Resolution {
     }
   }
 
-  /** Runs a call that takes no probe: its arguments are plain to see, and it surely runs or discloses nothing. */
+  /** Runs a call without asking Nomad, if its arguments are known and it either always runs or discloses nothing. */
   private runUnasked(call: FileCall): boolean {
     const shapes = this.shapesOf(call)
     const args = shapes.flatMap((shape) => exactOf(shape) ?? [])
@@ -110,12 +110,17 @@ export class Resolution {
         }
         results.push(this.resultOf(call, args, this.reachOf(shapes)))
       } catch (error) {
-        if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error
-        const failure = this.failure(call, error.message)
-        if (error instanceof ForbiddenCall || !mayFail) throw failure
-        if (!this.faults.has(call)) this.faults.set(call, failure)
+        this.noteFault(call, error, mayFail)
       }
     }
+  }
+
+  /** Throws, unless the jobspec may catch the fault, as with `try()`. It is then kept in case nothing does. */
+  private noteFault(call: FileCall, error: unknown, mayFail: boolean): void {
+    if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error
+    const failure = this.failure(call, error.message)
+    if (error instanceof ForbiddenCall || !mayFail) throw failure
+    if (!this.faults.has(call)) this.faults.set(call, failure)
   }
 
   private resultOf({ name }: FileCall, args: string[], reach: Reach): Result {
@@ -153,7 +158,7 @@ export class Resolution {
     )
   }
 
-  /** A look-up that Nomad could not make stands for a call that failed. */
+  /** A failed call has no entry in the table, so Nomad reports it as a bad index. This gives the call's own error. */
   private readonly explain: Explain = ({ message, mentions }) => {
     const own = mentions.filter(({ source }) => source === this.jobspec.source)
     const named = own.flatMap(({ offset }) => this.calls.filter(({ node }) => node.start === offset))

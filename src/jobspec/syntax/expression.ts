@@ -29,7 +29,7 @@ export function readLoopHead(scanner: Scanner): Pick<Kind<'for'>, 'names' | 'col
   return { names, collection: readExpression(scanner) }
 }
 
-/** Flat, because nothing here depends on precedence. */
+/** The operands are kept in a flat list, because nothing here depends on precedence. */
 function readOperation(scanner: Scanner, overLines: boolean): Expression {
   const start = scanner.skip(overLines).offset
   const operators: string[] = []
@@ -85,7 +85,7 @@ function readTerm(scanner: Scanner, overLines: boolean): Expression {
   }
   const text = scanner.match(NUMBER)
   if (text) return { kind: 'number', text, start, end: scanner.offset }
-  const name = scanner.name() ?? scanner.fail('Expected a value. Text needs double quotes round it.')
+  const name = scanner.name() ?? scanner.fail('Expected a value. Text needs double quotes around it.')
   const end = scanner.offset
   if (scanner.skip(overLines).take('(')) {
     const { items, isSpread } = readList(scanner, ')')

@@ -33,7 +33,7 @@ function readBody(scanner: Scanner): Body {
       body.blocks.push({ type: name, labels, ...inner, start, end: scanner.offset })
     }
     if (!scanner.skip(false).isAtEnd && !scanner.sees('\n') && !scanner.sees('}')) {
-      scanner.fail('Expected the end of the line. Text needs double quotes round it.')
+      scanner.fail('Expected the end of the line. Text needs double quotes around it.')
     }
   }
   return body

@@ -1,4 +1,4 @@
-/** Far beyond any real jobspec, and far below what overflows our stack or Nomad's. */
+/** This depth is far beyond any real jobspec, and far below what overflows our stack or Nomad's. */
 export const MAX_DEPTH = 250
 
 export class SyntaxFault extends Error {
@@ -11,7 +11,7 @@ export class SyntaxFault extends Error {
   }
 }
 
-/** A fault that Nomad is not asked to word: it would explain it worse, or overflow its stack. */
+/** A fault that is reported without asking Nomad, which would explain it worse or overflow its stack. */
 export class FinalFault extends SyntaxFault {
   override readonly name: string = 'FinalFault'
 }
@@ -72,7 +72,7 @@ export class Scanner {
     return false
   }
 
-  /** Passes spaces and comments, and line ends where they mean nothing. */
+  /** Skips spaces and comments, and line ends where they mean nothing. */
   skip(overLines = true): this {
     for (;;) {
       this.match(overLines ? SPACES_AND_LINES : SPACES)

@@ -66,28 +66,33 @@ function readParts(scanner: Scanner, form: Form, closers: string[]): { parts: Ex
   const parts: Expression[] = []
   for (;;) {
     const start = scanner.offset
-    let closer: string | undefined
-    if (form.takeEnd()) closer = 'end'
-    else if (takeOpening(scanner, form, '${')) {
-      const inner = readExpression(scanner)
-      takeClosing(scanner, form)
-      parts.push({ kind: 'group', inner, start, end: scanner.offset })
-    } else if (takeOpening(scanner, form, '%{')) {
-      const word = scanner.skip().name()
-      if (word === 'if' || word === 'for') parts.push(scanner.nested(() => readDirective(scanner, form, word, start)))
-      else {
-        closer = `%{${word}}`
-        takeClosing(scanner, form)
-      }
-    } else {
-      const value = scanner.match(/\$\$\{|%%\{/y)?.slice(1) ?? form.takeText()
-      const last = parts.at(-1)
-      if (last?.kind === 'string') last.value += value
-      else parts.push({ kind: 'string', value, start, end: start })
-    }
+    const closer = form.takeEnd() ? 'end' : readPart(scanner, form, parts)
     if (closer && closers.includes(closer)) return { parts, closer }
     if (closer) scanner.fail('The directives of this template do not pair up.', start)
   }
+}
+
+/** Adds the next interpolation, directive or text to `parts`. A closing directive is returned instead. */
+function readPart(scanner: Scanner, form: Form, parts: Expression[]): string | undefined {
+  const start = scanner.offset
+  if (takeOpening(scanner, form, '${')) {
+    const inner = readExpression(scanner)
+    takeClosing(scanner, form)
+    parts.push({ kind: 'group', inner, start, end: scanner.offset })
+  } else if (takeOpening(scanner, form, '%{')) {
+    const word = scanner.skip().name()
+    if (word !== 'if' && word !== 'for') {
+      takeClosing(scanner, form)
+      return `%{${word}}`
+    }
+    parts.push(scanner.nested(() => readDirective(scanner, form, word, start)))
+  } else {
+    const value = scanner.match(/\$\$\{|%%\{/y)?.slice(1) ?? form.takeText()
+    const last = parts.at(-1)
+    if (last?.kind === 'string') last.value += value
+    else parts.push({ kind: 'string', value, start, end: start })
+  }
+  return undefined
 }
 
 function readDirective(scanner: Scanner, form: Form, word: 'if' | 'for', start: number): Expression {
