@@ -71,7 +71,7 @@ async function checkedPlan(
 }
 
 /** Nomad makes this check only when it registers (`validateJobUpdate` in nomad/job_endpoint.go), and for a stopped job too. */
-function requireSameKind(job: JobDefinition, prior: Job | null): void {
+export function requireSameKind(job: JobDefinition, prior: Job | null): void {
   const change = prior && changeOfKind(job, prior)
   if (!change) return
   throw new UserError(

@@ -3,7 +3,7 @@
 // Nomad marks a group or a task as edited whenever anything in it differs, even where it lists no field. It marks the
 // job only for the fields that it lists. So what is added for groups and tasks only explains a change, while what is
 // added for the job decides whether there is one.
-import type { Diff, Job, JobDefinition } from '../../model/nomad.ts'
+import type { Diff, DiffType, Job, JobDefinition } from '../../model/nomad.ts'
 import { type DiffField, isZero } from '../../model/plan.ts'
 import { blockName, compareMembers, isPart, listIn, type Members, member, type Part } from './compare.ts'
 
@@ -28,7 +28,10 @@ export function completeDiff(diff: Diff, job: JobDefinition, prior: Job | null):
     ...withMembers(listed, [spreadsOf(sides), ...(prior ? unlistedInJob(listed, sides) : [])]),
     TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, 'TaskGroups', group))),
   }
-  return prior ? { ...whole, Type: showsChange(whole) ? 'Edited' : 'None' } : whole
+  if (!prior) return whole
+  const isEdited = [whole.Fields, whole.Objects, whole.TaskGroups].some((members) => members?.some(isChanged))
+  const launch = ({ Periodic, ParameterizedJob }: JobDefinition): Part => ({ Periodic, ParameterizedJob })
+  return explained({ ...whole, Type: isEdited ? 'Edited' : 'None' }, { stored: launch(prior), written: launch(job) })
 }
 
 /** The diff of a new job that Nomad cannot plan yet. */
@@ -117,7 +120,8 @@ function completeTask(diff: Diff, sides: Sides, groupRestart: unknown): Diff {
 function explained(diff: Diff, { stored, written }: Sides): Diff {
   if (diff.Type !== 'Edited' || showsChange(diff) || !isPart(stored)) return diff
   const expected = { ...setIn(overlay(stored, written, { skipsZero: true })), Tasks: stored.Tasks }
-  const whole = withMembers(diff, [compareMembers(stored, expected)])
+  const Objects = diff.Objects?.filter((block) => !isChanged(block))
+  const whole = withMembers({ ...diff, Objects }, [compareMembers(stored, expected)])
   if (showsChange(whole)) return whole
   return { ...diff, Annotations: [...(diff.Annotations ?? []), 'Nomad does not say which field differs'] }
 }
@@ -140,7 +144,9 @@ function overlay(stored: unknown, written: unknown, options = { skipsZero: false
 }
 
 function setIn(part: unknown): Part {
-  return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null))
+  return Object.fromEntries(
+    Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null && value !== undefined),
+  )
 }
 
 function spreadsOf({ stored, written }: Sides): Members {
@@ -197,6 +203,12 @@ function hasChanged(diff: Diff, block: string): boolean {
   return diff.Objects?.some(({ Name, Type }) => Name === block && Type !== 'None') ?? false
 }
 
+/** Nomad marks a block as edited without a field where only the order of a list in it differs. */
 function showsChange({ Fields, Objects, TaskGroups, Tasks }: Diff): boolean {
-  return [Fields, Objects, TaskGroups, Tasks].some((members) => members?.some(({ Type }) => Type !== 'None'))
+  const blocks = Objects?.filter((block) => block.Type !== 'Edited' || showsChange(block))
+  return [Fields, blocks, TaskGroups, Tasks].some((members) => members?.some(isChanged))
+}
+
+function isChanged({ Type }: { Type: DiffType }): boolean {
+  return Type !== 'None'
 }

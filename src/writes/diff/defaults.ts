@@ -26,6 +26,9 @@ const COMMON: Defaults = {
   Consul: { Cluster: 'default' },
   Vault: { ChangeMode: 'restart', ChangeSignal: 'SIGHUP', Cluster: 'default', Env: true },
   Identity: { Name: 'default' },
+  Audience: { Audience: 'nomadproject.io' },
+  Spread: { Weight: 50 },
+  Affinity: { Weight: 50 },
   Periodic: { Enabled: true, SpecType: 'cron', TimeZone: 'UTC' },
   ParameterizedJob: { Payload: 'optional' },
   VolumeMount: { PropagationMode: 'private' },
@@ -49,7 +52,7 @@ const BY_TYPE: Record<string, Defaults> = {
 const FREE_FORM = /^(Config|Env|Meta|CanaryMeta|Header|Policy)$/
 /** Nomad adds these blocks to every job, so one that holds only defaults says nothing. */
 const IMPLIED =
-  /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|RestartPolicy|ReschedulePolicy)$/
+  /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|Audience|RestartPolicy|ReschedulePolicy)$/
 
 export function withoutDefaults(diff: Diff, job: JobDefinition): Diff {
   const defaults = { ...COMMON, ...BY_TYPE[job.Type ?? 'service'], Job: { ...COMMON.Job, Name: job.ID } }
