@@ -56,6 +56,20 @@ describe.concurrent('the CLI', () => {
     expect(result).toMatchObject({ code, stderr: expect.stringMatching(/^error: /m) })
   })
 
+  test('runs stages with --then, and ends with what runs after --rollback all', async ({ t }) => {
+    const [a, b, c] = ['a', 'b', 'c'].map((name) => `${t.id}-${name}`)
+    writeFiles(t.folder, { a: jobHcl(a), b: jobHcl(b, { script: 'exit 1' }), c: jobHcl(c) })
+    const args = ['deploy', '--rollback', 'all', 'a', '--then', '--jobspec', 'b', '--then', 'c', '--timeout=90s']
+    const { code, stdout, stderr } = await cli(t, args)
+    expect([code, stderr.match(/^error: \S+/gm)], stdout + stderr).toEqual([1, [`error: ${b}:`]])
+    expect(stdout).toMatch(
+      new RegExp(`Stage 3 of 3:\n${c}: skipped: .*\nWhat runs now\n.*${a}.*\n.*${b}.*\n.*${c}.*\n$`),
+    )
+    const jobs = await t.api.get(`/v1/jobs?prefix=${t.id}`)
+    expect(jobs.map(({ ID }) => ID)).toEqual([a, b])
+    expect(jobs[0].Stop).toBe(true)
+  })
+
   test('rolls back by itself when it is interrupted, and exits with 130', async ({ t }) => {
     await t.run({ jobspec: jobHcl(t.id) })
     const run = cli(t, ['deploy', '-', '--rollback'], {

@@ -3,6 +3,7 @@
 
 import type { Listener } from '../model/events.ts'
 import { cleanText } from '../support/clean.ts'
+import { UserError } from '../support/errors.ts'
 import { Secrets } from '../support/secrets.ts'
 import { oneLine } from '../support/words.ts'
 import { exit } from './process.ts'
@@ -32,6 +33,8 @@ export function guardAgainstCrashes(report: (message: string) => void): Listener
 }
 
 function describeCrash(error: unknown, secrets: readonly string[] | undefined): string {
+  // Before the step begins, such an error is a fixed sentence of ours that says what to do.
+  if (!secrets && error instanceof UserError) return error.message
   const what = attempt(() => (error instanceof Error ? describeError(error, secrets) : undefined))
   return `nomad-deploy crashed${what ? ` (${what})` : ''}. Nomad carries on with whatever it has accepted, so check the job there. This is a bug; please report it.`
 }
