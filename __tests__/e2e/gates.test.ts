@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { describe } from 'vitest'
 import { block, checkedService, failingServer, jobHcl } from '../../harness/jobs.ts'
+import { runnableByAll } from '../../harness/programs.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
@@ -100,6 +101,26 @@ describe.concurrent('the gates before a promotion', () => {
     const result = await duringBake(t, { ...canary, script: crashesWhenBroken(t) }, { promote: 'true' }, breakIt)
     expectStatus(expect, result, 'failed')
     expect(await stateOf(t)).toEqual({ Status: 'running', Promoted: false })
+  })
+
+  test('a canary whose check begins to fail while it is probed is not promoted', async ({ t, expect }) => {
+    // The path /open answers once a file of that name exists, and /health until one does.
+    const passes = `require("fs").existsSync("${t.folder}" + url) === (url === "/open")`
+    const program = `require("http").createServer(({ url }, reply) => reply.writeHead(${passes} ? 200 : 503).end()).listen(process.env.NOMAD_PORT_http, process.env.NOMAD_IP_http)`
+    const script = `exec '${runnableByAll(process.execPath)}' -e '${program}'`
+    await deploy(t, canary)
+    const options = { ...served(t), script, update: { ...canary.update, healthy_deadline: '15s' } }
+    const step = start(t, options, { promote: 'true', probe: '/open', 'probe-timeout': '50s' })
+    await until('the probe', () => step.log().includes('probing'))
+    writeFileSync(`${t.folder}/health`, '')
+    const { ID } = (await running(t)).find((each) => each.JobVersion === 1)
+    const checks = async () => Object.values(await t.api.get(`/v1/client/allocation/${ID}/checks`))
+    await until('the check to fail', async () => (await checks())[0].Status === 'failure')
+    writeFileSync(`${t.folder}/open`, '')
+    const result = await step.result
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toContain('fails with status 503')
+    expect((await stateOf(t)).Promoted).toBe(false)
   })
 
   test.for(['true', 'false'])(

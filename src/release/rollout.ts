@@ -57,14 +57,8 @@ export async function rollOut(
   { stream, logs }: Followers = {},
 ): Promise<JobOutcome> {
   const { api, reporter } = context
-  const { reevaluateMs, failFast } = options
-  const troubles = new Troubles({
-    api,
-    reporter,
-    logLines: options.logLines,
-    failFast,
-    followsLogs: logs !== undefined,
-  })
+  const { reevaluateMs, failFast, logLines } = options
+  const troubles = new Troubles({ api, reporter, logLines, failFast, followsLogs: logs !== undefined })
   const onChange = (view: View): void => {
     troubles.notice(view)
     logs?.notice(view)
@@ -76,25 +70,18 @@ export async function rollOut(
   const waited = await failIfAsked(await waitThroughGates(context, watch, options))
   const hasShownLogs = await logs?.drain(graceApi(context))
   const view = options.bakeMs ? releaseView(watch.snapshot, Date.now()) : watch.view
-  const isExplained = isGreen(waited.status) || waited.status === 'superseded'
+  const needsDiagnosis = !isGreen(waited.status) && waited.status !== 'superseded'
   const withLogs = !hasShownLogs && waited.status !== 'cancelled'
   const [inventory] = await Promise.all([
     readInventory(context, view, waited.status, options),
-    troubles.finish(graceApi(context), isExplained ? undefined : { view, culprit: waited.culprit, withLogs }),
+    troubles.finish(graceApi(context), needsDiagnosis ? { view, culprit: waited.culprit, withLogs } : undefined),
   ])
-  const failedProbe = isGreen(waited.status)
-    ? await probeAddress(context, view.job, inventory, options.addresses)
-    : undefined
-  // Before a promotion, any other address than an allocation's own reaches the old version.
-  const ending: WaitResult =
-    failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : (failedProbe ?? waited)
+  const failedProbe = isGreen(waited.status) && (await probeAddress(context, view.job, inventory, options.addresses))
+  // Only an allocation's own address says anything about a canary. Any other still reaches the old version.
+  const ending = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : failedProbe || waited
 
-  const { status, cause, reason, isUnderWay } = ending
-  const facts = describeRollout(
-    context,
-    { ...view, deployment: watch.view.deployment },
-    { ...waited, rolledBackTo: ending.rolledBackTo },
-  )
+  const { status, cause, reason, isUnderWay, rolledBackTo }: WaitResult = ending
+  const facts = describeRollout(context, { ...view, deployment: watch.view.deployment }, { ...waited, rolledBackTo })
   adviseOn(context, ending)
   return { status, cause, reason, isUnderWay, facts: { ...facts, ...inventory?.facts } }
 }
