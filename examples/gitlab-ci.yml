@@ -8,7 +8,7 @@ variables:
   stage: deploy
   image: node:24
   before_script:
-    - npm install --global github:OWNER/nomad-deploy#v1
+    - npm install --global --allow-git=root github:OWNER/nomad-deploy#v1
 
 plan:
   extends: .nomad
@@ -23,7 +23,7 @@ deploy:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   resource_group: production
   script:
-    - nomad-deploy deploy deploy/web.nomad.hcl --promote --rollback --timeout 10m --dotenv deploy.env
+    - nomad-deploy deploy deploy/web.nomad.hcl --fail-fast --promote --rollback --timeout 10m --dotenv deploy.env
   artifacts:
     reports:
       dotenv: deploy.env
@@ -31,6 +31,7 @@ deploy:
     name: production
     url: http://$NOMAD_DEPLOY_ADDRESS
 
+# The address is an allocation's own, so this needs a runner in the cluster's network, or --advertise-address above.
 smoke-test:
   stage: verify
   image: curlimages/curl

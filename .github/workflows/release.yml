@@ -4,8 +4,7 @@ on:
   release:
     types: [released]
 
-permissions:
-  contents: write
+permissions: {}
 
 concurrency: release
 
@@ -13,6 +12,8 @@ jobs:
   move-major-tag:
     runs-on: ubuntu-latest
     timeout-minutes: 10
+    permissions:
+      contents: write
     env:
       TAG: ${{ github.event.release.tag_name }}
     steps:
@@ -35,3 +36,24 @@ jobs:
             git tag --force "$major" "$TAG^{commit}"
             git push --force origin "refs/tags/$major"
           fi
+
+  publish-package:
+    # Set this variable once npm knows this workflow as the package's trusted publisher.
+    if: vars.PUBLISH_TO_NPM == 'true'
+    needs: move-major-tag
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - name: Publish, with a provenance that must name this repository
+        run: |
+          npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          npm publish --provenance --access public

@@ -1,19 +1,28 @@
-import { cpSync, globSync, readFileSync } from 'node:fs'
+import { cpSync, globSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect } from 'vitest'
 import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
 import { startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
-import { program, ROOT, run, writeJobspecs } from '../support/workspace.ts'
+import { pack, program, ROOT, run, writeJobspecs } from '../support/workspace.ts'
 
 const test = withNomad()
-const workspace = writeJobspecs(scratchFolder())
-const pullRequest = (action) => ({
+const workspace = writeJobspecs(scratchFolder(), { withSecret: true })
+const REPOSITORY = 'acme/web'
+const HEAD = 'c0ffee'.padEnd(40, '0')
+const pullRequest = (action, { from = REPOSITORY, login = 'octocat' } = {}) => ({
   action,
   number: 7,
-  pull_request: { number: 7, head: { ref: 'topic' }, base: { ref: 'main' } },
+  repository: { full_name: REPOSITORY },
+  pull_request: {
+    number: 7,
+    user: { login },
+    head: { ref: 'topic', sha: HEAD, repo: { full_name: from } },
+    base: { ref: 'main', repo: { full_name: REPOSITORY } },
+  },
 })
+const imageOf = (job) => job.TaskGroups[0].Tasks[0].Env.IMAGE
 const shared = {}
 
 beforeAll(async () => {
@@ -26,11 +35,11 @@ beforeAll(async () => {
 afterAll(() => shared.github.close())
 
 /** Runs a workflow without Docker or the internet, with this checkout as `OWNER/nomad-deploy@v1`. */
-async function act(t, file, event, payload = {}) {
+async function act(t, file, event, payload = {}, { more = [], code = 0, path = process.env.PATH } = {}) {
   const folder = writeFiles(scratchFolder(), { 'event.json': JSON.stringify(payload) })
   const { GITHUB_API_URL, GITHUB_REPOSITORY } = shared.github.env
   const env = { GITHUB_API_URL, GITHUB_REPOSITORY, SHA_REF: folder.slice(-6) }
-  const flags = `-P ubuntu-latest=-self-hosted --action-offline-mode --no-cache-server --cache-server-addr 127.0.0.1
+  const flags = `-P ubuntu-latest=-self-hosted -P self-hosted=-self-hosted --action-offline-mode --no-cache-server --cache-server-addr 127.0.0.1
     --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=write-token --var NOMAD_ADDR=${t.api.address}`
   const args = [
     event,
@@ -41,13 +50,14 @@ async function act(t, file, event, payload = {}) {
     '--local-repository',
     `OWNER/nomad-deploy@v1=${workspace}`,
     ...flags.split(/\s+/),
+    ...more,
     ...Object.entries(env).flatMap((pair) => ['--env', pair.join('=')]),
   ]
   const result = await run(program('act', '0.2.87'), args, {
     cwd: workspace,
-    env: { PATH: `${dirname(process.execPath)}:${process.env.PATH}`, HOME: folder, ACT_DISABLE_VERSION_CHECK: '1' },
+    env: { PATH: `${dirname(process.execPath)}:${path}`, HOME: folder, ACT_DISABLE_VERSION_CHECK: '1' },
   })
-  expect(result.code, result.output).toBe(0)
+  expect(result.code, result.output).toBe(code)
   return result.output
 }
 
@@ -81,25 +91,83 @@ test('later steps get the outputs, directly and through a composite action that 
   expect(output).toContain('| wrapped: successful hello')
 })
 
-test('the deploy example', async ({ t }) => {
-  expect(await act(t, 'examples/workflows/deploy.yml', 'push')).toMatch(/web: successful[\s\S]*hello/)
+/** The images of the allocations of `web` that run and are meant to. */
+async function serving(t) {
+  const live = (await t.api.get('/v1/job/web/allocations')).filter((each) => each.DesiredStatus === 'run')
+  return Promise.all(live.map(async ({ ID }) => imageOf((await t.api.get(`/v1/allocation/${ID}`)).Job)))
+}
+
+test('the deploy example probes through the load balancer, and nothing without one', async ({ t }) => {
+  const balancer = await t.proxy(async (call) => {
+    const { Address, Port } = (await t.api.get('/v1/service/web')).at(-1)
+    call.upstream = `http://${Address}:${Port}`
+    await call.forward()
+  })
+  const output = await act(
+    t,
+    'examples/workflows/deploy.yml',
+    'push',
+    {},
+    { more: ['--var', `WEB_URL=${balancer.address}`] },
+  )
+  expect(output).toContain(`serves at ${new URL(balancer.address).host}`)
+  expect(balancer.calls.map(({ path }) => path)).toContain('/health')
+  expect(await act(t, 'examples/workflows/deploy.yml', 'push')).not.toContain('probing')
 })
 
-test('the plan example', async ({ t }) => {
+test('the plan example, which skips forks and Dependabot', async ({ t }) => {
+  for (const stranger of [{ from: 'someone/web' }, { login: 'dependabot[bot]' }]) {
+    await act(t, 'examples/workflows/plan.yml', 'pull_request', pullRequest('opened', stranger))
+  }
+  expect(shared.github.comments).toEqual([])
   await act(t, 'examples/workflows/plan.yml', 'pull_request', pullRequest('opened'))
   expect(shared.github.comments.map(({ body }) => /Job: "(\w+)"/.exec(body)[1])).toEqual(['migrate', 'web'])
 })
 
-test('the canary example', async ({ t }) => {
-  expect(await act(t, 'examples/workflows/canary.yml', 'workflow_dispatch')).toMatch(
-    /migrated to latest[\s\S]*awaiting-promotion[\s\S]*promoting[\s\S]*web: successful/,
+test('the release example, and the rollback example twice', async ({ t }) => {
+  const [before] = await serving(t)
+  const output = await act(
+    t,
+    'examples/workflows/release.yml',
+    'push',
+    {},
+    { more: ['-s', 'DATABASE_URL=postgres://db/shop'] },
   )
+  expect(output).toMatch(/migrated with 18 characters[\s\S]*Stage 2 of 2[\s\S]*web: successful/)
+  expect(await serving(t)).toEqual([expect.stringContaining('acme/shop'), expect.stringContaining('acme/shop')])
+  for (const _ of [1, 2]) {
+    await act(t, 'examples/workflows/rollback.yml', 'workflow_dispatch', { inputs: { job: 'web' } })
+    expect(await serving(t)).toEqual([before, before])
+  }
+})
+
+test('the canary example promotes a good canary, and takes back one that fails its test', async ({ t }) => {
+  expect(await act(t, 'examples/workflows/canary.yml', 'workflow_dispatch')).toMatch(
+    /migrated[\s\S]*awaiting-promotion[\s\S]*promoting[\s\S]*web: successful/,
+  )
+  const before = await serving(t)
+  symlinkSync('/bin/false', join(t.folder, 'curl'))
+  await act(
+    t,
+    'examples/workflows/canary.yml',
+    'workflow_dispatch',
+    {},
+    { code: 1, path: `${t.folder}:${process.env.PATH}` },
+  )
+  expect([await serving(t), before.length]).toEqual([before, 2])
+})
+
+test('the monorepo example announces only what changed', async ({ t }) => {
+  expect(await act(t, 'examples/workflows/monorepo.yml', 'push')).toContain('| Released cart, search')
+  expect(await act(t, 'examples/workflows/monorepo.yml', 'push')).not.toContain('| Released')
+  expect(await t.api.get('/v1/job/sandbox')).toBeNull()
 })
 
 test('the preview example, and its teardown', async ({ t }) => {
   await act(t, 'examples/workflows/preview.yml', 'pull_request', pullRequest('opened'))
   expect(shared.github.comments.at(-1).body).toMatch(/web-pr-7[\s\S]*\*\*Address:\*\* `127\.0\.0\.1:\d+`/)
-  await act(t, 'examples/workflows/preview.yml', 'pull_request', pullRequest('closed'))
+  expect(imageOf(await t.api.get('/v1/job/web-pr-7'))).toBe(`ghcr.io/acme/web:${HEAD}`)
+  await act(t, 'examples/workflows/preview-teardown.yml', 'pull_request_target', pullRequest('closed'))
   expect(shared.github.comments.at(-1).body).toContain('stopped and purged')
   expect(await t.api.get('/v1/job/web-pr-7')).toBeNull()
 })
@@ -110,6 +178,24 @@ test('the heal example', async ({ t }) => {
 
 test('the composite example', async ({ t }) => {
   expect(await act(t, 'examples/workflows/composite.yml', 'workflow_dispatch')).toMatch(
-    /web is (successful|awaiting-promotion) at 127\.0\.0\.1:\d+/,
+    /web is successful at 127\.0\.0\.1:\d+/,
   )
+})
+
+test('the JavaScript example, bundled with ncc', async ({ t }) => {
+  const source = join(t.folder, 'action')
+  cpSync(join(ROOT, 'examples/javascript'), source, { recursive: true })
+  for (const args of [
+    ['pkg', 'set', `dependencies.nomad-deploy=file:${await pack(t.folder)}`],
+    ['install'],
+    ['run', 'bundle'],
+  ]) {
+    const { code, output } = await run('npm', args, { cwd: source })
+    expect(code, output).toBe(0)
+  }
+  cpSync(join(source, 'dist'), join(workspace, 'examples/javascript/dist'), { recursive: true })
+  expect(await act(t, 'examples/workflows/javascript.yml', 'workflow_dispatch')).toMatch(
+    /web is successful at 127\.0\.0\.1:\d+/,
+  )
+  expect(await serving(t)).toEqual([imageOf(await t.api.get('/v1/job/web')), expect.any(String)])
 })

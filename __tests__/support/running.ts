@@ -22,9 +22,9 @@ export async function running(t, id = t.id) {
 
 /** Deploys the test's job as each of the releases in turn, and gives the last step's result. */
 export async function deployAll(t, names, options, inputs) {
-  let result
-  for (const name of names) result = await t.run({ jobspec: releaseHcl(t.id, name, options), ...inputs })
-  return result
+  const results = []
+  for (const name of names) results.push(await t.run({ jobspec: releaseHcl(t.id, name, options), ...inputs }))
+  return results.at(-1)
 }
 
 export const scale = (t, Count) => t.api.post(`/v1/job/${t.id}/scale`, { Count, Target: { Group: 'app' } })

@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { block, httpServer, jobHcl, nomadService } from '../../harness/jobs.ts'
+import { httpServer, jobHcl, nomadService } from '../../harness/jobs.ts'
 import { fromConda } from '../../harness/programs.ts'
 import { writeFiles } from '../../harness/runner.ts'
 
@@ -22,7 +24,7 @@ export function run(file, args, options) {
 }
 
 /** Stand-ins for the examples' jobspecs, which need Docker. */
-export function writeJobspecs(folder) {
+export function writeJobspecs(folder, { withSecret = false } = {}) {
   const common = { task: 'env { IMAGE = var.image }' }
   const web = jobHcl('web', {
     ...common,
@@ -32,14 +34,31 @@ export function writeJobspecs(folder) {
     group: nomadService('${JOB}'),
     script: httpServer('hello'),
   })
+  // The example's own template reads the secret.
+  const template = /template \{\n[\s\S]*?\n +\}/.exec(
+    readFileSync(join(ROOT, 'examples/jobs/migrate.nomad.hcl'), 'utf8'),
+  )[0]
   const migrate = jobHcl('migrate', {
-    ...common,
     type: 'batch',
-    job: block('parameterized', { meta_required: ['target'] }),
-    script: 'echo "migrated to $NOMAD_META_target"',
+    task: `${common.task}\n${withSecret ? template : ''}`,
+    script: 'echo "migrated with ${#DATABASE_URL} characters"',
   })
+  const service = (name) => [
+    [
+      `services/${name}/job.nomad.hcl`,
+      `variable "${name}_image" {}\n${jobHcl(name, { task: `env { IMAGE = var.${name}_image }` })}`,
+    ],
+    ...(name === 'sandbox' ? [] : [[`services/${name}/image.vars.hcl`, `${name}_image = "${name}:1"`]]),
+  ]
   return writeFiles(folder, {
     'deploy/web.nomad.hcl': `variable "image" {}\n${web}`,
     'deploy/migrate.nomad.hcl': `variable "image" {}\n${migrate}`,
+    ...Object.fromEntries(['cart', 'search', 'sandbox'].flatMap(service)),
   })
+}
+
+/** The package as `npm pack` makes it, in `folder`. */
+export async function pack(folder) {
+  const { stdout } = await run('npm', ['pack', '--silent', '--pack-destination', folder], { cwd: ROOT })
+  return join(folder, stdout.trim())
 }

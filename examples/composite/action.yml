@@ -6,12 +6,14 @@ inputs:
   service:
     description: The name of a jobspec under deploy/
     required: true
+  nomad-addr:
+    description: The address of Nomad's HTTP API
+  nomad-token:
+    description: The secret ID of an ACL token
   timeout:
     description: Bound on the deploy
   namespace:
     description: The namespace
-  detach:
-    description: Do not wait
   comment:
     description: Report on the pull request
   github-token:
@@ -30,10 +32,14 @@ runs:
     - id: deploy
       uses: OWNER/nomad-deploy@v1
       with:
+        nomad-addr: ${{ inputs.nomad-addr }}
+        nomad-token: ${{ inputs.nomad-token }}
         jobspec: deploy/${{ inputs.service }}.nomad.hcl
         vars: image=ghcr.io/acme/${{ inputs.service }}:${{ github.sha }}
+        fail-fast: true
+        promote: true
+        rollback: true
         timeout: ${{ inputs.timeout }}
         namespace: ${{ inputs.namespace }}
-        detach: ${{ inputs.detach }}
         comment: ${{ inputs.comment }}
         github-token: ${{ inputs.github-token }}

@@ -5,10 +5,6 @@ variable "image" {
 job "migrate" {
   type = "batch"
 
-  parameterized {
-    meta_required = ["target"]
-  }
-
   group "migrate" {
     # A migration that failed needs a person, not another try.
     restart {
@@ -24,7 +20,13 @@ job "migrate" {
 
       config {
         image = var.image
-        args  = ["migrate", "--to", "${NOMAD_META_target}"]
+        args  = ["migrate"]
+      }
+
+      template {
+        data        = "{{ with nomadVar \"nomad/jobs\" }}DATABASE_URL={{ .DATABASE_URL.Value | toJSON }}{{ end }}"
+        destination = "secrets/env"
+        env         = true
       }
     }
   }

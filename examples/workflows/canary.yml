@@ -8,43 +8,46 @@ permissions:
 
 concurrency: deploy
 
-env:
-  NOMAD_ADDR: ${{ vars.NOMAD_ADDR }}
-  NOMAD_TOKEN: ${{ secrets.NOMAD_TOKEN }}
-  NOMAD_VAR_image: ghcr.io/acme/web:${{ github.sha }}
-
 jobs:
   release:
-    runs-on: ubuntu-latest
+    # Only a runner in the cluster's network can reach the canary's own address.
+    runs-on: self-hosted
     steps:
       - uses: actions/checkout@v5
-      - name: Register the migration
-        uses: OWNER/nomad-deploy@v1
-        with:
-          jobspec: deploy/migrate.nomad.hcl
-      - name: Run the migration
-        uses: OWNER/nomad-deploy@v1
-        with:
-          command: dispatch
-          job: migrate
-          meta: target=latest
-      - name: Start the canary
+      - name: Migrate, and start the canary
         id: canary
         uses: OWNER/nomad-deploy@v1
         with:
-          jobspec: deploy/web.nomad.hcl
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
+          jobspec: |
+            deploy/migrate.nomad.hcl
+            ---
+            deploy/web.nomad.hcl
+          vars: image=ghcr.io/acme/web:${{ github.sha }}
           address-mode: allocation
-          probe: /health
+          fail-fast: true
           rollback: true
       - name: Test the canary
         run: curl --fail "http://$ADDRESS/"
         env:
-          ADDRESS: ${{ steps.canary.outputs.address }}
+          ADDRESS: ${{ fromJSON(steps.canary.outputs.results)[1].address }}
       - name: Promote it
-        if: steps.canary.outputs.status == 'awaiting-promotion'
         uses: OWNER/nomad-deploy@v1
         with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
           command: promote
           job: web
-          job-version: ${{ steps.canary.outputs.job-version }}
+          job-version: ${{ fromJSON(steps.canary.outputs.results)[1].job-version }}
           rollback: true
+      - name: Take back a canary that has failed its test
+        if: (failure() || cancelled()) && steps.canary.outcome == 'success' && contains(fromJSON(steps.canary.outputs.changed-jobs), 'web')
+        uses: OWNER/nomad-deploy@v1
+        with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
+          command: revert
+          job: web
+          job-version: ${{ fromJSON(steps.canary.outputs.results)[1].job-version }}
+          promote: true

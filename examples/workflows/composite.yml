@@ -6,9 +6,7 @@ on: workflow_dispatch
 permissions:
   contents: read
 
-env:
-  NOMAD_ADDR: ${{ vars.NOMAD_ADDR }}
-  NOMAD_TOKEN: ${{ secrets.NOMAD_TOKEN }}
+concurrency: deploy
 
 jobs:
   deploy:
@@ -18,6 +16,8 @@ jobs:
       - id: deploy
         uses: ./examples/composite
         with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
           service: web
       - run: echo "web is $STATUS at $ADDRESS"
         env:

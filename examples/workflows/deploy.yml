@@ -10,10 +10,6 @@ permissions:
 
 concurrency: deploy
 
-env:
-  NOMAD_ADDR: ${{ vars.NOMAD_ADDR }}
-  NOMAD_TOKEN: ${{ secrets.NOMAD_TOKEN }}
-
 jobs:
   deploy:
     runs-on: ubuntu-latest
@@ -22,12 +18,17 @@ jobs:
       - id: deploy
         uses: OWNER/nomad-deploy@v1
         with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
           jobspec: deploy/web.nomad.hcl
           vars: image=ghcr.io/acme/web:${{ github.sha }}
+          fail-fast: true
           promote: true
           rollback: true
-          probe: /health
-          timeout: 10m
-      - run: curl --fail "http://$ADDRESS/"
+          # A hosted runner cannot reach an allocation's private address, so the probe goes through the load balancer.
+          advertise-address: ${{ vars.WEB_URL }}
+          probe: ${{ vars.WEB_URL && '/health' }}
+      - run: echo "Version $VERSION serves at $ADDRESS"
         env:
+          VERSION: ${{ steps.deploy.outputs.job-version }}
           ADDRESS: ${{ steps.deploy.outputs.address }}

@@ -10,16 +10,14 @@ permissions: {}
 
 concurrency: heal
 
-env:
-  NOMAD_ADDR: ${{ vars.NOMAD_ADDR }}
-  NOMAD_TOKEN: ${{ secrets.NOMAD_TOKEN }}
-
 jobs:
   heal:
     runs-on: ubuntu-latest
     steps:
       - uses: OWNER/nomad-deploy@v1
         with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
           command: heal
           job: "*"
           namespace: "*"

@@ -1,23 +1,18 @@
-# Gives each pull request a copy of the job, with its address on the pull request, and removes it afterwards.
+# Gives each pull request a copy of the job, with its address on the pull request. preview-teardown.yml removes it.
 name: Preview
 
-on:
-  pull_request:
-    types: [opened, reopened, synchronize, closed]
+on: pull_request
 
 permissions:
   contents: read
   pull-requests: write
 
-env:
-  NOMAD_ADDR: ${{ vars.NOMAD_ADDR }}
-  NOMAD_TOKEN: ${{ secrets.NOMAD_TOKEN }}
-
 concurrency: preview-${{ github.event.number }}
 
 jobs:
   preview:
-    if: github.event.action != 'closed'
+    # A pull request from a fork or from Dependabot gets no secrets.
+    if: github.event.pull_request.head.repo.full_name == github.repository && github.event.pull_request.user.login != 'dependabot[bot]'
     runs-on: ubuntu-latest
     environment:
       name: preview-${{ github.event.number }}
@@ -27,21 +22,13 @@ jobs:
       - id: deploy
         uses: OWNER/nomad-deploy@v1
         with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
           jobspec: deploy/web.nomad.hcl
           job: web-pr-${{ github.event.number }}
-          vars: image=ghcr.io/acme/web:${{ github.sha }}
+          # In a pull request, github.sha is a merge commit, for which nobody has built an image.
+          vars: image=ghcr.io/acme/web:${{ github.event.pull_request.head.sha }}
           address-mode: public
+          fail-fast: true
           promote: true
-          comment: true
-
-  teardown:
-    if: github.event.action == 'closed'
-    runs-on: ubuntu-latest
-    steps:
-      - uses: OWNER/nomad-deploy@v1
-        with:
-          command: stop
-          job: web-pr-${{ github.event.number }}
-          purge: true
-          prune-services: true
           comment: true

@@ -1,0 +1,34 @@
+# Deploys every service of a monorepo. Each image is pinned in a file of variables, so a service that has not changed
+# keeps running as it is.
+name: Monorepo
+
+on:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency: deploy
+
+jobs:
+  deploy:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - id: deploy
+        uses: OWNER/nomad-deploy@v1
+        with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
+          jobspec: |
+            services/*/job.nomad.hcl
+            !services/sandbox/**
+          var-files: services/*/image.vars.hcl
+          promote: true
+          rollback: true
+      - name: Announce what was released
+        if: steps.deploy.outputs.changed-jobs != '[]'
+        run: echo "Released $JOBS"
+        env:
+          JOBS: ${{ join(fromJSON(steps.deploy.outputs.changed-jobs), ', ') }}

@@ -1,0 +1,32 @@
+# Writes the secrets, migrates the database, and then deploys every service. If any of it fails, all is taken back
+# but the migration.
+name: Release
+
+on:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency: deploy
+
+jobs:
+  release:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: OWNER/nomad-deploy@v1
+        with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_TOKEN }}
+          jobspec: |
+            deploy/migrate.nomad.hcl
+            ---
+            deploy/*.nomad.hcl
+          vars: image=ghcr.io/acme/shop:${{ github.sha }}
+          secrets: DATABASE_URL=${{ secrets.DATABASE_URL }}
+          secrets-path: nomad/jobs
+          fail-fast: true
+          promote: true
+          rollback: all
