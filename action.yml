@@ -159,7 +159,7 @@ outputs:
   diff:
     description: The plan, as text.
   results:
-    description: "JSON: one object a job, in input order, keyed by the names above, with native values and a system job's `coverage`."
+    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs`, with native values and a system job's `coverage`."
   results-file:
     description: The path of a file that holds `results` whole, for when the runner's size limit cuts an output short.
 runs:

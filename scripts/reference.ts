@@ -53,8 +53,8 @@ ${table(['`command`', 'What it does'], commands)}
 ## Inputs
 
 - An empty input means its default. A command ignores the inputs that it has no use for, but \`dry-run\` holds for all.
-- \`detach\` with \`promote\`, \`rollback\` or \`probe\` is an error.
-- Lists take one item a line; blank lines and lines that start with \`#\` are skipped.
+- \`detach\` with \`promote\`, \`rollback\`, \`probe\`, \`fail-fast\`, \`bake\` or stages is an error.
+- Lists take one item a line, or a JSON array. Blank lines and lines that start with \`#\` are skipped.
 - Booleans take \`true\`, \`false\`, \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\`, in any case.
 - Durations take \`90\` (seconds), \`90s\`, \`1.5m\`, \`1h30m\` or \`5 min\`.
 
@@ -65,8 +65,8 @@ ${table(
 
 ## Outputs
 
-They are set on failure too. With several jobs they describe the first job that did not succeed, else the first job;
-\`results\` has every job. There, a value that is empty here is \`null\`.
+They are set on failure too. With [several jobs](releases.md#several-jobs) they describe one, and \`results\` has every
+job. There, a value that is empty here is \`null\`.
 
 ${table(
   ['Output', 'Value'],

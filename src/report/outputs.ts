@@ -29,7 +29,7 @@ export const OUTPUTS = {
   'orphaned-services': 'JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step',
   'rolled-back-to': 'The earlier version whose spec runs again, after `auto_revert`, `rollback` or `revert`',
   diff: 'The plan, as text',
-  results: "JSON: one object a job, in input order, keyed by the names above, with native values and a system job's `coverage`",
+  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs`, with native values and a system job's `coverage`",
   'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
 } as const
 
