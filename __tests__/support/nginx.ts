@@ -13,7 +13,9 @@ export async function startNginx(upstream, location = '') {
   if (!binary) throw new Error('Cannot get nginx from conda-forge. Install micromamba, mamba or conda.')
   const port = await freePort()
   const paths = ['client_body', 'proxy', 'fastcgi', 'scgi', 'uwsgi'].map((kind) => `${kind}_temp_path ${kind};`)
-  const config = `daemon off; master_process off; pid nginx.pid; events {}
+  // Started by root, nginx looks for the group `nobody`, which Debian lacks.
+  const user = process.getuid() === 0 ? 'user root;' : ''
+  const config = `${user} daemon off; master_process off; pid nginx.pid; events {}
     http {
       access_log off; ${paths.join(' ')}
       server { listen 127.0.0.1:${port}; location / { proxy_pass ${upstream}; ${location} } }

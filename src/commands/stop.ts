@@ -106,10 +106,8 @@ async function stopAndWait(context: JobContext, job: Job, options: StopOptions):
   const stopped = (await api.job(job.ID)).value ?? job
   const facts = { ...versionFacts(stopped.Stop ? stopped : job, evalId), changed: !job.Stop }
   const target: Target = { job, goal: 'stop', since: reply?.EvalCreateIndex || job.ModifyIndex, evalId }
-  const { status, cause, reason, isUnderWay } = await waitForVerdict(
-    context,
-    openWatch(context, target, { reevaluateMs: 0 }),
-  )
+  const watch = openWatch(context, target, { reevaluateMs: 0 })
+  const { status, cause, reason, isUnderWay } = await waitForVerdict(context, watch)
   if (status !== 'successful') {
     warnOfRegistrations(context, await readRemaining(context, before))
     return { status, cause, reason: options.purge ? `${reason}. The job was not purged` : reason, isUnderWay, facts }
@@ -121,10 +119,16 @@ async function stopAndWait(context: JobContext, job: Job, options: StopOptions):
     if (isEnding(purged)) return { ...purged, facts }
   }
   const orphanedServices = await checkForOrphans(context, await readRemaining(context, before), options.pruneServices)
+  const hasUnknown = [...watch.snapshot.allocations.values()].some(
+    (each) => each.ClientStatus === 'unknown' && !each.isGone,
+  )
+  const allocations = hasUnknown
+    ? 'but its allocations on a disconnected node may still run'
+    : 'and its allocations have ended'
   const children = isParent(job) ? '; runs that it has started carry on' : ''
   return {
     status,
-    reason: `the job is ${wordFor(options)}, and its allocations have ended${children}`,
+    reason: `the job is ${wordFor(options)}, ${allocations}${children}`,
     facts: { ...facts, changed: facts.changed || options.purge, orphanedServices },
   }
 }

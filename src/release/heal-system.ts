@@ -1,4 +1,4 @@
-// Examines one system job, and waits for it to recover where it lacks allocations.
+// Examines one system job, and waits for it to recover where it lacks allocations or is unhealthy.
 import type { LimitFunction } from 'p-limit'
 import type { JobStub } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
@@ -20,13 +20,14 @@ export async function healSystemJob(
   const { step, reporter } = context
   const checkup = await limit(() => examine(context.api, stub, step))
   if (!checkup) return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' }
-  const { job, coverage, lacks, since } = checkup
+  const { job, coverage, lacks, doubt, caveat, since } = checkup
   const tally = `running on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`
   const changed = lacks.length > 0
   const facts = { ...versionFacts(job), coverage, changed }
-  if (checkup.isWell) return { status: 'successful', reason: `the job is healthy: ${tally}`, facts, isQuiet: true }
+  if (checkup.isWell)
+    return { status: 'successful', reason: `the job is healthy: ${tally}${caveat}`, facts, isQuiet: true }
 
-  const finding = [tally, ...lacks.slice(0, 3)].join('; ')
+  const finding = [tally, ...lacks.slice(0, 3), doubt].filter(Boolean).join('; ')
   if (step.isDryRun) {
     const reason = `dry run: ${finding}${changed ? '; the job would be evaluated' : ''}`
     reporter.warning(sentence(reason))
