@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { describe, expect } from 'vitest'
 import { startFederation } from '../../harness/cluster.ts'
 import { jobHcl } from '../../harness/jobs.ts'
@@ -61,8 +62,10 @@ describe.concurrent('in two federated regions', () => {
     for (const inputs of [{ jobspec: jobHcl(t.id), region: 'eu' }, { jobspec: jobIn(t.id, 'eu') }]) {
       const refused = await t.run({ ...inputs, 'nomad-token': SecretID })
       expectStatus(expect, refused, 'failed')
-      expect(refused.outputs.message).toContain('a token that is local to another region')
+      expect(refused.outputs.message).toContain('`nomad-token` is local to region "eu"')
     }
+    const unknown = await t.run({ jobspec: jobIn(t.id, 'eu'), 'nomad-token': randomUUID() })
+    expect(unknown.outputs.message).toContain('is a valid Secret ID')
     const inputs = { jobspec: jobIn(t.id, 'eu'), 'nomad-token': SecretID, 'nomad-addr': api.address }
     expectStatus(expect, await t.run(inputs), 'successful')
   })

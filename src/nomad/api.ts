@@ -7,6 +7,7 @@ import { jsonOf, listOf, objectWith } from './bodies.ts'
 import { submitJobOr, volumeRights, withOverride } from './capabilities.ts'
 import type { Client, Reply, Request } from './client.ts'
 import { isDenial, isNomadError, NomadError, TransientError } from './faults.ts'
+import { namingLocalToken } from './local-token.ts'
 import { slimAllocation, slimNode } from './slim.ts'
 import { type SubmitterTokens, withSubmitterTokens } from './submitter-tokens.ts'
 import { type HttpReply, textOf } from './transport.ts'
@@ -203,8 +204,9 @@ export class Api {
         job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job', isLocal: true }), request),
       }
     } catch (error) {
-      if (error instanceof NomadError && error.status === 400) return { error: error.body }
-      throw error
+      if (!(error instanceof NomadError)) throw error
+      if (error.status === 400) return { error: error.body }
+      throw isDenial(error) ? await namingLocalToken(this, error) : error
     }
   }
 

@@ -29,7 +29,7 @@ const REFUSED =
 const BUSY =
   /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i
 const MISSING =
-  /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i
+  /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|token|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i
 
 const NEEDS_TLS = /HTTP request to an HTTPS server|plain HTTP request was sent/i
 const ANY = /^/

@@ -11,10 +11,6 @@ const ADVICE: Record<Credential, string> = {
   none: 'No token was given: set `nomad-token` or `auth-method`, with a policy that grants',
 }
 
-/** Nomad does not forward a parse to another region (command/agent/job_endpoint.go). */
-const LOCAL_TOKEN_CAUSE =
-  ' The agent at `nomad-addr` parses the jobspec itself, so it does not know a token that is local to another region. For such a job, use a global token, or the address of an agent in that region.'
-
 export function nomadErrorOf(
   request: Request<unknown>,
   fault: Fault,
@@ -30,7 +26,6 @@ export function nomadErrorOf(
   }
   const place = query?.namespace && !needs?.startsWith('node') ? ` in namespace "${query.namespace}"` : ''
   const call = `${method} ${path.split('?')[0]}: ${status} ${text}`
-  const mayBeLocal = request.isLocal && credential === 'token' && (query?.region || /not found/.test(body))
-  const advice = `${ADVICE[credential]} ${needs}.${mayBeLocal ? LOCAL_TOKEN_CAUSE : ''}`
+  const advice = `${ADVICE[credential]} ${needs}.`
   return new NomadError(`Nomad refused to ${purpose}${place} (${call}). ${advice}`, fault, status, body)
 }
