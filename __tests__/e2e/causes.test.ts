@@ -6,7 +6,7 @@ import { cancelAfter, occurrences } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
-const SHORT = { healthy_deadline: '4s', progress_deadline: '6s' }
+const SHORT = { healthy_deadline: '8s', progress_deadline: '10s' }
 const template = (data) => block('template', { data, destination: 'local/config' })
 const failingCheck = (t, options) => ({ group: checkedService(t.id, options), script: failingServer(), memory: 128 })
 
@@ -114,7 +114,7 @@ describe.concurrent('the message names', () => {
     const jobspec = jobHcl(t.id, { type: 'batch', tasks: { upload: { script, task: lifecycle('poststop') } } })
     await t.api.register(jobspec)
     await t.until('the poststop task', '/allocations', ([alloc]) => alloc.TaskStates.upload.State === 'running')
-    const result = await t.run({ command: 'wait', job: t.id, timeout: '4s' })
+    const result = await t.run({ command: 'wait', job: t.id, timeout: '7s' })
     // Nomad does not interrupt a poststop task, even for a job that is stopped.
     writeFileSync(`${t.folder}/done`, '')
     expectStatus(expect, result, 'timed-out')

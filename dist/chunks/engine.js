@@ -22,7 +22,7 @@ function versionFacts(job, evalId) {
 		evalId: evalId ?? null
 	};
 }
-function scopesOf(refs) {
+function scopesOf$1(refs) {
 	const scopes = refs.map(({ namespace, region }) => ({
 		namespace,
 		region
@@ -501,12 +501,12 @@ function proxyFor(url, env) {
 		"127.0.0.0/8",
 		"::1",
 		...read("no_proxy").toLowerCase().split(/[\s,]+/)
-	].some((entry) => entry !== "" && matches$1(entry, host, port))) return void 0;
+	].some((entry) => entry !== "" && matches$2(entry, host, port))) return void 0;
 	const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
 	if (!/^https?:/i.test(uri) || !URL.canParse(uri)) throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
 	return uri;
 }
-function matches$1(entry, host, port) {
+function matches$2(entry, host, port) {
 	if (entry === "*" || entry === host) return true;
 	const [network = "", bits] = entry.split("/");
 	if (bits !== void 0) return isIP(host) !== 0 && isWithin(host, network, Number(bits));
@@ -1239,7 +1239,7 @@ function isUp(alloc, job) {
 function restartsOf(alloc) {
 	return sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts));
 }
-function hasSucceeded(alloc, job) {
+function hasSucceeded$1(alloc, job) {
 	if (alloc.ClientStatus !== "complete" || alloc.ClientDescription?.includes("max_run_duration")) return false;
 	const tasks = groupOf(alloc, job)?.Tasks ?? [];
 	const leader = tasks.filter((task) => task.Leader);
@@ -1258,7 +1258,7 @@ function mayBeRescheduled(alloc, job) {
 	if (!policy) return false;
 	return ((alloc.RescheduleTracker?.Events?.filter((event) => alloc.ModifyTime - event.RescheduleTime < policy.Interval))?.length ?? 0) < policy.Attempts;
 }
-function nameOf$3(alloc) {
+function nameOf$4(alloc) {
 	return `allocation ${shortId(alloc.ID)} on ${alloc.NodeName || shortId(alloc.NodeID)}`;
 }
 function isKill(event) {
@@ -1334,6 +1334,7 @@ function healthLimitsOf({ Update }) {
 		deadlineMs: Update?.HealthyDeadline ? Update.HealthyDeadline / NANOS_PER_MS : 3e5
 	};
 }
+const SHORT_RUN_MS = 6e4;
 var Snapshot = class {
 	target;
 	job;
@@ -1343,6 +1344,7 @@ var Snapshot = class {
 	deployments = new Map();
 	witnessed = new Set();
 	allocations = new Map();
+	updatedAway = new Map();
 	versions = [];
 	summary;
 	nodes;
@@ -1401,7 +1403,7 @@ var Snapshot = class {
 	}
 	takeChecks(id, reading) {
 		const alloc = this.allocations.get(id);
-		if (!alloc || reading.at < (alloc.checks?.at ?? 0)) return;
+		if (!alloc || reading.at < Math.max(alloc.checks?.at ?? 0, alloc.markSeenAt ?? 0)) return;
 		const group = groupOf(alloc, this.target.job);
 		const firstRunAt = group && alloc.upSince !== void 0 && alloc.DeploymentStatus?.Healthy !== true ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group))) : reading.at;
 		const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at));
@@ -1440,18 +1442,31 @@ var Snapshot = class {
 		return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1;
 	}
 	see(alloc, known, now, startGuess) {
-		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= this.target.since;
+		const { job, since } = this.target;
+		const wasWell = known ? known.ClientStatus !== "failed" : alloc.CreateIndex >= since;
 		if (alloc.ClientStatus === "failed" && wasWell && this.knownFailures !== void 0) this.knownFailures++;
-		const isSameRun = known && restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
-		const isOutdated = alloc.DeploymentStatus?.Healthy === true && known?.markSeenAt === void 0 || known?.JobVersion !== alloc.JobVersion;
-		const upSince = Math.min(isSameRun && known.upSince || now, startGuess || now);
+		if (known?.JobVersion === job.Version && alloc.JobVersion > job.Version) this.updatedAway.set(alloc.ID, known);
 		return {
 			...alloc,
-			firstSeenAt: known?.firstSeenAt ?? now,
-			upSince: isUp(alloc, this.target.job) ? upSince : void 0,
-			markSeenAt: alloc.DeploymentStatus?.Healthy ? known?.markSeenAt ?? now : void 0,
-			versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
-			checks: isOutdated ? void 0 : known?.checks
+			...timesOf(alloc, known, now),
+			...this.evidenceOf(alloc, known, now),
+			group: groupOf(alloc, job),
+			upSince: isUp(alloc, job) ? upSinceOf(alloc, known, now, startGuess) : void 0
+		};
+	}
+	evidenceOf({ DeploymentStatus: mark, JobVersion, ModifyIndex }, known, now) {
+		const checks = known?.JobVersion === JobVersion ? known.checks : void 0;
+		if (!mark?.Healthy) return { checks };
+		if (known?.DeploymentStatus?.Healthy && known.DeploymentStatus.Timestamp === mark.Timestamp) return {
+			markSeenAt: known.markSeenAt,
+			hasOldMark: known.hasOldMark,
+			checks
+		};
+		const { evalId, since } = this.target;
+		const predatesWrite = !evalId || (mark.ModifyIndex || ModifyIndex) < since;
+		return {
+			markSeenAt: now,
+			hasOldMark: this.allocationsIndex === void 0 && predatesWrite
 		};
 	}
 	touch(changed, now) {
@@ -1465,6 +1480,25 @@ var Snapshot = class {
 };
 function failuresIn(summary) {
 	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
+}
+function timesOf(alloc, known, now) {
+	const hasBegun = alloc.ClientStatus !== "pending" || Object.values(alloc.TaskStates ?? {}).some(({ Events }) => Events?.some(({ Type }) => Type !== "Received"));
+	return {
+		firstSeenAt: known?.firstSeenAt ?? now,
+		versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
+		startSeenAt: (endsSteadyRun(alloc, known, now) ? void 0 : known?.startSeenAt) ?? (hasBegun ? now : void 0),
+		stopSeenAt: known?.stopSeenAt ?? (alloc.DesiredStatus === "run" ? void 0 : now)
+	};
+}
+function endsSteadyRun(alloc, known, now) {
+	if (known?.upSince === void 0 || isSameRun(alloc, known)) return false;
+	return !known.hasOldMark && known.upSince <= (known.markSeenAt ?? 0) || now - known.upSince >= 6e4;
+}
+function isSameRun(alloc, known) {
+	return restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc));
+}
+function upSinceOf(alloc, known, now, startGuess) {
+	return Math.min(known && isSameRun(alloc, known) && known.upSince || now, startGuess || now);
 }
 function startedAt(alloc) {
 	const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === "running");
@@ -1493,74 +1527,534 @@ function merge(known, list, index, see) {
 	}
 	return changed;
 }
-const FOLLOW_LIMIT = 6;
+var Node = class {
+	value;
+	next;
+	constructor(value) {
+		this.value = value;
+	}
+};
+var Queue = class {
+	#head;
+	#tail;
+	#size;
+	constructor() {
+		this.clear();
+	}
+	enqueue(value) {
+		const node = new Node(value);
+		if (this.#head) {
+			this.#tail.next = node;
+			this.#tail = node;
+		} else {
+			this.#head = node;
+			this.#tail = node;
+		}
+		this.#size++;
+	}
+	dequeue() {
+		const current = this.#head;
+		if (!current) return;
+		this.#head = this.#head.next;
+		this.#size--;
+		if (!this.#head) this.#tail = void 0;
+		return current.value;
+	}
+	peek() {
+		if (!this.#head) return;
+		return this.#head.value;
+	}
+	clear() {
+		this.#head = void 0;
+		this.#tail = void 0;
+		this.#size = 0;
+	}
+	get size() {
+		return this.#size;
+	}
+	*[Symbol.iterator]() {
+		let current = this.#head;
+		while (current) {
+			yield current.value;
+			current = current.next;
+		}
+	}
+	*drain() {
+		while (this.#head) yield this.dequeue();
+	}
+};
+function pLimit(concurrency) {
+	let rejectOnClear = false;
+	if (typeof concurrency === "object") ({concurrency, rejectOnClear = false} = concurrency);
+	validateConcurrency(concurrency);
+	if (typeof rejectOnClear !== "boolean") throw new TypeError("Expected `rejectOnClear` to be a boolean");
+	const queue = new Queue();
+	let activeCount = 0;
+	const resumeNext = () => {
+		if (activeCount < concurrency && queue.size > 0) {
+			activeCount++;
+			queue.dequeue().run();
+		}
+	};
+	const next = () => {
+		activeCount--;
+		resumeNext();
+	};
+	const run = async (function_, resolve, arguments_) => {
+		const result = (async () => function_(...arguments_))();
+		resolve(result);
+		try {
+			await result;
+		} catch {}
+		next();
+	};
+	const enqueue = (function_, resolve, reject, arguments_) => {
+		const queueItem = { reject };
+		new Promise((internalResolve) => {
+			queueItem.run = internalResolve;
+			queue.enqueue(queueItem);
+		}).then(run.bind(void 0, function_, resolve, arguments_));
+		if (activeCount < concurrency) resumeNext();
+	};
+	const generator = (function_, ...arguments_) => new Promise((resolve, reject) => {
+		enqueue(function_, resolve, reject, arguments_);
+	});
+	Object.defineProperties(generator, {
+		activeCount: { get: () => activeCount },
+		pendingCount: { get: () => queue.size },
+		clearQueue: { value() {
+			if (!rejectOnClear) {
+				queue.clear();
+				return;
+			}
+			const abortError = AbortSignal.abort().reason;
+			while (queue.size > 0) queue.dequeue().reject(abortError);
+		} },
+		concurrency: {
+			get: () => concurrency,
+			set(newConcurrency) {
+				validateConcurrency(newConcurrency);
+				concurrency = newConcurrency;
+				queueMicrotask(() => {
+					while (activeCount < concurrency && queue.size > 0) resumeNext();
+				});
+			}
+		},
+		map: { async value(iterable, function_) {
+			const promises = [];
+			try {
+				Array.from(iterable, (value, index) => {
+					const promise = generator(function_, value, index);
+					promises.push(promise);
+					return promise;
+				});
+			} catch (error) {
+				for (const promise of promises) promise.catch(() => {});
+				throw error;
+			}
+			return Promise.all(promises);
+		} }
+	});
+	return generator;
+}
+function validateConcurrency(concurrency) {
+	if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) throw new TypeError("Expected `concurrency` to be a number from 1 and up");
+}
+var LogCursor = class {
+	seen;
+	reading;
+	sizes = new Map();
+	oldest = 0;
+	isFromStart = true;
+	begin() {
+		this.reading = void 0;
+		if (this.isFromStart || !this.seen) return 0;
+		let offset = this.seen.offset - 1;
+		for (const [file, size] of this.sizes) if (file >= this.oldest) offset += size;
+		return offset;
+	}
+	advance(frame) {
+		this.reading ??= this.isFromStart ? this.enterAtStart(frame) : this.enterAtCursor(frame);
+		if (!this.reading) return void 0;
+		const start = frame.file === this.reading.file ? this.reading.offset : 0;
+		const { seen } = this;
+		const end = {
+			file: frame.file,
+			offset: start + frame.data.length
+		};
+		const isAfterGap = this.skipsTo(frame.file);
+		this.reading = end;
+		if (seen && (end.file < seen.file || end.file === seen.file && end.offset <= seen.offset)) return {
+			data: Buffer.alloc(0),
+			isAfterGap: false
+		};
+		if (seen && end.file > seen.file) this.sizes.set(seen.file, seen.offset);
+		if (isAfterGap) this.oldest = frame.file;
+		this.seen = end;
+		return {
+			data: frame.data.subarray(seen?.file === frame.file ? seen.offset - start : 0),
+			isAfterGap
+		};
+	}
+	isCaughtUp() {
+		if (this.reading || this.isFromStart) return true;
+		this.isFromStart = true;
+		return false;
+	}
+	skipsTo(file) {
+		if (!this.seen) return file > 0;
+		return file > this.seen.file && (file > this.seen.file + 1 || this.reading?.file !== this.seen.file);
+	}
+	enterAtCursor({ file, offset, data }) {
+		const wanted = (this.seen?.offset ?? 0) - 1;
+		if (file === this.seen?.file && offset - data.length <= wanted && wanted < offset) return {
+			file,
+			offset: wanted
+		};
+		this.isFromStart = true;
+	}
+	enterAtStart({ file }) {
+		const canSeek = this.seen !== void 0 && file > this.oldest && file <= this.seen.file;
+		this.oldest = file;
+		this.isFromStart = false;
+		return canSeek ? void 0 : {
+			file,
+			offset: 0
+		};
+	}
+};
 const LONGEST_LINE = 1048576;
+const LONGEST_FRAME$1 = 1048576;
+const SILENCE_MS = 3e3;
+const STREAM_MS$1 = 3e5;
+const POLL_MS = 1e3;
+const RETRY_MS = 500;
+const NO_PROGRESS_MS = 2e4;
+var LogReader = class {
+	name;
+	sink;
+	cursor = new LogCursor();
+	lines;
+	progressAt = 0;
+	constructor(name, sink) {
+		this.name = name;
+		this.sink = sink;
+		this.lines = new LineSplitter((line) => sink.line(line.replace(/\r$/, "")), LONGEST_LINE);
+	}
+	async follow(api) {
+		for (let canStream = true;;) {
+			const result = await this.read(api, canStream).catch((error) => {
+				if (!(error instanceof TransientError)) throw error;
+			});
+			if (result?.kind === "silent") canStream = false;
+			else if (result?.kind !== "misplaced") await sleep(POLL_MS, api.signal);
+		}
+	}
+	async readToEnd(api, limit) {
+		this.progressAt = performance.now();
+		try {
+			while (!await this.tryToEnd(api, limit)) if (this.isStuck) throw new Error("Nomad does not send the part that is asked for.");
+		} finally {
+			this.lines.end();
+		}
+	}
+	get isStuck() {
+		return performance.now() - this.progressAt > NO_PROGRESS_MS;
+	}
+	async tryToEnd(api, limit) {
+		try {
+			const result = await limit(() => this.read(api, false));
+			if (result.kind === "gone") throw new Error(`Nomad no longer has it (${result.absence}).`);
+			return result.kind === "ended";
+		} catch (error) {
+			if (!(error instanceof TransientError)) throw error;
+			await this.waitForSink(api.signal);
+			if (this.isStuck) throw error;
+			await sleep(Math.max(RETRY_MS, error.retryAfterMs), api.signal);
+			return false;
+		}
+	}
+	async read(api, follow) {
+		await this.waitForSink(api.signal);
+		const { allocationId, task, stream } = this.name;
+		const request = linked(api.signal);
+		const silence = new Watchdog(follow ? SILENCE_MS : void 0, () => request.abort(DONE));
+		const take = async (body) => {
+			for await (const frame of framesOf$1(body)) {
+				request.signal.throwIfAborted();
+				silence.stop();
+				if (!this.take(frame)) return false;
+				await this.waitForSink(request.signal);
+				silence.start();
+			}
+			request.signal.throwIfAborted();
+			return this.cursor.isCaughtUp();
+		};
+		const path = `/v1/client/fs/logs/${encodeURIComponent(allocationId)}`;
+		const query = {
+			task,
+			type: stream,
+			origin: "start",
+			offset: this.cursor.begin(),
+			follow
+		};
+		const reading = api.reading(path, "read task logs", ({ body }) => take(body), query);
+		try {
+			silence.start();
+			const { value, absence = "" } = await api.client.once({
+				...reading,
+				needs: "read-logs",
+				isRaw: true,
+				heldMs: follow ? STREAM_MS$1 : void 0
+			}, request.signal);
+			return value === null ? {
+				kind: "gone",
+				absence
+			} : { kind: value ? "ended" : "misplaced" };
+		} catch (error) {
+			api.signal.throwIfAborted();
+			if (request.signal.aborted) return { kind: "silent" };
+			throw error;
+		} finally {
+			request.abort(DONE);
+			silence.stop();
+		}
+	}
+	take({ Data, File, FileEvent, Offset = 0 }) {
+		if (File === void 0) return this.cursor.isCaughtUp();
+		if (FileEvent === "file deleted") this.sink.gap();
+		if (!Data) return true;
+		const file = Number(File.slice(File.lastIndexOf(".") + 1));
+		const advance = this.cursor.advance({
+			file,
+			offset: Offset,
+			data: Buffer.from(Data, "base64")
+		});
+		if (!advance) return false;
+		if (advance.isAfterGap) {
+			this.lines.end();
+			this.sink.gap();
+		}
+		if (advance.data.length > 0) this.progressAt = performance.now();
+		this.lines.push(advance.data);
+		return true;
+	}
+	async waitForSink(signal) {
+		const began = performance.now();
+		await abortable(this.sink.drained(), signal).finally(() => {
+			this.progressAt += performance.now() - began;
+		});
+	}
+};
+var Watchdog = class {
+	limitMs;
+	onExpiry;
+	timer;
+	constructor(limitMs, onExpiry) {
+		this.limitMs = limitMs;
+		this.onExpiry = onExpiry;
+	}
+	start() {
+		this.stop();
+		if (this.limitMs !== void 0) this.timer = setTimeout(this.onExpiry, this.limitMs).unref();
+	}
+	stop() {
+		clearTimeout(this.timer);
+	}
+};
+async function* framesOf$1(body) {
+	const decoder = new StringDecoder();
+	let text = "";
+	for await (const chunk of body) {
+		text += decoder.write(chunk);
+		for (let end = text.indexOf("}"); end >= 0; end = text.indexOf("}", end + 1)) {
+			const frame = parseFrame(text.slice(0, end + 1));
+			if (!frame) continue;
+			text = text.slice(end + 1);
+			end = -1;
+			yield frame;
+		}
+		if (text.length > LONGEST_FRAME$1) break;
+	}
+	if (text.trim() !== "") throw new SyntaxError("Not a log frame");
+}
+function parseFrame(text) {
+	try {
+		return JSON.parse(text);
+	} catch {
+		return;
+	}
+}
+const FOLLOW_LIMIT = 6;
+const CONCURRENT_READS = 4;
 const FLUSH_MS = 100;
+const INTERRUPTED_MS = 800;
+const TAIL_CHARACTERS = 32768;
 var TaskLogs = class {
-	sources = new Map();
+	logs = new Map();
+	isShown = new Map();
+	reads = pLimit(CONCURRENT_READS);
 	api;
 	reporter;
 	followed;
+	hasShownAll = false;
 	constructor(api, reporter, followed) {
 		this.followed = followed;
 		this.api = api;
 		this.reporter = reporter;
 	}
-	notice({ own }) {
-		for (const alloc of own) for (const [task, state] of Object.entries(alloc.TaskStates ?? {})) {
-			if (state.State !== "running" && !state.Events?.some((event) => event.Type === "Started")) continue;
-			for (const type of ["stdout", "stderr"]) this.add(alloc.ID, task, type);
+	notice(view) {
+		for (const alloc of view.own) {
+			if (!this.isShown.has(alloc.ID)) this.isShown.set(alloc.ID, isNewOutput(alloc, view));
+			if (!this.isShown.get(alloc.ID)) continue;
+			const started = Object.entries(alloc.TaskStates ?? {}).filter(([, state]) => hasStarted$1(state));
+			for (const [task, state] of started) {
+				this.update({
+					allocationId: alloc.ID,
+					task,
+					stream: "stdout"
+				}, state);
+				this.update({
+					allocationId: alloc.ID,
+					task,
+					stream: "stderr"
+				}, state);
+			}
 		}
 	}
 	async drain(api) {
-		const sources = [...this.sources.values()];
-		for (const { following } of sources) following?.abort(DONE);
-		const reads = sources.map(async (source) => {
-			await sleep(FLUSH_MS, api.signal);
-			const reply = await api.briefly((brief) => brief.client.retry(() => this.read(brief, source, false), brief.signal), 2e4).finally(() => source.lines.end());
-			if (reply.absence) throw new Error(`Nomad no longer has them (${reply.absence}).`);
-		});
-		const failed = (await Promise.allSettled(reads)).find((each) => each.status === "rejected");
-		if (failed) this.reporter.warning(`Cannot show all of the logs: ${messageOf(failed.reason)}`);
-		return !failed;
-	}
-	add(alloc, task, type) {
-		const key = `${alloc} ${task} ${type}`;
-		if (this.sources.has(key)) return;
-		const show = (line) => this.reporter.taskLog(alloc, task, type, line.replace(/\r$/, ""));
-		const source = {
-			alloc,
-			task,
-			type,
-			offset: 0,
-			lines: new LineSplitter(show, LONGEST_LINE)
+		const logs = [...this.logs.values()];
+		const readRest = async (log) => {
+			if (!log.isClosing) log.reading?.stop.abort(DONE);
+			await log.reading?.done;
+			if (log.isComplete) return;
+			const isInterrupted = this.api.signal.aborted;
+			if (log.failure && !isInterrupted) throw log.failure;
+			await (isInterrupted ? api.briefly((brief) => this.finish(brief, log), INTERRUPTED_MS) : this.finish(api, log));
 		};
-		this.sources.set(key, source);
-		if (this.followed.count >= FOLLOW_LIMIT) return;
-		this.followed.count++;
-		source.following = linked(this.api.signal);
-		this.follow(this.api.until(source.following.signal), source).catch(() => {}).finally(() => this.followed.count--);
-	}
-	async follow(api, source) {
-		for (;;) {
-			await this.read(api, source, true).catch((error) => {
-				if (!(error instanceof TransientError)) throw error;
-			});
-			await sleep(2e3, api.signal);
-		}
-	}
-	read(api, source, follow) {
-		return api.readLog(source.alloc, source.task, source.type, {
-			origin: "start",
-			offset: source.offset,
-			follow
-		}, (chunk) => {
-			if (api.signal.aborted) return;
-			source.offset += chunk.length;
-			source.lines.push(chunk);
+		const results = await Promise.allSettled(logs.map(readRest));
+		const failures = logs.flatMap((log, at) => {
+			const result = results[at];
+			return result?.status === "rejected" ? [{
+				name: nameOf$3(log),
+				why: messageOf(result.reason)
+			}] : [];
 		});
+		const unread = failures.map(({ name }) => name);
+		if (failures[0]) this.reporter.warning(`Cannot show all of the logs: ${failures[0].why}\nUnread: ${some(unread)}.`);
+		const rotated = logs.filter((log) => log.hasGap).map(nameOf$3);
+		if (rotated.length > 0) this.reporter.warning(`Lines may be missing from ${some(rotated)}: Nomad deleted a log file before it was read to its end. Raise \`max_files\` or \`max_file_size\` in the task's \`logs\` block.`);
+		this.hasShownAll = failures.length === 0 && ![...this.isShown.values()].includes(false);
+		return this.hasShownAll;
+	}
+	reportTails(lines) {
+		if (!this.hasShownAll || lines === 0) return;
+		const logs = [...this.logs.values()].filter(({ state, tail }) => !hasSucceeded(state) && !tail.isEmpty);
+		const failed = logs.filter(({ state }) => state.Failed);
+		for (const log of (failed.length > 0 ? failed : logs).slice(-6)) this.reporter.logTail(nameOf$3(log), log.tail.last(lines));
+	}
+	update(name, state) {
+		const key = `${name.allocationId} ${name.task} ${name.stream}`;
+		const log = this.logs.get(key) ?? this.open(name, state);
+		this.logs.set(key, log);
+		log.state = state;
+		if (state.State === "dead") {
+			if (!log.isClosing) this.close(log);
+		} else if (!log.reading && this.followed.count < FOLLOW_LIMIT) this.follow(log);
+	}
+	open(name, state) {
+		const { reporter } = this;
+		const reader = new LogReader(name, {
+			line: (text) => {
+				log.tail.add(text);
+				reporter.taskLog(name.allocationId, name.task, name.stream, text);
+			},
+			gap: () => {
+				log.hasGap = true;
+				reporter.info(`Lines may be missing here from ${nameOf$3(name)}.`);
+			},
+			drained: () => reporter.drained()
+		});
+		const log = {
+			...name,
+			reader,
+			state,
+			tail: new Tail(),
+			hasGap: false,
+			isClosing: false,
+			isComplete: false
+		};
+		return log;
+	}
+	follow(log) {
+		this.followed.count++;
+		const stop = linked(this.api.signal);
+		const done = log.reader.follow(this.api.until(stop.signal)).catch(() => {}).finally(() => this.followed.count--);
+		Object.assign(log, {
+			reading: {
+				stop,
+				done
+			},
+			isClosing: false,
+			isComplete: false,
+			failure: void 0
+		});
+	}
+	close(log) {
+		const before = log.reading;
+		before?.stop.abort(DONE);
+		const stop = linked(this.api.signal);
+		const done = Promise.resolve(before?.done).then(() => this.finish(this.api.until(stop.signal), log)).catch((error) => {
+			log.failure = error;
+		}).finally(() => {
+			stop.abort(DONE);
+			log.reading = void 0;
+		});
+		Object.assign(log, {
+			reading: {
+				stop,
+				done
+			},
+			isClosing: true
+		});
+	}
+	async finish(api, log) {
+		await sleep(FLUSH_MS, api.signal);
+		await log.reader.readToEnd(api, this.reads);
+		log.isComplete = true;
+		if (hasSucceeded(log.state)) log.tail = new Tail();
 	}
 };
+var Tail = class {
+	lines = [];
+	characters = 0;
+	get isEmpty() {
+		return this.lines.length === 0;
+	}
+	add(line) {
+		this.lines.push(line);
+		this.characters += line.length + 1;
+		if (this.characters < 2 * TAIL_CHARACTERS) return;
+		let dropped = 0;
+		while (this.characters > TAIL_CHARACTERS && dropped < this.lines.length - 1) this.characters -= (this.lines[dropped++]?.length ?? 0) + 1;
+		this.lines = this.lines.slice(dropped);
+	}
+	last(count) {
+		return this.lines.slice(-count).join("\n");
+	}
+};
+function isNewOutput(alloc, { job, since }) {
+	return alloc.CreateIndex >= job.JobModifyIndex && (alloc.CreateIndex >= since || !hasEnded(alloc));
+}
+function hasStarted$1({ State, Events }) {
+	return State === "running" || (Events ?? []).some(({ Type }) => Type === "Started" || Type === "Terminated");
+}
+function hasSucceeded({ State, Failed, Events }) {
+	return State === "dead" && !Failed && !Events?.some(isKill);
+}
+function nameOf$3({ allocationId, task, stream }) {
+	return `${stream} of task "${task}" in allocation ${shortId(allocationId)}`;
+}
 const STAMP = "nomad_deploy_redeploy";
 const PACK_PREFIX = "pack.";
 function amend(spec, prior, { stamp, preserveCounts }) {
@@ -1728,10 +2222,23 @@ function completeDiff(diff, job, prior) {
 		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
 		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group)))
 	};
-	return prior ? {
+	if (!prior) return whole;
+	const isEdited = [
+		whole.Fields,
+		whole.Objects,
+		whole.TaskGroups
+	].some((members) => members?.some(isChanged));
+	const launch = ({ Periodic, ParameterizedJob }) => ({
+		Periodic,
+		ParameterizedJob
+	});
+	return explained({
 		...whole,
-		Type: showsChange(whole) ? "Edited" : "None"
-	} : whole;
+		Type: isEdited ? "Edited" : "None"
+	}, {
+		stored: launch(prior),
+		written: launch(job)
+	});
 }
 function diffOfNewJob(job) {
 	const added = (part, without) => {
@@ -1825,10 +2332,15 @@ function completeTask(diff, sides, groupRestart) {
 }
 function explained(diff, { stored, written }) {
 	if (diff.Type !== "Edited" || showsChange(diff) || !isPart(stored)) return diff;
-	const whole = withMembers(diff, [compareMembers(stored, {
+	const expected = {
 		...setIn(overlay(stored, written, { skipsZero: true })),
 		Tasks: stored.Tasks
-	})]);
+	};
+	const Objects = diff.Objects?.filter((block) => !isChanged(block));
+	const whole = withMembers({
+		...diff,
+		Objects
+	}, [compareMembers(stored, expected)]);
 	if (showsChange(whole)) return whole;
 	return {
 		...diff,
@@ -1849,7 +2361,7 @@ function overlay(stored, written, options = { skipsZero: false }) {
 	};
 }
 function setIn(part) {
-	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null));
+	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null && value !== void 0));
 }
 function spreadsOf({ stored, written }) {
 	const spreads = (side) => ({ Spreads: listIn(side, "Spreads").map((spread) => ({
@@ -1902,10 +2414,13 @@ function hasChanged(diff, block) {
 function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
 	return [
 		Fields,
-		Objects,
+		Objects?.filter((block) => block.Type !== "Edited" || showsChange(block)),
 		TaskGroups,
 		Tasks
-	].some((members) => members?.some(({ Type }) => Type !== "None"));
+	].some((members) => members?.some(isChanged));
+}
+function isChanged({ Type }) {
+	return Type !== "None";
 }
 const SECOND = 1e9;
 const MINUTE = 60 * SECOND;
@@ -1966,6 +2481,9 @@ const COMMON = {
 		Env: true
 	},
 	Identity: { Name: "default" },
+	Audience: { Audience: "nomadproject.io" },
+	Spread: { Weight: 50 },
+	Affinity: { Weight: 50 },
 	Periodic: {
 		Enabled: true,
 		SpecType: "cron",
@@ -2013,7 +2531,7 @@ const BY_TYPE$1 = {
 	} }
 };
 const FREE_FORM = /^(Config|Env|Meta|CanaryMeta|Header|Policy)$/;
-const IMPLIED = /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|RestartPolicy|ReschedulePolicy)$/;
+const IMPLIED$1 = /^(Datacenters|Update|Migrate|EphemeralDisk|LogConfig|Resources|Consul|Identity|Audience|RestartPolicy|ReschedulePolicy)$/;
 function withoutDefaults(diff, job) {
 	return prune(diff, "Job", {
 		...COMMON,
@@ -2031,7 +2549,7 @@ function prune(diff, kind, defaults) {
 	return {
 		...diff,
 		Fields: isNew ? diff.Fields?.flatMap((field) => unlessDefault(field, defaults[kind]?.[field.Name])) : diff.Fields,
-		Objects: isNew ? blocks?.filter((block) => !(IMPLIED.test(block.Name ?? "") && isEmpty(block))) : blocks,
+		Objects: isNew ? blocks?.filter((block) => !(IMPLIED$1.test(block.Name ?? "") && isEmpty(block))) : blocks,
 		TaskGroups: diff.TaskGroups?.map((group) => prune(group, "Group", defaults)),
 		Tasks: diff.Tasks?.map((task) => prune(task, "Task", defaults))
 	};
@@ -2094,7 +2612,7 @@ function isMountedBothWays(volume, tasks) {
 	return tasks.flatMap((task) => listIn(task, "VolumeMounts")).some((mount) => member(mount, "Volume") === volume && member(mount, "PropagationMode") === "bidirectional");
 }
 function grants(policies, kind, name, anyOf) {
-	const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matches(rule.Name, name));
+	const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matches$1(rule.Name, name));
 	const closeness = ({ Name }) => Name === name ? 1e400 : Name.replaceAll("*", "").length;
 	const best = Math.max(...rules.map(closeness));
 	return rules.filter((rule) => closeness(rule) === best).some(({ Name }) => {
@@ -2102,7 +2620,7 @@ function grants(policies, kind, name, anyOf) {
 		return !capabilities.includes("deny") && anyOf.some((capability) => capabilities.includes(capability));
 	});
 }
-function matches(glob, name) {
+function matches$1(glob, name) {
 	const pieces = glob.split("*").map((piece) => piece.replace(/\W/g, "\\$&"));
 	return new RegExp(`^${pieces.join(".*")}$`, "s").test(name);
 }
@@ -2421,7 +2939,7 @@ function whatIsWrongWithPath(path) {
 }
 async function planSecrets(step, refs, { items, path: given }) {
 	const path = given ?? defaultPath(refs);
-	return Promise.all(scopesOf(refs).map(async (scope) => {
+	return Promise.all(scopesOf$1(refs).map(async (scope) => {
 		const { items: stored } = await readItems$1(step.api.in(scope), path, step.reporter.secrets);
 		const bytes = sizeOf(new Map([...stored, ...items]));
 		if (bytes > 65536) throw new UserError(`With \`secrets\`, variable "${path}" would hold ${bytes} bytes, and Nomad takes at most 64 KiB. Move some items to another \`secrets-path\`.`);
@@ -2492,7 +3010,7 @@ async function preflight(step, jobs, options) {
 		missingNamespaces: [],
 		secrets: []
 	};
-	const [missingNamespaces, secrets] = await Promise.all([findMissingNamespaces(step, scopesOf(refs), options.createNamespace), options.secrets ? planSecrets(step, refs, options.secrets) : []]);
+	const [missingNamespaces, secrets] = await Promise.all([findMissingNamespaces(step, scopesOf$1(refs), options.createNamespace), options.secrets ? planSecrets(step, refs, options.secrets) : []]);
 	return {
 		missingNamespaces,
 		secrets
@@ -2511,7 +3029,7 @@ async function hasFailedBefore(api, prior) {
 	const { value } = await api.allocations(prior.ID);
 	const own = value.filter((alloc) => runsOnEveryNode(prior) || alloc.JobVersion === prior.Version);
 	const latest = [...groupBy(own, (alloc) => `${alloc.Name} ${runsOnEveryNode(prior) ? alloc.NodeID : ""}`).values()].flatMap((each) => newest(each) ?? []);
-	return !latest.some(isLive) && latest.some((alloc) => hasEnded(alloc) && !hasSucceeded(alloc, prior));
+	return !latest.some(isLive) && latest.some((alloc) => hasEnded(alloc) && !hasSucceeded$1(alloc, prior));
 }
 async function findMissingNamespaces({ api }, scopes, mayCreate) {
 	const exist = await Promise.all(scopes.map((scope) => namespaceExists(api.in(scope))));
@@ -2649,6 +3167,7 @@ function causeOf(alloc) {
 	return causesOf(alloc)[0];
 }
 function causesOf(alloc) {
+	if (isUneventful(alloc)) return [];
 	const tasks = Object.entries(alloc.TaskStates ?? {});
 	const failures = failuresOf(tasks);
 	const current = failures.filter((cause) => !cause.isOver);
@@ -2669,6 +3188,10 @@ function causesOf(alloc) {
 	];
 	if (faults.length > 0) return faults;
 	return stalls.length > 0 ? stalls : [markOf(alloc, tasks) ?? endOf(alloc) ?? []].flat();
+}
+function isUneventful(alloc) {
+	const states = Object.values(alloc.TaskStates ?? {});
+	return isLive(alloc) && !alloc.checks && states.every(({ State, Events }) => State === "running" && !Events);
 }
 function failuresOf(tasks) {
 	const found = tasks.flatMap(([task, state]) => {
@@ -2692,7 +3215,7 @@ function checkFailures({ checks, DeploymentStatus }) {
 		return {
 			kind: "check",
 			task: void 0,
-			text: `${nameOfCheck(check)} fails${status}${output && `: ${output}`}`,
+			text: `${nameOfCheck$1(check)} fails${status}${output && `: ${output}`}`,
 			check
 		};
 	});
@@ -2742,9 +3265,9 @@ function markOf(alloc, tasks) {
 	}
 }
 function unprovenChecks({ checks, group }) {
-	return (checks?.results?.filter(({ status }) => status !== "passing") ?? (group ? countedChecks(group) : [])).map(nameOfCheck);
+	return (checks?.results?.filter(({ status }) => status !== "passing") ?? (group ? countedChecks(group) : [])).map(nameOfCheck$1);
 }
-function nameOfCheck({ name, service }) {
+function nameOfCheck$1({ name, service }) {
 	return name.startsWith("service: ") ? `the check of service "${service}"` : `check "${name}" of service "${service}"`;
 }
 function endOf(alloc) {
@@ -2770,7 +3293,7 @@ function blame(alloc) {
 		said.add(detail);
 		return isRepeated && task ? `likewise task "${task}"` : text;
 	});
-	return `${some(texts, CAUSE_LIMIT) || `it is ${alloc.ClientStatus}`} (${nameOf$3(alloc)})`;
+	return `${some(texts, CAUSE_LIMIT) || `it is ${alloc.ClientStatus}`} (${nameOf$4(alloc)})`;
 }
 function worstAllocation({ own }) {
 	const ranked = own.map((alloc) => ({
@@ -2812,6 +3335,186 @@ function failureAfter(alloc, job, cutoff) {
 function latestEventTime({ TaskStates }) {
 	const times = Object.values(TaskStates ?? {}).flatMap(({ StartedAt, Events }) => [Date.parse(StartedAt ?? "") || 0, ...(Events ?? []).map(({ Time }) => Time / NANOS_PER_MS)]);
 	return Math.max(0, ...times);
+}
+const IMPLIED = [
+	[/^\$\{attr\.consul\.([^.}]+\.)?version\}/, "a `service` needs Consul on the node, unless it sets `provider = \"nomad\"`"],
+	[/^\$\{attr\.vault\.([^.}]+\.)?version\}/, "a `vault` block needs a client that is connected to Vault"],
+	[/^\$\{attr\.plugins\.cni\./, "the network mode `bridge` needs the CNI plugins on the node"]
+];
+function describePlacement(failures, job) {
+	return Object.entries(failures ?? {}).map(([name, metrics]) => {
+		const found = obstaclesIn$1(metrics, job?.TaskGroups?.find(({ Name }) => Name === name));
+		return `group "${name}" cannot be placed: ${(found.length > 0 ? [...found, ...uncounted(metrics)] : [noNode(metrics, job)]).join(", ")}`;
+	});
+}
+function obstaclesIn$1(metrics, group) {
+	return [
+		...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, "node")}`),
+		...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, "node")}${needs(what, group)}${originOf(what)}`),
+		...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`)
+	];
+}
+function needs(constraint, group) {
+	let named = "";
+	if (constraint === "missing compatible host volumes") named = listed("host volume", Object.values(group?.Volumes ?? {}).filter(({ Type }) => Type !== "csi").map(({ Source }) => Source));
+	else if (constraint === "missing drivers") named = listed("driver", group?.Tasks?.map(({ Driver }) => Driver));
+	return named && ` (it needs ${named})`;
+}
+function originOf(constraint) {
+	const origin = IMPLIED.find(([pattern]) => pattern.test(constraint))?.[1];
+	return origin ? ` (${origin})` : "";
+}
+function uncounted({ NodesEvaluated, NodesExhausted, NodesAvailable, CoalescedFailures }) {
+	const hasMoreNodes = Object.values(NodesAvailable ?? {}).some((n) => n > 1);
+	return NodesEvaluated === 1 && NodesExhausted === 1 && hasMoreNodes && CoalescedFailures ? [`and ${count(CoalescedFailures, "more placement")} failed`] : [];
+}
+function noNode({ NodesEvaluated }, job) {
+	if (NodesEvaluated > 0) return `none of ${count(NodesEvaluated, "node")} fits`;
+	const asked = [listed("datacenter", job?.Datacenters), listed("node pool", [job?.NodePool])].filter(Boolean);
+	return `no node is ready and eligible in its datacenters and node pool${asked.length > 0 ? ` (${asked.join("; ")})` : ""}`;
+}
+function listed(noun, names) {
+	const quoted = [...new Set(names)].filter(Boolean).map((name) => `"${name}"`);
+	return quoted.length > 0 ? `${noun}${quoted.length > 1 ? "s" : ""} ${quoted.join(", ")}` : "";
+}
+function viewOf(snapshot, now) {
+	const { job, since } = snapshot.target;
+	const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
+	const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
+	const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
+	const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ["pending", "blocked"].includes(each.Status));
+	const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
+	const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
+	return {
+		snapshot,
+		now,
+		job,
+		since,
+		isNew: since <= job.JobModifyIndex,
+		groups: job.TaskGroups.filter((group) => countOf(group) > 0),
+		deployment,
+		isHistory: deployment !== void 0 && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
+		own: allocations.filter((each) => each.JobVersion === job.Version),
+		earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
+		evaluations,
+		isEvaluating: open.some((each) => each.Status === "pending" && !isDelayed(each)),
+		isQuiet: open.every((each) => each.TriggeredBy === "max-disconnect-timeout"),
+		obstacles: open.some((each) => each.Status === "blocked") ? describePlacement(refusals[0]?.FailedTGAllocs, job) : []
+	};
+}
+function byAllocationIndex(allocations, group, job) {
+	const members = allocations.filter((each) => each.TaskGroup === group.Name);
+	return groupBy(members, (each) => runsOnEveryNode(job) ? each.NodeID : each.Name);
+}
+function hasUnlistedAllocations({ snapshot }) {
+	const counted = sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running));
+	const known = [...snapshot.allocations.values()];
+	return counted > known.filter((each) => each.isGone && each.ClientStatus === "pending").length && !known.some(isLive);
+}
+function failedEvaluation({ evaluations }) {
+	const latest = evaluations.filter((each) => each.Status === "complete" || each.Status === "failed").sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
+	return latest?.Status === "failed" ? latest : void 0;
+}
+function isDelayed({ WaitUntil, TriggeredBy }) {
+	return Date.parse(WaitUntil ?? "") > 0 || TriggeredBy === "failed-follow-up";
+}
+const GRACE_MS = {
+	seen: 2e3,
+	unseen: 1e4
+};
+const EVALUATING = {
+	status: "waiting",
+	reason: "waiting for the scheduler"
+};
+function failure$1(culprit, remark) {
+	return {
+		status: "failed",
+		reason: [blame(culprit), remark].filter(Boolean).join(", "),
+		culprit
+	};
+}
+function crashesIn(history, { since }) {
+	return history.filter((each) => each.ClientStatus === "failed" && each.CreateIndex >= since).length;
+}
+function isDisconnected(alloc) {
+	return alloc.ClientStatus === "unknown" && alloc.DesiredStatus === "run" && !alloc.isGone;
+}
+function awaitPlacement(view, down, final) {
+	if (view.obstacles.length > 0) return {
+		status: "waiting",
+		reason: view.obstacles.join("; ")
+	};
+	if (down && isDisconnected(down)) return {
+		status: "waiting",
+		reason: `waiting for ${nameOf$4(down)}, whose node is disconnected`
+	};
+	const reason = down ? `waiting for a replacement: ${blame(down)}` : "waiting for the allocations to appear";
+	if (!view.isQuiet) return down || !view.isEvaluating ? {
+		status: "waiting",
+		reason
+	} : EVALUATING;
+	if (hasUnlistedAllocations(view)) return {
+		status: "waiting",
+		reason,
+		isDoubtful: true
+	};
+	const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
+	return view.now < until ? {
+		status: "waiting",
+		reason,
+		until,
+		isDoubtful: true
+	} : final;
+}
+function worstOf(verdicts) {
+	const final = verdicts.find((each) => each && each.status !== "waiting");
+	const waits = verdicts.filter((each) => each?.status === "waiting");
+	if (final || waits.length === 0) return final;
+	let until = Number.POSITIVE_INFINITY;
+	for (const wait of waits) until = Math.min(until, wait.until ?? until);
+	const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join("; ");
+	const needsChecks = waits.flatMap((each) => each.needsChecks ?? []);
+	return {
+		status: "waiting",
+		reason,
+		until,
+		isDoubtful: waits.some((each) => each.isDoubtful),
+		needsChecks
+	};
+}
+const DEFAULT_MIGRATE_MS = 1e4;
+function hasHealthyMark(alloc, { deployment }) {
+	if (alloc.DeploymentStatus?.Healthy !== true || alloc.upSince === void 0) return false;
+	if (restartsOf(alloc) === 0) return true;
+	const sinceStartMs = markedAfterStartMs(alloc);
+	if (!Number.isNaN(sinceStartMs)) return sinceStartMs >= 0;
+	return deployment?.Status === "successful" && alloc.ModifyIndex <= deployment.ModifyIndex;
+}
+function markedAfterStartMs(alloc) {
+	return Date.parse(alloc.DeploymentStatus?.Timestamp ?? "") - startedAt(alloc);
+}
+function isInDeployment(alloc, group, view) {
+	const { deployment, job } = view;
+	if (!deployment) return job.Type === "service" && (group.Update?.MaxParallel ?? 0) > 0;
+	if (!deployment.TaskGroups?.[group.Name]) return false;
+	if (!hasFinished(deployment)) return true;
+	return alloc.CreateIndex < (view.isHistory ? Math.min(view.since, deployment.ModifyIndex) : deployment.ModifyIndex);
+}
+function markCoversUptime(alloc, group, view) {
+	if (!hasHealthyMark(alloc, view)) return false;
+	return isInDeployment(alloc, group, view) || migrateWindowMs(group) >= healthLimitsOf(group).minHealthyMs;
+}
+function markCoversChecks(alloc, group, view) {
+	return isInDeployment(alloc, group, view) || (group.Migrate?.HealthCheck || "checks") === "checks";
+}
+function hasFreshMark(alloc, group, view) {
+	return !alloc.hasOldMark && markCoversUptime(alloc, group, view) && markCoversChecks(alloc, group, view);
+}
+function marksAllocations({ job, snapshot }) {
+	return job.Type === "service" || snapshot.deployments.size > 0;
+}
+function migrateWindowMs({ Migrate }) {
+	return Migrate ? Migrate.MinHealthyTime / NANOS_PER_MS : DEFAULT_MIGRATE_MS;
 }
 const SAMPLE$1 = 3;
 const MARK_LAG_MS = 1500;
@@ -2861,10 +3564,229 @@ function unmarked(group, view) {
 	if (!hasReadableChecks(group, view)) return [];
 	return view.own.filter((alloc) => alloc.TaskGroup === group.Name && alloc.upSince !== void 0 && !alloc.isGone).filter((alloc) => alloc.DeploymentStatus?.Healthy !== true).sort((a, b) => a.CreateIndex - b.CreateIndex || (a.ID < b.ID ? -1 : 1));
 }
+const IN_PLACE_MS = 2e3;
+const LAST_READ_MS$1 = 5e3;
+const DOUBT = {
+	unwell: 0,
+	restarted: 1,
+	unmarked: 2,
+	oldMark: 3,
+	none: 4
+};
+function evidenceFor(live, group, view) {
+	const checks = countedChecks(group);
+	const isReadable = hasReadableChecks(group, view);
+	if (!isReadable) return {
+		group,
+		checks,
+		isReadable,
+		byDoubt: live,
+		sampleSize: 0,
+		sample: new Set()
+	};
+	const sampleSize = Math.ceil(10 / view.groups.filter((each) => hasReadableChecks(each, view)).length);
+	const ranked = live.map((alloc) => ({
+		alloc,
+		doubt: doubtOf(alloc, group, view)
+	})).sort((a, b) => a.doubt - b.doubt || b.alloc.CreateIndex - a.alloc.CreateIndex || (a.alloc.ID < b.alloc.ID ? -1 : 1));
+	const sample = ranked.filter(({ doubt }, at) => doubt === DOUBT.unwell || at < sampleSize && doubt < DOUBT.none);
+	return {
+		group,
+		checks,
+		isReadable,
+		byDoubt: ranked.map(({ alloc }) => alloc),
+		sampleSize,
+		sample: new Set(sample.map(({ alloc }) => alloc.ID))
+	};
+}
+function judgeChecks$1(alloc, evidence, view, steadyAt) {
+	const { group, checks, isReadable, sample } = evidence;
+	if (checks.length === 0) return void 0;
+	if (sample.has(alloc.ID) && !(alloc.checks && !alloc.checks.results)) return judgeReading(alloc, group, view, steadyAt);
+	if (hasFreshMark(alloc, group, view)) return void 0;
+	return judgeByMark(alloc, evidence, view, {
+		status: "unverified",
+		obstacle: isReadable ? alloc.checks?.obstacle : "CONSUL_HTTP_ADDR is not set, and Nomad has not judged them"
+	});
+}
+function doubtOf(alloc, group, view) {
+	const mark = alloc.DeploymentStatus?.Healthy;
+	const hasFailed = failingChecks(alloc.checks).length > 0 || alloc.checks?.recoveredAt !== void 0;
+	if (mark === false || hasFailed) return DOUBT.unwell;
+	if (hasFreshMark(alloc, group, view)) return DOUBT.none;
+	if (restartsOf(alloc) > 0) return DOUBT.restarted;
+	return mark === true ? DOUBT.oldMark : DOUBT.unmarked;
+}
+function judgeReading(alloc, group, view, steadyAt) {
+	const reading = alloc.checks;
+	const recoveredAt = reading?.recoveredAt ?? Number.NEGATIVE_INFINITY;
+	const settledAt = isUpdatedInPlace(alloc, view) ? (alloc.versionSeenAt ?? 0) + IN_PLACE_MS : 0;
+	const validFrom = Math.max(steadyAt, settledAt, recoveredAt + healthLimitsOf(group).minHealthyMs);
+	const reason = `waiting for the checks of group "${group.Name}"`;
+	if (reading && !allPass(reading) && reading.at >= settledAt) return awaitPassing(alloc, group, view, reason);
+	if (reading && reading.at >= validFrom) return void 0;
+	return view.now < validFrom ? {
+		status: "waiting",
+		reason,
+		until: validFrom
+	} : {
+		status: "waiting",
+		reason,
+		needsChecks: [alloc.ID]
+	};
+}
+function awaitPassing(alloc, group, view, reason) {
+	const { deadlineMs } = healthLimitsOf(group);
+	const failing = failingChecks(alloc.checks);
+	const mark = alloc.DeploymentStatus?.Healthy;
+	if (failing.length > 0 && mark === false && isInDeployment(alloc, group, view)) return failure$1(alloc, "and Nomad has marked it unhealthy");
+	const relapsedAt = mark === true ? failing[0]?.failingSince ?? 0 : 0;
+	const deadline = Math.max(watchedSince(alloc), relapsedAt) + deadlineMs;
+	const until = deadline + LAST_READ_MS$1;
+	if ((alloc.checks?.at ?? 0) < deadline && view.now < until) return {
+		status: "waiting",
+		reason: failing.length > 0 ? blame(alloc) : reason,
+		until,
+		needsChecks: [alloc.ID]
+	};
+	const late = `by the healthy_deadline of ${formatDuration(deadlineMs)}`;
+	if (failing.length > 0) return failure$1(alloc, `and did not pass ${late}`);
+	return {
+		status: "failed",
+		reason: `check "${(alloc.checks?.results?.find(({ status }) => status === "pending"))?.name}" has not run ${late}: ${blame(alloc)}`,
+		culprit: alloc
+	};
+}
+function judgeByMark(alloc, { group, checks }, view, unverified) {
+	const mark = alloc.DeploymentStatus?.Healthy;
+	if (!markCoversChecks(alloc, group, view)) return unverified;
+	if (mark === true) {
+		const isAboutOtherChecks = alloc.hasOldMark && isUpdatedInPlace(alloc, view) && !isInDeployment(alloc, group, view);
+		return alloc.checks?.obstacle || isAboutOtherChecks && unverified.obstacle ? unverified : void 0;
+	}
+	if (mark === false) return !isInDeployment(alloc, group, view) && markedAfterStartMs(alloc) < migrateWindowMs(group) ? unverified : failure$1(alloc, "and Nomad has marked it unhealthy");
+	if (!marksAllocations(view)) return unverified;
+	const { deadlineMs } = healthLimitsOf(group);
+	const markDueAt = Math.max(alloc.upSince ?? 0, watchedSince(alloc)) + firstRunMs(checks) + migrateWindowMs(group);
+	const until = Math.max(watchedSince(alloc) + deadlineMs, markDueAt + 2 * MARK_LAG_MS);
+	return view.now < until ? {
+		status: "waiting",
+		reason: `waiting for Nomad to see the checks of group "${group.Name}" pass`,
+		until
+	} : failure$1(alloc, `and Nomad has not seen its checks pass by the healthy_deadline of ${formatDuration(deadlineMs)}`);
+}
+function isUpdatedInPlace(alloc, { isNew, job }) {
+	return isNew && alloc.CreateIndex < job.JobModifyIndex;
+}
+function watchedSince(alloc) {
+	return Math.max(alloc.startSeenAt ?? alloc.firstSeenAt, alloc.versionSeenAt ?? 0);
+}
+const CATCH_UP_MS = 2e3;
+function judgeHealth(live, group, view) {
+	const evidence = evidenceFor(live, group, view);
+	const found = worstOf(evidence.byDoubt.map((alloc) => {
+		const health = judgeAllocation(alloc, evidence, view);
+		return health?.status === "unverified" ? void 0 : health;
+	}));
+	if (found?.status !== "waiting") return found;
+	const caughtUpAt = view.snapshot.changedAt + CATCH_UP_MS;
+	if (found.needsChecks?.length && view.now < caughtUpAt && isListBehind(group, view)) return {
+		...found,
+		needsChecks: [],
+		until: Math.min(found.until ?? caughtUpAt, caughtUpAt)
+	};
+	return {
+		...found,
+		needsChecks: found.needsChecks?.slice(0, evidence.sampleSize)
+	};
+}
+function withUnverifiedChecks(green, view) {
+	const found = view.groups.flatMap((group) => unverifiedIn(group, view));
+	if (found.length === 0) return green;
+	const obstacles = found.filter(({ obstacle }) => obstacle !== void 0);
+	const warnings = obstacles.map(({ group, obstacle }) => `The checks of group "${group}" were not verified: ${obstacle}.`);
+	return {
+		...green,
+		reason: `${green.reason}; the checks of ${count(found.length, "allocation")} were not verified${obstacles.length === 0 ? ", and those of a sample pass" : ""}`,
+		isProven: false,
+		warnings: [...new Set(warnings)]
+	};
+}
+function unverifiedIn(group, view) {
+	const live = view.own.filter((alloc) => alloc.TaskGroup === group.Name && isLive(alloc));
+	const evidence = evidenceFor(live, group, view);
+	if (evidence.checks.length === 0) return [];
+	return live.flatMap((alloc) => {
+		const health = judgeAllocation(alloc, evidence, view);
+		return health?.status === "unverified" ? [{
+			...health,
+			group: group.Name
+		}] : [];
+	});
+}
+function judgeAllocation(alloc, evidence, view) {
+	const { group } = evidence;
+	const marked = judgeMark(alloc, group, view);
+	if (marked) return marked;
+	if (alloc.upSince === void 0) return judgeStart(alloc, group, view);
+	const steadyAt = markCoversUptime(alloc, group, view) ? 0 : alloc.upSince + uptimeNeededMs(alloc, group);
+	if (view.now >= steadyAt) return judgeChecks$1(alloc, evidence, view, steadyAt);
+	const { deadlineMs } = healthLimitsOf(group);
+	if (restartsOf(alloc) > 0 && alloc.upSince > (alloc.startSeenAt ?? alloc.firstSeenAt) + deadlineMs) return failure$1(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`);
+	return awaitUptime(alloc, evidence, view, steadyAt);
+}
+function judgeMark(alloc, group, view) {
+	const { deployment, job, snapshot } = view;
+	const mark = alloc.DeploymentStatus?.Healthy;
+	const hasRolledOut = deployment?.Status === "successful" || job.Stable && !snapshot.target.evalId;
+	const needsMark = view.isNew && job.Type === "service" && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
+	if (mark !== false) return needsMark && mark !== true ? {
+		status: "waiting",
+		reason: "waiting for the deployment"
+	} : void 0;
+	const isBinding = isInDeployment(alloc, group, view) && (alloc.upSince === void 0 || group.Update?.HealthCheck === "manual");
+	const hasFailedTask = Object.values(alloc.TaskStates ?? {}).some((task) => task.Failed);
+	return needsMark || isBinding || hasFailedTask ? failure$1(alloc, "and Nomad has marked it unhealthy") : void 0;
+}
+function judgeStart(alloc, group, view) {
+	const { deadlineMs } = healthLimitsOf(group);
+	const until = alloc.startSeenAt === void 0 ? void 0 : alloc.startSeenAt + deadlineMs;
+	if (until !== void 0 && view.now >= until) return failure$1(alloc, `and it ${restartsOf(alloc) > 0 ? "still restarts" : "has not started"} after ${formatDuration(deadlineMs)}`);
+	return {
+		status: "waiting",
+		reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`,
+		until
+	};
+}
+function awaitUptime(alloc, { group, isReadable }, view, steadyAt) {
+	const watching = `watching that group "${group.Name}" stays up for ${formatDuration(steadyAt - (alloc.upSince ?? 0))}`;
+	const reason = causeOf(alloc) ? `${watching}: ${blame(alloc)}` : watching;
+	const readAt = isReadable ? overdueAt(alloc, group) : steadyAt;
+	return view.now < readAt ? {
+		status: "waiting",
+		reason,
+		until: Math.min(readAt, steadyAt)
+	} : {
+		status: "waiting",
+		reason,
+		until: steadyAt,
+		needsChecks: [alloc.ID]
+	};
+}
+function uptimeNeededMs(alloc, group) {
+	const margins = Object.values(alloc.TaskStates ?? {}).map(lastCrashedRunMs).filter((ms) => ms < SHORT_RUN_MS).map((ms) => Math.round(2 * ms / 1e3) * 1e3);
+	return Math.max(healthLimitsOf(group).minHealthyMs, ...margins);
+}
+function lastCrashedRunMs({ State, Restarts, Events }) {
+	if (State !== "running" || Restarts === 0 || !Events) return NaN;
+	const end = Events.findLastIndex(({ Type }) => Type === "Terminated");
+	const start = Events.slice(0, Math.max(0, end)).findLastIndex(({ Type }) => Type === "Started");
+	return Events.slice(start, end).some(({ Type }) => Type === "Restart Signaled") ? NaN : (Number(Events[end]?.Time) - Number(Events[start]?.Time)) / NANOS_PER_MS;
+}
 function deploymentFailure(view) {
 	const { deployment, isHistory } = view;
 	if (deployment?.Status !== "failed" || isHistory) return void 0;
-	const culprit = worstAllocation(view);
+	const culprit = culpritOf(view);
 	const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
 	const isReverted = source !== void 0 && !/not rolling back/.test(deployment.StatusDescription);
 	const cause = culprit ? [blame(culprit)] : view.obstacles;
@@ -2875,44 +3797,79 @@ function deploymentFailure(view) {
 		rolledBackTo: isReverted ? Number(source) : void 0
 	};
 }
+function culpritOf(view) {
+	return worstAllocation({
+		...view,
+		own: [...view.own, ...view.snapshot.updatedAway.values()]
+	});
+}
 function judgeActiveDeployment(view) {
 	const { deployment } = view;
 	if (!deployment || deployment.isGone || hasFinished(deployment)) return void 0;
-	const groups = [...groupsIn(deployment).values()];
-	const total = (field) => sum(groups.map(field));
-	const held = groups.filter(awaitsPromotion);
-	const wanted = total((group) => awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal);
-	const [placed, healthy, unhealthy] = [
-		total((g) => g.PlacedAllocs),
-		total((g) => g.HealthyAllocs),
-		total((g) => g.UnhealthyAllocs)
-	];
-	const name = `deployment ${shortId(deployment.ID)}`;
-	const fit = new Set(view.own.filter((each) => each.DeploymentStatus?.Healthy && isLive(each) && each.upSince !== void 0).map((each) => each.ID));
-	const isReady = (group) => awaitsPromotion(group) ? (group.PlacedCanaries ?? []).filter((id) => fit.has(id)).length >= group.DesiredCanaries : group.HealthyAllocs >= group.DesiredTotal;
-	if (deployment.Status === "running" && held.some((group) => !group.AutoPromote) && groups.every(isReady)) {
-		const canaries = sum(held.map((group) => group.DesiredCanaries));
-		return {
-			status: "awaiting-promotion",
-			reason: `${canaries === 1 ? "the canary is healthy and waits" : `${canaries} canaries are healthy and wait`} for promotion in ${name}`
-		};
+	return judgeDeadCanary(deployment, view) ?? judgePromotion(deployment, view) ?? describeProgress(deployment, view);
+}
+function judgeDeadCanary(deployment, view) {
+	if (view.isEvaluating) return void 0;
+	for (const group of [...groupsIn(deployment).values()].filter(awaitsPromotion)) {
+		const canaries = canariesOf(group, view);
+		if (canaries.filter(isLive).length >= group.DesiredCanaries) continue;
+		const dead = canaries.find((each) => each.ClientStatus === "failed" && each.DeploymentStatus?.Healthy && !each.NextAllocation);
+		if (dead) return failure$1(dead, "and Nomad does not replace a canary that dies after it was healthy");
 	}
+}
+function judgePromotion(deployment, view) {
+	const states = groupsIn(deployment);
+	const held = [...states.values()].filter(awaitsPromotion);
+	const markedCanaries = (group) => canariesOf(group, view).filter((each) => isLive(each) && each.DeploymentStatus?.Healthy);
+	const isReady = (group) => awaitsPromotion(group) ? markedCanaries(group).length >= group.DesiredCanaries : group.HealthyAllocs >= group.DesiredTotal;
+	if (!(deployment.Status === "running" && held.some((group) => !group.AutoPromote)) || ![...states.values()].every(isReady)) return void 0;
+	const health = worstOf(view.groups.map((group) => {
+		const state = states.get(group.Name);
+		if (!state) return void 0;
+		const members = view.own.filter((each) => each.TaskGroup === group.Name && isLive(each));
+		return judgeHealth(awaitsPromotion(state) ? markedCanaries(state) : members, group, view);
+	}));
+	const name = `deployment ${shortId(deployment.ID)}`;
+	if (health) return {
+		...health,
+		reason: `${name} is not ready for promotion: ${health.reason}`
+	};
+	const canaries = sum(held.map((group) => group.DesiredCanaries));
+	return withUnverifiedChecks({
+		status: "awaiting-promotion",
+		reason: `${canaries === 1 ? "the canary is healthy and waits" : `${canaries} canaries are healthy and wait`} for promotion in ${name}`
+	}, view);
+}
+function describeProgress(deployment, view) {
+	const groups = [...groupsIn(deployment).values()];
+	const wanted = sum(groups.map((group) => awaitsPromotion(group) ? group.DesiredCanaries : group.DesiredTotal));
+	const placed = sum(groups.map((group) => group.PlacedAllocs));
+	const healthy = sum(groups.map((group) => group.HealthyAllocs));
+	const unhealthy = sum(groups.map((group) => group.UnhealthyAllocs));
+	const counts = `${healthy} of ${wanted} ${groups.some(awaitsPromotion) ? "healthy before promotion" : "healthy"}, ${placed} placed${unhealthy ? `, ${unhealthy} unhealthy` : ""}`;
+	const state = deployment.Status === "running" ? "" : ` is ${deployment.Status}`;
 	const culprit = worstAllocation(view);
-	const counts = `${healthy} of ${wanted} ${held.length > 0 ? "healthy before promotion" : "healthy"}, ${placed} placed`;
-	const reason = [
-		`${name}${deployment.Status === "running" ? "" : ` is ${deployment.Status}`}: ${counts}${unhealthy ? `, ${unhealthy} unhealthy` : ""}`,
+	const reasons = [
+		`deployment ${shortId(deployment.ID)}${state}: ${counts}`,
 		...view.obstacles,
 		...culprit ? [blame(culprit)] : []
 	];
 	const on = ["deployments"];
 	if (unhealthy > 0 || wanted > 0 && healthy >= wanted) on.push("allocations");
-	if (placed === 0 || view.obstacles.length > 0 || view.evaluations.some((each) => each.ID === view.snapshot.target.evalId && each.Status === "pending" && !each.isGone)) on.push("evaluations");
+	if (placed === 0 || view.obstacles.length > 0 || isOwnEvaluationPending(view)) on.push("evaluations");
 	return {
 		status: "waiting",
-		reason: reason.join("; "),
+		reason: reasons.join("; "),
 		on,
 		...overdueChecks(view)
 	};
+}
+function canariesOf(group, { own }) {
+	const ids = new Set(group.PlacedCanaries);
+	return own.filter((each) => ids.has(each.ID));
+}
+function isOwnEvaluationPending({ evaluations, snapshot }) {
+	return evaluations.some((each) => each.ID === snapshot.target.evalId && each.Status === "pending" && !each.isGone);
 }
 const CHECK_RUN_MS = 1e3;
 function earlyFailure(reason, culprit) {
@@ -2924,7 +3881,7 @@ function earlyFailure(reason, culprit) {
 	};
 }
 function taskFailure(alloc, cause, occasion) {
-	return earlyFailure([`${cause.text} (${nameOf$3(alloc)})`, occasion].filter(Boolean).join(" "), alloc);
+	return earlyFailure([`${cause.text} (${nameOf$4(alloc)})`, occasion].filter(Boolean).join(" "), alloc);
 }
 function withAllocations(waiting) {
 	const { on } = waiting;
@@ -2934,137 +3891,71 @@ function withAllocations(waiting) {
 	};
 }
 function checkFailure(alloc, occasion) {
-	return earlyFailure(`${causesOf(alloc).find(({ kind }) => kind === "check")?.text ?? "a check does not pass"} (${nameOf$3(alloc)}) ${occasion}`, alloc);
+	return earlyFailure(`${causesOf(alloc).find(({ kind }) => kind === "check")?.text ?? "a check does not pass"} (${nameOf$4(alloc)}) ${occasion}`, alloc);
 }
 function checkCycleMs(group) {
 	const intervals = countedChecks(group).map((check) => check.intervalMs);
 	return intervals.length > 0 ? Math.max(...intervals) + CHECK_RUN_MS : 0;
 }
 const STREAM_LAG_MS = 8e3;
+const STOPPED = "someone stopped the job";
 function judgeSuccession(view) {
 	const { snapshot, job, deployment, isHistory } = view;
 	const current = snapshot.job;
-	const isReplaced = current.JobModifyIndex > job.JobModifyIndex;
 	const isReborn = current.CreateIndex !== job.CreateIndex;
-	const culprit = worstAllocation(view);
-	const trouble = culprit ? `; ${blame(culprit)}` : "";
-	const stopped = {
-		status: "failed",
-		reason: `someone stopped the job${trouble}`,
-		culprit
-	};
 	const source = isReborn ? void 0 : autoRevertSource(snapshot.versions, job.Version + 1);
 	if (source !== void 0) return {
-		status: "failed",
-		reason: `version ${job.Version} failed, and Nomad reverted to version ${source}${trouble}`,
-		culprit,
+		...withCulprit("failed", `version ${job.Version} failed, and Nomad reverted to version ${source}`, view),
 		rolledBackTo: source
 	};
-	if (current.Stop) return stopped;
+	if (current.Stop) return withCulprit("failed", STOPPED, view);
 	if (isReborn) return {
 		status: "superseded",
 		reason: "someone purged the job and registered it anew"
 	};
-	if (isReplaced) {
-		const covered = groupsIn(deployment);
-		return job.Type === "service" && deployment?.Status === "successful" && !isHistory && view.groups.every((each) => covered.has(each.Name)) ? {
-			status: "successful",
-			reason: `version ${job.Version} rolled out healthy, and version ${current.Version} has since replaced it`
-		} : {
-			status: "superseded",
-			reason: `version ${current.Version} replaced version ${job.Version} before it finished`
-		};
-	}
-	if (snapshot.goneAt !== void 0) {
-		if (snapshot.wasStopped || !isBatchWork(job)) return stopped;
-		const until = snapshot.goneAt + STREAM_LAG_MS;
-		if (snapshot.stream !== "none" && view.now < until) return {
-			status: "waiting",
-			reason: "Nomad has collected the job; waiting for its last events",
-			until
-		};
-		if (snapshot.stream === "whole" && culprit?.ClientStatus === "failed") return {
-			status: "failed",
-			reason: blame(culprit),
-			culprit
-		};
-		return {
-			status: "unknown",
-			reason: `the job was collected or purged before its outcome could be read${trouble}`,
-			culprit
-		};
-	}
+	if (current.JobModifyIndex > job.JobModifyIndex) return judgeReplaced(view);
+	if (snapshot.goneAt !== void 0) return judgeGone(snapshot.goneAt, view);
 	if (deployment?.Status === "cancelled" && !isHistory) return {
 		status: "superseded",
 		reason: deployment.StatusDescription
 	};
 }
-function describePlacement(failures, job) {
-	return Object.entries(failures ?? {}).map(([name, metrics]) => {
-		const found = obstaclesIn$1(metrics, job?.TaskGroups?.find(({ Name }) => Name === name));
-		return `group "${name}" cannot be placed: ${(found.length > 0 ? [...found, ...uncounted(metrics)] : [noNode(metrics, job)]).join(", ")}`;
-	});
-}
-function obstaclesIn$1(metrics, group) {
-	return [
-		...Object.entries(metrics.DimensionExhausted ?? {}).map(([what, n]) => `${what} exhausted on ${count(n, "node")}`),
-		...Object.entries(metrics.ConstraintFiltered ?? {}).map(([what, n]) => `constraint "${what}" excludes ${count(n, "node")}${needs(what, group)}`),
-		...(metrics.QuotaExhausted ?? []).map((what) => `quota reached (${what})`)
-	];
-}
-function needs(constraint, group) {
-	let named = "";
-	if (constraint === "missing compatible host volumes") named = listed("host volume", Object.values(group?.Volumes ?? {}).filter(({ Type }) => Type !== "csi").map(({ Source }) => Source));
-	else if (constraint === "missing drivers") named = listed("driver", group?.Tasks?.map(({ Driver }) => Driver));
-	return named && ` (it needs ${named})`;
-}
-function uncounted({ NodesEvaluated, NodesExhausted, NodesAvailable, CoalescedFailures }) {
-	const hasMoreNodes = Object.values(NodesAvailable ?? {}).some((n) => n > 1);
-	return NodesEvaluated === 1 && NodesExhausted === 1 && hasMoreNodes && CoalescedFailures ? [`and ${count(CoalescedFailures, "more placement")} failed`] : [];
-}
-function noNode({ NodesEvaluated }, job) {
-	if (NodesEvaluated > 0) return `none of ${count(NodesEvaluated, "node")} fits`;
-	const asked = [listed("datacenter", job?.Datacenters), listed("node pool", [job?.NodePool])].filter(Boolean);
-	return `no node is ready and eligible in its datacenters and node pool${asked.length > 0 ? ` (${asked.join("; ")})` : ""}`;
-}
-function listed(noun, names) {
-	const quoted = [...new Set(names)].filter(Boolean).map((name) => `"${name}"`);
-	return quoted.length > 0 ? `${noun}${quoted.length > 1 ? "s" : ""} ${quoted.join(", ")}` : "";
-}
-function viewOf(snapshot, now) {
-	const { job, since } = snapshot.target;
-	const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
-	const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
-	const deployment = newest([...snapshot.deployments.values()].filter((each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version));
-	const open = [...snapshot.evaluations.values()].filter((each) => !each.isGone && ["pending", "blocked"].includes(each.Status));
-	const evaluations = [...snapshot.evaluations.values()].filter((each) => each.ModifyIndex >= job.JobModifyIndex);
-	const refusals = evaluations.filter((each) => each.FailedTGAllocs).sort((a, b) => b.ModifyIndex - a.ModifyIndex);
-	return {
-		snapshot,
-		now,
-		job,
-		since,
-		isNew: since <= job.JobModifyIndex,
-		groups: job.TaskGroups.filter((group) => countOf(group) > 0),
-		deployment,
-		isHistory: deployment !== void 0 && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
-		own: allocations.filter((each) => each.JobVersion === job.Version),
-		earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
-		evaluations,
-		isEvaluating: open.some((each) => each.Status === "pending" && !isDelayed(each)),
-		isQuiet: open.every((each) => each.TriggeredBy === "max-disconnect-timeout"),
-		obstacles: open.some((each) => each.Status === "blocked") ? describePlacement(refusals[0]?.FailedTGAllocs) : []
+function judgeReplaced(view) {
+	const { job, deployment, snapshot } = view;
+	const successor = `version ${snapshot.job.Version}`;
+	const covered = groupsIn(deployment);
+	const hasStraggler = view.own.some((each) => each.DeploymentStatus?.Healthy === false && isLive(each) || failingChecks(each.checks).length > 0);
+	return job.Type === "service" && deployment?.Status === "successful" && !view.isHistory && !hasStraggler && view.groups.every((each) => covered.has(each.Name)) ? {
+		status: "successful",
+		reason: `version ${job.Version} rolled out healthy, and ${successor} has since replaced it`
+	} : {
+		status: "superseded",
+		reason: `${successor} replaced version ${job.Version} before it finished`
 	};
 }
-function byAllocationIndex(allocations, group, job) {
-	const members = allocations.filter((each) => each.TaskGroup === group.Name);
-	return groupBy(members, (each) => runsOnEveryNode(job) ? each.NodeID : each.Name);
+function judgeGone(goneAt, view) {
+	const { snapshot } = view;
+	if (snapshot.wasStopped || !isBatchWork(view.job)) return withCulprit("failed", STOPPED, view);
+	const until = goneAt + STREAM_LAG_MS;
+	if (snapshot.stream !== "none" && view.now < until) return {
+		status: "waiting",
+		reason: "Nomad has garbage-collected the job; waiting for its last events",
+		until
+	};
+	const culprit = culpritOf(view);
+	return snapshot.stream === "whole" && culprit?.ClientStatus === "failed" ? {
+		status: "failed",
+		reason: blame(culprit),
+		culprit
+	} : withCulprit("unknown", "the job was garbage-collected or purged before its outcome could be read", view);
 }
-function hasUnlistedAllocations({ snapshot }) {
-	return sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running)) > 0 && ![...snapshot.allocations.values()].some(isLive);
-}
-function isDelayed({ WaitUntil, TriggeredBy }) {
-	return Date.parse(WaitUntil ?? "") > 0 || TriggeredBy === "failed-follow-up";
+function withCulprit(status, reason, view) {
+	const culprit = culpritOf(view);
+	return {
+		status,
+		reason: culprit ? `${reason}; ${blame(culprit)}` : reason,
+		culprit
+	};
 }
 const FAILING_MS = 1e4;
 const SAMPLE = {
@@ -3074,7 +3965,7 @@ const SAMPLE = {
 function baking(bake) {
 	return (snapshot, now) => {
 		const view = releaseView(snapshot, now);
-		return interruption(view, bake) ?? failure$1(view, bake) ?? progress(view, bake);
+		return interruption(view, bake) ?? failure(view, bake) ?? progress(view, bake);
 	};
 }
 function releaseView(snapshot, now) {
@@ -3099,7 +3990,7 @@ function interruption(view, { subject }) {
 		reason: `version ${snapshot.job.Version} replaced ${subject} during the bake`
 	};
 }
-function failure$1(view, bake) {
+function failure(view, bake) {
 	const occasion = `during the bake of ${bake.subject}`;
 	for (const alloc of view.own) {
 		const cause = failureAfter(alloc, view.job, cutoffFor(alloc, bake.baseline));
@@ -3149,9 +4040,9 @@ function doubtAbout({ own, groups }, sample) {
 	const idle = groups.find((group) => !live.some((alloc) => alloc.TaskGroup === group.Name));
 	if (idle) return `group "${idle.Name}" has no running allocation`;
 	const starting = live.find((alloc) => alloc.upSince === void 0);
-	if (starting) return `${nameOf$3(starting)} is starting`;
+	if (starting) return `${nameOf$4(starting)} is starting`;
 	const doubtful = sample.find(isDoubtful);
-	return doubtful && `a check of ${nameOf$3(doubtful)} does not pass`;
+	return doubtful && `a check of ${nameOf$4(doubtful)} does not pass`;
 }
 function isDoubtful({ checks }) {
 	return checks?.results?.some(({ status }) => status !== "passing") ?? false;
@@ -3244,7 +4135,7 @@ function progressDeadline({ deployment }, now) {
 }
 const CHECK_PATIENCE_MS = 1e4;
 function currentTroubles(view, startedAt) {
-	const findings = newestFirst(view.own).flatMap((alloc) => causesOf(alloc).filter((cause) => isCurrent(alloc, cause, view, startedAt)).map((cause) => [alloc, cause]));
+	const findings = newestFirst(view.own.filter(causeOf)).flatMap((alloc) => causesOf(alloc).filter((cause) => isCurrent(alloc, cause, view, startedAt)).map((cause) => [alloc, cause]));
 	return [...placementTroubles(view), ...sortIntoKinds(findings, view)];
 }
 function isCurrent(alloc, cause, view, startedAt) {
@@ -3266,7 +4157,7 @@ function finalTroubles(view, culprit) {
 	return [...placementTroubles(view), ...sortIntoKinds(findings, view)];
 }
 function isUnwell(alloc, { job }) {
-	if (hasSucceeded(alloc, job) || alloc.DesiredStatus !== "run" && alloc.ClientStatus !== "failed") return false;
+	if (hasSucceeded$1(alloc, job) || alloc.DesiredStatus !== "run" && alloc.ClientStatus !== "failed") return false;
 	return !(alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== void 0) || causesOf(alloc).some(({ kind }) => kind === "check");
 }
 function placementTroubles({ obstacles }) {
@@ -3331,7 +4222,7 @@ function explain$1(trouble) {
 	};
 	const { alloc, cause, alike, tasks } = trouble;
 	const others = alike > 1 ? `, and ${count(alike - 1, "other")} like it` : "";
-	const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$3(alloc)}${others})`;
+	const title = `${cause?.text ?? `${alloc.Name} is ${alloc.ClientStatus}`} (${nameOf$4(alloc)}${others})`;
 	const events = tasks.flatMap((task) => eventLines(alloc.TaskStates?.[task], tasks.length > 1 ? `${task}: ` : ""));
 	return {
 		title,
@@ -3487,104 +4378,67 @@ async function readActive(api, jobId, id) {
 	const { value } = await api.deployments(jobId);
 	return value.find((each) => each.ID === id && !hasFinished(each));
 }
-const GRACE_MS = {
-	seen: 2e3,
-	unseen: 1e4
-};
-const EVALUATING = {
-	status: "waiting",
-	reason: "waiting for the scheduler"
-};
-function failure(culprit, remark) {
-	return {
-		status: "failed",
-		reason: [blame(culprit), remark].filter(Boolean).join(", "),
-		culprit
-	};
-}
-function crashesIn(slot, { since }) {
-	return slot.filter((each) => each.ClientStatus === "failed" && each.CreateIndex >= since).length;
-}
-function awaitPlacement(view, down, final) {
-	if (view.obstacles.length > 0) return {
-		status: "waiting",
-		reason: view.obstacles.join("; ")
-	};
-	const reason = down ? `waiting for a replacement: ${blame(down)}` : "waiting for the allocations to appear";
-	if (!view.isQuiet) return down || !view.isEvaluating ? {
-		status: "waiting",
-		reason
-	} : EVALUATING;
-	if (hasUnlistedAllocations(view)) return {
-		status: "waiting",
-		reason,
-		isDoubtful: true
-	};
-	const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen);
-	return view.now < until ? {
-		status: "waiting",
-		reason,
-		until,
-		isDoubtful: true
-	} : final;
-}
-function worstOf(verdicts) {
-	const final = verdicts.find((each) => each && each.status !== "waiting");
-	const waits = verdicts.filter((each) => each?.status === "waiting");
-	if (final || waits.length === 0) return final;
-	let until = Number.POSITIVE_INFINITY;
-	for (const wait of waits) until = Math.min(until, wait.until ?? until);
-	const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join("; ");
-	const needsChecks = waits.flatMap((each) => each.needsChecks ?? []);
-	return {
-		status: "waiting",
-		reason,
-		until,
-		isDoubtful: waits.some((each) => each.isDoubtful),
-		needsChecks
-	};
-}
 function judgeBatch(view) {
-	const { job, groups, own } = view;
-	const isDone = (slot) => slot.some((each) => hasSucceeded(each, job));
-	const slots = groups.map((group) => ({
-		wanted: countOf(group),
-		all: [...byAllocationIndex(own, group, job).values()]
-	}));
-	const wanted = sum(slots.map((each) => each.wanted));
-	const done = sum(slots.map((each) => Math.min(each.wanted, each.all.filter(isDone).length)));
-	const isEarlierResult = ranBefore(own, view);
-	if (wanted === 0 && view.isEvaluating) return EVALUATING;
+	const { job } = view;
+	const tally = tallyOf(view);
+	const { wanted, done, open } = tally;
+	const isEarlierResult = ranBefore(view.own, view);
+	if (wanted === 0) {
+		const reason = `version ${job.Version} has a count of 0, and nothing runs`;
+		return view.isEvaluating ? EVALUATING : {
+			status: "successful",
+			reason,
+			isEarlierResult
+		};
+	}
 	if (done === wanted) return {
 		status: "successful",
-		reason: wanted === 0 ? `version ${job.Version} has a count of 0, and nothing runs` : `${done} of ${count(wanted, "allocation")} exited 0`,
+		reason: `${done} of ${count(wanted, "allocation")} exited 0`,
 		isEarlierResult
 	};
-	const open = slots.flatMap((each) => each.all).filter((slot) => !isDone(slot)).flatMap((slot) => slot.find(isLive) ?? newest(slot) ?? []);
 	const spent = open.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, job));
 	const live = open.filter(isLive);
 	if (spent) return {
-		...failure(spent, live.length > 0 ? `while ${live.length} more carry on` : void 0),
+		...failure$1(spent, live.length > 0 ? `while ${live.length} more carry on` : void 0),
 		isEarlierResult
 	};
-	const tally = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === "running").length} running`;
-	if (done + live.length >= wanted) {
-		const slow = live.find(causeOf);
+	if (done + live.length < wanted) return judgeShortfall(tally, view);
+	const progress = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === "running").length} running`;
+	const slow = live.find(causeOf);
+	return {
+		status: "waiting",
+		reason: slow ? `${progress}; ${blame(slow)}` : progress
+	};
+}
+function ranBefore(allocations, { since }) {
+	return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
+}
+function tallyOf({ job, groups, own }) {
+	const tallies = groups.map((group) => {
+		const histories = [...byAllocationIndex(own, group, job).values()];
+		const unfinished = histories.filter((history) => !history.some((each) => hasSucceeded$1(each, job)));
+		const open = unfinished.flatMap((history) => history.find(isLive) ?? history.find(isDisconnected) ?? newest(history) ?? []);
 		return {
-			status: "waiting",
-			reason: slow ? `${tally}; ${blame(slow)}` : tally
+			done: Math.min(countOf(group), histories.length - unfinished.length),
+			open
 		};
-	}
-	const down = newest(open.filter((each) => !isLive(each)));
+	});
+	return {
+		wanted: sum(groups.map(countOf)),
+		done: sum(tallies.map(({ done }) => done)),
+		open: tallies.flatMap(({ open }) => open)
+	};
+}
+function judgeShortfall({ wanted, done, open }, view) {
+	const down = open.find(isDisconnected) ?? newest(open.filter((each) => !isLive(each)));
 	if (!down || down.isGone && down.ClientStatus !== "failed") {
-		const reason = `${wanted - done - live.length} of ${count(wanted, "allocation")} left no trace of an outcome`;
-		const refused = newest(view.evaluations);
-		return awaitPlacement(view, void 0, refused?.Status === "failed" ? {
+		const lacking = `${wanted - done - open.filter(isLive).length} of ${count(wanted, "allocation")}`;
+		return awaitPlacement(view, void 0, failedEvaluation(view) ? {
 			status: "failed",
-			reason: `the scheduler gave up: ${refused.StatusDescription}`
+			reason: `${lacking} could not be placed`
 		} : {
 			status: "unknown",
-			reason
+			reason: `${lacking} left no trace of an outcome`
 		});
 	}
 	if (down.isGone) return {
@@ -3593,107 +4447,133 @@ function judgeBatch(view) {
 		isDoubtful: true
 	};
 	return awaitPlacement(view, down, {
-		...failure(down, "and no replacement is coming"),
-		isEarlierResult
+		...failure$1(down, "and no replacement is coming"),
+		isEarlierResult: ranBefore(view.own, view)
 	});
 }
-function ranBefore(allocations, { since }) {
-	return allocations.length > 0 && allocations.every((each) => each.ModifyIndex < since && !isLive(each));
+const SLOW_STOP_MS = 3e3;
+function withRemarks(verdict, view) {
+	if (verdict.status !== "waiting" && verdict.status !== "failed") return verdict;
+	const groups = isBatchWork(view.job) ? [] : view.groups;
+	const remarks = [
+		aboutEvaluation(view),
+		aboutPredecessor(view),
+		...groups.map((group) => aboutJobspec(group, view) ?? aboutConsul(group, view, verdict))
+	].filter((remark) => remark !== void 0);
+	return remarks.length > 0 ? {
+		...verdict,
+		reason: [verdict.reason, ...remarks.slice(0, 3)].join("; ")
+	} : verdict;
 }
-const DEFAULTS = {
-	MinHealthyTime: 1e4 * NANOS_PER_MS,
-	HealthyDeadline: 3e5 * NANOS_PER_MS
-};
-function hasHealthyMark(alloc, { deployment }) {
-	const isAsFound = restartsOf(alloc) === 0 || deployment?.Status === "successful" && alloc.ModifyIndex <= deployment.ModifyIndex;
-	return alloc.DeploymentStatus?.Healthy === true && alloc.upSince !== void 0 && isAsFound;
+function describeStopping(alloc, { job }) {
+	const group = groupOf(alloc, job);
+	const isDelayed = Object.values(alloc.TaskStates ?? {}).some(({ Events }) => Events?.at(-1)?.Type === "Waiting for shutdown delay");
+	const hasDelay = [group, ...group?.Tasks ?? []].some((each) => each?.ShutdownDelay);
+	return isDelayed || hasDelay ? `${nameOf$4(alloc)} is still in its shutdown_delay` : `${nameOf$4(alloc)} is still stopping, which a shutdown_delay or kill_timeout prolongs`;
 }
-function judgeHealth(alloc, group, view) {
-	if (hasHealthyMark(alloc, view)) return void 0;
-	const { MinHealthyTime, HealthyDeadline } = group.Update ?? DEFAULTS;
-	const mark = alloc.DeploymentStatus?.Healthy;
-	const hasRolledOut = view.deployment?.Status === "successful" || view.job.Stable && !view.snapshot.target.evalId;
-	const needsMark = view.isNew && view.job.Type === "service" && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut;
-	if (mark === false && (needsMark || alloc.upSince === void 0 || needsMoreThanRunning(group))) return failure(alloc, "and Nomad has marked it unhealthy");
-	if (needsMark && mark !== true) return {
-		status: "waiting",
-		reason: "waiting for the deployment"
-	};
-	const windowMs = MinHealthyTime / NANOS_PER_MS;
-	if (alloc.upSince !== void 0) {
-		const until = alloc.upSince + windowMs;
-		const reason = `watching that group "${group.Name}" stays up for ${formatDuration(windowMs)}`;
-		return view.now < until ? {
-			status: "waiting",
-			reason,
-			until
-		} : void 0;
-	}
-	const deadlineMs = (HealthyDeadline || DEFAULTS.HealthyDeadline) / NANOS_PER_MS;
-	const until = restartsOf(alloc) > 0 ? alloc.firstSeenAt + deadlineMs : void 0;
-	if (until !== void 0 && view.now >= until) return failure(alloc, `and it still restarts after ${formatDuration(deadlineMs)}`);
-	return {
-		status: "waiting",
-		reason: causeOf(alloc) ? blame(alloc) : `group "${group.Name}" is starting`,
-		until
-	};
+function slowToStop({ snapshot, now }) {
+	return [...snapshot.allocations.values()].filter((each) => !each.isGone && each.ClientStatus === "running" && now - (each.stopSeenAt ?? now) >= SLOW_STOP_MS);
 }
-function needsMoreThanRunning(group) {
-	const kind = group.Update?.HealthCheck ?? "checks";
-	const services = [group, ...group.Tasks ?? []].flatMap((each) => each.Services ?? []);
-	return kind === "manual" || kind === "checks" && services.some((service) => service.Checks?.length);
+function aboutEvaluation(view) {
+	const failed = failedEvaluation(view);
+	return failed && `the scheduler gave up on evaluation ${shortId(failed.ID)}: ${oneLine(failed.StatusDescription ?? "")}`;
 }
+function aboutPredecessor(view) {
+	const waiting = view.own.filter((each) => isLive(each) && each.ClientStatus === "pending");
+	const names = new Set(waiting.map((each) => each.Name));
+	const old = slowToStop(view).find((each) => names.has(each.Name) || view.obstacles.length > 0);
+	return old && `the old ${describeStopping(old, view)}`;
+}
+function aboutJobspec(group, view) {
+	const members = view.own.filter((each) => each.TaskGroup === group.Name);
+	if (members.some((each) => hasEnded(each) && hasExitedCleanly(each, group))) return `the tasks of a ${view.job.Type} job must keep running, so work that ends needs type = "${view.job.Type === "system" ? "sysbatch" : "batch"}"`;
+	if (!members.some((each) => each.upSince !== void 0 && each.DeploymentStatus?.Healthy !== true)) return void 0;
+	const { deployment } = view;
+	if (!deployment || !groupsIn(deployment).has(group.Name)) return void 0;
+	if (group.Update?.HealthCheck === "manual" && !hasFinished(deployment)) return `group "${group.Name}" has health_check = "manual", so Nomad waits until its health is set through the API`;
+	const { minHealthyMs, deadlineMs } = healthLimitsOf(group);
+	const native = countedChecks(group).filter(({ provider }) => provider === "nomad");
+	return native.length > 0 && firstRunMs(native) + minHealthyMs >= deadlineMs ? `group "${group.Name}" cannot become healthy: half of its check's interval and its min_healthy_time exceed its healthy_deadline` : void 0;
+}
+function hasExitedCleanly({ TaskStates }, { Tasks }) {
+	return (Tasks ?? []).some(({ Name, Lifecycle }) => {
+		const state = TaskStates?.[Name];
+		const exit = state?.Events?.findLast(({ Type }) => Type === "Terminated");
+		const wasKilled = state?.Events?.some(({ Type }) => Type === "Restart Signaled" || Type === "Killed");
+		return !Lifecycle && state?.Failed && !wasKilled && exit?.Details?.exit_code === "0" && exit.Details.signal === "0";
+	});
+}
+function aboutConsul(group, view, verdict) {
+	const checks = countedChecks(group).filter(({ provider }) => provider === "consul");
+	if (checks.length === 0) return void 0;
+	const dueMs = healthLimitsOf(group).minHealthyMs + MARK_LAG_MS;
+	const isOverdue = (alloc) => alloc.TaskGroup === group.Name && alloc.DeploymentStatus?.Healthy !== true && !alloc.checks?.results && view.now - (alloc.upSince ?? Number.POSITIVE_INFINITY) >= (verdict.status === "failed" ? 0 : dueMs);
+	const alloc = view.own.find(isOverdue);
+	if (!alloc || view.snapshot.canReadConsul && !alloc.checks) return void 0;
+	const help = view.snapshot.canReadConsul ? alloc.checks?.obstacle : "set CONSUL_HTTP_ADDR to see why";
+	return `the tasks are running, and Nomad waits for Consul's ${some(checks.map(nameOfCheck), 3, ", ")} (${help})`;
+}
+function nameOfCheck({ name, service }) {
+	return `check "${name}" of service "${service}"`;
+}
+const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
 function judgeService(view) {
-	const { deployment, groups, job } = view;
+	const { deployment, groups } = view;
 	const active = judgeActiveDeployment(view);
-	if (active) {
-		const covered = groupsIn(deployment);
-		const others = worstOf(groups.filter((group) => !covered.has(group.Name)).map((group) => judgeGroup(group, view)));
-		if (others?.status !== "waiting") return others ?? active;
-		return active.status === "waiting" ? {
-			...worstOf([active, others]),
-			reason: active.reason
-		} : others;
-	}
+	if (active) return withUncoveredGroups(active, view);
 	const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)]);
-	const hasRolledOut = deployment?.Status === "successful";
-	const isAhead = hasRolledOut && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
-	if (pending?.status === "waiting" && isAhead) return {
+	if (!pending) return judgeSuccess(view);
+	const isAhead = deployment?.Status === "successful" && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex;
+	return pending.status === "waiting" && isAhead ? {
 		...pending,
 		on: ["allocations"]
-	};
-	if (pending) return pending;
-	const live = view.own.filter(isLive);
-	const isProven = live.length > 0 && (hasRolledOut || !view.isNew) && live.every((each) => hasHealthyMark(each, view));
-	if (view.isEvaluating && !isProven) return EVALUATING;
-	const wanted = sum(groups.map(countOf));
-	const state = wanted === 0 ? "has a count of 0, and nothing runs" : `is healthy: ${wanted} of ${count(wanted, "allocation")} running`;
+	} : pending;
+}
+function withUncoveredGroups(active, view) {
+	if (active.status === "failed") return active;
+	const covered = groupsIn(view.deployment);
+	const others = worstOf(view.groups.filter(({ Name }) => !covered.has(Name)).map((group) => judgeGroup(group, view)));
+	if (others?.status !== "waiting" || active.status !== "waiting") return others ?? active;
 	return {
-		status: "successful",
-		reason: `version ${job.Version} ${state}`,
-		isProven
+		...worstOf([active, others]) ?? active,
+		reason: active.reason
 	};
 }
+function judgeSuccess(view) {
+	const live = view.own.filter(isLive);
+	const isOver = view.deployment?.Status === "successful" || !view.isNew;
+	const isProven = live.length > 0 && isOver && live.every((each) => hasHealthyMark(each, view));
+	if (view.isEvaluating && !isProven) return EVALUATING;
+	const wanted = sum(view.groups.map(countOf));
+	const state = wanted === 0 ? "has a count of 0, and nothing runs" : `is healthy: ${wanted} of ${count(wanted, "allocation")} running`;
+	return withUnverifiedChecks({
+		status: "successful",
+		reason: `version ${view.job.Version} ${state}`,
+		isProven
+	}, view);
+}
 function judgeGroup(group, view) {
-	const slots = [...byAllocationIndex(view.own, group, view.job).values()];
-	const live = slots.flat().filter(isLive);
-	const health = live.map((alloc) => judgeHealth(alloc, group, view));
-	if (live.length >= countOf(group)) return worstOf(health);
-	const vacant = slots.filter((slot) => !slot.some(isLive));
-	const down = vacant.flatMap((slot) => newest(slot) ?? []);
-	const culprit = newest(down.filter((each) => each.ClientStatus === "failed")) ?? newest(down);
-	const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), "allocation")}`;
-	const giveUp = (why) => culprit ? failure(culprit, `and ${why}`) : {
+	const histories = [...byAllocationIndex(view.own, group, view.job).values()];
+	const live = histories.flat().filter(isLive);
+	const health = judgeHealth(live, group, view);
+	if (live.length >= countOf(group)) return health;
+	return worstOf([judgeVacancies(histories.filter((history) => !history.some(isLive)), `group "${group.Name}" runs ${live.length} of ${count(countOf(group), "allocation")}`, view), health]);
+}
+function judgeVacancies(vacant, shortfall, view) {
+	const down = vacant.flatMap((history) => newest(history) ?? []);
+	const culprit = newest(down.filter((each) => each.ClientStatus === "failed")) ?? down.find(isDisconnected) ?? newest(down);
+	const giveUp = (why) => culprit ? failure$1(culprit, `and ${why}`) : {
 		status: "failed",
 		reason: `${shortfall}, and ${why}`
 	};
 	if (!view.isEvaluating) {
 		if (isFrozen(view)) return giveUp(FROZEN);
 		const spent = down.find((each) => each.ClientStatus === "failed" && !mayBeRescheduled(each, view.job));
-		if (spent) return failure(spent, "and its reschedule policy allows no replacement");
+		if (spent) return failure$1(spent, "and its reschedule policy allows no replacement");
+		if (hasFailedUnseen(view)) return giveUp("its deployment has failed and been garbage-collected");
 	}
-	if (vacant.some((slot) => crashesIn(slot, view) >= 3)) return giveUp(`it has crashed 3 times`);
-	return worstOf([awaitPlacement(view, culprit, giveUp("no replacement is coming")), ...health]);
+	if (vacant.some((history) => crashesIn(history, view) >= 3)) return giveUp(`it has crashed 3 times`);
+	return awaitPlacement(view, culprit, giveUp("no replacement is coming"));
 }
 function judgeLeftovers(view) {
 	const leftovers = view.earlier.filter(isLive).length;
@@ -3708,24 +4588,40 @@ function judgeLeftovers(view) {
 		reason
 	};
 }
-const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
 function isFrozen({ deployment }) {
 	return deployment?.Status === "failed" && !deployment.isGone;
 }
-function judgeStop({ snapshot, job, isEvaluating }) {
+function hasFailedUnseen({ deployment, snapshot, own }) {
+	return deployment?.isGone === true && !hasFinished(deployment) && !snapshot.job.Stable && !own.some(isLive);
+}
+function judgeStop(view) {
+	const { snapshot, job } = view;
 	const current = snapshot.job;
 	if (!current.Stop && current.JobModifyIndex > job.JobModifyIndex) return {
 		status: "superseded",
 		reason: `someone registered version ${current.Version} before the job had stopped`
 	};
 	const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
-	if (left.length > 0) return {
-		status: "waiting",
-		reason: `waiting for ${count(left.length, "allocation")} to end: ${some(left.map(nameOf$3), 3, ", ")}`
-	};
-	return isEvaluating ? EVALUATING : {
+	const unreachable = left.filter((each) => each.ClientStatus === "unknown");
+	const ending = left.filter((each) => each.ClientStatus !== "unknown");
+	if (ending.length > 0) {
+		const slow = new Set(slowToStop(view));
+		const names = ending.map((each) => slow.has(each) ? describeStopping(each, view) : nameOf$4(each));
+		return {
+			status: "waiting",
+			reason: `waiting for ${count(ending.length, "allocation")} to end: ${some(names, 3, ", ")}`
+		};
+	}
+	if (view.isEvaluating) return EVALUATING;
+	if (unreachable.length === 0) return {
 		status: "successful",
 		reason: "the job is stopped, and its allocations have ended"
+	};
+	const names = some(unreachable.map(nameOf$4), 3, ", ");
+	return {
+		status: "successful",
+		reason: `the job is stopped, but ${count(unreachable.length, "allocation")} on a disconnected node may still run`,
+		warnings: [`A disconnected node may go on running ${names}. Nomad stops the tasks when the node reconnects.`]
 	};
 }
 var import_umd = __commonJSMin(((exports, module, this$1) => {
@@ -3930,100 +4826,77 @@ function matchesGlob(pattern, text) {
 	const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));
 	return new RegExp(`^${parts.join(".*")}$`).test(text);
 }
-function survey(view) {
-	const { snapshot, evaluations, since } = view;
-	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
-	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
-	const index = newest(finished)?.CreateIndex ?? 0;
-	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
-	const refusals = describePlacement(last?.FailedTGAllocs);
-	const queuedOf = ({ Name }) => Math.max(0, (last && last.ModifyIndex >= index ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
-	const nodes = new Map(snapshot.nodes?.map((node) => [node.ID, node]));
-	return {
-		placements: view.groups.flatMap((group) => {
-			const own = byAllocationIndex(view.own, group, view.job);
-			const earlier = byAllocationIndex(view.earlier, group, view.job);
-			const ruling = {
-				index,
-				queued: queuedOf(group),
-				refusals,
-				hasUnseenFailure
-			};
-			const inherits = view.job.Type === "sysbatch" && own.size === 0 && index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
-			return [...new Set([
-				...nodes.keys(),
-				...own.keys(),
-				...earlier.keys()
-			])].map((nodeId) => {
-				const older = earlier.get(nodeId) ?? [];
-				const history = inherits ? older.filter((each) => each === newest(older) && hasEnded(each)) : own.get(nodeId) ?? [];
-				const node = nodes.get(nodeId);
-				return {
-					group,
-					nodeId,
-					node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
-					history,
-					...stateOf$1(view, group, node, history, older, ruling)
-				};
-			});
-		}),
-		queued: sum(view.groups.map(queuedOf)),
-		refusals,
-		hasUnseenFailure
-	};
+const PRECEDENCE = [
+	"crashed",
+	"missing",
+	"live",
+	"outdated",
+	"done",
+	"excluded"
+];
+function stateOf$1(site, view) {
+	return (view.job.Type === "sysbatch" ? [...groupBy(site.history, (each) => each.Name).values()] : []).map((history) => stateOfOne({
+		...site,
+		history
+	}, view)).sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state))[0] ?? stateOfOne(site, view);
 }
-function stateOf$1({ job, snapshot }, group, node, history, older, ruling) {
-	const last = newest(history);
-	const live = node?.Status === "down" ? void 0 : history.find(isLive);
-	const outdated = older.find(isLive);
-	const cause = last && causeOf(last)?.text;
-	const hasCrashed = last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run";
-	const crashed = {
-		state: "crashed",
-		alloc: last,
-		why: `its allocation failed: ${cause}`
-	};
-	if (job.Type === "sysbatch") {
-		const done = history.find((each) => hasSucceeded(each, job));
-		if (done) return {
-			state: "done",
-			alloc: done,
-			why: "its work is done"
-		};
-		if (hasCrashed) return crashed;
-	}
-	if (live) return {
-		state: "live",
-		alloc: live,
-		why: causeOf(live)?.text ?? `its allocation is ${live.ClientStatus}`
-	};
-	const unavailable = node ? whyUnavailable(node, job) : snapshot.nodes && "it has left the cluster";
+function stateOfOne(site, view) {
+	const { job } = view;
+	const { group, node, history } = site;
+	const present = (job.Type === "sysbatch" ? endOfWork(history, view) : void 0) ?? liveState(site);
+	if (present) return present;
+	const unavailable = node ? whyUnavailable(node, job) : view.snapshot.nodes && "it has left the cluster";
+	const outdated = site.older.find(isLive);
 	if (outdated && !unavailable) return {
 		state: "outdated",
 		alloc: outdated,
 		why: `it still runs version ${outdated.JobVersion}`
 	};
 	const excuse = unavailable ?? (node && whyFiltered(node, job, group));
+	const last = newest(history);
 	if (job.Type === "sysbatch" && last) return {
 		state: "missing",
 		alloc: last,
-		why: `its work did not finish: ${excuse ?? cause}`
+		why: `its work did not finish: ${excuse ?? causeOf(last)?.text}`
 	};
-	if (excuse) return {
+	return excuse ? {
 		state: "excluded",
 		why: excuse
+	} : explainAbsence(site, last);
+}
+function endOfWork(history, { job }) {
+	const done = history.find((each) => hasSucceeded$1(each, job));
+	return done ? {
+		state: "done",
+		alloc: done,
+		why: "its work is done"
+	} : crashedState(newest(history));
+}
+function liveState({ node, history }) {
+	const alloc = node?.Status === "down" ? void 0 : history.find(isLive);
+	return alloc && {
+		state: "live",
+		alloc,
+		why: causeOf(alloc)?.text ?? `its allocation is ${alloc.ClientStatus}`
 	};
-	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > ruling.index)) return {
+}
+function crashedState(last) {
+	return last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run" ? {
+		state: "crashed",
+		alloc: last,
+		why: `its allocation failed: ${causeOf(last)?.text}`
+	} : void 0;
+}
+function explainAbsence({ node, older, scheduling }, last) {
+	const { index, queued, refusals, hasUnseenFailure } = scheduling;
+	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > index)) return {
 		state: "missing",
 		why: "the allocation of an older version has ended, and nothing replaced it"
 	};
-	const isPassedOver = ruling.index > (last?.ModifyIndex ?? 0) && ruling.queued === 0 && !ruling.hasUnseenFailure;
-	if (hasCrashed && (node || !isPassedOver)) return crashed;
-	const hasVanished = last?.isGone && !hasEnded(last) && last.DesiredStatus === "run";
-	if (!node && !hasCrashed && !hasVanished) return {
-		state: "excluded",
-		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
-	};
+	const isPassedOver = index > (last?.ModifyIndex ?? 0) && queued === 0 && !hasUnseenFailure;
+	const crashed = crashedState(last);
+	if (crashed && (node || !isPassedOver)) return crashed;
+	if (!node && !crashed && !hasVanished(last)) return stoppedState(last);
 	if (isPassedOver) return {
 		state: "excluded",
 		why: "the scheduler filters it out",
@@ -4032,8 +4905,75 @@ function stateOf$1({ job, snapshot }, group, node, history, older, ruling) {
 	return {
 		state: "missing",
 		alloc: last,
-		why: ruling.queued > 0 && ruling.refusals[0] || "it has no allocation"
+		why: queued > 0 && refusals[0] || "it has no allocation"
 	};
+}
+function hasVanished(alloc) {
+	return alloc?.isGone === true && !hasEnded(alloc) && alloc.DesiredStatus === "run";
+}
+function stoppedState(last) {
+	const cause = last && causeOf(last)?.text;
+	return {
+		state: "excluded",
+		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
+	};
+}
+const UNSEEN_FAILURE = "an allocation failed, and Nomad has garbage-collected it";
+function survey(view) {
+	const { snapshot, evaluations, since } = view;
+	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
+	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
+	const index = newest(finished)?.CreateIndex ?? 0;
+	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
+	const refusals = describePlacement(last?.FailedTGAllocs, view.job);
+	const queuedOf = ({ Name }) => {
+		const isCurrent = last && last.ModifyIndex >= index;
+		return Math.max(0, (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
+	};
+	return {
+		placements: view.groups.flatMap((group) => placementsOf(group, {
+			index,
+			queued: queuedOf(group),
+			refusals,
+			hasUnseenFailure
+		}, last, view)),
+		queued: sum(view.groups.map(queuedOf)),
+		refusals,
+		hasUnseenFailure
+	};
+}
+function placementsOf(group, scheduling, last, view) {
+	const nodes = new Map(view.snapshot.nodes?.map((node) => [node.ID, node]));
+	const own = byAllocationIndex(view.own, group, view.job);
+	const earlier = byAllocationIndex(view.earlier, group, view.job);
+	const isScheduled = scheduling.index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
+	const inherits = view.job.Type === "sysbatch" && own.size === 0 && isScheduled;
+	return [...new Set([
+		...nodes.keys(),
+		...own.keys(),
+		...earlier.keys()
+	])].map((nodeId) => {
+		const older = earlier.get(nodeId) ?? [];
+		const history = inherits ? latestResults(older) : own.get(nodeId) ?? [];
+		const node = nodes.get(nodeId);
+		return {
+			group,
+			nodeId,
+			node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
+			history,
+			...stateOf$1({
+				group,
+				node,
+				history,
+				older,
+				scheduling
+			}, view)
+		};
+	});
+}
+function latestResults(older) {
+	const latest = older.filter((each) => each.JobVersion === newest(older)?.JobVersion);
+	return [...groupBy(latest, (each) => each.Name).values()].flatMap((each) => newest(each) ?? []).filter(hasEnded);
 }
 function coverageOf(view, { placements, queued }) {
 	const isWell = ({ state, alloc }) => view.job.Type === "sysbatch" ? state === "done" : state === "live" && alloc !== void 0 && isUp(alloc, view.job);
@@ -4056,103 +4996,15 @@ function coverageOf(view, { placements, queued }) {
 		}]).sort((a, b) => a.node < b.node ? -1 : 1)
 	};
 }
-function judgeSystem(view) {
-	const found = survey(view);
-	const where = (state) => found.placements.filter((placement) => placement.state === state);
-	const { running, eligible } = coverageOf(view, found);
-	const tally = `running on ${running} of ${count(eligible, "eligible node")}`;
-	const active = judgeActiveDeployment(view);
-	if (active && active.status !== "waiting" && found.queued === 0) return active;
-	for (const { alloc, history } of where("crashed")) {
-		if (!alloc) continue;
-		if (crashesIn(history, view) >= 3) return failure(alloc, `and it has crashed 3 times there; ${tally}`);
-		if (!view.snapshot.reevaluates && !view.isEvaluating && !active) return failure(alloc, `and nothing replaces it; ${tally}`);
-	}
-	const health = active ? void 0 : worstOf(where("live").map(({ alloc, group }) => alloc && judgeHealth(alloc, group, view)));
-	if (health && health.status !== "waiting") return health;
-	const outdated = where("outdated").length;
-	const lacks = lacking(view, found);
-	const stall = !active && !health && view.isQuiet ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
-	const reasons = [...lacks, ...outdated > 0 ? [`an older version still runs on ${count(outdated, "node")}${stall}`] : []];
-	const waiting = {
-		status: "waiting",
-		reason: [
-			tally,
-			some(reasons),
-			active?.reason ?? health?.reason
-		].filter(Boolean).join("; "),
-		until: (active?.status === "waiting" ? active : health)?.until,
-		needsChecks: (active?.status === "waiting" ? active : health)?.needsChecks,
-		isDoubtful: reasons.length > 0,
-		needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating
-	};
-	if (view.isEvaluating) {
-		const reason = where("crashed").length > 0 ? `${EVALUATING.reason}: ${waiting.reason}` : waiting.reason;
-		return eligible === 0 ? EVALUATING : {
-			...waiting,
-			reason,
-			isDoubtful: false
-		};
-	}
-	if (active || health || reasons.length > 0) return waiting;
-	return withoutTargets(view, found) ?? {
-		status: "successful",
-		reason: `version ${view.job.Version} is healthy: ${tally}`
-	};
-}
-function judgeSysbatch(view) {
-	const { snapshot } = view;
-	const found = survey(view);
-	const due = found.placements.filter((placement) => placement.state !== "excluded");
-	const isEarlierResult = ranBefore(due.flatMap((placement) => placement.alloc ?? []), view);
-	const crashed = due.find((placement) => placement.state === "crashed")?.alloc;
-	if (crashed) return {
-		...failure(crashed),
-		isEarlierResult
-	};
-	if (view.isEvaluating) return EVALUATING;
-	const { running, eligible } = coverageOf(view, found);
-	const tally = `done on ${running} of ${count(eligible, "eligible node")}`;
-	const lacks = lacking(view, found);
-	const reason = [tally, some(lacks)].filter(Boolean).join("; ");
-	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) return {
-		status: "waiting",
-		reason,
-		isDoubtful: true
-	};
-	if (found.hasUnseenFailure) return {
-		status: "failed",
-		reason: `${tally}; an allocation failed, and Nomad has collected it`
-	};
-	if (lacks.length > 0) {
-		const down = due.find((placement) => placement.state === "missing")?.alloc;
-		return awaitPlacement(view, down, {
-			status: down && !down.isGone ? "failed" : "unknown",
-			reason,
-			culprit: down
-		});
-	}
-	const isComplete = snapshot.stream === "whole" || snapshot.nodes && !found.placements.some((placement) => placement.isPresumed);
-	if (snapshot.goneAt !== void 0 && (!isComplete || due.length === 0)) return {
-		status: "waiting",
-		reason
-	};
-	return withoutTargets(view, found) ?? {
-		status: "successful",
-		reason: `the work exited 0: ${tally}`,
-		isEarlierResult
-	};
-}
 function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
-	const last = newest(view.evaluations);
 	return [
 		...queued > 0 ? refusals.length > 0 ? refusals : [`${count(queued, "placement")} waiting for capacity`] : [],
 		...placements.flatMap(({ state, alloc, node, why }) => {
 			if (state === "crashed" && alloc) return [blame(alloc)];
 			return state === "missing" && queued === 0 ? [`${node}: ${why}`] : [];
 		}),
-		...hasUnseenFailure && !view.snapshot.nodes ? ["an allocation failed, and Nomad has collected it"] : [],
-		...last?.Status === "failed" ? [`the scheduler gave up: ${last.StatusDescription}`] : []
+		...hasUnseenFailure && !view.snapshot.nodes ? [UNSEEN_FAILURE] : [],
+		...newest(view.evaluations)?.Status === "failed" ? ["its latest evaluation failed"] : []
 	];
 }
 function withoutTargets(view, { placements, refusals }) {
@@ -4168,6 +5020,106 @@ function withoutTargets(view, { placements, refusals }) {
 	};
 	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
 }
+function judgeSysbatch(view) {
+	const found = survey(view);
+	const due = found.placements.filter((placement) => placement.state !== "excluded");
+	const isEarlierResult = ranBefore(due.flatMap((placement) => placement.alloc ?? []), view);
+	const crashed = due.find((placement) => placement.state === "crashed")?.alloc;
+	if (crashed) return {
+		...failure$1(crashed),
+		isEarlierResult
+	};
+	if (view.isEvaluating) return EVALUATING;
+	const { running, eligible } = coverageOf(view, found);
+	const tally = `done on ${running} of ${count(eligible, "eligible node")}`;
+	const lacks = lacking(view, found);
+	const reason = [tally, some(lacks)].filter(Boolean).join("; ");
+	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) return {
+		status: "waiting",
+		reason,
+		isDoubtful: true
+	};
+	if (found.hasUnseenFailure) return {
+		status: "failed",
+		reason: `${tally}; ${UNSEEN_FAILURE}`
+	};
+	if (lacks.length > 0) {
+		const down = due.flatMap(({ state, alloc }) => state === "missing" && alloc || []);
+		const culprit = down.find((each) => !isDisconnected(each)) ?? down[0];
+		return awaitPlacement(view, culprit, {
+			status: culprit && !culprit.isGone ? "failed" : "unknown",
+			reason,
+			culprit
+		});
+	}
+	if (view.snapshot.goneAt !== void 0 && (due.length === 0 || !isWholeRecord(view, found))) return {
+		status: "waiting",
+		reason
+	};
+	return withoutTargets(view, found) ?? {
+		status: "successful",
+		reason: `the work exited 0: ${tally}`,
+		isEarlierResult
+	};
+}
+function isWholeRecord({ snapshot }, { placements }) {
+	return snapshot.stream === "whole" || snapshot.nodes !== void 0 && !placements.some((each) => each.isPresumed);
+}
+function judgeSystem(view) {
+	const found = survey(view);
+	const { running, eligible } = coverageOf(view, found);
+	const tally = `running on ${running} of ${count(eligible, "eligible node")}`;
+	const active = judgeActiveDeployment(view);
+	if (active?.status === "failed" || active?.status === "awaiting-promotion" && found.queued === 0) return active;
+	const crash = judgeCrashes(view, found, active !== void 0);
+	if (crash) return {
+		...crash,
+		reason: `${crash.reason}; ${tally}`
+	};
+	const progress = active ?? judgeLiveAllocations(view, found);
+	if (progress?.status === "failed") return progress;
+	if (view.isEvaluating && eligible === 0) return EVALUATING;
+	const healthy = {
+		status: "successful",
+		reason: `version ${view.job.Version} is healthy: ${tally}`
+	};
+	return awaitCoverage(view, found, tally, progress) ?? withoutTargets(view, found) ?? withUnverifiedChecks(healthy, view);
+}
+function judgeLiveAllocations(view, { placements }) {
+	return worstOf(view.groups.map((group) => {
+		return judgeHealth(placements.filter((placement) => placement.group === group && placement.state === "live").flatMap(({ alloc }) => alloc ?? []), group, view);
+	}));
+}
+function judgeCrashes(view, { placements }, hasDeployment) {
+	const mayBeReplaced = view.snapshot.reevaluates || view.isEvaluating || hasDeployment;
+	for (const { state, alloc, history } of placements) {
+		if (state !== "crashed" || !alloc) continue;
+		if (crashesIn(history, view) >= 3) return failure$1(alloc, `and it has crashed 3 times there`);
+		if (!mayBeReplaced) return failure$1(alloc, "and nothing replaces it");
+	}
+}
+function awaitCoverage(view, found, tally, progress) {
+	const outdated = found.placements.filter(({ state }) => state === "outdated").length;
+	const lacks = lacking(view, found);
+	const stall = !progress && view.isQuiet ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
+	const gaps = outdated > 0 ? [...lacks, `an older version still runs on ${count(outdated, "node")}${stall}`] : lacks;
+	if (gaps.length === 0 && !progress && !view.isEvaluating) return void 0;
+	const reason = [
+		tally,
+		some(gaps),
+		progress?.reason
+	].filter(Boolean).join("; ");
+	const isReplacing = view.isEvaluating && found.placements.some(({ state }) => state === "crashed");
+	const { until, needsChecks } = progress?.status === "waiting" ? progress : {};
+	return {
+		status: "waiting",
+		reason: isReplacing ? `${EVALUATING.reason}: ${reason}` : reason,
+		until,
+		needsChecks,
+		isDoubtful: gaps.length > 0 && !view.isEvaluating,
+		needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating
+	};
+}
 const BY_TYPE = {
 	service: judgeService,
 	system: judgeSystem,
@@ -4176,16 +5128,12 @@ const BY_TYPE = {
 };
 function verdict(snapshot, now) {
 	const view = viewOf(snapshot, now);
-	const { job } = view;
 	if (snapshot.target.goal === "stop") return judgeStop(view);
-	if (isParent(job)) {
-		const reason = `version ${job.Version} is registered, and runs ${job.ParameterizedJob ? "when it is dispatched" : "on its schedule"}`;
-		return judgeSuccession(view) ?? {
-			status: "scheduled",
-			reason,
-			isProven: true
-		};
-	}
+	if (isParent(view.job)) return judgeSuccession(view) ?? judgeParent(view);
+	return withRemarks(judgeRun(view), view);
+}
+function judgeRun(view) {
+	const { job } = view;
 	const judge = BY_TYPE[job.Type];
 	if (!judge) return {
 		status: "unknown",
@@ -4194,6 +5142,19 @@ function verdict(snapshot, now) {
 	if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view);
 	const outcome = judge(view);
 	return outcome.status === "successful" || outcome.status === "failed" && outcome.culprit?.ClientStatus === "failed" ? outcome : judgeSuccession(view) ?? outcome;
+}
+function judgeParent({ job, groups }) {
+	const outlook = groups.length > 0 ? whenItRuns(job) : "but every group has `count = 0`, so its runs will do nothing";
+	return {
+		status: "scheduled",
+		reason: `version ${job.Version} is registered, ${outlook}`,
+		isProven: true
+	};
+}
+function whenItRuns({ Periodic, ParameterizedJob }) {
+	if (!Periodic) return "and runs when it is dispatched";
+	if (Periodic.Enabled === false) return "but will not run on its schedule: its `periodic` block has `enabled = false`";
+	return ParameterizedJob ? "and each dispatch will start a job that runs on its schedule" : "and runs on its schedule";
 }
 const DEFAULT_WAIT_MS = 5e3;
 const DEFAULT_SPLAY_MS = 5e3;
@@ -4219,17 +5180,33 @@ function awaitingRestarts(rule, change) {
 	return (snapshot, now) => {
 		const current = rule(snapshot, now);
 		const { job } = snapshot.target;
-		if (current.status !== "waiting" && !isGreen(current.status) || isParent(job) || isBatchWork(job) || snapshot.job.Version !== job.Version) return current;
+		if (isParent(job) || isBatchWork(job) || snapshot.job.Version !== job.Version) return current;
 		const view = viewOf(snapshot, now);
 		const readers = readersAmong(current.status === "awaiting-promotion" && !change.willPromote ? [...view.own, ...view.earlier] : view.own, job, change);
-		if (readers.length === 0) return current;
-		const crash = crashAmong(readers, job, change);
-		if (crash) return crash;
-		if (current.status === "waiting") return withAllocations(current);
-		return worstOf(readers.filter(({ alloc }) => isLive(alloc)).map((reader) => judgeReaction(reader, view, change))) ?? judgeChecks(readers, view, change) ?? {
-			...current,
-			isProven: false
-		};
+		return readers.length > 0 ? judgeReaders(current, readers, view, change) : current;
+	};
+}
+function baselineAfter(change, snapshot) {
+	const moved = readersAmong([...snapshot.allocations.values()], snapshot.target.job, change).map(({ alloc, tasks }) => {
+		const dueAt = Math.max(...tasks.map((task) => task.dueAt)) + change.clockOffsetMs;
+		return [alloc.ID, Math.max(dueAt, cutoffFor(alloc, change.baseline))];
+	});
+	return new Map([...change.baseline, ...moved]);
+}
+function judgeReaders(current, readers, view, change) {
+	const isRed = current.status !== "waiting" && !isGreen(current.status);
+	if (isRed && (view.isNew || current.status !== "failed")) return current;
+	const crash = crashAmong(readers, view.job, change);
+	if (crash) return crash;
+	if (current.status === "waiting") return withAllocations(current);
+	const live = readers.filter(({ alloc }) => isLive(alloc));
+	if (isRed) {
+		const culprit = live.find(({ alloc }) => alloc.ID === current.culprit?.ID);
+		return (culprit && judgeReaction(culprit, view, change)) ?? current;
+	}
+	return worstOf(live.map((reader) => judgeReaction(reader, view, change))) ?? judgeChecks(live, view, change) ?? {
+		...current,
+		isProven: false
 	};
 }
 function readersAmong(allocations, job, change) {
@@ -4256,8 +5233,10 @@ function readersAmong(allocations, job, change) {
 	});
 }
 function crashAmong(readers, job, change) {
-	for (const { alloc, cutoff } of readers) {
-		const cause = failureAfter(alloc, job, cutoff);
+	for (const { alloc, tasks, cutoff } of readers) {
+		const reactions = tasks.flatMap(({ state }) => reactionAfter(state, cutoff) ?? []);
+		const firstReaction = Math.min(...reactions.map(({ Time }) => Time / NANOS_PER_MS));
+		const cause = failureAfter(alloc, job, tasks.some(({ state }) => state.Failed && lastFailureOf(state)?.kind === "killed") ? cutoff : firstReaction);
 		if (cause) return taskFailure(alloc, cause, occasionOf(change));
 	}
 }
@@ -4272,11 +5251,11 @@ function judgeReaction(reader, { now }, { path, baseline }) {
 			until
 		};
 	}
-	if (!hasReacted(reader)) return void 0;
-	if (alloc.upSince === void 0 || tasks.some(({ state }) => isRestarting(state))) return {
+	if (tasks.some(({ state }) => isRestarting(state)) || hasReacted(reader) && alloc.upSince === void 0) return {
 		status: "waiting",
 		reason: `group "${group.Name}" is restarting with the changed variable ${path}`
 	};
+	if (!hasReacted(reader)) return void 0;
 	const until = settledAt(reader);
 	const reason = `watching that group "${group.Name}" stays up with the changed variable ${path}`;
 	return now < until ? {
@@ -4286,7 +5265,7 @@ function judgeReaction(reader, { now }, { path, baseline }) {
 	} : void 0;
 }
 function judgeChecks(readers, { now }, change) {
-	return worstOf(readers.filter((reader) => isLive(reader.alloc) && hasReacted(reader) && hasCountedChecks(reader.group)).slice(0, 10).map((reader) => {
+	return worstOf(readers.filter((reader) => hasReacted(reader) && hasCountedChecks(reader.group)).slice(0, 10).map((reader) => {
 		const { ID, checks } = reader.alloc;
 		const isFresh = checks !== void 0 && checks.at >= settledAt(reader);
 		if (isFresh && (!checks.results || allPass(checks))) return void 0;
@@ -4295,7 +5274,7 @@ function judgeChecks(readers, { now }, change) {
 		if (isFresh && now >= until) return checkFailure(reader.alloc, `${formatDuration(deadlineMs)} ${occasionOf(change)}`);
 		return {
 			status: "waiting",
-			reason: `waiting for the checks of ${nameOf$3(reader.alloc)} to pass ${occasionOf(change)}`,
+			reason: `waiting for the checks of ${nameOf$4(reader.alloc)} to pass ${occasionOf(change)}`,
 			until: now < until ? until : void 0,
 			needsChecks: [ID]
 		};
@@ -4440,7 +5419,7 @@ var CheckReader = class {
 		snapshot.canReadConsul = consul !== void 0;
 	}
 	want(ids = []) {
-		for (const id of ids) if (!this.wanted.has(id)) this.urgent.add(id);
+		for (const id of ids) if (!this.wanted.has(id) || !this.snapshot.allocations.get(id)?.checks) this.urgent.add(id);
 		this.wanted = new Set(ids);
 		this.wakeUp.notify();
 	}
@@ -4472,7 +5451,6 @@ var CheckReader = class {
 		};
 		const reads = allocations.map(async (alloc) => {
 			this.triedAt.set(alloc.ID, at);
-			this.urgent.delete(alloc.ID);
 			try {
 				const results = await fetch(alloc, groupOf(alloc, this.snapshot.target.job));
 				if (results?.length === 0) throw new Error(this.whyEmpty(alloc));
@@ -4489,6 +5467,7 @@ var CheckReader = class {
 	}
 	store({ ID, checks: before }, at, results) {
 		this.misses.delete(ID);
+		this.urgent.delete(ID);
 		this.snapshot.takeChecks(ID, {
 			at,
 			results
@@ -4503,12 +5482,13 @@ var CheckReader = class {
 		const misses = (this.misses.get(id) ?? 0) + 1;
 		if (isFinal) this.misses.delete(id);
 		else this.misses.set(id, misses);
-		if (isFinal || misses >= TRIES) this.snapshot.takeChecks(id, {
+		if (!isFinal && misses < TRIES) return;
+		this.urgent.delete(id);
+		this.snapshot.takeChecks(id, {
 			at,
 			results: void 0,
-			obstacle: messageOf(error)
+			obstacle: messageOf(error).replace(/\.$/, "")
 		});
-		else this.urgent.add(id);
 	}
 	whyEmpty(alloc) {
 		const group = groupOf(alloc, this.snapshot.target.job);
@@ -4555,11 +5535,15 @@ const ALLOWANCES = {
 		leisureMs: 15e3
 	}
 };
-const LONGEST_IDLE_PAUSE_MS = 5e3;
+const LONGEST_IDLE_PAUSE_MS = {
+	allocations: 3e3,
+	other: 5e3
+};
 const HELD_MS = 900;
 const LARGE_LIST = 2500;
 var Pace = class {
 	allowance;
+	longestIdlePauseMs;
 	restedAt = 0;
 	repliedAt;
 	size = 0;
@@ -4568,6 +5552,7 @@ var Pace = class {
 	hasPass = false;
 	constructor(part, now) {
 		this.allowance = ALLOWANCES[part];
+		this.longestIdlePauseMs = LONGEST_IDLE_PAUSE_MS[part === "allocations" ? part : "other"];
 		this.repliedAt = now;
 	}
 	dueAt() {
@@ -4595,7 +5580,7 @@ var Pace = class {
 	}
 	idlePauseMs() {
 		const isSecondOfPair = this.falseAlarms % 2 === 1 && (this.size > 0 || this.falseAlarms === 1);
-		return this.falseAlarms === 0 || isSecondOfPair ? 0 : Math.min(LONGEST_IDLE_PAUSE_MS, 250 * 2 ** (this.falseAlarms - 1));
+		return this.falseAlarms === 0 || isSecondOfPair ? 0 : Math.min(this.longestIdlePauseMs, 250 * 2 ** (this.falseAlarms - 1));
 	}
 	costMs() {
 		return 1e3 / this.allowance.perSecond * this.weight();
@@ -4961,19 +5946,22 @@ function resultOf(final) {
 }
 function ruleFor({ api }, { failFast, changedVariable, promote }) {
 	if (!failFast && !changedVariable) return verdict;
-	const build = (baseline) => {
+	const build = (snapshot) => {
+		const baseline = baselineOf(snapshot);
+		if (!changedVariable) return failingFast(verdict, baseline);
 		const clockOffsetMs = Number.isFinite(api.client.clockOffsetMs) ? api.client.clockOffsetMs : 0;
-		const rule = changedVariable ? awaitingRestarts(verdict, {
+		const change = {
 			...changedVariable,
 			clockOffsetMs,
 			baseline,
 			willPromote: promote
-		}) : verdict;
-		return failFast ? failingFast(rule, baseline) : rule;
+		};
+		const restarted = awaitingRestarts(verdict, change);
+		return failFast ? failingFast(restarted, baselineAfter(change, snapshot)) : restarted;
 	};
 	let rule;
 	return (snapshot, now) => {
-		rule ??= build(baselineOf(snapshot));
+		rule ??= build(snapshot);
 		return rule(snapshot, now);
 	};
 }
@@ -4998,7 +5986,7 @@ async function bake(context, watch, healthy, durationMs) {
 	context.reporter.progress(`${subject} ${baked.reason}`);
 	return {
 		...healthy,
-		reason: `${healthy.reason}, and it ${baked.reason}`
+		reason: `${healthy.reason}; it then ${baked.reason}`
 	};
 }
 async function failInNomad(context, watch, ending) {
@@ -5130,16 +6118,16 @@ function servicesOf(job) {
 }
 function interpolate(text, declared, site) {
 	const values = runtimeValues(declared, site);
-	const expanded = expand(text, declared, site.job).replace(VARIABLE, (whole, name) => {
+	const expanded = expand$1(text, declared, site.job).replace(VARIABLE, (whole, name) => {
 		return values.get(name) ?? (site.node && nodeValue(name === "NOMAD_DC" ? "node.datacenter" : name, site.node)) ?? whole;
 	});
 	return expanded.includes("${") ? void 0 : expanded;
 }
 function dependsOnNode(text, declared, job) {
-	return variablesIn(expand(text, declared, job)).some((name) => NODE_VARIABLE.test(name));
+	return variablesIn(expand$1(text, declared, job)).some((name) => NODE_VARIABLE.test(name));
 }
 function survivesReschedule(text, declared, job) {
-	return !variablesIn(expand(text, declared, job)).some((name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name));
+	return !variablesIn(expand$1(text, declared, job)).some((name) => NODE_VARIABLE.test(name) || ALLOCATION_VARIABLE.test(name));
 }
 function isRegisteredInside({ service }) {
 	return [
@@ -5161,13 +6149,21 @@ function registeredPort(declared, alloc) {
 		isFixed: isStatic(group, label)
 	};
 }
+function registeredHost(declared, site) {
+	const { Address, AddressMode, PortLabel = "" } = declared.service;
+	const { alloc } = site;
+	if (AddressMode === "alloc") return alloc.NetworkStatus?.Address;
+	if (AddressMode === "alloc_ipv6") return alloc.NetworkStatus?.AddressIPv6;
+	if (AddressMode === "driver") return void 0;
+	return Address && interpolate(Address, declared, site) || boundPorts(alloc).get(PortLabel)?.host;
+}
 function consulName(name) {
 	return `${name}.service.consul`;
 }
 function serviceId({ service, group, task }, alloc, name) {
 	return `_nomad-task-${alloc.ID}-${task?.Name ?? `group-${group.Name}`}-${name}-${service.PortLabel ?? ""}`;
 }
-function expand(text, { group, task }, job) {
+function expand$1(text, { group, task }, job) {
 	const meta = Object.entries({
 		...job.Meta,
 		...group.Meta,
@@ -5569,15 +6565,18 @@ async function settleOrphans(api, orphans, prune, reporter) {
 			pruned: prune && await remove(orphan)
 		};
 	}));
-	for (const pruned of [true, false]) {
-		const lines = outputs.filter((each) => each.pruned === pruned).map(({ name, address, id }) => `${name} at ${address}: ${id}`);
-		if (lines.length === 0) continue;
-		const fate = pruned ? "Deleted" : "Found";
-		const advice = pruned ? "" : prune ? ` ${some([...troubles], 1)}` : " Traffic may still be sent there; `prune-services` deletes them.";
-		reporter.warning(`${fate} ${count(lines.length, "orphaned service registration")}.${advice}\n${some(lines, 20, "\n")}`);
-		if (lines.length > 20) reporter.details("All of those registrations", lines.join("\n"));
-	}
+	const deleted = outputs.filter((each) => each.pruned);
+	const kept = outputs.filter((each) => !each.pruned);
+	const advice = prune ? some([...troubles], 1) : "Traffic may still be sent there; `prune-services` deletes them.";
+	warnOf(deleted, "Deleted", "", reporter);
+	warnOf(kept, "Found", ` ${advice}`, reporter);
 	return outputs;
+}
+function warnOf(orphans, verb, advice, reporter) {
+	if (orphans.length === 0) return;
+	const lines = orphans.map(({ name, address, id }) => `${name} at ${address}: ${id}`);
+	reporter.warning(`${verb} ${count(lines.length, "orphaned service registration")}.${advice}\n${some(lines, 20, "\n")}`);
+	if (lines.length > 20) reporter.details("All of those registrations", lines.join("\n"));
 }
 function withoutLive(registrations, allocations) {
 	const live = new Set(allocations.filter((each) => !hasEnded(each)).map((each) => each.ID));
@@ -5604,7 +6603,7 @@ async function withDeadAllocation(api, registrations, reporter) {
 function currentAllocations({ job, own }) {
 	const index = (alloc) => Number(/\[(\d+)\]$/.exec(alloc.Name)?.[1] ?? 0);
 	const key = (alloc) => `${alloc.NodeName} ${alloc.NodeID} ${alloc.ID}`;
-	return job.TaskGroups.flatMap((group) => [...byAllocationIndex(own, group, job).values()].flatMap((slot) => slot.some(isLive) ? slot.filter(isLive) : newest(slot) ?? []).filter((alloc) => isLive(alloc) || alloc.ClientStatus === "failed" || isBatchWork(job) && hasEnded(alloc)).map((alloc) => ({
+	return job.TaskGroups.flatMap((group) => [...byAllocationIndex(own, group, job).values()].flatMap((sharing) => sharing.some(isLive) ? sharing.filter(isLive) : newest(sharing) ?? []).filter((alloc) => isLive(alloc) || alloc.ClientStatus === "failed" || isBatchWork(job) && hasEnded(alloc)).map((alloc) => ({
 		alloc,
 		index: index(alloc),
 		key: key(alloc)
@@ -5679,26 +6678,33 @@ function describeServices(job, running, registrations, nodes) {
 				allocId: alloc.ID
 			};
 		});
-		const declared = inConsul.filter(({ group, task }) => group.Name === alloc.TaskGroup && (!task || alloc.TaskStates?.[task.Name]?.State !== "dead")).map((each) => {
-			const { Name = "", Address, PortLabel = "" } = each.service;
-			const name = interpolate(Name, each, site);
-			const bound = boundPorts(alloc).get(PortLabel);
-			const host = Address && interpolate(Address, each, site) || bound?.host;
-			const address = host ? formatEndpoint({
-				host,
-				port: bound?.port ?? (Number(PortLabel) || void 0)
-			}) : "";
-			return {
-				name: name ?? Name,
-				provider: "consul",
-				id: serviceId(each, alloc, name ?? Name),
-				address,
-				dnsName: name ? consulName(name) : null,
-				allocId: alloc.ID
-			};
-		});
+		const declared = inConsul.filter(({ group, task }) => group.Name === alloc.TaskGroup && (!task || alloc.TaskStates?.[task.Name]?.State !== "dead")).map((each) => describeConsulService(each, site));
 		return [...own, ...declared].sort((a, b) => a.id < b.id ? -1 : 1);
 	});
+}
+function describeConsulService(declared, site) {
+	const { Name = "" } = declared.service;
+	const name = interpolate(Name, declared, site);
+	const host = registeredHost(declared, site);
+	return {
+		name: name ?? Name,
+		provider: "consul",
+		id: serviceId(declared, site.alloc, name ?? Name),
+		address: host ? formatEndpoint({
+			host,
+			port: registeredPort(declared, site.alloc).port
+		}) : "",
+		dnsName: name ? consulName(name) : null,
+		allocId: site.alloc.ID
+	};
+}
+async function addNetworkStatus(api, job, running) {
+	const groups = servicesOf(job).filter(({ provider, service }) => provider === "consul" && service.AddressMode?.startsWith("alloc")).map(({ group }) => group.Name);
+	const complete = async (brief, alloc) => groups.includes(alloc.TaskGroup) ? {
+		...alloc,
+		NetworkStatus: (await brief.allocation(alloc.ID)).value?.NetworkStatus
+	} : alloc;
+	return groups.length === 0 ? running : api.briefly((brief) => Promise.all(running.map((alloc) => complete(brief, alloc))));
 }
 const ORPHAN_CHECK_MS = 15e3;
 async function readInventory(context, view, status, { addresses, pruneServices }) {
@@ -5720,6 +6726,7 @@ async function readInventory(context, view, status, { addresses, pruneServices }
 		for (const text of choice.warnings) reporter.warning(text);
 		for (const text of choice.remarks) reporter.info(text);
 	}
+	const networked = await bestEffort(context, "the allocations' network addresses", () => addNetworkStatus(api, job, running));
 	const toCheck = status === "cancelled" ? [] : registrations ?? [];
 	return {
 		choice,
@@ -5729,7 +6736,7 @@ async function readInventory(context, view, status, { addresses, pruneServices }
 			addresses: choice.all.map(formatEndpoint),
 			address: choice.best ? formatEndpoint(choice.best) : null,
 			addressStable: choice.isStable,
-			services: describeServices(job, running, registrations ?? [], nodes),
+			services: describeServices(job, networked ?? running, registrations ?? [], nodes),
 			orphanedServices: await checkForOrphans(context, toCheck, pruneServices, found?.listed)
 		}
 	};
@@ -5754,139 +6761,6 @@ async function readNodeDetails(context, job, running, { addressMode }) {
 	if (nodes.includes(void 0) && directory.trouble) context.reporter.warning(`Cannot read the nodes' attributes: ${directory.trouble}`);
 	return new Map(ids.map((id, at) => [id, nodes[at]]));
 }
-var Node = class {
-	value;
-	next;
-	constructor(value) {
-		this.value = value;
-	}
-};
-var Queue = class {
-	#head;
-	#tail;
-	#size;
-	constructor() {
-		this.clear();
-	}
-	enqueue(value) {
-		const node = new Node(value);
-		if (this.#head) {
-			this.#tail.next = node;
-			this.#tail = node;
-		} else {
-			this.#head = node;
-			this.#tail = node;
-		}
-		this.#size++;
-	}
-	dequeue() {
-		const current = this.#head;
-		if (!current) return;
-		this.#head = this.#head.next;
-		this.#size--;
-		if (!this.#head) this.#tail = void 0;
-		return current.value;
-	}
-	peek() {
-		if (!this.#head) return;
-		return this.#head.value;
-	}
-	clear() {
-		this.#head = void 0;
-		this.#tail = void 0;
-		this.#size = 0;
-	}
-	get size() {
-		return this.#size;
-	}
-	*[Symbol.iterator]() {
-		let current = this.#head;
-		while (current) {
-			yield current.value;
-			current = current.next;
-		}
-	}
-	*drain() {
-		while (this.#head) yield this.dequeue();
-	}
-};
-function pLimit(concurrency) {
-	let rejectOnClear = false;
-	if (typeof concurrency === "object") ({concurrency, rejectOnClear = false} = concurrency);
-	validateConcurrency(concurrency);
-	if (typeof rejectOnClear !== "boolean") throw new TypeError("Expected `rejectOnClear` to be a boolean");
-	const queue = new Queue();
-	let activeCount = 0;
-	const resumeNext = () => {
-		if (activeCount < concurrency && queue.size > 0) {
-			activeCount++;
-			queue.dequeue().run();
-		}
-	};
-	const next = () => {
-		activeCount--;
-		resumeNext();
-	};
-	const run = async (function_, resolve, arguments_) => {
-		const result = (async () => function_(...arguments_))();
-		resolve(result);
-		try {
-			await result;
-		} catch {}
-		next();
-	};
-	const enqueue = (function_, resolve, reject, arguments_) => {
-		const queueItem = { reject };
-		new Promise((internalResolve) => {
-			queueItem.run = internalResolve;
-			queue.enqueue(queueItem);
-		}).then(run.bind(void 0, function_, resolve, arguments_));
-		if (activeCount < concurrency) resumeNext();
-	};
-	const generator = (function_, ...arguments_) => new Promise((resolve, reject) => {
-		enqueue(function_, resolve, reject, arguments_);
-	});
-	Object.defineProperties(generator, {
-		activeCount: { get: () => activeCount },
-		pendingCount: { get: () => queue.size },
-		clearQueue: { value() {
-			if (!rejectOnClear) {
-				queue.clear();
-				return;
-			}
-			const abortError = AbortSignal.abort().reason;
-			while (queue.size > 0) queue.dequeue().reject(abortError);
-		} },
-		concurrency: {
-			get: () => concurrency,
-			set(newConcurrency) {
-				validateConcurrency(newConcurrency);
-				concurrency = newConcurrency;
-				queueMicrotask(() => {
-					while (activeCount < concurrency && queue.size > 0) resumeNext();
-				});
-			}
-		},
-		map: { async value(iterable, function_) {
-			const promises = [];
-			try {
-				Array.from(iterable, (value, index) => {
-					const promise = generator(function_, value, index);
-					promises.push(promise);
-					return promise;
-				});
-			} catch (error) {
-				for (const promise of promises) promise.catch(() => {});
-				throw error;
-			}
-			return Promise.all(promises);
-		} }
-	});
-	return generator;
-}
-function validateConcurrency(concurrency) {
-	if (!((Number.isInteger(concurrency) || concurrency === Number.POSITIVE_INFINITY) && concurrency > 0)) throw new TypeError("Expected `concurrency` to be a number from 1 and up");
-}
 const ATTEMPT_MS = 3e3;
 const BODY_BYTES = 4194304;
 var WrongReply = class extends Error {
@@ -5902,7 +6776,17 @@ async function probe(request, signal) {
 		kind: "connection",
 		cause: "no answer"
 	};
-	const attempt = (inner) => request.kind === "tcp" ? openConnection(request.endpoint, inner) : get(request, inner);
+	let ca;
+	const attempt = async (inner) => {
+		if (request.kind === "tcp") return openConnection(request.endpoint, inner);
+		try {
+			await get(request, ca, inner);
+		} catch (error) {
+			if (ca || !isUnknownIssuer(error)) throw error;
+			ca = trustedCas(request.env);
+			await get(request, ca, inner);
+		}
+	};
 	try {
 		await within$1(request.limitMs, signal, (bounded) => pRetry((number) => within$1(ATTEMPT_MS * number, bounded, attempt), {
 			retries: Number.POSITIVE_INFINITY,
@@ -5911,16 +6795,20 @@ async function probe(request, signal) {
 			signal: bounded,
 			onFailedAttempt: ({ error }) => {
 				if (bounded.aborted) return;
-				failure = error instanceof WrongReply ? error.failure : {
-					kind: "connection",
-					cause: describeNetworkError(error).cause
-				};
+				failure = failureOf$1(error);
 			}
 		}));
 		return;
 	} catch {
 		return failure;
 	}
+}
+function failureOf$1(error) {
+	if (error instanceof WrongReply) return error.failure;
+	return {
+		kind: isUnknownIssuer(error) ? "certificate" : "connection",
+		cause: describeNetworkError(error).cause
+	};
 }
 async function openConnection({ host, port = 80 }, signal) {
 	const socket = connect({
@@ -5929,10 +6817,10 @@ async function openConnection({ host, port = 80 }, signal) {
 	}).on("error", () => {});
 	await once(socket, "connect", { signal }).finally(() => socket.destroy());
 }
-async function get({ endpoint, isTls, kind: path, expect }, signal) {
+async function get({ endpoint, isTls, kind: path, expect }, ca, signal) {
 	const origin = `${isTls ? "https" : "http"}://${formatEndpoint(endpoint)}`;
 	const { pathname, search } = new URL(origin + path);
-	const client = new import_undici.Client(origin);
+	const client = new import_undici.Client(origin, { connect: { ca } });
 	try {
 		const { statusCode: status, body } = await client.request({
 			method: "GET",
@@ -5988,7 +6876,7 @@ async function probeCanaries(context, view, all) {
 	if (ended) return {
 		status: "failed",
 		cause: "gate",
-		reason: `${NOT_PROMOTED}: ${nameOf$3(ended)} is no longer running`
+		reason: `${NOT_PROMOTED}: ${nameOf$4(ended)} is no longer running`
 	};
 	const choice = chooseAddress(job, live, await readNodeDetails(context, job, live, options), options);
 	return choice.isOwn ? probeAll(context, choice.all.map(canaryTarget), options, NOT_PROMOTED) : void 0;
@@ -6031,7 +6919,7 @@ function canariesWithPort(view, { port }) {
 function canaryTarget(own) {
 	return {
 		endpoint: own,
-		name: `${formatEndpoint(own)} (${nameOf$3(own.alloc)})`
+		name: `${formatEndpoint(own)} (${nameOf$4(own.alloc)})`
 	};
 }
 async function probeAll(context, targets, options, lead) {
@@ -6046,7 +6934,7 @@ async function probeAll(context, targets, options, lead) {
 	rest.abort();
 	return first;
 }
-async function probeOne({ reporter, deadline }, { endpoint, name }, { probe: kind = "tcp", probeExpect: expect, probeTimeoutMs: limitMs, advertise }, lead, signal) {
+async function probeOne({ reporter, deadline, step }, { endpoint, name }, { probe: kind = "tcp", probeExpect: expect, probeTimeoutMs: limitMs, advertise }, lead, signal) {
 	const address = formatEndpoint(endpoint);
 	const began = performance.now();
 	reporter.progress(`probing ${address}${kind === "tcp" ? "" : kind}`);
@@ -6055,7 +6943,8 @@ async function probeOne({ reporter, deadline }, { endpoint, name }, { probe: kin
 		isTls: advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443,
 		kind,
 		expect,
-		limitMs
+		limitMs,
+		env: step.env
 	}, signal);
 	if (!failure) return void reporter.progress(`${address} answers`);
 	if (deadline.signal.reason?.status === "cancelled") return {
@@ -6083,6 +6972,7 @@ function explain(failure, { host }, clean) {
 			const shown = body === "" ? "The body is empty" : `The body starts with "${start}"`;
 			return `its HTTP ${failure.status} reply lacks the text of \`probe-expect\`. ${shown}`;
 		}
+		case "certificate": return `${failure.cause}. Add the CA that signed its certificate to the system's store, or name it in SSL_CERT_FILE`;
 		case "connection": return `${failure.cause}. ${connectionAdvice(host)}`;
 	}
 }
@@ -6189,7 +7079,8 @@ async function waitThroughGates(context, watch, options) {
 	return promoteAndWait(context, watch, isBaked || isProbed ? await waitForVerdict(context, watch, rule) : baked, options, rule);
 }
 async function waitAndPromote(context, watch, options) {
-	return promoteAndWait(context, watch, await waitForVerdict(context, watch), options);
+	const rule = ruleFor(context, options);
+	return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule);
 }
 async function promoteAndWait(context, watch, waited, options, rule) {
 	const { deployment, job } = watch.view;
@@ -6446,40 +7337,42 @@ function readParts(scanner, form, closers) {
 	const parts = [];
 	for (;;) {
 		const start = scanner.offset;
-		let closer;
-		if (form.takeEnd()) closer = "end";
-		else if (takeOpening(scanner, form, "${")) {
-			const inner = readExpression(scanner);
-			takeClosing(scanner, form);
-			parts.push({
-				kind: "group",
-				inner,
-				start,
-				end: scanner.offset
-			});
-		} else if (takeOpening(scanner, form, "%{")) {
-			const word = scanner.skip().name();
-			if (word === "if" || word === "for") parts.push(scanner.nested(() => readDirective(scanner, form, word, start)));
-			else {
-				closer = `%{${word}}`;
-				takeClosing(scanner, form);
-			}
-		} else {
-			const value = scanner.match(/\$\$\{|%%\{/y)?.slice(1) ?? form.takeText();
-			const last = parts.at(-1);
-			if (last?.kind === "string") last.value += value;
-			else parts.push({
-				kind: "string",
-				value,
-				start,
-				end: start
-			});
-		}
+		const closer = form.takeEnd() ? "end" : readPart(scanner, form, parts);
 		if (closer && closers.includes(closer)) return {
 			parts,
 			closer
 		};
 		if (closer) scanner.fail("The directives of this template do not pair up.", start);
+	}
+}
+function readPart(scanner, form, parts) {
+	const start = scanner.offset;
+	if (takeOpening(scanner, form, "${")) {
+		const inner = readExpression(scanner);
+		takeClosing(scanner, form);
+		parts.push({
+			kind: "group",
+			inner,
+			start,
+			end: scanner.offset
+		});
+	} else if (takeOpening(scanner, form, "%{")) {
+		const word = scanner.skip().name();
+		if (word !== "if" && word !== "for") {
+			takeClosing(scanner, form);
+			return `%{${word}}`;
+		}
+		parts.push(scanner.nested(() => readDirective(scanner, form, word, start)));
+	} else {
+		const value = scanner.match(/\$\$\{|%%\{/y)?.slice(1) ?? form.takeText();
+		const last = parts.at(-1);
+		if (last?.kind === "string") last.value += value;
+		else parts.push({
+			kind: "string",
+			value,
+			start,
+			end: start
+		});
 	}
 }
 function readDirective(scanner, form, word, start) {
@@ -6651,7 +7544,7 @@ function readTerm(scanner, overLines) {
 		start,
 		end: scanner.offset
 	};
-	const name = scanner.name() ?? scanner.fail("Expected a value. Text needs double quotes round it.");
+	const name = scanner.name() ?? scanner.fail("Expected a value. Text needs double quotes around it.");
 	const end = scanner.offset;
 	if (scanner.skip(overLines).take("(")) {
 		const { items, isSpread } = readList(scanner, ")");
@@ -6770,7 +7663,7 @@ function readBody(scanner) {
 				end: scanner.offset
 			});
 		}
-		if (!scanner.skip(false).isAtEnd && !scanner.sees("\n") && !scanner.sees("}")) scanner.fail("Expected the end of the line. Text needs double quotes round it.");
+		if (!scanner.skip(false).isAtEnd && !scanner.sees("\n") && !scanner.sees("}")) scanner.fail("Expected the end of the line. Text needs double quotes around it.");
 	}
 	return body;
 }
@@ -7164,31 +8057,35 @@ function findCalls(jobspec) {
 	};
 	const visit = (node, scope) => {
 		if (node.kind === "call") visitCall(node, scope);
-		else if (node.kind === "conditional") {
-			const branch = (kind, own, other) => own.kind === "template" || keepsItsType(other, jobspec) ? within(scope, {
-				kind,
-				subject: node.condition
-			}) : lenient(scope);
-			visit(node.condition, scope);
-			visit(node.yes, branch("if", node.yes, node.no));
-			visit(node.no, branch("unless", node.no, node.yes));
-		} else if (node.kind === "for") {
-			const each = within(scope, {
-				kind: "for",
-				names: node.names,
-				subject: node.collection
-			});
-			const kept = node.filter ? within(each, {
-				kind: "if",
-				subject: node.filter
-			}) : each;
-			visit(node.collection, scope);
-			if (node.filter) visit(node.filter, each);
-			for (const result of node.results) visit(result, kept);
-		} else {
-			const mayShortCircuit = node.kind === "operation" && node.operators.some((each) => each === "&&" || each === "||");
-			for (const child of childrenOf(node)) visit(child, mayShortCircuit ? lenient(scope) : scope);
+		else if (node.kind === "conditional") visitConditional(node, scope);
+		else if (node.kind === "for") visitLoop(node, scope);
+		else {
+			const inner = mayShortCircuit(node) ? lenient(scope) : scope;
+			for (const child of childrenOf(node)) visit(child, inner);
 		}
+	};
+	const visitConditional = (node, scope) => {
+		const branch = (kind, own, other) => own.kind === "template" || keepsItsType(other, jobspec) ? within(scope, {
+			kind,
+			subject: node.condition
+		}) : lenient(scope);
+		visit(node.condition, scope);
+		visit(node.yes, branch("if", node.yes, node.no));
+		visit(node.no, branch("unless", node.no, node.yes));
+	};
+	const visitLoop = (node, scope) => {
+		const each = within(scope, {
+			kind: "for",
+			names: node.names,
+			subject: node.collection
+		});
+		const kept = node.filter ? within(each, {
+			kind: "if",
+			subject: node.filter
+		}) : each;
+		visit(node.collection, scope);
+		if (node.filter) visit(node.filter, each);
+		for (const result of node.results) visit(result, kept);
 	};
 	const visitCall = (node, scope) => {
 		const name = FILE_FUNCTIONS.find((each) => each === node.name);
@@ -7209,6 +8106,9 @@ function findCalls(jobspec) {
 	};
 	for (const block of jobspec.body.blocks) if (block.type === "locals" || block.type === "job") visitBody(block, { mayFail: false });
 	return calls.sort((a, b) => a.node.start - b.node.start);
+}
+function mayShortCircuit(node) {
+	return node.kind === "operation" && node.operators.some((each) => each === "&&" || each === "||");
 }
 function within(outer, frame) {
 	return {
@@ -7514,14 +8414,17 @@ function fileset(base, folder, pattern, admit) {
 	};
 	const walk = (path, [part, ...rest]) => {
 		if (part === void 0) matches.add(path);
-		else if (part === "**") {
-			walk(path, rest.length > 0 ? rest : ["*"]);
-			for (const name of list(path)) walk(join(path, name), [part, ...rest]);
-		} else if (rest.length > 0 && !/[*?[\\]/.test(part)) walk(join(path, part), rest);
-		else {
-			const matcher = matcherOf(part);
-			for (const name of list(path)) if (matcher.test(name)) walk(join(path, name), rest);
-		}
+		else if (part === "**") walkAnyDepth(path, rest);
+		else for (const name of namesFor(path, part, rest.length === 0)) walk(join(path, name), rest);
+	};
+	const walkAnyDepth = (path, rest) => {
+		walk(path, rest.length > 0 ? rest : ["*"]);
+		for (const name of list(path)) walkAnyDepth(join(path, name), rest);
+	};
+	const namesFor = (path, part, isLast) => {
+		if (!isLast && !/[*?[\\]/.test(part)) return [part];
+		const matcher = matcherOf(part);
+		return list(path).filter((name) => matcher.test(name));
 	};
 	for (const { start, parts } of searchesOf(base, folder, pattern)) walk(start, parts);
 	const root = resolve(base, folder);
@@ -7737,23 +8640,26 @@ function needsOf(call, { locals }, calls) {
 		isRandom: false
 	};
 	const queue = [...call.node.args, ...framesOf(call).map(({ subject }) => subject)];
-	const need = (local) => {
-		if (!local || needs.locals.has(local)) return;
-		needs.locals.add(local);
-		queue.push(local.value);
-	};
 	for (const node of queue) {
 		const inner = calls.get(node);
 		if (inner) needs.calls.add(inner);
-		if (node.kind === "call" && (node.name === "uuidv4" || node.name === "bcrypt")) needs.isRandom = true;
-		if (node.kind === "access" && isName$1(node.target, "local")) {
-			const name = memberOf(node, "local");
-			if (name !== void 0) need(locals.get(name));
-			else for (const local of locals.values()) if (local.start > call.node.start || local.end < call.node.end) need(local);
+		needs.isRandom ||= isRandom(node);
+		for (const local of localsUsedBy(node, call, locals).filter((each) => !needs.locals.has(each))) {
+			needs.locals.add(local);
+			queue.push(local.value);
 		}
 		for (const child of childrenOf(node)) queue.push(child);
 	}
 	return needs;
+}
+function isRandom(node) {
+	return node.kind === "call" && (node.name === "uuidv4" || node.name === "bcrypt");
+}
+function localsUsedBy(node, call, locals) {
+	if (node.kind !== "access" || !isName$1(node.target, "local")) return [];
+	const name = memberOf(node, "local");
+	if (name !== void 0) return [locals.get(name) ?? []].flat();
+	return [...locals.values()].filter((local) => local.start > call.node.start || local.end < call.node.end);
 }
 const ITEM = "nomad_deploy_item";
 function writeProbe(draft, jobspec, rewriter, calls, locals) {
@@ -7849,7 +8755,7 @@ function jsonAsNative$1(node) {
 			"}"
 		];
 		case "template":
-			if (!node.isVerbatim || node.parts.some(({ kind }) => kind !== "string" && kind !== "group")) throw new SyntaxFault("Round a file function, this for_each is not supported. Move it to a local.", node.start);
+			if (!node.isVerbatim || node.parts.some(({ kind }) => kind !== "string" && kind !== "group")) throw new SyntaxFault("Around a file function, this for_each is not supported. Move it to a local.", node.start);
 			return [
 				"join(\"\", [",
 				...node.parts.flatMap((part) => [...jsonAsNative$1(part), ","]),
@@ -7938,11 +8844,14 @@ var Resolution = class {
 			if (!args.every((argument, index) => fits(argument, shapes[index] ?? ANY_SHAPE))) throw new ForbiddenCall(`cannot have the path that Nomad named for it, so nothing was read. ${WORKAROUND}`);
 			results.push(this.resultOf(call, args, this.reachOf(shapes)));
 		} catch (error) {
-			if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error;
-			const failure = this.failure(call, error.message);
-			if (error instanceof ForbiddenCall || !mayFail) throw failure;
-			if (!this.faults.has(call)) this.faults.set(call, failure);
+			this.noteFault(call, error, mayFail);
 		}
+	}
+	noteFault(call, error, mayFail) {
+		if (!(error instanceof CallFault || error instanceof ForbiddenCall)) throw error;
+		const failure = this.failure(call, error.message);
+		if (error instanceof ForbiddenCall || !mayFail) throw failure;
+		if (!this.faults.has(call)) this.faults.set(call, failure);
 	}
 	resultOf({ name }, args, reach) {
 		const key = JSON.stringify([
@@ -8504,9 +9413,9 @@ async function loadJobs(inputs, context) {
 	const varFiles = await selectVarFiles(inputs);
 	for (const secret of varFiles.flatMap(secretsInVarFile)) context.mask?.(secret);
 	const variables = new Variables(inputs, varFiles, warn);
-	const read = await inOrder(selected.map(({ source }) => readJobspec(source, context)));
+	const read = await inOrder$1(selected.map(({ source }) => readJobspec(source, context)));
 	variables.checkDeclared(read.flatMap((each) => "body" in each ? [each.declarations] : []));
-	const jobs = await inOrder(read.map((each) => loadJob(each, variables, inputs, context)));
+	const jobs = await inOrder$1(read.map((each) => loadJob(each, variables, inputs, context)));
 	for (const warning of jobs.flatMap(({ file, job }) => leftoverWarning(file, job) ?? [])) warn(warning);
 	return jobs.map((job, index) => {
 		const stage = selected[index]?.stage;
@@ -8541,7 +9450,7 @@ async function loadJob(read, variables, inputs, context) {
 		}
 	};
 }
-async function inOrder(work) {
+async function inOrder$1(work) {
 	for (const each of work) each.catch(() => {});
 	const results = [];
 	for (const each of work) results.push(await each);
@@ -8626,7 +9535,7 @@ async function selectJobs(step, selection) {
 		if (name !== void 0 && name !== job.ID) warnOfSharedServices(step, job, name);
 		const ref = {
 			id: name ?? job.ID,
-			...await scopeOf(original, step, selection)
+			...await scopeOf$1(original, step, selection)
 		};
 		return {
 			...original,
@@ -8658,7 +9567,7 @@ async function selectRefs(step, selection) {
 	const originals = await load(step, selection);
 	const defined = await Promise.all(originals.map(async (each) => ({
 		id: each.job.ID,
-		...await scopeOf(each, step, selection)
+		...await scopeOf$1(each, step, selection)
 	})));
 	return distinct(ids.length === 0 ? defined : ids.flatMap((id) => refsFor(id, defined)));
 }
@@ -8692,7 +9601,7 @@ function load({ env, workspace, isUntrusted, api, reporter }, selection) {
 		signal: api.signal
 	});
 }
-async function scopeOf({ job, file }, { api, reporter }, selection) {
+async function scopeOf$1({ job, file }, { api, reporter }, selection) {
 	const choose = (input, own) => {
 		const { value: given, source } = selection.given[input];
 		if (own && given && own !== given && given !== "*") reporter.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${source}.`);
@@ -9706,23 +10615,28 @@ function refuseAll(prepared, jobs, leads) {
 		});
 	});
 }
-const LANDING_MS = 1e3;
+const LOST_REPLY_MS = 1e3;
 async function readChildCount(api, parent) {
 	const { value, index } = await api.summary(parent.ID);
+	const { Pending = 0, Running = 0, Dead = 0 } = value?.Children ?? {};
 	return {
-		children: sum(Object.values(value?.Children ?? {})),
+		children: Pending + Running + Dead,
+		active: Pending + Running,
 		index
 	};
+}
+function isParameterized(job) {
+	return Boolean(job.ParameterizedJob) && !job.Dispatched;
 }
 function isChildOf(parent, id) {
 	return id.startsWith(`${parent}/dispatch-`) || id.startsWith(`${parent}/periodic-`);
 }
-async function launch(api, order, before) {
-	const { parent, stream } = order;
-	const token = parent.ParameterizedJob && !parent.Dispatched ? randomUUID() : void 0;
+async function launch(api, request, before) {
+	const { parent, stream } = request;
+	const token = isParameterized(parent) ? randomUUID() : void 0;
 	const write = async () => {
 		if (token) {
-			const reply = await api.dispatch(parent.ID, order.meta, order.payload, token);
+			const reply = await api.dispatch(parent.ID, request.meta, request.payload, token);
 			return {
 				id: reply.DispatchedJobID,
 				evalId: reply.EvalID || void 0
@@ -9731,39 +10645,39 @@ async function launch(api, order, before) {
 		const { EvalID } = await api.forcePeriodic(parent.ID);
 		const heard = () => stream?.heard().find(({ evaluation }) => evaluation?.ID === EvalID)?.evaluation?.JobID;
 		const id = heard() ?? (await api.evaluation(EvalID))?.JobID ?? heard();
-		if (!id) throw new OutcomeError("unknown", "the run was started, but Nomad collected it before it could be found");
+		if (!id) throw new OutcomeError("unknown", "the run was started, but Nomad garbage-collected it before it could be found");
 		return {
 			id,
 			evalId: EvalID
 		};
 	};
-	const born = await writeOnce(api, write, () => readBack(api, order, before, token));
-	const job = (await api.job(born.id)).value ?? await stream?.recall(({ ID }) => ID === born.id, api.signal);
+	const started = await writeOnce(api, write, () => readBack(api, request, before, token));
+	const job = (await api.job(started.id)).value ?? await stream?.recall(({ ID }) => ID === started.id, api.signal);
 	return {
-		...born,
+		...started,
 		job
 	};
 }
 async function readBack(api, { parent, stream }, before, token) {
-	await sleep(LANDING_MS, api.signal);
+	await sleep(LOST_REPLY_MS, api.signal);
 	const isNew = (job) => job.ParentID === parent.ID && job.CreateIndex > before.index;
-	const born = (await readChildCount(api, parent)).children - before.children;
+	const added = (await readChildCount(api, parent)).children - before.children;
 	const known = new Map();
 	const isOurs = (job) => !token || job.DispatchIdempotencyToken === token;
 	const heard = () => stream?.heard().flatMap(({ job }) => job && isNew(job) ? job : []) ?? [];
-	if (born > 0 && !heard().some(isOurs)) {
+	if (added > 0 && !heard().some(isOurs)) {
 		const listed = await api.jobs(`${parent.ID}/`).catch((error) => isDenial(error) ? void 0 : Promise.reject(error));
 		const children = await Promise.all((listed ?? []).filter(isNew).map(({ ID }) => api.job(ID)));
 		for (const { value } of children) if (value) known.set(value.ID, value);
 	}
-	if (born > known.size) await stream?.recall((job) => isNew(job) && isOurs(job), api.signal);
+	if (added > known.size) await stream?.recall((job) => isNew(job) && isOurs(job), api.signal);
 	for (const job of heard()) known.set(job.ID, job);
 	const ours = [...known.values()].filter(isOurs).sort((a, b) => a.CreateIndex - b.CreateIndex)[0];
 	if (ours) return {
 		id: ours.ID,
 		evalId: void 0
 	};
-	if (born > known.size) throw new OutcomeError("unknown", "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again");
+	if (added > known.size) throw new OutcomeError("unknown", "Nomad's reply was lost, and a run that may be ours cannot be found. It was not started again");
 }
 async function dispatch(step, options) {
 	const refs = await selectRefs(step, options.selection);
@@ -9774,13 +10688,20 @@ async function dispatchJob(context, options, mayStream, followed) {
 	const { api, reporter, step } = context;
 	const { meta, payload, rollout } = options;
 	const parent = await requireJob(context);
-	checkRequest(parent, options);
-	if (step.isDryRun) return {
-		status: "successful",
-		reason: `dry run: version ${parent.Version} would be run once`
-	};
+	checkJob(parent);
+	checkInputs(parent, options);
 	const children = await readChildCount(api, parent);
-	const stream = mayStream ? await EventStream.open(api, (id) => isChildOf(parent.ID, id), children.index) : void 0;
+	warnOfOverlap(context, parent, children);
+	if (step.isDryRun) {
+		const fate = spawnsPeriodicChild(parent) ? "be dispatched as a periodic job, and run on its schedule" : "be run once";
+		return {
+			status: "successful",
+			reason: `dry run: version ${parent.Version} would ${fate}`
+		};
+	}
+	let childId;
+	const isOurs = (id) => childId === void 0 ? isChildOf(parent.ID, id) : id === childId;
+	const stream = mayStream ? await EventStream.open(api, isOurs, children.index) : void 0;
 	const child = await attempt(api, "starting the work; if Nomad has received it, Nomad carries on", () => launch(api, {
 		parent,
 		meta,
@@ -9788,6 +10709,7 @@ async function dispatchJob(context, options, mayStream, followed) {
 		stream
 	}, children));
 	if (isEnding(child)) return child;
+	childId = child.id;
 	const definition = {
 		...parent,
 		ID: child.id,
@@ -9800,6 +10722,14 @@ async function dispatchJob(context, options, mayStream, followed) {
 		jobId: child.id,
 		changed: true
 	};
+	if (spawnsPeriodicChild(parent)) {
+		const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${child.id} to run on that schedule until it is stopped. To run it now, \`dispatch\` that ID`;
+		return {
+			status: rollout.detach ? "submitted" : "scheduled",
+			reason,
+			facts
+		};
+	}
 	if (rollout.detach) return {
 		status: "submitted",
 		reason: `${child.id} is started, and was not waited for`,
@@ -9817,6 +10747,7 @@ async function dispatchJob(context, options, mayStream, followed) {
 		stream,
 		logs
 	});
+	if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines);
 	return {
 		...outcome,
 		facts: {
@@ -9825,10 +10756,20 @@ async function dispatchJob(context, options, mayStream, followed) {
 		}
 	};
 }
-function checkRequest(job, { meta, payload }) {
+function spawnsPeriodicChild(job) {
+	return isParameterized(job) && Boolean(job.Periodic);
+}
+function warnOfOverlap({ reporter }, parent, { active }) {
+	if (isParameterized(parent) || !parent.Periodic?.ProhibitOverlap || active === 0) return;
+	reporter.warning(`This run overlaps with ${count(active, "earlier run")} still under way. The jobspec sets \`prohibit_overlap\`, but Nomad does not apply it to a forced run.`);
+}
+function checkJob(job) {
 	if (!isParent(job)) throw new UserError(`Job "${job.ID}" is neither parameterized nor periodic. To run it again, use \`deploy\` with \`redeploy\`.`);
 	if (job.Stop) throw new UserError(`Job "${job.ID}" is stopped. Deploy it first.`);
-	const rules = job.Dispatched ? void 0 : job.ParameterizedJob;
+	if (job.Periodic?.Enabled === false) throw new UserError(`Job "${job.ID}" cannot run: its \`periodic\` block has \`enabled = false\`, and Nomad then refuses a forced run too. Enable it, or replace the block with \`parameterized\` to run the job on demand only.`);
+}
+function checkInputs(job, { meta, payload }) {
+	const rules = isParameterized(job) ? job.ParameterizedJob : void 0;
 	const required = rules?.MetaRequired ?? [];
 	const allowed = [...required, ...rules?.MetaOptional ?? []];
 	const stray = Object.keys(meta).find((key) => !allowed.includes(key));
@@ -9838,7 +10779,54 @@ function checkRequest(job, { meta, payload }) {
 	if (payload?.length && (!rules || rules.Payload === "forbidden")) throw new UserError("The job takes no payload. Leave `payload` out.");
 	if (!payload?.length && rules?.Payload === "required") throw new UserError("The job requires a payload. Set `payload` or `payload-file`.");
 }
-async function examine(api, stub, { nodes }) {
+async function sweepOrphans(step, scopes, isWanted, prune) {
+	const sweep = async (scope, names) => {
+		const api = step.api.in(scope);
+		const outputs = await settleOrphans(api, await findOrphans(api, (await readRegistrations(api, names)).filter(({ JobID }) => isWanted({
+			...scope,
+			id: JobID
+		})), [], step.reporter), prune && !step.isDryRun, step.reporter);
+		return [...groupBy(outputs, (each) => each.jobId)].map(([id, orphans]) => ({
+			ref: {
+				...scope,
+				id
+			},
+			orphans
+		}));
+	};
+	const sweeps = scopes.map(async (scope) => {
+		const found = [...groupBy(await step.api.in(scope).serviceNames(), (each) => each.namespace)].map(([namespace, services]) => sweep({
+			...scope,
+			namespace
+		}, services.map(({ name }) => name)));
+		return (await Promise.all(found)).flat();
+	});
+	return (await Promise.all(sweeps)).flat();
+}
+function withOrphans(healed, orphans, prune, isDryRun) {
+	const left = orphans.filter((each) => !each.pruned).length;
+	const text = `${count(left || orphans.length, "orphaned service registration")} ${fateOf(left, prune, isDryRun)}`;
+	const own = left > 0 && prune && !isDryRun ? {
+		status: "failed",
+		cause: "refused"
+	} : { status: "successful" };
+	const hasPruned = isDryRun ? prune : left < orphans.length;
+	return {
+		...healed && !isGreen(healed.status) ? healed : own,
+		reason: healed ? `${sentence(healed.reason)} ${text}` : text,
+		facts: {
+			...healed?.facts,
+			orphanedServices: orphans,
+			changed: healed?.facts?.changed || hasPruned
+		}
+	};
+}
+function fateOf(left, prune, isDryRun) {
+	if (left === 0) return "deleted";
+	if (!prune) return "found";
+	return isDryRun ? "would be deleted" : "could not be deleted";
+}
+async function examine(api, stub, { nodes, consul }) {
 	const [{ value: job }, allocations] = await Promise.all([api.job(stub.ID), api.allocations(stub.ID)]);
 	if (!job || job.Stop) return void 0;
 	const now = Date.now();
@@ -9848,7 +10836,7 @@ async function examine(api, stub, { nodes }) {
 		goal: "run",
 		since
 	}, now);
-	snapshot.takeAllocations(allocations.value, allocations.index, now);
+	snapshot.takeAllocations(allocations.value, allocations.index, now, api.client.clockOffsetMs);
 	snapshot.nodes = await readNodes(api, snapshot, nodes, Number.POSITIVE_INFINITY);
 	snapshot.summary = stub.JobSummary ?? void 0;
 	const view = viewOf(snapshot, now);
@@ -9868,54 +10856,35 @@ async function examine(api, stub, { nodes }) {
 	const lacks = [
 		...placements.filter(({ state }) => state === "crashed" || state === "missing").map(({ node, why }) => `${node}: ${why}`),
 		...found.queued > 0 && !snapshot.nodes ? [`${count(found.queued, "placement")} waiting for capacity`] : [],
-		...hasLostFailures && !snapshot.nodes ? ["an allocation failed, and Nomad has collected it"] : []
+		...hasLostFailures && !snapshot.nodes ? [UNSEEN_FAILURE] : []
 	];
+	const reader = new CheckReader(snapshot, consul);
+	const doubt = lacks.length === 0 ? await findDoubt(api, snapshot, reader) : void 0;
 	return {
 		job,
 		since,
 		coverage,
 		lacks,
-		isWell: lacks.length === 0 && coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0),
+		doubt,
+		caveat: withUnverifiedChecks({
+			status: "successful",
+			reason: ""
+		}, viewOf(snapshot, Date.now())).reason,
+		isWell: lacks.length === 0 && doubt === void 0 && coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0),
 		visibleFailures
 	};
 }
-const EXAMINATIONS = 8;
-async function heal(step, { selection, rollout }) {
-	const { api, reporter } = step;
-	const wanted = await selectRefs(step, selection);
-	const scopes = [...groupBy(wanted, (ref) => ref.namespace).keys()].map((namespace) => api.in({ namespace }));
-	const stubs = (await Promise.all(scopes.map((each) => each.jobs()))).flat().filter((job) => isWanted(wanted, job.ID, job.Namespace));
-	const refOf = (stub) => ({
-		...api.scope,
-		id: stub.ID,
-		namespace: stub.Namespace
-	});
-	const refs = stubs.map(refOf);
-	const contextFor = (ref) => contextOf(step, ref, refs);
-	const limit = pLimit(EXAMINATIONS);
-	const healing = stubs.filter((stub) => stub.Type === "system" && !stub.Stop).map(async (stub) => {
-		const context = contextFor(refOf(stub));
-		return outcomeFor(context, await attempt(api, READING, () => healJob(context, stub, rollout, limit)));
-	});
-	const [swept, ...healed] = await Promise.all([attempt(api, "checking the service registrations", () => sweep(step, scopes, wanted, rollout.pruneServices)), ...healing]);
-	if (step.nodes.trouble) reporter.warning(`Without the nodes, only failures and queues show that a system job lacks allocations. ${step.nodes.trouble}`);
-	const outcomes = new Map(healed.map((outcome) => [keyOf(outcome.job?.ref), outcome]));
-	for (const { ref, orphans } of isEnding(swept) ? [] : swept) {
-		const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun);
-		outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome));
-	}
-	const untouched = wanted.filter(({ id }) => id !== "*" && ![...outcomes.values()].some(({ job }) => job?.ref.id === id)).map((ref) => {
-		const stub = stubs.find((job) => job.ID === ref.id);
-		return outcomeFor(contextFor(stub ? refOf(stub) : ref), describeUntouched(ref, stub));
-	});
-	const rank = ({ job, facts }) => 2 * wanted.findIndex(({ id }) => id === job?.ref.id) + (facts?.changed ? 0 : 1);
-	const all = [...[...outcomes.values(), ...untouched].sort((a, b) => rank(a) - rank(b)), ...isEnding(swept) ? [swept] : []];
-	return all.length > 0 ? all : [{
-		status: "successful",
-		reason: `Nothing to heal among ${count(stubs.length, "job")}`
-	}];
+async function findDoubt(api, snapshot, reader) {
+	const judge = () => {
+		const view = viewOf(snapshot, Date.now());
+		return judgeLiveAllocations(view, survey(view));
+	};
+	const first = judge();
+	if (first?.status !== "waiting" || !first.needsChecks?.length) return first?.reason;
+	await reader.read(api, first.needsChecks);
+	return judge()?.reason;
 }
-async function healJob(context, stub, options, limit) {
+async function healSystemJob(context, stub, options, limit) {
 	const { step, reporter } = context;
 	const checkup = await limit(() => examine(context.api, stub, step));
 	if (!checkup) return {
@@ -9961,45 +10930,70 @@ async function healJob(context, stub, options, limit) {
 		}
 	};
 }
-async function sweep(step, scopes, wanted, prune) {
-	const { reporter } = step;
-	const names = (await Promise.all(scopes.map((each) => each.serviceNames()))).flat();
-	const found = [...groupBy(names, (each) => each.namespace)].map(async ([namespace, services]) => {
-		const api = step.api.in({ namespace });
-		const outputs = await settleOrphans(api, await findOrphans(api, (await readRegistrations(api, services.map(({ name }) => name))).filter((each) => isWanted(wanted, each.JobID, namespace)), [], reporter), prune && !step.isDryRun, reporter);
-		return [...groupBy(outputs, (each) => each.jobId)].map(([id, orphans]) => ({
-			ref: {
-				...api.scope,
-				id
-			},
-			orphans
-		}));
+const EXAMINATIONS = 8;
+async function heal(step, { selection, rollout }) {
+	const wanted = await selectRefs(step, selection);
+	if (wanted.length === 0) return [];
+	const isWanted = (ref) => wanted.some((each) => covers(each, ref));
+	const scopes = scopesOf(wanted);
+	const listed = (await Promise.all(scopes.map((scope) => listJobs(step, scope)))).flat();
+	const jobs = listed.filter(({ ref }) => isWanted(ref));
+	const survey = describeSurvey(step, scopes, jobs, listed);
+	const refs = jobs.map(({ ref }) => ref);
+	const contextFor = (ref) => contextOf(step, ref, refs);
+	const [swept, healed] = await Promise.all([attempt(step.api, "checking the service registrations", () => sweepOrphans(step, scopes, isWanted, rollout.pruneServices)), healSystemJobs(step, jobs, contextFor, rollout)]);
+	const outcomes = new Map(healed.map((outcome) => [keyOf(outcome.job?.ref), outcome]));
+	for (const { ref, orphans } of isEnding(swept) ? [] : swept) {
+		const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun);
+		outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome));
+	}
+	const touched = [...outcomes.values()];
+	const untouched = wanted.filter((named) => named.id !== "*" && !touched.some(({ job }) => job && covers(named, job.ref))).map((named) => {
+		const found = jobs.find(({ ref }) => covers(named, ref));
+		return outcomeFor(contextFor(found?.ref ?? named), describeUntouched(named, found?.stub, !isEnding(swept)));
 	});
-	return (await Promise.all(found)).flat();
+	const all = [...inOrder([...touched, ...untouched], wanted), ...isEnding(swept) ? [swept] : []];
+	if (all.length === 0) return [{
+		status: "successful",
+		reason: `Nothing to heal among ${survey}`
+	}];
+	step.reporter.info(`Looked at ${survey}.`);
+	return all;
 }
-function withOrphans(healed, orphans, prune, isDryRun) {
-	const left = orphans.filter((each) => !each.pruned).length;
-	const text = `${count(left || orphans.length, "orphaned service registration")} ${fateOf(left, prune, isDryRun)}`;
-	const own = left > 0 && prune && !isDryRun ? {
-		status: "failed",
-		cause: "refused"
-	} : { status: "successful" };
-	return {
-		...healed && !isGreen(healed.status) ? healed : own,
-		reason: healed ? `${sentence(healed.reason)} ${text}` : text,
-		facts: {
-			...healed?.facts,
-			orphanedServices: orphans,
-			changed: healed?.facts?.changed || prune
+async function listJobs(step, scope) {
+	const api = step.api.in(scope);
+	const stubs = await api.jobs();
+	if (stubs.length === 0 && scope.namespace !== "*" && await namespaceExists(api) === false) throw new UserError(`There is no namespace "${scope.namespace}". Check \`namespace\`, or use * for all.`);
+	return stubs.map((stub) => ({
+		stub,
+		ref: {
+			id: stub.ID,
+			namespace: stub.Namespace,
+			region: scope.region
 		}
-	};
+	}));
 }
-function fateOf(left, prune, isDryRun) {
-	if (left === 0) return "deleted";
-	if (!prune) return "found";
-	return isDryRun ? "would be deleted" : "could not be deleted";
+function describeSurvey({ reporter }, scopes, jobs, listed) {
+	const all = [...scopes, ...listed.map(({ ref }) => ref)].map(({ namespace }) => namespace);
+	const names = [...new Set(all)].filter((name) => name !== "*").sort();
+	if (names.length === 0) {
+		reporter.warning("Nomad lists no job in any namespace. If there are jobs, the token lacks `list-jobs` on them.");
+		return "0 jobs in any namespace that the token may list";
+	}
+	const quoted = names.map((name) => `"${name}"`);
+	return `${count(jobs.length, "job")} in ${names.length === 1 ? "namespace" : "namespaces"} ${some(quoted, 30, ", ")}`;
 }
-function describeUntouched(ref, stub) {
+async function healSystemJobs(step, jobs, contextFor, rollout) {
+	const limit = pLimit(EXAMINATIONS);
+	const healing = jobs.filter(({ stub }) => stub.Type === "system" && !stub.Stop).map(async ({ ref, stub }) => {
+		const context = contextFor(ref);
+		return outcomeFor(context, await attempt(context.api, READING, () => healSystemJob(context, stub, rollout, limit)));
+	});
+	const outcomes = await Promise.all(healing);
+	if (step.nodes.trouble) step.reporter.warning(`The nodes cannot be read, so only failed and queued allocations show that a system job lacks any. ${step.nodes.trouble}`);
+	return outcomes;
+}
+function describeUntouched(ref, stub, wasSwept) {
 	if (!stub) return {
 		status: "failed",
 		cause: "refused",
@@ -10007,14 +11001,31 @@ function describeUntouched(ref, stub) {
 	};
 	return {
 		status: "successful",
-		reason: `nothing to heal: the job is ${stub.Stop ? "stopped" : "no system job"}, and has no orphans`
+		reason: `nothing to heal: the job is ${stub.Stop ? "stopped" : "not a system job"}${wasSwept ? ", and has no orphaned service registrations" : ""}`
 	};
 }
-function isWanted(wanted, id, namespace) {
-	return wanted.some((ref) => [id, "*"].includes(ref.id) && [namespace, "*"].includes(ref.namespace));
+function inOrder(outcomes, wanted) {
+	const rank = ({ job, facts }) => 2 * wanted.findIndex((named) => job && covers(named, job.ref)) + (facts?.changed ? 0 : 1);
+	return outcomes.toSorted((a, b) => rank(a) - rank(b));
+}
+function scopesOf(wanted) {
+	const scopes = wanted.map(({ namespace, region }) => {
+		return {
+			namespace: wanted.some((each) => each.namespace === "*" && each.region === region) ? "*" : namespace,
+			region
+		};
+	});
+	return [...new Map(scopes.map((scope) => [JSON.stringify(scope), scope])).values()];
+}
+function covers(named, { id, namespace, region }) {
+	return [id, "*"].includes(named.id) && [namespace, "*"].includes(named.namespace) && named.region === region;
 }
 function keyOf(ref) {
-	return `${ref?.namespace} ${ref?.id}`;
+	return JSON.stringify([
+		ref?.id,
+		ref?.namespace,
+		ref?.region
+	]);
 }
 const DROPPED_LIMIT = 3;
 async function chooseRevert(context, versions, wish) {
@@ -10182,16 +11193,132 @@ function withReturn({ reporter }, outcome, target, changed) {
 		}
 	};
 }
+async function selectJobsToStop(step, selection) {
+	const included = selection.jobs.filter((line) => !line.startsWith("!"));
+	const jobs = included.length > 0 ? included : selection.jobs;
+	const exclusions = selection.jobs.filter((line) => !jobs.includes(line)).map((line) => line.slice(1));
+	const lines = await selectRefs(step, {
+		...selection,
+		jobs
+	});
+	const expanded = await Promise.all(lines.map((line) => jobs.length > 0 ? expand(step, line) : void 0));
+	const all = lines.flatMap((line, at) => expanded[at] ?? line);
+	const unique = [...new Map(all.map((ref) => [JSON.stringify([
+		ref.id,
+		ref.namespace,
+		ref.region
+	]), ref])).values()];
+	for (const exclusion of exclusions) checkExclusion(exclusion, unique);
+	return {
+		refs: unique.filter(({ id }) => !exclusions.some((exclusion) => matches(exclusion, id))),
+		patterns: lines.filter((_, at) => expanded[at])
+	};
+}
+function matches(pattern, id) {
+	const source = pattern.replace(/[\\^$.+()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*").replaceAll("?", ".");
+	return new RegExp(`^${source}$`, "su").test(id);
+}
+function otherReadings(line) {
+	if (!/[,;"'`@[\]]/.test(line)) return [];
+	return line.split(/[,;]/).map((part) => part.replace(/^["'`[]+|["'`\]]+$/g, "")).flatMap((part) => {
+		const [, id, namespace] = /^(.+)@([\w-]+)$/.exec(part) ?? [];
+		return [{
+			id: part,
+			namespace: void 0
+		}, ...id ? [{
+			id,
+			namespace
+		}] : []];
+	}).filter(({ id }) => id !== "" && id !== line);
+}
+async function expand(step, line) {
+	const { id } = line;
+	if (!isPattern(id) && !id.startsWith("!") && otherReadings(id).length === 0 || (await step.api.in(scopeOf(line)).job(id)).value) return void 0;
+	if (id.startsWith("!")) throw new UserError("`job` has only `!` lines, which exclude. Add the pattern to exclude from, such as web-pr-*.");
+	if (isPattern(id) && prefixOf(id) === "") throw new UserError(`\`job\` cannot be "${id}": a pattern must start with literal text, such as web-pr-*, so that it cannot match every job.`);
+	const found = isPattern(id) ? await findMatches(step, line) : void 0;
+	if (!found?.length) await refuseMistypedLine(step, line);
+	return found;
+}
+async function findMatches({ api }, pattern) {
+	const isWanted = ({ ID, ParentID }) => matches(pattern.id, ID) && (!ParentID || pattern.id.includes("/"));
+	return (await api.in(scopeOf(pattern)).jobs(prefixOf(pattern.id))).filter(isWanted).map(({ ID }) => ({
+		...pattern,
+		id: ID
+	}));
+}
+async function refuseMistypedLine(step, line) {
+	for (const reading of otherReadings(line.id)) {
+		const ref = {
+			...line,
+			id: reading.id,
+			namespace: reading.namespace ?? line.namespace
+		};
+		if (!await exists(step, ref)) continue;
+		const fix = reading.namespace ? `Write \`job: ${ref.id}\` and \`namespace: ${ref.namespace}\`.` : "Put one ID on each line, without commas or quotes.";
+		throw new UserError(`There is no job ${line.id}, but there is ${ref.id}, and nothing was stopped. ${fix}`);
+	}
+}
+async function exists(step, ref) {
+	try {
+		if (isPattern(ref.id)) return (await findMatches(step, ref)).length > 0;
+		return (await step.api.in(scopeOf(ref)).job(ref.id)).value !== null;
+	} catch (error) {
+		if (isDenial(error)) return false;
+		throw error;
+	}
+}
+function checkExclusion(exclusion, refs) {
+	if (exclusion === "") throw new UserError("`job` has a `!` with no ID after it. Name the job to keep, or remove it.");
+	if (refs.some(({ id }) => matches(exclusion, id))) return;
+	const readings = otherReadings(exclusion);
+	const meant = refs.find(({ id }) => readings.some((reading) => matches(reading.id.replace(/^!/, ""), id)));
+	if (!meant) return;
+	throw new UserError(`The line !${exclusion} in \`job\` excludes nothing, and nothing was stopped. Give each job to keep a line of its own, such as !${meant.id}.`);
+}
+function isPattern(line) {
+	return /[*?]/.test(line);
+}
+function prefixOf(pattern) {
+	return pattern.split(/[*?]/, 1)[0] ?? "";
+}
+function scopeOf({ namespace, region }) {
+	return {
+		namespace,
+		region
+	};
+}
 const STOPPING = "stopping the job; if Nomad has received that, Nomad carries on";
+const PURGING = "purging the job, which is stopped";
 async function stop(step, options) {
-	return eachJob(step, await selectRefs(step, options.selection), (context) => stopJob(context, options));
+	const { refs, patterns } = await selectJobsToStop(step, options.selection);
+	if (patterns.length > 0 && refs.length > 0) {
+		const title = `${count(refs.length, "job")} ${step.isDryRun ? "would be stopped" : "to stop"}`;
+		step.reporter.details(title, refs.map(({ id }) => id).join("\n"));
+	}
+	const outcomes = await eachJob(step, refs, (context) => stopJob(context, options));
+	const found = outcomes.filter(({ status, facts }) => status !== "successful" || facts?.jobVersion !== void 0);
+	await warnOfMissingNamespaces(step, [...patterns, ...refs], found.flatMap(({ job }) => job?.ref ?? []));
+	const [pattern] = patterns;
+	if (outcomes.length > 0 || !pattern) return outcomes;
+	return [{
+		status: "successful",
+		reason: `\`job\` matches no job in namespace "${pattern.namespace}", so there is nothing to stop`
+	}];
+}
+async function warnOfMissingNamespaces(step, wanted, found) {
+	const empty = wanted.filter(({ namespace }) => namespace !== "default" && !found.some((ref) => ref.namespace === namespace));
+	for (const [namespace, [first]] of groupBy(empty, (ref) => ref.namespace)) if (await step.api.in({
+		namespace,
+		region: first?.region
+	}).briefly(namespaceExists).catch(() => void 0) === false) step.reporter.warning(`There is no namespace "${namespace}". Check \`namespace\`.`);
 }
 async function stopJob(context, options) {
 	const { api, ref, step } = context;
 	const job = (await api.job(ref.id)).value;
 	if (!job) return {
 		status: "successful",
-		reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so nothing to stop`
+		reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so there is nothing to stop`
 	};
 	const work = options.detach ? stopDetached : stopAndWait;
 	const outcome = step.isDryRun ? describeDryRun(job, options) : await attempt(api, STOPPING, () => work(context, job, options));
@@ -10249,7 +11376,13 @@ async function stopAndWait(context, job, options) {
 			facts
 		};
 	}
-	if (options.purge) await deregister(graceApi(context), stopped, true);
+	if (options.purge) {
+		const purged = await attempt(api, PURGING, () => deregister(graceApi(context), stopped, true));
+		if (isEnding(purged)) return {
+			...purged,
+			facts
+		};
+	}
 	const orphanedServices = await checkForOrphans(context, await readRemaining(context, before), options.pruneServices);
 	const children = isParent(job) ? "; runs that it has started carry on" : "";
 	return {
@@ -10686,10 +11819,19 @@ function readPayload(values, folder) {
 	const text = values.raw.payload;
 	const file = values.text("payload-file");
 	if (text && file) throw new UserError("Give `payload` or `payload-file`, not both.");
-	if (file && !statSync(resolve(folder, file), { throwIfNoEntry: false })?.isFile()) throw values.invalid("payload-file", "There is no such file.");
-	const payload = file ? readFileSync(resolve(folder, file)) : text ? Buffer.from(text) : void 0;
-	if (payload && payload.length > PAYLOAD_LIMIT) throw new UserError(`\`payload\` is ${payload.length} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`);
-	return payload;
+	if (!file) {
+		checkSize("payload", Buffer.byteLength(text ?? ""));
+		return text ? Buffer.from(text) : void 0;
+	}
+	const path = resolve(folder, file);
+	const stats = statSync(path, { throwIfNoEntry: false });
+	if (!stats?.isFile()) throw values.invalid("payload-file", stats ? "It is not a regular file." : "There is no such file.");
+	checkSize("payload-file", stats.size);
+	return readFileSync(path);
+}
+function checkSize(input, bytes) {
+	if (bytes <= PAYLOAD_LIMIT) return;
+	throw new UserError(`\`${input}\` is ${bytes} bytes, and Nomad takes at most 16 KiB. Pass a URL in \`meta\` instead.`);
 }
 function readSelection(values, command, workingDirectory) {
 	const jobs = [...new Set(values.list("job"))];
@@ -11015,7 +12157,7 @@ function isBase64(item) {
 	].every((kind) => kind.test(item));
 }
 function isName(input, [name, value]) {
-	if (input === "meta") return !name.includes("://");
+	if (input !== "vars" && input !== "secrets") return !name.includes("://");
 	if (input === "secrets" && value === "" && /^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{11,}$/.test(name)) return false;
 	return /^[\p{L}\p{M}\p{N}_.-]+$/u.test(name);
 }

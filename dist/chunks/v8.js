@@ -1,5 +1,5 @@
 import { b as linked, d as shortId, i as groupBy, l as oneLine, r as isGreen, s as count, w as timeStamp } from "./p-retry.js";
-import { a as disarmCommands, i as cleanText, p as Secrets } from "./engine.js";
+import { _ as UserError, a as disarmCommands, i as cleanText, p as Secrets } from "./engine.js";
 import { setFlagsFromString } from "node:v8";
 function inStageOrder(jobs) {
 	return jobs.toSorted((a, b) => (a.stage ?? 0) - (b.stage ?? 0));
@@ -123,6 +123,7 @@ function guardAgainstCrashes(report) {
 	};
 }
 function describeCrash(error, secrets) {
+	if (!secrets && error instanceof UserError) return error.message;
 	const what = attempt(() => error instanceof Error ? describeError(error, secrets) : void 0);
 	return `nomad-deploy crashed${what ? ` (${what})` : ""}. Nomad carries on with whatever it has accepted, so check the job there. This is a bug; please report it.`;
 }

@@ -253,16 +253,16 @@ const JOBSPEC_COMMANDS = ["deploy", "plan"];
 function refuseStrayWords({ raw, words }) {
 	const folder = raw["working-directory"]?.trim() || ".";
 	const takesIds = !JOBSPEC_COMMANDS.includes(raw.command ?? "");
-	const idHint = takesIds ? " To name a job by its ID, use --job." : "";
-	for (const { value, position, follows } of words) {
-		if (isJobspec(value, folder)) continue;
-		if (follows) throw new UserError(`Argument ${position} follows --${follows}, and is no jobspec. Put quotes around a value with spaces, and repeat the flag for each item.${idHint}`);
-		if (value.includes("=")) throw new UserError(`Argument ${position} is no jobspec. For a variable, write --var name=value.`);
-		if (takesIds && !/[/\\]/.test(value)) {
-			const id = /^[\w.-]+$/.test(value) ? value : `'${value}'`;
-			throw new UserError(`There is no jobspec file "${value}". To name a job by its ID, use --job ${id}.`);
-		}
+	for (const word of words) {
+		const problem = isJobspec(word.value, folder) ? void 0 : problemOf(word, takesIds);
+		if (problem) throw new UserError(problem);
 	}
+}
+function problemOf({ value, position, follows }, takesIds) {
+	if (follows) return `Argument ${position} follows --${follows}, and is no jobspec. Put quotes around a value with spaces, and repeat the flag for each item.${takesIds ? " To name a job by its ID, use --job." : ""}`;
+	if (value.includes("=")) return `Argument ${position} is no jobspec. For a variable, write --var name=value.`;
+	if (!takesIds || /[/\\]/.test(value)) return void 0;
+	return `There is no jobspec file "${value}". To name a job by its ID, use --job ${/^[\w.-]+$/.test(value) ? value : `'${value}'`}.`;
 }
 function isJobspec(word, folder) {
 	return /^(-|-{3,}|!.*|\[.*\])$|\.(nomad|hcl|json)[*}]?$|\/.*[*?{[]|[*?].*\/|\{\s|^\s*\{"/is.test(word) || word.trim() === "" || existsSync(resolve(folder, word));
