@@ -66,9 +66,9 @@ describe('the outlook', () => {
   const RequireProgressBy = new Date(T0 + 590_000).toISOString()
   const deployments = [deployment('running', { ProgressDeadline: 600e9, RequireProgressBy })]
   const unplaced = [deployment('running', { ProgressDeadline: 600e9, RequireProgressBy: '0001-01-01T00:00:00Z' })]
-  const outlookOf = (state, baseline) => {
+  const outlookOf = (state, failFast) => {
     const view = viewWith(state)
-    return describeOutlook(view, currentTroubles(view, T0), { now: T0, baseline })
+    return describeOutlook(view, currentTroubles(view, T0), { now: T0, failFast, baseline: new Map() })
   }
 
   test.for([
@@ -80,13 +80,13 @@ describe('the outlook', () => {
     ['a constraint', { refused: FILTERED, deployments: unplaced }, /without any deadline/, true],
     ['a lack of memory for some', { refused: NO_MEMORY, deployments }, /node that fits, and fails .* in 9m50s/, false],
   ])('for %s', ([, state, expected, helps]) => {
-    expect(outlookOf(state, new Map())).toMatch(expected)
-    expect(outlookOf(state, new Map()).includes('fail-fast')).toBe(helps)
-    expect(outlookOf(state, undefined)).not.toContain('fail-fast')
+    expect(outlookOf(state, false)).toMatch(expected)
+    expect(outlookOf(state, false).includes('fail-fast')).toBe(helps)
+    expect(outlookOf(state, true)).toBe(helps ? undefined : outlookOf(state, false))
   })
 
   test('is left out for an allocation that has already been found healthy', () => {
-    expect(outlookOf({ allocations: [alloc('healthy')], failingMs: 20_000 }, new Map())).toBeUndefined()
+    expect(outlookOf({ allocations: [alloc('healthy')], failingMs: 20_000 }, false)).toBeUndefined()
   })
 })
 

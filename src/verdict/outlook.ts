@@ -12,20 +12,23 @@ import type { View } from './view.ts'
 export interface OutlookOptions {
   /** The time by the cluster's clock. */
   now: number
-  /** What `fail-fast` would take as the state before the wait. It is undefined where `fail-fast` is on. */
-  baseline: Baseline | undefined
+  failFast: boolean
+  /** What `fail-fast` takes as the state before the wait. */
+  baseline: Baseline
 }
 
 /** It is undefined where no deadline of Nomad's applies, as to an allocation that has already been found healthy. */
 export function describeOutlook(
   view: View,
   troubles: readonly Trouble[],
-  { now, baseline }: OutlookOptions,
+  { now, failFast, baseline }: OutlookOptions,
 ): string | undefined {
   const unwell = troubles.find((trouble) => trouble.type === 'allocation')
   if (troubles.length === 0 || unwell?.alloc.DeploymentStatus?.Healthy === true) return undefined
   const outlook = unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now)
-  return baseline && firstFailure(view, baseline) ? `${outlook} With \`fail-fast\`, the step would fail now.` : outlook
+  if (!firstFailure(view, baseline)) return outlook
+  // With `fail-fast` the step is already failing the deployment, so Nomad's deadlines no longer matter.
+  return failFast ? undefined : `${outlook} With \`fail-fast\`, the step would fail now.`
 }
 
 function allocationOutlook(view: View, { alloc }: AllocationTrouble, now: number): string {

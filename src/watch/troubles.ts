@@ -44,7 +44,7 @@ export class Troubles {
   /** The watch calls this at each verdict. */
   notice(view: View): void {
     this.latest = view
-    if (!this.options.failFast) this.baseline ??= baselineOf(view.snapshot)
+    this.baseline ??= baselineOf(view.snapshot)
     if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return
     this.isReporting = true
     // It rejects when the wait ends, and `finish` then shows what is still missing.
@@ -120,12 +120,11 @@ export class Troubles {
   }
 
   private tellOutlook(troubles: readonly Trouble[]): void {
-    const { api, reporter } = this.options
-    if (this.hasToldOutlook || !this.latest) return
-    const outlook = describeOutlook(this.latest, troubles, {
-      now: Date.now() + api.client.clockOffsetMs,
-      baseline: this.baseline,
-    })
+    const { api, reporter, failFast } = this.options
+    const { latest, baseline } = this
+    if (this.hasToldOutlook || !latest || !baseline) return
+    const now = Date.now() + api.client.clockOffsetMs
+    const outlook = describeOutlook(latest, troubles, { now, failFast, baseline })
     if (!outlook) return
     this.hasToldOutlook = true
     reporter.info(outlook)
