@@ -160,8 +160,12 @@ describe.concurrent('plan', () => {
       const wrong = edits.flatMap(([shown, ...edit], index) => {
         const { changed, diff } = planned[index]
         const isNewVersion = versions[index] > before[index]
-        const expected = isEdit && shown !== null
-        const isRight = changed === expected && isNewVersion === expected && (!expected || diff.includes(shown))
+        // Nomad makes one more version of an unchanged job after its scaling policy has changed.
+        const expected = isEdit ? shown !== null : shown === 'Max'
+        const isRight =
+          changed === expected &&
+          isNewVersion === expected &&
+          (!expected || diff.includes(isEdit ? shown : 'scaling block'))
         return isRight ? [] : { edit: edit.slice(0, 3).join(' | '), shown, changed, isNewVersion, diff }
       })
       expect(wrong, `to side ${side}`).toEqual([])

@@ -7,7 +7,7 @@ import { tidyError } from '../nomad/faults.ts'
 import { attempt, bestEffort, outcomeFor } from '../release/attempt.ts'
 import { warnOfLoweredCounts } from '../release/counts.ts'
 import type { JobSelection, SelectedJob } from '../release/selection.ts'
-import { placeOf, selectJobs } from '../release/selection.ts'
+import { placeOf } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf } from '../release/step.ts'
 import { describePlacement } from '../verdict/placement.ts'
@@ -27,10 +27,6 @@ export interface PlanOptions {
   isNamespaceMissing?: (ref: JobRef) => boolean
   /** Clauses about what else a deploy would change for the job, such as its secrets. Any of them makes `changed` true. */
   notes?: (ref: JobRef) => string[]
-}
-
-export async function plan(step: Step, options: PlanOptions): Promise<JobOutcome[]> {
-  return planJobs(step, await selectJobs(step, options.selection), options)
 }
 
 /** This is also the dry run of `deploy`. */

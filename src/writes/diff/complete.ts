@@ -123,7 +123,12 @@ function explained(diff: Diff, { stored, written }: Sides): Diff {
   const Objects = diff.Objects?.filter((block) => !isChanged(block))
   const whole = withMembers({ ...diff, Objects }, [compareMembers(stored, expected)])
   if (showsChange(whole)) return whole
-  return { ...diff, Annotations: [...(diff.Annotations ?? []), 'Nomad does not say which field differs'] }
+  // Nomad writes a Raft index into a scaling policy that it stores, and compares that too at the next registration
+  // (`UpsertScalingPoliciesTxn` in nomad/state/state_store.go, 1.6 to 1.11).
+  const note = hasChanged(diff, 'Scaling')
+    ? 'Nomad makes one more version after a scaling block has changed'
+    : 'Nomad does not say which field differs'
+  return { ...diff, Annotations: [...(diff.Annotations ?? []), note] }
 }
 
 /**
