@@ -3,6 +3,7 @@ import { reactionTimeMs } from '../../src/model/templates.ts'
 import { baking } from '../../src/verdict/bake.ts'
 import { baselineOf } from '../../src/verdict/baseline.ts'
 import { failingFast } from '../../src/verdict/first-failure.ts'
+import { recheckingCanaries } from '../../src/verdict/recheck.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
 import { awaitingRestarts, baselineAfter } from '../../src/verdict/template-restart.ts'
 import * as nomad from '../support/objects.ts'
@@ -210,6 +211,17 @@ describe('bake', () => {
       warnings: [expect.stringContaining('no route')],
     })
   })
+})
+
+test('canaries that have passed their gates need a new read of their checks', () => {
+  const state = { DesiredCanaries: 1, PlacedCanaries: ['one'] }
+  const target = job('service', [group(CHECKED)])
+  const snapshot = look({ job: target, deployments: [deployment('running', state)], allocations: [well()] })
+  const rule = recheckingCanaries(() => ({ status: 'awaiting-promotion' }), at(5))
+  snapshot.takeChecks('one', reading(4, 'passing'))
+  expect(rule(snapshot, at(6))).toMatchObject({ status: 'waiting', needsChecks: ['one'] })
+  snapshot.takeChecks('one', reading(6, 'passing'))
+  expect(rule(snapshot, at(6)).status).toBe('awaiting-promotion')
 })
 
 describe('a changed variable', () => {

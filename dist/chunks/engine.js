@@ -7015,11 +7015,11 @@ function reportCoverage(reporter, view, status) {
 }
 async function rollOut(context, target, options, { stream, logs } = {}) {
 	const { api, reporter } = context;
-	const { reevaluateMs, failFast } = options;
+	const { reevaluateMs, failFast, logLines } = options;
 	const troubles = new Troubles({
 		api,
 		reporter,
-		logLines: options.logLines,
+		logLines,
 		failFast,
 		followsLogs: logs !== void 0
 	});
@@ -7036,22 +7036,22 @@ async function rollOut(context, target, options, { stream, logs } = {}) {
 	const waited = await failIfAsked(await waitThroughGates(context, watch, options));
 	const hasShownLogs = await logs?.drain(graceApi(context));
 	const view = options.bakeMs ? releaseView(watch.snapshot, Date.now()) : watch.view;
-	const isExplained = isGreen(waited.status) || waited.status === "superseded";
+	const needsDiagnosis = !isGreen(waited.status) && waited.status !== "superseded";
 	const withLogs = !hasShownLogs && waited.status !== "cancelled";
-	const [inventory] = await Promise.all([readInventory(context, view, waited.status, options), troubles.finish(graceApi(context), isExplained ? void 0 : {
+	const [inventory] = await Promise.all([readInventory(context, view, waited.status, options), troubles.finish(graceApi(context), needsDiagnosis ? {
 		view,
 		culprit: waited.culprit,
 		withLogs
-	})]);
-	const failedProbe = isGreen(waited.status) ? await probeAddress(context, view.job, inventory, options.addresses) : void 0;
-	const ending = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : failedProbe ?? waited;
-	const { status, cause, reason, isUnderWay } = ending;
+	} : void 0)]);
+	const failedProbe = isGreen(waited.status) && await probeAddress(context, view.job, inventory, options.addresses);
+	const ending = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : failedProbe || waited;
+	const { status, cause, reason, isUnderWay, rolledBackTo } = ending;
 	const facts = describeRollout(context, {
 		...view,
 		deployment: watch.view.deployment
 	}, {
 		...waited,
-		rolledBackTo: ending.rolledBackTo
+		rolledBackTo
 	});
 	adviseOn(context, ending);
 	return {

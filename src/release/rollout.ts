@@ -6,6 +6,7 @@ import { isGreen } from '../model/status.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { sentence, shortId } from '../support/words.ts'
 import { releaseView } from '../verdict/bake.ts'
+import { recheckingCanaries } from '../verdict/recheck.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import type { Rule } from '../verdict/types.ts'
 import type { View } from '../verdict/view.ts'
@@ -99,8 +100,8 @@ async function waitThroughGates(context: JobContext, watch: Watch, options: Roll
   const isProbed = promote && !context.step.isDryRun && addresses?.probe !== undefined
   const failedProbe = isProbed ? await probeCanaries(context, watch.view, addresses) : undefined
   if (failedProbe) return failedProbe
-  // The gates take time, and Nomad would promote a canary whose check has begun to fail since.
-  const latest = isBaked || isProbed ? await waitForVerdict(context, watch, rule) : baked
+  const latest =
+    isBaked || isProbed ? await waitForVerdict(context, watch, recheckingCanaries(rule, Date.now())) : baked
   return promoteAndWait(context, watch, latest, options, rule)
 }
 
