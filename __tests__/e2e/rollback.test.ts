@@ -25,10 +25,10 @@ describe.concurrent('rollback', () => {
     expect(result.outputs.message).toContain('says nothing against it')
   })
 
-  test('leaves the winner of a race with check-index alone', async ({ t }) => {
+  test.for(['forward', 'loseReply'])('leaves the winner of a race with check-index alone (%s)', async (fate, { t }) => {
     const { outputs } = await deployAll(t, 'A')
     const inputs = { 'check-index': outputs['job-modify-index'], rollback }
-    const proxy = await t.proxy(once(isRegister, (call) => deployAll(t, 'B', {}, inputs).then(() => call.forward())))
+    const proxy = await t.proxy(once(isRegister, (call) => deployAll(t, 'B', {}, inputs).then(() => call[fate]())))
     const loser = await deployAll(t, 'B', {}, { ...inputs, 'nomad-addr': proxy.address })
     expectStatus(expect, loser, 'failed')
     expect(loser.outputs.message).toContain('Nothing was registered')

@@ -16,7 +16,10 @@ export function readSecrets(values: Values): SecretsOptions | undefined {
       `\`secrets\` holds ${sizeOf(items)} bytes, and a Nomad Variable takes at most 64 KiB. Give fewer items.`,
     )
   }
-  return items.size > 0 ? { items, path } : undefined
+  // In a dotenv file, quotes and a comment are no part of the value. Here they are, since a password may hold them.
+  const isJson = values.text('secrets')?.startsWith('{')
+  const doubtful = isJson ? [] : [...items].filter(([, value]) => /^(["']).*\1$|\s#\s/s.test(value)).map(([key]) => key)
+  return items.size > 0 ? { items, path, doubtful } : undefined
 }
 
 function textOf(key: string, value: unknown, at: number): string {

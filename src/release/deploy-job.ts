@@ -12,7 +12,8 @@ import { tidyError } from '../nomad/faults.ts'
 import { failuresIn } from '../verdict/snapshot.ts'
 import { TaskLogs } from '../watch/task-logs.ts'
 import { amend } from '../writes/amend.ts'
-import { checkRegistrable, planInMissingNamespace } from '../writes/plan.ts'
+import { marked } from '../writes/ownership.ts'
+import { checkRegistrable, planInMissingNamespace, requireSameKind } from '../writes/plan.ts'
 import type { Prior, Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
 import { attempt, isEnding, outcomeFor, READING } from './attempt.ts'
@@ -65,7 +66,8 @@ export async function prepareJob(
     // Where registering this job is the step's only write, that is check enough.
     const isOnlyWrite = !context.isOneOfMany && secrets.every(({ keys }) => keys.length === 0)
     if (missingNamespaces.some((scope) => isInScope(ref, scope))) await planInMissingNamespace(api, job)
-    else if (!isOnlyWrite) await checkRegistrable(api, job, prior, flags)
+    else if (isOnlyWrite) requireSameKind(job, prior)
+    else await checkRegistrable(api, job, prior, flags)
     return { context, selected, ...baseline }
   })
   return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared
@@ -123,7 +125,14 @@ async function registerJob(
 
   const registered = await register(
     api,
-    { jobFor, submission: selected.submission, checkIndex, flags, stream, onPending: journal },
+    {
+      jobFor,
+      submission: rollback ? marked(selected.submission) : selected.submission,
+      checkIndex,
+      flags,
+      stream,
+      onPending: journal,
+    },
     prior,
   )
   journal(registered.prior, registered.changed ? { index: registered.job.JobModifyIndex } : undefined)

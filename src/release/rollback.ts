@@ -6,6 +6,7 @@ import { groupBy } from '../support/collections.ts'
 import type { Deadline } from '../support/time.ts'
 import { sleep, startDeadline } from '../support/time.ts'
 import type { Journal, Receipt } from './journal.ts'
+import type { ChangedVariable } from './secrets.ts'
 import type { JobContext, Step } from './step.ts'
 import { withDeadline } from './step.ts'
 import type { RollbackOptions } from './undo.ts'
@@ -25,51 +26,58 @@ export function callsForRollback({ status, cause }: Ending): boolean {
 
 /**
  * Takes back the jobs' receipts and closes them, except those that the host has to finish after a cancellation.
- * `first` runs before any revert, within the same bounds.
+ * `restoreSecrets` comes before the reverts, within the same bounds. A second call of it must do no harm.
  */
 export async function rollBack(
   step: Step,
   contexts: readonly JobContext[],
   options: RollbackOptions,
-  first?: (api: Api) => Promise<unknown>,
+  restoreSecrets: (api: Api) => Promise<ChangedVariable[]> = async () => [],
 ): Promise<RollbackResults> {
   const { journal, cancellation } = step
   const jobs = contexts.filter(({ ref }) => journal.receiptOf(ref))
   const results: RollbackResults = new Map()
-  const undo = async (some: readonly JobContext[], deadline: Deadline, waits: boolean): Promise<void> => {
+  const restored: ChangedVariable[] = []
+  const restore = async ({ signal }: Deadline): Promise<void> =>
+    void restored.push(...(await restoreSecrets(step.api.until(signal))))
+  const undoAndWait = async (some: readonly JobContext[], deadline: Deadline): Promise<void> => {
     for (const stage of lastStageFirst(some, journal)) {
       if (deadline.signal.aborted) return
       await Promise.all(
-        stage.map(async (job) => results.set(job, await undoJob(withDeadline(job, deadline), options, waits))),
+        stage.map(async (job) => results.set(job, await undoJob(withDeadline(job, deadline), options, { restored }))),
       )
     }
   }
 
   if (!cancellation.aborted) {
-    await bounded(options.timeoutMs, cancellation, async (deadline) => {
-      await first?.(step.api.until(deadline.signal))
-      await undo(jobs, deadline, true)
-    })
+    await bounded(options.timeoutMs, cancellation, (deadline) =>
+      restore(deadline).then(() => undoAndWait(jobs, deadline)),
+    )
   }
   // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
   const isCancelled = cancellation.aborted
   const rest = jobs.filter((job) => !results.has(job) || (isCancelled && !isFinished(results.get(job))))
   if (rest.length === 0 && !isCancelled) return closing(journal, results)
   await bounded(SENDING_MS, undefined, async (deadline) => {
-    const sending = rest.map(async (job) => results.set(job, await sendUndo(withDeadline(job, deadline), options)))
-    await Promise.all([first?.(step.api.until(deadline.signal)), ...sending])
+    // A variable that does not answer must leave the reverts their time.
+    const restoring = restore(deadline)
+    await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})])
+    await Promise.all([
+      restoring,
+      ...rest.map(async (job) => results.set(job, await sendUndo(withDeadline(job, deadline), options))),
+    ])
   })
   if (!isCancelled) return closing(journal, results)
   if (journal.isDurable) return leaveToHost(journal, results)
-  await bounded(options.timeoutMs, undefined, (deadline) => undo(rest, deadline, true))
+  await bounded(options.timeoutMs, undefined, (deadline) => undoAndWait(rest, deadline))
   return closing(journal, results)
 }
 
 async function sendUndo(context: JobContext, options: RollbackOptions): Promise<RollbackResult> {
-  const result = await undoJob(context, options, false)
+  const result = await undoJob(context, options)
   if (result.kind !== 'skipped' || !isPending(context.step.journal.receiptOf(context.ref))) return result
   await sleep(ARRIVAL_MS, context.api.signal).catch(() => {})
-  return context.api.signal.aborted ? result : undoJob(context, options, false)
+  return context.api.signal.aborted ? result : undoJob(context, options)
 }
 
 /** A register that has not arrived yet may still do so, so its receipt stays open too. */

@@ -13,6 +13,8 @@ export interface SecretsOptions {
   items: Map<string, string>
   /** Left out, it is the path of the step's only job. */
   path: string | undefined
+  /** The keys whose value looks as if it had quotes or a comment by mistake. */
+  doubtful: string[]
 }
 
 /** What a deploy would write to the variable of one namespace and region. */
@@ -45,9 +47,14 @@ export function whatIsWrongWithPath(path: string): string | undefined {
 export async function planSecrets(
   step: Step,
   refs: readonly JobRef[],
-  { items, path: given }: SecretsOptions,
+  { items, path: given, doubtful }: SecretsOptions,
 ): Promise<SecretsPlan[]> {
   const path = given ?? defaultPath(refs)
+  if (doubtful.length > 0) {
+    step.reporter.warning(
+      `\`secrets\` stores ${doubtful.join(', ')} as written, with the quotes or the comment. Remove those, or give \`secrets\` as a JSON object if they belong to the value.`,
+    )
+  }
   return Promise.all(
     scopesOf(refs).map(async (scope) => {
       const { items: stored } = await readItems(step.api.in(scope), path, step.reporter.secrets)
@@ -92,22 +99,25 @@ export async function restoreSecrets(
   reporter: Reporter,
   receipt: SecretsReceipt,
   keepsNewKeys: boolean,
-): Promise<void> {
+): Promise<ChangedVariable | undefined> {
   const { scope, path, items, before } = receipt
   const restored = new Set<string>()
   try {
-    await changeItems(api.in(scope), path, reporter.secrets, (stored) => {
+    const index = await changeItems(api.in(scope), path, reporter.secrets, (stored) => {
       const ours = [...before].filter(
         ([key, value]) => stored.get(key) === items.get(key) && !(keepsNewKeys && value === undefined),
       )
       for (const [key] of ours) restored.add(key)
       return new Map(ours)
     })
-    if (restored.size > 0) reporter.notice(`Restored ${[...restored].join(', ')} in ${nameOfVariable(scope, path)}.`)
+    if (restored.size === 0) return undefined
+    reporter.notice(`Restored ${[...restored].join(', ')} in ${nameOfVariable(scope, path)}.`)
+    return { scope, path, index, writtenAt: Date.now() }
   } catch (error) {
     reporter.warning(
       `Cannot restore ${[...before.keys()].join(', ')} in ${nameOfVariable(scope, path)}: ${messageOf(error)}`,
     )
+    return undefined
   }
 }
 

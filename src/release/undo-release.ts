@@ -4,6 +4,7 @@ import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
 import { callsForRollback, rollBack } from './rollback.ts'
+import type { ChangedVariable } from './secrets.ts'
 import { restoreSecrets } from './secrets.ts'
 import type { JobContext, Step } from './step.ts'
 import type { RollbackOptions } from './undo.ts'
@@ -25,7 +26,7 @@ export async function undoRelease(
   for (const [context] of open) if (!due.includes(context)) journal.close(context.ref)
 
   const keepsNewKeys = !isAll && [...outcomes.values()].some(({ status, facts }) => isGreen(status) && facts?.changed)
-  const restore = (api: Api): Promise<unknown> => restoreAllSecrets(step, api, keepsNewKeys)
+  const restore = (api: Api): Promise<ChangedVariable[]> => restoreAllSecrets(step, api, keepsNewKeys)
   const results = isNeeded ? await rollBack(step, due, options, restore) : undefined
   return new Map(
     open.map(([context, outcome]) => [
@@ -35,8 +36,15 @@ export async function undoRelease(
   )
 }
 
-export function restoreAllSecrets({ journal, reporter }: Step, api: Api, keepsNewKeys: boolean): Promise<unknown> {
-  return Promise.all(journal.secrets.map((receipt) => restoreSecrets(api, reporter, receipt, keepsNewKeys)))
+export async function restoreAllSecrets(
+  { journal, reporter }: Step,
+  api: Api,
+  keepsNewKeys: boolean,
+): Promise<ChangedVariable[]> {
+  const restored = await Promise.all(
+    journal.secrets.map((receipt) => restoreSecrets(api, reporter, receipt, keepsNewKeys)),
+  )
+  return restored.filter((each) => each !== undefined)
 }
 
 /** Says why a red job that has a version was not taken back. */

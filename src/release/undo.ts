@@ -3,6 +3,7 @@
 import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { RollbackResult } from '../model/outcome.ts'
+import { isInScope } from '../model/outcome.ts'
 import { rollbackTarget } from '../model/releases.ts'
 import { isGreen } from '../model/status.ts'
 import { autoRevertSource, isSameRelease, isSameSpec } from '../model/versions.ts'
@@ -16,6 +17,7 @@ import { endingOf } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
 import type { Receipt } from './journal.ts'
 import { waitAndPromote } from './rollout.ts'
+import type { ChangedVariable } from './secrets.ts'
 import type { JobContext } from './step.ts'
 import { openWatch, targetOf } from './waiting.ts'
 
@@ -37,8 +39,15 @@ interface Undoing {
 
 type Skipped = Extract<RollbackResult, { kind: 'skipped' }>
 
-/** Sends the revert or the stop, and with `waits` sees it through. It never throws. */
-export async function undoJob(context: JobContext, options: RollbackOptions, waits: boolean): Promise<RollbackResult> {
+/**
+ * Sends the revert or the stop. With `wait` it sees that through, and also the restarts that the restored secrets cause.
+ * It never throws.
+ */
+export async function undoJob(
+  context: JobContext,
+  options: RollbackOptions,
+  wait?: { restored: readonly ChangedVariable[] },
+): Promise<RollbackResult> {
   try {
     // Where another version came first, a second read tells whether that was Nomad's own revert.
     const start = await startUndo(context, options).catch((error) =>
@@ -47,9 +56,11 @@ export async function undoJob(context: JobContext, options: RollbackOptions, wai
     if (start.kind === 'skipped') return start
     const { version, target } = start
     const current = target.job.Version
-    if (!waits) return { kind: 'sent', version, current, isLeftToHost: false }
+    if (!wait) return { kind: 'sent', version, current, isLeftToHost: false }
     const watch = openWatch(context, target, { reevaluateMs: options.reevaluateMs })
-    const ending = await waitAndPromote(context, watch, { promote: true, detach: false })
+    const changedVariable =
+      version === undefined ? undefined : wait.restored.find(({ scope }) => isInScope(context.ref, scope))
+    const ending = await waitAndPromote(context, watch, { promote: true, detach: false, changedVariable })
     if (!isGreen(ending.status)) return { kind: 'unfinished', version, current, ending }
     return version === undefined
       ? { kind: 'stopped' }

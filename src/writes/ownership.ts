@@ -1,6 +1,6 @@
 // Whether a stored version is the one that this step sent. It matters where the reply to a write was lost.
 
-import { createHash } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import type { Job, JobDefinition, Submission } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { isDenial } from '../nomad/faults.ts'
@@ -14,13 +14,32 @@ export interface PendingVersion {
   source: string
   /** A digest of what the tasks run. One source gives different jobs when `file()` reads different content. */
   content: string
+  /** The mark that `marked` has put in the source. */
+  mark: string | undefined
 }
 
 /** Nomad adds these tasks to a job that uses Consul's service mesh. */
 const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/
 
+const MARK = /^# Registered by nomad-deploy, as [\da-f-]{36}\n/
+
+/**
+ * Two runs of one commit send the same job. A comment among the variables of the source tells whose a version is, and
+ * changes nothing in the job. Variables in JSON can hold no comment.
+ */
+export function marked(submission: Submission): Submission {
+  const variables = submission.Variables ?? ''
+  if (variables.trimStart().startsWith('{')) return submission
+  return { ...submission, Variables: `# Registered by nomad-deploy, as ${randomUUID()}\n${variables}` }
+}
+
 export function pendingVersionOf(job: JobDefinition, prior: Job | null, submission: Submission): PendingVersion {
-  return { follows: prior?.JobModifyIndex ?? 0, source: sourceDigest(submission), content: contentDigest(job) }
+  return {
+    follows: prior?.JobModifyIndex ?? 0,
+    source: sourceDigest(submission),
+    content: contentDigest(job),
+    mark: MARK.exec(submission.Variables ?? '')?.[0],
+  }
 }
 
 /** `sent` is the job itself, where that is still at hand and `stored` is the latest version. */
@@ -34,6 +53,7 @@ export async function isOurVersion(
   // Nomad drops a source that is too large, and garbage-collects it with the job.
   const submission = await api.submission(stored.ID, stored.Version)
   if (submission && sourceDigest(submission) !== pending.source) return false
+  if (submission && pending.mark && !submission.Variables?.startsWith(pending.mark)) return false
   const diff = sent && (await api.plan(sent, true).catch(unlessDenied))
   // A plan that is made against a later version says nothing about this one.
   return diff?.JobModifyIndex !== stored.JobModifyIndex || diff.Diff?.Type !== 'Edited'
@@ -60,7 +80,7 @@ function contentDigest({ Meta, TaskGroups }: JobDefinition): string {
 }
 
 function sourceDigest({ Source, VariableFlags, Variables }: Submission): string {
-  return digestOf([Source, VariableFlags, Variables])
+  return digestOf([Source, VariableFlags, Variables?.replace(MARK, '')])
 }
 
 function digestOf(value: unknown): string {

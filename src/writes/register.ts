@@ -114,7 +114,7 @@ async function readBack(
   api: Api,
   spec: JobDefinition,
   prior: Prior,
-  { submission, stream }: RegisterRequest,
+  { submission, stream, flags }: RegisterRequest,
   wasAccepted: boolean,
 ): Promise<WriteReply | undefined> {
   const id = spec.ID
@@ -134,14 +134,10 @@ async function readBack(
   }
   if (!next) return undefined
 
-  if (
-    !(await isOurVersion(
-      api,
-      next,
-      pendingVersionOf(spec, prior.job, submission),
-      next === versions[0] ? spec : undefined,
-    ))
-  ) {
+  const isLatest = next === versions[0]
+  if (!(await isOurVersion(api, next, pendingVersionOf(spec, prior.job, submission), isLatest ? spec : undefined))) {
+    // Someone else has registered the very same job. The next attempt meets a conflict, and then finds it unchanged.
+    if (isLatest && (await planChange(api, spec, next, flags).catch(unlessDenied))?.changed === false) return undefined
     throw new OutcomeError(
       'superseded',
       `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`,

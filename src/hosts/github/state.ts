@@ -1,8 +1,9 @@
 // The runner's saved state, which carries a step's journal to its `post` phase. `post` loads this file alone to
-// learn whether there is anything to do, so it imports nothing but types.
+// learn whether there is anything to do, so it must stay small.
 
 import type { Resumption } from '../../inputs/resumption.ts'
 import type { Receipt } from '../../release/journal.ts'
+import { UserError } from '../../support/errors.ts'
 
 export const RESUMPTION_PREFIX = 'resumption_'
 export const RECEIPT_PREFIX = 'receipt_'
@@ -27,6 +28,8 @@ export function readSavedJournal(env: NodeJS.ProcessEnv): SavedJournal {
     return { resumption: JSON.parse(text), receipts }
   } catch {
     // The parser's own error would quote the state, which holds the token.
-    throw new Error("The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.")
+    throw new UserError(
+      "The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.",
+    )
   }
 }

@@ -10,6 +10,7 @@ import { stepResultOf } from '../../report/outputs.ts'
 import { stringifyExact } from '../../support/json.ts'
 import { didYouMean } from '../../support/suggest.ts'
 import { kebabCase } from '../../support/words.ts'
+import { isUntrusted } from '../github/event.ts'
 import type { CommonOptions } from './options.ts'
 
 /** The action publishes comments itself, and each function is a command of its own. */
@@ -22,6 +23,7 @@ export async function run(command: Command, options: CommonOptions): Promise<Ste
     {
       env,
       workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || workspaceOf(options),
+      isUntrusted: isUntrusted(env),
       cancellation: signal ?? new AbortController().signal,
       startedAt: performance.now(),
       idToken: typeof idToken === 'function' ? async (audience) => idToken(audience) : undefined,
