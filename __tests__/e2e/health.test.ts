@@ -7,7 +7,7 @@ import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
 
-const FAILING = /check "ready" of service "job\d+" fails with status 503/
+const FAILING = /check "ready" of service "job\d+" fails with status 503/i
 const SOON = { healthy_deadline: '8s', progress_deadline: '9s' }
 
 /** A job whose check fails while `breakCheck`'s file exists. */
@@ -164,7 +164,7 @@ describe.concurrent('a service without a deployment', () => {
     expectStatus(expect, await t.run({ jobspec: checked(t, { update }) }), 'successful')
     const result = await t.run({ jobspec: checked(t, { update, check: { protocol: 'https' } }) })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('did not pass by the healthy_deadline of 10s')
+    expect(result.outputs.message).toContain('has not passed by the healthy_deadline of 10s')
   })
 
   test('names the old allocation that its shutdown_delay keeps running', async ({ t }) => {

@@ -44,8 +44,8 @@ const retry = [
   evaluation(),
   evaluation('pending', { ID: 'later', WaitUntil: '2030-01-01T00:05:00Z', CreateIndex: 111 }),
 ]
-const canary = (state, kind) => {
-  const one = alloc(kind)
+const canary = (state, kind, more) => {
+  const one = alloc(kind, more)
   const held = deployment(
     'running',
     { DesiredCanaries: 1, PlacedCanaries: [one.ID], ...state },
@@ -119,6 +119,11 @@ describe('a service with a deployment', () => {
       },
       'waiting',
     ],
+    "gives a failed evaluation's description": [
+      { job: service, evaluations: [evaluation('failed', { StatusDescription: 'maximum attempts reached (5)' })] },
+      'waiting',
+      'maximum attempts reached (5)',
+    ],
     'waits while it is paused': [
       { job: service, deployments: [deployment('paused')], allocations: [alloc('healthy')] },
       'waiting',
@@ -155,7 +160,12 @@ describe('canaries', () => {
   cases({
     'are not healthy because the description asks for promotion': [canary({}, 'running'), 'waiting'],
     'await promotion once healthy': [canary({ HealthyAllocs: 1 }, 'healthy'), 'awaiting-promotion'],
-    'do not await it after they have died': [canary({ HealthyAllocs: 1 }, 'failed'), 'waiting'],
+    'do not await it after they have died': [canary({ UnhealthyAllocs: 1 }, 'failed'), 'waiting'],
+    'fail when they die after their healthy mark': [
+      canary({ HealthyAllocs: 1 }, 'failed', { DeploymentStatus: { Healthy: true } }),
+      'failed',
+      'does not replace',
+    ],
     'do not await it with auto_promote': [canary({ HealthyAllocs: 1, AutoPromote: true }, 'healthy'), 'waiting'],
     'do not await it twice': [canary({ HealthyAllocs: 1, Promoted: true }, 'healthy'), 'waiting'],
   })
@@ -338,11 +348,11 @@ describe('batch work', () => {
   const ending = (...events) => [alloc('done', { DesiredStatus: 'stop', TaskStates: { main: task('dead', events) } })]
   const led = batch({ Tasks: [{ Name: 'main', Leader: true }, { Name: 'logger' }] })
   cases({
-    'succeeds when every slot has': [
+    'succeeds when every allocation has': [
       { job: batch({ Count: 2 }), allocations: [alloc('done'), alloc('done', { slot: 1 })] },
       'successful',
     ],
-    'waits for the last slot': [
+    'waits for the last allocation': [
       { job: batch({ Count: 2 }), allocations: [alloc('done'), alloc('running', { slot: 1 })] },
       'waiting',
       '1 of 2 done',
@@ -352,7 +362,7 @@ describe('batch work', () => {
       'waiting',
     ],
     "ignores an older version's result": [{ job: batch(), allocations: [alloc('done', { JobVersion: 2 })] }, 'waiting'],
-    'fails as soon as one slot has for good': [
+    'fails as soon as one allocation has for good': [
       { job: batch({ Count: 2 }), allocations: [alloc('failed'), alloc('running', { slot: 1 })] },
       'failed',
       'code 7',
@@ -414,15 +424,15 @@ describe('batch work', () => {
       'failed',
       'out of memory',
     ],
-    'keeps its success when the job is collected': [
+    'keeps its success when the job is garbage-collected': [
       { job: batch(), current: null, allocations: [alloc('done')] },
       'successful',
     ],
-    'keeps its failure when the job is collected': [
+    'keeps its failure when the job is garbage-collected': [
       { job: batch(), current: null, allocations: [alloc('failed')] },
       'failed',
     ],
-    'is unknown when it was collected unseen': [
+    'is unknown when it was garbage-collected unseen': [
       { job: batch(), current: null, allocations: [alloc('running')] },
       'unknown',
     ],
@@ -439,6 +449,16 @@ describe('batch work', () => {
     'reports an earlier result as such': [
       { job: batch(), unchanged: true, allocations: [alloc('done')] },
       { status: 'successful', isEarlierResult: true },
+    ],
+    'waits for a node that is disconnected': [
+      { job: batch(), allocations: [alloc('running', { ClientStatus: 'unknown' })], after: 600 },
+      'waiting',
+      'disconnected',
+    ],
+    'says that a disabled schedule never runs it': [
+      { job: { ...batch(), Periodic: { Enabled: false } } },
+      'scheduled',
+      'enabled = false',
     ],
     'is scheduled when periodic': [{ job: { ...batch(), Periodic: {} } }, 'scheduled'],
     'is judged when dispatched': [{ job: { ...batch(), ParameterizedJob: {}, Dispatched: true } }, 'waiting'],
@@ -493,7 +513,11 @@ describe('a system job', () => {
       { ...one, evaluations: [], summary: summary({ Queued: 1 }) },
       due,
     ],
-    'notices a failure that was collected unseen': [{ ...one, summary: summary({ Failed: 1 }) }, due, 'collected'],
+    'notices a failure that was garbage-collected unseen': [
+      { ...one, summary: summary({ Failed: 1 }) },
+      due,
+      'collected',
+    ],
     'does not take a node for filtered whose older allocation died after the evaluation': [
       {
         ...one,
@@ -564,6 +588,25 @@ describe('a sysbatch job', () => {
     ],
     'waits for an exhausted node': [{ ...done, evaluations: blocked, after: 60 }, 'waiting', 'memory'],
     'fails when one node has': [{ ...done, allocations: [alloc('done'), alloc('failed', { slot: 1 })] }, 'failed'],
+    'fails when one of two allocations on a node has': [
+      { ...done, allocations: [alloc('done'), alloc('failed', { slot: 1, node: 'node0' })] },
+      'failed',
+      'code 7',
+    ],
+    'waits for the second allocation on a node': [
+      { ...done, allocations: [alloc('done'), alloc('running', { slot: 1, node: 'node0' })] },
+      'waiting',
+    ],
+    'waits for a node that is disconnected': [
+      {
+        ...done,
+        nodes: [node('node0', { Status: 'disconnected' })],
+        allocations: [alloc('running', { ClientStatus: 'unknown' })],
+        after: 600,
+      },
+      'waiting',
+      'disconnected',
+    ],
     'fails when one node has, unseen': [{ ...done, summary: summary({ Failed: 1 }) }, 'failed'],
     'fails when work was lost with its node': [
       { ...done, allocations: [alloc('done'), alloc('lost', { slot: 1 })], after: 3 },
@@ -603,7 +646,11 @@ describe('a stop', () => {
       { ...stopping, allocations: [alloc('running', { DesiredStatus: 'stop' })] },
       'waiting',
     ],
+    'warns of a disconnected node, and does not wait for it': [
+      { ...stopping, allocations: [alloc('running', { ClientStatus: 'unknown', DesiredStatus: 'stop' })] },
+      { status: 'successful', warnings: [expect.stringContaining('on node0')] },
+    ],
     'succeeds once they have ended': [{ ...stopping, allocations: [alloc('killed')] }, 'successful'],
-    'is superseded by a register': [{ ...stopping, current: next(service) }, 'superseded'],
+    'is superseded by a new version': [{ ...stopping, current: next(service) }, 'superseded'],
   })
 })

@@ -123,7 +123,7 @@ function awaitPassing(alloc: SeenAllocation, group: TaskGroup, view: View, reaso
     return { status: 'waiting', reason: failing.length > 0 ? blame(alloc) : reason, until, needsChecks: [alloc.ID] }
   }
   const late = `by the healthy_deadline of ${formatDuration(deadlineMs)}`
-  if (failing.length > 0) return failure(alloc, `and did not pass ${late}`)
+  if (failing.length > 0) return failure(alloc, `and has not passed ${late}`)
   const pending = alloc.checks?.results?.find(({ status }) => status === 'pending')
   return { status: 'failed', reason: `check "${pending?.name}" has not run ${late}: ${blame(alloc)}`, culprit: alloc }
 }

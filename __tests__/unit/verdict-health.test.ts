@@ -1,0 +1,235 @@
+// The verdict over time, as marks arrive and checks are read.
+import { describe, expect, test } from 'vitest'
+import { countedChecks } from '../../src/model/checks.ts'
+import { consulResults } from '../../src/nomad/consul.ts'
+import { verdict } from '../../src/verdict/index.ts'
+import { Snapshot } from '../../src/verdict/snapshot.ts'
+import {
+  AT_ONCE,
+  alloc,
+  deployment,
+  evaluation,
+  exit,
+  group,
+  job,
+  ROLLING,
+  summary,
+  T0,
+  task,
+} from '../support/objects.ts'
+
+const SECOND = 1e9
+const services = (Provider, check) => [
+  { Name: 'web', Provider, Checks: [{ Name: 'ready', Interval: 10 * SECOND, ...check }] },
+]
+const native = (more) => group({ Services: services('nomad'), ...more })
+const inConsul = (more) => group({ Services: services('consul'), ...more })
+const many = (size, kind, more) =>
+  Array.from({ length: size }, (_, slot) => alloc(kind, { slot, ID: `a${slot}`, ...more }))
+
+/** A step's knowledge of one job. Times are seconds since its first read. */
+function watching(target, { unchanged = false, deployments = [], allocations }) {
+  const since = unchanged ? 200 : 100
+  const snapshot = new Snapshot({ job: target, goal: 'run', since, evalId: 'ours' }, T0)
+  const timeOf = (seconds) => T0 + seconds * 1000
+  snapshot.takeEvaluations([evaluation('complete', { CreateIndex: since, ModifyIndex: since + 2 })], 999, T0)
+  snapshot.takeDeployments(deployments, 999, T0)
+  snapshot.takeAllocations(allocations, 999, T0)
+  return {
+    snapshot,
+    at: (seconds) => verdict(snapshot, timeOf(seconds)),
+    sees: (seconds, list) => snapshot.takeAllocations(list, 999, timeOf(seconds)),
+    reads(seconds, ids, status) {
+      const results = status && [{ provider: 'nomad', service: 'web', name: 'ready', status, output: 'no database' }]
+      for (const id of ids)
+        snapshot.takeChecks(id, { at: timeOf(seconds), results, obstacle: status ? undefined : 'no path' })
+    },
+  }
+}
+
+describe('the checks that count', () => {
+  test.for([
+    ['a native check', native(), 1],
+    ['a Consul check of a task', group({ Tasks: [{ Name: 'main', Services: services() }] }), 1],
+    ['a check of a group without an update block', native({ Update: null }), 1],
+    ['no readiness check', group({ Services: services('nomad', { OnUpdate: 'ignore' }) }), 0],
+    ['none with task_states', native({ Update: { ...ROLLING, HealthCheck: 'task_states' } }), 0],
+    ['none with manual health', native({ Update: { ...ROLLING, HealthCheck: 'manual' } }), 0],
+  ])('are %s', ([, subject, expected]) => {
+    expect(countedChecks(subject)).toHaveLength(expected)
+  })
+
+  test.for([
+    ['passing', 'require_healthy', 'ok', ['passing']],
+    ['warning', 'require_healthy', 'slow', ['failing']],
+    ['warning', 'ignore_warnings', 'slow', ['passing']],
+    ['critical', 'ignore_warnings', 'down', ['failing']],
+    ['critical', 'ignore', 'down', []],
+    ['critical', 'require_healthy', '', ['pending']],
+  ])('take a %s check in Consul with on_update %s and output "%s" as %j', ([Status, onUpdate, Output, expected]) => {
+    const check = { Name: 'ready', ServiceName: 'web-0', ServiceID: '_nomad-task-a0-web', Status, Output }
+    const other = { ...check, ServiceID: '_nomad-task-a1-web', Status: 'critical' }
+    const declared = [{ service: 'web-${NOMAD_ALLOC_INDEX}', name: 'ready', onUpdate }]
+    expect(consulResults([check, other], 'a0', declared).map(({ status }) => status)).toEqual(expected)
+  })
+})
+
+describe('a rollout', () => {
+  const rolling = (size, more) =>
+    watching(job('service', [native({ Count: size, ...more })]), {
+      deployments: [deployment('running', { DesiredTotal: size, PlacedAllocs: size })],
+      allocations: many(size, 'running'),
+    })
+
+  test.for([2, 1000])('of %i allocations that become healthy on time reads no check', (size) => {
+    const step = rolling(size)
+    expect(step.at(16).needsChecks).toEqual([])
+    step.snapshot.takeDeployments(
+      [deployment('successful', { HealthyAllocs: size }, { ModifyIndex: 1000 })],
+      1000,
+      T0 + 16_000,
+    )
+    expect(step.at(16)).toMatchObject({ status: 'waiting', needsChecks: [] })
+    step.sees(16, many(size, 'healthy', { ModifyIndex: 130 }))
+    expect(step.at(16)).toMatchObject({ status: 'successful', isProven: true })
+  })
+
+  test('reads a few overdue allocations, and dates a failure to the first run of the check', () => {
+    const step = rolling(1000)
+    expect(step.at(1).until).toBe(T0 + 16_500)
+    const { needsChecks } = step.at(16.5)
+    expect(needsChecks).toHaveLength(3)
+    step.reads(17, needsChecks, 'failing')
+    step.sees(18, many(1000, 'running', { ModifyIndex: 130 }))
+    step.reads(19, needsChecks, 'failing')
+    expect(step.snapshot.allocations.get(needsChecks[0]).checks.results[0].failingSince).toBe(T0 + 5000)
+    expect(step.at(19)).toMatchObject({ needsChecks, reason: expect.stringContaining('check "ready"') })
+  })
+
+  test('says what in the jobspec keeps it from ever finishing', () => {
+    expect(rolling(1, { Update: { ...ROLLING, HealthCheck: 'manual' } }).at(1).reason).toContain('"manual"')
+    expect(rolling(1, { Update: { ...ROLLING, HealthyDeadline: 12 * SECOND } }).at(1).reason).toContain('interval')
+  })
+
+  test('fails when its deployment is garbage-collected with an allocation that never started', () => {
+    const step = watching(job('service'), { deployments: [deployment('running')], allocations: many(1, 'pending') })
+    step.sees(1, [])
+    step.snapshot.takeDeployments([], 999, T0 + 1000)
+    step.snapshot.summary = summary({ Starting: 1 })
+    expect(step.at(1)).toMatchObject({ status: 'failed', reason: expect.stringContaining('garbage-collected') })
+    // A version that a revert has made is stable from the start, so only the lack of a replacement tells.
+    step.snapshot.job = { ...step.snapshot.job, Stable: true }
+    expect([step.at(1).status, step.at(12).status]).toEqual(['waiting', 'failed'])
+  })
+})
+
+describe('a job with marks from before the step', () => {
+  const unchanged = (groups, allocations) =>
+    watching(job('service', groups), { unchanged: true, deployments: [deployment('successful')], allocations })
+
+  test('has a bounded sample read, the doubtful allocations first', () => {
+    const allocations = many(1000, 'healthy')
+    allocations[500].DeploymentStatus = null
+    const step = unchanged([native({ Count: 1000 })], allocations)
+    const { needsChecks } = step.at(10)
+    expect(needsChecks).toHaveLength(10)
+    expect(needsChecks[0]).toBe('a500')
+    step.reads(10, needsChecks, 'passing')
+    expect(step.at(10).status).toBe('successful')
+  })
+
+  test('waits for a failing check until healthy_deadline, and then fails', () => {
+    const step = unchanged([native()], many(1, 'healthy'))
+    step.reads(0, ['a0'], 'failing')
+    expect(step.at(299)).toMatchObject({ status: 'waiting', needsChecks: ['a0'] })
+    step.reads(301, ['a0'], 'failing')
+    expect(step.at(301)).toMatchObject({ status: 'failed', reason: expect.stringContaining('no database') })
+  })
+
+  test('needs a check that has failed to pass for min_healthy_time', () => {
+    const step = unchanged([native()], many(1, 'healthy'))
+    step.reads(0, ['a0'], 'failing')
+    step.reads(2, ['a0'], 'passing')
+    expect(step.at(3)).toMatchObject({ status: 'waiting', until: T0 + 12_000 })
+    expect(step.at(12).needsChecks).toEqual(['a0'])
+    step.reads(12, ['a0'], 'passing')
+    expect(step.at(12).status).toBe('successful')
+  })
+
+  test('does not forget a failing check that can no longer be read', () => {
+    const step = unchanged([native()], many(1, 'healthy'))
+    step.reads(0, ['a0'], 'failing')
+    step.reads(2, ['a0'], undefined)
+    expect([step.at(3).status, step.at(306).status]).toEqual(['waiting', 'failed'])
+  })
+
+  test('goes by the mark where the checks cannot be read, and says so', () => {
+    const step = unchanged([native()], many(1, 'healthy'))
+    step.reads(0, ['a0'], undefined)
+    expect(step.at(0)).toMatchObject({ status: 'successful', warnings: [expect.stringContaining('no path')] })
+  })
+
+  test("goes by the mark without Consul's address", () => {
+    const found = unchanged([inConsul()], many(1, 'healthy')).at(0)
+    expect([found.status, found.warnings]).toEqual(['successful', undefined])
+  })
+
+  test('recovers from an unhealthy mark on checks that pass now', () => {
+    const step = unchanged([native()], many(1, 'running', { DeploymentStatus: { Healthy: false } }))
+    step.reads(10, ['a0'], 'passing')
+    expect(step.at(10).status).toBe('successful')
+  })
+})
+
+describe('a group without a deployment', () => {
+  const bare = (type, subject, allocations = many(1, 'running')) => watching(job(type, [subject]), { allocations })
+
+  test('is not healthy because it stays up', () => {
+    const step = bare('service', native({ Update: AT_ONCE }))
+    expect(step.at(10)).toMatchObject({ status: 'waiting', needsChecks: ['a0'] })
+    step.reads(10, ['a0'], 'pending')
+    expect(step.at(10).status).toBe('waiting')
+    step.reads(12, ['a0'], 'passing')
+    expect(step.at(12).status).toBe('successful')
+  })
+
+  test('outlasts the mark of `migrate` where `update` asks for longer', () => {
+    const step = bare('service', group({ Update: { ...AT_ONCE, MinHealthyTime: 25 * SECOND } }), many(1, 'healthy'))
+    expect([step.at(24).status, step.at(25).status]).toEqual(['waiting', 'successful'])
+  })
+
+  test('may start as slowly as `update` allows, whatever `migrate` says', () => {
+    const slow = { DeploymentStatus: { Healthy: false }, TaskStates: { main: task('pending', ['Task Setup']) } }
+    const step = bare('service', group({ Update: AT_ONCE }), many(1, 'pending', slow))
+    expect([step.at(299).status, step.at(300).status]).toEqual(['waiting', 'failed'])
+  })
+
+  test('has no deadline while it waits for the allocation that it replaces, which is named', () => {
+    const old = alloc('running', { JobVersion: 2, DesiredStatus: 'stop' })
+    const step = bare('service', group({ Update: AT_ONCE, ShutdownDelay: 900 * SECOND }), [alloc('pending'), old])
+    expect(step.at(600)).toMatchObject({ status: 'waiting', reason: expect.stringContaining('in its shutdown_delay') })
+  })
+
+  test('must outlast the run that ended in its last crash', () => {
+    const events = [{ Type: 'Started', Time: 0 }, { ...exit(1), Time: 15 * SECOND }, 'Restarting', 'Started']
+    const TaskStates = { main: task('running', events, { Restarts: 1 }) }
+    const step = bare('system', group({ Update: null }), many(1, 'running', { TaskStates }))
+    expect([step.at(29).status, step.at(30).status]).toEqual(['waiting', 'successful'])
+  })
+
+  test("waits for Nomad's mark without Consul's address, and names the checks", () => {
+    const step = bare('service', inConsul({ Update: AT_ONCE }))
+    expect(step.at(60).reason).toMatch(/tasks are running.*Consul's check "ready" of service "web"/)
+    expect(step.at(300).status).toBe('failed')
+    step.sees(61, many(1, 'healthy', { ModifyIndex: 130 }))
+    expect(step.at(61).status).toBe('successful')
+  })
+
+  test('says that its checks were not verified where no mark will come', () => {
+    expect(bare('system', inConsul({ Update: null })).at(10)).toMatchObject({
+      status: 'successful',
+      reason: expect.stringContaining('were not verified'),
+      warnings: [expect.stringContaining('CONSUL_HTTP_ADDR')],
+    })
+  })
+})
