@@ -868,7 +868,7 @@ var LineSplitter = class {
 const DENIED = /permission denied|acl token (not found|expired|is invalid|lookup failed)|token (is )?expired/i;
 const REFUSED = /errors? occurred|enforcing (job modify index|version)|no path to region|can't (revert|promote)|unknown allocation|registration not found|specified job|dispatch (request|did not)|payload|is not periodic|cannot update|healthy allocations|no canaries|nonexistent namespace|at version \d+ not found|missing (vault|consul) token|consul token denied: (insufficient|consul ACL|.*code: 403)/i;
 const BUSY = /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i;
-const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i;
+const MISSING = /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|token|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i;
 const NEEDS_TLS = /HTTP request to an HTTPS server|plain HTTP request was sent/i;
 const ANY = /^/;
 const NO_PATH_TO_REGION = /no path to region/i;
@@ -2342,9 +2342,10 @@ function explained(diff, { stored, written }) {
 		Objects
 	}, [compareMembers(stored, expected)]);
 	if (showsChange(whole)) return whole;
+	const note = hasChanged(diff, "Scaling") ? "Nomad makes one more version after a scaling block has changed" : "Nomad does not say which field differs";
 	return {
 		...diff,
-		Annotations: [...diff.Annotations ?? [], "Nomad does not say which field differs"]
+		Annotations: [...diff.Annotations ?? [], note]
 	};
 }
 function overlay(stored, written, options = { skipsZero: false }) {
@@ -4106,11 +4107,12 @@ function leavesNoNode(metrics, isReleasing) {
 	const mayPass = (filter) => PASSING_FILTER.test(filter) || isReleasing && SHARED_FILTER.test(filter);
 	return !Object.keys(metrics.ConstraintFiltered ?? {}).some(mayPass);
 }
-function describeOutlook(view, troubles, { now, baseline }) {
+function describeOutlook(view, troubles, { now, failFast, baseline }) {
 	const unwell = troubles.find((trouble) => trouble.type === "allocation");
 	if (troubles.length === 0 || unwell?.alloc.DeploymentStatus?.Healthy === true) return void 0;
 	const outlook = unwell ? allocationOutlook(view, unwell, now) : placementOutlook(view, now);
-	return baseline && firstFailure(view, baseline) ? `${outlook} With \`fail-fast\`, the step would fail now.` : outlook;
+	if (!firstFailure(view, baseline)) return outlook;
+	return failFast ? void 0 : `${outlook} With \`fail-fast\`, the step would fail now.`;
 }
 function allocationOutlook(view, { alloc }, now) {
 	const group = groupOf(alloc, view.job);
@@ -4288,7 +4290,7 @@ var Troubles = class {
 	}
 	notice(view) {
 		this.latest = view;
-		if (!this.options.failFast) this.baseline ??= baselineOf(view.snapshot);
+		this.baseline ??= baselineOf(view.snapshot);
 		if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return;
 		this.isReporting = true;
 		this.report(this.options.api.until(this.waiting.signal)).catch(() => {});
@@ -4349,11 +4351,13 @@ var Troubles = class {
 		}
 	}
 	tellOutlook(troubles) {
-		const { api, reporter } = this.options;
-		if (this.hasToldOutlook || !this.latest) return;
-		const outlook = describeOutlook(this.latest, troubles, {
+		const { api, reporter, failFast } = this.options;
+		const { latest, baseline } = this;
+		if (this.hasToldOutlook || !latest || !baseline) return;
+		const outlook = describeOutlook(latest, troubles, {
 			now: Date.now() + api.client.clockOffsetMs,
-			baseline: this.baseline
+			failFast,
+			baseline
 		});
 		if (!outlook) return;
 		this.hasToldOutlook = true;
@@ -10051,15 +10055,11 @@ const ADVICE = {
 	token: "Check that `nomad-token` is a valid Secret ID whose policy grants",
 	none: "No token was given: set `nomad-token` or `auth-method`, with a policy that grants"
 };
-const LOCAL_TOKEN_CAUSE = " The agent at `nomad-addr` parses the jobspec itself, so it does not know a token that is local to another region. For such a job, use a global token, or the address of an agent in that region.";
 function nomadErrorOf(request, fault, status, body, credential) {
 	const { purpose, method, path, needs, query } = request;
 	const text = !isMarkup(body) && tidyError(body) || describeReply(status, body);
 	if (fault !== "denied") return new NomadError(`Nomad refused to ${purpose}: ${text}${NO_PATH_TO_REGION.test(body) ? ". Check `region`" : ""}`, fault, status, body);
-	const place = query?.namespace && !needs?.startsWith("node") ? ` in namespace "${query.namespace}"` : "";
-	const call = `${method} ${path.split("?")[0]}: ${status} ${text}`;
-	const mayBeLocal = request.isLocal && credential === "token" && (query?.region || /not found/.test(body));
-	return new NomadError(`Nomad refused to ${purpose}${place} (${call}). ${`${ADVICE[credential]} ${needs}.${mayBeLocal ? LOCAL_TOKEN_CAUSE : ""}`}`, fault, status, body);
+	return new NomadError(`Nomad refused to ${purpose}${query?.namespace && !needs?.startsWith("node") ? ` in namespace "${query.namespace}"` : ""} (${`${method} ${path.split("?")[0]}: ${status} ${text}`}). ${`${ADVICE[credential]} ${needs}.`}`, fault, status, body);
 }
 function regionOf({ query, isLocal }) {
 	return isLocal || !query?.region ? void 0 : String(query.region);
@@ -10891,7 +10891,7 @@ async function healSystemJob(context, stub, options, limit) {
 		status: "successful",
 		reason: "nothing to heal: the job has been stopped meanwhile"
 	};
-	const { job, coverage, lacks, since } = checkup;
+	const { job, coverage, lacks, doubt, caveat, since } = checkup;
 	const tally = `running on ${coverage.running} of ${count(coverage.eligible, "eligible node")}`;
 	const changed = lacks.length > 0;
 	const facts = {
@@ -10901,11 +10901,15 @@ async function healSystemJob(context, stub, options, limit) {
 	};
 	if (checkup.isWell) return {
 		status: "successful",
-		reason: `the job is healthy: ${tally}`,
+		reason: `the job is healthy: ${tally}${caveat}`,
 		facts,
 		isQuiet: true
 	};
-	const finding = [tally, ...lacks.slice(0, 3)].join("; ");
+	const finding = [
+		tally,
+		...lacks.slice(0, 3),
+		doubt
+	].filter(Boolean).join("; ");
 	if (step.isDryRun) {
 		const reason = `dry run: ${finding}${changed ? "; the job would be evaluated" : ""}`;
 		reporter.warning(sentence(reason));
@@ -11360,12 +11364,13 @@ async function stopAndWait(context, job, options) {
 		...versionFacts(stopped.Stop ? stopped : job, evalId),
 		changed: !job.Stop
 	};
-	const { status, cause, reason, isUnderWay } = await waitForVerdict(context, openWatch(context, {
+	const watch = openWatch(context, {
 		job,
 		goal: "stop",
 		since: reply?.EvalCreateIndex || job.ModifyIndex,
 		evalId
-	}, { reevaluateMs: 0 }));
+	}, { reevaluateMs: 0 });
+	const { status, cause, reason, isUnderWay } = await waitForVerdict(context, watch);
 	if (status !== "successful") {
 		warnOfRegistrations(context, await readRemaining(context, before));
 		return {
@@ -11384,10 +11389,11 @@ async function stopAndWait(context, job, options) {
 		};
 	}
 	const orphanedServices = await checkForOrphans(context, await readRemaining(context, before), options.pruneServices);
+	const allocations = [...watch.snapshot.allocations.values()].some((each) => each.ClientStatus === "unknown" && !each.isGone) ? "but its allocations on a disconnected node may still run" : "and its allocations have ended";
 	const children = isParent(job) ? "; runs that it has started carry on" : "";
 	return {
 		status,
-		reason: `the job is ${wordFor(options)}, and its allocations have ended${children}`,
+		reason: `the job is ${wordFor(options)}, ${allocations}${children}`,
 		facts: {
 			...facts,
 			changed: facts.changed || options.purge,
@@ -12630,6 +12636,34 @@ function rightsOfGroup(group) {
 	});
 	return Tasks?.some((task) => task.CSIPluginConfig) ? [...volumes, "csi-register-plugin"] : volumes;
 }
+async function namingLocalToken(api, denial) {
+	if (api.client.login || !api.client.connection.token) return denial;
+	const region = await api.briefly(homeOfToken).catch(() => void 0);
+	if (!region) return denial;
+	return denial.reworded(`Nomad refused to parse the jobspec: \`nomad-token\` is local to region "${region}", and the agent at \`nomad-addr\`, which parses jobspecs itself, is in another. Use a global token, or the address of an agent in "${region}".`);
+}
+async function homeOfToken(api) {
+	const agent = api.in({ region: void 0 });
+	const { value } = await agent.send({
+		...agent.reading("/v1/regions", "list regions", listOf()),
+		anonymous: true
+	});
+	const regions = value ?? [];
+	if (regions.length < 2 || await knowsToken(agent)) return void 0;
+	return regions[(await Promise.all(regions.map((region) => knowsToken(api.in({ region }))))).indexOf(true)];
+}
+async function knowsToken(api) {
+	const request = api.reading("/v1/acl/token/self", "read the token", objectWith("AccessorID"));
+	try {
+		return (await api.send({
+			...request,
+			isSensitive: true
+		})).value !== null;
+	} catch (error) {
+		if (error instanceof NomadError) return false;
+		throw error;
+	}
+}
 const EXTRA_MS = 5e3;
 const PAGE_SIZE = 2500;
 const STREAM_MS = 3e5;
@@ -12774,8 +12808,9 @@ var Api = class Api {
 				isLocal: true
 			}), request) };
 		} catch (error) {
-			if (error instanceof NomadError && error.status === 400) return { error: error.body };
-			throw error;
+			if (!(error instanceof NomadError)) throw error;
+			if (error.status === 400) return { error: error.body };
+			throw isDenial(error) ? await namingLocalToken(this, error) : error;
 		}
 	}
 	plan(job, withDiff, { PolicyOverride } = {}) {

@@ -14460,7 +14460,7 @@ const STATUSES = {
 	},
 	failed: {
 		exitCode: 1,
-		help: "The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` failed"
+		help: "The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` or `bake` failed"
 	},
 	"timed-out": {
 		exitCode: 3,
@@ -14476,7 +14476,7 @@ const STATUSES = {
 	},
 	cancelled: {
 		exitCode: 130,
-		help: "The step got SIGINT or SIGTERM. Nomad carries on, unless `rollback` is set"
+		help: "The step got SIGINT or SIGTERM, or with `fail-fast` another job failed. Nomad carries on, unless `rollback` is set"
 	},
 	skipped: {
 		exitCode: 1,

@@ -17,7 +17,7 @@ export declare const STATUSES: {
     };
     readonly failed: {
         readonly exitCode: 1;
-        readonly help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` failed';
+        readonly help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` or `bake` failed';
     };
     readonly 'timed-out': {
         readonly exitCode: 3;
@@ -33,7 +33,7 @@ export declare const STATUSES: {
     };
     readonly cancelled: {
         readonly exitCode: 130;
-        readonly help: 'The step got SIGINT or SIGTERM. Nomad carries on, unless `rollback` is set';
+        readonly help: 'The step got SIGINT or SIGTERM, or with `fail-fast` another job failed. Nomad carries on, unless `rollback` is set';
     };
     readonly skipped: {
         readonly exitCode: 1;

@@ -26,7 +26,7 @@ export function completeDiff(diff: Diff, job: JobDefinition, prior: Job | null):
   const listed = { ...diff, Fields: diff.Fields?.filter(({ Name }) => Name !== NEVER_STORED) }
   const whole = {
     ...withMembers(listed, [spreadsOf(sides), ...(prior ? unlistedInJob(listed, sides) : [])]),
-    TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, 'TaskGroups', group))),
+    TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, 'TaskGroups', group), job)),
   }
   if (!prior) return whole
   const isEdited = [whole.Fields, whole.Objects, whole.TaskGroups].some((members) => members?.some(isChanged))
@@ -81,23 +81,30 @@ function expectedUpdate({ stored, written }: Sides): Part {
   return hasDefault ? DEFAULT_UPDATE : NO_UPDATE
 }
 
-function updateIn(job: unknown): Part {
-  const update = member(job, 'Update')
+function updateIn(part: unknown): Part {
+  const update = member(part, 'Update')
   return {
     Stagger: member(update, 'Stagger') ?? DEFAULT_UPDATE.Stagger,
     MaxParallel: member(update, 'MaxParallel') ?? DEFAULT_UPDATE.MaxParallel,
   }
 }
 
-function completeGroup(diff: Diff, sides: Sides): Diff {
+function completeGroup(diff: Diff, sides: Sides, job: JobDefinition): Diff {
   if (diff.Type === 'None' || diff.Type === 'Deleted') return diff
   const edits = sides.stored ? [emptyValuesOf(sides, 'Meta'), orderOf(sides, 'Tasks')] : []
+  if (member(sides.stored, 'Update') && !hasChanged(diff, 'Update')) edits.push(staggerOf(sides, job))
   const listedRestart = diff.Objects?.find(({ Name }) => Name === 'RestartPolicy')?.Fields
   const restart = listedRestart
     ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New]))
     : member(sides.stored, 'RestartPolicy')
   const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, 'Tasks', task), restart))
   return explained({ ...withMembers(diff, [spreadsOf(sides), ...edits]), Tasks }, sides)
+}
+
+/** Nomad's diff skips a group's `stagger`, which the group inherits from the job unless it has its own. */
+function staggerOf({ stored, written }: Sides, job: JobDefinition): Members {
+  const Stagger = member(member(written, 'Update'), 'Stagger') ?? updateIn(job).Stagger
+  return compareMembers({ Update: { Stagger: updateIn(stored).Stagger } }, { Update: { Stagger } })
 }
 
 /** A task inherits what its own `restart` block leaves out from `groupRestart`. */
