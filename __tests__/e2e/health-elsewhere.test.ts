@@ -68,7 +68,7 @@ describe.concurrent("Consul's checks", () => {
 
   test.for([
     ['with', plainEnv, FAILING],
-    ['without', () => ({}), /tasks are running, and Nomad waits for Consul's check "ready" .*CONSUL_HTTP_ADDR/],
+    ['without', () => ({}), /(?=.*check "ready" of service)(?=.*tasks are running.*CONSUL_HTTP_ADDR)/],
   ])("explain a failed deployment %s Consul's address", async ([, envOf, message], { t }) => {
     writeFileSync(`${t.folder}/down`, '')
     const jobspec = checked(t, { update: { healthy_deadline: '10s', progress_deadline: '11s' } })
@@ -96,7 +96,7 @@ describe.concurrent("Consul's checks", () => {
 describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('work on a disconnected node', () => {
   const test = withNomad(() =>
     startCluster({
-      clients: { batch: { role: 'batch' }, sysbatch: { role: 'sysbatch' }, stop: { role: 'stop' } },
+      clients: Object.fromEntries(['batch', 'sysbatch', 'stop-batch', 'stop-sysbatch'].map((role) => [role, { role }])),
       serverConfig: 'min_heartbeat_ttl = "2s"\nheartbeat_grace = "4s"',
     }),
   )
@@ -114,7 +114,8 @@ describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('
     await t.until('the task', '/allocations', (all) => all?.[0]?.ClientStatus === 'running')
     process.kill('SIGSTOP')
     try {
-      await t.until('the disconnection', '/allocations', (all) => all[0].ClientStatus === 'unknown')
+      const isCutOff = (node) => node.Name === role && node.Status === 'disconnected'
+      await until('the disconnection', async () => (await t.api.get('/v1/nodes')).some(isCutOff))
       return await act()
     } finally {
       writeFileSync(`${t.folder}/done`, '')
@@ -124,15 +125,15 @@ describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('
 
   test.for(['batch', 'sysbatch'])('is waited for in a %s job', async (type, { t }) => {
     const step = t.start({ jobspec: work(t, type, type), timeout: '90s' })
-    const waited = await whileDisconnected(t, type, () => t.run({ command: 'wait', job: t.id, timeout: '6s' }))
+    const waited = await whileDisconnected(t, type, () => t.run({ command: 'wait', job: t.id, timeout: '8s' }))
     expectStatus(expect, waited, 'timed-out')
     expect(waited.outputs.message).toContain('whose node is disconnected')
     expectStatus(expect, await step.result, 'successful')
   })
 
-  test('does not hold up a stop, which warns of it', async ({ t }) => {
-    await t.api.register(work(t, 'batch', 'stop'))
-    const result = await whileDisconnected(t, 'stop', () => t.run({ command: 'stop', job: t.id }))
+  test.for(['batch', 'sysbatch'])('does not hold up the stop of a %s job, which warns of it', async (type, { t }) => {
+    await t.api.register(work(t, type, `stop-${type}`))
+    const result = await whileDisconnected(t, `stop-${type}`, () => t.run({ command: 'stop', job: t.id }))
     expectStatus(expect, result, 'successful')
     expect(result.warnings).toEqual([expect.stringContaining('disconnected node may go on running')])
   })

@@ -70,7 +70,7 @@ describe.concurrent('a service', () => {
     const jobspec = jobHcl(t.id, { group, update: { healthy_deadline: '3s', progress_deadline: '5s' } })
     const result = await t.run({ jobspec })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('is unhealthy')
+    expect(result.outputs.message).toMatch(/check of service .* fails: .*refused/)
     expectStatus(expect, await t.run({ jobspec }), 'failed')
   })
 

@@ -66,12 +66,18 @@ describe('the checks that count', () => {
     ['critical', 'ignore_warnings', 'down', ['failing']],
     ['critical', 'ignore', 'down', []],
     ['critical', 'require_healthy', '', ['pending']],
-  ])('take a %s check in Consul with on_update %s and output "%s" as %j', ([Status, onUpdate, Output, expected]) => {
-    const check = { Name: 'ready', ServiceName: 'web-0', ServiceID: '_nomad-task-a0-web', Status, Output }
-    const other = { ...check, ServiceID: '_nomad-task-a1-web', Status: 'critical' }
-    const declared = [{ service: 'web-${NOMAD_ALLOC_INDEX}', name: 'ready', onUpdate }]
-    expect(consulResults([check, other], 'a0', declared).map(({ status }) => status)).toEqual(expected)
-  })
+    ['critical', 'require_healthy', '', ['failing'], 11_000],
+  ])(
+    'take a %s check in Consul with on_update %s and output "%s" as %j',
+    ([Status, onUpdate, Output, expected, upMs = 0]) => {
+      const check = { Name: 'ready', ServiceName: 'web-0', ServiceID: '_nomad-task-a0-web', Status, Output }
+      const other = { ...check, ServiceID: '_nomad-task-a1-web', Status: 'critical' }
+      const declared = [
+        { service: 'web-${NOMAD_ALLOC_INDEX}', name: 'ready', provider: 'consul', intervalMs: 10_000, onUpdate },
+      ]
+      expect(consulResults([check, other], 'a0', declared, upMs).map(({ status }) => status)).toEqual(expected)
+    },
+  )
 })
 
 describe('a rollout', () => {

@@ -1,12 +1,13 @@
 // Reads the checks of Consul services from Consul.
 
-import type { CheckResult, DeclaredCheck } from '../model/checks.ts'
+import { type CheckResult, type DeclaredCheck, firstRunMs } from '../model/checks.ts'
 import { UserError } from '../support/errors.ts'
 import { addressOf, type Connection } from './connection.ts'
 import { describeReply } from './faults.ts'
 import { Transport, textOf } from './transport.ts'
 
 export interface ConsulCheck {
+  CheckID: string
   Name: string
   Status: string
   Output?: string
@@ -36,6 +37,15 @@ export class Consul {
    */
   async checks(allocIds: readonly string[], signal: AbortSignal): Promise<ConsulCheck[]> {
     const filter = allocIds.map((id) => `${JSON.stringify(id)} in ServiceID`).join(' or ')
+    const listed = await this.list('/v1/health/state/any', filter, signal)
+    if (listed.every((check) => check.Status !== 'critical' || check.Output)) return listed
+    // A new check is critical. If it stays so, the catalog gets its output only after `check_update_interval`, which
+    // is five minutes by default. The agent at this address has it at once, if the check is one of its own.
+    const local = await this.list('/v1/agent/checks', filter, signal).catch(() => [])
+    return listed.map((check) => local.find(({ CheckID }) => CheckID === check.CheckID) ?? check)
+  }
+
+  private async list(endpoint: string, filter: string, signal: AbortSignal): Promise<ConsulCheck[]> {
     const query = Object.entries({ filter, ...this.scope })
       .flatMap(([name, value]) => (value ? [`${name}=${encodeURIComponent(value)}`] : []))
       .join('&')
@@ -44,14 +54,14 @@ export class Consul {
       { ...this.connection, headers: { ...headers, ...(token && { 'x-consul-token': token }) } },
       2,
     )
-    const path = `/v1/health/state/any?${query}`
+    const path = `${endpoint}?${query}`
     const reply = await this.transport.send(
       { method: 'GET', path, body: undefined, token: undefined, compress: true },
       signal,
     )
     const { status } = reply
     const text = await textOf(reply)
-    if (status === 200 && text.trimStart().startsWith('[')) return JSON.parse(text)
+    if (status === 200 && /^\s*(\[|\{\s*(\}|"_nomad-check-))/.test(text)) return Object.values(JSON.parse(text))
     const message = `Consul at ${addressOf(this.connection)} answers ${describeReply(status, text)}`
     throw status >= 500 || status === 429 ? new Error(message) : new UserError(message)
   }
@@ -63,25 +73,20 @@ export class Consul {
 
 /**
  * The results that Nomad would count for one allocation. The list is empty where Consul shows none of its checks,
- * since Consul silently leaves out what the token may not read.
+ * since Consul silently leaves out what the token may not read. `upMs` is how long the allocation's tasks have run.
  */
 export function consulResults(
   all: readonly ConsulCheck[],
   allocId: string,
   declared: readonly DeclaredCheck[],
+  upMs: number,
 ): CheckResult[] {
   const own = all.filter((check) => check.ServiceID?.includes(allocId))
   if (own.length === 0) return []
-  const found = own.flatMap((check): CheckResult[] => {
+  const found = own.flatMap((check) => {
     // The checks of a Connect sidecar are not in the jobspec, and must pass.
     const onUpdate = declared.find((each) => isDeclaredBy(check, each))?.onUpdate
-    if (onUpdate === 'ignore') return []
-    const passes = check.Status === 'passing' || (check.Status === 'warning' && onUpdate === 'ignore_warnings')
-    const output = check.Output ?? ''
-    // A check is critical from its registration until its first run, which gives it an output.
-    const status = passes ? 'passing' : output === '' ? 'pending' : 'failing'
-    const statusCode = Number(/^HTTP \w+ \S+ (\d{3}) /.exec(output)?.[1]) || undefined
-    return [{ provider: 'consul', service: check.ServiceName, name: check.Name, status, statusCode, output }]
+    return onUpdate === 'ignore' ? [] : resultOf(check, onUpdate, upMs > firstRunMs(declared))
   })
   const unregistered = declared
     .filter(
@@ -89,6 +94,16 @@ export function consulResults(
     )
     .map(({ service, name }): CheckResult => ({ provider: 'consul', service, name, status: 'pending', output: '' }))
   return [...found, ...unregistered]
+}
+
+function resultOf(check: ConsulCheck, onUpdate: string | undefined, isDue: boolean): CheckResult {
+  const passes = check.Status === 'passing' || (check.Status === 'warning' && onUpdate === 'ignore_warnings')
+  const output = check.Output ?? ''
+  // A check is critical from its registration until its first run.
+  const hasRun = isDue || output !== ''
+  const status = passes ? 'passing' : hasRun ? 'failing' : 'pending'
+  const statusCode = Number(/^HTTP \w+ \S+ (\d{3}) /.exec(output)?.[1]) || undefined
+  return { provider: 'consul', service: check.ServiceName, name: check.Name, status, statusCode, output }
 }
 
 function isDeclaredBy(check: ConsulCheck, declared: DeclaredCheck): boolean {

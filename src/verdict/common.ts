@@ -26,11 +26,15 @@ export function isDisconnected(alloc: SeenAllocation): boolean {
   return alloc.ClientStatus === 'unknown' && alloc.DesiredStatus === 'run' && !alloc.isGone
 }
 
+export function awaitingNode(alloc: SeenAllocation): string {
+  return `waiting for ${nameOf(alloc)}, whose node is disconnected`
+}
+
 /** For allocations that are lacking: waits while Nomad may yet place them, and gives `final` once it will not. */
 export function awaitPlacement(view: View, down: SeenAllocation | undefined, final: FinalVerdict): Verdict {
   if (view.obstacles.length > 0) return { status: 'waiting', reason: view.obstacles.join('; ') }
   if (down && isDisconnected(down)) {
-    return { status: 'waiting', reason: `waiting for ${nameOf(down)}, whose node is disconnected` }
+    return { status: 'waiting', reason: awaitingNode(down) }
   }
   const reason = down ? `waiting for a replacement: ${blame(down)}` : 'waiting for the allocations to appear'
   if (!view.isQuiet) return down || !view.isEvaluating ? { status: 'waiting', reason } : EVALUATING

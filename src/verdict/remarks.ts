@@ -6,6 +6,7 @@ import { groupsIn, hasFinished, healthLimitsOf } from '../model/deployment.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { TaskGroup } from '../model/nomad.ts'
 import { oneLine, shortId, some } from '../support/words.ts'
+import { causeOf } from './cause.ts'
 import { MARK_LAG_MS } from './overdue.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { Verdict } from './types.ts'
@@ -65,7 +66,7 @@ function aboutPredecessor(view: View): string | undefined {
 function aboutJobspec(group: TaskGroup, view: View): string | undefined {
   const members = view.own.filter((each) => each.TaskGroup === group.Name)
   if (members.some((each) => hasEnded(each) && hasExitedCleanly(each, group))) {
-    return `the tasks of a ${view.job.Type} job must keep running, so work that ends needs type = "${view.job.Type === 'system' ? 'sysbatch' : 'batch'}"`
+    return `work that ends needs type = "${view.job.Type === 'system' ? 'sysbatch' : 'batch'}"`
   }
   if (!members.some((each) => each.upSince !== undefined && each.DeploymentStatus?.Healthy !== true)) return undefined
   const { deployment } = view
@@ -102,6 +103,8 @@ function aboutConsul(group: TaskGroup, view: View, verdict: Verdict): string | u
   const alloc = view.own.find(isOverdue)
   if (!alloc || (view.snapshot.canReadConsul && !alloc.checks)) return undefined
   const help = view.snapshot.canReadConsul ? alloc.checks?.obstacle : 'set CONSUL_HTTP_ADDR to see why'
+  // The cause of an unhealthy mark names the checks already.
+  if (causeOf(alloc)?.kind === 'unhealthy') return `the tasks are running, and Consul runs the checks (${help})`
   return `the tasks are running, and Nomad waits for Consul's ${some(checks.map(nameOfCheck), 3, ', ')} (${help})`
 }
 

@@ -4,8 +4,9 @@ import { hasEnded, nameOf } from '../model/allocation.ts'
 import { count, some } from '../support/words.ts'
 import { EVALUATING } from './common.ts'
 import { describeStopping, slowToStop } from './remarks.ts'
+import type { SeenAllocation } from './snapshot.ts'
 import type { Verdict } from './types.ts'
-import type { View } from './view.ts'
+import { disconnectedNodes, type View } from './view.ts'
 
 export function judgeStop(view: View): Verdict {
   const { snapshot, job } = view
@@ -15,14 +16,17 @@ export function judgeStop(view: View): Verdict {
   }
   const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each))
   // A disconnected node reports nothing until it is back, which may take as long as the group's `lost_after`.
-  const unreachable = left.filter((each) => each.ClientStatus === 'unknown')
-  const ending = left.filter((each) => each.ClientStatus !== 'unknown')
+  const cutOff = disconnectedNodes(view)
+  const isCutOff = (alloc: SeenAllocation): boolean => alloc.ClientStatus === 'unknown' || cutOff.has(alloc.NodeID)
+  const unreachable = left.filter(isCutOff)
+  const ending = left.filter((each) => !isCutOff(each))
   if (ending.length > 0) {
     const slow = new Set(slowToStop(view))
     const names = ending.map((each) => (slow.has(each) ? describeStopping(each, view) : nameOf(each)))
     return {
       status: 'waiting',
       reason: `waiting for ${count(ending.length, 'allocation')} to end: ${some(names, 3, ', ')}`,
+      isDoubtful: job.Type === 'sysbatch',
     }
   }
   if (view.isEvaluating) return EVALUATING

@@ -1,11 +1,12 @@
 // The verdict on a sysbatch job: its work has exited 0 on every eligible node.
 
+import { isLive } from '../model/allocation.ts'
 import { count, some } from '../support/words.ts'
 import { ranBefore } from './batch.ts'
-import { awaitPlacement, EVALUATING, failure, isDisconnected } from './common.ts'
+import { awaitingNode, awaitPlacement, EVALUATING, failure, isDisconnected } from './common.ts'
 import { coverageOf, lacking, type Survey, survey, UNSEEN_FAILURE, withoutTargets } from './coverage.ts'
 import type { Verdict } from './types.ts'
-import type { View } from './view.ts'
+import { disconnectedNodes, type View } from './view.ts'
 
 export function judgeSysbatch(view: View): Verdict {
   const found = survey(view)
@@ -21,7 +22,9 @@ export function judgeSysbatch(view: View): Verdict {
   const lacks = lacking(view, found)
   const reason = [tally, some(lacks)].filter(Boolean).join('; ')
   if (found.queued > 0 || due.some((placement) => placement.state === 'live' || placement.state === 'outdated')) {
-    return { status: 'waiting', reason, isDoubtful: true }
+    const cutOff = disconnectedNodes(view)
+    const silent = allocations.filter((each) => isLive(each) && cutOff.has(each.NodeID)).slice(0, 1)
+    return { status: 'waiting', reason: [reason, ...silent.map(awaitingNode)].join('; '), isDoubtful: true }
   }
   if (found.hasUnseenFailure) return { status: 'failed', reason: `${tally}; ${UNSEEN_FAILURE}` }
   if (lacks.length > 0) {

@@ -90,6 +90,11 @@ export function hasUnlistedAllocations({ snapshot }: View): boolean {
   return counted > neverStarted && !known.some(isLive)
 }
 
+/** Nomad 1.11 leaves a sysbatch allocation `running` on a disconnected node, so there only the node's status tells. */
+export function disconnectedNodes({ snapshot }: View): Set<string> {
+  return new Set(snapshot.nodes?.filter(({ Status }) => Status === 'disconnected').map(({ ID }) => ID))
+}
+
 /** The scheduler's latest attempt at this version, if that failed. */
 export function failedEvaluation({ evaluations }: View): Evaluation | undefined {
   const ended = evaluations.filter((each) => each.Status === 'complete' || each.Status === 'failed')

@@ -75,7 +75,7 @@ export class CheckReader {
       if (!consul) throw new UserError('CONSUL_HTTP_ADDR is not set')
       const sample = allocations.map((each) => each.ID)
       shared ??= api.briefly((brief) => consul.checks(sample, brief.signal), limitMs)
-      return consulResults(await shared, alloc.ID, declaredChecks(group))
+      return consulResults(await shared, alloc.ID, declaredChecks(group), at - (alloc.upSince ?? at))
     }
     const reads = allocations.map(async (alloc) => {
       this.triedAt.set(alloc.ID, at)

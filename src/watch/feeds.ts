@@ -50,7 +50,7 @@ export class Feeds {
     await this.read(api, 'allocations')
     const [summary, nodes] = await Promise.all([
       goal === 'run' ? api.summary(job.ID) : undefined,
-      goal === 'run' && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : undefined,
+      this.readNodes(api),
       ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
     ])
     if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
@@ -69,6 +69,12 @@ export class Feeds {
   urge(parts: readonly Part[] = this.parts): void {
     for (const part of this.parts) this.paceOf(part).urge(parts.includes(part))
     this.repacing.notify()
+  }
+
+  private async readNodes(api: Api): Promise<Node[] | undefined> {
+    const { job, goal } = this.snapshot.target
+    if (goal === 'stop') return job.Type === 'sysbatch' ? this.nodes.list(api) : undefined
+    return runsOnEveryNode(job) ? readNodes(api, this.snapshot, this.nodes, DETAIL_LIMIT) : undefined
   }
 
   private async followPart(api: Api, part: Part): Promise<never> {
