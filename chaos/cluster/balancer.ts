@@ -1,3 +1,4 @@
+import { request } from 'undici'
 import type { Agent } from '../../harness/agent.ts'
 import type { Api } from '../../harness/api.ts'
 
@@ -26,8 +27,8 @@ export class Balancer {
 
   private async check(server: Agent): Promise<void> {
     const signal = AbortSignal.timeout(CHECK_MS.patience)
-    const leader = await fetch(`${server.address}/v1/status/leader?stale`, { signal })
-      .then((reply) => reply.json())
+    const leader = await request(`${server.address}/v1/status/leader?stale`, { signal })
+      .then((reply) => reply.body.json())
       .catch(() => undefined)
     if (leader) this.down.delete(server)
     else this.down.add(server)

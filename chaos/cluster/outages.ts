@@ -2,7 +2,7 @@
 import { type Agent, endProcess } from '../../harness/agent.ts'
 import type { Json } from '../../harness/api.ts'
 import { sleep, until } from '../../harness/support.ts'
-import type { Outage } from '../draw/round.ts'
+import { hitsServer, type Outage } from '../draw/round.ts'
 import { killDescendants } from './processes.ts'
 import { type Testbed, untilWhole } from './testbed.ts'
 
@@ -48,11 +48,11 @@ const OUTAGES: Record<Outage['kind'], (testbed: Testbed, victim: number) => Prom
 }
 
 /** A server's outage is a blackout too, until every server answers a consistent read again. */
-export async function inflict(testbed: Testbed, { kind, victim }: Outage): Promise<void> {
+export async function inflict(testbed: Testbed, outage: Outage): Promise<void> {
   const period = { from: Date.now(), until: Number.POSITIVE_INFINITY }
   testbed.disruptions.push(period)
-  if (!kind.startsWith('client')) testbed.blackouts.push(period)
-  await OUTAGES[kind](testbed, victim)
+  if (hitsServer(outage)) testbed.blackouts.push(period)
+  await OUTAGES[outage.kind](testbed, outage.victim)
   await untilWhole(testbed)
   period.until = Date.now()
 }

@@ -1,6 +1,6 @@
 // The cluster under test, with all that watches it.
-import { rmSync } from 'node:fs'
-import { constants } from 'node:os'
+import { existsSync, rmSync, statfsSync } from 'node:fs'
+import { constants, tmpdir } from 'node:os'
 import type { Json } from '../../harness/api.ts'
 import { type Cluster, startCluster } from '../../harness/cluster.ts'
 import { scratchFolder, until } from '../../harness/support.ts'
@@ -22,6 +22,9 @@ export interface Testbed {
 }
 
 const SIZE = 3
+/** Six agents that sync every write to one disk would wait for that disk most of the time. */
+const MEMORY_FOLDER = '/dev/shm'
+const NEEDED_BYTES = 4e9
 
 /**
  * Heartbeats are short, so that a killed client is missed within a step's timeout, also just after an election.
@@ -36,6 +39,7 @@ const SERVER_CONFIG = `
 
 /** Three servers and three clients that last as long as this process, however it ends. */
 export async function openTestbed(): Promise<Testbed> {
+  process.env.NOMAD_DEPLOY_SCRATCH ??= hasRoom(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir()
   const scratch = scratchFolder()
   process.env.NOMAD_DEPLOY_SCRATCH = scratch
   process.once('exit', () => {
@@ -52,6 +56,12 @@ export async function openTestbed(): Promise<Testbed> {
   await record.opened
   const checks = await startCheckServer(record)
   return { cluster, balancer: new Balancer(cluster.servers), record, checks, blackouts: [], disruptions: [] }
+}
+
+function hasRoom(folder: string): boolean {
+  if (!existsSync(folder)) return false
+  const { bavail, bsize } = statfsSync(folder)
+  return bavail * bsize >= NEEDED_BYTES
 }
 
 /** Waits until every server answers a consistent read, and says that the living clients are the eligible ones. */

@@ -58,6 +58,7 @@ export const KINDS = {
   'late-crashing service': single({ conduct: 'late-crashing' }),
   'unplaceable service': single({ conduct: 'unplaceable' }, { ...brief, ...failFast }),
   'failing check': single({ check: 'failing' }),
+  'unchanged service with a failing check': single({ ...unchanged, check: 'failing', count: 1 }),
   'failing check without a deployment': single({ check: 'failing', update: 'no-deployment', count: 1 }),
   'failing check beside a moved allocation': single({ check: 'one-failing', count: 2 }, {}, { movesAllocation: true }),
   'check that begins to fail': single({ check: 'late-failing', count: 1 }),
@@ -93,6 +94,7 @@ export const KINDS = {
 
   'rollback of a canary': single({ ...canary, ...crashing }, rollback),
   'rollback without a deployment': single({ ...updated, ...crashing, update: 'no-deployment', count: 1 }, rollback),
+  'rollback of a system job': single({ type: 'system', ...updated, ...crashing }, rollback),
   'rollback after a timeout': single({ ...updated, conduct: 'unplaceable', count: 1 }, { ...brief, ...rollback }),
   'rollback beside a rival': single({ ...updated, ...crashing, count: 1 }, rollback, { rivalAfterMs: 300 }),
   'canary, then promote': sequence({ ...canary, check: 'passing' }, {}, { command: 'promote' }),

@@ -30,6 +30,10 @@ export interface Round {
 const TIMEOUT_MS = 30_000
 const MIN_HEALTHY_MS = 2000
 
+export function hitsServer({ kind }: Outage): boolean {
+  return !kind.startsWith('client')
+}
+
 export function drawRounds(seed: number, deploys: number, size: number): Round[] {
   return Array.from({ length: Math.ceil(deploys / size) }, (_, number): Round => {
     const dice = new Dice(seed, 'round', number)

@@ -89,7 +89,8 @@ export class LiveJob {
   private async deploy(release: Release): Promise<void> {
     await this.register(release)
     const outcome = await until(`the ${release} release of ${this.id}`, () => this.outcomeOf(release), SET_UP.limitMs)
-    const isGood = asRelease(this.job, release).conduct === 'good'
+    const { conduct, check } = asRelease(this.job, release)
+    const isGood = conduct === 'good' && check !== 'failing'
     if (outcome !== (isGood ? 'successful' : 'failed')) throw new Error(`The ${release} release was ${outcome}`)
   }
 

@@ -6,7 +6,7 @@ const SAMPLE_MS = 200
 const IDLE_CORES = 0.2
 /** A machine that is never idle, because it has other work, still runs this many deploys at once. */
 const FEWEST_AT_ONCE = 4
-const MOST_AT_ONCE = 36
+const MOST_AT_ONCE = 40
 
 function idleMs(): number {
   return cpus().reduce((sum, { times }) => sum + times.idle, 0)

@@ -3,13 +3,13 @@ import { sleep } from '../../harness/support.ts'
 import { forceGc, inflict } from '../cluster/outages.ts'
 import type { Testbed } from '../cluster/testbed.ts'
 import type { Deploy } from '../draw/deploy.ts'
-import type { Round } from '../draw/round.ts'
+import { hitsServer, type Round } from '../draw/round.ts'
 import { NOTICE_MS } from '../judge/evidence.ts'
 import { untilRoom } from './pace.ts'
 import type { Tool } from './tools.ts'
 import { runTrial, type Trial } from './trial.ts'
 
-/** The time between two outages, in which a tool has to notice whatever has happened. */
+/** The time after the outage of a server, in which a tool has to notice whatever has happened. */
 const CALM_MS = NOTICE_MS + 1000
 
 /** `onRound` is called as each round's last deploy ends. */
@@ -40,7 +40,7 @@ export async function playRounds(
     for (const deploy of deploys) {
       await start(deploy, trials)
       if (trials.length !== outage?.afterDeploys) continue
-      calm = earlier.then(() => inflict(testbed, outage)).then(() => sleep(CALM_MS))
+      calm = earlier.then(() => inflict(testbed, outage)).then(() => sleep(hitsServer(outage) ? CALM_MS : 0))
     }
     const ending = Promise.all(trials).then((ended) => onRound(round, ended))
     endings.push(ending)
