@@ -4063,6 +4063,22 @@ function wasReadToTheEnd(sample, { startedAt, durationMs }) {
 	const readAt = (alloc) => alloc.checks?.at ?? 0;
 	return sample.every((alloc) => readAt(alloc) >= Math.max(startedAt, alloc.upSince ?? 0)) && (sample.length === 0 || sample.some((alloc) => readAt(alloc) >= startedAt + durationMs));
 }
+function recheckingCanaries(rule, since) {
+	return (snapshot, now) => {
+		const current = rule(snapshot, now);
+		if (current.status !== "awaiting-promotion") return current;
+		const view = viewOf(snapshot, now);
+		const states = groupsIn(view.deployment);
+		const canaries = new Set(view.groups.filter((group) => hasReadableChecks(group, view)).flatMap(({ Name }) => states.get(Name)?.PlacedCanaries ?? []));
+		const needsChecks = view.own.filter((alloc) => canaries.has(alloc.ID) && isLive(alloc)).slice(0, 10).filter(({ checks }) => (checks?.at ?? 0) < since).map(({ ID }) => ID);
+		if (needsChecks.length === 0) return current;
+		return {
+			status: "waiting",
+			reason: "reading the canaries' checks once more",
+			needsChecks
+		};
+	};
+}
 const PASSING_FILTER = /^CSI (plugin .* (is unhealthy|has the maximum)|volume .* exhausted its available|volume lookup)/;
 const SHARED_FILTER = /^(distinct_hosts|distinct_property|missing compatible host volumes)/;
 function failingFast(rule, baseline) {
@@ -7080,7 +7096,7 @@ async function waitThroughGates(context, watch, options) {
 	const isProbed = promote && !context.step.isDryRun && addresses?.probe !== void 0;
 	const failedProbe = isProbed ? await probeCanaries(context, watch.view, addresses) : void 0;
 	if (failedProbe) return failedProbe;
-	return promoteAndWait(context, watch, isBaked || isProbed ? await waitForVerdict(context, watch, rule) : baked, options, rule);
+	return promoteAndWait(context, watch, isBaked || isProbed ? await waitForVerdict(context, watch, recheckingCanaries(rule, Date.now())) : baked, options, rule);
 }
 async function waitAndPromote(context, watch, options) {
 	const rule = ruleFor(context, options);
