@@ -1,3 +1,4 @@
+import { checkedService, httpServer } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { sleep } from '../harness/support.ts'
 import { type Benchmark, meteredStep, ms, type Row } from './measure.ts'
@@ -71,7 +72,7 @@ async function rollOut(shapes: Shapes, count: number) {
 }
 
 export const large: Benchmark = async (agent): Promise<Row[]> => {
-  const shapes = await recordShapes(agent, {})
+  const shapes = await recordShapes(agent, { group: checkedService('shape'), script: httpServer('ok') })
   const small = await rollOut(shapes, 1000)
   const big = await rollOut(shapes, 10_000)
   const allowed = Math.floor(25 + (4 * small.ms) / 1000)
@@ -80,7 +81,7 @@ export const large: Benchmark = async (agent): Promise<Row[]> => {
   const isLinear = big.cpuMs <= 10 * small.cpuMs && big.lagMs <= 10 * small.lagMs
   return [
     {
-      work: 'Requests for a rollout of 1,000 allocations (synthetic)',
+      work: 'Requests for a rollout of 1,000 allocations with checks (synthetic)',
       measured: `**${small.requests}** in ${ms(small.ms)}`,
       goal: `at most 25 + 4 a second: ${allowed}`,
       isMet: small.requests <= allowed,

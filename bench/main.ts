@@ -1,17 +1,40 @@
-// `npm run bench [-- name...]` prints the table in docs/figures.md. It needs Linux, tar and unzip.
+// `npm run bench [-- name... --no-peer-wait --against DIST]` measures the figures of docs/figures.md. It needs Linux, tar
+// and unzip. `--no-peer-wait` leaves out the 10 minutes that `nomad job run` takes to fail, and `--against` names another
+// build's dist/ to compare the start-up with.
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
+import { parseArgs } from 'node:util'
 import { startAgent } from '../harness/agent.ts'
 import { scratchFolder } from '../harness/support.ts'
+import { causes } from './causes.ts'
 import { heal } from './large-heal.ts'
+import { logs } from './large-logs.ts'
 import { large } from './large-rollout.ts'
 import type { Benchmark } from './measure.ts'
-import { five, latency, quiet, requests } from './rollout.ts'
-import { files, fresh, unpacked } from './startup.ts'
+import { five, latency, quiet, requests, stages } from './rollout.ts'
+import { files, fresh, post, unpacked } from './startup.ts'
 
-const BENCHMARKS: Record<string, Benchmark> = { fresh, unpacked, latency, five, requests, quiet, large, heal, files }
+const { values: flags, positionals } = parseArgs({
+  options: { 'no-peer-wait': { type: 'boolean' }, against: { type: 'string' } },
+  allowPositionals: true,
+})
+const BENCHMARKS: Record<string, Benchmark> = {
+  fresh,
+  unpacked: unpacked(flags.against),
+  post,
+  latency,
+  stages,
+  five,
+  requests,
+  quiet,
+  large,
+  heal,
+  files,
+  logs,
+  causes: causes(!flags['no-peer-wait']),
+}
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS)
+const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)
 const scratch = scratchFolder()
 process.env.NOMAD_DEPLOY_SCRATCH = scratch
 const agent = await startAgent()
@@ -24,7 +47,7 @@ try {
     const benchmark = BENCHMARKS[name]
     if (!benchmark) throw new Error(`There is no benchmark "${name}". Use: ${Object.keys(BENCHMARKS).join(', ')}`)
     for (const { work, measured, goal, isMet } of await benchmark(agent)) {
-      console.log(`| ${work} | ${measured} | ${goal} | ${isMet ? 'yes' : 'no'} |`)
+      console.log(`| ${work} | ${measured} | ${goal} | ${isMet === undefined ? '' : isMet ? 'yes' : 'no'} |`)
     }
     await agent.api.stopJobs()
   }

@@ -10,7 +10,8 @@ export interface Row {
   work: string
   measured: string
   goal: string
-  isMet: boolean
+  /** It is undefined where what the goal compares with was not measured. */
+  isMet: boolean | undefined
 }
 
 export type Benchmark = (agent: Agent) => Promise<Row[]>

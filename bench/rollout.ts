@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { Agent } from '../harness/agent.ts'
-import { jobHcl, nomadService } from '../harness/jobs.ts'
+import { checkedService, httpServer, jobHcl, nomadService } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { startStep } from '../harness/runner.ts'
 import { sleep, until } from '../harness/support.ts'
@@ -43,6 +43,28 @@ export const latency: Benchmark = async (agent) => {
   ]
 }
 
+/** Nomad and this process share a clock, so the second job's `SubmitTime` tells when it was registered. */
+export const stages: Benchmark = async (agent) => {
+  const gap = async (round: number): Promise<number> => {
+    const [first, second] = [`first-${round}`, `second-${round}`]
+    const files = { 'first.nomad': pair(first), 'second.nomad': jobHcl(second, { type: 'batch' }) }
+    const [succeeded] = await Promise.all([
+      successOf(agent, first).then(() => Date.now()),
+      step(agent.address, { jobspec: 'first.nomad\n---\nsecond.nomad' }, { files }),
+    ])
+    return (await agent.api.get(`/v1/job/${second}`)).SubmitTime / 1e6 - succeeded
+  }
+  const [mine = 0] = await interleave(7, [gap])
+  return [
+    {
+      work: "From one stage's success to the next stage's register",
+      measured: `**${ms(mine)}**`,
+      goal: 'at most 100 ms',
+      isMet: mine <= 100,
+    },
+  ]
+}
+
 export const five: Benchmark = async (agent) => {
   const jobspecs = (name: string, round: number): string[] =>
     [1, 2, 3, 4, 5].map((n) => jobHcl(`${name}-${round}-${n}`))
@@ -69,16 +91,18 @@ export const requests: Benchmark = async (agent) => {
     (options: object) =>
     async (round: number): Promise<number> => {
       const proxy = await startProxy(agent.address)
-      await step(proxy.address, { jobspec: pair(`counted-${round}`, options) }).finally(() => proxy.close())
+      await step(proxy.address, {
+        jobspec: pair(`counted-${round}`, { group: checkedService(`counted-${round}`), ...options }),
+      }).finally(() => proxy.close())
       return proxy.calls.length
     }
   const [first = 0, rolling = 0] = await interleave(3, [
-    countFor({}),
-    countFor({ script: 'exec sleep 601', update: { max_parallel: 1 } }),
+    countFor({ script: httpServer('one') }),
+    countFor({ script: httpServer('two'), update: { max_parallel: 1 } }),
   ])
   return [
     {
-      work: 'Requests for a rollout of 2 allocations',
+      work: 'Requests for a rollout of 2 allocations with checks',
       measured: `**${first}** for a new job, **${rolling}** for an update one at a time`,
       goal: 'at most 25',
       isMet: Math.max(first, rolling) <= 25,

@@ -1,36 +1,41 @@
 import { readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { zipSync } from 'fflate'
 import { jobHcl, nomadService } from '../harness/jobs.ts'
-import { writeFiles } from '../harness/runner.ts'
+import { ACTION, POST, runStep, writeFiles } from '../harness/runner.ts'
 import { scratchFolder } from '../harness/support.ts'
 import { type Benchmark, interleave, ms, nomadRun, ratioRow, step, timed } from './measure.ts'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 
-/** An unchanged job of two allocations, each with a port and a service. */
-export const unpacked: Benchmark = async (agent) => {
-  const jobspec = jobHcl('unchanged', { count: 2, group: nomadService('unchanged') })
-  const ours = async (): Promise<number> =>
-    (await step(agent.address, { jobspec: 'job.nomad' }, { files: { 'job.nomad': jobspec } })).ms
-  await ours()
-  const loadOnly = async (): Promise<number> => (await step(agent.address, {}, { env: { STATE_isPost: 'true' } })).ms
-  const [mine = 0, theirs = 0, empty = 0, loaded = 0] = await interleave(31, [
-    ours,
-    () => nomadRun(agent, jobspec),
-    () => timed(process.execPath, ['-e', '']),
-    loadOnly,
-  ])
-  return [
-    ratioRow(
-      'An unchanged job, already unpacked',
-      mine,
-      theirs,
-      2,
-      `; an empty Node takes ${ms(empty)}, and ${ms(loaded)} to load the bundle`,
-    ),
-  ]
+/** An unchanged job of two allocations, each with a port and a service. `against` is another build's dist/. */
+export function unpacked(against: string | undefined): Benchmark {
+  return async (agent) => {
+    const jobspec = jobHcl('unchanged', { count: 2, group: nomadService('unchanged') })
+    const deployWith = (entry: string) => async (): Promise<number> =>
+      (await step(agent.address, { jobspec: 'job.nomad' }, { files: { 'job.nomad': jobspec }, entry })).ms
+    await deployWith(ACTION)()
+    const [mine = 0, theirs = 0, empty = 0, other] = await interleave(31, [
+      deployWith(ACTION),
+      () => nomadRun(agent, jobspec),
+      () => timed(process.execPath, ['-e', '']),
+      ...(against ? [deployWith(resolve(against, 'index.js'))] : []),
+    ])
+    return [
+      ratioRow('An unchanged job, already unpacked', mine, theirs, 2, `; an empty Node takes ${ms(empty)}`),
+      ...(other ? [ratioRow('The same, against the other build', mine, other, 1)] : []),
+    ]
+  }
+}
+
+export const post: Benchmark = async () => {
+  const nothing = join(writeFiles(scratchFolder(), { 'empty.js': '' }), 'empty.js')
+  const [mine = 0, empty = 0] = await interleave(
+    61,
+    [POST, nothing].map((entry) => async () => (await runStep({}, { entry })).ms),
+  )
+  return [ratioRow('`post` with nothing to undo, against an empty Node', mine, empty, 1.3)]
 }
 
 /** The runner unpacks an action from a tarball of its repository; HashiCorp ships Nomad as a zip. */
@@ -49,7 +54,8 @@ export const fresh: Benchmark = async (agent) => {
     inNewFolder(
       async (folder) =>
         (await timed('tar', ['xzf', join(archives, 'action.tar.gz')], folder)) +
-        (await step(agent.address, { jobspec }, { entry: join(folder, 'dist/index.js') })).ms,
+        (await step(agent.address, { jobspec }, { entry: join(folder, 'dist/index.js') })).ms +
+        (await runStep({}, { entry: join(folder, 'dist/post.js') })).ms,
     ),
     inNewFolder(
       async (folder) =>
@@ -57,7 +63,7 @@ export const fresh: Benchmark = async (agent) => {
         (await nomadRun(agent, jobspec, join(folder, 'nomad'))),
     ),
   ])
-  return [ratioRow('An unchanged job on a fresh runner: unpack and run', mine, theirs, 0.15)]
+  return [ratioRow('An unchanged job on a fresh runner: unpack, main and `post`', mine, theirs, 0.25)]
 }
 
 export const files: Benchmark = async (agent) => {
