@@ -1,5 +1,5 @@
 import { i as setOutput, n as githubLog, r as getInput, t as githubHost } from "./chunks/host.js";
-import { l as INPUT_NAMES, n as runStep, o as Values, r as leadingResult, v as messageOf } from "./chunks/engine.js";
+import { l as INPUT_NAMES, n as runStep, o as Values, r as leadingResult } from "./chunks/engine.js";
 import { T as within, r as isGreen, s as count, v as elapsed } from "./chunks/p-retry.js";
 import { a as exit, c as hasStarted, l as inStageOrder, s as logResults, t as tuneV8 } from "./chunks/v8.js";
 import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { i as resultsOf, n as fitOutputs, r as outputsOf } from "./chunks/outputs.js";
 import { a as heading, c as plan, d as code, f as details, i as fit, l as statusCell, m as table, n as boundedTable, o as joined, p as link, r as facts, s as orphans, t as allocations, u as block } from "./chunks/sections.js";
+import { r as messageOf } from "./chunks/errors.js";
 const SUMMARY_BYTES = 1e6;
 function renderSummary(report) {
 	const { command } = report;

@@ -1,7 +1,8 @@
 import { resolve, sep } from "node:path";
-import { c as INPUTS, g as didYouMean, l as INPUT_NAMES, n as runStep, y as stringifyExact } from "./chunks/engine.js";
+import { _ as stringifyExact, c as INPUTS, g as didYouMean, l as INPUT_NAMES, n as runStep } from "./chunks/engine.js";
 import { a as stepResultOf } from "./chunks/outputs.js";
 import { c as kebabCase, r as isGreen } from "./chunks/p-retry.js";
+import { t as isUntrusted } from "./chunks/event.js";
 const NOT_OPTIONS = [
 	"command",
 	"comment",
@@ -16,6 +17,7 @@ async function run(command, options) {
 	}, {
 		env,
 		workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || workspaceOf(options),
+		isUntrusted: isUntrusted(env),
 		cancellation: signal ?? new AbortController().signal,
 		startedAt: performance.now(),
 		idToken: typeof idToken === "function" ? async (audience) => idToken(audience) : void 0,

@@ -2,6 +2,7 @@
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { jobHcl } from '../../harness/jobs.ts'
+import { writeFiles } from '../../harness/runner.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad(() => startAgent({ acl: true }))
@@ -218,6 +219,22 @@ describe.concurrent('plan', () => {
     expect(proxy.calls.filter((call) => call.isWrite)).toEqual([])
     expectStatus(expect, await runAs(t, SecretID, { jobspec: writing, detach: 'true' }), 'failed')
     expectStatus(expect, await runAs(t, SecretID, { jobspec: reading, detach: 'true' }), 'submitted')
+  })
+
+  test("reads no file outside the workspace for a fork, and shows each job's stage", async ({ t }) => {
+    const outside = `${writeFiles(t.folder, { private: 'runner-only', 'event.json': '{}' })}/private`
+    const files = {
+      'a.hcl': jobspecOf(`${t.id}-a`, {}),
+      'b.hcl': jobspecOf(t.id, { job: `name = file("${outside}")` }),
+    }
+    const inputs = { command: 'plan', jobspec: 'b.hcl\n---\n*.hcl' }
+    const own = await run(t, inputs, { files })
+    expect(own.summary).toMatch(/stage 1[\s\S]*stage 2/i)
+    expect(own.summary).toContain('runner-only')
+    const env = { GITHUB_EVENT_NAME: 'pull_request_target', GITHUB_EVENT_PATH: `${t.folder}/event.json` }
+    const fork = await run(t, inputs, { files, env })
+    expect(fork.errors).toEqual([expect.stringContaining("may hold a fork's code")])
+    expect(fork.log + fork.summary).not.toContain('runner-only')
   })
 
   test('validates a job whose namespace would be created', async ({ t }) => {

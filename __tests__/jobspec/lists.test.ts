@@ -68,6 +68,7 @@ describe('the jobspec input', () => {
   it.each([
     ['only a separator', '---', /is empty/],
     ['a glob that is wholly excluded', 'd/*.hcl\n!d/*', /names no file that/],
+    ['a comment as in HCL', '// all\nd/*.hcl', /start a comment with #/],
     ['a lone !', 'd/*.hcl\n!', /no pattern after it/],
     ['a comma too many', '["d/web.hcl",]', /JSON array that is not valid/],
     ['single quotes', "['d/web.hcl']", /with double quotes/],

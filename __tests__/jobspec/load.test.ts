@@ -171,6 +171,7 @@ it.each<[string, Given, RegExp]>([
   ],
   ['variables for API JSON', { jobspec: '{"ID": "web"}', vars: { a: '1' } }, /API JSON has no variables/],
   ['a missing var-file', { ...web(JOB), varFiles: ['v'] }, /var-files input names v, which does not exist/],
+  ['a comment before JSON', { ...web(JOB, { 'v.json': '// a\n{}' }), varFiles: ['v.json'] }, /allows no comments/],
   ['a name set twice', { ...web(JOB, { v: 'a = 1\na = 2' }), varFiles: ['v'] }, /^v:2:1: "a" is set twice/],
   ['a block in a var-file', { ...web(JOB, { v: 'variable "a" {}' }), varFiles: ['v'] }, /^v:1:1: .*no blocks/],
   ['unquoted text in a var-file', { ...web(JOB, { v: 'a = web:1' }), varFiles: ['v'] }, /^v:1:8: .*double quotes/],

@@ -1,9 +1,10 @@
 import { r as __toESM, t as __commonJSMin } from "./rolldown-runtime.js";
 import { existsSync, readFileSync } from "fs";
 import { EOL } from "os";
-import { n as pullRequestOf, r as require_tunnel } from "./event.js";
+import { t as require_tunnel } from "./tunnel.js";
 import { E as require_undici, S as sleep, T as within, d as shortId, r as isGreen, t as pRetry, y as formatDuration } from "./p-retry.js";
 import { a as heading, c as plan, d as code, i as fit, p as link, r as facts, s as orphans, t as allocations } from "./sections.js";
+import { n as pullRequestOf } from "./event.js";
 import { createHash } from "node:crypto";
 import { createRequire as __createRequire } from "node:module";
 function __require() {

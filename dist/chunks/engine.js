@@ -3,6 +3,7 @@ import { StringDecoder } from "node:string_decoder";
 import { unescape } from "node:querystring";
 import { Readable, pipeline } from "node:stream";
 import { createGunzip, gunzipSync } from "node:zlib";
+import { n as UserError, r as messageOf, t as OutcomeError } from "./errors.js";
 import { C as startDeadline, E as require_undici, S as sleep, T as within$1, _ as abortable, a as newest, b as linked, d as shortId, f as some, g as Notifier, h as NANOS_PER_MS, i as groupBy, l as oneLine, m as Interruption, o as sum, p as DONE, r as isGreen, s as count, t as pRetry, u as sentence, w as timeStamp, x as nestedDeadline, y as formatDuration } from "./p-retry.js";
 import { BlockList, connect, isIP, isIPv6 } from "node:net";
 import * as tls from "node:tls";
@@ -469,25 +470,6 @@ function parseExact(text) {
 function stringifyExact(value) {
 	return stringify(value) ?? "null";
 }
-var UserError = class extends Error {
-	name = "UserError";
-	place;
-	constructor(message, place) {
-		super(message);
-		this.place = place;
-	}
-};
-function messageOf(error) {
-	return error instanceof Error ? error.message : String(error);
-}
-var OutcomeError = class extends Error {
-	name = "OutcomeError";
-	status;
-	constructor(status, message) {
-		super(message);
-		this.status = status;
-	}
-};
 var import_undici = require_undici();
 function proxyFor(url, env) {
 	const read = (name) => (env[name] || env[name.toUpperCase()] || "").trim();
@@ -2101,6 +2083,67 @@ function withRunningCount(group, prior) {
 function runningCount({ Name }, prior) {
 	return prior?.TaskGroups.find((group) => group.Name === Name)?.Count ?? void 0;
 }
+const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/;
+const MARK = /^# Registered by nomad-deploy, as [\da-f-]{36}\n/;
+function marked(submission) {
+	const variables = submission.Variables ?? "";
+	if (variables.trimStart().startsWith("{")) return submission;
+	return {
+		...submission,
+		Variables: `# Registered by nomad-deploy, as ${randomUUID()}\n${variables}`
+	};
+}
+function pendingVersionOf(job, prior, submission) {
+	return {
+		follows: prior?.JobModifyIndex ?? 0,
+		source: sourceDigest(submission),
+		content: contentDigest(job),
+		mark: MARK.exec(submission.Variables ?? "")?.[0]
+	};
+}
+async function isOurVersion(api, stored, pending, sent) {
+	if (contentDigest(stored) !== pending.content) return false;
+	const submission = await api.submission(stored.ID, stored.Version);
+	if (submission && sourceDigest(submission) !== pending.source) return false;
+	if (submission && pending.mark && !submission.Variables?.startsWith(pending.mark)) return false;
+	const diff = sent && await api.plan(sent, true).catch(unlessDenied);
+	return diff?.JobModifyIndex !== stored.JobModifyIndex || diff.Diff?.Type !== "Edited";
+}
+function runsTheSame(a, b) {
+	return contentDigest(a) === contentDigest(b);
+}
+function unlessDenied(error) {
+	if (!isDenial(error)) throw error;
+}
+function contentDigest({ Meta, TaskGroups }) {
+	const groups = (TaskGroups ?? []).map(({ Name, Tasks, Meta }) => [
+		Name,
+		Meta,
+		(Tasks ?? []).filter((task) => !INJECTED_TASK.test(task.Name)).map((task) => [
+			task.Name,
+			task.Config,
+			task.Env,
+			task.Meta,
+			task.Templates?.map((each) => each.EmbeddedTmpl)
+		])
+	]);
+	return digestOf(JSON.parse(stringifyExact([Meta, groups])));
+}
+function sourceDigest({ Source, VariableFlags, Variables }) {
+	return digestOf([
+		Source,
+		VariableFlags,
+		Variables?.replace(MARK, "")
+	]);
+}
+function digestOf(value) {
+	return createHash("sha256").update(JSON.stringify(canonical(value))).digest("hex");
+}
+function canonical(value) {
+	if (typeof value !== "object" || value === null) return value === "" ? null : value ?? null;
+	const entries = Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1);
+	return entries.length === 0 ? null : entries.map(([key, each]) => [key, canonical(each)]);
+}
 function isZero(text) {
 	return text === "" || text === "0" || text === "false";
 }
@@ -2220,7 +2263,7 @@ function completeDiff(diff, job, prior) {
 	};
 	const whole = {
 		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
-		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group)))
+		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group), job))
 	};
 	if (!prior) return whole;
 	const isEdited = [
@@ -2295,16 +2338,17 @@ function expectedUpdate({ stored, written }) {
 	const type = member(written, "Type") ?? "service";
 	return type === "service" || type === "system" && updateIn(stored).MaxParallel !== 0 ? DEFAULT_UPDATE : NO_UPDATE;
 }
-function updateIn(job) {
-	const update = member(job, "Update");
+function updateIn(part) {
+	const update = member(part, "Update");
 	return {
 		Stagger: member(update, "Stagger") ?? DEFAULT_UPDATE.Stagger,
 		MaxParallel: member(update, "MaxParallel") ?? DEFAULT_UPDATE.MaxParallel
 	};
 }
-function completeGroup(diff, sides) {
+function completeGroup(diff, sides, job) {
 	if (diff.Type === "None" || diff.Type === "Deleted") return diff;
 	const edits = sides.stored ? [emptyValuesOf(sides, "Meta"), orderOf(sides, "Tasks")] : [];
+	if (member(sides.stored, "Update") && !hasChanged(diff, "Update")) edits.push(staggerOf(sides, job));
 	const listedRestart = diff.Objects?.find(({ Name }) => Name === "RestartPolicy")?.Fields;
 	const restart = listedRestart ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New])) : member(sides.stored, "RestartPolicy");
 	const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, "Tasks", task), restart));
@@ -2312,6 +2356,10 @@ function completeGroup(diff, sides) {
 		...withMembers(diff, [spreadsOf(sides), ...edits]),
 		Tasks
 	}, sides);
+}
+function staggerOf({ stored, written }, job) {
+	const Stagger = member(member(written, "Update"), "Stagger") ?? updateIn(job).Stagger;
+	return compareMembers({ Update: { Stagger: updateIn(stored).Stagger } }, { Update: { Stagger } });
 }
 function completeTask(diff, sides, groupRestart) {
 	const { stored, written } = sides;
@@ -2695,56 +2743,6 @@ function changeOfKind(job, prior) {
 	if (Boolean(job.ParameterizedJob) === Boolean(prior.ParameterizedJob)) return void 0;
 	return turn("parameterized", Boolean(job.ParameterizedJob));
 }
-const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/;
-function pendingVersionOf(job, prior, submission) {
-	return {
-		follows: prior?.JobModifyIndex ?? 0,
-		source: sourceDigest(submission),
-		content: contentDigest(job)
-	};
-}
-async function isOurVersion(api, stored, pending, sent) {
-	if (contentDigest(stored) !== pending.content) return false;
-	const submission = await api.submission(stored.ID, stored.Version);
-	if (submission && sourceDigest(submission) !== pending.source) return false;
-	const diff = sent && await api.plan(sent, true).catch(unlessDenied);
-	return diff?.JobModifyIndex !== stored.JobModifyIndex || diff.Diff?.Type !== "Edited";
-}
-function runsTheSame(a, b) {
-	return contentDigest(a) === contentDigest(b);
-}
-function unlessDenied(error) {
-	if (!isDenial(error)) throw error;
-}
-function contentDigest({ Meta, TaskGroups }) {
-	const groups = (TaskGroups ?? []).map(({ Name, Tasks, Meta }) => [
-		Name,
-		Meta,
-		(Tasks ?? []).filter((task) => !INJECTED_TASK.test(task.Name)).map((task) => [
-			task.Name,
-			task.Config,
-			task.Env,
-			task.Meta,
-			task.Templates?.map((each) => each.EmbeddedTmpl)
-		])
-	]);
-	return digestOf(JSON.parse(stringifyExact([Meta, groups])));
-}
-function sourceDigest({ Source, VariableFlags, Variables }) {
-	return digestOf([
-		Source,
-		VariableFlags,
-		Variables
-	]);
-}
-function digestOf(value) {
-	return createHash("sha256").update(JSON.stringify(canonical(value))).digest("hex");
-}
-function canonical(value) {
-	if (typeof value !== "object" || value === null) return value === "" ? null : value ?? null;
-	const entries = Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1);
-	return entries.length === 0 ? null : entries.map(([key, each]) => [key, canonical(each)]);
-}
 function writeOnce(api, write, readBack) {
 	let mayHaveLanded = false;
 	let wasAccepted = false;
@@ -2773,7 +2771,8 @@ async function readPrior(api, id) {
 function requireIndex(id, prior, checkIndex) {
 	const actual = prior?.JobModifyIndex ?? 0;
 	if (checkIndex === void 0 || checkIndex === actual) return;
-	throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${!prior ? "does not exist" : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`}. Nothing was registered: plan again.`);
+	const state = !prior ? "does not exist" : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`;
+	throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`);
 }
 async function register(api, request, first) {
 	for (let prior = first, stuck = 0;;) {
@@ -2819,7 +2818,7 @@ async function evaluateIfUnchanged(api, job, prior, flags) {
 		index: reply.EvalCreateIndex
 	};
 }
-async function readBack$1(api, spec, prior, { submission, stream }, wasAccepted) {
+async function readBack$1(api, spec, prior, { submission, stream, flags }, wasAccepted) {
 	const id = spec.ID;
 	const versions = await api.versions(id);
 	const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
@@ -2827,7 +2826,11 @@ async function readBack$1(api, spec, prior, { submission, stream }, wasAccepted)
 	const next = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index) ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal) : versions.findLast(isLater);
 	if (!next && isGone && wasAccepted) throw new OutcomeError("unknown", "Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again");
 	if (!next) return void 0;
-	if (!await isOurVersion(api, next, pendingVersionOf(spec, prior.job, submission), next === versions[0] ? spec : void 0)) throw new OutcomeError("superseded", `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
+	const isLatest = next === versions[0];
+	if (!await isOurVersion(api, next, pendingVersionOf(spec, prior.job, submission), isLatest ? spec : void 0)) {
+		if (isLatest && (await planChange(api, spec, next, flags).catch(unlessDenied))?.changed === false) return void 0;
+		throw new OutcomeError("superseded", `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
+	}
 	return {
 		EvalID: [...stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [], ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex)?.ID ?? "",
 		EvalCreateIndex: next.JobModifyIndex,
@@ -2938,8 +2941,9 @@ function whatIsWrongWithPath(path) {
 	if (path.split("/").includes("")) return "Leave out a slash at its start or end, and double slashes.";
 	return /^nomad(\/|$)/.test(path) && !/^nomad\/(jobs(\/|$)|sentinel(\/|$)|job-templates\/[^/]+$)/.test(path) ? "Under \"nomad\", use \"nomad/jobs\" or a path below it." : void 0;
 }
-async function planSecrets(step, refs, { items, path: given }) {
+async function planSecrets(step, refs, { items, path: given, doubtful }) {
 	const path = given ?? defaultPath(refs);
+	if (doubtful.length > 0) step.reporter.warning(`\`secrets\` stores ${doubtful.join(", ")} as written, with the quotes or the comment. Remove those, or give \`secrets\` as a JSON object if they belong to the value.`);
 	return Promise.all(scopesOf$1(refs).map(async (scope) => {
 		const { items: stored } = await readItems$1(step.api.in(scope), path, step.reporter.secrets);
 		const bytes = sizeOf(new Map([...stored, ...items]));
@@ -2982,14 +2986,22 @@ async function restoreSecrets(api, reporter, receipt, keepsNewKeys) {
 	const { scope, path, items, before } = receipt;
 	const restored = new Set();
 	try {
-		await changeItems(api.in(scope), path, reporter.secrets, (stored) => {
+		const index = await changeItems(api.in(scope), path, reporter.secrets, (stored) => {
 			const ours = [...before].filter(([key, value]) => stored.get(key) === items.get(key) && !(keepsNewKeys && value === void 0));
 			for (const [key] of ours) restored.add(key);
 			return new Map(ours);
 		});
-		if (restored.size > 0) reporter.notice(`Restored ${[...restored].join(", ")} in ${nameOfVariable(scope, path)}.`);
+		if (restored.size === 0) return void 0;
+		reporter.notice(`Restored ${[...restored].join(", ")} in ${nameOfVariable(scope, path)}.`);
+		return {
+			scope,
+			path,
+			index,
+			writtenAt: Date.now()
+		};
 	} catch (error) {
 		reporter.warning(`Cannot restore ${[...before.keys()].join(", ")} in ${nameOfVariable(scope, path)}: ${messageOf(error)}`);
+		return;
 	}
 }
 function differences(stored, items) {
@@ -3651,7 +3663,7 @@ function awaitPassing(alloc, group, view, reason) {
 		needsChecks: [alloc.ID]
 	};
 	const late = `by the healthy_deadline of ${formatDuration(deadlineMs)}`;
-	if (failing.length > 0) return failure$1(alloc, `and did not pass ${late}`);
+	if (failing.length > 0) return failure$1(alloc, `and has not passed ${late}`);
 	return {
 		status: "failed",
 		reason: `check "${(alloc.checks?.results?.find(({ status }) => status === "pending"))?.name}" has not run ${late}: ${blame(alloc)}`,
@@ -9649,7 +9661,8 @@ async function prepareJob(context, selected, { missingNamespaces, secrets }, { p
 		});
 		const isOnlyWrite = !context.isOneOfMany && secrets.every(({ keys }) => keys.length === 0);
 		if (missingNamespaces.some((scope) => isInScope(ref, scope))) await planInMissingNamespace(api, job);
-		else if (!isOnlyWrite) await checkRegistrable(api, job, prior, flags);
+		else if (isOnlyWrite) requireSameKind(job, prior);
+		else await checkRegistrable(api, job, prior, flags);
 		return {
 			context,
 			selected,
@@ -9720,7 +9733,7 @@ async function registerJob(prepared, stream, { redeploy, preserveCounts, checkIn
 	});
 	const registered = await register(api, {
 		jobFor,
-		submission: selected.submission,
+		submission: rollback ? marked(selected.submission) : selected.submission,
 		checkIndex,
 		flags,
 		stream,
@@ -9872,13 +9885,13 @@ function deregister(api, job, purge) {
 	};
 	return writeOnce(api, () => api.stop(job.ID, purge), readBack);
 }
-async function undoJob(context, options, waits) {
+async function undoJob(context, options, wait) {
 	try {
 		const start = await startUndo(context, options).catch((error) => error instanceof OutcomeError ? startUndo(context, options) : Promise.reject(error));
 		if (start.kind === "skipped") return start;
 		const { version, target } = start;
 		const current = target.job.Version;
-		if (!waits) return {
+		if (!wait) return {
 			kind: "sent",
 			version,
 			current,
@@ -9886,7 +9899,8 @@ async function undoJob(context, options, waits) {
 		};
 		const ending = await waitAndPromote(context, openWatch(context, target, { reevaluateMs: options.reevaluateMs }), {
 			promote: true,
-			detach: false
+			detach: false,
+			changedVariable: version === void 0 ? void 0 : wait.restored.find(({ scope }) => isInScope(context.ref, scope))
 		});
 		if (!isGreen(ending.status)) return {
 			kind: "unfinished",
@@ -10006,37 +10020,37 @@ const ARRIVAL_MS = 1e3;
 function callsForRollback({ status, cause }) {
 	return cause !== void 0 && cause !== "lost-contact" && status !== "superseded" && status !== "unknown";
 }
-async function rollBack(step, contexts, options, first) {
+async function rollBack(step, contexts, options, restoreSecrets = async () => []) {
 	const { journal, cancellation } = step;
 	const jobs = contexts.filter(({ ref }) => journal.receiptOf(ref));
 	const results = new Map();
-	const undo = async (some, deadline, waits) => {
+	const restored = [];
+	const restore = async ({ signal }) => void restored.push(...await restoreSecrets(step.api.until(signal)));
+	const undoAndWait = async (some, deadline) => {
 		for (const stage of lastStageFirst(some, journal)) {
 			if (deadline.signal.aborted) return;
-			await Promise.all(stage.map(async (job) => results.set(job, await undoJob(withDeadline(job, deadline), options, waits))));
+			await Promise.all(stage.map(async (job) => results.set(job, await undoJob(withDeadline(job, deadline), options, { restored }))));
 		}
 	};
-	if (!cancellation.aborted) await bounded(options.timeoutMs, cancellation, async (deadline) => {
-		await first?.(step.api.until(deadline.signal));
-		await undo(jobs, deadline, true);
-	});
+	if (!cancellation.aborted) await bounded(options.timeoutMs, cancellation, (deadline) => restore(deadline).then(() => undoAndWait(jobs, deadline)));
 	const isCancelled = cancellation.aborted;
 	const rest = jobs.filter((job) => !results.has(job) || isCancelled && !isFinished(results.get(job)));
 	if (rest.length === 0 && !isCancelled) return closing(journal, results);
 	await bounded(SENDING_MS, void 0, async (deadline) => {
-		const sending = rest.map(async (job) => results.set(job, await sendUndo(withDeadline(job, deadline), options)));
-		await Promise.all([first?.(step.api.until(deadline.signal)), ...sending]);
+		const restoring = restore(deadline);
+		await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})]);
+		await Promise.all([restoring, ...rest.map(async (job) => results.set(job, await sendUndo(withDeadline(job, deadline), options)))]);
 	});
 	if (!isCancelled) return closing(journal, results);
 	if (journal.isDurable) return leaveToHost(journal, results);
-	await bounded(options.timeoutMs, void 0, (deadline) => undo(rest, deadline, true));
+	await bounded(options.timeoutMs, void 0, (deadline) => undoAndWait(rest, deadline));
 	return closing(journal, results);
 }
 async function sendUndo(context, options) {
-	const result = await undoJob(context, options, false);
+	const result = await undoJob(context, options);
 	if (result.kind !== "skipped" || !isPending(context.step.journal.receiptOf(context.ref))) return result;
 	await sleep(ARRIVAL_MS, context.api.signal).catch(() => {});
-	return context.api.signal.aborted ? result : undoJob(context, options, false);
+	return context.api.signal.aborted ? result : undoJob(context, options);
 }
 function leaveToHost(journal, results) {
 	return new Map([...results].map(([job, result]) => {
@@ -10377,8 +10391,8 @@ async function undoRelease(step, outcomes, options) {
 		isInRunningTable: isAll && isNeeded
 	}]));
 }
-function restoreAllSecrets({ journal, reporter }, api, keepsNewKeys) {
-	return Promise.all(journal.secrets.map((receipt) => restoreSecrets(api, reporter, receipt, keepsNewKeys)));
+async function restoreAllSecrets({ journal, reporter }, api, keepsNewKeys) {
+	return (await Promise.all(journal.secrets.map((receipt) => restoreSecrets(api, reporter, receipt, keepsNewKeys)))).filter((each) => each !== void 0);
 }
 function whyNot({ status, cause, facts }) {
 	const version = facts?.jobVersion;
@@ -11782,7 +11796,10 @@ function readAddressOptions(values) {
 function readPerJob(values, input, parse) {
 	const lines = new Map();
 	for (const [job, text] of entriesOf(values, input)) {
-		if (lines.has(job)) throw new UserError(`\`${input}\` has two values for ${job === void 0 ? "all jobs" : `job "${job}"`}. Give each job one JOB=value line.`);
+		if (lines.has(job)) {
+			const whom = job === void 0 ? "all jobs" : `job "${job}"`;
+			throw new UserError(`\`${input}\` has two values for ${whom}. Give each job one JOB=value line.`);
+		}
 		if (text === "") throw new UserError(`\`${input}\` has no value for job "${job}". Give one, or write ${job}=none.`);
 		lines.set(job, OFF.test(text) ? void 0 : parse(text));
 	}
@@ -11887,14 +11904,19 @@ function readSecrets(values) {
 	const fault = path === void 0 ? void 0 : whatIsWrongWithPath(path);
 	if (fault) throw values.invalid("secrets-path", fault);
 	if (sizeOf(items) > 65536) throw new UserError(`\`secrets\` holds ${sizeOf(items)} bytes, and a Nomad Variable takes at most 64 KiB. Give fewer items.`);
+	const doubtful = values.text("secrets")?.startsWith("{") ? [] : [...items].filter(([, value]) => /^(["']).*\1$|\s#\s/s.test(value)).map(([key]) => key);
 	return items.size > 0 ? {
 		items,
-		path
+		path,
+		doubtful
 	} : void 0;
 }
 function textOf(key, value, at) {
 	const text = typeof value === "string" ? value : value === null ? "" : stringifyExact(value);
-	if (/^=*$/.test(text.trim())) throw new UserError(`${/^[A-Z][A-Z\d_]{0,63}$|^[a-z][a-z_.-]{0,63}$/.test(key) ? `"${key}"` : `Item ${at + 1}`} of \`secrets\` is empty, which is what a secret gives that is not set. Set it, or leave the item out. For a value with line breaks, give \`secrets\` as a JSON object.`);
+	if (/^=*$/.test(text.trim())) {
+		const name = /^[A-Z][A-Z\d_]{0,63}$|^[a-z][a-z_.-]{0,63}$/.test(key) ? `"${key}"` : `Item ${at + 1}`;
+		throw new UserError(`${name} of \`secrets\` is empty, which is what a secret gives that is not set. Set it, or leave the item out. For a value with line breaks, give \`secrets\` as a JSON object.`);
+	}
 	return text;
 }
 function readStepOptions(values) {
@@ -12187,7 +12209,8 @@ function parseJson(input, text, kind) {
 	try {
 		return parseExact(text);
 	} catch (error) {
-		throw new UserError(`\`${input}\` starts like a JSON ${kind}, but is not valid JSON at ${/position \d+$/.exec(String(error))?.[0] ?? "its end"}.`);
+		const position = /position \d+$/.exec(String(error))?.[0] ?? "its end";
+		throw new UserError(`\`${input}\` starts like a JSON ${kind}, but is not valid JSON at ${position}.`);
 	}
 }
 const INPUTS = {
@@ -13898,4 +13921,4 @@ async function idToken(values, host) {
 	if (!token) throw new UserError("`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.");
 	return token;
 }
-export { UserError as _, disarmCommands as a, INPUTS as c, COMMANDS as d, parseBoolean as f, didYouMean as g, MAX_BYTES as h, cleanText as i, INPUT_NAMES as l, decodeText as m, runStep as n, Values as o, Secrets as p, leadingResult as r, mayHoldSecrets as s, finishRollbacks as t, isSeveralPairs as u, messageOf as v, stringifyExact as y };
+export { stringifyExact as _, disarmCommands as a, INPUTS as c, COMMANDS as d, parseBoolean as f, didYouMean as g, MAX_BYTES as h, cleanText as i, INPUT_NAMES as l, decodeText as m, runStep as n, Values as o, Secrets as p, leadingResult as r, mayHoldSecrets as s, finishRollbacks as t, isSeveralPairs as u };

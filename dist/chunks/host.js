@@ -1,5 +1,5 @@
 import { r as __toESM } from "./rolldown-runtime.js";
-import { r as require_tunnel, t as isUntrusted } from "./event.js";
+import { t as require_tunnel } from "./tunnel.js";
 import { E as require_undici, l as oneLine } from "./p-retry.js";
 import * as os from "os";
 import os$1, { EOL } from "os";
@@ -13,7 +13,8 @@ import * as events from "events";
 import "timers";
 import "child_process";
 import { i as drained, n as guardAgainstCrashes, o as logEvent, r as cancellationBySignal } from "./v8.js";
-import { _ as UserError, v as messageOf } from "./engine.js";
+import { n as UserError, r as messageOf } from "./errors.js";
+import { t as isUntrusted } from "./event.js";
 import { createHash } from "node:crypto";
 import { n as RESUMPTION_PREFIX, t as RECEIPT_PREFIX } from "./state.js";
 function toCommandValue(input) {

@@ -1,3 +1,4 @@
+import { n as UserError } from "./errors.js";
 const RESUMPTION_PREFIX = "resumption_";
 const RECEIPT_PREFIX = "receipt_";
 function savedReceipts(env) {
@@ -12,7 +13,7 @@ function readSavedJournal(env) {
 			receipts
 		};
 	} catch {
-		throw new Error("The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.");
+		throw new UserError("The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.");
 	}
 }
 export { savedReceipts as i, RESUMPTION_PREFIX as n, readSavedJournal as r, RECEIPT_PREFIX as t };

@@ -27,6 +27,7 @@ async function include(line: string, input: FileInput, cwd: string): Promise<str
   if (/^[\w:+]+:\/\//.test(line)) {
     throw new UserError(`The ${input} input takes no URL. Download the file in an earlier step.`)
   }
+  if (/^\/\/\s/.test(line)) throw new UserError(`In the ${input} input, start a comment with # and not with //.`)
   if (isPlainPath(line, cwd)) return [resolve(cwd, line)]
   const matches = await find(line, cwd, false)
   if (matches.length > 0) return matches

@@ -4,8 +4,6 @@ import { parseJson } from './syntax/json.ts'
 import { parseNative } from './syntax/native.ts'
 import type { Attribute } from './syntax/tree.ts'
 
-const YAML_HINT = " A var-file is HCL or JSON. Levant's YAML files go to `levant render`."
-
 export interface VarFile {
   source: Source
   attributes: Attribute[]
@@ -27,8 +25,14 @@ function jsonAttributes(source: Source): Attribute[] {
 }
 
 function nativeAttributes(source: Source): Attribute[] {
-  const { attributes, blocks } = source.parse(parseNative, /\.ya?ml$/i.test(source.name) ? YAML_HINT : '')
+  const { attributes, blocks } = source.parse(parseNative, formatHint(source))
   const [block] = blocks
   if (block) throw source.failure('A var-file holds only name = value lines, and no blocks.', block.start)
   return attributes
+}
+
+/** The content decides the format, so a file's name may explain why it was not understood. */
+function formatHint({ name }: Source): string {
+  if (/\.ya?ml$/i.test(name)) return " A var-file is HCL or JSON. Levant's YAML files go to `levant render`."
+  return /\.json$/i.test(name) ? ' It was read as HCL, because JSON must start with "{" and allows no comments.' : ''
 }

@@ -54,7 +54,9 @@ function startsLikeArray(line: string): boolean {
 /** An array may span lines, as `toJSON()` in a workflow prints it. */
 function arrayAt(lines: readonly string[], first: number): { entries: ListEntry[]; lastLine: number } | undefined {
   for (let lastLine = first; lastLine < lines.length; lastLine++) {
-    if (!lines[lastLine]?.endsWith(']')) continue
+    const line = lines[lastLine] ?? ''
+    if (!/^($|[[\]",\\\d])/.test(line)) break
+    if (!line.endsWith(']')) continue
     const entries = parseArray(lines.slice(first, lastLine + 1).join('\n'))
     if (entries) return { entries, lastLine }
   }

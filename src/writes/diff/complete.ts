@@ -6,6 +6,7 @@
 import type { Diff, DiffType, Job, JobDefinition } from '../../model/nomad.ts'
 import { type DiffField, isZero } from '../../model/plan.ts'
 import { blockName, compareMembers, isPart, listIn, type Members, member, type Part } from './compare.ts'
+import { DEFAULT_MIGRATE } from './defaults.ts'
 
 /** Nomad up to 1.9 lists this token in a plan, but removes it before it compares and stores a registered job. */
 const NEVER_STORED = 'ConsulToken'
@@ -91,8 +92,9 @@ function updateIn(part: unknown): Part {
 
 function completeGroup(diff: Diff, sides: Sides, job: JobDefinition): Diff {
   if (diff.Type === 'None' || diff.Type === 'Deleted') return diff
-  const edits = sides.stored ? [emptyValuesOf(sides, 'Meta'), orderOf(sides, 'Tasks')] : []
-  if (member(sides.stored, 'Update') && !hasChanged(diff, 'Update')) edits.push(staggerOf(sides, job))
+  const edits = sides.stored
+    ? [emptyValuesOf(sides, 'Meta'), orderOf(sides, 'Tasks'), ...inheritedBlocks(diff, sides, job)]
+    : []
   const listedRestart = diff.Objects?.find(({ Name }) => Name === 'RestartPolicy')?.Fields
   const restart = listedRestart
     ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New]))
@@ -101,10 +103,25 @@ function completeGroup(diff: Diff, sides: Sides, job: JobDefinition): Diff {
   return explained({ ...withMembers(diff, [spreadsOf(sides), ...edits]), Tasks }, sides)
 }
 
-/** Nomad's diff skips a group's `stagger`, which the group inherits from the job unless it has its own. */
-function staggerOf({ stored, written }: Sides, job: JobDefinition): Members {
-  const Stagger = member(member(written, 'Update'), 'Stagger') ?? updateIn(job).Stagger
-  return compareMembers({ Update: { Stagger: updateIn(stored).Stagger } }, { Update: { Stagger } })
+/**
+ * Nomad's diff skips a group's `stagger`, and in 1.6 its whole `migrate` block. A group inherits what it does not set
+ * from the job, and the job from the defaults.
+ */
+function inheritedBlocks(diff: Diff, { stored, written }: Sides, job: JobDefinition): Members[] {
+  const unlisted: Record<string, Part> = { Update: { Stagger: DEFAULT_UPDATE.Stagger }, Migrate: DEFAULT_MIGRATE }
+  return Object.entries(unlisted)
+    .filter(([block]) => member(stored, block) && !hasChanged(diff, block))
+    .map(([block, defaults]) => {
+      const valuesIn = (...parts: unknown[]): Part => {
+        const values = (name: string): unknown[] => parts.map((part) => member(member(part, block), name))
+        const entries = Object.entries(defaults).map(([name, fallback]) => [
+          name,
+          values(name).find((each) => each !== undefined) ?? fallback,
+        ])
+        return { [block]: Object.fromEntries(entries) }
+      }
+      return compareMembers(valuesIn(stored), valuesIn(written, job))
+    })
 }
 
 /** A task inherits what its own `restart` block leaves out from `groupRestart`. */

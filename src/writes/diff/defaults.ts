@@ -7,15 +7,20 @@ type Defaults = Record<string, Record<string, string | number | boolean> | undef
 const SECOND = 1e9
 const MINUTE = 60 * SECOND
 const HOUR = 60 * MINUTE
-const HEALTH = { MaxParallel: 1, HealthCheck: 'checks', MinHealthyTime: 10 * SECOND, HealthyDeadline: 5 * MINUTE }
+export const DEFAULT_MIGRATE = {
+  MaxParallel: 1,
+  HealthCheck: 'checks',
+  MinHealthyTime: 10 * SECOND,
+  HealthyDeadline: 5 * MINUTE,
+}
 
 /** The defaults that are not empty, by block, from Nomad's `api` package. A field that is missing here is shown. */
 const COMMON: Defaults = {
   Job: { Priority: 50, NodePool: 'default', Namespace: 'default', Region: 'global' },
   Task: { KillTimeout: 5 * SECOND },
   Datacenters: { Datacenters: '*' },
-  Update: { ...HEALTH, ProgressDeadline: 10 * MINUTE, Stagger: 30 * SECOND },
-  Migrate: HEALTH,
+  Update: { ...DEFAULT_MIGRATE, ProgressDeadline: 10 * MINUTE, Stagger: 30 * SECOND },
+  Migrate: DEFAULT_MIGRATE,
   EphemeralDisk: { SizeMB: 300 },
   LogConfig: { MaxFiles: 10, MaxFileSizeMB: 10 },
   Resources: { CPU: 100, MemoryMB: 300 },
