@@ -31,8 +31,25 @@ beforeAll(async () => {
   }
   await run('git', ['init', '-q', '-b', 'main'], { cwd: workspace })
   shared.github = await startGitHub()
+  await bundleExample()
 })
 afterAll(() => shared.github.close())
+
+/** Builds the JavaScript example with ncc, from the packed package. */
+async function bundleExample() {
+  const folder = scratchFolder()
+  const source = join(folder, 'action')
+  cpSync(join(ROOT, 'examples/javascript'), source, { recursive: true })
+  for (const args of [
+    ['pkg', 'set', `dependencies.nomad-deploy=file:${await pack(folder)}`],
+    ['install'],
+    ['run', 'bundle'],
+  ]) {
+    const { code, output } = await run('npm', args, { cwd: source })
+    expect(code, output).toBe(0)
+  }
+  cpSync(join(source, 'dist'), join(workspace, 'examples/javascript/dist'), { recursive: true })
+}
 
 /** Runs a workflow without Docker or the internet, with this checkout as `OWNER/nomad-deploy@v1`. */
 async function act(t, file, event, payload = {}, { more = [], code = 0, path = process.env.PATH } = {}) {
@@ -40,7 +57,8 @@ async function act(t, file, event, payload = {}, { more = [], code = 0, path = p
   const { GITHUB_API_URL, GITHUB_REPOSITORY } = shared.github.env
   const env = { GITHUB_API_URL, GITHUB_REPOSITORY, SHA_REF: folder.slice(-6) }
   const flags = `-P ubuntu-latest=-self-hosted -P self-hosted=-self-hosted --action-offline-mode --no-cache-server --cache-server-addr 127.0.0.1
-    --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=write-token --var NOMAD_ADDR=${t.api.address}`
+    --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=write-token -s DATABASE_URL=postgres://db/shop
+    --var NOMAD_ADDR=${t.api.address}`
   const args = [
     event,
     '-W',
@@ -126,13 +144,7 @@ test('the plan example, which skips forks and Dependabot', async ({ t }) => {
 
 test('the release example, and the rollback example twice', async ({ t }) => {
   const [before] = await serving(t)
-  const output = await act(
-    t,
-    'examples/workflows/release.yml',
-    'push',
-    {},
-    { more: ['-s', 'DATABASE_URL=postgres://db/shop'] },
-  )
+  const output = await act(t, 'examples/workflows/release.yml', 'push')
   expect(output).toMatch(/migrated with 18 characters[\s\S]*Stage 2 of 2[\s\S]*web: successful/)
   expect(await serving(t)).toEqual([expect.stringContaining('acme/shop'), expect.stringContaining('acme/shop')])
   for (const _ of [1, 2]) {
@@ -168,7 +180,7 @@ test('the preview example, and its teardown', async ({ t }) => {
   expect(shared.github.comments.at(-1).body).toMatch(/web-pr-7[\s\S]*\*\*Address:\*\* `127\.0\.0\.1:\d+`/)
   expect(imageOf(await t.api.get('/v1/job/web-pr-7'))).toBe(`ghcr.io/acme/web:${HEAD}`)
   await act(t, 'examples/workflows/preview-teardown.yml', 'pull_request_target', pullRequest('closed'))
-  expect(shared.github.comments.at(-1).body).toContain('stopped and purged')
+  expect(shared.github.comments.at(-1).body).toContain('stop: successful')
   expect(await t.api.get('/v1/job/web-pr-7')).toBeNull()
 })
 
@@ -183,17 +195,6 @@ test('the composite example', async ({ t }) => {
 })
 
 test('the JavaScript example, bundled with ncc', async ({ t }) => {
-  const source = join(t.folder, 'action')
-  cpSync(join(ROOT, 'examples/javascript'), source, { recursive: true })
-  for (const args of [
-    ['pkg', 'set', `dependencies.nomad-deploy=file:${await pack(t.folder)}`],
-    ['install'],
-    ['run', 'bundle'],
-  ]) {
-    const { code, output } = await run('npm', args, { cwd: source })
-    expect(code, output).toBe(0)
-  }
-  cpSync(join(source, 'dist'), join(workspace, 'examples/javascript/dist'), { recursive: true })
   expect(await act(t, 'examples/workflows/javascript.yml', 'workflow_dispatch')).toMatch(
     /web is successful at 127\.0\.0\.1:\d+/,
   )

@@ -41,7 +41,7 @@ export function writeJobspecs(folder, { withSecret = false } = {}) {
   const migrate = jobHcl('migrate', {
     type: 'batch',
     task: `${common.task}\n${withSecret ? template : ''}`,
-    script: 'echo "migrated with ${#DATABASE_URL} characters"',
+    script: 'echo "migrated with $(printf %s "$DATABASE_URL" | wc -c) characters"',
   })
   const service = (name) => [
     [

@@ -25,6 +25,8 @@ jobs:
             ---
             deploy/web.nomad.hcl
           vars: image=ghcr.io/acme/web:${{ github.sha }}
+          secrets: DATABASE_URL=${{ secrets.DATABASE_URL }}
+          secrets-path: nomad/jobs
           address-mode: allocation
           fail-fast: true
           rollback: true

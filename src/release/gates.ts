@@ -40,9 +40,13 @@ export function ruleFor({ api }: JobContext, { failFast, changedVariable, promot
   }
 }
 
-/** Whether `bake` holds for the job. Batch work ends by itself, and an unchanged job has nothing new to prove. */
+/**
+ * Whether `bake` holds for the job. Batch work ends by itself, and an unchanged job has nothing new to prove, unless its
+ * rollout was still under way: running a step again must not promote canaries that have failed their bake.
+ */
 export function needsBake({ view }: Watch, bakeMs: number | undefined): bakeMs is number {
-  return bakeMs !== undefined && view.isNew && view.groups.length > 0 && !isBatchWork(view.job) && !isParent(view.job)
+  const isNew = view.isNew || (view.deployment !== undefined && !view.isHistory)
+  return bakeMs !== undefined && isNew && view.groups.length > 0 && !isBatchWork(view.job) && !isParent(view.job)
 }
 
 /** Bakes a version, or its canaries, that `healthy` found well. Where they stay so, the status stands. */
