@@ -102,10 +102,10 @@ describe('a rollout', () => {
 
   test('reads a few overdue allocations, and dates a failure to the first run of the check', () => {
     const step = rolling(1000)
-    expect(step.at(1).until).toBe(T0 + 16_500)
-    const { needsChecks } = step.at(16.5)
+    expect(step.at(1).until).toBe(T0 + 18_000)
+    const { needsChecks } = step.at(18)
     expect(needsChecks).toHaveLength(3)
-    step.reads(17, needsChecks, 'failing')
+    step.reads(18, needsChecks, 'failing')
     step.sees(18, many(1000, 'running', { ModifyIndex: 130 }))
     step.reads(19, needsChecks, 'failing')
     expect(step.snapshot.allocations.get(needsChecks[0]).checks.results[0].failingSince).toBe(T0 + 5000)

@@ -21,13 +21,15 @@ const CATCH_UP_MS = 2000
 /** What keeps these live allocations of one group from counting as healthy. It is undefined where nothing does. */
 export function judgeHealth(live: readonly SeenAllocation[], group: TaskGroup, view: View): Verdict | undefined {
   const evidence = evidenceFor(live, group, view)
-  const found = worstOf(
-    evidence.byDoubt.map((alloc) => {
-      const health = judgeAllocation(alloc, evidence, view)
-      return health?.status === 'unverified' ? undefined : health
-    }),
-  )
-  if (found?.status !== 'waiting') return found
+  const unhealthy = evidence.byDoubt.flatMap((alloc) => {
+    const health = judgeAllocation(alloc, evidence, view)
+    return health && health.status !== 'unverified' ? [{ alloc, health }] : []
+  })
+  const worst = worstOf(unhealthy.map(({ health }) => health))
+  if (worst?.status !== 'waiting') return worst
+  // One allocation speaks for the group, which keeps the progress line short.
+  const example = unhealthy.find(({ alloc }) => causeOf(alloc)) ?? unhealthy[0]
+  const found = { ...worst, reason: example?.health.reason ?? worst.reason }
   // The marks that a successful deployment has counted are on their way, and make reading the checks needless.
   const caughtUpAt = view.snapshot.changedAt + CATCH_UP_MS
   if (found.needsChecks?.length && view.now < caughtUpAt && isListBehind(group, view)) {

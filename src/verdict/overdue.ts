@@ -4,7 +4,7 @@ import { allPass, countedChecks, firstRunMs } from '../model/checks.ts'
 import { groupsIn, healthLimitsOf } from '../model/deployment.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { TaskGroup } from '../model/nomad.ts'
-import type { SeenAllocation } from './snapshot.ts'
+import { likelyStart, type SeenAllocation } from './snapshot.ts'
 import type { Waiting } from './types.ts'
 import type { View } from './view.ts'
 
@@ -12,8 +12,8 @@ import type { View } from './view.ts'
 const SAMPLE = 3
 /** The time that Nomad's mark takes to reach us. */
 export const MARK_LAG_MS = 1500
-/** A check that has failed for this long is reported, so it must have been read by then. */
-const REPORT_AFTER_MS = 10_000
+/** A check that has failed for 10 s must be reported within 15 s, and the default `min_healthy_time` is 10 s too. */
+const PATIENCE_MS = 11_500
 /** A client drops the results when it stops the allocation, which a revert can make it do right at the deadline. */
 const BEFORE_DEADLINE_MS = 2000
 
@@ -51,9 +51,9 @@ export function overdueChecks(view: View): Pick<Waiting, 'needsChecks' | 'until'
 export function overdueAt(alloc: SeenAllocation, group: TaskGroup, isGroupProven = false): number {
   if (alloc.DeploymentStatus?.Healthy === false) return 0
   const { minHealthyMs, deadlineMs } = healthLimitsOf(group)
-  const markDueAt = (alloc.upSince ?? 0) + firstRunMs(countedChecks(group)) + MARK_LAG_MS
+  const markDueAt = likelyStart(alloc) + firstRunMs(countedChecks(group)) + MARK_LAG_MS
   if (allPass(alloc.checks)) return Math.max(markDueAt, alloc.checks?.recoveredAt ?? 0) + minHealthyMs + MARK_LAG_MS
-  const patienceMs = isGroupProven ? Math.max(minHealthyMs, REPORT_AFTER_MS) : REPORT_AFTER_MS
+  const patienceMs = isGroupProven ? Math.max(minHealthyMs + MARK_LAG_MS, PATIENCE_MS) : PATIENCE_MS
   const lastChanceAt = Math.max(alloc.firstSeenAt + deadlineMs - BEFORE_DEADLINE_MS, markDueAt + minHealthyMs)
   return Math.min(markDueAt + patienceMs, lastChanceAt)
 }

@@ -10,6 +10,9 @@ import { sum } from '../support/collections.ts'
 /** A task that ends by itself sooner than this after its start may be in a crash loop. */
 export const SHORT_RUN_MS = 60_000
 
+/** During a deployment, the list of allocations is read this seldom. */
+const SIGHT_LAG_MS = 3000
+
 /** The job version under judgement. */
 export interface Target {
   /** The job as Nomad stores it at that version. */
@@ -157,7 +160,7 @@ export class Snapshot {
     const group = groupOf(alloc, this.target.job)
     const hasNeverPassed = group && alloc.upSince !== undefined && alloc.DeploymentStatus?.Healthy !== true
     const firstRunAt = hasNeverPassed
-      ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group)))
+      ? Math.max(alloc.firstSeenAt, likelyStart(alloc) + firstRunMs(countedChecks(group)))
       : reading.at
     const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at))
     this.allocations.set(id, { ...alloc, checks })
@@ -241,6 +244,15 @@ export class Snapshot {
 /** How many of a job's allocations have ever failed. The count outlives the allocations. */
 export function failuresIn(summary: JobSummary | null | undefined): number {
   return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed))
+}
+
+/**
+ * When an allocation that is up most likely started. We see a start up to a few seconds late, and within that margin
+ * the client's clock is believed. It is good for deciding when to read checks, and never for judging uptime.
+ */
+export function likelyStart(alloc: SeenAllocation): number {
+  const seenAt = alloc.upSince ?? 0
+  return Math.max(seenAt - SIGHT_LAG_MS, Math.min(seenAt, startedAt(alloc) || seenAt))
 }
 
 function timesOf(
