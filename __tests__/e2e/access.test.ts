@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { describe, expect } from 'vitest'
 import { Agent, freePorts, startAgent } from '../../harness/agent.ts'
 import { block, HTTP_PORT, jobHcl, nomadService } from '../../harness/jobs.ts'
+import { writeFiles } from '../../harness/runner.ts'
 import { until } from '../../harness/support.ts'
 import { examplePolicy, FEATURES, isNomadBefore, MANUAL, rulesFor, startIssuer } from '../support/access.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
@@ -92,6 +93,11 @@ const SCENES = {
     await run({ jobspec: jobHcl(`${t.id}-batch`, { type: 'batch' }) })
   },
   '`deploy` with `rollback`': expectRollback,
+  '`deploy` with `rollback: all`': async (t, run) => {
+    writeFiles(t.folder, { 'a.nomad': jobHcl(t.id), 'b.nomad': jobHcl(`${t.id}-b`, { script: 'exit 1' }) })
+    await run({ jobspec: 'a.nomad\n---\nb.nomad', 'working-directory': t.folder, rollback: 'all' }, 'failed')
+    expect((await storedJob(t)).Stop).toBe(true)
+  },
   [PRUNE]: (t, run, deploy) =>
     withOrphan(t, deploy, async () => {
       const result = await run({ jobspec: jobHcl(t.id, { group: nomadService('web') }), 'prune-services': 'true' })
@@ -121,6 +127,15 @@ const SCENES = {
     expect(await storedJob(t)).toBeNull()
   },
   '`plan`': (t, run) => run({ command: 'plan', jobspec: jobHcl(t.id) }),
+  '`plan` with `secrets`': async (t, run) => {
+    const result = await run({ command: 'plan', jobspec: jobHcl(t.id), secrets: 'PASSWORD=hunter22' })
+    expect(result.log).toContain('PASSWORD')
+  },
+  '`stop` with a pattern': async (t, run, deploy) => {
+    await deploy({}, { detach: 'true' })
+    await run({ command: 'stop', job: 'job*' })
+    expect((await storedJob(t)).Stop).toBe(true)
+  },
   '`wait`': async (t, run, deploy) => {
     await deploy({ group: HTTP_PORT }, { detach: 'true' })
     await run({ command: 'wait', job: t.id })
@@ -226,6 +241,15 @@ describe.concurrent('with ACLs', () => {
     expect(refused.outputs.message).not.toContain('submit-job')
     const rules = `${rulesFor('`deploy`', t.id)}\nhost_volume "data" { capabilities = ["mount-readwrite"] }`
     expectStatus(expect, await runWith(t, policyWith(t, rules), { jobspec }), 'successful')
+  })
+
+  test('`create-namespace` takes a management token, and the 403 says so', async ({ t }) => {
+    const namespace = `${t.id}-new`
+    const inputs = { jobspec: jobHcl(t.id), namespace, 'create-namespace': 'true' }
+    const refused = await runWith(t, policyWith(t, rulesFor('`deploy`', namespace)), inputs)
+    expectStatus(expect, refused, 'failed')
+    expect(refused.outputs.message).toContain('management token')
+    expectStatus(expect, await t.run({ ...inputs, 'nomad-token': t.api.token }), 'successful')
   })
 
   test('planted secrets reach no log, output or summary', async ({ t }) => {

@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto'
+import { existsSync, readFileSync } from 'node:fs'
 import { Readable } from 'node:stream'
+import { rootCertificates } from 'node:tls'
 import { gzipSync } from 'node:zlib'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -7,6 +9,7 @@ import { ListSplitter } from '../../src/nomad/bodies.ts'
 import { classify } from '../../src/nomad/faults.ts'
 import { proxyFor } from '../../src/nomad/proxy.ts'
 import { textOf } from '../../src/nomad/transport.ts'
+import { trustedCas } from '../../src/nomad/trust.ts'
 import { holds } from '../../src/verdict/eligibility.ts'
 import { Pace } from '../../src/watch/pace.ts'
 import { node } from '../support/objects.ts'
@@ -61,6 +64,14 @@ test.for([
   expect(proxyFor(new URL(url), { https_proxy: 'proxy:3128', NO_PROXY })).toBe(
     isProxied ? 'http://proxy:3128' : undefined,
   )
+})
+
+const DEBIAN_BUNDLE = '/etc/ssl/certs/ca-certificates.crt'
+
+test.skipIf(!existsSync(DEBIAN_BUNDLE))("the system's CAs are trusted, unless the variables name others", () => {
+  const system = readFileSync(DEBIAN_BUNDLE, 'utf8').match(/-----BEGIN[^-]+-----[^-]+-----END[^-]+-----/g)
+  expect(trustedCas({})).toEqual(expect.arrayContaining(system))
+  expect(trustedCas({ SSL_CERT_FILE: 'missing.pem', SSL_CERT_DIR: 'missing' })).toEqual([...new Set(rootCertificates)])
 })
 
 test('a list parses the same however its bytes arrive', async () => {
