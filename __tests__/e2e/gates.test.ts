@@ -35,6 +35,15 @@ describe.concurrent('bake', () => {
     expect(result.outputs.message).toMatch(/check "ready" .* status 503.* during the bake of version 0/i)
   })
 
+  test('holds for an unchanged job whose canaries still wait', async ({ t, expect }) => {
+    const options = { ...failsWhenBroken(t), update: { canary: 1 } }
+    await deploy(t, { ...options, script: failingServer('/none') })
+    await deploy(t, options)
+    const result = await duringBake(t, options, { promote: 'true' }, breakIt)
+    expectStatus(expect, result, 'failed')
+    expect([result.outputs.changed, (await t.job('/deployment')).TaskGroups.app.Promoted]).toEqual(['false', false])
+  })
+
   test('a restart, a move and a scaling do not fail it', async ({ t, expect }) => {
     const result = await duringBake(t, failsWhenBroken(t), { bake: '12s', probe: '/' }, async () => {
       const [{ ID }] = await running(t)

@@ -94,7 +94,7 @@ describe.concurrent('the library', () => {
       const onEvent = ({ text }) => text?.includes('registered version') && controller.abort()
       return Promise.all([
         deploy({ jobspec: slow, nomadAddr, rollback: true, signal: controller.signal, onEvent }),
-        deploy({ jobspec: other, nomadAddr }),
+        deploy({ jobspec: other, nomadAddr, onEvent: async () => JSON.parse('{') }),
       ])
     })
     expect([results, await running(t)]).toMatchObject([

@@ -91,6 +91,15 @@ describe.concurrent('rollback', () => {
     expect([result.outputs['rolled-back-to'], await running(t)]).toEqual(['0', 'A'])
   })
 
+  test('of promote leaves a job alone whose rollout had finished, when another one fails', async ({ t }) => {
+    await deployAll(t, 'AB')
+    const other = `${t.id}-other`
+    await t.run({ jobspec: releaseHcl(other, 'A') })
+    await t.run({ jobspec: releaseHcl(other, 'B', CRASHING), detach: 'true' })
+    expectStatus(expect, await t.run({ command: 'promote', job: `${t.id}\n${other}`, rollback: 'all' }), 'failed')
+    expect([await running(t), await running(t, other)]).toEqual(['B', 'A'])
+  })
+
   test('never runs earlier batch work again', async ({ t }) => {
     await deployAll(t, 'A', { type: 'batch' })
     const result = await deployAll(t, 'B', { type: 'batch', ...CRASHING }, { rollback })
@@ -137,6 +146,22 @@ describe.concurrent('after a cancellation', () => {
       [expect.stringContaining('has become healthy')],
       'B',
     ])
+  })
+
+  test('post spares a version that has become healthy since a revert that did not arrive', async ({ t }) => {
+    const proxy = await t.proxy((call) =>
+      call.path.endsWith('/revert') ? call.reply(502, 'Bad Gateway') : call.forward(),
+    )
+    const result = await interrupted(
+      t,
+      'SIGINT',
+      { update: { min_healthy_time: '4s' } },
+      { 'nomad-addr': proxy.address },
+    )
+    expect(result.outputs.message).toContain('The post step will try again')
+    await t.until('the rollout to succeed', '/deployment', (each) => each.Status === 'successful')
+    const post = await runPost(result)
+    expect([post.code, post.notices]).toEqual([0, [expect.stringContaining('has become healthy')]])
   })
 
   test('post sends the revert for a step that got no signal, to the cluster that the step used', async ({ t }) => {

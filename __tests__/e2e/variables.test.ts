@@ -62,10 +62,33 @@ describe.concurrent('secrets', () => {
     expect(everything(result)).not.toMatch(/broken-url|working-url/)
   })
 
-  test('are removed again by a rollback where the variable is new', async ({ t }) => {
-    const result = await deployAll(t, 'A', CRASHING, asAdmin(t, { secrets: 'URL=some-url', rollback: 'all' }))
-    expectStatus(expect, result, 'failed')
-    expect([await items(t), result.warnings]).toEqual([undefined, []])
+  test.for([
+    { rollback: 'all', left: undefined },
+    { rollback: 'true', left: { URL: 'some-url' } },
+  ])(
+    'of a new job that fails are removed only with the job (rollback: $rollback)',
+    async ({ rollback, left }, { t }) => {
+      const result = await deployAll(t, 'A', CRASHING, asAdmin(t, { secrets: 'URL=some-url', rollback }))
+      expectStatus(expect, result, 'failed')
+      expect([await items(t), result.warnings]).toEqual([left, []])
+    },
+  )
+
+  test('stay for the winner of a race with check-index', async ({ t }) => {
+    const { outputs } = await deployAll(t, 'A', {}, asAdmin(t, { secrets: 'URL=earlier-url' }))
+    const inputs = asAdmin(t, {
+      secrets: 'URL=later-url',
+      rollback: 'true',
+      'check-index': outputs['job-modify-index'],
+    })
+    const proxy = await t.proxy(
+      once(
+        (call) => call.isRegister,
+        (call) => deployAll(t, 'B', {}, inputs).then(() => call.forward()),
+      ),
+    )
+    expectStatus(expect, await deployAll(t, 'B', {}, { ...inputs, 'nomad-addr': proxy.address }), 'failed')
+    expect([await items(t), await running(t)]).toEqual([{ URL: 'later-url' }, 'B'])
   })
 
   test.for([

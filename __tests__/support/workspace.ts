@@ -48,7 +48,7 @@ export function writeJobspecs(folder, { withSecret = false } = {}) {
       `services/${name}/job.nomad.hcl`,
       `variable "${name}_image" {}\n${jobHcl(name, { task: `env { IMAGE = var.${name}_image }` })}`,
     ],
-    ...(name === 'sandbox' ? [] : [[`services/${name}/image.vars.hcl`, `${name}_image = "${name}:1"`]]),
+    [`services/${name}/image.vars.hcl`, `${name}_image = "${name}:1"`],
   ]
   return writeFiles(folder, {
     'deploy/web.nomad.hcl': `variable "image" {}\n${web}`,

@@ -12,6 +12,7 @@ const next = (versions, from, change) => [
 const STEPS = {
   stop: ([last]) => [last, { Stop: true }],
   scale: ([last]) => [last, { TaskGroups: [{ ...last.TaskGroups[0], Count: last.TaskGroups[0].Count + 1 }] }],
+  recount: ([last]) => [last, { TaskGroups: [{ ...last.TaskGroups[0], Count: 50 }], Stable: false }],
   login: ([last, ...older]) => [last, { NomadTokenID: `token ${older.length}`, VersionTag: { Name: 'tag' } }],
   redeploy: ([last, ...older]) => [last, { Meta: { nomad_deploy_redeploy: String(older.length) }, Stable: false }],
   undo: ([, before]) => [before, {}],
@@ -55,6 +56,8 @@ test.for([
   ['A B c auto', 'returned 1'],
   ['A B redeploy auto', 'returned 1'],
   ['A B redeploy undo', 'returned 1'],
+  ['A B recount undo', 'returned 1'],
+  ['A B scale undo', 'found 0'],
   ['A B C A', 'returned 0'],
   ['A B A B', 'found 2'],
   ['A B A c', 'found 2'],

@@ -24,7 +24,10 @@ jobs:
           jobspec: |
             services/*/job.nomad.hcl
             !services/sandbox/**
-          var-files: services/*/image.vars.hcl
+          # Every job gets every file, so each service needs a variable of its own, such as cart_image.
+          var-files: |
+            services/*/image.vars.hcl
+            !services/sandbox/**
           promote: true
           rollback: true
       - name: Announce what was released

@@ -1,4 +1,5 @@
 // `deploy` checks every job, writes the namespaces and the secrets, and then releases the jobs stage by stage.
+
 import type { AddressOptions } from '../model/address.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
@@ -17,10 +18,9 @@ import type { SelectedJob } from '../release/selection.ts'
 import { selectJobs } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
 import { contextOf } from '../release/step.ts'
-import { restoreAllSecrets } from '../release/undo-release.ts'
+import { removeSecrets } from '../release/undo-release.ts'
 import { checkAddressInputs } from '../services/address-inputs.ts'
 import { UserError } from '../support/errors.ts'
-import { within } from '../support/time.ts'
 import { sentence } from '../support/words.ts'
 import type { PreviewOptions } from './preview.ts'
 import { previewJobs } from './preview.ts'
@@ -56,10 +56,7 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
     writeGroundwork(step, found),
   )
   if (isEnding(written)) {
-    if (rollback)
-      await within(RESTORING_MS, new AbortController().signal, (signal) =>
-        restoreAllSecrets(step, step.api.until(signal), false),
-      ).catch(() => {})
+    if (rollback) await removeSecrets(step)
     return [written]
   }
   const released = ready.map((job): ReleaseJob => {
@@ -75,9 +72,6 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
   })
   return release(step, released, releaseOptions)
 }
-
-/** The time for restoring secrets where writing them has failed, which may be after a cancellation. */
-const RESTORING_MS = 4000
 
 async function writeGroundwork(step: Step, { missingNamespaces, secrets }: Preflight): Promise<ChangedVariable[]> {
   for (const scope of missingNamespaces) {

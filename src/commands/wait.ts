@@ -1,13 +1,15 @@
 // `wait` and `promote` take over the rollout of a version that is registered already. They differ in one option.
 
 import type { AddressOptions } from '../model/address.ts'
+import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
+import type { Ending, JobOutcome } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { release } from '../release/release.ts'
+import { callsForRollback } from '../release/rollback.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import { rollOut } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
@@ -39,24 +41,47 @@ export async function wait(step: Step, options: WaitOptions): Promise<JobOutcome
       refs.map(({ id }) => id),
       options.rollout.addresses,
     )
-  const jobs = await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options)))
-  return release(step, jobs, { failFast: options.rollout.failFast, rollback: options.rollback })
+  const contexts = refs.map((ref) => contextOf(step, ref, refs))
+  const versions = await Promise.all(
+    contexts.map((context) => attempt(context.api, READING, () => findVersion(context, options))),
+  )
+  const { rollout, rollback } = options
+  // A job that was named by mistake is no reason to take the others back.
+  const mayShareFate = !versions.some(isEnding)
+  const jobs = contexts.map((context, at): ReleaseJob => {
+    const job = versions[at] as Job | Ending
+    return isEnding(job)
+      ? { context, stream: undefined, run: async () => job }
+      : takeOver(context, job, options, mayShareFate)
+  })
+  return release(step, jobs, { failFast: rollout.failFast, rollback })
 }
 
-async function takeOver(context: JobContext, options: WaitOptions): Promise<ReleaseJob> {
-  const { api, ref, step } = context
-  const job = await attempt(api, READING, () => findVersion(context, options))
-  if (isEnding(job)) return { context, stream: undefined, run: async () => job }
+/**
+ * A version whose rollout had finished before the step is taken back only if it fails itself. One that is still rolling
+ * out is taken back after a cancellation too, and with `mayShareFate` for the sake of another job.
+ */
+function takeOver(
+  context: JobContext,
+  job: Job,
+  { rollout, rollback }: WaitOptions,
+  mayShareFate: boolean,
+): ReleaseJob {
+  const { ref, step } = context
   const since = job.JobModifyIndex
-  if (options.rollback && !step.isDryRun)
-    step.journal.record({ job: ref, stage: 1, before: 'registered', after: { index: since } })
-  const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
-  // The server may still hold the events of work that it is about to garbage-collect.
-  return {
-    context,
-    stream: { job, index: since },
-    run: (inner, stream) => rollOut(inner, target, options.rollout, { stream }),
+  const record = (): void => {
+    if (rollback && !step.isDryRun)
+      step.journal.record({ job: ref, stage: 1, before: 'registered', after: { index: since } })
   }
+  if (mayShareFate && !job.Stable && !isParent(job)) record()
+  const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
+  const run: ReleaseJob['run'] = async (inner, stream) => {
+    const outcome = await rollOut(inner, target, rollout, { stream })
+    if (callsForRollback(outcome) && outcome.cause !== 'cancelled') record()
+    return outcome
+  }
+  // The server may still hold the events of work that it is about to garbage-collect.
+  return { context, stream: { job, index: since }, run }
 }
 
 /** The version to judge is `job-version`, else the latest. */

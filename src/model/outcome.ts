@@ -22,6 +22,8 @@ export type FailureCause =
   | 'gate'
   /** An input was bad, or Nomad refused the change. */
   | 'refused'
+  /** Someone else changed the job first, and `check-index` kept the step from registering. */
+  | 'conflict'
   /** The step could not go on asking Nomad, which says nothing about the version. */
   | 'lost-contact'
   | 'deadline'

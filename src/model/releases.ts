@@ -2,7 +2,7 @@
 
 import { isBatchWork } from './job.ts'
 import type { Job } from './nomad.ts'
-import { autoRevertSource, isSameRelease, REDEPLOY_META } from './versions.ts'
+import { autoRevertSource, isSameRelease, isSameSpec, REDEPLOY_META } from './versions.ts'
 
 /** Versions that run the same thing, newest first. */
 type Release = Job[]
@@ -77,11 +77,15 @@ function withVersion({ releases, lastReturn }: Lineage, job: Job, versions: read
   }
 }
 
-/** The version that `job` returns to within its own release: after an automatic revert, or a redeploy that failed. */
+/** The version that `job` returns to within its own release, after a change of counts or a redeploy that failed. */
 function undoneWithin(release: Release, job: Job, versions: readonly Job[]): Job | undefined {
   const source = autoRevertSource(versions, job.Version)
   if (source !== undefined) return release.find((each) => each.Version === source)
-  return stampOf(job) === stampOf(release[0]) ? undefined : release.find((each) => stampOf(each) === stampOf(job))
+  const [last = job] = release
+  if (stampOf(job) !== stampOf(last)) return release.find((each) => stampOf(each) === stampOf(job))
+  // A scaling keeps `Stable`, so a version without it was registered, and its deployment did not succeed.
+  const hasFailed = !last.Stable && !last.Stop && !isSameSpec(last, job)
+  return hasFailed ? release.find((each) => each.Stable && isSameSpec(each, job)) : undefined
 }
 
 function stampOf(job: Job | undefined): string | undefined {

@@ -2,7 +2,7 @@
 
 import type { Ending, FailureCause, JobName, JobOutcome, JobRef } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
-import { messageOf, OutcomeError, UserError } from '../support/errors.ts'
+import { ConflictError, messageOf, OutcomeError, UserError } from '../support/errors.ts'
 import { Interruption } from '../support/time.ts'
 import type { JobContext, Step } from './step.ts'
 import { contextOf } from './step.ts'
@@ -42,6 +42,7 @@ export function outcomeFor({ ref, label }: JobName, outcome: JobOutcome): JobOut
 export function endingOf(error: unknown, api: Api | undefined, activity: string): Ending {
   if (error instanceof Interruption) return interruptedEnding(error, api, activity)
   if (error instanceof OutcomeError) return { status: error.status, cause: 'rollout', reason: error.message }
+  if (error instanceof ConflictError) return { status: 'failed', cause: 'conflict', reason: error.message }
   if (error instanceof UserError)
     return { status: 'failed', cause: 'refused', reason: error.message, place: error.place }
   return { status: 'failed', cause: 'lost-contact', reason: `Unexpected error while ${activity}: ${messageOf(error)}` }

@@ -87,7 +87,8 @@ export async function deployJob(
   )
   if (isEnding(written)) {
     // Only a register that was cut short may have made a version of ours.
-    if (written.cause === 'refused' || written.status === 'superseded') step.journal.close(ref)
+    if (written.cause === 'refused' || written.cause === 'conflict' || written.status === 'superseded')
+      step.journal.close(ref)
     return { ...written, place: written.cause === 'refused' ? placeOf(step, selected) : undefined }
   }
 

@@ -13,7 +13,7 @@ import { withDeadline } from './step.ts'
 import type { StreamRequest } from './streams.ts'
 import { openStreams } from './streams.ts'
 import type { RollbackOptions } from './undo.ts'
-import { undoRelease } from './undo-release.ts'
+import { hasReasonToRollBack, undoRelease } from './undo-release.ts'
 
 /** One job's part in a release. */
 export interface ReleaseJob {
@@ -83,7 +83,11 @@ async function runStage(
     const isRed = !isGreen(outcome.status)
     if (isRed && failFast)
       deadline.interrupt(new Interruption('cancelled', `Cancelled after job "${context.ref.id}" failed`))
-    if (rollback) outcomes.set(context, { ...outcome, rollback: await afterVerdict(context, outcome, rollback) })
+    if (rollback)
+      outcomes.set(context, {
+        ...outcome,
+        rollback: await afterVerdict(context, outcome, rollback, hasReasonToRollBack(outcomes.values())),
+      })
   })
   await Promise.all(runs).finally(deadline.end)
 }
@@ -93,9 +97,10 @@ async function afterVerdict(
   context: JobContext,
   outcome: JobOutcome,
   options: RollbackOptions,
+  hasReason: boolean,
 ): Promise<RollbackResult | undefined> {
   const { step, ref } = context
-  const isDue = callsForRollback(outcome)
+  const isDue = hasReason && callsForRollback(outcome)
   if (options.scope === 'job' && !isDue) return void step.journal.close(ref)
   if (isGreen(outcome.status)) step.journal.amend(ref, { verdict: 'green' })
   else if (isDue && outcome.cause !== 'cancelled') step.journal.amend(ref, { verdict: 'red' })

@@ -1,5 +1,6 @@
 // Finishes the rollback that a cancelled step has left. Other steps have run since, and may have mended the job.
-import type { Ending, JobOutcome, RollbackResult } from '../model/outcome.ts'
+import type { Job } from '../model/nomad.ts'
+import type { Ending, JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { outcomeFor } from './attempt.ts'
@@ -14,6 +15,13 @@ import { openWatch } from './waiting.ts'
 /** How long the version is watched to learn whether it has become healthy. */
 const CHECK_MS = 5000
 
+interface Finding {
+  /** The job's latest version, where it could be read. */
+  current?: Job
+  /** Why the job is left as it is. It is undefined where the version has to be taken back, or is being taken back. */
+  spared?: string
+}
+
 export async function resumeRollback(
   step: Step,
   receipts: readonly Receipt[],
@@ -23,7 +31,8 @@ export async function resumeRollback(
   const jobs = await Promise.all(
     receipts.map(async (receipt) => {
       const context = contextOf(step, receipt.job, refs)
-      return { receipt, context, spared: await whySpared(context, receipt).catch(() => undefined) }
+      // If the job cannot be read, the rollback meets the same error, and reports it.
+      return { receipt, context, ...(await examineReceipt(context, receipt).catch((): Finding => ({}))) }
     }),
   )
   // With `rollback: all`, a job that was green is taken back only for the sake of one that was not.
@@ -37,8 +46,8 @@ export async function resumeRollback(
     due.map(({ context }) => context),
     options,
   )
-  return jobs.map(({ context, spared }) => {
-    const rollback = results.get(context) ?? spared ?? skipped('no job of the release needs one any more', undefined)
+  return jobs.map(({ context, current, spared = 'no job of the release needs one any more' }) => {
+    const rollback = results.get(context) ?? skipped(spared, current)
     const ending: Ending = isFinished(rollback)
       ? { status: 'successful', reason: '' }
       : { status: 'failed', cause: 'rollout', reason: '' }
@@ -46,22 +55,25 @@ export async function resumeRollback(
   })
 }
 
-/** It gives undefined where the version still has to be taken back, or is being taken back. */
-async function whySpared(context: JobContext, receipt: Receipt): Promise<RollbackResult | undefined> {
-  if (receipt.isBeingUndone) return undefined
+async function examineReceipt(context: JobContext, receipt: Receipt): Promise<Finding> {
   const { api, ref } = context
   const versions = await api.versions(ref.id)
   const [current] = versions
   const ours = await findOwnVersion(api, versions, receipt)
-  if (!ours || !current) return skipped('the version that the step registered is not there', current)
+  if (!ours || !current) return { current, spared: 'the version that the step registered is not there' }
   if (current !== ours) {
-    const isAutomatic =
-      autoRevertSource(versions, current.Version) !== undefined && current.Version === ours.Version + 1
-    return isAutomatic ? undefined : skipped(`version ${current.Version} is newer than this step's`, current)
+    const mayBeRevert =
+      current.Version === ours.Version + 1 &&
+      (receipt.isBeingUndone || autoRevertSource(versions, current.Version) !== undefined)
+    return { current, spared: mayBeRevert ? undefined : `version ${current.Version} is newer than this step's` }
   }
-  if (receipt.verdict) return undefined
-  const watch = openWatch(context, { job: ours, goal: 'run', since: ours.JobModifyIndex }, { reevaluateMs: 0 })
-  const verdict = await api.briefly((brief) => watch.finish(brief), CHECK_MS).catch(() => undefined)
-  const isHealthy = verdict ? isGreen(verdict.status) : watch.view.deployment?.Status === 'successful'
-  return isHealthy ? skipped(`version ${ours.Version} has become healthy since the step ended`, current) : undefined
+  // Nomad may call a version healthy that has failed a gate, so the step's own verdict stands.
+  if (receipt.verdict || !(await isHealthyNow(context, ours))) return { current }
+  return { current, spared: `version ${ours.Version} has become healthy since the step ended` }
+}
+
+async function isHealthyNow(context: JobContext, job: Job): Promise<boolean> {
+  const watch = openWatch(context, { job, goal: 'run', since: job.JobModifyIndex }, { reevaluateMs: 0 })
+  const verdict = await context.api.briefly((brief) => watch.finish(brief), CHECK_MS).catch(() => undefined)
+  return verdict ? isGreen(verdict.status) : watch.view.deployment?.Status === 'successful'
 }

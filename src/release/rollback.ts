@@ -15,13 +15,14 @@ import { undoJob } from './undo.ts'
 export type RollbackResults = Map<JobContext, RollbackResult>
 
 /** The runner ends a cancelled step 7.5 s after the signal, and the step must write its outputs before that. */
-const SENDING_MS = 4000
+export const SENDING_MS = 4000
 /** How long a register that was on its way at a cancellation is given to arrive. */
 const ARRIVAL_MS = 1000
 
-/** Trouble of the step's own says nothing about the version, and a version that was superseded is not ours to replace. */
+/** Trouble of the step's own says nothing about the version, and where someone else has taken over, it is their turn. */
 export function callsForRollback({ status, cause }: Ending): boolean {
-  return cause !== undefined && cause !== 'lost-contact' && status !== 'superseded' && status !== 'unknown'
+  if (status === 'superseded' || status === 'unknown') return false
+  return cause !== undefined && cause !== 'lost-contact' && cause !== 'conflict'
 }
 
 /**

@@ -1,9 +1,9 @@
 // Decides, once the last stage has ended, what of a release is taken back.
 
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
-import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
-import { callsForRollback, rollBack } from './rollback.ts'
+import { startDeadline } from '../support/time.ts'
+import { callsForRollback, rollBack, SENDING_MS } from './rollback.ts'
 import type { ChangedVariable } from './secrets.ts'
 import { restoreSecrets } from './secrets.ts'
 import type { JobContext, Step } from './step.ts'
@@ -19,24 +19,43 @@ export async function undoRelease(
 ): Promise<Map<JobContext, Sequel>> {
   const { journal } = step
   const isAll = options.scope === 'all'
+  const isNeeded = hasReasonToRollBack(outcomes.values())
   // A job that has a rollback already was taken back the moment that it failed.
   const open = [...outcomes].filter(([, outcome]) => !outcome.rollback)
-  const isNeeded = open.some(([, outcome]) => callsForRollback(outcome) && !(isAll && outcome.isBystander))
   const due = open.filter(([, outcome]) => isNeeded && (isAll || callsForRollback(outcome))).map(([context]) => context)
   for (const [context] of open) if (!due.includes(context)) journal.close(context.ref)
 
-  const keepsNewKeys = !isAll && [...outcomes.values()].some(({ status, facts }) => isGreen(status) && facts?.changed)
-  const restore = (api: Api): Promise<ChangedVariable[]> => restoreAllSecrets(step, api, keepsNewKeys)
-  const results = isNeeded ? await rollBack(step, due, options, restore) : undefined
-  return new Map(
-    open.map(([context, outcome]) => [
+  const results = isNeeded ? await rollBack(step, due, options, (api) => restoreAllSecrets(step, api, true)) : undefined
+  const sequels = new Map(
+    open.map(([context, outcome]): [JobContext, Sequel] => [
       context,
       { rollback: results?.get(context) ?? whyNot(outcome), isInRunningTable: isAll && isNeeded },
     ]),
   )
+  // A version that stays may need the items that the step added.
+  if (isNeeded && open.every(([context, outcome]) => isAsBefore({ ...outcome, ...sequels.get(context) })))
+    await removeSecrets(step)
+  return sequels
 }
 
-export async function restoreAllSecrets(
+/** A job that was cancelled for the sake of another is no reason of its own. */
+export function hasReasonToRollBack(outcomes: Iterable<JobOutcome>): boolean {
+  return [...outcomes].some((outcome) => callsForRollback(outcome) && !outcome.isBystander)
+}
+
+/** Restores the earlier items and removes the added ones. It has a short time of its own, and never throws. */
+export async function removeSecrets(step: Step): Promise<void> {
+  const deadline = startDeadline(SENDING_MS / 2, new AbortController().signal)
+  await restoreAllSecrets(step, step.api.until(deadline.signal), false).finally(deadline.end)
+}
+
+function isAsBefore({ status, cause, facts, rollback }: JobOutcome): boolean {
+  if (rollback?.kind === 'restored' || rollback?.kind === 'stopped') return true
+  if (rollback?.kind === 'skipped' && rollback.isBatchWork) return true
+  return status === 'skipped' || cause === 'refused' || facts?.changed === false
+}
+
+async function restoreAllSecrets(
   { journal, reporter }: Step,
   api: Api,
   keepsNewKeys: boolean,

@@ -30,3 +30,8 @@ export class OutcomeError extends Error {
     this.status = status
   }
 }
+
+/** The job is not at the index that the user expects, because someone else has changed it. */
+export class ConflictError extends UserError {
+  override readonly name: string = 'ConflictError'
+}

@@ -6,7 +6,7 @@ import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { isNomadError } from '../nomad/faults.ts'
-import { messageOf, OutcomeError, UserError } from '../support/errors.ts'
+import { ConflictError, messageOf, OutcomeError, UserError } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
 import type { PendingVersion } from './ownership.ts'
 import { isOurVersion, pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
@@ -56,7 +56,9 @@ export function requireIndex(id: string, prior: Job | null, checkIndex: number |
     : checkIndex === 0
       ? `exists already, at index ${actual}`
       : `has changed, and is at index ${actual}`
-  throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`)
+  throw new ConflictError(
+    `\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`,
+  )
 }
 
 /** Every attempt enforces the index that it read, so that of all attempts at most one can make a version. */
@@ -72,7 +74,7 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
     try {
       const write = (): Promise<WriteReply> => api.register(job, request.submission, index, request.flags)
       const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, job, prior, request, wasAccepted))
-      return await readRegistered(api, job, prior.job, reply, request.stream)
+      return await readRegistered(api, job, prior.job, reply, request.stream).catch(acceptedButUnread)
     } catch (error) {
       if (!isNomadError(error, /Enforcing job modify index/)) throw error
       request.onPending?.(prior.job, undefined)
@@ -107,6 +109,15 @@ async function evaluateIfUnchanged(
   if (isParent(prior)) return { ...unchanged, evalId: undefined, index: prior.ModifyIndex }
   const reply = await api.evaluate(job.ID).catch(unlessDenied)
   return reply && { ...unchanged, evalId: reply.EvalID, index: reply.EvalCreateIndex }
+}
+
+/** A read that Nomad refuses after the write must not pass for a refusal of the job. */
+function acceptedButUnread(error: unknown): never {
+  if (!(error instanceof UserError)) throw error
+  throw new OutcomeError(
+    'unknown',
+    `Nomad accepted the job and carries on, but the step cannot read it: ${error.message}`,
+  )
 }
 
 /** The reply that a lost attempt would have had, if it made a version. */

@@ -29,7 +29,7 @@ export async function run(command: Command, options: CommonOptions): Promise<Ste
       idToken: typeof idToken === 'function' ? async (audience) => idToken(audience) : undefined,
       listener(event) {
         try {
-          onEvent?.(event)
+          Promise.resolve(onEvent?.(event)).catch(() => {})
         } catch {
           // A fault in the caller's logging must not end a rollout halfway.
         }
