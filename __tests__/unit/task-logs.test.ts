@@ -6,6 +6,7 @@ import { readPayload } from '../../src/inputs/dispatch.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { LogCursor } from '../../src/watch/log-cursor.ts'
 import { framesOf } from '../../src/watch/log-reader.ts'
+import { TaskLogs } from '../../src/watch/task-logs.ts'
 
 const FRAME_BYTES = 4
 
@@ -80,6 +81,25 @@ test('frames are found wherever the chunks are cut, even with a brace in the nam
     expect(await Array.fromAsync(framesOf([bytes.subarray(0, cut), bytes.subarray(cut)]))).toEqual(frames)
   }
   await expect(Array.fromAsync(framesOf([Buffer.from('{}failed to list entries')]))).rejects.toThrow(SyntaxError)
+})
+
+test.for([
+  { name: 'this step placed', CreateIndex: 25, ClientStatus: 'complete', isShown: true },
+  { name: 'was running this version already', CreateIndex: 15, ClientStatus: 'running', isShown: true },
+  { name: 'had finished this version already', CreateIndex: 15, ClientStatus: 'complete', isShown: false },
+  { name: 'was updated in place', CreateIndex: 5, ClientStatus: 'running', isShown: false },
+])('the logs of an allocation that $name are read: $isShown', async ({ CreateIndex, ClientStatus, isShown }) => {
+  const asked = []
+  const api = {
+    signal: new AbortController().signal,
+    until: () => api,
+    reading: (_path, _purpose, _read, query) => ({ query }),
+    client: { once: async ({ query }) => ({ value: asked.push(query.type) > 0 }) },
+  }
+  const TaskStates = { main: { State: 'dead', Events: [{ Type: 'Started' }] } }
+  const logs = new TaskLogs(api, { drained: async () => {} }, { count: 0 })
+  logs.notice({ own: [{ ID: 'a', CreateIndex, ClientStatus, TaskStates }], job: { JobModifyIndex: 10 }, since: 20 })
+  expect([await logs.drain(api), asked]).toEqual([isShown, isShown ? ['stdout', 'stderr'] : []])
 })
 
 test('a payload file is refused by its size, even one too large to read', () => {
