@@ -229,7 +229,8 @@ describe.concurrent('plan', () => {
     }
     const inputs = { command: 'plan', jobspec: 'b.hcl\n---\n*.hcl' }
     const own = await run(t, inputs, { files })
-    expect(own.summary).toMatch(/stage 1[\s\S]*stage 2/i)
+    expect(own.summary).toMatch(/\| Stage \|[\s\S]*\n\| 1 \|.*\n\| 2 \|/)
+    expect(own.log).toMatch(/stage 1[\s\S]*stage 2/i)
     expect(own.summary).toContain('runner-only')
     const env = { GITHUB_EVENT_NAME: 'pull_request_target', GITHUB_EVENT_PATH: `${t.folder}/event.json` }
     const fork = await run(t, inputs, { files, env })

@@ -2236,245 +2236,10 @@ function textOf$1(value) {
 	if (!Array.isArray(value)) return String(value);
 	return value.map((item) => typeof item === "string" ? item : stringifyExact(item)).join(", ");
 }
-const NEVER_STORED = "ConsulToken";
-const DEFAULT_UPDATE = {
-	Stagger: 3e10,
-	MaxParallel: 1
-};
-const NO_UPDATE = {
-	Stagger: 0,
-	MaxParallel: 0
-};
-const DEFAULT_WEIGHT = 50;
-const TASK_BLOCKS = [
-	"Lifecycle",
-	"CSIPluginConfig",
-	"ScalingPolicies",
-	"VolumeMounts"
-];
-function completeDiff(diff, job, prior) {
-	const sides = {
-		stored: prior ?? void 0,
-		written: job
-	};
-	const listed = {
-		...diff,
-		Fields: diff.Fields?.filter(({ Name }) => Name !== NEVER_STORED)
-	};
-	const whole = {
-		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
-		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group), job))
-	};
-	if (!prior) return whole;
-	const isEdited = [
-		whole.Fields,
-		whole.Objects,
-		whole.TaskGroups
-	].some((members) => members?.some(isChanged));
-	const launch = ({ Periodic, ParameterizedJob }) => ({
-		Periodic,
-		ParameterizedJob
-	});
-	return explained({
-		...whole,
-		Type: isEdited ? "Edited" : "None"
-	}, {
-		stored: launch(prior),
-		written: launch(job)
-	});
-}
-function diffOfNewJob(job) {
-	const added = (part, without) => {
-		const own = Object.entries(isPart(part) ? part : {}).filter(([key]) => !without.includes(key));
-		return {
-			Type: "Added",
-			Name: nameOf$2(part),
-			...compareMembers(void 0, Object.fromEntries(own))
-		};
-	};
-	const TaskGroups = listIn(job, "TaskGroups").map((group) => ({
-		...added(group, ["Name", "Tasks"]),
-		Tasks: listIn(group, "Tasks").map((task) => added(task, ["Name"]))
-	}));
-	return {
-		...added(job, [
-			"ID",
-			"TaskGroups",
-			"VaultToken",
-			NEVER_STORED
-		]),
-		ID: job.ID,
-		TaskGroups
-	};
-}
-function unlistedInJob(diff, sides) {
-	const { stored, written } = sides;
-	const rule = (each) => [
-		"LTarget",
-		"Operand",
-		"RTarget"
-	].map((name) => member(each, name) ?? "").join(" ");
-	const weighted = (each) => `${rule(each)} (${member(each, "Weight") ?? DEFAULT_WEIGHT})`;
-	const order = (key, describe, fallback = []) => {
-		const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(describe));
-		if (hasChanged(diff, blockName(key))) return [];
-		return [compareMembers({ [key]: before }, { [key]: after.length > 0 ? after : fallback })];
-	};
-	return [
-		compareMembers({ Update: updateIn(stored) }, { Update: expectedUpdate(sides) }),
-		compareMembers({ Payload: member(stored, "Payload") }, { Payload: member(written, "Payload") }),
-		emptyValuesOf(sides, "Meta"),
-		orderOf(sides, "TaskGroups"),
-		...order("Datacenters", String, ["*"]),
-		...order("Constraints", rule),
-		...order("Affinities", weighted)
-	];
-}
-function expectedUpdate({ stored, written }) {
-	if (member(written, "Update")) {
-		const update = updateIn(written);
-		return Number(update.MaxParallel) > 0 ? update : NO_UPDATE;
-	}
-	const type = member(written, "Type") ?? "service";
-	return type === "service" || type === "system" && updateIn(stored).MaxParallel !== 0 ? DEFAULT_UPDATE : NO_UPDATE;
-}
-function updateIn(part) {
-	const update = member(part, "Update");
-	return {
-		Stagger: member(update, "Stagger") ?? DEFAULT_UPDATE.Stagger,
-		MaxParallel: member(update, "MaxParallel") ?? DEFAULT_UPDATE.MaxParallel
-	};
-}
-function completeGroup(diff, sides, job) {
-	if (diff.Type === "None" || diff.Type === "Deleted") return diff;
-	const edits = sides.stored ? [emptyValuesOf(sides, "Meta"), orderOf(sides, "Tasks")] : [];
-	if (member(sides.stored, "Update") && !hasChanged(diff, "Update")) edits.push(staggerOf(sides, job));
-	const listedRestart = diff.Objects?.find(({ Name }) => Name === "RestartPolicy")?.Fields;
-	const restart = listedRestart ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New])) : member(sides.stored, "RestartPolicy");
-	const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, "Tasks", task), restart));
-	return explained({
-		...withMembers(diff, [spreadsOf(sides), ...edits]),
-		Tasks
-	}, sides);
-}
-function staggerOf({ stored, written }, job) {
-	const Stagger = member(member(written, "Update"), "Stagger") ?? updateIn(job).Stagger;
-	return compareMembers({ Update: { Stagger: updateIn(stored).Stagger } }, { Update: { Stagger } });
-}
-function completeTask(diff, sides, groupRestart) {
-	const { stored, written } = sides;
-	if (diff.Type === "None" || !written) return diff;
-	const compare = (key, after) => compareMembers({ [key]: member(stored, key) }, { [key]: after });
-	const blocks = TASK_BLOCKS.filter((key) => !hasChanged(diff, blockName(key))).map((key) => compare(key, overlay(member(stored, key), member(written, key))));
-	const ownRestart = member(written, "RestartPolicy");
-	const restart = stored ? {
-		...setIn(groupRestart),
-		...setIn(ownRestart)
-	} : ownRestart;
-	const edits = stored ? [emptyValuesOf(sides, "Env"), emptyValuesOf(sides, "Meta")] : [];
-	return explained(withMembers(diff, [
-		...blocks,
-		compare("RestartPolicy", restart),
-		...edits
-	]), sides);
-}
-function explained(diff, { stored, written }) {
-	if (diff.Type !== "Edited" || showsChange(diff) || !isPart(stored)) return diff;
-	const expected = {
-		...setIn(overlay(stored, written, { skipsZero: true })),
-		Tasks: stored.Tasks
-	};
-	const Objects = diff.Objects?.filter((block) => !isChanged(block));
-	const whole = withMembers({
-		...diff,
-		Objects
-	}, [compareMembers(stored, expected)]);
-	if (showsChange(whole)) return whole;
-	const note = hasChanged(diff, "Scaling") ? "Nomad makes one more version after a scaling block has changed" : "Nomad does not say which field differs";
-	return {
-		...diff,
-		Annotations: [...diff.Annotations ?? [], note]
-	};
-}
-function overlay(stored, written, options = { skipsZero: false }) {
-	if (Array.isArray(written)) return written.map((item, index) => overlay(Array.isArray(stored) ? stored[index] : void 0, item, options));
-	if (!isPart(written)) {
-		const text = String(written);
-		return options.skipsZero && (isZero(text) || text.includes("${")) ? stored : written;
-	}
-	const base = setIn(stored);
-	const own = Object.entries(setIn(written)).map(([key, value]) => [key, overlay(base[key], value, options)]);
-	return {
-		...base,
-		...Object.fromEntries(own)
-	};
-}
-function setIn(part) {
-	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null && value !== void 0));
-}
-function spreadsOf({ stored, written }) {
-	const spreads = (side) => ({ Spreads: listIn(side, "Spreads").map((spread) => ({
-		Attribute: member(spread, "Attribute"),
-		Weight: member(spread, "Weight") ?? DEFAULT_WEIGHT,
-		Target: listIn(spread, "SpreadTarget").map((each) => ({
-			Value: member(each, "Value"),
-			Percent: member(each, "Percent")
-		}))
-	})) });
-	return compareMembers(spreads(stored), spreads(written));
-}
-function emptyValuesOf({ stored, written }, map) {
-	const [before, after] = [setIn(member(stored, map)), setIn(member(written, map))];
-	const onlyIn = (own, other, Type) => Object.keys(own).filter((key) => own[key] === "" && !Object.hasOwn(other, key)).map((key) => ({
-		Type,
-		Name: `${map}[${key}]`,
-		Old: "",
-		New: ""
-	}));
-	return {
-		Fields: [...onlyIn(after, before, "Added"), ...onlyIn(before, after, "Deleted")],
-		Objects: []
-	};
-}
-function orderOf({ stored, written }, key) {
-	const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(nameOf$2));
-	return compareMembers({ [key]: before.filter((name) => after.includes(name)) }, { [key]: after.filter((name) => before.includes(name)) });
-}
-function childSides({ stored, written }, key, { Name }) {
-	const find = (side) => listIn(side, key).find((each) => nameOf$2(each) === Name);
-	return {
-		stored: find(stored),
-		written: find(written)
-	};
-}
-function nameOf$2(part) {
-	return String(member(part, "Name") ?? "");
-}
-function withMembers(diff, more) {
-	return {
-		...diff,
-		Fields: [...diff.Fields ?? [], ...more.flatMap(({ Fields }) => Fields)],
-		Objects: [...diff.Objects ?? [], ...more.flatMap(({ Objects }) => Objects)]
-	};
-}
-function hasChanged(diff, block) {
-	return diff.Objects?.some(({ Name, Type }) => Name === block && Type !== "None") ?? false;
-}
-function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
-	return [
-		Fields,
-		Objects?.filter((block) => block.Type !== "Edited" || showsChange(block)),
-		TaskGroups,
-		Tasks
-	].some((members) => members?.some(isChanged));
-}
-function isChanged({ Type }) {
-	return Type !== "None";
-}
 const SECOND = 1e9;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
-const HEALTH = {
+const DEFAULT_MIGRATE = {
 	MaxParallel: 1,
 	HealthCheck: "checks",
 	MinHealthyTime: 10 * SECOND,
@@ -2490,11 +2255,11 @@ const COMMON = {
 	Task: { KillTimeout: 5 * SECOND },
 	Datacenters: { Datacenters: "*" },
 	Update: {
-		...HEALTH,
+		...DEFAULT_MIGRATE,
 		ProgressDeadline: 10 * MINUTE,
 		Stagger: 30 * SECOND
 	},
-	Migrate: HEALTH,
+	Migrate: DEFAULT_MIGRATE,
 	EphemeralDisk: { SizeMB: 300 },
 	LogConfig: {
 		MaxFiles: 10,
@@ -2613,6 +2378,254 @@ function unlessDefault(field, fallback) {
 }
 function isEmpty({ Fields, Objects }) {
 	return !Fields?.length && !Objects?.length;
+}
+const NEVER_STORED = "ConsulToken";
+const DEFAULT_UPDATE = {
+	Stagger: 3e10,
+	MaxParallel: 1
+};
+const NO_UPDATE = {
+	Stagger: 0,
+	MaxParallel: 0
+};
+const DEFAULT_WEIGHT = 50;
+const TASK_BLOCKS = [
+	"Lifecycle",
+	"CSIPluginConfig",
+	"ScalingPolicies",
+	"VolumeMounts"
+];
+function completeDiff(diff, job, prior) {
+	const sides = {
+		stored: prior ?? void 0,
+		written: job
+	};
+	const listed = {
+		...diff,
+		Fields: diff.Fields?.filter(({ Name }) => Name !== NEVER_STORED)
+	};
+	const whole = {
+		...withMembers(listed, [spreadsOf(sides), ...prior ? unlistedInJob(listed, sides) : []]),
+		TaskGroups: diff.TaskGroups?.map((group) => completeGroup(group, childSides(sides, "TaskGroups", group), job))
+	};
+	if (!prior) return whole;
+	const isEdited = [
+		whole.Fields,
+		whole.Objects,
+		whole.TaskGroups
+	].some((members) => members?.some(isChanged));
+	const launch = ({ Periodic, ParameterizedJob }) => ({
+		Periodic,
+		ParameterizedJob
+	});
+	return explained({
+		...whole,
+		Type: isEdited ? "Edited" : "None"
+	}, {
+		stored: launch(prior),
+		written: launch(job)
+	});
+}
+function diffOfNewJob(job) {
+	const added = (part, without) => {
+		const own = Object.entries(isPart(part) ? part : {}).filter(([key]) => !without.includes(key));
+		return {
+			Type: "Added",
+			Name: nameOf$2(part),
+			...compareMembers(void 0, Object.fromEntries(own))
+		};
+	};
+	const TaskGroups = listIn(job, "TaskGroups").map((group) => ({
+		...added(group, ["Name", "Tasks"]),
+		Tasks: listIn(group, "Tasks").map((task) => added(task, ["Name"]))
+	}));
+	return {
+		...added(job, [
+			"ID",
+			"TaskGroups",
+			"VaultToken",
+			NEVER_STORED
+		]),
+		ID: job.ID,
+		TaskGroups
+	};
+}
+function unlistedInJob(diff, sides) {
+	const { stored, written } = sides;
+	const rule = (each) => [
+		"LTarget",
+		"Operand",
+		"RTarget"
+	].map((name) => member(each, name) ?? "").join(" ");
+	const weighted = (each) => `${rule(each)} (${member(each, "Weight") ?? DEFAULT_WEIGHT})`;
+	const order = (key, describe, fallback = []) => {
+		const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(describe));
+		if (hasChanged(diff, blockName(key))) return [];
+		return [compareMembers({ [key]: before }, { [key]: after.length > 0 ? after : fallback })];
+	};
+	return [
+		compareMembers({ Update: updateIn(stored) }, { Update: expectedUpdate(sides) }),
+		compareMembers({ Payload: member(stored, "Payload") }, { Payload: member(written, "Payload") }),
+		emptyValuesOf(sides, "Meta"),
+		orderOf(sides, "TaskGroups"),
+		...order("Datacenters", String, ["*"]),
+		...order("Constraints", rule),
+		...order("Affinities", weighted)
+	];
+}
+function expectedUpdate({ stored, written }) {
+	if (member(written, "Update")) {
+		const update = updateIn(written);
+		return Number(update.MaxParallel) > 0 ? update : NO_UPDATE;
+	}
+	const type = member(written, "Type") ?? "service";
+	return type === "service" || type === "system" && updateIn(stored).MaxParallel !== 0 ? DEFAULT_UPDATE : NO_UPDATE;
+}
+function updateIn(part) {
+	const update = member(part, "Update");
+	return {
+		Stagger: member(update, "Stagger") ?? DEFAULT_UPDATE.Stagger,
+		MaxParallel: member(update, "MaxParallel") ?? DEFAULT_UPDATE.MaxParallel
+	};
+}
+function completeGroup(diff, sides, job) {
+	if (diff.Type === "None" || diff.Type === "Deleted") return diff;
+	const edits = sides.stored ? [
+		emptyValuesOf(sides, "Meta"),
+		orderOf(sides, "Tasks"),
+		...inheritedBlocks(diff, sides, job)
+	] : [];
+	const listedRestart = diff.Objects?.find(({ Name }) => Name === "RestartPolicy")?.Fields;
+	const restart = listedRestart ? Object.fromEntries(listedRestart.map(({ Name, New }) => [Name, New])) : member(sides.stored, "RestartPolicy");
+	const Tasks = diff.Tasks?.map((task) => completeTask(task, childSides(sides, "Tasks", task), restart));
+	return explained({
+		...withMembers(diff, [spreadsOf(sides), ...edits]),
+		Tasks
+	}, sides);
+}
+function inheritedBlocks(diff, { stored, written }, job) {
+	const unlisted = {
+		Update: { Stagger: DEFAULT_UPDATE.Stagger },
+		Migrate: DEFAULT_MIGRATE
+	};
+	return Object.entries(unlisted).filter(([block]) => member(stored, block) && !hasChanged(diff, block)).map(([block, defaults]) => {
+		const valuesIn = (...parts) => {
+			const values = (name) => parts.map((part) => member(member(part, block), name));
+			const entries = Object.entries(defaults).map(([name, fallback]) => [name, values(name).find((each) => each !== void 0) ?? fallback]);
+			return { [block]: Object.fromEntries(entries) };
+		};
+		return compareMembers(valuesIn(stored), valuesIn(written, job));
+	});
+}
+function completeTask(diff, sides, groupRestart) {
+	const { stored, written } = sides;
+	if (diff.Type === "None" || !written) return diff;
+	const compare = (key, after) => compareMembers({ [key]: member(stored, key) }, { [key]: after });
+	const blocks = TASK_BLOCKS.filter((key) => !hasChanged(diff, blockName(key))).map((key) => compare(key, overlay(member(stored, key), member(written, key))));
+	const ownRestart = member(written, "RestartPolicy");
+	const restart = stored ? {
+		...setIn(groupRestart),
+		...setIn(ownRestart)
+	} : ownRestart;
+	const edits = stored ? [emptyValuesOf(sides, "Env"), emptyValuesOf(sides, "Meta")] : [];
+	return explained(withMembers(diff, [
+		...blocks,
+		compare("RestartPolicy", restart),
+		...edits
+	]), sides);
+}
+function explained(diff, { stored, written }) {
+	if (diff.Type !== "Edited" || showsChange(diff) || !isPart(stored)) return diff;
+	const expected = {
+		...setIn(overlay(stored, written, { skipsZero: true })),
+		Tasks: stored.Tasks
+	};
+	const Objects = diff.Objects?.filter((block) => !isChanged(block));
+	const whole = withMembers({
+		...diff,
+		Objects
+	}, [compareMembers(stored, expected)]);
+	if (showsChange(whole)) return whole;
+	const note = hasChanged(diff, "Scaling") ? "Nomad makes one more version after a scaling block has changed" : "Nomad does not say which field differs";
+	return {
+		...diff,
+		Annotations: [...diff.Annotations ?? [], note]
+	};
+}
+function overlay(stored, written, options = { skipsZero: false }) {
+	if (Array.isArray(written)) return written.map((item, index) => overlay(Array.isArray(stored) ? stored[index] : void 0, item, options));
+	if (!isPart(written)) {
+		const text = String(written);
+		return options.skipsZero && (isZero(text) || text.includes("${")) ? stored : written;
+	}
+	const base = setIn(stored);
+	const own = Object.entries(setIn(written)).map(([key, value]) => [key, overlay(base[key], value, options)]);
+	return {
+		...base,
+		...Object.fromEntries(own)
+	};
+}
+function setIn(part) {
+	return Object.fromEntries(Object.entries(isPart(part) ? part : {}).filter(([, value]) => value !== null && value !== void 0));
+}
+function spreadsOf({ stored, written }) {
+	const spreads = (side) => ({ Spreads: listIn(side, "Spreads").map((spread) => ({
+		Attribute: member(spread, "Attribute"),
+		Weight: member(spread, "Weight") ?? DEFAULT_WEIGHT,
+		Target: listIn(spread, "SpreadTarget").map((each) => ({
+			Value: member(each, "Value"),
+			Percent: member(each, "Percent")
+		}))
+	})) });
+	return compareMembers(spreads(stored), spreads(written));
+}
+function emptyValuesOf({ stored, written }, map) {
+	const [before, after] = [setIn(member(stored, map)), setIn(member(written, map))];
+	const onlyIn = (own, other, Type) => Object.keys(own).filter((key) => own[key] === "" && !Object.hasOwn(other, key)).map((key) => ({
+		Type,
+		Name: `${map}[${key}]`,
+		Old: "",
+		New: ""
+	}));
+	return {
+		Fields: [...onlyIn(after, before, "Added"), ...onlyIn(before, after, "Deleted")],
+		Objects: []
+	};
+}
+function orderOf({ stored, written }, key) {
+	const [before = [], after = []] = [stored, written].map((side) => listIn(side, key).map(nameOf$2));
+	return compareMembers({ [key]: before.filter((name) => after.includes(name)) }, { [key]: after.filter((name) => before.includes(name)) });
+}
+function childSides({ stored, written }, key, { Name }) {
+	const find = (side) => listIn(side, key).find((each) => nameOf$2(each) === Name);
+	return {
+		stored: find(stored),
+		written: find(written)
+	};
+}
+function nameOf$2(part) {
+	return String(member(part, "Name") ?? "");
+}
+function withMembers(diff, more) {
+	return {
+		...diff,
+		Fields: [...diff.Fields ?? [], ...more.flatMap(({ Fields }) => Fields)],
+		Objects: [...diff.Objects ?? [], ...more.flatMap(({ Objects }) => Objects)]
+	};
+}
+function hasChanged(diff, block) {
+	return diff.Objects?.some(({ Name, Type }) => Name === block && Type !== "None") ?? false;
+}
+function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
+	return [
+		Fields,
+		Objects?.filter((block) => block.Type !== "Edited" || showsChange(block)),
+		TaskGroups,
+		Tasks
+	].some((members) => members?.some(isChanged));
+}
+function isChanged({ Type }) {
+	return Type !== "None";
 }
 async function requireVolumeRights(api, job) {
 	const { namespace } = api.scope;
@@ -3424,6 +3437,9 @@ function hasUnlistedAllocations({ snapshot }) {
 	const known = [...snapshot.allocations.values()];
 	return counted > known.filter((each) => each.isGone && each.ClientStatus === "pending").length && !known.some(isLive);
 }
+function disconnectedNodes({ snapshot }) {
+	return new Set(snapshot.nodes?.filter(({ Status }) => Status === "disconnected").map(({ ID }) => ID));
+}
 function failedEvaluation({ evaluations }) {
 	const latest = evaluations.filter((each) => each.Status === "complete" || each.Status === "failed").sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
 	return latest?.Status === "failed" ? latest : void 0;
@@ -3452,6 +3468,9 @@ function crashesIn(history, { since }) {
 function isDisconnected(alloc) {
 	return alloc.ClientStatus === "unknown" && alloc.DesiredStatus === "run" && !alloc.isGone;
 }
+function awaitingNode(alloc) {
+	return `waiting for ${nameOf$4(alloc)}, whose node is disconnected`;
+}
 function awaitPlacement(view, down, final) {
 	if (view.obstacles.length > 0) return {
 		status: "waiting",
@@ -3459,7 +3478,7 @@ function awaitPlacement(view, down, final) {
 	};
 	if (down && isDisconnected(down)) return {
 		status: "waiting",
-		reason: `waiting for ${nameOf$4(down)}, whose node is disconnected`
+		reason: awaitingNode(down)
 	};
 	const reason = down ? `waiting for a replacement: ${blame(down)}` : "waiting for the allocations to appear";
 	if (!view.isQuiet) return down || !view.isEvaluating ? {
@@ -4518,7 +4537,7 @@ function aboutPredecessor(view) {
 }
 function aboutJobspec(group, view) {
 	const members = view.own.filter((each) => each.TaskGroup === group.Name);
-	if (members.some((each) => hasEnded(each) && hasExitedCleanly(each, group))) return `the tasks of a ${view.job.Type} job must keep running, so work that ends needs type = "${view.job.Type === "system" ? "sysbatch" : "batch"}"`;
+	if (members.some((each) => hasEnded(each) && hasExitedCleanly(each, group))) return `work that ends needs type = "${view.job.Type === "system" ? "sysbatch" : "batch"}"`;
 	if (!members.some((each) => each.upSince !== void 0 && each.DeploymentStatus?.Healthy !== true)) return void 0;
 	const { deployment } = view;
 	if (!deployment || !groupsIn(deployment).has(group.Name)) return void 0;
@@ -4543,6 +4562,7 @@ function aboutConsul(group, view, verdict) {
 	const alloc = view.own.find(isOverdue);
 	if (!alloc || view.snapshot.canReadConsul && !alloc.checks) return void 0;
 	const help = view.snapshot.canReadConsul ? alloc.checks?.obstacle : "set CONSUL_HTTP_ADDR to see why";
+	if (causeOf(alloc)?.kind === "unhealthy") return `the tasks are running, and Consul runs the checks (${help})`;
 	return `the tasks are running, and Nomad waits for Consul's ${some(checks.map(nameOfCheck), 3, ", ")} (${help})`;
 }
 function nameOfCheck({ name, service }) {
@@ -4634,14 +4654,17 @@ function judgeStop(view) {
 		reason: `someone registered version ${current.Version} before the job had stopped`
 	};
 	const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each));
-	const unreachable = left.filter((each) => each.ClientStatus === "unknown");
-	const ending = left.filter((each) => each.ClientStatus !== "unknown");
+	const cutOff = disconnectedNodes(view);
+	const isCutOff = (alloc) => alloc.ClientStatus === "unknown" || cutOff.has(alloc.NodeID);
+	const unreachable = left.filter(isCutOff);
+	const ending = left.filter((each) => !isCutOff(each));
 	if (ending.length > 0) {
 		const slow = new Set(slowToStop(view));
 		const names = ending.map((each) => slow.has(each) ? describeStopping(each, view) : nameOf$4(each));
 		return {
 			status: "waiting",
-			reason: `waiting for ${count(ending.length, "allocation")} to end: ${some(names, 3, ", ")}`
+			reason: `waiting for ${count(ending.length, "allocation")} to end: ${some(names, 3, ", ")}`,
+			isDoubtful: job.Type === "sysbatch"
 		};
 	}
 	if (view.isEvaluating) return EVALUATING;
@@ -5055,7 +5078,8 @@ function withoutTargets(view, { placements, refusals }) {
 function judgeSysbatch(view) {
 	const found = survey(view);
 	const due = found.placements.filter((placement) => placement.state !== "excluded");
-	const isEarlierResult = ranBefore(due.flatMap((placement) => placement.alloc ?? []), view);
+	const allocations = due.flatMap((placement) => placement.alloc ?? []);
+	const isEarlierResult = ranBefore(allocations, view);
 	const crashed = due.find((placement) => placement.state === "crashed")?.alloc;
 	if (crashed) return {
 		...failure$1(crashed),
@@ -5066,11 +5090,14 @@ function judgeSysbatch(view) {
 	const tally = `done on ${running} of ${count(eligible, "eligible node")}`;
 	const lacks = lacking(view, found);
 	const reason = [tally, some(lacks)].filter(Boolean).join("; ");
-	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) return {
-		status: "waiting",
-		reason,
-		isDoubtful: true
-	};
+	if (found.queued > 0 || due.some((placement) => placement.state === "live" || placement.state === "outdated")) {
+		const cutOff = disconnectedNodes(view);
+		return {
+			status: "waiting",
+			reason: [reason, ...allocations.filter((each) => isLive(each) && cutOff.has(each.NodeID)).slice(0, 1).map(awaitingNode)].join("; "),
+			isDoubtful: true
+		};
+	}
 	if (found.hasUnseenFailure) return {
 		status: "failed",
 		reason: `${tally}; ${UNSEEN_FAILURE}`
@@ -5360,6 +5387,12 @@ var Consul = class {
 	}
 	async checks(allocIds, signal) {
 		const filter = allocIds.map((id) => `${JSON.stringify(id)} in ServiceID`).join(" or ");
+		const listed = await this.list("/v1/health/state/any", filter, signal);
+		if (listed.every((check) => check.Status !== "critical" || check.Output)) return listed;
+		const local = await this.list("/v1/agent/checks", filter, signal).catch(() => []);
+		return listed.map((check) => local.find(({ CheckID }) => CheckID === check.CheckID) ?? check);
+	}
+	async list(endpoint, filter, signal) {
 		const query = Object.entries({
 			filter,
 			...this.scope
@@ -5372,7 +5405,7 @@ var Consul = class {
 				...token && { "x-consul-token": token }
 			}
 		}, 2);
-		const path = `/v1/health/state/any?${query}`;
+		const path = `${endpoint}?${query}`;
 		const reply = await this.transport.send({
 			method: "GET",
 			path,
@@ -5382,7 +5415,7 @@ var Consul = class {
 		}, signal);
 		const { status } = reply;
 		const text = await textOf$2(reply);
-		if (status === 200 && text.trimStart().startsWith("[")) return JSON.parse(text);
+		if (status === 200 && /^\s*(\[|\{\s*(\}|"_nomad-check-))/.test(text)) return Object.values(JSON.parse(text));
 		const message = `Consul at ${addressOf(this.connection)} answers ${describeReply(status, text)}`;
 		throw status >= 500 || status === 429 ? new Error(message) : new UserError(message);
 	}
@@ -5390,24 +5423,12 @@ var Consul = class {
 		await this.transport?.close();
 	}
 };
-function consulResults(all, allocId, declared) {
+function consulResults(all, allocId, declared, upMs) {
 	const own = all.filter((check) => check.ServiceID?.includes(allocId));
 	if (own.length === 0) return [];
 	const found = own.flatMap((check) => {
 		const onUpdate = declared.find((each) => isDeclaredBy(check, each))?.onUpdate;
-		if (onUpdate === "ignore") return [];
-		const passes = check.Status === "passing" || check.Status === "warning" && onUpdate === "ignore_warnings";
-		const output = check.Output ?? "";
-		const status = passes ? "passing" : output === "" ? "pending" : "failing";
-		const statusCode = Number(/^HTTP \w+ \S+ (\d{3}) /.exec(output)?.[1]) || void 0;
-		return [{
-			provider: "consul",
-			service: check.ServiceName,
-			name: check.Name,
-			status,
-			statusCode,
-			output
-		}];
+		return onUpdate === "ignore" ? [] : resultOf$1(check, onUpdate, upMs > firstRunMs(declared));
 	});
 	const unregistered = declared.filter((each) => each.onUpdate !== "ignore" && !each.isTemporary && !own.some((check) => isDeclaredBy(check, each))).map(({ service, name }) => ({
 		provider: "consul",
@@ -5417,6 +5438,20 @@ function consulResults(all, allocId, declared) {
 		output: ""
 	}));
 	return [...found, ...unregistered];
+}
+function resultOf$1(check, onUpdate, isDue) {
+	const passes = check.Status === "passing" || check.Status === "warning" && onUpdate === "ignore_warnings";
+	const output = check.Output ?? "";
+	const status = passes ? "passing" : isDue || output !== "" ? "failing" : "pending";
+	const statusCode = Number(/^HTTP \w+ \S+ (\d{3}) /.exec(output)?.[1]) || void 0;
+	return {
+		provider: "consul",
+		service: check.ServiceName,
+		name: check.Name,
+		status,
+		statusCode,
+		output
+	};
 }
 function isDeclaredBy(check, declared) {
 	return fits$1(check.ServiceName, declared.service) && fits$1(check.Name, declared.name);
@@ -5479,7 +5514,7 @@ var CheckReader = class {
 			if (!consul) throw new UserError("CONSUL_HTTP_ADDR is not set");
 			const sample = allocations.map((each) => each.ID);
 			shared ??= api.briefly((brief) => consul.checks(sample, brief.signal), limitMs);
-			return consulResults(await shared, alloc.ID, declaredChecks(group));
+			return consulResults(await shared, alloc.ID, declaredChecks(group), at - (alloc.upSince ?? at));
 		};
 		const reads = allocations.map(async (alloc) => {
 			this.triedAt.set(alloc.ID, at);
@@ -5653,7 +5688,7 @@ var Feeds = class {
 		await this.read(api, "allocations");
 		const [summary, nodes] = await Promise.all([
 			goal === "run" ? api.summary(job.ID) : void 0,
-			goal === "run" && runsOnEveryNode(job) ? readNodes(api, snapshot, this.nodes, DETAIL_LIMIT) : void 0,
+			this.readNodes(api),
 			...this.parts.filter((part) => part !== "allocations").map((part) => this.read(api, part))
 		]);
 		if (snapshot.job.Version > job.Version && snapshot.goneAt === void 0) snapshot.versions = await api.versions(job.ID);
@@ -5667,6 +5702,11 @@ var Feeds = class {
 	urge(parts = this.parts) {
 		for (const part of this.parts) this.paceOf(part).urge(parts.includes(part));
 		this.repacing.notify();
+	}
+	async readNodes(api) {
+		const { job, goal } = this.snapshot.target;
+		if (goal === "stop") return job.Type === "sysbatch" ? this.nodes.list(api) : void 0;
+		return runsOnEveryNode(job) ? readNodes(api, this.snapshot, this.nodes, DETAIL_LIMIT) : void 0;
 	}
 	async followPart(api, part) {
 		const pace = this.paceOf(part);
@@ -8291,7 +8331,9 @@ function startsLikeArray(line) {
 }
 function arrayAt(lines, first) {
 	for (let lastLine = first; lastLine < lines.length; lastLine++) {
-		if (!lines[lastLine]?.endsWith("]")) continue;
+		const line = lines[lastLine] ?? "";
+		if (!/^($|[[\]",\\\d])/.test(line)) break;
+		if (!line.endsWith("]")) continue;
 		const entries = parseArray(lines.slice(first, lastLine + 1).join("\n"));
 		if (entries) return {
 			entries,
@@ -9208,6 +9250,7 @@ function globPattern(line, { sep } = nodePath) {
 }
 async function include(line, input, cwd) {
 	if (/^[\w:+]+:\/\//.test(line)) throw new UserError(`The ${input} input takes no URL. Download the file in an earlier step.`);
+	if (/^\/\/\s/.test(line)) throw new UserError(`In the ${input} input, start a comment with # and not with //.`);
 	if (isPlainPath(line, cwd)) return [resolve(cwd, line)];
 	const matches = await find(line, cwd, false);
 	if (matches.length > 0) return matches;
@@ -9311,7 +9354,6 @@ function readNamed(path, input, { workspace, isUntrusted }) {
 function emptyError(lines) {
 	return new UserError(lines.length === 0 ? "The jobspec input is empty. Give a path, a glob or a jobspec's text." : "The jobspec input names no file that its !pattern lines do not exclude. Add a path or a glob, or exclude less.");
 }
-const YAML_HINT = " A var-file is HCL or JSON. Levant's YAML files go to `levant render`.";
 function parseVarFile(source) {
 	const attributes = source.isJson ? jsonAttributes(source) : nativeAttributes(source);
 	const seen = new Set();
@@ -9333,10 +9375,14 @@ function jsonAttributes(source) {
 	}));
 }
 function nativeAttributes(source) {
-	const { attributes, blocks } = source.parse(parseNative, /\.ya?ml$/i.test(source.name) ? YAML_HINT : "");
+	const { attributes, blocks } = source.parse(parseNative, formatHint(source));
 	const [block] = blocks;
 	if (block) throw source.failure("A var-file holds only name = value lines, and no blocks.", block.start);
 	return attributes;
+}
+function formatHint({ name }) {
+	if (/\.ya?ml$/i.test(name)) return " A var-file is HCL or JSON. Levant's YAML files go to `levant render`.";
+	return /\.json$/i.test(name) ? " It was read as HCL, because JSON must start with \"{\" and allows no comments." : "";
 }
 const ENV_PREFIX = "NOMAD_VAR_";
 const HCL_HINT = "For a variable of this type the value is HCL, such as true, \"text\", [\"a\", \"b\"] or {a = 1}.";
