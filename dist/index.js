@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { i as resultsOf, n as fitOutputs, r as outputsOf } from "./chunks/outputs.js";
 import { a as heading, c as plan, d as code, f as details, i as fit, l as statusCell, m as table, n as boundedTable, o as joined, p as link, r as facts, s as orphans, t as allocations, u as block } from "./chunks/sections.js";
-import { r as messageOf } from "./chunks/errors.js";
+import { i as messageOf } from "./chunks/errors.js";
 const SUMMARY_BYTES = 1e6;
 function renderSummary(report) {
 	const { command } = report;

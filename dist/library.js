@@ -23,7 +23,7 @@ async function run(command, options) {
 		idToken: typeof idToken === "function" ? async (audience) => idToken(audience) : void 0,
 		listener(event) {
 			try {
-				onEvent?.(event);
+				Promise.resolve(onEvent?.(event)).catch(() => {});
 			} catch {}
 		}
 	});

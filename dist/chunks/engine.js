@@ -3,7 +3,7 @@ import { StringDecoder } from "node:string_decoder";
 import { unescape } from "node:querystring";
 import { Readable, pipeline } from "node:stream";
 import { createGunzip, gunzipSync } from "node:zlib";
-import { n as UserError, r as messageOf, t as OutcomeError } from "./errors.js";
+import { i as messageOf, n as OutcomeError, r as UserError, t as ConflictError } from "./errors.js";
 import { C as startDeadline, E as require_undici, S as sleep, T as within$1, _ as abortable, a as newest, b as linked, d as shortId, f as some, g as Notifier, h as NANOS_PER_MS, i as groupBy, l as oneLine, m as Interruption, o as sum, p as DONE, r as isGreen, s as count, t as pRetry, u as sentence, w as timeStamp, x as nestedDeadline, y as formatDuration } from "./p-retry.js";
 import { BlockList, connect, isIP, isIPv6 } from "node:net";
 import * as tls from "node:tls";
@@ -1086,6 +1086,11 @@ function endingOf(error, api, activity) {
 		cause: "rollout",
 		reason: error.message
 	};
+	if (error instanceof ConflictError) return {
+		status: "failed",
+		cause: "conflict",
+		reason: error.message
+	};
 	if (error instanceof UserError) return {
 		status: "failed",
 		cause: "refused",
@@ -1317,6 +1322,7 @@ function healthLimitsOf({ Update }) {
 	};
 }
 const SHORT_RUN_MS = 6e4;
+const SIGHT_LAG_MS = 3e3;
 var Snapshot = class {
 	target;
 	job;
@@ -1387,7 +1393,7 @@ var Snapshot = class {
 		const alloc = this.allocations.get(id);
 		if (!alloc || reading.at < Math.max(alloc.checks?.at ?? 0, alloc.markSeenAt ?? 0)) return;
 		const group = groupOf(alloc, this.target.job);
-		const firstRunAt = group && alloc.upSince !== void 0 && alloc.DeploymentStatus?.Healthy !== true ? Math.max(alloc.firstSeenAt, (alloc.upSince ?? 0) + firstRunMs(countedChecks(group))) : reading.at;
+		const firstRunAt = group && alloc.upSince !== void 0 && alloc.DeploymentStatus?.Healthy !== true ? Math.max(alloc.firstSeenAt, likelyStart(alloc) + firstRunMs(countedChecks(group))) : reading.at;
 		const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at));
 		this.allocations.set(id, {
 			...alloc,
@@ -1462,6 +1468,10 @@ var Snapshot = class {
 };
 function failuresIn(summary) {
 	return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed));
+}
+function likelyStart(alloc) {
+	const seenAt = alloc.upSince ?? 0;
+	return Math.max(seenAt - SIGHT_LAG_MS, Math.min(seenAt, startedAt(alloc) || seenAt));
 }
 function timesOf(alloc, known, now) {
 	const hasBegun = alloc.ClientStatus !== "pending" || Object.values(alloc.TaskStates ?? {}).some(({ Events }) => Events?.some(({ Type }) => Type !== "Received"));
@@ -2785,7 +2795,7 @@ function requireIndex(id, prior, checkIndex) {
 	const actual = prior?.JobModifyIndex ?? 0;
 	if (checkIndex === void 0 || checkIndex === actual) return;
 	const state = !prior ? "does not exist" : checkIndex === 0 ? `exists already, at index ${actual}` : `has changed, and is at index ${actual}`;
-	throw new UserError(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`);
+	throw new ConflictError(`\`check-index\` is ${checkIndex}, but job "${id}" ${state}. Nothing was registered: plan again.`);
 }
 async function register(api, request, first) {
 	for (let prior = first, stuck = 0;;) {
@@ -2799,7 +2809,7 @@ async function register(api, request, first) {
 		try {
 			const write = () => api.register(job, request.submission, index, request.flags);
 			const reply = await writeOnce(api, write, (wasAccepted) => readBack$1(api, job, prior, request, wasAccepted));
-			return await readRegistered(api, job, prior.job, reply, request.stream);
+			return await readRegistered(api, job, prior.job, reply, request.stream).catch(acceptedButUnread);
 		} catch (error) {
 			if (!isNomadError(error, /Enforcing job modify index/)) throw error;
 			request.onPending?.(prior.job, void 0);
@@ -2830,6 +2840,10 @@ async function evaluateIfUnchanged(api, job, prior, flags) {
 		evalId: reply.EvalID,
 		index: reply.EvalCreateIndex
 	};
+}
+function acceptedButUnread(error) {
+	if (!(error instanceof UserError)) throw error;
+	throw new OutcomeError("unknown", `Nomad accepted the job and carries on, but the step cannot read it: ${error.message}`);
 }
 async function readBack$1(api, spec, prior, { submission, stream, flags }, wasAccepted) {
 	const id = spec.ID;
@@ -3550,7 +3564,7 @@ function migrateWindowMs({ Migrate }) {
 }
 const SAMPLE$1 = 3;
 const MARK_LAG_MS = 1500;
-const REPORT_AFTER_MS = 1e4;
+const PATIENCE_MS$1 = 11500;
 const BEFORE_DEADLINE_MS = 2e3;
 function hasReadableChecks(group, { job, snapshot }) {
 	const provider = isBatchWork(job) ? void 0 : countedChecks(group)[0]?.provider;
@@ -3582,9 +3596,9 @@ function overdueChecks(view) {
 function overdueAt(alloc, group, isGroupProven = false) {
 	if (alloc.DeploymentStatus?.Healthy === false) return 0;
 	const { minHealthyMs, deadlineMs } = healthLimitsOf(group);
-	const markDueAt = (alloc.upSince ?? 0) + firstRunMs(countedChecks(group)) + MARK_LAG_MS;
+	const markDueAt = likelyStart(alloc) + firstRunMs(countedChecks(group)) + MARK_LAG_MS;
 	if (allPass(alloc.checks)) return Math.max(markDueAt, alloc.checks?.recoveredAt ?? 0) + minHealthyMs + MARK_LAG_MS;
-	const patienceMs = isGroupProven ? Math.max(minHealthyMs, REPORT_AFTER_MS) : REPORT_AFTER_MS;
+	const patienceMs = isGroupProven ? Math.max(minHealthyMs + MARK_LAG_MS, PATIENCE_MS$1) : PATIENCE_MS$1;
 	const lastChanceAt = Math.max(alloc.firstSeenAt + deadlineMs - BEFORE_DEADLINE_MS, markDueAt + minHealthyMs);
 	return Math.min(markDueAt + patienceMs, lastChanceAt);
 }
@@ -3716,11 +3730,20 @@ function watchedSince(alloc) {
 const CATCH_UP_MS = 2e3;
 function judgeHealth(live, group, view) {
 	const evidence = evidenceFor(live, group, view);
-	const found = worstOf(evidence.byDoubt.map((alloc) => {
+	const unhealthy = evidence.byDoubt.flatMap((alloc) => {
 		const health = judgeAllocation(alloc, evidence, view);
-		return health?.status === "unverified" ? void 0 : health;
-	}));
-	if (found?.status !== "waiting") return found;
+		return health && health.status !== "unverified" ? [{
+			alloc,
+			health
+		}] : [];
+	});
+	const worst = worstOf(unhealthy.map(({ health }) => health));
+	if (worst?.status !== "waiting") return worst;
+	const example = unhealthy.find(({ alloc }) => causeOf(alloc)) ?? unhealthy[0];
+	const found = {
+		...worst,
+		reason: example?.health.reason ?? worst.reason
+	};
 	const caughtUpAt = view.snapshot.changedAt + CATCH_UP_MS;
 	if (found.needsChecks?.length && view.now < caughtUpAt && isListBehind(group, view)) return {
 		...found,
@@ -6038,7 +6061,8 @@ function ruleFor({ api }, { failFast, changedVariable, promote }) {
 	};
 }
 function needsBake({ view }, bakeMs) {
-	return bakeMs !== void 0 && view.isNew && view.groups.length > 0 && !isBatchWork(view.job) && !isParent(view.job);
+	const isNew = view.isNew || view.deployment !== void 0 && !view.isHistory;
+	return bakeMs !== void 0 && isNew && view.groups.length > 0 && !isBatchWork(view.job) && !isParent(view.job);
 }
 async function bake(context, watch, healthy, durationMs) {
 	const { snapshot } = watch;
@@ -9726,7 +9750,7 @@ async function deployJob(prepared, stream, options) {
 	const { rollout } = options;
 	const written = await attempt(api, "registering the job; if Nomad has received it, Nomad carries on", () => registerJob(prepared, stream, options));
 	if (isEnding(written)) {
-		if (written.cause === "refused" || written.status === "superseded") step.journal.close(ref);
+		if (written.cause === "refused" || written.cause === "conflict" || written.status === "superseded") step.journal.close(ref);
 		return {
 			...written,
 			place: written.cause === "refused" ? placeOf(step, selected) : void 0
@@ -9870,7 +9894,9 @@ function withVersion({ releases, lastReturn }, job, versions) {
 function undoneWithin(release, job, versions) {
 	const source = autoRevertSource(versions, job.Version);
 	if (source !== void 0) return release.find((each) => each.Version === source);
-	return stampOf(job) === stampOf(release[0]) ? void 0 : release.find((each) => stampOf(each) === stampOf(job));
+	const [last = job] = release;
+	if (stampOf(job) !== stampOf(last)) return release.find((each) => stampOf(each) === stampOf(job));
+	return !last.Stable && !last.Stop && !isSameSpec(last, job) ? release.find((each) => each.Stable && isSameSpec(each, job)) : void 0;
 }
 function stampOf(job) {
 	return job?.Meta?.[REDEPLOY_META];
@@ -10064,7 +10090,8 @@ function skipped(reason, current) {
 const SENDING_MS = 4e3;
 const ARRIVAL_MS = 1e3;
 function callsForRollback({ status, cause }) {
-	return cause !== void 0 && cause !== "lost-contact" && status !== "superseded" && status !== "unknown";
+	if (status === "superseded" || status === "unknown") return false;
+	return cause !== void 0 && cause !== "lost-contact" && cause !== "conflict";
 }
 async function rollBack(step, contexts, options, restoreSecrets = async () => []) {
 	const { journal, cancellation } = step;
@@ -10425,17 +10452,32 @@ async function openStreams(requests, signal) {
 async function undoRelease(step, outcomes, options) {
 	const { journal } = step;
 	const isAll = options.scope === "all";
+	const isNeeded = hasReasonToRollBack(outcomes.values());
 	const open = [...outcomes].filter(([, outcome]) => !outcome.rollback);
-	const isNeeded = open.some(([, outcome]) => callsForRollback(outcome) && !(isAll && outcome.isBystander));
 	const due = open.filter(([, outcome]) => isNeeded && (isAll || callsForRollback(outcome))).map(([context]) => context);
 	for (const [context] of open) if (!due.includes(context)) journal.close(context.ref);
-	const keepsNewKeys = !isAll && [...outcomes.values()].some(({ status, facts }) => isGreen(status) && facts?.changed);
-	const restore = (api) => restoreAllSecrets(step, api, keepsNewKeys);
-	const results = isNeeded ? await rollBack(step, due, options, restore) : void 0;
-	return new Map(open.map(([context, outcome]) => [context, {
+	const results = isNeeded ? await rollBack(step, due, options, (api) => restoreAllSecrets(step, api, true)) : void 0;
+	const sequels = new Map(open.map(([context, outcome]) => [context, {
 		rollback: results?.get(context) ?? whyNot(outcome),
 		isInRunningTable: isAll && isNeeded
 	}]));
+	if (isNeeded && open.every(([context, outcome]) => isAsBefore({
+		...outcome,
+		...sequels.get(context)
+	}))) await removeSecrets(step);
+	return sequels;
+}
+function hasReasonToRollBack(outcomes) {
+	return [...outcomes].some((outcome) => callsForRollback(outcome) && !outcome.isBystander);
+}
+async function removeSecrets(step) {
+	const deadline = startDeadline(SENDING_MS / 2, new AbortController().signal);
+	await restoreAllSecrets(step, step.api.until(deadline.signal), false).finally(deadline.end);
+}
+function isAsBefore({ status, cause, facts, rollback }) {
+	if (rollback?.kind === "restored" || rollback?.kind === "stopped") return true;
+	if (rollback?.kind === "skipped" && rollback.isBatchWork) return true;
+	return status === "skipped" || cause === "refused" || facts?.changed === false;
 }
 async function restoreAllSecrets({ journal, reporter }, api, keepsNewKeys) {
 	return (await Promise.all(journal.secrets.map((receipt) => restoreSecrets(api, reporter, receipt, keepsNewKeys)))).filter((each) => each !== void 0);
@@ -10511,14 +10553,14 @@ async function runStage(step, stage, { failFast, rollback }, outcomes) {
 		if (!isGreen(outcome.status) && failFast) deadline.interrupt(new Interruption("cancelled", `Cancelled after job "${context.ref.id}" failed`));
 		if (rollback) outcomes.set(context, {
 			...outcome,
-			rollback: await afterVerdict(context, outcome, rollback)
+			rollback: await afterVerdict(context, outcome, rollback, hasReasonToRollBack(outcomes.values()))
 		});
 	});
 	await Promise.all(runs).finally(deadline.end);
 }
-async function afterVerdict(context, outcome, options) {
+async function afterVerdict(context, outcome, options, hasReason) {
 	const { step, ref } = context;
-	const isDue = callsForRollback(outcome);
+	const isDue = hasReason && callsForRollback(outcome);
 	if (options.scope === "job" && !isDue) return void step.journal.close(ref);
 	if (isGreen(outcome.status)) step.journal.amend(ref, { verdict: "green" });
 	else if (isDue && outcome.cause !== "cancelled") step.journal.amend(ref, { verdict: "red" });
@@ -10636,7 +10678,7 @@ async function deploy(step, options) {
 	if (ready.length < prepared.length) return refuseAll(prepared, jobs, leadsWithFirstFailure(releaseOptions, jobs));
 	const written = await attempt(step.api, "writing the namespaces and the secrets; no job was registered", () => writeGroundwork(step, found));
 	if (isEnding(written)) {
-		if (rollback) await within$1(RESTORING_MS, new AbortController().signal, (signal) => restoreAllSecrets(step, step.api.until(signal), false)).catch(() => {});
+		if (rollback) await removeSecrets(step);
 		return [written];
 	}
 	return release(step, ready.map((job) => {
@@ -10662,7 +10704,6 @@ async function deploy(step, options) {
 		};
 	}), releaseOptions);
 }
-const RESTORING_MS = 4e3;
 async function writeGroundwork(step, { missingNamespaces, secrets }) {
 	for (const scope of missingNamespaces) {
 		const api = step.api.in(scope);
@@ -11493,31 +11534,44 @@ async function wait(step, options) {
 	const refs = await selectRefs(step, options.selection);
 	if (options.jobVersion !== void 0 && refs.length > 1) throw new UserError("`job-version` is about one job. Name one, or leave it out.");
 	if (refs.length > 0) checkNamedJobs(refs.map(({ id }) => id), options.rollout.addresses);
-	return release(step, await Promise.all(refs.map((ref) => takeOver(contextOf(step, ref, refs), options))), {
-		failFast: options.rollout.failFast,
-		rollback: options.rollback
+	const contexts = refs.map((ref) => contextOf(step, ref, refs));
+	const versions = await Promise.all(contexts.map((context) => attempt(context.api, READING, () => findVersion(context, options))));
+	const { rollout, rollback } = options;
+	const mayShareFate = !versions.some(isEnding);
+	return release(step, contexts.map((context, at) => {
+		const job = versions[at];
+		return isEnding(job) ? {
+			context,
+			stream: void 0,
+			run: async () => job
+		} : takeOver(context, job, options, mayShareFate);
+	}), {
+		failFast: rollout.failFast,
+		rollback
 	});
 }
-async function takeOver(context, options) {
-	const { api, ref, step } = context;
-	const job = await attempt(api, READING, () => findVersion(context, options));
-	if (isEnding(job)) return {
-		context,
-		stream: void 0,
-		run: async () => job
-	};
+function takeOver(context, job, { rollout, rollback }, mayShareFate) {
+	const { ref, step } = context;
 	const since = job.JobModifyIndex;
-	if (options.rollback && !step.isDryRun) step.journal.record({
-		job: ref,
-		stage: 1,
-		before: "registered",
-		after: { index: since }
-	});
+	const record = () => {
+		if (rollback && !step.isDryRun) step.journal.record({
+			job: ref,
+			stage: 1,
+			before: "registered",
+			after: { index: since }
+		});
+	};
+	if (mayShareFate && !job.Stable && !isParent(job)) record();
 	const target = {
 		job,
 		goal: "run",
 		since,
 		failuresBefore: job.Version === 0 ? 0 : void 0
+	};
+	const run = async (inner, stream) => {
+		const outcome = await rollOut(inner, target, rollout, { stream });
+		if (callsForRollback(outcome) && outcome.cause !== "cancelled") record();
+		return outcome;
 	};
 	return {
 		context,
@@ -11525,7 +11579,7 @@ async function takeOver(context, options) {
 			job,
 			index: since
 		},
-		run: (inner, stream) => rollOut(inner, target, options.rollout, { stream })
+		run
 	};
 }
 async function findVersion(context, options) {
@@ -13588,15 +13642,15 @@ async function resumeRollback(step, receipts, options) {
 		return {
 			receipt,
 			context,
-			spared: await whySpared(context, receipt).catch(() => void 0)
+			...await examineReceipt(context, receipt).catch(() => ({}))
 		};
 	}));
 	const isReleaseBroken = jobs.some(({ receipt, spared }) => !spared && (receipt.verdict !== "green" || receipt.isBeingUndone));
 	const due = jobs.filter(({ spared }) => isReleaseBroken && !spared);
 	for (const { receipt } of due) step.journal.record(receipt);
 	const results = await rollBack(step, due.map(({ context }) => context), options);
-	return jobs.map(({ context, spared }) => {
-		const rollback = results.get(context) ?? spared ?? skipped("no job of the release needs one any more", void 0);
+	return jobs.map(({ context, current, spared = "no job of the release needs one any more" }) => {
+		const rollback = results.get(context) ?? skipped(spared, current);
 		return outcomeFor(context, {
 			...isFinished(rollback) ? {
 				status: "successful",
@@ -13610,22 +13664,33 @@ async function resumeRollback(step, receipts, options) {
 		});
 	});
 }
-async function whySpared(context, receipt) {
-	if (receipt.isBeingUndone) return void 0;
+async function examineReceipt(context, receipt) {
 	const { api, ref } = context;
 	const versions = await api.versions(ref.id);
 	const [current] = versions;
 	const ours = await findOwnVersion(api, versions, receipt);
-	if (!ours || !current) return skipped("the version that the step registered is not there", current);
-	if (current !== ours) return autoRevertSource(versions, current.Version) !== void 0 && current.Version === ours.Version + 1 ? void 0 : skipped(`version ${current.Version} is newer than this step's`, current);
-	if (receipt.verdict) return void 0;
+	if (!ours || !current) return {
+		current,
+		spared: "the version that the step registered is not there"
+	};
+	if (current !== ours) return {
+		current,
+		spared: current.Version === ours.Version + 1 && (receipt.isBeingUndone || autoRevertSource(versions, current.Version) !== void 0) ? void 0 : `version ${current.Version} is newer than this step's`
+	};
+	if (receipt.verdict || !await isHealthyNow(context, ours)) return { current };
+	return {
+		current,
+		spared: `version ${ours.Version} has become healthy since the step ended`
+	};
+}
+async function isHealthyNow(context, job) {
 	const watch = openWatch(context, {
-		job: ours,
+		job,
 		goal: "run",
-		since: ours.JobModifyIndex
+		since: job.JobModifyIndex
 	}, { reevaluateMs: 0 });
-	const verdict = await api.briefly((brief) => watch.finish(brief), CHECK_MS).catch(() => void 0);
-	return (verdict ? isGreen(verdict.status) : watch.view.deployment?.Status === "successful") ? skipped(`version ${ours.Version} has become healthy since the step ended`, current) : void 0;
+	const verdict = await context.api.briefly((brief) => watch.finish(brief), CHECK_MS).catch(() => void 0);
+	return verdict ? isGreen(verdict.status) : watch.view.deployment?.Status === "successful";
 }
 const MARKS = {
 	Added: "+",

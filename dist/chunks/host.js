@@ -13,7 +13,7 @@ import * as events from "events";
 import "timers";
 import "child_process";
 import { i as drained, n as guardAgainstCrashes, o as logEvent, r as cancellationBySignal } from "./v8.js";
-import { n as UserError, r as messageOf } from "./errors.js";
+import { i as messageOf, r as UserError } from "./errors.js";
 import { t as isUntrusted } from "./event.js";
 import { createHash } from "node:crypto";
 import { n as RESUMPTION_PREFIX, t as RECEIPT_PREFIX } from "./state.js";

@@ -1,4 +1,4 @@
-import { n as UserError } from "./errors.js";
+import { r as UserError } from "./errors.js";
 const RESUMPTION_PREFIX = "resumption_";
 const RECEIPT_PREFIX = "receipt_";
 function savedReceipts(env) {

@@ -1,6 +1,6 @@
 import { b as linked, d as shortId, i as groupBy, l as oneLine, r as isGreen, s as count, w as timeStamp } from "./p-retry.js";
 import { a as disarmCommands, i as cleanText, p as Secrets } from "./engine.js";
-import { n as UserError } from "./errors.js";
+import { r as UserError } from "./errors.js";
 import { setFlagsFromString } from "node:v8";
 function inStageOrder(jobs) {
 	return jobs.toSorted((a, b) => (a.stage ?? 0) - (b.stage ?? 0));

@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { c as INPUTS, d as COMMANDS, f as parseBoolean, g as didYouMean, h as MAX_BYTES, l as INPUT_NAMES, m as decodeText, n as runStep, s as mayHoldSecrets, u as isSeveralPairs } from "../chunks/engine.js";
 import { l as oneLine, n as STATUSES, v as elapsed } from "../chunks/p-retry.js";
 import { r as outputsOf, t as asText } from "../chunks/outputs.js";
-import { n as UserError, r as messageOf } from "../chunks/errors.js";
+import { i as messageOf, r as UserError } from "../chunks/errors.js";
 import { styleText } from "node:util";
 const LIMITS = {
 	bytes: 5e3,

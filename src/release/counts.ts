@@ -8,7 +8,7 @@ export function warnOfLoweredCounts(
   reporter: Reporter,
   job: JobDefinition,
   prior: Job | null,
-  written: JobDefinition = { ID: job.ID },
+  written: JobDefinition = job,
 ): void {
   for (const { group, from, to } of loweredCounts(job, prior)) {
     reporter.warning(
