@@ -76,7 +76,7 @@ async function returnTo(context: JobContext, choice: RevertChoice, options: Reve
   const { current, target } = choice
   const { rollout, preserveCounts } = options
   if (choice.hasReturned) return judgeWhatRuns(context, choice, options)
-  const warn = (): void => warnOfLoweredCounts(reporter, revertedJob(current, target, preserveCounts), current)
+  const warn = (): void => warnOfLoweredCounts(reporter, revertedJob(current, target, preserveCounts), current, target)
   if (step.isDryRun) {
     warn()
     const reason = `dry run: version ${current.Version} would be reverted to version ${target.Version}`

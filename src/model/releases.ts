@@ -84,7 +84,7 @@ function undoneWithin(release: Release, job: Job, versions: readonly Job[]): Job
   const [last = job] = release
   if (stampOf(job) !== stampOf(last)) return release.find((each) => stampOf(each) === stampOf(job))
   // A scaling keeps `Stable`, so a version without it was registered, and its deployment did not succeed.
-  const hasFailed = !last.Stable && !last.Stop && !isSameSpec(last, job)
+  const hasFailed = !last.Stable && !last.Stop && !job.Stop && !isSameSpec(last, job)
   return hasFailed ? release.find((each) => each.Stable && isSameSpec(each, job)) : undefined
 }
 

@@ -5,6 +5,7 @@ import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Job, JobDefinition, RegisterFlags } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isInScope, versionFacts } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
 import { isSameSpec } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -102,6 +103,7 @@ export async function deployJob(
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
   const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
   const outcome = await rollOut(context, targetOf(registered, failuresBefore), rollout, { stream, logs })
+  if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
   return { ...outcome, facts: { ...outcome.facts, changed } }
 }
 
