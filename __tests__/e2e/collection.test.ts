@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
-import { jobHcl } from '../../harness/jobs.ts'
+import { block, jobHcl } from '../../harness/jobs.ts'
 import { sleep, until } from '../../harness/support.ts'
 import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
 
 const test = withNomad(async () => {
-  // With this many jobs and collections, the default of 100 would replay only the last moment.
+  // With this many jobs and garbage collections, the default of 100 would replay only the last moment.
   const agent = await startAgent({ config: 'server { event_buffer_size = 10000 }' })
   const timer = setInterval(() => agent.api.call('PUT', '/v1/system/gc').catch(() => {}), 100)
   return { api: agent.api, stop: () => Promise.resolve(clearInterval(timer)).then(() => agent.stop()) }
@@ -14,7 +14,7 @@ const test = withNomad(async () => {
 
 const isStream = (call) => call.path === '/v1/event/stream'
 const untilCollected = (t) =>
-  until('the job to be collected', async () =>
+  until('the job to be garbage-collected', async () =>
     (await t.api.get(`/v1/jobs?prefix=${t.id}`)).every((job) => job.ParameterizedJob),
   )
 
@@ -109,7 +109,7 @@ describe.concurrent('under forced garbage collection', () => {
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 
-  test('work that is collected in the middle of reading it back is still known as ours', async ({ t }) => {
+  test('work that is garbage-collected in the middle of reading it back is still known as ours', async ({ t }) => {
     const lose = once(
       (call) => call.isRegister,
       (call) => call.loseReply(),
@@ -141,13 +141,35 @@ describe.concurrent('under forced garbage collection', () => {
     expectStatus(expect, await t.run({ jobspec: jobHcl(t.id, { script: 'exit 1' }) }), 'failed')
   })
 
+  test('a deployment fails that vanishes with an allocation last seen as pending', async ({ t }) => {
+    const task = block('template', { data: `{{ nomadVar "nomad/jobs/${t.id}" }}`, destination: 'local/gate' })
+    let hasVanished = false
+    const proxy = await t.proxy(
+      afterRegister(Number.POSITIVE_INFINITY, async (call) => {
+        const isFirstRead = !step.log().includes('1 placed')
+        await until('the turn of this read', async () =>
+          isFirstRead && !call.query.has('index') ? (await t.job('/allocations')).length > 0 : hasVanished,
+        )
+        await call.forward()
+      }),
+    )
+    const step = t.start({ jobspec: jobHcl(t.id, { task, script: 'exit 1' }), 'nomad-addr': proxy.address })
+    await until('the step to see the allocation', () => step.log().includes('1 placed'))
+    await t.api.call('PUT', `/v1/var/nomad/jobs/${t.id}`, { Items: { open: 'yes' } })
+    await t.until('the garbage collection', '/deployments', (all) => all.length === 0)
+    hasVanished = true
+    const result = await step.result
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toContain('its deployment has failed and been garbage-collected')
+  })
+
   test('a revert is still a failure when the failed deployment was never seen', async ({ t }) => {
     const update = { auto_revert: true }
     await t.run({ jobspec: jobHcl(t.id, { update }) })
     const proxy = await t.proxy(
       afterRegister(Number.POSITIVE_INFINITY, async (call) => {
         await t.until(
-          'the failure to be collected',
+          'the failure to be garbage-collected',
           '/deployments',
           (all) => all.some((each) => each.JobVersion === 2) && !all.some((each) => each.JobVersion === 1),
         )

@@ -179,8 +179,8 @@ describe.concurrent('heal', () => {
   })
 })
 
-// Forced collection would take the other tests' allocations too, so these run last and alone.
-describe('after a failed allocation has been collected', () => {
+// Forced garbage collection would take the other tests' allocations too, so these run last and alone.
+describe('after a failed allocation has been garbage-collected', () => {
   test.for([
     ['may', (call) => call.forward()],
     ['may not', withoutNodes],
@@ -189,7 +189,7 @@ describe('after a failed allocation has been collected', () => {
     await breakOn(t, 'a')
     rmSync(`${t.folder}/${t.id}-a`)
     await until(
-      'the collection',
+      'the garbage collection',
       async () => (await t.api.call('PUT', '/v1/system/gc')) && (await t.job('/allocations')).length === 1,
     )
     const result = await t.run({ command: 'heal', job: t.id, 'nomad-addr': (await t.proxy(rule)).address })

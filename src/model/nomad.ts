@@ -284,7 +284,7 @@ export interface RegisterFlags {
   EvalPriority?: number
 }
 
-/** What a register, a revert or a stop answers. */
+/** Nomad's answer to registering, reverting or stopping a job. */
 export interface WriteReply {
   EvalID: string
   EvalCreateIndex: number
