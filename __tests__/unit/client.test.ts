@@ -303,7 +303,6 @@ test.for([
   onTestFinished(() => void server.close())
   const module = (name) => JSON.stringify(new URL(`../../src/nomad/${name}.ts`, import.meta.url))
   const program = `
-    import { hasSubscribers } from 'node:diagnostics_channel'
     import { setTimeout as sleep } from 'node:timers/promises'
     import { Client } from ${module('client')}
     import { Login } from ${module('login')}
@@ -315,7 +314,7 @@ test.for([
     await Promise.all([client.close(), sent])
     await sleep(200)
     const open = process.getActiveResourcesInfo().filter((name) => /Timeout|TCP/.test(name))
-    console.log(JSON.stringify({ open, isSubscribed: hasSubscribers('undici:client:connected') }))`
+    console.log(JSON.stringify({ open, hasDispatcher: Symbol.for('undici.globalDispatcher.1') in globalThis }))`
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', program])
-  expect(JSON.parse(stdout)).toEqual({ open: [], isSubscribed: false })
+  expect(JSON.parse(stdout)).toEqual({ open: [], hasDispatcher: false })
 })

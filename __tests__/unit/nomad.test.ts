@@ -68,10 +68,12 @@ test.for([
 
 const DEBIAN_BUNDLE = '/etc/ssl/certs/ca-certificates.crt'
 
-test.skipIf(!existsSync(DEBIAN_BUNDLE))("the system's CAs are trusted, unless the variables name others", () => {
+test.skipIf(!existsSync(DEBIAN_BUNDLE))("the system's CAs are trusted, unless the variables name others", async () => {
   const system = readFileSync(DEBIAN_BUNDLE, 'utf8').match(/-----BEGIN[^-]+-----[^-]+-----END[^-]+-----/g)
-  expect(trustedCas({})).toEqual(expect.arrayContaining(system))
-  expect(trustedCas({ SSL_CERT_FILE: 'missing.pem', SSL_CERT_DIR: 'missing' })).toEqual([...new Set(rootCertificates)])
+  expect(await trustedCas({})).toEqual(expect.arrayContaining(system))
+  expect(await trustedCas({ SSL_CERT_FILE: 'missing.pem', SSL_CERT_DIR: 'missing' })).toEqual([
+    ...new Set(rootCertificates),
+  ])
 })
 
 test('a list parses the same however its bytes arrive', async () => {

@@ -1,6 +1,6 @@
 // What a bad reply or a network error means. retry.ts decides which of them are worth another try.
-import { STATUS_CODES } from 'node:http'
 import { messageOf, UserError } from '../support/errors.ts'
+import { http } from '../support/http.ts'
 import { oneLine } from '../support/words.ts'
 
 export type Fault =
@@ -62,7 +62,7 @@ export function classify(status: number, body: string): Fault {
 
 /** Nomad explains an error in plain text. A proxy sends nothing, a page, JSON or the name of the status. */
 function isStockReply(status: number, text: string): boolean {
-  const isStatusName = text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
+  const isStatusName = text.replace(/^\d+ /, '').toLowerCase() === http.STATUS_CODES[status]?.toLowerCase()
   return text === '' || isMarkup(text) || text.startsWith('{') || isStatusName
 }
 
@@ -138,7 +138,7 @@ export function describeReply(status: number, body: string): string {
   return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200)
 }
 
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH)$/
 
 /** Each fault of the set-up that shows as a network error, with the input that mends it. */
 const SETUP_FAULTS: readonly [RegExp, string][] = [
@@ -154,16 +154,19 @@ const SETUP_FAULTS: readonly [RegExp, string][] = [
     "Set `ca-cert` to the CA that signed Nomad's certificate.",
   ],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
-  [/^HPE_|HTTPParserError/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
+  [/^HPE_/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
   [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],
   [/^EACCES/, 'This user may not open it: check `nomad-addr`.'],
 ]
 
 export function describeNetworkError(error: unknown): { cause: string; wasSent: boolean; fix: string | undefined } {
   const first = error instanceof AggregateError ? error.errors[0] : error
-  const { code = '', name = '', reason } = first as { code?: string; name?: string; reason?: string }
-  const text = typeof reason === 'string' && code.startsWith('ERR_SSL') ? reason : messageOf(first)
+  const { code = '' } = first as { code?: string }
+  // A fault of TLS that shows during a write has the code EPROTO, and only OpenSSL's text names it.
+  const reason = /:SSL routines:[^:]*:([^:]+)/.exec(messageOf(first))?.[1]
+  const text = reason ?? messageOf(first)
   const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400)
+  const name = reason?.toUpperCase().replaceAll(' ', '_') ?? ''
   const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1]
   return { cause, wasSent: !NEVER_SENT.test(code), fix }
 }

@@ -1,5 +1,4 @@
-// Which forward proxy a request takes, by the rules of Go's, and so of Nomad's CLI. undici's own reader of these
-// variables sends loopback through the proxy, knows no CIDR ranges, and prints a warning.
+// Which forward proxy a request takes, by the rules of Go's HTTP client, and so of Nomad's CLI.
 import { BlockList, isIP } from 'node:net'
 import { UserError } from '../support/errors.ts'
 

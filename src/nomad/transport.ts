@@ -1,19 +1,21 @@
 // One HTTP exchange with Nomad's address. It knows nothing of what a reply means.
-import type { IncomingHttpHeaders } from 'node:http'
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import { unescape as unescapeUrl } from 'node:querystring'
-import { pipeline, Readable } from 'node:stream'
+import { pipeline, type Readable } from 'node:stream'
 import { createGunzip, gunzipSync } from 'node:zlib'
-import type { Dispatcher } from 'undici'
 import { UserError } from '../support/errors.ts'
-import { abortable, DONE, linked } from '../support/time.ts'
-import { addressOf, type Connection, openPool } from './connection.ts'
+import { DONE, linked } from '../support/time.ts'
+import { addressOf, type Connection } from './connection.ts'
+import { type Exchange, exchange } from './exchange.ts'
+import { proxyFor } from './proxy.ts'
+import { openRoute, type Route, type RouteOptions } from './route.ts'
 import { isUnknownIssuer, trustedCas } from './trust.ts'
 
 export interface HttpRequest {
   method: 'GET' | 'POST' | 'DELETE'
   /** From `/v1` on, with the query. */
   path: string
-  body: string | Buffer | undefined
+  body: Buffer | undefined
   token: string | undefined
   /** A compressor would hold a stream's lines back. */
   compress: boolean
@@ -30,7 +32,6 @@ export interface HttpReply {
 
 const REPLY_LIMIT = 256 * 1024 * 1024
 const SMALL_BYTES = 16 * 1024
-const UPLOAD_PIECE_BYTES = 64 * 1024
 const REDIRECT_LIMIT = 5
 
 /** A redirect that is not followed. */
@@ -47,64 +48,60 @@ export class RedirectError extends UserError {
 
 export class Transport {
   private readonly connection: Connection
-  private readonly connections: number
+  private readonly options: RouteOptions
   private readonly closing = linked()
-  private readonly pool: Dispatcher
-  /** This pool trusts the machine's CAs too. It takes over once Node's roots have failed to verify a server. */
-  private widerPool: Dispatcher | undefined
+  private route: Promise<Route> | undefined
+  /** This route trusts the machine's CAs too. It takes over once Node's roots have failed to verify a server. */
+  private widerRoute: Promise<Route> | undefined
 
   constructor(connection: Connection, connections: number) {
+    const { origin, socketPath, env } = connection
+    const proxy = socketPath ? undefined : proxyFor(new URL(origin), env)
     this.connection = connection
-    this.connections = connections
-    this.pool = openPool(connection, connections, { signal: this.closing.signal })
+    this.options = { connections, proxy, signal: this.closing.signal }
   }
 
   async close(): Promise<void> {
-    const destroyed = Promise.all([this.pool.destroy(), this.widerPool?.destroy()])
     this.closing.abort(DONE)
-    await destroyed
   }
 
   async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
+    const { method, body, onProgress } = request
+    const headers = this.headersOf(request)
     let path = this.connection.prefix + request.path
     for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-      const { statusCode: status, headers, body } = await this.sendTrusting(request, path, signal)
-      body.on('error', () => {}) // Whoever reads the body gets the error; an unread one must not crash us.
-      if (status < 300 || status > 308 || typeof headers.location !== 'string') return { status, headers, body }
-      body.destroy()
-      path = this.redirectedPath(request, path, headers.location)
+      const reply = await this.sendTrusting({ method, path, headers, body, onProgress }, signal)
+      const { statusCode: status = 0 } = reply
+      const { location } = reply.headers
+      if (status < 300 || status > 308 || location === undefined) return { status, headers: reply.headers, body: reply }
+      reply.destroy()
+      path = this.redirectedPath(request, path, location)
     }
     throw new RedirectError(addressOf(this.connection), 'in a loop', '. Check `nomad-addr`.')
   }
 
   /** A failed handshake has sent nothing, so even a write can be tried again with more CAs. */
-  private async sendTrusting(request: HttpRequest, path: string, signal: AbortSignal): Promise<Response> {
-    const pool = this.widerPool ?? this.pool
+  private async sendTrusting(request: Exchange, signal: AbortSignal): Promise<IncomingMessage> {
+    const { connection, options } = this
+    this.route ??= openRoute(connection, options)
+    const route = this.widerRoute ?? this.route
     try {
-      return await this.sendThrough(pool, request, path, signal)
+      return await exchange(await route, request, signal)
     } catch (error) {
-      if (pool === this.widerPool || !isUnknownIssuer(error)) throw error
-      this.closing.signal.throwIfAborted()
-      this.widerPool ??= openPool(this.connection, this.connections, {
-        roots: trustedCas(this.connection.env),
-        signal: this.closing.signal,
-      })
-      return this.sendThrough(this.widerPool, request, path, signal)
+      if (route === this.widerRoute || !isUnknownIssuer(error)) throw error
+      this.widerRoute ??= trustedCas(connection.env).then((roots) => openRoute(connection, { ...options, roots }))
+      return exchange(await this.widerRoute, request, signal)
     }
   }
 
-  private sendThrough(pool: Dispatcher, request: HttpRequest, path: string, signal: AbortSignal): Promise<Response> {
-    const { method, body, token, compress, onProgress = () => {} } = request
-    const headers = {
+  private headersOf({ body, token, compress }: HttpRequest): Exchange['headers'] {
+    return {
       'user-agent': 'nomad-deploy',
       ...(compress && { 'accept-encoding': 'gzip' }),
-      ...(body && { 'content-type': 'application/json', 'content-length': String(Buffer.byteLength(body)) }),
+      ...(body && { 'content-type': 'application/json' }),
       ...this.connection.headers,
       ...(token && { 'x-nomad-token': token }),
     }
-    const options = { origin: this.connection.origin, path, method, headers, body: inPieces(body), signal }
-    // undici ignores an abort until the request has a connection.
-    return abortable(pool.compose(reportingTo(onProgress)).request(options), signal)
   }
 
   /** Only a redirect to the same call at the same origin is followed. */
@@ -129,31 +126,6 @@ export class Transport {
       )
     }
     throw new RedirectError(address, target, ". If that is a login page, pass the proxy's credentials in `headers`.")
-  }
-}
-
-type Response = Dispatcher.ResponseData
-
-/** A large body is written piece by piece, so that its progress shows. */
-function inPieces(body: string | Buffer | undefined): string | Buffer | Readable | undefined {
-  if (body === undefined || body.length <= UPLOAD_PIECE_BYTES) return body
-  const bytes = Buffer.from(body)
-  const starts = Array.from(
-    { length: Math.ceil(bytes.length / UPLOAD_PIECE_BYTES) },
-    (_, at) => at * UPLOAD_PIECE_BYTES,
-  )
-  return Readable.from(starts.map((start) => bytes.subarray(start, start + UPLOAD_PIECE_BYTES)))
-}
-
-function reportingTo(onProgress: () => void): Dispatcher.DispatcherComposeInterceptor {
-  return (dispatch) => (options, handler) => {
-    const onData = handler.onData?.bind(handler)
-    handler.onBodySent = onProgress
-    handler.onData = (chunk) => {
-      onProgress()
-      return onData?.(chunk) ?? true
-    }
-    return dispatch(options, handler)
   }
 }
 

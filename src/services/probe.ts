@@ -2,9 +2,10 @@
 import { once } from 'node:events'
 import { connect } from 'node:net'
 import pRetry from 'p-retry'
-import { Client } from 'undici'
 import type { Endpoint } from '../model/address.ts'
+import { exchange } from '../nomad/exchange.ts'
 import { describeNetworkError } from '../nomad/faults.ts'
+import { openRoute } from '../nomad/route.ts'
 import { isUnknownIssuer, trustedCas } from '../nomad/trust.ts'
 import { within } from '../support/time.ts'
 import { formatEndpoint } from './ports.ts'
@@ -53,7 +54,7 @@ export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeF
     } catch (error) {
       if (ca || !isUnknownIssuer(error)) throw error
       // The machine's CAs are slow to load, so they are loaded only now, and kept for the later attempts.
-      ca = trustedCas(request.env)
+      ca = await trustedCas(request.env)
       await get(request, ca, inner)
     }
   }
@@ -87,7 +88,7 @@ async function openConnection({ host, port = 80 }: Endpoint, signal: AbortSignal
   await once(socket, 'connect', { signal }).finally(() => socket.destroy())
 }
 
-/** A redirect is an answer, and is not followed. */
+/** A redirect is an answer, and is not followed. The connection lasts until the signal aborts. */
 async function get(
   { endpoint, isTls, kind: path, expect }: Probe,
   ca: string[] | undefined,
@@ -95,22 +96,15 @@ async function get(
 ): Promise<void> {
   const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`
   const { pathname, search } = new URL(origin + path)
-  const client = new Client(origin, { connect: { ca } })
-  try {
-    const { statusCode: status, body } = await client.request({
-      method: 'GET',
-      path: pathname + search,
-      headers: { 'user-agent': 'nomad-deploy' },
-      signal,
-    })
-    body.on('error', () => {})
-    if (status >= 400) throw new WrongReply({ kind: 'status', status })
-    if (expect === undefined) return
-    const text = await readUntil(body, expect)
-    if (!text.includes(expect)) throw new WrongReply({ kind: 'body', status, body: text })
-  } finally {
-    await client.destroy()
-  }
+  const tls = { ca: undefined, cert: undefined, key: undefined, serverName: undefined, skipVerify: false }
+  const route = await openRoute({ origin, socketPath: undefined, tls }, { connections: 1, roots: ca, signal })
+  const headers = { 'user-agent': 'nomad-deploy' }
+  const reply = await exchange(route, { method: 'GET', path: pathname + search, headers }, signal)
+  const { statusCode: status = 0 } = reply
+  if (status >= 400) throw new WrongReply({ kind: 'status', status })
+  if (expect === undefined) return
+  const text = await readUntil(reply, expect)
+  if (!text.includes(expect)) throw new WrongReply({ kind: 'body', status, body: text })
 }
 
 /** Reads a body until it holds `wanted`, ends, or reaches `BODY_BYTES`. */

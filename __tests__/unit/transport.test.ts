@@ -1,0 +1,69 @@
+import { createServer as createHttpServer } from 'node:http'
+import { createServer } from 'node:net'
+import { expect, onTestFinished, test } from 'vitest'
+import { listen, until } from '../../harness/support.ts'
+import { Api } from '../../src/nomad/api.ts'
+import { Client } from '../../src/nomad/client.ts'
+import { linked } from '../../src/support/time.ts'
+
+const JOB = '{"JobModifyIndex":1,"EvalID":""}'
+
+/** Starts the server, and gives an Api for the connection that `connectionTo` makes of its port. */
+async function apiFor(server, connectionTo = (port) => ({ origin: `http://127.0.0.1:${port}` })) {
+  const sockets = []
+  server.on('connection', (socket) => sockets.push(socket.on('error', () => {})))
+  const connection = { prefix: '', headers: {}, tls: {}, env: {}, ...connectionTo(await listen(server)) }
+  const client = new Client(connection, { connections: 6, held: 2 }, { info() {} })
+  onTestFinished(() => client.close().then(() => void server.close()))
+  return { api: new Api(client, { namespace: 'default' }, linked().signal), sockets }
+}
+
+test('connections are reused, stay within the budget, and end with the client', async () => {
+  const { api, sockets } = await apiFor(createHttpServer((_, response) => response.end(JOB)))
+  await Promise.all(Array.from({ length: 100 }, () => api.job('web')))
+  expect(sockets.length).toBeLessThanOrEqual(6)
+  await api.client.close()
+  await until('the sockets to close', () => sockets.every((socket) => socket.destroyed), 3000)
+})
+
+test('a write on a connection that the server drops may have landed, and is not sent again', async () => {
+  let writes = 0
+  const server = createHttpServer((request, response) => {
+    if (request.method === 'GET') return response.end(JOB)
+    writes++
+    return request.socket.destroy()
+  })
+  const { api } = await apiFor(server)
+  await api.job('web')
+  await expect(api.register({ ID: 'web' }, undefined, 0)).rejects.toMatchObject({ mayHaveLanded: true })
+  expect(writes).toBe(1)
+})
+
+test.for([
+  ['https', 'HTTP/1.1 400 Bad Request\r\n\r\n', 'It does not speak TLS'],
+  ['http', 'SSH-2.0-OpenSSH\r\n', 'It does not speak HTTP'],
+])('an %s address that answers %j is an error', async ([scheme, answer, says]) => {
+  const server = createServer((socket) => socket.once('data', () => socket.end(answer)))
+  const { api } = await apiFor(server, (port) => ({ origin: `${scheme}://127.0.0.1:${port}` }))
+  await expect(api.job('web')).rejects.toThrow(says)
+})
+
+test.for([
+  ['http', 407],
+  ['https', 407],
+  ['https', 403],
+])('a forward proxy that refuses %s with %d is named, and got its credentials', async ([scheme, status]) => {
+  let asked = ''
+  const proxy = createServer((socket) =>
+    socket.once('data', (bytes) => {
+      asked = String(bytes)
+      socket.end(`HTTP/1.1 ${status} No\r\ncontent-length: 0\r\n\r\n`)
+    }),
+  )
+  const { api } = await apiFor(proxy, (port) => ({
+    origin: `${scheme}://nomad.invalid:4646`,
+    env: { [`${scheme}_proxy`]: `http://ci:p%40ss@127.0.0.1:${port}` },
+  }))
+  await expect(api.job('web')).rejects.toThrow('The forward proxy refuses')
+  expect(asked).toContain(`Basic ${btoa('ci:p@ss')}`)
+})
