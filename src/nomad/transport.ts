@@ -2,6 +2,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import { unescape as unescapeUrl } from 'node:querystring'
 import { pipeline, type Readable } from 'node:stream'
+import { setImmediate } from 'node:timers/promises'
 import { createGunzip, gunzipSync } from 'node:zlib'
 import { UserError } from '../support/errors.ts'
 import { DONE, linked } from '../support/time.ts'
@@ -63,6 +64,9 @@ export class Transport {
 
   async close(): Promise<void> {
     this.closing.abort(DONE)
+    // Node releases a destroyed socket only at the end of a turn of the event loop.
+    await setImmediate()
+    await setImmediate()
   }
 
   async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
