@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { describe } from 'vitest'
-import { block, checkedService, failingServer, jobHcl } from '../../harness/jobs.ts'
+import { block, checkedService, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
 import { runnableByAll } from '../../harness/programs.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
@@ -42,6 +42,22 @@ describe.concurrent('bake', () => {
     const result = await duringBake(t, options, { promote: 'true' }, breakIt)
     expectStatus(expect, result, 'failed')
     expect([result.outputs.changed, (await t.job('/deployment')).TaskGroups.app.Promoted]).toEqual(['false', false])
+  })
+
+  test('a crash fails it although other allocations are still rolling out', async ({ t, expect }) => {
+    const options = {
+      count: 2,
+      nomadDefaults: true,
+      update: QUICKLY_HEALTHY,
+      script: crashesWhenBroken(t),
+      tasks: { init: { script: 'test $NOMAD_ALLOC_INDEX = 0 || exec sleep 600', task: lifecycle('prestart') } },
+    }
+    const step = start(t, options, { bake: '10s' })
+    await t.until('the first to be healthy', '/deployment', (each) => each.TaskGroups.app.HealthyAllocs === 1)
+    breakIt(t)
+    const result = await step.result
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toMatch(/exited with code 7.*before its bake was over/)
   })
 
   test('a restart, a move and a scaling do not fail it', async ({ t, expect }) => {

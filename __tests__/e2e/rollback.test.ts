@@ -2,12 +2,11 @@ import { describe, expect } from 'vitest'
 import { checkedService, failingServer, HTTP_PORT } from '../../harness/jobs.ts'
 import { runPost } from '../../harness/runner.ts'
 import { freePort } from '../../harness/support.ts'
-import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
+import { afterRegister, afterRival, expectStatus, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, isOld, releaseHcl, releaseOf, running, SLOW } from '../support/running.ts'
 
 const test = withNomad()
 const rollback = 'true'
-const isRegister = (call) => call.isRegister
 
 describe.concurrent('rollback', () => {
   test('does not act on trouble of its own', async ({ t }) => {
@@ -28,7 +27,12 @@ describe.concurrent('rollback', () => {
   test.for(['forward', 'loseReply'])('leaves the winner of a race with check-index alone (%s)', async (fate, { t }) => {
     const { outputs } = await deployAll(t, 'A')
     const inputs = { 'check-index': outputs['job-modify-index'], rollback }
-    const proxy = await t.proxy(once(isRegister, (call) => deployAll(t, 'B', {}, inputs).then(() => call[fate]())))
+    const proxy = await t.proxy(
+      afterRival(
+        () => deployAll(t, 'B', {}, inputs),
+        (call) => call[fate](),
+      ),
+    )
     const loser = await deployAll(t, 'B', {}, { ...inputs, 'nomad-addr': proxy.address })
     expectStatus(expect, loser, 'failed')
     expect(loser.outputs.message).toContain('Nothing was registered')
@@ -40,8 +44,8 @@ describe.concurrent('rollback', () => {
     const jobspec = releaseHcl(t.id, 'B', {
       task: 'template {\ndata = file("app.conf")\ndestination = "local/app.conf"\n}',
     })
-    const rival = (call) => t.run({ jobspec }, { files: { 'app.conf': 'theirs' } }).then(() => call.reset())
-    const proxy = await t.proxy(once(isRegister, rival))
+    const rival = () => t.run({ jobspec }, { files: { 'app.conf': 'theirs' } })
+    const proxy = await t.proxy(afterRival(rival, (call) => call.reset()))
     const result = await t.run({ jobspec, rollback, 'nomad-addr': proxy.address }, { files: { 'app.conf': 'ours' } })
     expectStatus(expect, result, 'superseded')
     expect((await t.job()).TaskGroups[0].Tasks[0].Templates[0].EmbeddedTmpl).toBe('theirs')

@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { jobHcl } from '../../harness/jobs.ts'
-import { expectStatus, once, withNomad } from '../support/nomad.ts'
+import { afterRival, expectStatus, once, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, releaseHcl, running } from '../support/running.ts'
 
 const test = withNomad(() => startAgent({ acl: true }))
@@ -81,12 +81,7 @@ describe.concurrent('secrets', () => {
       rollback: 'true',
       'check-index': outputs['job-modify-index'],
     })
-    const proxy = await t.proxy(
-      once(
-        (call) => call.isRegister,
-        (call) => deployAll(t, 'B', {}, inputs).then(() => call.forward()),
-      ),
-    )
+    const proxy = await t.proxy(afterRival(() => deployAll(t, 'B', {}, inputs)))
     expectStatus(expect, await deployAll(t, 'B', {}, { ...inputs, 'nomad-addr': proxy.address }), 'failed')
     expect([await items(t), await running(t)]).toEqual([{ URL: 'later-url' }, 'B'])
   })

@@ -84,3 +84,15 @@ export function once(matches, fault) {
     return fault(call)
   }
 }
+
+/** A proxy rule: the first register starts `rival` and then meets `fault`. No register passes before `rival` is done. */
+export function afterRival(rival, fault = (call) => call.forward()) {
+  const runs = []
+  const first = once(() => true, fault)
+  return async (call) => {
+    if (!call.isRegister) return call.forward()
+    if (runs.length === 0) runs.push(rival())
+    await runs[0]
+    return first(call)
+  }
+}

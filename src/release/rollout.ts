@@ -5,7 +5,7 @@ import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { sentence, shortId } from '../support/words.ts'
-import { releaseView } from '../verdict/bake.ts'
+import { releaseView, stayingHealthy } from '../verdict/bake.ts'
 import { recheckingCanaries } from '../verdict/recheck.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import type { Rule } from '../verdict/types.ts'
@@ -91,7 +91,7 @@ export async function rollOut(
 async function waitThroughGates(context: JobContext, watch: Watch, options: RolloutOptions): Promise<WaitResult> {
   const { promote, bakeMs, addresses } = options
   const rule = ruleFor(context, options)
-  const healthy = await waitForVerdict(context, watch, rule)
+  const healthy = await waitForVerdict(context, watch, bakeMs ? stayingHealthy(rule) : rule)
   if (!isGreen(healthy.status)) return healthy
   const isBaked = needsBake(watch, bakeMs)
   const baked = isBaked ? await bake(context, watch, healthy, bakeMs) : healthy

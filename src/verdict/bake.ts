@@ -4,10 +4,11 @@ import { groupOf, isLive, nameOf } from '../model/allocation.ts'
 import { failingChecks, hasCountedChecks } from '../model/checks.ts'
 import { healthLimitsOf } from '../model/deployment.ts'
 import { countOf } from '../model/job.ts'
+import { isGreen } from '../model/status.ts'
 import { isSameRelease } from '../model/versions.ts'
 import { formatDuration } from '../support/time.ts'
 import type { Baseline } from './baseline.ts'
-import { cutoffFor, failureAfter } from './baseline.ts'
+import { baselineOf, cutoffFor, failureAfter } from './baseline.ts'
 import { deploymentFailure } from './deployment.ts'
 import { checkCycleMs, checkFailure, taskFailure } from './early.ts'
 import type { SeenAllocation, Snapshot } from './snapshot.ts'
@@ -33,6 +34,26 @@ export function baking(bake: Bake): Rule {
   return (snapshot, now) => {
     const view = releaseView(snapshot, now)
     return interruption(view, bake) ?? failure(view, bake) ?? progress(view, bake)
+  }
+}
+
+/**
+ * The rule for the wait before a bake. An allocation that crashes after Nomad has marked it healthy has failed to stay
+ * well, although the bake of the whole version has not begun yet.
+ */
+export function stayingHealthy(rule: Rule): Rule {
+  let baseline: Baseline | undefined
+  return (snapshot, now) => {
+    baseline ??= baselineOf(snapshot)
+    const current = rule(snapshot, now)
+    const view = viewOf(snapshot, now)
+    if (!view.isNew || (current.status !== 'waiting' && !isGreen(current.status))) return current
+    for (const alloc of view.own.filter((each) => each.DeploymentStatus?.Healthy)) {
+      const markedAt = Date.parse(alloc.DeploymentStatus?.Timestamp ?? '') || Number.POSITIVE_INFINITY
+      const cause = failureAfter(alloc, view.job, Math.max(markedAt, cutoffFor(alloc, baseline)))
+      if (cause) return taskFailure(alloc, cause, 'after it was healthy, and before its bake was over')
+    }
+    return current
   }
 }
 
