@@ -102,7 +102,7 @@ describe('a rollout', () => {
 
   test('reads a few overdue allocations, and dates a failure to the first run of the check', () => {
     const step = rolling(1000)
-    expect(step.at(1).until).toBe(T0 + 18_000)
+    expect(step.at(1).until).toBe(T0 + 17_000)
     const { needsChecks } = step.at(18)
     expect(needsChecks).toHaveLength(3)
     step.reads(18, needsChecks, 'failing')

@@ -13,7 +13,7 @@ const SAMPLE = 3
 /** The time that Nomad's mark takes to reach us. */
 export const MARK_LAG_MS = 1500
 /** A check that has failed for 10 s must be reported within 15 s, and the default `min_healthy_time` is 10 s too. */
-const PATIENCE_MS = 11_500
+const PATIENCE_MS = 10_500
 /** A client drops the results when it stops the allocation, which a revert can make it do right at the deadline. */
 const BEFORE_DEADLINE_MS = 2000
 
