@@ -1,15 +1,42 @@
 // Builds dist/: the four entry points over shared chunks, the library's type declarations, and the licences.
 import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
+import { isBuiltin } from 'node:module'
 import { dirname, join } from 'node:path'
-import { build, type OutputChunk } from 'rolldown'
+import { build, type OutputChunk, type Plugin } from 'rolldown'
 
 const ENTRIES = { index: 'src/index.ts', post: 'src/post.ts', 'cli/index': 'src/cli.ts', library: 'src/library.ts' }
+
+/**
+ * Node reads every export of a built-in module that is imported, which loads all that the module would load only on
+ * demand. One that is required stays lazy, and that halves the time to start.
+ */
+const requireBuiltins: Plugin = {
+  name: 'require-builtins',
+  resolveId(id, importer, { kind }) {
+    if (!isBuiltin(id) || kind !== 'import-statement' || !importer) return null
+    return { id: `\0builtin:${id.replace(/^(node:)?/, 'node:')}.cjs`, moduleSideEffects: false }
+  },
+  load: (id) =>
+    id.startsWith('\0builtin:') ? `module.exports = require('${id.slice('\0builtin:'.length, -'.cjs'.length)}')` : null,
+}
+
+/** `getIDToken` brings undici with it. A second copy of the toolkit's index keeps that out of what every step loads. */
+const separateOidc: Plugin = {
+  name: 'separate-oidc',
+  async resolveId(id, importer) {
+    if (id !== '@actions/core' || !importer?.endsWith('oidc.ts')) return null
+    return `${(await this.resolve(id, importer))?.id}?oidc`
+  },
+  load: (id) => (id.endsWith('?oidc') ? fs.readFileSync(id.slice(0, -'?oidc'.length), 'utf8') : null),
+}
 
 async function bundle(): Promise<OutputChunk[]> {
   const { output } = await build({
     input: ENTRIES,
     platform: 'node',
+    plugins: [requireBuiltins, separateOidc],
+    treeshake: { moduleSideEffects: [{ test: /node_modules\/@actions\//, sideEffects: false }] },
     transform: { target: 'node20' },
     // Without it, the bundle would hold the paths of its sources, and so differ from one checkout to the next.
     experimental: { attachDebugInfo: 'none' },
