@@ -25,6 +25,20 @@ const hideAllocations = () =>
   afterRegister(4000, (call) => (call.path.endsWith('/allocations') ? call.edit(() => []) : call.forward()))
 const isRegister = (call) => call.isRegister
 
+/**
+ * Holds the first register back until its retry comes. `deliver` must send the two one after the other, because Nomad
+ * checks the enforced index before it commits, so that two at the same moment can both pass (nomad/job_endpoint.go).
+ */
+function landingLate(deliver) {
+  let lost
+  return (call) => {
+    if (!call.isRegister) return call.forward()
+    if (lost) return deliver(lost, call)
+    lost = call
+    return call.reset()
+  }
+}
+
 const FAULTS = {
   'allocation lists that are empty for 4 s': hideAllocations,
   'an evaluation that is in no list': () => hideEvaluations,
@@ -48,12 +62,9 @@ const FAULTS = {
   resets: () => afterRegister(2000, (call) => call.reset()),
   "the register's reply lost": () => once(isRegister, (call) => call.loseReply()),
   'the register itself lost': () => once(isRegister, (call) => call.reset()),
-  'the register landing after its retry': () =>
-    once(isRegister, async (call) => {
-      call.reset()
-      await sleep(800)
-      await call.send()
-    }),
+  'the register landing just before its retry': () =>
+    landingLate((lost, retry) => lost.send().then(() => retry.forward())),
+  'the register landing after its retry': () => landingLate((lost, retry) => retry.forward().then(() => lost.send())),
 }
 
 describe.concurrent('behind a faulty network', () => {
