@@ -30,7 +30,7 @@ const isRegister = (call) => call.isRegister
  * checks the enforced index before it commits, so that two at the same moment can both pass (nomad/job_endpoint.go).
  */
 function landingLate(deliver) {
-  let lost
+  let lost = null
   return (call) => {
     if (!call.isRegister) return call.forward()
     if (lost) return deliver(lost, call)
