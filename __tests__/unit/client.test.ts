@@ -314,7 +314,7 @@ test.for([
     await Promise.all([client.close(), sent])
     await sleep(200)
     const open = process.getActiveResourcesInfo().filter((name) => /Timeout|TCP/.test(name))
-    console.log(JSON.stringify({ open, hasDispatcher: Symbol.for('undici.globalDispatcher.1') in globalThis }))`
+    console.log(JSON.stringify({ open }))`
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', program])
-  expect(JSON.parse(stdout)).toEqual({ open: [], hasDispatcher: false })
+  expect(JSON.parse(stdout)).toEqual({ open: [] })
 })

@@ -1,10 +1,10 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http'
 import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
 import type { Reporter } from '../model/reporter.ts'
 import type { Connection } from '../nomad/connection.ts'
 import { submitterTokensIn } from '../nomad/submitter-tokens.ts'
 import { UserError } from '../support/errors.ts'
-import { http } from '../support/http.ts'
 import { readTls } from './tls.ts'
 import type { Values } from './values.ts'
 
@@ -69,8 +69,8 @@ function readHeaders(values: Values): Record<string, string> {
   for (const [index, line] of values.list('headers').entries()) {
     const [, name = '', value = ''] = /^([^:]+?)\s*:\s*(.*)$/.exec(line) ?? []
     try {
-      http.validateHeaderName(name)
-      http.validateHeaderValue(name, value)
+      validateHeaderName(name)
+      validateHeaderValue(name, value)
     } catch {
       throw new UserError(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`)
     }

@@ -1,6 +1,7 @@
 // What a bad reply or a network error means. retry.ts decides which of them are worth another try.
+
+import { STATUS_CODES } from 'node:http'
 import { messageOf, UserError } from '../support/errors.ts'
-import { http } from '../support/http.ts'
 import { oneLine } from '../support/words.ts'
 
 export type Fault =
@@ -62,7 +63,7 @@ export function classify(status: number, body: string): Fault {
 
 /** Nomad explains an error in plain text. A proxy sends nothing, a page, JSON or the name of the status. */
 function isStockReply(status: number, text: string): boolean {
-  const isStatusName = text.replace(/^\d+ /, '').toLowerCase() === http.STATUS_CODES[status]?.toLowerCase()
+  const isStatusName = text.replace(/^\d+ /, '').toLowerCase() === STATUS_CODES[status]?.toLowerCase()
   return text === '' || isMarkup(text) || text.startsWith('{') || isStatusName
 }
 

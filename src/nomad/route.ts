@@ -1,9 +1,8 @@
 // The sockets that lead to an address: direct, through a unix socket, or through a forward proxy.
-import type { Agent, AgentOptions, ClientRequest, OutgoingHttpHeaders } from 'node:http'
+import http, { type Agent, type AgentOptions, type ClientRequest, type OutgoingHttpHeaders } from 'node:http'
 import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
 import type { ConnectionOptions } from 'node:tls'
-import { http } from '../support/http.ts'
 import type { Connection, Tls } from './connection.ts'
 
 export interface Route {
