@@ -9,12 +9,13 @@ const ENTRIES = { index: 'src/index.ts', post: 'src/post.ts', 'cli/index': 'src/
 
 /**
  * Node reads every export of a built-in module that is imported, which loads all that the module would load only on
- * demand. One that is required stays lazy, and that halves the time to start.
+ * demand. One that is required stays lazy.
  */
 const requireBuiltins: Plugin = {
   name: 'require-builtins',
   resolveId(id, importer, { kind }) {
-    if (!isBuiltin(id) || kind !== 'import-statement' || !importer) return null
+    // The bundler's own runtime imports node:module, to make `require`.
+    if (!isBuiltin(id) || id === 'node:module' || kind !== 'import-statement' || !importer) return null
     return { id: `\0builtin:${id.replace(/^(node:)?/, 'node:')}.cjs`, moduleSideEffects: false }
   },
   load: (id) =>

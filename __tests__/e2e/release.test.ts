@@ -153,18 +153,21 @@ describe.concurrent('rollback', () => {
   test.for([
     ['in mid-rollout', (call) => call.forward()],
     ['while the register is in flight', (call) => (call.isRegister ? call.send() : call.forward())],
-  ])('is sent by a step that is cancelled %s, and finished in post from the saved state alone', async ([, rule], { t }) => {
-    await deploy(t, {})
-    const step = t.start({ jobspec: jobHcl(t.id, SLOW), rollback, 'nomad-addr': (await t.proxy(rule)).address })
-    await t.until('the rollout', '/deployment', (each) => each.JobVersion === 1)
-    step.process.kill('SIGINT')
-    const result = await step.result
-    expectStatus(expect, result, 'cancelled')
-    expect(scriptOf(await t.job())).toBe('exec sleep 600')
-    const post = await runPost(result, { jobspec: 'wrong', timeout: 'wrong' })
-    expect(post.code, post.log).toBe(0)
-    await expectRestored(t)
-  })
+  ])(
+    'is sent by a step that is cancelled %s, and finished in post from the saved state alone',
+    async ([, rule], { t }) => {
+      await deploy(t, {})
+      const step = t.start({ jobspec: jobHcl(t.id, SLOW), rollback, 'nomad-addr': (await t.proxy(rule)).address })
+      await t.until('the rollout', '/deployment', (each) => each.JobVersion === 1)
+      step.process.kill('SIGINT')
+      const result = await step.result
+      expectStatus(expect, result, 'cancelled')
+      expect(scriptOf(await t.job())).toBe('exec sleep 600')
+      const post = await runPost(result, { jobspec: 'wrong', timeout: 'wrong' })
+      expect(post.code, post.log).toBe(0)
+      await expectRestored(t)
+    },
+  )
 
   test('does not happen in post unless it was asked for', async ({ t }) => {
     await deploy(t, {})

@@ -84,17 +84,14 @@ describe.concurrent('revert', () => {
   test.for([
     { 'preserve-counts': 'true', runs: 'AA', warnings: [] },
     { 'preserve-counts': 'false', runs: 'A', warnings: [expect.stringContaining('goes down from 2 to 1')] },
-  ])(
-    'with preserve-counts $preserve-counts leaves $runs after a scaling',
-    async ({ runs, warnings, ...inputs }, { t }) => {
-      await deployAll(t, 'AB')
-      await scaleAndWait(t, 2)
-      const result = await revert(t, inputs)
-      expectStatus(expect, result, 'successful')
-      expect([await running(t), result.warnings]).toEqual([runs, warnings])
-      expect((await revert(t, inputs)).outputs.changed).toBe('false')
-    },
-  )
+  ])('leaves $runs after a scaling, as preserve-counts says', async ({ runs, warnings, ...inputs }, { t }) => {
+    await deployAll(t, 'AB')
+    await scaleAndWait(t, 2)
+    const result = await revert(t, inputs)
+    expectStatus(expect, result, 'successful')
+    expect([await running(t), result.warnings]).toEqual([runs, warnings])
+    expect((await revert(t, inputs)).outputs.changed).toBe('false')
+  })
 
   test('is safe to repeat when it has pushed its own target out of the history', async ({ t }) => {
     await deployAll(t, 'AB')
