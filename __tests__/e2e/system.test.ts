@@ -4,6 +4,7 @@ import { startCluster } from '../../harness/cluster.ts'
 import { block, jobHcl } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
+import { deployAll, isOld, running } from '../support/running.ts'
 
 const test = withNomad(async () => {
   const cluster = await startCluster({
@@ -196,4 +197,14 @@ describe('after a failed allocation has been garbage-collected', () => {
     expectStatus(expect, result, 'successful')
     expect(result.results[0].coverage).toMatchObject({ running: 2, eligible: 2 })
   })
+})
+
+test.skipIf(isOld)('a rollback reaches every node, although Nomad 1.11 stops after its first step', async ({ t }) => {
+  const rolling = { type: 'system', update: { max_parallel: 1 } }
+  await deployAll(t, 'A', rolling)
+  const failsOnTheThird = `mkdir ${t.folder}/1 || mkdir ${t.folder}/2 || exit 1; exec sleep 600`
+  const inputs = { rollback: 'true', 'reevaluate-interval': '1s', 'rollback-timeout': '50s' }
+  const result = await deployAll(t, 'B', { ...rolling, script: failsOnTheThird }, inputs)
+  expectStatus(expect, result, 'failed')
+  expect([result.outputs['rolled-back-to'], await running(t)], result.log).toEqual(['0', 'AAA'])
 })

@@ -95,7 +95,12 @@ async function returnTo(context: JobContext, choice: RevertChoice, options: Reve
     return { status: 'submitted', reason: what, facts: { ...versionFacts(job, evalId), changed, rolledBackTo } }
   }
   reporter.progress(what)
-  return withReturn(context, await rollOut(context, targetOf(registered), rollout), target, changed)
+  return withReturn(
+    context,
+    await rollOut(context, { ...targetOf(registered), isReturn: true }, rollout),
+    target,
+    changed,
+  )
 }
 
 /** The job has returned already, so nothing is written, unless its canaries still have to be promoted. */
@@ -109,7 +114,11 @@ async function judgeWhatRuns(
   if (context.step.isDryRun) return { status: 'successful', reason: `dry run: ${what}`, facts: versionFacts(current) }
   if (options.rollout.detach) return { status: 'submitted', reason: what, facts: versionFacts(current) }
   context.reporter.progress(what)
-  const outcome = await rollOut(context, { job: current, goal: 'run', since: current.JobModifyIndex }, options.rollout)
+  const outcome = await rollOut(
+    context,
+    { job: current, goal: 'run', since: current.JobModifyIndex, isReturn: true },
+    options.rollout,
+  )
   return withReturn(context, { ...outcome, reason: `${sentence(outcome.reason)} ${sentence(what)}` }, target, false)
 }
 

@@ -57,7 +57,7 @@ export async function undoJob(
     const { version, target } = start
     const current = target.job.Version
     if (!wait) return { kind: 'sent', version, current, isLeftToHost: false }
-    const watch = openWatch(context, target, { reevaluateMs: options.reevaluateMs })
+    const watch = openWatch(context, { ...target, isReturn: true }, { reevaluateMs: options.reevaluateMs })
     const changedVariable =
       version === undefined ? undefined : wait.restored.find(({ scope }) => isInScope(context.ref, scope))
     const ending = await waitAndPromote(context, watch, { promote: true, detach: false, changedVariable })

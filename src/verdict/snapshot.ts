@@ -24,6 +24,8 @@ export interface Target {
   evalId?: string
   /** How many of the job's allocations had ever failed at `since`, where that is known. */
   failuresBefore?: number
+  /** The version returns to an earlier release, and must not be left halfway. */
+  isReturn?: boolean
 }
 
 export type Seen<T> = T & { isGone?: boolean }

@@ -57,7 +57,8 @@ function awaitCoverage(view: View, found: Survey, tally: string, progress: Verdi
   const outdated = found.placements.filter(({ state }) => state === 'outdated').length
   const lacks = lacking(view, found)
   // After a failed deployment, Nomad 1.11 gives the next version none, and takes only the update's first step.
-  const stall = !progress && view.isQuiet ? ', and Nomad plans no further step: `nomad job eval` takes one' : ''
+  const isStalled = outdated > 0 && !progress && view.isQuiet
+  const stall = isStalled ? ', and Nomad plans no further step: `nomad job eval` takes one' : ''
   const gaps = outdated > 0 ? [...lacks, `an older version still runs on ${count(outdated, 'node')}${stall}`] : lacks
   if (gaps.length === 0 && !progress && !view.isEvaluating) return undefined
 
@@ -70,7 +71,10 @@ function awaitCoverage(view: View, found: Survey, tally: string, progress: Verdi
     until,
     needsChecks,
     isDoubtful: gaps.length > 0 && !view.isEvaluating,
-    // An evaluation would hurry a rolling update past its pace.
-    needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating,
+    // An evaluation would hurry a rolling update past its pace. A return that has stalled takes its next step, since
+    // the allocations of its earlier steps are healthy by then.
+    needsEvaluation: isStalled
+      ? view.snapshot.target.isReturn === true
+      : lacks.length > 0 && outdated === 0 && !view.isEvaluating,
   }
 }
