@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest'
+import { readAddressOptions } from '../../src/inputs/addresses.ts'
+import { Values } from '../../src/inputs/values.ts'
 import { reactionTimeMs } from '../../src/model/templates.ts'
+import { probeAddress } from '../../src/release/probe-gate.ts'
 import { baking } from '../../src/verdict/bake.ts'
 import { baselineOf } from '../../src/verdict/baseline.ts'
 import { failingFast } from '../../src/verdict/first-failure.ts'
@@ -123,6 +126,18 @@ describe('fail-fast', () => {
     expect(judge(state)).toEqual({ ...WAITING, on: ['deployments', 'allocations'] })
   })
 
+  test.for([
+    ['is ineligible', [nomad.node('node0', { SchedulingEligibility: 'ineligible' })], 'successful'],
+    ['has left the cluster', [], 'successful'],
+    ['has not been read', undefined, 'successful'],
+    ['should run the job', [nomad.node('node0')], 'failed'],
+  ])("`wait` judges a system job's old crash on a node that %s", ([, nodes, status]) => {
+    const crashed = after(-9000, ['Started', exit(7), 'Not Restarting'], { ClientStatus: 'failed' })
+    const snapshot = look({ job: job('system'), target: WAIT, allocations: [crashed, alloc('healthy', { slot: 1 })] })
+    snapshot.nodes = nodes && [...nodes, nomad.node('node1')]
+    expect(failingFast(() => GREEN, baselineOf(snapshot))(snapshot, at(5)).status).toBe(status)
+  })
+
   test('leaves a version that was superseded as it is', () => {
     const plain = { status: 'superseded', reason: '' }
     expect(judge({ later: [after(1, CRASH)], plain })).toBe(plain)
@@ -200,6 +215,46 @@ describe('bake', () => {
     const samples = [0, 30, 60].map((second) => rule(snapshot, at(second)).needsChecks)
     expect(samples.map((ids) => ids.length)).toEqual([4, 4, 4])
     expect(new Set(samples.flat()).size).toBe(12)
+  })
+
+  const ruleFor = (snapshot) =>
+    baking({ startedAt: T0, durationMs: 30_000, baseline: baselineOf(snapshot), subject: 'version 3' })
+
+  test.for([
+    [6, 6],
+    [24, 24],
+    [500, 24],
+  ])('of 30 s and %d allocations reads the checks of %d', ([Count, read]) => {
+    const allocations = Array.from({ length: Count }, (_, slot) => alloc('healthy', { slot }))
+    const snapshot = look({ job: job('service', [group({ ...CHECKED, Count })]), allocations })
+    const rule = ruleFor(snapshot)
+    const samples = Array.from({ length: 31 }, (_, second) => rule(snapshot, at(second)).needsChecks)
+    expect(new Set(samples.flat()).size).toBe(read)
+  })
+
+  test.for([
+    ['no eligible node', {}, 'successful'],
+    ['a node that waits for capacity', { gpu: 'yes' }, 'waiting'],
+  ])('of a system job with a group that has %s', ([, Meta, status]) => {
+    const gpu = group({ Name: 'gpu', Constraints: [{ LTarget: '${meta.gpu}', Operand: '=', RTarget: 'yes' }] })
+    const evaluations = [evaluation('complete', { QueuedAllocations: { app: 0, gpu: Meta.gpu ? 1 : 0 } })]
+    const snapshot = look({ job: job('system', [group(), gpu]), evaluations, allocations: [well()] })
+    snapshot.nodes = [nomad.node('node0', { Meta })]
+    expect(ruleFor(snapshot)(snapshot, at(30)).status).toBe(status)
+  })
+
+  test('gives a check that failed and cannot be read until healthy_deadline', () => {
+    const snapshot = look({ job: job('service', [group(CHECKED)]), allocations: [well()] })
+    const rule = ruleFor(snapshot)
+    snapshot.takeChecks('one', reading(5, 'failing'))
+    for (const second of [10, 200]) snapshot.takeChecks('one', { at: at(second), obstacle: 'no route' })
+    expect(rule(snapshot, at(309))).toMatchObject({ status: 'waiting', reason: expect.stringContaining('"ready"') })
+    expect(rule(snapshot, at(310))).toMatchObject({
+      status: 'failed',
+      reason: expect.stringMatching(/check "ready".*healthy_deadline of 5m: no route/),
+    })
+    snapshot.takeChecks('one', reading(311, 'passing'))
+    expect(rule(snapshot, at(311)).status).toBe('successful')
   })
 
   test('warns where the checks cannot be read', () => {
@@ -313,4 +368,14 @@ describe('a changed variable', () => {
   ])('where %s', ([, state, status]) => {
     expect(judge(state).status).toBe(status)
   })
+})
+
+test.for([
+  [true, 'lost-contact'],
+  [false, 'gate'],
+])('a probe without an address, where unread ports are %s, has the cause %s', async ([hasUnreadPorts, cause]) => {
+  const context = { deadline: { signal: new AbortController().signal } }
+  const inventory = { facts: {}, choice: { all: [] }, hasUnreadPorts }
+  const addresses = readAddressOptions(new Values({ probe: 'tcp' }, {}))
+  expect(await probeAddress(context, job('service'), inventory, addresses)).toMatchObject({ status: 'failed', cause })
 })

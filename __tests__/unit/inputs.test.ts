@@ -74,6 +74,7 @@ describe('settings', () => {
     [{ vars: 'a=1\nhunter2' }, /^Item 2 of `vars` is not name=value(?!.*hunter2)/],
     [{ vars: '{"a": hunter2}' }, /not valid JSON(?!.*hunter2)/],
     [{ timeout: '0' }, /above zero/],
+    [{ bake: '10m', timeout: '5m' }, /bake.*timeout/],
     [{ timeout: '100d' }, /at most 24 days/],
     [{ 'log-lines': '-1' }, /whole number/],
     [{ namespace: '*' }, /Only `heal`/],

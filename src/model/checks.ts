@@ -29,6 +29,8 @@ export interface CheckReading {
   obstacle?: string
   /** When a read first found that no check fails any more. */
   recoveredAt?: number
+  /** Since when, and why, no later read has succeeded. Only a reading with a failing check outlasts such reads. */
+  outage?: { since: number; obstacle: string | undefined }
 }
 
 /** A check as the jobspec declares it. */
@@ -75,6 +77,11 @@ export function failingChecks(reading: CheckReading | undefined): CheckResult[] 
   return reading?.results?.filter((result) => result.status === 'failing') ?? []
 }
 
+export function nameOfCheck({ name, service }: Pick<CheckResult, 'name' | 'service'>): string {
+  // A check without a name of its own is called `service: "NAME" check`.
+  return name.startsWith('service: ') ? `the check of service "${service}"` : `check "${name}" of service "${service}"`
+}
+
 export function allPass(reading: CheckReading | undefined): boolean {
   return reading?.results?.every((result) => result.status === 'passing') ?? false
 }
@@ -87,7 +94,10 @@ export function continueReading(
 ): CheckReading {
   const failedBefore = failingChecks(previous)
   // A check that was seen to fail has not been seen to pass just because it can no longer be read.
-  if (!next.results) return previous && failedBefore.length > 0 ? previous : next
+  if (!next.results) {
+    const outage = { since: previous?.outage?.since ?? next.at, obstacle: next.obstacle }
+    return previous && failedBefore.length > 0 ? { ...previous, outage } : next
+  }
   const results = next.results.map((result) => {
     if (result.status !== 'failing') return result
     const earlier = failedBefore.find(({ service, name }) => service === result.service && name === result.name)

@@ -36,6 +36,8 @@ export interface Inventory {
   choice?: Choice
   /** The allocations are canaries, and the old version still serves. */
   awaitsPromotion?: boolean
+  /** The ports could not be read, so that a missing address says nothing about the job. */
+  hasUnreadPorts?: boolean
 }
 
 const ORPHAN_CHECK_MS = 15_000
@@ -77,6 +79,7 @@ export async function readInventory(
   return {
     choice,
     awaitsPromotion: status === 'awaiting-promotion',
+    hasUnreadPorts: found === undefined,
     facts: {
       allocations: allocations.map((alloc) => describeAllocation(alloc, job, isHealthy)),
       addresses: choice.all.map(formatEndpoint),
@@ -105,13 +108,14 @@ export async function checkForOrphans(
   return (await bestEffort(context, what, () => graceApi(context).briefly(check, ORPHAN_CHECK_MS))) ?? []
 }
 
+/** It gives undefined only where the read fails. */
 async function readPorts(
   context: JobContext,
   job: Job,
   known: readonly SeenAllocation[],
   isHealthy: boolean,
-): Promise<Awaited<ReturnType<typeof addPorts>> | undefined> {
-  if (labelsOf(job).length === 0 || known.length === 0) return undefined
+): Promise<{ allocations: readonly SeenAllocation[]; listed?: Allocation[] } | undefined> {
+  if (labelsOf(job).length === 0 || known.length === 0) return { allocations: known }
   const api = graceApi(context)
   // A later step needs a green rollout's addresses, so they are worth all the time that is left.
   return bestEffort(context, 'the addresses', () =>

@@ -72,7 +72,7 @@ export async function probeAddress(
   if (!choice.best?.port) {
     const isMeantForOthers = context.isOneOfMany && !all?.probe?.named.has(job.ID)
     if (isMeantForOthers && (labelFor(job, options.port) === undefined || !isLongRunning(job))) return undefined
-    return { status: 'failed', cause: 'gate', reason: joined(lead, 'there is no running address to probe') }
+    return withoutAddress(context, inventory, lead)
   }
   const target = { endpoint: choice.best, name: formatEndpoint(choice.best) }
   if (!inventory.awaitsPromotion) return probeAll(context, [target], options, lead)
@@ -83,6 +83,18 @@ export async function probeAddress(
     )
   }
   return probeAll(context, [target], { ...options, probeExpect: undefined }, lead)
+}
+
+/** A failed read says nothing about the version, so it does not count as a failed gate. */
+function withoutAddress({ deadline }: JobContext, { hasUnreadPorts }: Inventory, lead: string): Ending {
+  if (!hasUnreadPorts)
+    return { status: 'failed', cause: 'gate', reason: joined(lead, 'there is no running address to probe') }
+  if (deadline.signal.reason?.status === 'cancelled') {
+    const reason = `Cancelled while reading the address to probe. ${lead}`
+    return { status: 'cancelled', cause: 'cancelled', reason, isUnderWay: true }
+  }
+  const reason = joined(lead, "the allocations' ports could not be read, so nothing was probed")
+  return { status: 'failed', cause: 'lost-contact', reason }
 }
 
 function canariesWithPort(view: View, { port }: JobAddressOptions): ReturnType<typeof currentAllocations> {

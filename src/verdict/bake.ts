@@ -1,16 +1,18 @@
 // The rule of `bake`: a version that is healthy must stay well for some time.
 
 import { groupOf, isLive, nameOf } from '../model/allocation.ts'
-import { failingChecks, hasCountedChecks } from '../model/checks.ts'
+import { failingChecks, hasCountedChecks, nameOfCheck } from '../model/checks.ts'
 import { healthLimitsOf } from '../model/deployment.ts'
 import { countOf } from '../model/job.ts'
+import type { TaskGroup } from '../model/nomad.ts'
 import { isGreen } from '../model/status.ts'
 import { isSameRelease } from '../model/versions.ts'
 import { formatDuration } from '../support/time.ts'
 import type { Baseline } from './baseline.ts'
 import { baselineOf, cutoffFor, failureAfter } from './baseline.ts'
+import { survey } from './coverage.ts'
 import { deploymentFailure } from './deployment.ts'
-import { checkCycleMs, checkFailure, taskFailure } from './early.ts'
+import { checkCycleMs, checkFailure, earlyFailure, taskFailure } from './early.ts'
 import type { SeenAllocation, Snapshot } from './snapshot.ts'
 import { judgeSuccession } from './succession.ts'
 import type { FinalVerdict, Rule, Verdict, Waiting } from './types.ts'
@@ -27,8 +29,8 @@ export interface Bake {
 
 /** A check keeps failing once it has failed for this long, and on two runs in a row. */
 const FAILING_MS = 10_000
-/** The checks of this many allocations are read at a time, and then those of the next ones. */
-const SAMPLE = { size: 4, turnMs: 30_000 }
+/** The checks of this many allocations are read at a time, and then those of the next ones. The shortest turn limits the requests. */
+const SAMPLE = { size: 4, shortestTurnMs: 5000, longestTurnMs: 30_000 }
 
 export function baking(bake: Bake): Rule {
   return (snapshot, now) => {
@@ -91,7 +93,22 @@ function failure(view: View, bake: Bake): FinalVerdict | undefined {
     if (cause) return taskFailure(alloc, cause, occasion)
   }
   const unwell = view.own.find((alloc) => keepsFailing(alloc, view, bake))
-  return unwell && checkFailure(unwell, occasion)
+  if (unwell) return checkFailure(unwell, occasion)
+  return view.own.map((alloc) => unreadFailure(alloc, view, occasion)).find(Boolean)
+}
+
+/** A check that failed and can no longer be read has until `healthy_deadline` to be seen passing. */
+function unreadFailure(alloc: SeenAllocation, { job, now }: View, occasion: string): FinalVerdict | undefined {
+  const outage = alloc.checks?.outage
+  const [check] = failingChecks(alloc.checks)
+  const group = groupOf(alloc, job)
+  if (!outage || !check || !group || !isLive(alloc)) return undefined
+  const { deadlineMs } = healthLimitsOf(group)
+  if (now - outage.since < deadlineMs) return undefined
+  return earlyFailure(
+    `${nameOfCheck(check)} failed (${nameOf(alloc)}) ${occasion}, and could not be read again by the healthy_deadline of ${formatDuration(deadlineMs)}: ${outage.obstacle}`,
+    alloc,
+  )
 }
 
 /** Only a read can show that a check still fails, so the time that counts is that of the latest read. */
@@ -128,14 +145,26 @@ function progress(view: View, bake: Bake): Verdict {
 }
 
 /** What is no failure of the version, but must be over before the bake can pass. */
-function doubtAbout({ own, groups }: View, sample: readonly SeenAllocation[]): string | undefined {
-  const live = own.filter(isLive)
-  const idle = groups.find((group) => !live.some((alloc) => alloc.TaskGroup === group.Name))
+function doubtAbout(view: View, sample: readonly SeenAllocation[]): string | undefined {
+  const live = view.own.filter(isLive)
+  const idle = view.groups
+    .filter((group) => !live.some((alloc) => alloc.TaskGroup === group.Name))
+    .find((group) => live.length === 0 || !hasNoEligibleNode(group, view))
   if (idle) return `group "${idle.Name}" has no running allocation`
   const starting = live.find((alloc) => alloc.upSince === undefined)
   if (starting) return `${nameOf(starting)} is starting`
   const doubtful = sample.find(isDoubtful)
-  return doubtful && `a check of ${nameOf(doubtful)} does not pass`
+  const check = doubtful?.checks?.results?.find(({ status }) => status !== 'passing')
+  return doubtful && check && `${nameOfCheck(check)} does not pass (${nameOf(doubtful)})`
+}
+
+/** A system job may have a group for a kind of node that the cluster lacks. */
+function hasNoEligibleNode(group: TaskGroup, view: View): boolean {
+  if (view.job.Type !== 'system') return false
+  const { placements, queued } = survey(view)
+  // Where the nodes cannot be read, a placement that waits for capacity is not among the placements.
+  if (queued > 0 && !view.snapshot.nodes) return false
+  return placements.every((placement) => placement.group.Name !== group.Name || placement.state === 'excluded')
 }
 
 function isDoubtful({ checks }: SeenAllocation): boolean {
@@ -149,7 +178,9 @@ function sampleOf({ own, job, now }: View, { startedAt, durationMs }: Bake): See
   const doubtful = up.filter(isDoubtful)
   if (doubtful.length > 0) return doubtful.slice(0, SAMPLE.size)
   if (up.length <= SAMPLE.size) return up
-  const turn = Math.floor(Math.min(now - startedAt, durationMs - 1) / SAMPLE.turnMs)
+  const fittingMs = durationMs / Math.ceil(up.length / SAMPLE.size)
+  const turnMs = Math.max(SAMPLE.shortestTurnMs, Math.min(SAMPLE.longestTurnMs, fittingMs))
+  const turn = Math.floor(Math.min(now - startedAt, durationMs - 1) / turnMs)
   const first = (Math.max(0, turn) * SAMPLE.size) % up.length
   const sorted = up.sort((a, b) => (a.ID < b.ID ? -1 : 1))
   return [...sorted.slice(first), ...sorted.slice(0, first)].slice(0, SAMPLE.size)

@@ -1,7 +1,7 @@
 // Why an allocation is not doing well, from its task events and its checks. No I/O.
 
 import { isLive, nameOf } from '../model/allocation.ts'
-import { type CheckReading, type CheckResult, countedChecks, failingChecks } from '../model/checks.ts'
+import { type CheckReading, type CheckResult, countedChecks, failingChecks, nameOfCheck } from '../model/checks.ts'
 import type { Allocation, TaskEvent, TaskGroup, TaskState } from '../model/nomad.ts'
 import { newest } from '../support/collections.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
@@ -154,11 +154,6 @@ function markOf(alloc: Subject, tasks: readonly NamedState[]): Cause | undefined
 function unprovenChecks({ checks, group }: Subject): string[] {
   const unproven = checks?.results?.filter(({ status }) => status !== 'passing') ?? (group ? countedChecks(group) : [])
   return unproven.map(nameOfCheck)
-}
-
-function nameOfCheck({ name, service }: Pick<CheckResult, 'name' | 'service'>): string {
-  // A check without a name of its own is called `service: "NAME" check`.
-  return name.startsWith('service: ') ? `the check of service "${service}"` : `check "${name}" of service "${service}"`
 }
 
 function endOf(alloc: Subject): Cause | undefined {

@@ -8,6 +8,7 @@ import { isGreen } from '../model/status.ts'
 import type { Baseline } from './baseline.ts'
 import { cutoffFor, failureAfter } from './baseline.ts'
 import { blame } from './cause.ts'
+import { survey } from './coverage.ts'
 import { earlyFailure, taskFailure, withAllocations } from './early.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Rule } from './types.ts'
@@ -38,6 +39,7 @@ export function firstFailure(view: View, baseline: Baseline): FinalVerdict | und
 
 function failedTask(view: View, baseline: Baseline): FinalVerdict | undefined {
   for (const alloc of view.own) {
+    if (!failureAfter(alloc, view.job, Number.NEGATIVE_INFINITY)) continue
     const cutoff = countsInFull(alloc, view) ? Number.NEGATIVE_INFINITY : cutoffFor(alloc, baseline)
     const cause = failureAfter(alloc, view.job, cutoff)
     if (cause) return taskFailure(alloc, cause)
@@ -49,11 +51,22 @@ function failedTask(view: View, baseline: Baseline): FinalVerdict | undefined {
  * Whether the allocation's failures count even from before the step's first look. They do not where it was updated in
  * place, where the job is unchanged, or where it has recovered in a rollout that was over before the step began.
  */
-function countsInFull(alloc: SeenAllocation, { snapshot, since, deployment }: View): boolean {
+function countsInFull(alloc: SeenAllocation, view: View): boolean {
+  const { snapshot, since, deployment } = view
   if (alloc.CreateIndex < since) return false
   const isOurRollout = snapshot.target.evalId !== undefined || snapshot.witnessed.has(deployment?.ID ?? '')
-  const isDown = isLive(alloc) ? alloc.upSince === undefined : !alloc.NextAllocation
-  return isOurRollout || isDown
+  return isOurRollout || (isLive(alloc) ? alloc.upSince === undefined : awaitsReplacement(alloc, view))
+}
+
+/**
+ * A system job's allocation may never get a `NextAllocation`, and needs no replacement on a node that is no longer
+ * eligible. Only the nodes can tell that, so without them the job's own rule decides.
+ */
+function awaitsReplacement(alloc: SeenAllocation, view: View): boolean {
+  if (alloc.NextAllocation) return false
+  if (view.job.Type !== 'system') return true
+  if (!view.snapshot.nodes) return false
+  return survey(view).placements.some((placement) => placement.state === 'crashed' && placement.alloc?.ID === alloc.ID)
 }
 
 /** Only a deployment's marks count. Outside one, Nomad marks by the group's `migrate` block, whose deadline may be shorter. */

@@ -1,7 +1,7 @@
 // Causes of a long wait or a failure that no task event shows. No I/O.
 
 import { groupOf, hasEnded, isLive, nameOf } from '../model/allocation.ts'
-import { countedChecks, type DeclaredCheck, firstRunMs } from '../model/checks.ts'
+import { countedChecks, firstRunMs, nameOfCheck } from '../model/checks.ts'
 import { groupsIn, hasFinished, healthLimitsOf } from '../model/deployment.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { TaskGroup } from '../model/nomad.ts'
@@ -106,8 +106,4 @@ function aboutConsul(group: TaskGroup, view: View, verdict: Verdict): string | u
   // The cause of an unhealthy mark names the checks already.
   if (causeOf(alloc)?.kind === 'unhealthy') return `the tasks are running, and Consul runs the checks (${help})`
   return `the tasks are running, and Nomad waits for Consul's ${some(checks.map(nameOfCheck), 3, ', ')} (${help})`
-}
-
-function nameOfCheck({ name, service }: DeclaredCheck): string {
-  return `check "${name}" of service "${service}"`
 }
