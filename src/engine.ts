@@ -29,6 +29,7 @@ import type { RollbackOptions } from './release/undo.ts'
 import type { StepReport } from './report/step-report.ts'
 import { History, leadingResult, reportJob } from './report/step-report.ts'
 import { UserError } from './support/errors.ts'
+import type { Secrets } from './support/secrets.ts'
 import { startDeadline } from './support/time.ts'
 
 /** What the engine needs of the program that runs it. */
@@ -40,6 +41,8 @@ export interface Host extends Audience {
   isUntrusted?: boolean
   /** It aborts when the user or the CI system cancels the step. */
   cancellation: AbortSignal
+  /** It is given the step's secrets once they hold those of the inputs. The step adds others as it learns them. */
+  onSecrets?(secrets: Secrets): void
   idToken?(audience: string | undefined): Promise<string>
   /** A host that can finish a rollback after the step gives a place to keep the journal. */
   openJournal?(resumption: Resumption): JournalStore
@@ -96,6 +99,7 @@ async function perform(
   let outcomes: JobOutcome[]
   try {
     for (const secret of secretsIn(values)) reporter.secrets.add(secret)
+    host.onSecrets?.(reporter.secrets)
     const options = readStepOptions(values)
     work = readWork(values, options)
     step = openStep(values, options, work.command, host, reporter)

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
-import { isUntrusted, pullRequestOf } from '../../src/hosts/github/event.ts'
+import { pullRequestOf } from '../../src/hosts/github/event.ts'
 import { markedWith, markerOf } from '../../src/hosts/github/marker.ts'
 import { rateLimitWaitMs } from '../../src/hosts/github/rate-limit.ts'
+import { isUntrusted } from '../../src/hosts/workflow-event.ts'
 import { eventEnv, HEAD_SHA } from '../support/github.ts'
 
 const OURS = { id: 1, full_name: 'acme/web' }
@@ -19,6 +20,9 @@ test.for([
   ['workflow_run', { workflow_run: { event: 'workflow_run', head_repository: OURS } }, true],
   ['workflow_run', {}, true],
   ['pull_request', { pull_request: { head: { repo: FORK } } }, false],
+  ['issue_comment', { issue: { number: 7, pull_request: {} } }, true],
+  ['issue_comment', { issue: { number: 7 } }, false],
+  ['issue_comment', {}, true],
   ['push', {}, false],
 ])('%s with %j is untrusted: %s', ([name, payload, expected]) => {
   expect(isUntrusted(eventEnv(name, payload))).toBe(expected)

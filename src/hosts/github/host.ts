@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../../support/errors.ts'
 import { oneLine } from '../../support/words.ts'
 import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
-import { isUntrusted } from './event.ts'
+import { isUntrusted } from '../workflow-event.ts'
 import { journalStore } from './journal-store.ts'
 
 /** Beyond this many lines a group is folded; a shorter one is read without a click. */
@@ -35,7 +35,6 @@ export const githubLog: LogWriter = {
 
 /** It also takes over the process's signals and uncaught errors. */
 export function githubHost(): Host {
-  const guard = guardAgainstCrashes(reportCrash)
   return {
     env: process.env,
     workspace: process.env.GITHUB_WORKSPACE || process.cwd(),
@@ -43,10 +42,8 @@ export function githubHost(): Host {
     // The step's time counts from the start of the process.
     startedAt: 0,
     isUntrusted: isUntrusted(process.env),
-    listener(event) {
-      guard(event)
-      logEvent(githubLog, event)
-    },
+    listener: (event) => logEvent(githubLog, event),
+    onSecrets: guardAgainstCrashes(reportCrash),
     drained: () => drained(process.stdout),
     openJournal: journalStore,
     async idToken(audience) {

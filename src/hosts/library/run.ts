@@ -10,7 +10,7 @@ import { stepResultOf } from '../../report/outputs.ts'
 import { stringifyExact } from '../../support/json.ts'
 import { didYouMean } from '../../support/suggest.ts'
 import { kebabCase } from '../../support/words.ts'
-import { isUntrusted } from '../github/event.ts'
+import { isUntrusted } from '../workflow-event.ts'
 import type { CommonOptions } from './options.ts'
 
 /** The action publishes comments itself, and each function is a command of its own. */

@@ -8,6 +8,7 @@ import { type Outputs, outputsOf } from '../../report/outputs.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
+import { isUntrusted } from '../workflow-event.ts'
 import { renderDotenv } from './dotenv.ts'
 import { type CommandLine, parseCommandLine } from './flags.ts'
 import { helpText, USAGE_EXIT_CODE, VERSION } from './help.ts'
@@ -15,7 +16,7 @@ import { readStandardInput, refuseStrayWords } from './jobspecs.ts'
 import { terminalLog } from './log.ts'
 
 export async function main(args: readonly string[]): Promise<number> {
-  const guard = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`))
+  const onSecrets = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`))
   const line = await prepare(args).catch((error) => {
     process.stderr.write(`error: ${messageOf(error)}\nRun nomad-deploy --help for the commands and flags.\n`)
   })
@@ -32,13 +33,12 @@ export async function main(args: readonly string[]): Promise<number> {
   const report = await runStep(raw, {
     env,
     workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
+    isUntrusted: isUntrusted(env),
     cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
     // The step's time counts from the start of the process.
     startedAt: 0,
-    listener(event) {
-      guard(event)
-      logEvent(log, event)
-    },
+    listener: (event) => logEvent(log, event),
+    onSecrets,
     drained: () => drained(out),
   })
   const file = own['results-file'] ? resolve(own['results-file']) : null
