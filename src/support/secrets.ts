@@ -2,6 +2,7 @@
 
 import { unescape as unescapeUrl } from 'node:querystring'
 import { literalsIn } from './literals.ts'
+import { CUT_MARK } from './words.ts'
 
 /** Nomad has no sensitive variables, so a name is all that there is to go by. */
 const SECRET_NAME = /secret|passw|token|credential|(api|access|private|license)[_-]?key/i
@@ -70,6 +71,7 @@ function urlPasswords(text: string): string[] {
 /** The secrets that the step knows of. Hosts mask only their own log, so everything is redacted here as well. */
 export class Secrets {
   private readonly announced = new Set<string>()
+  private readonly forms = new Set<string>()
   private readonly pieces = new Set<string>()
   /**
    * For each hash of a piece's first characters, a bit for each length that such a piece has. A regular expression
@@ -97,10 +99,11 @@ export class Secrets {
   /** Secrets that overlap or touch become one `***`. */
   redact(text: string): string {
     if (this.pieces.size === 0) return text
+    const cutShort = this.cutShortIn(text)
     let redacted = ''
     let hiddenUntil = -1
     for (let at = 0; at <= text.length - SHORTEST; at++) {
-      const length = this.longestPieceAt(text, at)
+      const length = Math.max(this.longestPieceAt(text, at), cutShort.get(at) ?? 0)
       if (length === 0) continue
       if (at > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), at)}***`
       hiddenUntil = Math.max(hiddenUntil, at + length)
@@ -108,8 +111,21 @@ export class Secrets {
     return redacted + text.slice(Math.max(0, hiddenUntil))
   }
 
+  /** Finds the secrets whose end `oneLine` has cut off, and gives the length of what is left by where it starts. */
+  private cutShortIn(text: string): Map<number, number> {
+    const found = new Map<number, number>()
+    for (let end = text.indexOf(CUT_MARK); end >= 0; end = text.indexOf(CUT_MARK, end + 1)) {
+      for (const form of this.forms) {
+        const length = overlapOf(text.slice(Math.max(0, end - form.length), end), form)
+        if (length > 0) found.set(end - length, length)
+      }
+    }
+    return found
+  }
+
   private index(form: string): void {
     if (form.length < SHORTEST) return
+    this.forms.add(form)
     for (let end = PIECE; end < form.length + PIECE; end += PIECE) {
       const piece = form.slice(0, end).slice(-PIECE)
       const bucket = bucketAt(piece, 0)
@@ -126,6 +142,15 @@ export class Secrets {
     }
     return 0
   }
+}
+
+/** The length of the longest end of `text` that `form` begins with, or 0 where that is too short to hide. */
+function overlapOf(text: string, form: string): number {
+  const head = form.slice(0, SHORTEST)
+  for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) {
+    if (form.startsWith(text.slice(at))) return text.length - at
+  }
+  return 0
 }
 
 function bucketAt(text: string, at: number): number {

@@ -8,10 +8,23 @@ export function shortId(id: string): string {
   return id.slice(0, 8)
 }
 
+/** It follows text that `oneLine` has cut. Redaction hides the beginning of a secret that stands before it. */
+export const CUT_MARK = ' …'
+
 export function oneLine(text: string, limit = 1000): string {
   const line = text.replace(/\s+/g, ' ').trim()
-  // Cutting between words keeps a secret whole, so that redaction still finds it.
-  return line.length > limit ? `${line.slice(0, Math.max(0, line.lastIndexOf(' ', limit)))} …` : line
+  if (line.length <= limit) return line
+  const end = endOfLastWord(line.slice(0, limit + 1))
+  return end > 0 ? line.slice(0, end) + CUT_MARK : `(${line.length} characters, too long to show)`
+}
+
+/**
+ * A runner masks secrets that the step does not know, but only whole ones, so no word is cut in two. In text with few
+ * spaces, such as JSON, HTML or Chinese, punctuation and any character beyond ASCII end a word too.
+ */
+function endOfLastWord(text: string): number {
+  const space = text.lastIndexOf(' ')
+  return space >= text.length / 2 ? space : text.search(/[ ",;<>()[\]{}\u0080-\ud7ff][^ ",;<>()[\]{}\u0080-\ud7ff]*$/)
 }
 
 /** Adds a full stop, and a capital unless the text starts with a name such as a file's. */
