@@ -67,3 +67,9 @@ test.for([
   await expect(api.job('web')).rejects.toThrow('The forward proxy refuses')
   expect(asked).toContain(`Basic ${btoa('ci:p@ss')}`)
 })
+
+test('an empty body that is labelled as compressed is empty', async () => {
+  const server = createHttpServer((_, response) => response.writeHead(204, { 'content-encoding': 'gzip' }).end())
+  const { api } = await apiFor(server)
+  await expect(api.deleteRegistration({ ServiceName: 'web', ID: 'one' })).resolves.toBeUndefined()
+})

@@ -152,6 +152,8 @@ async function* gunzip(body: Readable): AsyncGenerator<Buffer> {
     size += chunk.length
     if (size > SMALL_BYTES) break
   }
+  // A proxy may label even an empty body, such as that of a 204, as compressed.
+  if (size === 0) return
   if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head))
   const stream = createGunzip({ chunkSize: 65_536 })
   stream.write(Buffer.concat(head))
