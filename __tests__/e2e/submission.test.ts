@@ -60,10 +60,12 @@ describe.concurrent('the flags of a registration', () => {
     expect(await t.job()).toBeNull()
   })
 
-  test('`preserve-resources` keeps the memory from Nomad 1.11 on', async ({ t }) => {
+  test('`preserve-resources` keeps the memory from Nomad 1.11 on, and warns before that', async ({ t }) => {
     await t.run({ jobspec: jobHcl(t.id, { memory: 32 }) })
     const jobspec = jobHcl(t.id, { memory: 16, script: 'exec sleep 601' })
-    expectStatus(expect, await t.run({ jobspec, 'preserve-resources': 'true' }), 'successful')
+    const result = await t.run({ jobspec, 'preserve-resources': 'true' })
+    expectStatus(expect, result, 'successful')
+    expect(result.log.includes('Nomad ignored `preserve-resources`')).toBe(isNomadBefore('1.11.0'))
     const [task] = (await t.job()).TaskGroups[0].Tasks
     expect([task.Config.args[1], task.Resources.MemoryMB]).toEqual([
       'exec sleep 601',

@@ -108,7 +108,14 @@ export interface Task {
   Meta?: Record<string, string> | null
   Constraints?: Constraint[] | null
   Services?: Service[] | null
-  Resources?: { Networks?: Network[] | null; Devices?: unknown[] | null } | null
+  Resources?: {
+    CPU?: number | null
+    Cores?: number | null
+    MemoryMB?: number | null
+    MemoryMaxMB?: number | null
+    Networks?: Network[] | null
+    Devices?: unknown[] | null
+  } | null
 }
 
 export interface Constraint {

@@ -22,6 +22,7 @@ import { warnOfLoweredCounts } from './counts.ts'
 import type { Receipt } from './journal.ts'
 import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
+import { warnOfUnpreservedResources } from './resources.ts'
 import type { RolloutOptions } from './rollout.ts'
 import { rollOut } from './rollout.ts'
 import type { SelectedJob } from './selection.ts'
@@ -96,6 +97,7 @@ export async function deployJob(
   const { registered, failuresBefore } = written
   const { job, changed } = registered
   reportRegistered(context, registered, selected)
+  if (options.flags.PreserveResources) warnOfUnpreservedResources(context.reporter, job, registered.prior)
   if (rollout.detach && !isParent(job)) {
     const reason = `version ${job.Version} is registered, and was not waited for`
     return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed } }

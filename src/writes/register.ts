@@ -61,7 +61,11 @@ export function requireIndex(id: string, prior: Job | null, checkIndex: number |
   )
 }
 
-/** Every attempt enforces the index that it read, so that of all attempts at most one can make a version. */
+/**
+ * Every attempt enforces the index that it read, so that Nomad refuses it once another has made a version. Before 2.0.1,
+ * Nomad checks the index outside the Raft write (hashicorp/nomad#27832), so two attempts that reach it at the same
+ * moment can both pass.
+ */
 export async function register(api: Api, request: RegisterRequest, first: Prior): Promise<Registered> {
   for (let prior = first, stuck = 0; ; ) {
     const job = request.jobFor(prior.job)
