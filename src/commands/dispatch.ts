@@ -5,19 +5,20 @@ import type { JobOutcome } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { EventStream } from '../nomad/events.ts'
-import { attempt, eachJob, isEnding } from '../release/attempt.ts'
+import { attempt, isEnding, READING } from '../release/attempt.ts'
+import type { ReleaseJob } from '../release/release.ts'
+import { release } from '../release/release.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import { rollOut } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
-import { requireJob } from '../release/step.ts'
+import { contextOf, requireJob } from '../release/step.ts'
 import { STREAM_LIMIT } from '../release/streams.ts'
 import { UserError } from '../support/errors.ts'
 import { didYouMean } from '../support/suggest.ts'
 import { count } from '../support/words.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import type { FollowedLogs } from '../watch/task-logs.ts'
 import { TaskLogs } from '../watch/task-logs.ts'
 import type { ChildCount } from '../writes/launch.ts'
 import { isChildOf, isParameterized, launch, readChildCount } from '../writes/launch.ts'
@@ -32,18 +33,18 @@ export interface DispatchOptions {
 
 export async function dispatch(step: Step, options: DispatchOptions): Promise<JobOutcome[]> {
   const refs = await selectRefs(step, options.selection)
-  const followed = { count: 0 }
-  return eachJob(step, refs, (context) =>
-    dispatchJob(context, options, refs.indexOf(context.ref) < STREAM_LIMIT, followed),
+  const jobs = refs.map(
+    (ref, at): ReleaseJob => ({
+      context: contextOf(step, ref, refs),
+      // Each job opens a stream of its own, since the events that it needs are those of its child.
+      stream: undefined,
+      run: (context) => attempt(context.api, READING, () => dispatchJob(context, options, at < STREAM_LIMIT)),
+    }),
   )
+  return release(step, jobs, { failFast: options.rollout.failFast, rollback: undefined })
 }
 
-async function dispatchJob(
-  context: JobContext,
-  options: DispatchOptions,
-  mayStream: boolean,
-  followed: FollowedLogs,
-): Promise<JobOutcome> {
+async function dispatchJob(context: JobContext, options: DispatchOptions, mayStream: boolean): Promise<JobOutcome> {
   const { api, reporter, step } = context
   const { meta, payload, rollout } = options
   const parent = await requireJob(context)
@@ -77,7 +78,7 @@ async function dispatchJob(
   if (rollout.detach) return { status: 'submitted', reason: `${child.id} is started, and was not waited for`, facts }
 
   reporter.progress(`started ${child.id}`)
-  const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, followed) : undefined
+  const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, step.followedLogs) : undefined
   const target: Target = { job, goal: 'run', since: job.JobModifyIndex, evalId: child.evalId, failuresBefore: 0 }
   const outcome = await rollOut(context, target, rollout, { stream, logs })
   if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
