@@ -140,6 +140,7 @@ describe('volume rights', () => {
       [submits],
       ['csi-mount-volume', 'plugin', 'csi-register-plugin'],
     ],
+    ['a `?`, which is no wildcard', host, volumes(rule('prod-d?', 'mount-readwrite')), ['mount-readwrite']],
     ['a token that may only plan', host, [{ Namespaces: [rule('*', 'plan-job')] }], []],
   ])('with %s', (_, job, policies, missing) => {
     expect(missingRights(job, 'default', policies).map((text) => text.split(' ')[0])).toEqual(missing)

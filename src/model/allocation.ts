@@ -1,7 +1,7 @@
 // What one allocation's state means. No I/O.
 import { sum } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
-import type { Allocation, JobDefinition, Task, TaskEvent, TaskGroup } from './nomad.ts'
+import type { Allocation, JobDefinition, Task, TaskEvent, TaskGroup, TaskState } from './nomad.ts'
 
 type Known = Allocation & { isGone?: boolean }
 
@@ -71,4 +71,11 @@ export function isKill(event: TaskEvent | undefined): boolean {
 
 export function exitCodeOf(event: TaskEvent | undefined): number {
   return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0)
+}
+
+/** Whether the task has ever run, and so can have written a log. */
+export function hasStarted(state: TaskState | undefined): boolean {
+  return (
+    state?.State === 'running' || (state?.Events ?? []).some(({ Type }) => ['Started', 'Terminated'].includes(Type))
+  )
 }

@@ -17,12 +17,6 @@ export interface Listing<T> {
   index: number
 }
 
-export interface LogRange {
-  origin: 'start' | 'end'
-  offset: number
-  follow?: boolean
-}
-
 /** How long a read may take if the verdict does not depend on it. */
 const EXTRA_MS = 5000
 const PAGE_SIZE = 2500
@@ -169,19 +163,9 @@ export class Api {
 
   /** The last `bytes` of a task's log; null where Nomad has none. */
   async logTail(alloc: string, task: string, type: string, bytes: number): Promise<string | null> {
-    return (await this.send(this.logRequest(alloc, task, type, { origin: 'end', offset: bytes }, textOf))).value
-  }
-
-  /** One try, since the caller knows where to resume. */
-  readLog(
-    alloc: string,
-    task: string,
-    type: string,
-    range: LogRange,
-    take: (chunk: Buffer) => void,
-  ): Promise<Reply<unknown>> {
-    const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take))
-    return this.client.once({ ...request, heldMs: range.follow ? STREAM_MS : undefined }, this.signal)
+    const query = { task, type, plain: true, origin: 'end', offset: bytes }
+    const request = this.reading(`/v1/client/fs/logs/${encode(alloc)}`, 'read task logs', textOf, query)
+    return (await this.send({ ...request, needs: 'read-logs', isRaw: true })).value
   }
 
   /** One try at the event stream, which returns when the stream ends. */
@@ -325,15 +309,6 @@ export class Api {
       throw new UserError(`Nomad's API cannot address job "${id}", because its ID ends in "${route}". Rename the job.`)
     const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read)
     return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request)
-  }
-
-  private logRequest<T>(alloc: string, task: string, type: string, range: LogRange, read: Reader<T>): Request<T> {
-    const query = { task, type, plain: true, ...range }
-    return {
-      ...this.reading(`/v1/client/fs/logs/${encode(alloc)}`, 'read task logs', read, query),
-      needs: 'read-logs',
-      isRaw: true,
-    }
   }
 
   reading<T>(path: string, purpose: string, read: Reader<T>, query: Request<T>['query'] = {}): Request<T> {

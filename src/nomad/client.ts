@@ -4,12 +4,12 @@ import pLimit from 'p-limit'
 import type { Reporter } from '../model/reporter.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
-import { DONE, formatDuration, linked, sleep } from '../support/time.ts'
+import { DONE, formatDuration, linked, sleep, within } from '../support/time.ts'
 import { addressOf, type Connection } from './connection.ts'
 import { Contact } from './contact.ts'
 import { classify, describeReply, isFromNomad, NomadError, TransientError, tidyError } from './faults.ts'
 import { Holds } from './holds.ts'
-import { RequestQueue, whileTimeIsLeft } from './limits.ts'
+import { RequestQueue } from './limits.ts'
 import type { Login } from './login.ts'
 import type { Credential } from './refusals.ts'
 import { pathWithQuery, type Reply, type Request, regionOf } from './request.ts'
@@ -168,14 +168,15 @@ export class Client {
     }
     // While bytes wait for a slow reader, the silence is ours.
     const msLeft = (): number => (reply?.body.readableLength ? limitMs : movedAt + limitMs - performance.now())
+    const work = async (inner: AbortSignal): Promise<Reply<T>> => {
+      const path = pathWithQuery(request)
+      reply = await this.transport.send({ method, path, body, token, compress: !isRaw, onProgress }, inner)
+      const answer = await (isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent))
+      if (!request.isLocal) contact.noteRegion(regionOf(request))
+      return answer
+    }
     try {
-      return await whileTimeIsLeft(limitMs, msLeft, signal, async (inner) => {
-        const path = pathWithQuery(request)
-        reply = await this.transport.send({ method, path, body, token, compress: !isRaw, onProgress }, inner)
-        const answer = await (isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent))
-        if (!request.isLocal) contact.noteRegion(regionOf(request))
-        return answer
-      })
+      return await within(limitMs, signal, work, msLeft)
     } catch (error) {
       signal.throwIfAborted()
       this.lifetime.throwIfAborted()

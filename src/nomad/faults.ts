@@ -3,6 +3,7 @@
 import { STATUS_CODES } from 'node:http'
 import { messageOf, UserError } from '../support/errors.ts'
 import { oneLine } from '../support/words.ts'
+import { UNKNOWN_ISSUER } from './trust.ts'
 
 export type Fault =
   /** Nomad says that the object is not there. */
@@ -150,10 +151,7 @@ const SETUP_FAULTS: readonly [RegExp, string][] = [
     "Set `client-cert` and `client-key` to a pair that Nomad's CA signed.",
   ],
   [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
-  [
-    /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/,
-    "Set `ca-cert` to the CA that signed Nomad's certificate.",
-  ],
+  [UNKNOWN_ISSUER, "Set `ca-cert` to the CA that signed Nomad's certificate."],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
   [/^HPE_/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
   [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],

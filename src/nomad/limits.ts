@@ -1,28 +1,6 @@
-// Limits on time that do not run out on a request that is only slow, or only waiting for its turn.
+// A queue of requests, with time limits that do not run out on a request that is only waiting for its turn.
 import pLimit from 'p-limit'
-import { abortable, DONE, formatDuration, Interruption, linked } from '../support/time.ts'
-
-/** Runs `work` with a signal that aborts with `parent`, once the work is done, or when `msLeft` gives none. */
-export async function whileTimeIsLeft<T>(
-  limitMs: number,
-  msLeft: () => number,
-  parent: AbortSignal,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const controller = linked(parent)
-  const check = (): void => {
-    const ms = msLeft()
-    if (ms > 0) timer = setTimeout(check, ms)
-    else controller.abort(new Interruption('timed-out', `no answer within ${formatDuration(limitMs)}`))
-  }
-  let timer = setTimeout(check, limitMs)
-  try {
-    return await abortable(work(controller.signal), controller.signal)
-  } finally {
-    clearTimeout(timer)
-    controller.abort(DONE)
-  }
-}
+import { within } from '../support/time.ts'
 
 /** How long the requests of one piece of work have waited in the queue. */
 interface Wait {
@@ -58,10 +36,11 @@ export class RequestQueue {
     const wait: Wait = { requests: 0, since: 0, earlierMs: 0 }
     const endsAt = performance.now() + limitMs
     const msLeft = (): number => endsAt + this.waitedMs(wait) - performance.now()
-    return whileTimeIsLeft(limitMs, msLeft, parent, (signal) => {
+    const tracked = (signal: AbortSignal): Promise<T> => {
       this.waits.set(signal, wait)
       return work(signal)
-    })
+    }
+    return within(limitMs, parent, tracked, msLeft)
   }
 
   /** A wait counts only up to the latest answer. Otherwise a silent Nomad would cost each request the whole limit. */

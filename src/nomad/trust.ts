@@ -14,10 +14,13 @@ const BUNDLES = [
 const FOLDERS = ['/etc/ssl/certs', '/etc/pki/tls/certs']
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
 
+/** The codes of OpenSSL's errors for a certificate that no trusted CA has signed. */
+export const UNKNOWN_ISSUER: RegExp = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/
+
 /** Whether a connection failed because no trusted CA has signed the server's certificate. */
 export function isUnknownIssuer(error: unknown): boolean {
   const code = (error as { code?: unknown } | undefined)?.code
-  return typeof code === 'string' && /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/.test(code)
+  return typeof code === 'string' && UNKNOWN_ISSUER.test(code)
 }
 
 /**

@@ -2,20 +2,21 @@
 import pLimit from 'p-limit'
 import type { AddressOptions, Endpoint, JobAddressOptions } from '../model/address.ts'
 import { addressOptionsFor } from '../model/address.ts'
-import { groupOf, isLive, nameOf } from '../model/allocation.ts'
+import { isLive, nameOf } from '../model/allocation.ts'
 import { awaitsPromotion, groupsIn } from '../model/deployment.ts'
-import type { Allocation, Job } from '../model/nomad.ts'
+import type { Job } from '../model/nomad.ts'
 import type { Ending } from '../model/outcome.ts'
 import type { OwnAddress } from '../services/address.ts'
 import { chooseAddress } from '../services/address.ts'
 import { isLongRunning } from '../services/address-inputs.ts'
-import { addPorts, currentAllocations } from '../services/inventory.ts'
+import { addPorts } from '../services/inventory.ts'
 import { formatEndpoint, labelFor, labelsOfGroup, reachOf } from '../services/ports.ts'
 import type { ProbeFailure } from '../services/probe.ts'
 import { probe } from '../services/probe.ts'
 import { formatDuration, linked } from '../support/time.ts'
 import { oneLine } from '../support/words.ts'
-import type { View } from '../verdict/view.ts'
+import type { SeenAllocation } from '../verdict/snapshot.ts'
+import { canariesOf, type View } from '../verdict/view.ts'
 import { attempt, isEnding } from './attempt.ts'
 import type { Inventory } from './inventory.ts'
 import { readNodeDetails } from './inventory.ts'
@@ -97,15 +98,14 @@ function withoutAddress({ deadline }: JobContext, { hasUnreadPorts }: Inventory,
   return { status: 'failed', cause: 'lost-contact', reason }
 }
 
-function canariesWithPort(view: View, { port }: JobAddressOptions): ReturnType<typeof currentAllocations> {
+function canariesWithPort(view: View, { port }: JobAddressOptions): SeenAllocation[] {
   const label = labelFor(view.job, port)
-  const groups = groupsIn(view.deployment)
-  const isWanted = (alloc: Allocation): boolean => {
-    const [state, group] = [groups.get(alloc.TaskGroup), groupOf(alloc, view.job)]
-    if (!state || !group || label === undefined) return false
-    return awaitsPromotion(state) && labelsOfGroup(group).includes(label)
-  }
-  return currentAllocations(view).filter((alloc) => isLive(alloc) && isWanted(alloc))
+  const states = groupsIn(view.deployment)
+  return view.groups.flatMap((group) => {
+    const state = states.get(group.Name)
+    const hasPort = label !== undefined && labelsOfGroup(group).includes(label)
+    return state && awaitsPromotion(state) && hasPort ? canariesOf(state, view).filter(isLive) : []
+  })
 }
 
 function canaryTarget(own: OwnAddress): Target {

@@ -4,6 +4,7 @@ import type { JobStub } from '../model/nomad.ts'
 import type { JobRef } from '../model/outcome.ts'
 import { isDenial } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
+import { matchesGlob } from '../support/glob.ts'
 import type { JobSelection } from './selection.ts'
 import { selectRefs } from './selection.ts'
 import type { Step } from './step.ts'
@@ -38,11 +39,7 @@ export async function selectJobsToStop(step: Step, selection: JobSelection): Pro
 
 /** In a pattern, `*` stands for any characters and `?` for one. */
 export function matches(pattern: string, id: string): boolean {
-  const source = pattern
-    .replace(/[\\^$.+()[\]{}|]/g, '\\$&')
-    .replace(/\*+/g, '.*')
-    .replaceAll('?', '.')
-  return new RegExp(`^${source}$`, 'su').test(id)
+  return matchesGlob(pattern, id, { anyOne: true })
 }
 
 /** What a line would mean if its commas separated IDs, its quotes were not there, and `@` began a namespace. */

@@ -47,7 +47,7 @@ export function checkNamedJobs(ids: readonly string[], options: AddressOptions):
 }
 
 /** Whether the job will have an `address` with a port, once it runs. */
-export function hasAddress(job: JobDefinition, options: JobAddressOptions): boolean {
+function hasAddress(job: JobDefinition, options: JobAddressOptions): boolean {
   if (labelFor(job, options.port) !== undefined) return true
   if (options.addressMode === 'consul') return hasConsulService(job)
   return options.advertise?.port !== undefined && (options.addressMode ?? 'auto') === 'auto'

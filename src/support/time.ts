@@ -71,15 +71,23 @@ export function linked(parent?: AbortSignal): AbortController {
   return controller
 }
 
-/** Runs `work` with a signal that aborts after `limitMs`, with `parent`, or once the work is done. */
+/**
+ * Runs `work` with a signal that aborts after `limitMs`, with `parent`, or once the work is done.
+ * When the time is up, `msLeft` may grant more.
+ */
 export async function within<T>(
   limitMs: number,
   parent: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,
+  msLeft: () => number = () => 0,
 ): Promise<T> {
   const controller = linked(parent)
-  const reason = (): Interruption => new Interruption('timed-out', `no answer within ${formatDuration(limitMs)}`)
-  const timer = setTimeout(() => controller.abort(reason()), limitMs)
+  const check = (): void => {
+    const ms = msLeft()
+    if (ms > 0) timer = setTimeout(check, ms)
+    else controller.abort(new Interruption('timed-out', `no answer within ${formatDuration(limitMs)}`))
+  }
+  let timer = setTimeout(check, limitMs)
   try {
     return await abortable(work(controller.signal), controller.signal)
   } finally {

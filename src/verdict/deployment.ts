@@ -11,7 +11,7 @@ import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { overdueChecks } from './overdue.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Part, Verdict, Waiting } from './types.ts'
-import type { View } from './view.ts'
+import { canariesOf, type View } from './view.ts'
 
 export function deploymentFailure(view: View): FinalVerdict | undefined {
   const { deployment, isHistory } = view
@@ -102,11 +102,6 @@ function describeProgress(deployment: Deployment, view: View): Waiting {
   if (unhealthy > 0 || (wanted > 0 && healthy >= wanted)) on.push('allocations')
   if (placed === 0 || view.obstacles.length > 0 || isOwnEvaluationPending(view)) on.push('evaluations')
   return { status: 'waiting', reason: reasons.join('; '), on, ...overdueChecks(view) }
-}
-
-function canariesOf(group: DeploymentGroup, { own }: View): SeenAllocation[] {
-  const ids = new Set(group.PlacedCanaries)
-  return own.filter((each) => ids.has(each.ID))
 }
 
 function isOwnEvaluationPending({ evaluations, snapshot }: View): boolean {

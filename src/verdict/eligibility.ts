@@ -2,6 +2,7 @@
 // lets `heal` leave a healthy job alone. Whatever it cannot decide counts as eligible.
 import { compare, validate } from 'compare-versions'
 import type { Constraint, Job, Node, TaskGroup } from '../model/nomad.ts'
+import { matchesGlob } from '../support/glob.ts'
 
 /** The reasons that Nomad's list of nodes shows, without each node's attributes. */
 export function whyUnavailable(node: Node, job: Job): string | undefined {
@@ -124,9 +125,4 @@ function matchesVersion(version: string, ranges: string): boolean | undefined {
     return compare(version, wanted, '>=') && fixed.every((part, at) => version.split('.')[at] === part)
   })
   return verdicts.includes(false) ? false : verdicts.includes(undefined) ? undefined : true
-}
-
-function matchesGlob(pattern: string, text: string): boolean {
-  const parts = pattern.split('*').map((part) => part.replace(/\W/g, '\\$&'))
-  return new RegExp(`^${parts.join('.*')}$`).test(text)
 }

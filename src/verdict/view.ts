@@ -2,7 +2,7 @@
 
 import { isLive } from '../model/allocation.ts'
 import { countOf, runsOnEveryNode } from '../model/job.ts'
-import type { Deployment, Evaluation, Job, TaskGroup } from '../model/nomad.ts'
+import type { Deployment, DeploymentGroup, Evaluation, Job, TaskGroup } from '../model/nomad.ts'
 import { groupBy, newest, sum } from '../support/collections.ts'
 import { describePlacement } from './placement.ts'
 import type { Seen, SeenAllocation, Snapshot } from './snapshot.ts'
@@ -79,6 +79,12 @@ export function byAllocationIndex(
 ): Map<string, SeenAllocation[]> {
   const members = allocations.filter((each) => each.TaskGroup === group.Name)
   return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name))
+}
+
+/** The allocations that the deployment has placed as one group's canaries, whether or not they still run. */
+export function canariesOf(state: DeploymentGroup | undefined, { own }: View): SeenAllocation[] {
+  const ids = new Set(state?.PlacedCanaries)
+  return own.filter((each) => ids.has(each.ID))
 }
 
 /** The summary counts allocations as starting or running of which the list shows none. */

@@ -1,6 +1,6 @@
 // Explains one kind of trouble in full: the task's events or the check's output, and the tail of the logs.
 
-import { nameOf } from '../model/allocation.ts'
+import { hasStarted, nameOf } from '../model/allocation.ts'
 import type { CheckResult } from '../model/checks.ts'
 import type { Allocation, TaskState } from '../model/nomad.ts'
 import type { Section } from '../model/result.ts'
@@ -48,12 +48,6 @@ function checkLines({ output }: CheckResult): string[] {
 /** The tasks of a trouble that can have written a log. */
 export function tasksWithLogs({ alloc, tasks }: AllocationTrouble): string[] {
   return tasks.filter((task) => hasStarted(alloc.TaskStates?.[task])).slice(0, TASK_LIMIT)
-}
-
-function hasStarted(state: TaskState | undefined): boolean {
-  return (
-    state?.State === 'running' || (state?.Events ?? []).some(({ Type }) => ['Started', 'Terminated'].includes(Type))
-  )
 }
 
 /** Reads the last lines of a task's two logs. It never throws. */

@@ -1,6 +1,6 @@
 // Streams the logs of batch work as it runs.
 import pLimit from 'p-limit'
-import { hasEnded, isKill } from '../model/allocation.ts'
+import { hasEnded, hasStarted, isKill } from '../model/allocation.ts'
 import type { Allocation, TaskState } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
@@ -208,10 +208,6 @@ class Tail {
  */
 function isNewOutput(alloc: Allocation, { job, since }: View): boolean {
   return alloc.CreateIndex >= job.JobModifyIndex && (alloc.CreateIndex >= since || !hasEnded(alloc))
-}
-
-function hasStarted({ State, Events }: TaskState): boolean {
-  return State === 'running' || (Events ?? []).some(({ Type }) => Type === 'Started' || Type === 'Terminated')
 }
 
 /** A task that Nomad has killed is `dead` and not `Failed` too, but it has not succeeded. */

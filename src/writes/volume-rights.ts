@@ -3,8 +3,9 @@
 import type { JobDefinition } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { objectWith } from '../nomad/bodies.ts'
+import { volumeUses } from '../nomad/capabilities.ts'
 import { UserError } from '../support/errors.ts'
-import { isPart, listIn, member } from './diff/compare.ts'
+import { matchesGlob } from '../support/glob.ts'
 
 interface Rule {
   /** It may hold `*`. */
@@ -61,33 +62,18 @@ function needsOf(job: JobDefinition, namespace: string): Need[] {
     text: 'plugin { policy = "read" } for CSI volumes',
     isMet: (policies) => policies.some(({ Plugin }) => Plugin?.Policy === 'read' || Plugin?.Policy === 'write'),
   }
-  return listIn(job, 'TaskGroups').flatMap((group) => {
-    const tasks = listIn(group, 'Tasks')
-    const volumes = member(group, 'Volumes')
-    const forVolumes = Object.entries(isPart(volumes) ? volumes : {}).flatMap(([name, volume]) => {
-      const source = String(member(volume, 'Source'))
-      const type = member(volume, 'Type')
-      if (type === 'csi') return [inNamespace('csi-mount-volume', `CSI volume "${source}"`), readsPlugins]
-      const isReadOnly = member(volume, 'ReadOnly') === true && !isMountedBothWays(name, tasks)
-      return type === 'host' ? [hostVolumeNeed(source, isReadOnly)] : []
-    })
-    const hasPlugin = tasks.some((task) => member(task, 'CSIPluginConfig'))
-    return hasPlugin ? [...forVolumes, inNamespace('csi-register-plugin', 'its CSI plugin')] : forVolumes
+  return volumeUses(job).flatMap((use) => {
+    if (use.kind === 'plugin') return [inNamespace(use.capability, 'its CSI plugin')]
+    if (use.kind === 'csi') return [inNamespace(use.capability, `CSI volume "${use.source}"`), readsPlugins]
+    return [hostVolumeNeed(use.source, use.capability)]
   })
 }
 
-function hostVolumeNeed(source: string, isReadOnly: boolean): Need {
-  const capabilities = isReadOnly ? ['mount-readonly', 'mount-readwrite'] : ['mount-readwrite']
+function hostVolumeNeed(source: string, capability: string): Need {
   return {
-    text: `${capabilities[0]} on host_volume "${source}"`,
-    isMet: (policies) => grants(policies, 'HostVolumes', source, capabilities),
+    text: `${capability} on host_volume "${source}"`,
+    isMet: (policies) => grants(policies, 'HostVolumes', source, [capability, 'mount-readwrite']),
   }
-}
-
-function isMountedBothWays(volume: string, tasks: readonly unknown[]): boolean {
-  return tasks
-    .flatMap((task) => listIn(task, 'VolumeMounts'))
-    .some((mount) => member(mount, 'Volume') === volume && member(mount, 'PropagationMode') === 'bidirectional')
 }
 
 /** As in acl/acl.go: the exact name wins, or else the longest glob. Rules of one name add up, and `deny` wins. */
@@ -97,7 +83,7 @@ function grants(
   name: string,
   anyOf: string[],
 ): boolean {
-  const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matches(rule.Name, name))
+  const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matchesGlob(rule.Name, name))
   const closeness = ({ Name }: Rule): number => (Name === name ? Infinity : Name.replaceAll('*', '').length)
   const best = Math.max(...rules.map(closeness))
   return rules
@@ -106,11 +92,6 @@ function grants(
       const capabilities = rules.flatMap((rule) => (rule.Name === Name ? (rule.Capabilities ?? []) : []))
       return !capabilities.includes('deny') && anyOf.some((capability) => capabilities.includes(capability))
     })
-}
-
-function matches(glob: string, name: string): boolean {
-  const pieces = glob.split('*').map((piece) => piece.replace(/\W/g, '\\$&'))
-  return new RegExp(`^${pieces.join('.*')}$`, 's').test(name)
 }
 
 /** It is undefined for a management token, and throws where ACLs are off or a policy cannot be read. */

@@ -7,7 +7,7 @@ const ARITY = { file: 1, filebase64: 1, fileexists: 1, fileset: 2, basename: 1, 
 const STRING_FUNCTIONS = ['file', 'filebase64', 'trimspace', 'chomp', 'replace', 'format', 'join', 'base64encode']
 
 export type FileFunction = keyof typeof ARITY
-export const FILE_FUNCTIONS = Object.keys(ARITY) as FileFunction[]
+const FILE_FUNCTIONS = Object.keys(ARITY) as FileFunction[]
 
 /** An enclosing loop or condition, which decides whether a call runs, how often, and with which names bound. */
 export type Frame =

@@ -1,5 +1,5 @@
 /** This depth is far beyond any real jobspec, and far below what overflows our stack or Nomad's. */
-export const MAX_DEPTH = 250
+const MAX_DEPTH = 250
 
 export class SyntaxFault extends Error {
   override readonly name: string = 'SyntaxFault'
