@@ -654,3 +654,13 @@ describe('a stop', () => {
     'is superseded by a new version': [{ ...stopping, current: next(service) }, 'superseded'],
   })
 })
+
+test('a service whose evaluation has placed nothing is evaluated once more, and then fails', () => {
+  const state = { job: job('service', [group({ Update: AT_ONCE })]), reevaluates: true, after: 60 }
+  expect(judge(state)).toMatchObject({ status: 'waiting', needsEvaluation: true })
+  const evaluations = [evaluation(), evaluation('complete', { ID: 'second', CreateIndex: 150, ModifyIndex: 152 })]
+  expect(judge({ ...state, evaluations })).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining('no replacement'),
+  })
+})

@@ -52,5 +52,13 @@ export function worstOf(verdicts: readonly (Verdict | undefined)[]): Verdict | u
   for (const wait of waits) until = Math.min(until, wait.until ?? until)
   const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join('; ')
   const needsChecks = waits.flatMap((each) => each.needsChecks ?? [])
-  return { status: 'waiting', reason, until, isDoubtful: waits.some((each) => each.isDoubtful), needsChecks }
+  const isDoubtful = waits.some((each) => each.isDoubtful)
+  return {
+    status: 'waiting',
+    reason,
+    until,
+    isDoubtful,
+    needsChecks,
+    needsEvaluation: waits.some((each) => each.needsEvaluation),
+  }
 }

@@ -12,7 +12,7 @@ import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { hasHealthyMark } from './marks.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Verdict } from './types.ts'
-import { byAllocationIndex, type View } from './view.ts'
+import { byAllocationIndex, hasUnlistedAllocations, type View } from './view.ts'
 
 const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again"
 
@@ -77,7 +77,20 @@ function judgeVacancies(vacant: readonly SeenAllocation[][], shortfall: string, 
   if (vacant.some((history) => crashesIn(history, view) >= CRASH_LIMIT)) {
     return giveUp(`it has crashed ${CRASH_LIMIT} times`)
   }
-  return awaitPlacement(view, culprit, giveUp('no replacement is coming'))
+  const placement = awaitPlacement(view, culprit, giveUp('no replacement is coming'))
+  if (culprit || !deservesAnotherEvaluation(view)) return placement
+  return { status: 'waiting', reason: 'waiting for the allocations to appear', isDoubtful: true, needsEvaluation: true }
+}
+
+/**
+ * An evaluation can complete without placing anything, when Nomad garbage-collects an allocation that its plan was about
+ * to replace. This was seen on 1.11.3. The step that started the evaluation then tries one more.
+ */
+function deservesAnotherEvaluation(view: View): boolean {
+  const { snapshot, evaluations, since, isNew, isQuiet, deployment } = view
+  const started = evaluations.filter((each) => each.CreateIndex >= since && each.TriggeredBy === 'job-register')
+  const isOurs = isNew && snapshot.reevaluates && snapshot.target.evalId !== undefined
+  return isOurs && isQuiet && !deployment && started.length === 1 && !hasUnlistedAllocations(view)
 }
 
 function judgeLeftovers(view: View): Verdict | undefined {
