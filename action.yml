@@ -19,7 +19,7 @@ inputs:
   detach:
     description: "Return as soon as Nomad has accepted the change. Default: `false`."
   timeout:
-    description: "Bound on the whole step; diagnosis gets 2 s more. Default: `15m`."
+    description: "Bound on the step, but not on a rollback; diagnosis gets 2 s more. Default: `15m`."
   vars:
     description: HCL2 variables, as `name=value` lines or a JSON object.
   var-files:
@@ -67,7 +67,7 @@ inputs:
   rollback:
     description: "On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed. Default: `false`."
   rollback-timeout:
-    description: "Bound on the rollback; at most 4 minutes after a cancellation. Default: `5m`."
+    description: "Bound on the rollback; at most 4 minutes where the action finishes it in `post`. Default: `5m`."
   redeploy:
     description: "Replace the allocations, or run batch work again, although the jobspec is unchanged. Default: `false`."
   preserve-counts:
@@ -77,7 +77,7 @@ inputs:
   policy-override:
     description: "Override soft-mandatory Sentinel policies, as in `nomad job run`. Default: `false`."
   eval-priority:
-    description: The priority of the register's evaluation. Left out, the job's.
+    description: The priority of the evaluation that registering creates. Left out, the job's.
   check-index:
     description: Register only if the job is still at this `job-modify-index`; `0`, only if it does not exist.
   reevaluate-interval:
@@ -135,7 +135,7 @@ outputs:
   exit-code:
     description: "`0` for successful batch work; the failing task's code where it has one; else empty."
   changed:
-    description: "`true` when the step made a new version; for `plan` and `dry-run`, when there is something to change."
+    description: "`true` when the step made a new version, or dispatched, stopped or healed the job; for `plan` and `dry-run`, when there is something to change."
   changed-jobs:
     description: "JSON: the IDs of the jobs whose `changed` is true, in input order."
   deployment-id:
@@ -155,7 +155,7 @@ outputs:
   orphaned-services:
     description: "JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step."
   rolled-back-to:
-    description: The earlier version whose spec runs again, after `auto_revert`, `rollback` or `revert`.
+    description: The earlier version that `auto_revert`, `rollback` or `revert` went back to. Where the step did not wait for that, it may still be rolling out.
   diff:
     description: The plan, as text.
   results:

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { jobHcl } from '../../harness/jobs.ts'
+import { writeFiles } from '../../harness/runner.ts'
 import { afterRival, expectStatus, once, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, releaseHcl, running } from '../support/running.ts'
 
@@ -118,6 +120,21 @@ describe.concurrent('with ACLs', () => {
     expectStatus(expect, await t.run(inputs), 'successful')
     expect(await t.api.get(`/v1/namespace/${t.id}`)).toMatchObject({ Description: 'previews' })
     expect(await t.job(`?namespace=${t.id}`)).toMatchObject({ Status: 'running' })
+  })
+
+  test.for(['batch', 'sysbatch'])('a new token does not repeat the %s work of a stage', async (type, { t }) => {
+    writeFiles(t.folder, {
+      'migrate.hcl': jobHcl(`${t.id}-migrate`, { type, script: `echo ran >> ${t.folder}/runs` }),
+      'web.hcl': jobHcl(t.id),
+    })
+    const jobspec = `${t.folder}/migrate.hcl\n---\n${t.folder}/web.hcl`
+    for (const changed of [[`${t.id}-migrate`, t.id], []]) {
+      const { SecretID } = await t.api.post('/v1/acl/token', { Type: 'management' })
+      const result = await t.run({ jobspec, 'nomad-token': SecretID })
+      expectStatus(expect, result, 'successful')
+      expect(JSON.parse(result.outputs['changed-jobs'])).toEqual(changed)
+    }
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 
   test.for(['service', 'system'])('a new token makes no new version of an unchanged %s job', async (type, { t }) => {

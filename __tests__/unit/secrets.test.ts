@@ -125,6 +125,10 @@ describe('the secrets among the inputs', () => {
     expect(knowing(secretsIn(new Values(raw, {}))).redact('<hunter2>')).toBe('<***>')
   })
 
+  test('leave out a header that is only a switch', () => {
+    expect(secretsIn(new Values({ headers: 'X-Debug: true\nX-Cache: false' }, {}))).toEqual([])
+  })
+
   test.for(['VAULT_TOKEN', 'CONSUL_HTTP_TOKEN', 'NOMAD_ID_TOKEN'])('include %s', (name) => {
     expect(secretsIn(new Values({}, { [name]: 'hunter2' }))).toContain('hunter2')
   })

@@ -93,7 +93,7 @@ async function findVersion(context: JobContext, options: WaitOptions): Promise<J
   if (!latest && wanted !== undefined) {
     throw new OutcomeError(
       'unknown',
-      `there is no job "${ref.id}" in namespace "${ref.namespace}": it was collected or purged, or \`job\` or \`namespace\` is wrong`,
+      `there is no job "${ref.id}" in namespace "${ref.namespace}": it was garbage-collected or purged, or \`job\` or \`namespace\` is wrong`,
     )
   }
   if (!latest) throw missingJobError(ref)

@@ -27,18 +27,23 @@ export function secretsIn(values: Values): string[] {
     ...stringsWithin(SECRET_INPUTS.map((name) => values.text(name))),
     ...stringsWithin(SECRET_VARIABLES.map((name) => env[name])),
     ...keyParts(values.text('client-key') ?? ''),
-    ...values.list('headers').flatMap(headerValues),
+    ...values.list('headers').flatMap(headerValues).filter(isWorthMasking),
     ...logins.flatMap((login) => (login ? passwordForms(login) : [])),
     ...variables.flatMap(([name, value]) => secretsWithin(name, value)),
     ...itemValues(values),
   ].filter((secret) => secret !== undefined)
 }
 
-/** The values of the `secrets` input. Masking `true` would make the runner drop every output that is true. */
+/** Masking `true` would make the runner drop every output that is true. */
+function isWorthMasking(value: string | undefined): boolean {
+  return !/^(true|false)$/.test(value ?? '')
+}
+
+/** The values of the `secrets` input. */
 function itemValues(values: Values): string[] {
   return pairsIn(values, 'secrets')
     .flatMap(([, value]) => stringsWithin(value))
-    .filter((value) => !/^(true|false)$/.test(value))
+    .filter(isWorthMasking)
 }
 
 function pairsIn(values: Values, name: InputName): [string, unknown][] {

@@ -88,7 +88,7 @@ export async function deployJob(
     registerJob(prepared, stream, options),
   )
   if (isEnding(written)) {
-    // Only a register that was cut short may have made a version of ours.
+    // Only a registration that was cut short may have made a version of ours.
     if (written.cause === 'refused' || written.cause === 'conflict' || written.status === 'superseded')
       step.journal.close(ref)
     return { ...written, place: written.cause === 'refused' ? placeOf(step, selected) : undefined }
@@ -136,6 +136,7 @@ async function registerJob(
       checkIndex,
       flags,
       stream,
+      isStaged: selected.stage !== undefined,
       onPending: journal,
     },
     prior,
@@ -171,7 +172,7 @@ function reportRegistered(
   if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
     const effect = job.Type === 'batch' && !isParent(job) ? ', and finished batch work runs again' : ''
     reporter.notice(
-      `The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`,
+      `The jobspec is unchanged, but the token differs from the last one, so Nomad made a new version${effect}.`,
     )
   }
 }

@@ -26,6 +26,8 @@ export interface RegisterRequest {
   checkIndex: number | undefined
   flags: RegisterFlags
   stream: EventStream | undefined
+  /** The job is part of a step with stages, where batch work runs again only if it has changed or failed. */
+  isStaged?: boolean
   /** It is told of the version before each attempt, and given undefined once Nomad has refused that attempt. */
   onPending?(prior: Job | null, pending: PendingVersion | undefined): void
 }
@@ -71,7 +73,7 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
     const job = request.jobFor(prior.job)
     const index = prior.job?.JobModifyIndex ?? 0
     requireIndex(job.ID, prior.job, request.checkIndex)
-    const unchanged = await evaluateIfUnchanged(api, job, prior.job, request.flags)
+    const unchanged = await evaluateIfUnchanged(api, job, prior.job, request)
     if (unchanged) return unchanged
     api.signal.throwIfAborted()
     request.onPending?.(prior.job, pendingVersionOf(job, prior.job, request.submission))
@@ -96,17 +98,17 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
 
 /**
  * Nomad makes a new version of an identical job when the token is another, and keeps only six. So where ACLs are on, a
- * job that would not change is evaluated instead, which is all that registering it would do. Batch work is left out,
- * since a pipeline may rely on its running again.
+ * job that would not change is evaluated instead, which is all that registering it would do. Without stages, batch
+ * work is left out, since a pipeline may rely on its running again.
  */
 async function evaluateIfUnchanged(
   api: Api,
   job: JobDefinition,
   prior: Job | null,
-  flags: RegisterFlags,
+  { flags, isStaged }: RegisterRequest,
 ): Promise<Registered | undefined> {
-  if (!prior?.NomadTokenID || prior.Stop || (isBatchWork(prior) && !isParent(prior)) || !runsTheSame(job, prior))
-    return undefined
+  if (!prior?.NomadTokenID || prior.Stop || !runsTheSame(job, prior)) return undefined
+  if (isBatchWork(prior) && !isParent(prior) && !isStaged) return undefined
   const plan = await planChange(api, job, prior, flags).catch(unlessDenied)
   if (!plan || plan.changed) return undefined
   const unchanged = { job: prior, prior, changed: false, warnings: plan.planned.Warnings }
@@ -144,7 +146,7 @@ async function readBack(
   if (!next && isGone && wasAccepted) {
     throw new OutcomeError(
       'unknown',
-      'Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again',
+      'Nomad accepted the job, but it was garbage-collected or purged before it could be read. It was not registered again',
     )
   }
   if (!next) return undefined
@@ -155,7 +157,7 @@ async function readBack(
     if (isLatest && (await planChange(api, spec, next, flags).catch(unlessDenied))?.changed === false) return undefined
     throw new OutcomeError(
       'superseded',
-      `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`,
+      `Nomad's reply to the registration was lost, and someone else has registered version ${versions[0]?.Version} since`,
     )
   }
   const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? []
@@ -165,7 +167,7 @@ async function readBack(
   return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex }
 }
 
-/** What a register or a revert has made. */
+/** What a registration or a revert has made. */
 export async function readRegistered(
   api: Api,
   spec: JobDefinition,
