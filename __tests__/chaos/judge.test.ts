@@ -170,6 +170,12 @@ describe('the allowed statuses of real jobs', () => {
       entries: [job(100), marked(3000), marked(4000, { id: 'b', group: 'worker' })],
       allowed: { successful: 4000 },
     },
+    ...[6000, 12_000].map((at) => ({
+      name: `a check that fails from 5 s on, and a healthy mark that arrives at ${at} ms`,
+      job: { check: 'late-failing' },
+      entries: [...begun, allocation(300, 'pending'), check(700, true), check(5000, false), ...healthyAt(at)],
+      allowed: at === 6000 ? { successful: 6000, failed: 8300 } : { failed: 12_000 },
+    })),
     { name: 'a restart', job: { conduct: 'flaky' }, entries: restarted, allowed: { successful: 9000 } },
     {
       name: 'a restart, with fail-fast',

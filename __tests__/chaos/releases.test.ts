@@ -86,3 +86,14 @@ test.for([
   const steps = said.map((status) => ({ evidence, answer: { status, isGreen: status === 'successful', ms: 4000 } }))
   expect(judgeSteps(steps, true).flatMap((each) => each.findings)).toEqual(found)
 })
+
+test.for([
+  { at: 110, said: ['successful', 'superseded'], found: [] },
+  { at: 110, said: ['superseded', 'superseded'], found: ['false red'] },
+  { at: 2000, said: ['successful', 'failed'], found: ['submitted twice', 'submitted twice'] },
+])('one check-index makes a second version at $at ms, and the steps say $said', ({ at, said, found }) => {
+  const entries = [...replaced, job(at, { jobModifyIndex: 2 }), ...healthy, deployment(3000, 'successful', { of: 2 })]
+  const evidence = [evidenceOf({ step: { hasCheckIndex: true }, entries })]
+  const steps = said.map((status) => ({ evidence, answer: { status, isGreen: status === 'successful', ms: 4000 } }))
+  expect(judgeSteps(steps, true).flatMap((each) => each.findings)).toEqual(found)
+})

@@ -1,9 +1,9 @@
 // Judges a whole deploy: each job of each step, with the rules for stages and for steps that race.
 import { faultsOfEndState } from './end-state.ts'
-import { type Evidence, RECORD_LAG_MS, subjectOf, versionsIn } from './evidence.ts'
+import { type Entry, type Evidence, type JobFact, RECORD_LAG_MS, subjectOf, versionsIn } from './evidence.ts'
 import { type Finding, findingsOf, type Verdict } from './findings.ts'
 import { type Ruling, rule } from './ruling.ts'
-import { isGreen } from './truth.ts'
+import { isGreen, type Status } from './truth.ts'
 
 /** What a tool said of a step. */
 export interface Answer extends Verdict {
@@ -27,21 +27,38 @@ export interface Judgement {
   faults: string[]
 }
 
-export function judgeSteps(steps: PlayedStep[], isRace = false): Judgement[] {
-  // Of two steps with one `check-index`, Nomad refuses one. Either may be that one, but not both.
-  const refused = steps.findLast(
-    ({ evidence, answer }) => isRace && answer.status === 'failed' && evidence[0]?.step.hasCheckIndex,
-  )
-  return steps.flatMap((played, position) => {
-    if (played === refused) return judgeRefused(played)
-    return judgeStep(played, { isRace, isFollowed: !isRace && position < steps.length - 1 })
+/** Versions this close together come from two steps, since a lost reply takes longer than this to be missed. */
+const TOGETHER_MS = 400
+
+export function judgeSteps(played: PlayedStep[], isRace = false): Judgement[] {
+  const hasOneIndex = isRace && played.every(({ evidence }) => evidence[0]?.step.hasCheckIndex)
+  const overtaken = hasOneIndex ? overtakenIn(played[0]?.evidence[0] as Evidence) : undefined
+  const steps = overtaken ? played.map((step) => withoutVersion(step, overtaken)) : played
+  // Of two steps with one `check-index`, one loses. Either may be that one, but not both.
+  const status = overtaken ? 'superseded' : 'failed'
+  const loser = steps.findLast(({ answer }) => hasOneIndex && answer.status === status)
+  return steps.flatMap((step, position) => {
+    if (step === loser) return judgeLoser(step, status)
+    return judgeStep(step, { isRace, isFollowed: !isRace && position < steps.length - 1 })
   })
 }
 
-function judgeRefused({ evidence: all, answer }: PlayedStep): Judgement[] {
+/** Nomad checks the index outside the Raft write, so it can accept both of two registers that arrive together. */
+function overtakenIn({ entries, startedAt, step }: Evidence): JobFact | undefined {
+  const [first, second] = versionsIn(entries).filter(({ at }) => at >= startedAt)
+  if (first?.release !== step.release || second?.release !== step.release) return undefined
+  return second.at - first.at <= TOGETHER_MS ? first : undefined
+}
+
+function withoutVersion({ evidence, answer }: PlayedStep, { jobModifyIndex }: JobFact): PlayedStep {
+  const isKept = (entry: Entry): boolean => entry.topic !== 'job' || entry.jobModifyIndex !== jobModifyIndex
+  return { answer, evidence: evidence.map((each) => ({ ...each, entries: each.entries.filter(isKept) })) }
+}
+
+function judgeLoser({ evidence: all, answer }: PlayedStep, status: Status): Judgement[] {
   return all.map((evidence) => {
     const winner = subjectOf(evidence)
-    const ruling = { ...rule(evidence), allowed: winner ? { failed: winner.at - evidence.startedAt } : {} }
+    const ruling = { ...rule(evidence), allowed: winner ? { [status]: winner.at - evidence.startedAt } : {} }
     return { evidence, verdict: answer, ruling, findings: findingsOf(ruling, answer, evidence.step), faults: [] }
   })
 }

@@ -14,6 +14,7 @@ import {
   isUp,
   type JobFact,
   latest,
+  noticedBy,
   type Period,
   subjectOf,
 } from './evidence.ts'
@@ -133,9 +134,17 @@ function serviceClaims(moment: Moment): Claims {
   const promotes = step.promote || step.command === 'promote'
   return {
     failed: isDown || deployment?.status === 'failed' || ailing.some((each) => isPastDeadline(each, moment)),
-    successful: ailing.length === 0 && (hasJustRolledOut || (isCovered(moment) && !superseded && !isRollingOut)),
+    successful:
+      (hasJustRolledOut && ailing.every((each) => hasFreshMark(each, moment))) ||
+      (ailing.length === 0 && isCovered(moment) && !superseded && !isRollingOut),
     'awaiting-promotion': isHeld && !promotes && own.some((each) => each.healthy && isHealthy(each, moment)),
   }
+}
+
+/** A mark can reach the servers late. It is still evidence while the check has only just begun to fail, in this step. */
+function hasFreshMark(allocation: AllocationFact, { entries, startedAt, blackouts, now }: Moment): boolean {
+  const failingSince = checkOf(allocation, entries)?.at ?? now
+  return allocation.healthy === true && failingSince >= startedAt && now <= noticedBy(failingSince, blackouts)
 }
 
 function hasFailedForGood({ job, own }: Moment): boolean {
