@@ -137,6 +137,20 @@ describe.concurrent('with ACLs', () => {
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 
+  test('a deploy follows an identical version that another token puts in its place', async ({ t }) => {
+    const jobspec = releaseHcl(t.id, 'A', { update: { min_healthy_time: '5s' } })
+    const { SecretID } = await t.api.post('/v1/acl/token', { Type: 'management' })
+    const proxy = await t.proxy(
+      once(
+        (call) => call.path.endsWith('/allocations'),
+        (call) => t.api.register(jobspec).then(() => call.forward()),
+      ),
+    )
+    const result = await t.run({ jobspec, 'nomad-token': SecretID, 'nomad-addr': proxy.address })
+    expectStatus(expect, result, 'successful')
+    expect([result.outputs['job-version'], await running(t)]).toEqual(['1', 'A'])
+  })
+
   test.for(['service', 'system'])('a new token makes no new version of an unchanged %s job', async (type, { t }) => {
     const jobspec = releaseHcl(t.id, 'A', { type })
     for (const changed of ['true', 'false']) {

@@ -10,6 +10,7 @@ import { isSameSpec } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { tidyError } from '../nomad/faults.ts'
+import type { Target } from '../verdict/snapshot.ts'
 import { failuresIn } from '../verdict/snapshot.ts'
 import { TaskLogs } from '../watch/task-logs.ts'
 import { amend } from '../writes/amend.ts'
@@ -17,7 +18,7 @@ import { marked } from '../writes/ownership.ts'
 import { checkRegistrable, planInMissingNamespace, requireSameKind } from '../writes/plan.ts'
 import type { Prior, Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
-import { attempt, isEnding, outcomeFor, READING } from './attempt.ts'
+import { attempt, bestEffort, isEnding, outcomeFor, READING } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
 import type { Receipt } from './journal.ts'
 import type { Preflight } from './preflight.ts'
@@ -104,9 +105,25 @@ export async function deployJob(
   }
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
   const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
-  const outcome = await rollOut(context, targetOf(registered, failuresBefore), rollout, { stream, logs })
+  const follow = (target: Target): Promise<JobOutcome> => rollOut(context, target, rollout, { stream, logs })
+  const own = await follow(targetOf(registered, failuresBefore))
+  const twin = own.status === 'superseded' ? await findTwin(context, job) : undefined
+  const outcome = twin ? await follow({ job: twin, goal: 'run', since: twin.JobModifyIndex }) : own
   if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
   return { ...outcome, facts: { ...outcome.facts, changed } }
+}
+
+/**
+ * Two runs of one commit can each make a version: when their tokens differ, and before Nomad 2.0.1 when they register
+ * in the same moment. The later version is then the very job that this step was asked to deploy.
+ */
+async function findTwin(context: JobContext, ours: Job): Promise<Job | undefined> {
+  const read = await bestEffort(context, 'the newer version', () => context.api.briefly((brief) => brief.job(ours.ID)))
+  const current = read?.value
+  if (current?.CreateIndex !== ours.CreateIndex || current.Version === ours.Version || !isSameSpec(current, ours))
+    return undefined
+  context.reporter.progress(`version ${current.Version} has the same spec, and is followed instead`)
+  return current
 }
 
 async function registerJob(
