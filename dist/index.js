@@ -1,13 +1,18 @@
-import { i as setOutput, n as githubLog, r as getInput, t as githubHost } from "./chunks/host.js";
+import { r as __toESM } from "./chunks/rolldown-runtime.js";
+import { c as setOutput, i as getInput } from "./chunks/core.js";
 import { l as INPUT_NAMES, n as runStep, o as Values, r as leadingResult } from "./chunks/engine.js";
-import { T as within, r as isGreen, s as count, v as elapsed } from "./chunks/p-retry.js";
+import { S as elapsed, d as count, k as within, l as isGreen } from "./chunks/workflow-event.js";
 import { a as exit, c as hasStarted, l as inStageOrder, s as logResults, t as tuneV8 } from "./chunks/v8.js";
-import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { n as githubLog, t as githubHost } from "./chunks/host.js";
+import { t as require__builtin_node_fs } from "./chunks/_builtin_node_fs.js";
+import { n as require__builtin_node_os } from "./chunks/_builtin_node_crypto.js";
+import { t as require__builtin_node_path } from "./chunks/_builtin_node_path.js";
 import { i as resultsOf, n as fitOutputs, r as outputsOf } from "./chunks/outputs.js";
 import { a as heading, c as plan, d as code, f as details, i as fit, l as statusCell, m as table, n as boundedTable, o as joined, p as link, r as facts, s as orphans, t as allocations, u as block } from "./chunks/sections.js";
 import { i as messageOf } from "./chunks/errors.js";
+var import__builtin_node_os = __toESM(require__builtin_node_os(), 1);
+var import__builtin_node_fs = __toESM(require__builtin_node_fs(), 1);
+var import__builtin_node_path = __toESM(require__builtin_node_path(), 1);
 const SUMMARY_BYTES = 1e6;
 function renderSummary(report) {
 	const { command } = report;
@@ -97,15 +102,15 @@ async function publish(report, values, { env, cancellation }) {
 		}
 	};
 	const file = await optional("`results-file`", () => {
-		const path = join(mkdtempSync(join(env.RUNNER_TEMP || tmpdir(), "nomad-deploy-")), "results.json");
-		writeFileSync(path, JSON.stringify(resultsOf(report)));
+		const path = (0, import__builtin_node_path.join)((0, import__builtin_node_fs.mkdtempSync)((0, import__builtin_node_path.join)(env.RUNNER_TEMP || (0, import__builtin_node_os.tmpdir)(), "nomad-deploy-")), "results.json");
+		(0, import__builtin_node_fs.writeFileSync)(path, JSON.stringify(resultsOf(report)));
 		return path;
 	});
 	const { texts, cut } = fitOutputs(outputsOf(report, file), OUTPUT_CHARACTERS);
 	for (const [name, text] of Object.entries(texts)) setOutput(name, text);
 	if (cut.length > 0) reporter.warning(`The runner's size limit cuts these outputs short: ${cut.join(", ")}. The file at \`results-file\` is whole.`);
 	const summary = env.GITHUB_STEP_SUMMARY;
-	if (summary) await optional("the job summary", () => appendFileSync(summary, renderSummary(report)));
+	if (summary) await optional("the job summary", () => (0, import__builtin_node_fs.appendFileSync)(summary, renderSummary(report)));
 	if (report.command === void 0 || cancellation.aborted) return;
 	await optional("the pull request comment", async () => {
 		if (!values.boolean("comment") || values.boolean("dry-run")) return;

@@ -1,8 +1,9 @@
-import { resolve, sep } from "node:path";
-import { _ as stringifyExact, c as INPUTS, g as didYouMean, l as INPUT_NAMES, n as runStep } from "./chunks/engine.js";
+import { r as __toESM } from "./chunks/rolldown-runtime.js";
+import { t as require__builtin_node_path } from "./chunks/_builtin_node_path.js";
+import { _ as stringifyExact, c as INPUTS, h as didYouMean, l as INPUT_NAMES, n as runStep } from "./chunks/engine.js";
 import { a as stepResultOf } from "./chunks/outputs.js";
-import { c as kebabCase, r as isGreen } from "./chunks/p-retry.js";
-import { t as isUntrusted } from "./chunks/event.js";
+import { f as kebabCase, l as isGreen, n as isUntrusted } from "./chunks/workflow-event.js";
+var import__builtin_node_path = __toESM(require__builtin_node_path(), 1);
 const NOT_OPTIONS = [
 	"command",
 	"comment",
@@ -52,8 +53,8 @@ function linesOf(values, separator) {
 	return JSON.stringify(Object.entries(values).map((pair) => pair.join(separator)));
 }
 function workspaceOf({ workingDirectory = "." }) {
-	const folder = resolve(workingDirectory);
-	return folder.startsWith(process.cwd() + sep) ? process.cwd() : folder;
+	const folder = (0, import__builtin_node_path.resolve)(workingDirectory);
+	return folder.startsWith(process.cwd() + import__builtin_node_path.sep) ? process.cwd() : folder;
 }
 function deploy(given) {
 	return run("deploy", given);

@@ -1,26 +1,27 @@
 import { r as __toESM, t as __commonJSMin } from "./rolldown-runtime.js";
-import { existsSync, readFileSync } from "fs";
-import { EOL } from "os";
-import { t as require_tunnel } from "./tunnel.js";
-import { E as require_undici, S as sleep, T as within, d as shortId, r as isGreen, t as pRetry, y as formatDuration } from "./p-retry.js";
+import { t as require__builtin_node_fs } from "./_builtin_node_fs.js";
+import { n as require__builtin_node_os, t as require__builtin_node_crypto } from "./_builtin_node_crypto.js";
+import { n as require_tunnel, t as require_undici } from "./undici.js";
+import { C as formatDuration, E as sleep, h as shortId, i as pRetry, k as within, l as isGreen, r as readPayload, t as isThisRepository } from "./workflow-event.js";
 import { a as heading, c as plan, d as code, i as fit, p as link, r as facts, s as orphans, t as allocations } from "./sections.js";
-import { n as pullRequestOf } from "./event.js";
-import { createHash } from "node:crypto";
+import { t as require__builtin_node_path } from "./_builtin_node_path.js";
 import { createRequire as __createRequire } from "node:module";
 function __require() {
 	const require = __createRequire(import.meta.url);
 	__require = () => require;
 	return require;
 }
+var import__builtin_node_fs = __toESM(require__builtin_node_fs(), 1);
+var import__builtin_node_os = __toESM(require__builtin_node_os(), 1);
 var Context = class {
 	constructor() {
 		var _a, _b, _c;
 		this.payload = {};
 		if (process.env.GITHUB_EVENT_PATH) {
-			if (existsSync(process.env.GITHUB_EVENT_PATH)) this.payload = JSON.parse(readFileSync(process.env.GITHUB_EVENT_PATH, { encoding: "utf8" }));
+			if ((0, import__builtin_node_fs.existsSync)(process.env.GITHUB_EVENT_PATH)) this.payload = JSON.parse((0, import__builtin_node_fs.readFileSync)(process.env.GITHUB_EVENT_PATH, { encoding: "utf8" }));
 			else {
 				const path = process.env.GITHUB_EVENT_PATH;
-				process.stdout.write(`GITHUB_EVENT_PATH ${path} does not exist${EOL}`);
+				process.stdout.write(`GITHUB_EVENT_PATH ${path} does not exist${import__builtin_node_os.EOL}`);
 			}
 		}
 		this.eventName = process.env.GITHUB_EVENT_NAME;
@@ -3355,6 +3356,35 @@ function explanation(command, { result: { status }, cause, isBystander }) {
 	if (status === "successful" && command === "stop") return "The job does not run any more.";
 	return status === "failed" && cause && BY_CAUSE[cause] || BY_STATUS[status];
 }
+var import__builtin_node_path = __toESM(require__builtin_node_path(), 1);
+function pullRequestOf(env) {
+	const payload = readPayload(env);
+	const { pull_request, issue, workflow_run } = payload;
+	if (pull_request) return {
+		number: pull_request.number,
+		commit: pull_request.head?.sha ?? env.GITHUB_SHA
+	};
+	if (issue?.pull_request) return {
+		number: issue.number,
+		commit: checkedOutCommit(env.GITHUB_WORKSPACE ?? ".")
+	};
+	const ours = (workflow_run?.pull_requests ?? []).filter((each) => isThisRepository(each?.base?.repo, payload, env));
+	const found = ours.find((each) => each?.head?.sha === workflow_run?.head_sha) ?? ours[0];
+	return found ? {
+		number: found.number,
+		commit: workflow_run?.head_sha
+	} : void 0;
+}
+function checkedOutCommit(workspace) {
+	const read = (path) => (0, import__builtin_node_fs.readFileSync)((0, import__builtin_node_path.join)(workspace, ".git", path), "utf8").trim();
+	try {
+		const head = read("HEAD");
+		return /^[\da-f]{40,64}$/.exec(head.startsWith("ref: ") ? read(head.slice(5)) : head)?.[0];
+	} catch {
+		return;
+	}
+}
+var import__builtin_node_crypto = __toESM(require__builtin_node_crypto(), 1);
 const CLUSTER_PREFIX = "<!-- nomad-deploy cluster ";
 function markerOf(address, { region, namespace, id }) {
 	const { hostname, port, pathname } = new URL(address);
@@ -3374,7 +3404,7 @@ function markedWith(marker, comments) {
 	return [...marked.filter((comment) => secondLine(comment) === marker.cluster), ...marked.filter((comment) => !secondLine(comment).startsWith(CLUSTER_PREFIX))];
 }
 function digest(subject) {
-	return createHash("sha256").update(JSON.stringify(subject)).digest("hex").slice(0, 20);
+	return (0, import__builtin_node_crypto.createHash)("sha256").update(JSON.stringify(subject)).digest("hex").slice(0, 20);
 }
 const DEFAULT_WAIT_MS = 6e4;
 const SHORTEST_WAIT_MS = 1e3;

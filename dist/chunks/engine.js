@@ -1,21 +1,19 @@
-import { t as __commonJSMin } from "./rolldown-runtime.js";
-import { StringDecoder } from "node:string_decoder";
-import { unescape } from "node:querystring";
-import { Readable, pipeline } from "node:stream";
-import { createGunzip, gunzipSync } from "node:zlib";
+import { r as __toESM, t as __commonJSMin } from "./rolldown-runtime.js";
 import { i as messageOf, n as OutcomeError, r as UserError, t as ConflictError } from "./errors.js";
-import { C as startDeadline, E as require_undici, S as sleep, T as within$1, _ as abortable, a as newest, b as linked, d as shortId, f as some, g as Notifier, h as NANOS_PER_MS, i as groupBy, l as oneLine, m as Interruption, o as sum, p as DONE, r as isGreen, s as count, t as pRetry, u as sentence, w as timeStamp, x as nestedDeadline, y as formatDuration } from "./p-retry.js";
-import { BlockList, connect, isIP, isIPv6 } from "node:net";
-import * as tls from "node:tls";
-import { checkServerIdentity, createSecureContext } from "node:tls";
-import { existsSync, readFileSync, readdirSync, realpathSync, statSync } from "node:fs";
-import nodePath, { delimiter, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
-import { STATUS_CODES, validateHeaderName, validateHeaderValue } from "node:http";
-import { X509Certificate, createHash, createPrivateKey, randomUUID } from "node:crypto";
-import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
-import { once } from "node:events";
-import { isUtf8 } from "node:buffer";
-import { homedir } from "node:os";
+import { A as require__builtin_node_events, C as formatDuration, D as startDeadline, E as sleep, O as timeStamp, T as nestedDeadline, _ as DONE, a as groupBy, b as Notifier, d as count, g as some, h as shortId, i as pRetry, k as within$1, l as isGreen, m as sentence, o as newest, p as oneLine, s as sum, u as CUT_MARK, v as Interruption, w as linked, x as abortable, y as NANOS_PER_MS } from "./workflow-event.js";
+import { t as require__builtin_node_http } from "./_builtin_node_http.js";
+import { t as require__builtin_node_fs } from "./_builtin_node_fs.js";
+import { t as require__builtin_node_path } from "./_builtin_node_path.js";
+import { n as require__builtin_node_os, t as require__builtin_node_crypto } from "./_builtin_node_crypto.js";
+import { createRequire as __createRequire } from "node:module";
+function __require() {
+	const require = __createRequire(import.meta.url);
+	__require = () => require;
+	return require;
+}
+var require__builtin_node_string_decoder = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:string_decoder");
+}));
 function versionFacts(job, evalId) {
 	return {
 		jobVersion: job.Version,
@@ -464,13 +462,73 @@ function resolveSpace(space) {
 	}
 	if (typeof space === "string" && space !== "") return space.slice(0, MAX_SPACE_LENGTH);
 }
+var import__builtin_node_string_decoder = require__builtin_node_string_decoder();
 function parseExact(text) {
 	return parse(text, null, (digits) => isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits));
 }
 function stringifyExact(value) {
 	return stringify(value) ?? "null";
 }
-var import_undici = require_undici();
+var require__builtin_node_querystring = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:querystring");
+}));
+var require__builtin_node_stream = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:stream");
+}));
+var require_promises = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:timers/promises");
+}));
+var require__builtin_node_zlib = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:zlib");
+}));
+var import__builtin_node_querystring = require__builtin_node_querystring();
+var import__builtin_node_stream = require__builtin_node_stream();
+var import_promises = require_promises();
+var import__builtin_node_zlib = require__builtin_node_zlib();
+function addressOf({ origin, prefix, socketPath }) {
+	return socketPath ? `unix://${socketPath}` : origin + prefix;
+}
+const UPLOAD_PIECE_BYTES = 65536;
+function exchange(route, { method, path, headers, body, onProgress = () => {} }, signal) {
+	signal.throwIfAborted();
+	const request = route.request(method, path, {
+		...headers,
+		...body && { "content-length": body.length }
+	});
+	let response;
+	const abort = () => {
+		response?.destroy(signal.reason);
+		request.destroy(signal.reason);
+	};
+	signal.addEventListener("abort", abort, { once: true });
+	request.once("close", () => signal.removeEventListener("abort", abort));
+	request.once("socket", (socket) => {
+		socket.on("data", onProgress);
+		request.once("close", () => socket.off("data", onProgress));
+	});
+	const replied = new Promise((resolve, reject) => {
+		request.on("error", reject).once("response", (reply) => {
+			response = reply.on("error", () => {});
+			resolve(reply);
+		});
+	});
+	upload(request, body, onProgress);
+	return abortable(replied, signal);
+}
+function upload(request, body, onProgress) {
+	if (!body || body.length <= UPLOAD_PIECE_BYTES) {
+		request.end(body);
+		return;
+	}
+	request.write(body.subarray(0, UPLOAD_PIECE_BYTES), (error) => {
+		if (error) return;
+		onProgress();
+		upload(request, body.subarray(UPLOAD_PIECE_BYTES), onProgress);
+	});
+}
+var import__builtin_node_net = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:net");
+}))();
 function proxyFor(url, env) {
 	const read = (name) => (env[name] || env[name.toUpperCase()] || "").trim();
 	const name = url.protocol === "https:" ? "https_proxy" : "http_proxy";
@@ -483,63 +541,117 @@ function proxyFor(url, env) {
 		"127.0.0.0/8",
 		"::1",
 		...read("no_proxy").toLowerCase().split(/[\s,]+/)
-	].some((entry) => entry !== "" && matches$2(entry, host, port))) return void 0;
+	].some((entry) => entry !== "" && matches$1(entry, host, port))) return void 0;
 	const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
 	if (!/^https?:/i.test(uri) || !URL.canParse(uri)) throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`);
 	return uri;
 }
-function matches$2(entry, host, port) {
+function matches$1(entry, host, port) {
 	if (entry === "*" || entry === host) return true;
 	const [network = "", bits] = entry.split("/");
-	if (bits !== void 0) return isIP(host) !== 0 && isWithin(host, network, Number(bits));
-	const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec(isIP(entry) ? "" : entry) ?? [];
+	if (bits !== void 0) return (0, import__builtin_node_net.isIP)(host) !== 0 && isWithin(host, network, Number(bits));
+	const [, name = entry, onlyPort = port] = /^\[?(.+?)\]?:(\d+)$/.exec((0, import__builtin_node_net.isIP)(entry) ? "" : entry) ?? [];
 	if (onlyPort !== port) return false;
 	const domain = name.replace(/^\*(?=\.)|^\[|\]$/g, "");
 	return domain.startsWith(".") ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`);
 }
 function isWithin(address, network, bits) {
-	const family = isIP(network);
-	if (family === 0 || family !== isIP(address) || !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))) return false;
+	const family = (0, import__builtin_node_net.isIP)(network);
+	if (family === 0 || family !== (0, import__builtin_node_net.isIP)(address) || !(Number.isInteger(bits) && bits >= 0 && bits <= (family === 4 ? 32 : 128))) return false;
 	const type = family === 4 ? "ipv4" : "ipv6";
-	const range = new BlockList();
+	const range = new import__builtin_node_net.BlockList();
 	range.addSubnet(network, bits, type);
 	return range.check(address, type);
 }
-function addressOf({ origin, prefix, socketPath }) {
-	return socketPath ? `unix://${socketPath}` : origin + prefix;
-}
-function openPool(connection, connections, { roots, signal } = {}) {
-	const { origin, socketPath, env } = connection;
-	const tls = {
-		...origin.startsWith("https:") && tlsOptionsOf(connection.tls, roots),
+var import__builtin_node_http = __toESM(require__builtin_node_http(), 1);
+const IDLE_MS$2 = 4e3;
+async function openRoute({ origin, socketPath, tls }, { connections, proxy, roots, signal }) {
+	const target = new URL(origin);
+	const pooling = {
+		keepAlive: true,
+		maxSockets: connections,
+		timeout: IDLE_MS$2,
 		signal
 	};
-	const limits = {
-		connections,
-		headersTimeout: 0,
-		bodyTimeout: 0
-	};
-	const poolOf = (target, connect) => new import_undici.Pool(target, {
-		...limits,
-		connect: keepingAlerts(connect)
-	});
-	const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
-	if (!proxy) return poolOf(origin, (0, import_undici.buildConnector)({
-		...tls,
-		socketPath
+	if (target.protocol === "http:") {
+		if (proxy) return forwardingRoute(target, new URL(proxy), {
+			...pooling,
+			ca: roots
+		});
+		return directRoute(target, new import__builtin_node_http.default.Agent(pooling), socketPath);
+	}
+	if (!proxy) return directRoute(target, await agentFor(target, {
+		...pooling,
+		...await tlsOptionsOf(tls, roots)
 	}));
-	return new import_undici.ProxyAgent({
-		uri: proxy,
-		requestTls: tls,
-		proxyTls: {
-			ca: roots,
-			signal
-		},
-		proxyTunnel: false,
-		factory: (target, options) => poolOf(target, options.connect)
+	const serverName = tls.serverName ?? hostOf(target);
+	const options = {
+		...pooling,
+		...await tlsOptionsOf({
+			...tls,
+			serverName
+		}, roots)
+	};
+	const { HttpsProxyAgent } = await import("./dist.js").then((m) => __toESM(m.default, 1));
+	const url = new URL(proxy);
+	const agent = new HttpsProxyAgent(url.origin, {
+		...pooling,
+		ca: roots,
+		headers: proxyHeadersOf(url)
 	});
+	Object.assign(agent.options, options);
+	agent.protocol = "https:";
+	return tunnelledRoute(directRoute(target, agent));
 }
-function tlsOptionsOf({ ca, cert, key, serverName, skipVerify }, roots) {
+function directRoute(url, agent, socketPath) {
+	return { request: (method, path, headers) => import__builtin_node_http.default.request(url, {
+		agent,
+		socketPath,
+		method,
+		path,
+		headers
+	}) };
+}
+async function forwardingRoute(target, proxy, options) {
+	const servername = (0, import__builtin_node_net.isIP)(hostOf(proxy)) ? "" : proxy.hostname;
+	const toProxy = directRoute(new URL(proxy.origin), await agentFor(proxy, {
+		...options,
+		servername
+	}));
+	return { request(method, path, headers) {
+		const all = {
+			host: target.host,
+			...proxyHeadersOf(proxy),
+			...headers
+		};
+		const request = toProxy.request(method, target.origin + path, all);
+		return request.once("response", ({ statusCode }) => statusCode === 407 && refuse(request, statusCode));
+	} };
+}
+function tunnelledRoute(inner) {
+	return { request(method, path, headers) {
+		const request = inner.request(method, path, headers);
+		return request.once("proxyConnect", ({ statusCode }) => statusCode !== 200 && refuse(request, statusCode));
+	} };
+}
+function refuse(request, status) {
+	const error = new Error(`the forward proxy does not pass the request on (${status})`);
+	request.emit("error", error);
+	request.destroy();
+}
+function hostOf({ hostname }) {
+	return hostname.replace(/^\[|\]$/g, "");
+}
+function proxyHeadersOf({ username, password }) {
+	if (!username) return {};
+	return { "proxy-authorization": `Basic ${Buffer.from((0, import__builtin_node_querystring.unescape)(`${username}:${password}`)).toString("base64")}` };
+}
+async function agentFor({ protocol }, options) {
+	const { Agent } = protocol === "https:" ? await import("node:https") : import__builtin_node_http.default;
+	return new Agent(options);
+}
+async function tlsOptionsOf({ ca, cert, key, serverName, skipVerify }, roots) {
+	const { checkServerIdentity, createSecureContext } = await import("node:tls");
 	const options = {
 		secureContext: createSecureContext({
 			ca: ca ?? roots,
@@ -550,17 +662,12 @@ function tlsOptionsOf({ ca, cert, key, serverName, skipVerify }, roots) {
 	};
 	if (serverName) {
 		options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
-		if (!isIP(serverName)) options.servername = serverName;
+		if (!(0, import__builtin_node_net.isIP)(serverName)) options.servername = serverName;
 	}
 	return options;
 }
-function keepingAlerts(connect) {
-	return (options, callback) => connect(options, (...result) => {
-		const [, socket] = result;
-		socket?.once("error", (alert) => socket.destroy(alert));
-		callback(...result);
-	});
-}
+var import__builtin_node_fs = __toESM(require__builtin_node_fs(), 1);
+var import__builtin_node_path = __toESM(require__builtin_node_path(), 1);
 const BUNDLES = [
 	"/etc/ssl/certs/ca-certificates.crt",
 	"/etc/pki/tls/certs/ca-bundle.crt",
@@ -570,13 +677,15 @@ const BUNDLES = [
 ];
 const FOLDERS = ["/etc/ssl/certs", "/etc/pki/tls/certs"];
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+const UNKNOWN_ISSUER = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/;
 function isUnknownIssuer(error) {
 	const code = error?.code;
-	return typeof code === "string" && /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/.test(code);
+	return typeof code === "string" && UNKNOWN_ISSUER.test(code);
 }
-function trustedCas(env) {
+async function trustedCas(env) {
+	const tls = await import("node:tls");
 	const bundles = env.SSL_CERT_FILE?.trim() ? [env.SSL_CERT_FILE.trim()] : BUNDLES;
-	const folders = env.SSL_CERT_DIR?.trim() ? env.SSL_CERT_DIR.trim().split(delimiter) : FOLDERS;
+	const folders = env.SSL_CERT_DIR?.trim() ? env.SSL_CERT_DIR.trim().split(import__builtin_node_path.delimiter) : FOLDERS;
 	const files = [
 		...bundles,
 		...folders.flatMap(filesIn),
@@ -584,30 +693,29 @@ function trustedCas(env) {
 	];
 	return [...new Set([
 		...tls.rootCertificates,
-		...keychainCas(),
+		...keychainCas(tls),
 		...files.flatMap(certificatesIn)
 	])];
 }
-function keychainCas() {
+function keychainCas(tls) {
 	return process.platform === "win32" || process.platform === "darwin" ? tls.getCACertificates?.("system") ?? [] : [];
 }
 function filesIn(folder) {
 	try {
-		return readdirSync(folder).map((name) => join(folder, name));
+		return (0, import__builtin_node_fs.readdirSync)(folder).map((name) => (0, import__builtin_node_path.join)(folder, name));
 	} catch {
 		return [];
 	}
 }
 function certificatesIn(file) {
 	try {
-		return readFileSync(file, "latin1").match(CERTIFICATE) ?? [];
+		return (0, import__builtin_node_fs.readFileSync)(file, "latin1").match(CERTIFICATE) ?? [];
 	} catch {
 		return [];
 	}
 }
 const REPLY_LIMIT = 268435456;
 const SMALL_BYTES = 16384;
-const UPLOAD_PIECE_BYTES = 65536;
 const REDIRECT_LIMIT = 5;
 var RedirectError = class extends UserError {
 	name = "RedirectError";
@@ -619,70 +727,72 @@ var RedirectError = class extends UserError {
 };
 var Transport = class {
 	connection;
-	connections;
+	options;
 	closing = linked();
-	pool;
-	widerPool;
+	route;
+	widerRoute;
 	constructor(connection, connections) {
+		const { origin, socketPath, env } = connection;
+		const proxy = socketPath ? void 0 : proxyFor(new URL(origin), env);
 		this.connection = connection;
-		this.connections = connections;
-		this.pool = openPool(connection, connections, { signal: this.closing.signal });
+		this.options = {
+			connections,
+			proxy,
+			signal: this.closing.signal
+		};
 	}
 	async close() {
-		const destroyed = Promise.all([this.pool.destroy(), this.widerPool?.destroy()]);
 		this.closing.abort(DONE);
-		await destroyed;
+		await (0, import_promises.setImmediate)();
+		await (0, import_promises.setImmediate)();
 	}
 	async send(request, signal) {
+		const { method, body, onProgress } = request;
+		const headers = this.headersOf(request);
 		let path = this.connection.prefix + request.path;
 		for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-			const { statusCode: status, headers, body } = await this.sendTrusting(request, path, signal);
-			body.on("error", () => {});
-			if (status < 300 || status > 308 || typeof headers.location !== "string") return {
-				status,
+			const reply = await this.sendTrusting({
+				method,
+				path,
 				headers,
-				body
+				body,
+				onProgress
+			}, signal);
+			const { statusCode: status = 0 } = reply;
+			const { location } = reply.headers;
+			if (status < 300 || status > 308 || location === void 0) return {
+				status,
+				headers: reply.headers,
+				body: reply
 			};
-			body.destroy();
-			path = this.redirectedPath(request, path, headers.location);
+			reply.destroy();
+			path = this.redirectedPath(request, path, location);
 		}
 		throw new RedirectError(addressOf(this.connection), "in a loop", ". Check `nomad-addr`.");
 	}
-	async sendTrusting(request, path, signal) {
-		const pool = this.widerPool ?? this.pool;
+	async sendTrusting(request, signal) {
+		const { connection, options } = this;
+		this.route ??= openRoute(connection, options);
+		const route = this.widerRoute ?? this.route;
 		try {
-			return await this.sendThrough(pool, request, path, signal);
+			return await exchange(await route, request, signal);
 		} catch (error) {
-			if (pool === this.widerPool || !isUnknownIssuer(error)) throw error;
-			this.closing.signal.throwIfAborted();
-			this.widerPool ??= openPool(this.connection, this.connections, {
-				roots: trustedCas(this.connection.env),
-				signal: this.closing.signal
-			});
-			return this.sendThrough(this.widerPool, request, path, signal);
+			if (route === this.widerRoute || !isUnknownIssuer(error)) throw error;
+			this.widerRoute ??= trustedCas(connection.env).then((roots) => openRoute(connection, {
+				...options,
+				roots
+			}));
+			return exchange(await this.widerRoute, request, signal);
 		}
 	}
-	sendThrough(pool, request, path, signal) {
-		const { method, body, token, compress, onProgress = () => {} } = request;
-		const headers = {
+	headersOf({ body, token, compress }) {
+		return {
 			"user-agent": "nomad-deploy",
 			...compress && { "accept-encoding": "gzip" },
-			...body && {
-				"content-type": "application/json",
-				"content-length": String(Buffer.byteLength(body))
-			},
+			...body && { "content-type": "application/json" },
 			...this.connection.headers,
 			...token && { "x-nomad-token": token }
 		};
-		const options = {
-			origin: this.connection.origin,
-			path,
-			method,
-			headers,
-			body: inPieces(body),
-			signal
-		};
-		return abortable(pool.compose(reportingTo(onProgress)).request(options), signal);
 	}
 	redirectedPath(request, path, location) {
 		const { origin } = this.connection;
@@ -690,29 +800,12 @@ var Transport = class {
 		const next = new URL(location, origin + path);
 		if (next.origin !== origin) throw new RedirectError(address, `to ${next.origin}`, ", and credentials never follow a redirect to another origin. If Nomad is there, set `nomad-addr` to it; if that is a login page, pass the proxy's credentials in `headers`.");
 		const [call = ""] = request.path.split("?");
-		if (unescape(next.pathname).endsWith(unescape(call))) return next.pathname + next.search;
+		if ((0, import__builtin_node_querystring.unescape)(next.pathname).endsWith((0, import__builtin_node_querystring.unescape)(call))) return next.pathname + next.search;
 		const target = `${call} to ${next.pathname}, which is something else`;
-		if (/\/\/|\/\.\.?(\/|$)/.test(unescape(call))) throw new UserError(`${address} redirects ${target}. Rename the job, so that its ID has no "//", "." or ".." between slashes.`);
+		if (/\/\/|\/\.\.?(\/|$)/.test((0, import__builtin_node_querystring.unescape)(call))) throw new UserError(`${address} redirects ${target}. Rename the job, so that its ID has no "//", "." or ".." between slashes.`);
 		throw new RedirectError(address, target, ". If that is a login page, pass the proxy's credentials in `headers`.");
 	}
 };
-function inPieces(body) {
-	if (body === void 0 || body.length <= UPLOAD_PIECE_BYTES) return body;
-	const bytes = Buffer.from(body);
-	const starts = Array.from({ length: Math.ceil(bytes.length / UPLOAD_PIECE_BYTES) }, (_, at) => at * UPLOAD_PIECE_BYTES);
-	return Readable.from(starts.map((start) => bytes.subarray(start, start + UPLOAD_PIECE_BYTES)));
-}
-function reportingTo(onProgress) {
-	return (dispatch) => (options, handler) => {
-		const onData = handler.onData?.bind(handler);
-		handler.onBodySent = onProgress;
-		handler.onData = (chunk) => {
-			onProgress();
-			return onData?.(chunk) ?? true;
-		};
-		return dispatch(options, handler);
-	};
-}
 async function* chunksOf({ headers, body }) {
 	let size = 0;
 	for await (const chunk of headers["content-encoding"] === "gzip" ? gunzip(body) : body) {
@@ -729,10 +822,11 @@ async function* gunzip(body) {
 		size += chunk.length;
 		if (size > SMALL_BYTES) break;
 	}
-	if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head));
-	const stream = createGunzip({ chunkSize: 65536 });
+	if (size === 0) return;
+	if (size <= SMALL_BYTES) return yield (0, import__builtin_node_zlib.gunzipSync)(Buffer.concat(head));
+	const stream = (0, import__builtin_node_zlib.createGunzip)({ chunkSize: 65536 });
 	stream.write(Buffer.concat(head));
-	yield* pipeline(body, stream, () => {});
+	yield* (0, import__builtin_node_stream.pipeline)(body, stream, () => {});
 }
 async function textOf$2(reply) {
 	const chunks = [];
@@ -827,7 +921,7 @@ var ListSplitter = class {
 	}
 };
 var LineSplitter = class {
-	decoder = new StringDecoder();
+	decoder = new import__builtin_node_string_decoder.StringDecoder();
 	emit;
 	longest;
 	partial = "";
@@ -916,7 +1010,7 @@ function classify(status, body) {
 	return MEANINGS.find(([code, pattern]) => code === status && pattern.test(text))?.[2] ?? "foreign";
 }
 function isStockReply(status, text) {
-	const isStatusName = text.replace(/^\d+ /, "").toLowerCase() === STATUS_CODES[status]?.toLowerCase();
+	const isStatusName = text.replace(/^\d+ /, "").toLowerCase() === import__builtin_node_http.STATUS_CODES[status]?.toLowerCase();
 	return text === "" || isMarkup(text) || text.startsWith("{") || isStatusName;
 }
 function isFromNomad(fault) {
@@ -973,23 +1067,25 @@ function describeReply(status, body) {
 	const text = /<title>([^<]*)/i.exec(body)?.[1] ?? (isMarkup(body) ? "an HTML page" : body);
 	return oneLine(`HTTP ${status} ${text.replace(`${status} `, "")}`, 200);
 }
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH)$/;
 const SETUP_FAULTS = [
 	[/ALTNAME_INVALID/, "Set `tls-server-name` to a name in Nomad's certificate, usually server.<region>.nomad."],
 	[/CERTIFICATE_REQUIRED/, "Nomad wants a client certificate: set `client-cert` and `client-key`."],
 	[/ALERT_(BAD_CERT|UNKNOWN_CA|CERTIFICATE|HANDSHAKE_FAILURE)/, "Set `client-cert` and `client-key` to a pair that Nomad's CA signed."],
 	[/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
-	[/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/, "Set `ca-cert` to the CA that signed Nomad's certificate."],
+	[UNKNOWN_ISSUER, "Set `ca-cert` to the CA that signed Nomad's certificate."],
 	[/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, "It does not speak TLS: use http:// in `nomad-addr`."],
-	[/^HPE_|HTTPParserError/, "It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646."],
+	[/^HPE_/, "It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646."],
 	[/\(40[357]\)/, "The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy."],
 	[/^EACCES/, "This user may not open it: check `nomad-addr`."]
 ];
 function describeNetworkError(error) {
 	const first = error instanceof AggregateError ? error.errors[0] : error;
-	const { code = "", name = "", reason } = first;
-	const text = typeof reason === "string" && code.startsWith("ERR_SSL") ? reason : messageOf(first);
+	const { code = "" } = first;
+	const reason = /:SSL routines:[^:]*:([^:]+)/.exec(messageOf(first))?.[1];
+	const text = reason ?? messageOf(first);
 	const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400);
+	const name = reason?.toUpperCase().replaceAll(" ", "_") ?? "";
 	const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1];
 	return {
 		cause,
@@ -1130,6 +1226,7 @@ function interruptedEnding(error, api, activity) {
 		reason
 	};
 }
+var import__builtin_node_crypto = __toESM(require__builtin_node_crypto(), 1);
 function countOf(group) {
 	return group.Count ?? 1;
 }
@@ -1149,6 +1246,10 @@ function hasManualCanaries(job) {
 	const isManual = ({ Update }) => (Update?.Canary ?? job.Update?.Canary ?? 0) > 0 && !(Update?.AutoPromote ?? job.Update?.AutoPromote);
 	return !isBatchWork(job) && (job.TaskGroups ?? []).some(isManual);
 }
+var require__builtin_node_util = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:util");
+}));
+var import__builtin_node_util = require__builtin_node_util();
 const REDEPLOY_META = "nomad_deploy_redeploy";
 const BOOKKEEPING = [
 	"Status",
@@ -1163,10 +1264,10 @@ const BOOKKEEPING = [
 	"NomadTokenID"
 ];
 function isSameSpec(a, b) {
-	return isDeepStrictEqual(specOf(a), specOf(b));
+	return (0, import__builtin_node_util.isDeepStrictEqual)(specOf(a), specOf(b));
 }
 function isSameRelease(a, b) {
-	return isDeepStrictEqual(releaseOf(a), releaseOf(b));
+	return (0, import__builtin_node_util.isDeepStrictEqual)(releaseOf(a), releaseOf(b));
 }
 function specOf(job) {
 	const groups = job.TaskGroups.map((group) => ({
@@ -1254,6 +1355,9 @@ function isKill(event) {
 function exitCodeOf(event) {
 	return Number(event?.Details?.exit_code ?? event?.ExitCode ?? 0);
 }
+function hasStarted(state) {
+	return state?.State === "running" || (state?.Events ?? []).some(({ Type }) => ["Started", "Terminated"].includes(Type));
+}
 function declaredChecks(group) {
 	return [...(group.Services ?? []).flatMap((service) => checksOf(service)), ...(group.Tasks ?? []).flatMap((task) => (task.Services ?? []).flatMap((service) => checksOf(service, task)))];
 }
@@ -1272,12 +1376,24 @@ function firstRunMs(checks) {
 function failingChecks(reading) {
 	return reading?.results?.filter((result) => result.status === "failing") ?? [];
 }
+function nameOfCheck({ name, service }) {
+	return name.startsWith("service: ") ? `the check of service "${service}"` : `check "${name}" of service "${service}"`;
+}
 function allPass(reading) {
 	return reading?.results?.every((result) => result.status === "passing") ?? false;
 }
 function continueReading(previous, next, firstFailureAt = next.at) {
 	const failedBefore = failingChecks(previous);
-	if (!next.results) return previous && failedBefore.length > 0 ? previous : next;
+	if (!next.results) {
+		const outage = {
+			since: previous?.outage?.since ?? next.at,
+			obstacle: next.obstacle
+		};
+		return previous && failedBefore.length > 0 ? {
+			...previous,
+			outage
+		} : next;
+	}
 	const results = next.results.map((result) => {
 		if (result.status !== "failing") return result;
 		const earlier = failedBefore.find(({ service, name }) => service === result.service && name === result.name);
@@ -1855,7 +1971,7 @@ var Watchdog = class {
 	}
 };
 async function* framesOf$1(body) {
-	const decoder = new StringDecoder();
+	const decoder = new import__builtin_node_string_decoder.StringDecoder();
 	let text = "";
 	for await (const chunk of body) {
 		text += decoder.write(chunk);
@@ -1899,7 +2015,7 @@ var TaskLogs = class {
 		for (const alloc of view.own) {
 			if (!this.isShown.has(alloc.ID)) this.isShown.set(alloc.ID, isNewOutput(alloc, view));
 			if (!this.isShown.get(alloc.ID)) continue;
-			const started = Object.entries(alloc.TaskStates ?? {}).filter(([, state]) => hasStarted$1(state));
+			const started = Object.entries(alloc.TaskStates ?? {}).filter(([, state]) => hasStarted(state));
 			for (const [task, state] of started) {
 				this.update({
 					allocationId: alloc.ID,
@@ -2038,9 +2154,6 @@ var Tail = class {
 function isNewOutput(alloc, { job, since }) {
 	return alloc.CreateIndex >= job.JobModifyIndex && (alloc.CreateIndex >= since || !hasEnded(alloc));
 }
-function hasStarted$1({ State, Events }) {
-	return State === "running" || (Events ?? []).some(({ Type }) => Type === "Started" || Type === "Terminated");
-}
 function hasSucceeded({ State, Failed, Events }) {
 	return State === "dead" && !Failed && !Events?.some(isKill);
 }
@@ -2100,7 +2213,7 @@ function marked(submission) {
 	if (variables.trimStart().startsWith("{")) return submission;
 	return {
 		...submission,
-		Variables: `# Registered by nomad-deploy, as ${randomUUID()}\n${variables}`
+		Variables: `# Registered by nomad-deploy, as ${(0, import__builtin_node_crypto.randomUUID)()}\n${variables}`
 	};
 }
 function pendingVersionOf(job, prior, submission) {
@@ -2147,7 +2260,7 @@ function sourceDigest({ Source, VariableFlags, Variables }) {
 	]);
 }
 function digestOf(value) {
-	return createHash("sha256").update(JSON.stringify(canonical(value))).digest("hex");
+	return (0, import__builtin_node_crypto.createHash)("sha256").update(JSON.stringify(canonical(value))).digest("hex");
 }
 function canonical(value) {
 	if (typeof value !== "object" || value === null) return value === "" ? null : value ?? null;
@@ -2637,6 +2750,49 @@ function showsChange({ Fields, Objects, TaskGroups, Tasks }) {
 function isChanged({ Type }) {
 	return Type !== "None";
 }
+function submitJobOr(finer) {
+	return `submit-job (or ${finer}, from Nomad 1.11.2 on)`;
+}
+function withOverride(needs, isOverriding) {
+	return isOverriding ? `${needs}, and sentinel-override for \`policy-override\`` : needs;
+}
+function volumeUses(job) {
+	return (job.TaskGroups ?? []).flatMap(usesOfGroup);
+}
+function volumeRights(job) {
+	const rights = volumeUses(job).map((use) => {
+		if (use.kind === "host") return `${use.capability} on host_volume "${use.source}"`;
+		return use.kind === "csi" ? `${use.capability} with plugin:read` : use.capability;
+	});
+	return [...new Set(rights)];
+}
+function usesOfGroup(group) {
+	const { Volumes, Tasks } = group;
+	const mounts = (Tasks ?? []).flatMap((task) => task?.VolumeMounts ?? []);
+	const volumes = Object.entries(Volumes ?? {}).flatMap(([name, volume]) => {
+		if (volume?.Type === "csi") return [{
+			kind: "csi",
+			source: volume.Source,
+			capability: "csi-mount-volume"
+		}];
+		if (volume?.Type !== "host") return [];
+		const isBidirectional = mounts.some((mount) => mount?.Volume === name && mount.PropagationMode === "bidirectional");
+		const capability = volume.ReadOnly && !isBidirectional ? "mount-readonly" : "mount-readwrite";
+		return [{
+			kind: "host",
+			source: volume.Source,
+			capability
+		}];
+	});
+	return Tasks?.some((task) => task?.CSIPluginConfig) ? [...volumes, {
+		kind: "plugin",
+		capability: "csi-register-plugin"
+	}] : volumes;
+}
+function matchesGlob(pattern, text, { anyOne = false } = {}) {
+	const source = pattern.replace(/[\\^$.+()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*").replaceAll("?", anyOne ? "." : "\\?");
+	return new RegExp(`^${source}$`, "su").test(text);
+}
 async function requireVolumeRights(api, job) {
 	const { namespace } = api.scope;
 	if (needsOf$1(job, namespace).length === 0) return;
@@ -2660,41 +2816,26 @@ function needsOf$1(job, namespace) {
 		text: "plugin { policy = \"read\" } for CSI volumes",
 		isMet: (policies) => policies.some(({ Plugin }) => Plugin?.Policy === "read" || Plugin?.Policy === "write")
 	};
-	return listIn(job, "TaskGroups").flatMap((group) => {
-		const tasks = listIn(group, "Tasks");
-		const volumes = member(group, "Volumes");
-		const forVolumes = Object.entries(isPart(volumes) ? volumes : {}).flatMap(([name, volume]) => {
-			const source = String(member(volume, "Source"));
-			const type = member(volume, "Type");
-			if (type === "csi") return [inNamespace("csi-mount-volume", `CSI volume "${source}"`), readsPlugins];
-			const isReadOnly = member(volume, "ReadOnly") === true && !isMountedBothWays(name, tasks);
-			return type === "host" ? [hostVolumeNeed(source, isReadOnly)] : [];
-		});
-		return tasks.some((task) => member(task, "CSIPluginConfig")) ? [...forVolumes, inNamespace("csi-register-plugin", "its CSI plugin")] : forVolumes;
+	return volumeUses(job).flatMap((use) => {
+		if (use.kind === "plugin") return [inNamespace(use.capability, "its CSI plugin")];
+		if (use.kind === "csi") return [inNamespace(use.capability, `CSI volume "${use.source}"`), readsPlugins];
+		return [hostVolumeNeed(use.source, use.capability)];
 	});
 }
-function hostVolumeNeed(source, isReadOnly) {
-	const capabilities = isReadOnly ? ["mount-readonly", "mount-readwrite"] : ["mount-readwrite"];
+function hostVolumeNeed(source, capability) {
 	return {
-		text: `${capabilities[0]} on host_volume "${source}"`,
-		isMet: (policies) => grants(policies, "HostVolumes", source, capabilities)
+		text: `${capability} on host_volume "${source}"`,
+		isMet: (policies) => grants(policies, "HostVolumes", source, [capability, "mount-readwrite"])
 	};
 }
-function isMountedBothWays(volume, tasks) {
-	return tasks.flatMap((task) => listIn(task, "VolumeMounts")).some((mount) => member(mount, "Volume") === volume && member(mount, "PropagationMode") === "bidirectional");
-}
 function grants(policies, kind, name, anyOf) {
-	const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matches$1(rule.Name, name));
+	const rules = policies.flatMap((policy) => policy[kind] ?? []).filter((rule) => matchesGlob(rule.Name, name));
 	const closeness = ({ Name }) => Name === name ? 1e400 : Name.replaceAll("*", "").length;
 	const best = Math.max(...rules.map(closeness));
 	return rules.filter((rule) => closeness(rule) === best).some(({ Name }) => {
 		const capabilities = rules.flatMap((rule) => rule.Name === Name ? rule.Capabilities ?? [] : []);
 		return !capabilities.includes("deny") && anyOf.some((capability) => capabilities.includes(capability));
 	});
-}
-function matches$1(glob, name) {
-	const pieces = glob.split("*").map((piece) => piece.replace(/\W/g, "\\$&"));
-	return new RegExp(`^${pieces.join(".*")}$`, "s").test(name);
 }
 async function readOwnPolicies(api) {
 	const read = async (path, key) => {
@@ -2802,7 +2943,7 @@ async function register(api, request, first) {
 		const job = request.jobFor(prior.job);
 		const index = prior.job?.JobModifyIndex ?? 0;
 		requireIndex(job.ID, prior.job, request.checkIndex);
-		const unchanged = await evaluateIfUnchanged(api, job, prior.job, request.flags);
+		const unchanged = await evaluateIfUnchanged(api, job, prior.job, request);
 		if (unchanged) return unchanged;
 		api.signal.throwIfAborted();
 		request.onPending?.(prior.job, pendingVersionOf(job, prior.job, request.submission));
@@ -2819,8 +2960,9 @@ async function register(api, request, first) {
 		}
 	}
 }
-async function evaluateIfUnchanged(api, job, prior, flags) {
-	if (!prior?.NomadTokenID || prior.Stop || isBatchWork(prior) && !isParent(prior) || !runsTheSame(job, prior)) return void 0;
+async function evaluateIfUnchanged(api, job, prior, { flags, isStaged }) {
+	if (!prior?.NomadTokenID || prior.Stop || !runsTheSame(job, prior)) return void 0;
+	if (isBatchWork(prior) && !isParent(prior) && !isStaged) return void 0;
 	const plan = await planChange(api, job, prior, flags).catch(unlessDenied);
 	if (!plan || plan.changed) return void 0;
 	const unchanged = {
@@ -2851,12 +2993,12 @@ async function readBack$1(api, spec, prior, { submission, stream, flags }, wasAc
 	const isLater = (job) => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index);
 	const isGone = versions.length === 0;
 	const next = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index) ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal) : versions.findLast(isLater);
-	if (!next && isGone && wasAccepted) throw new OutcomeError("unknown", "Nomad accepted the job, but it was collected or purged before it could be read. It was not registered again");
+	if (!next && isGone && wasAccepted) throw new OutcomeError("unknown", "Nomad accepted the job, but it was garbage-collected or purged before it could be read. It was not registered again");
 	if (!next) return void 0;
 	const isLatest = next === versions[0];
 	if (!await isOurVersion(api, next, pendingVersionOf(spec, prior.job, submission), isLatest ? spec : void 0)) {
 		if (isLatest && (await planChange(api, spec, next, flags).catch(unlessDenied))?.changed === false) return void 0;
-		throw new OutcomeError("superseded", `Nomad's reply to the register was lost, and someone else has registered version ${versions[0]?.Version} since`);
+		throw new OutcomeError("superseded", `Nomad's reply to the registration was lost, and someone else has registered version ${versions[0]?.Version} since`);
 	}
 	return {
 		EvalID: [...stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? [], ...(await api.evaluations(id)).value].find((each) => each.JobID === id && each.CreateIndex === next.JobModifyIndex)?.ID ?? "",
@@ -2904,7 +3046,7 @@ function presumed(spec, prior, index, namespace) {
 		JobModifyIndex: index
 	};
 }
-function warnOfLoweredCounts(reporter, job, prior, written = { ID: job.ID }) {
+function warnOfLoweredCounts(reporter, job, prior, written = job) {
 	for (const { group, from, to } of loweredCounts(job, prior)) reporter.warning(`The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`);
 	if (!prior?.Stop) return;
 	for (const group of groupsKeptAtZero(job, written)) {
@@ -3079,6 +3221,23 @@ async function findMissingNamespaces({ api }, scopes, mayCreate) {
 		if (!/^[a-zA-Z\d-]{1,128}$/.test(namespace)) throw new UserError(`\`create-namespace\` cannot create "${namespace}". A namespace has at most 128 letters, digits and hyphens.`);
 	}
 	return missing;
+}
+const AMOUNTS = [
+	"CPU",
+	"Cores",
+	"MemoryMB",
+	"MemoryMaxMB"
+];
+function warnOfUnpreservedResources(reporter, job, prior) {
+	const changed = job.TaskGroups.flatMap((group) => {
+		const before = prior?.TaskGroups.find(({ Name }) => Name === group.Name)?.Tasks ?? [];
+		return (group.Tasks ?? []).filter((task) => before.some((old) => old.Name === task.Name && differInResources(old, task))).map((task) => `task "${task.Name}" of group "${group.Name}"`);
+	});
+	if (changed.length === 0) return;
+	reporter.warning(`Nomad ignored \`preserve-resources\`, which needs Nomad 1.11. The jobspec's resources now hold for ${some(changed, 3, ", ")}.`);
+}
+function differInResources(a, b) {
+	return AMOUNTS.some((amount) => (a.Resources?.[amount] ?? 0) !== (b.Resources?.[amount] ?? 0));
 }
 const START_FAILURES = new Set([
 	"Driver Failure",
@@ -3255,7 +3414,7 @@ function checkFailures({ checks, DeploymentStatus }) {
 		return {
 			kind: "check",
 			task: void 0,
-			text: `${nameOfCheck$1(check)} fails${status}${output && `: ${output}`}`,
+			text: `${nameOfCheck(check)} fails${status}${output && `: ${output}`}`,
 			check
 		};
 	});
@@ -3305,10 +3464,7 @@ function markOf(alloc, tasks) {
 	}
 }
 function unprovenChecks({ checks, group }) {
-	return (checks?.results?.filter(({ status }) => status !== "passing") ?? (group ? countedChecks(group) : [])).map(nameOfCheck$1);
-}
-function nameOfCheck$1({ name, service }) {
-	return name.startsWith("service: ") ? `the check of service "${service}"` : `check "${name}" of service "${service}"`;
+	return (checks?.results?.filter(({ status }) => status !== "passing") ?? (group ? countedChecks(group) : [])).map(nameOfCheck);
 }
 function endOf(alloc) {
 	if (isLive(alloc)) return void 0;
@@ -3446,6 +3602,10 @@ function byAllocationIndex(allocations, group, job) {
 	const members = allocations.filter((each) => each.TaskGroup === group.Name);
 	return groupBy(members, (each) => runsOnEveryNode(job) ? each.NodeID : each.Name);
 }
+function canariesOf(state, { own }) {
+	const ids = new Set(state?.PlacedCanaries);
+	return own.filter((each) => ids.has(each.ID));
+}
 function hasUnlistedAllocations({ snapshot }) {
 	const counted = sum(Object.values(snapshot.summary?.Summary ?? {}).map((group) => group.Starting + group.Running));
 	const known = [...snapshot.allocations.values()];
@@ -3520,13 +3680,407 @@ function worstOf(verdicts) {
 	for (const wait of waits) until = Math.min(until, wait.until ?? until);
 	const reason = [...new Set(waits.map((each) => each.reason))].slice(0, 3).join("; ");
 	const needsChecks = waits.flatMap((each) => each.needsChecks ?? []);
+	const isDoubtful = waits.some((each) => each.isDoubtful);
 	return {
 		status: "waiting",
 		reason,
 		until,
-		isDoubtful: waits.some((each) => each.isDoubtful),
-		needsChecks
+		isDoubtful,
+		needsChecks,
+		needsEvaluation: waits.some((each) => each.needsEvaluation)
 	};
+}
+var import_umd = __commonJSMin(((exports, module, this$1) => {
+	var define;
+	(function(global, factory) {
+		typeof exports === "object" && typeof module !== "undefined" ? factory(exports) : typeof define === "function" && define.amd ? define(["exports"], factory) : (global = typeof globalThis !== "undefined" ? globalThis : global || self, factory(global.compareVersions = {}));
+	})(this$1, (function(exports) {
+		"use strict";
+		const semver = /^[v^~<>=]*?(\d+)(?:\.([x*]|\d+)(?:\.([x*]|\d+)(?:\.([x*]|\d+))?(?:-([\da-z\-]+(?:\.[\da-z\-]+)*))?(?:\+[\da-z\-]+(?:\.[\da-z\-]+)*)?)?)?$/i;
+		const validateAndParse = (version) => {
+			if (typeof version !== "string") throw new TypeError("Invalid argument expected string");
+			const match = version.match(semver);
+			if (!match) throw new Error(`Invalid argument not valid semver ('${version}' received)`);
+			match.shift();
+			return match;
+		};
+		const isWildcard = (s) => s === "*" || s === "x" || s === "X";
+		const tryParse = (v) => {
+			const n = parseInt(v, 10);
+			return isNaN(n) ? v : n;
+		};
+		const forceType = (a, b) => typeof a !== typeof b ? [String(a), String(b)] : [a, b];
+		const compareStrings = (a, b) => {
+			if (isWildcard(a) || isWildcard(b)) return 0;
+			const [ap, bp] = forceType(tryParse(a), tryParse(b));
+			if (ap > bp) return 1;
+			if (ap < bp) return -1;
+			return 0;
+		};
+		const compareSegments = (a, b) => {
+			for (let i = 0; i < Math.max(a.length, b.length); i++) {
+				const r = compareStrings(a[i] || "0", b[i] || "0");
+				if (r !== 0) return r;
+			}
+			return 0;
+		};
+		const compareVersions = (v1, v2) => {
+			const n1 = validateAndParse(v1);
+			const n2 = validateAndParse(v2);
+			const p1 = n1.pop();
+			const p2 = n2.pop();
+			const r = compareSegments(n1, n2);
+			if (r !== 0) return r;
+			if (p1 && p2) return compareSegments(p1.split("."), p2.split("."));
+			else if (p1 || p2) return p1 ? -1 : 1;
+			return 0;
+		};
+		const compare = (v1, v2, operator) => {
+			assertValidOperator(operator);
+			const res = compareVersions(v1, v2);
+			return operatorResMap[operator].includes(res);
+		};
+		const operatorResMap = {
+			">": [1],
+			">=": [0, 1],
+			"=": [0],
+			"<=": [-1, 0],
+			"<": [-1],
+			"!=": [-1, 1]
+		};
+		const allowedOperators = Object.keys(operatorResMap);
+		const assertValidOperator = (op) => {
+			if (typeof op !== "string") throw new TypeError(`Invalid operator type, expected string but got ${typeof op}`);
+			if (allowedOperators.indexOf(op) === -1) throw new Error(`Invalid operator, expected one of ${allowedOperators.join("|")}`);
+		};
+		const satisfies = (version, range) => {
+			range = range.replace(/([><=]+)\s+/g, "$1");
+			if (range.includes("||")) return range.split("||").some((r) => satisfies(version, r));
+			else if (range.includes(" - ")) {
+				const [a, b] = range.split(" - ", 2);
+				return satisfies(version, `>=${a} <=${b}`);
+			} else if (range.includes(" ")) return range.trim().replace(/\s{2,}/g, " ").split(" ").every((r) => satisfies(version, r));
+			const m = range.match(/^([<>=~^]+)/);
+			const op = m ? m[1] : "=";
+			if (op !== "^" && op !== "~") return compare(version, range, op);
+			const [v1, v2, v3, , vp] = validateAndParse(version);
+			const [r1, r2, r3, , rp] = validateAndParse(range);
+			const v = [
+				v1,
+				v2,
+				v3
+			];
+			const r = [
+				r1,
+				r2 !== null && r2 !== void 0 ? r2 : "x",
+				r3 !== null && r3 !== void 0 ? r3 : "x"
+			];
+			if (rp) {
+				if (!vp) return false;
+				if (compareSegments(v, r) !== 0) return false;
+				if (compareSegments(vp.split("."), rp.split(".")) === -1) return false;
+			}
+			const nonZero = r.findIndex((v) => v !== "0") + 1;
+			const i = op === "~" ? 2 : nonZero > 1 ? nonZero : 1;
+			if (compareSegments(v.slice(0, i), r.slice(0, i)) !== 0) return false;
+			if (compareSegments(v.slice(i), r.slice(i)) === -1) return false;
+			return true;
+		};
+		const validate = (version) => typeof version === "string" && /^[v\d]/.test(version) && semver.test(version);
+		const validateStrict = (version) => typeof version === "string" && /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$/.test(version);
+		exports.compare = compare;
+		exports.compareVersions = compareVersions;
+		exports.satisfies = satisfies;
+		exports.validate = validate;
+		exports.validateStrict = validateStrict;
+	}));
+}))();
+function whyUnavailable(node, job) {
+	const datacenters = job.Datacenters ?? ["*"];
+	const pool = job.NodePool || "default";
+	if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) return `it is in datacenter ${node.Datacenter}`;
+	if (pool !== "all" && pool !== (node.NodePool || "default")) return `it is in node pool ${node.NodePool}`;
+	if (node.Status !== "ready") return `it is ${node.Status}`;
+	if (node.Drain) return "it is draining";
+	return node.SchedulingEligibility === "eligible" ? void 0 : "it is drained or marked ineligible";
+}
+function whyFiltered(node, job, group) {
+	const tasks = group.Tasks ?? [];
+	const driver = tasks.find(({ Driver }) => Driver && node.Drivers && !node.Drivers[Driver]?.Healthy)?.Driver;
+	if (driver) return `its ${driver} driver is missing or unhealthy`;
+	if (!node.Attributes) return void 0;
+	const volume = Object.values(group.Volumes ?? {}).find(({ Type, Source }) => Type === "host" && !Object.hasOwn(node.HostVolumes ?? {}, Source));
+	if (volume) return `it has no host volume "${volume.Source}"`;
+	const broken = [
+		job,
+		group,
+		...tasks
+	].flatMap((each) => each.Constraints ?? []).find((constraint) => holds(constraint, node) === false);
+	return broken && `constraint "${[
+		broken.LTarget,
+		broken.Operand,
+		broken.RTarget
+	].join(" ").trim()}" excludes it`;
+}
+function hasHiddenFilters(job) {
+	const isPlain = (port) => !port.HostNetwork || port.HostNetwork === "default";
+	return job.TaskGroups.some((group) => group.Tasks?.some((task) => task.Resources?.Devices?.length) || Object.keys(group.Volumes ?? {}).length > 0 || group.Networks?.some((net) => (net.Mode || "host") !== "host" || ![...net.ReservedPorts ?? [], ...net.DynamicPorts ?? []].every(isPlain)) || [job, group].some((each) => each.Constraints?.some(({ Operand }) => Operand === "distinct_property")));
+}
+function nodeValue(name, node) {
+	const own = {
+		"node.unique.id": node.ID,
+		"node.unique.name": node.Name,
+		"node.datacenter": node.Datacenter,
+		"node.class": node.NodeClass ?? "",
+		"node.pool": node.NodePool
+	};
+	const [table, key] = name.startsWith("attr.") ? [node.Attributes, name.slice(5)] : name.startsWith("meta.") ? [node.Meta, name.slice(5)] : [own, name];
+	return table && Object.hasOwn(table, key) ? table[key] : void 0;
+}
+function holds({ LTarget, RTarget, Operand }, node) {
+	const resolve = (target) => target.startsWith("${") ? nodeValue(target.slice(2, -1), node) : target;
+	const [left, right] = [resolve(LTarget), resolve(RTarget)];
+	if (Operand === "is_set" || Operand === "is_not_set") return left !== void 0 === (Operand === "is_set");
+	if (Operand === "!=" || Operand === "not") return left !== right;
+	const test = Object.hasOwn(OPERATORS, Operand) ? OPERATORS[Operand] : void 0;
+	if (!test) return void 0;
+	return left !== void 0 && right !== void 0 && test(left, right);
+}
+const equals = (left, right) => left === right;
+const containsAll = (left, right) => items(right).every((item) => items(left).includes(item));
+const OPERATORS = {
+	"=": equals,
+	"==": equals,
+	is: equals,
+	"<": (left, right) => order(left, right) < 0,
+	"<=": (left, right) => order(left, right) <= 0,
+	">": (left, right) => order(left, right) > 0,
+	">=": (left, right) => order(left, right) >= 0,
+	regexp: matchesRegexp,
+	set_contains: containsAll,
+	set_contains_all: containsAll,
+	set_contains_any: (left, right) => items(right).some((item) => items(left).includes(item)),
+	version: matchesVersion,
+	semver: matchesVersion
+};
+function items(text) {
+	return text.split(",").map((item) => item.trim());
+}
+function order(left, right) {
+	const difference = left && right ? Number(left) - Number(right) : NaN;
+	return Number.isNaN(difference) ? Number(left > right) - Number(left < right) : difference;
+}
+function matchesRegexp(text, pattern) {
+	if (/\[\[:|\\[AzQpP]/.test(pattern)) return void 0;
+	try {
+		return new RegExp(pattern.replace(/^\(\?i\)/, ""), pattern.startsWith("(?i)") ? "i" : "").test(text);
+	} catch {
+		return;
+	}
+}
+function matchesVersion(version, ranges) {
+	const verdicts = items(ranges).map((range) => {
+		const [, operator = "=", wanted = ""] = /^(>=|<=|!=|~>|[<>=])?\s*(.*)$/.exec(range) ?? [];
+		if (!(0, import_umd.validate)(version) || !(0, import_umd.validate)(wanted)) return void 0;
+		if (operator !== "~>") return (0, import_umd.compare)(version, wanted, operator);
+		const fixed = wanted.split(".").slice(0, -1);
+		return (0, import_umd.compare)(version, wanted, ">=") && fixed.every((part, at) => version.split(".")[at] === part);
+	});
+	return verdicts.includes(false) ? false : verdicts.includes(void 0) ? void 0 : true;
+}
+const PRECEDENCE = [
+	"crashed",
+	"missing",
+	"live",
+	"outdated",
+	"done",
+	"excluded"
+];
+function stateOf$1(site, view) {
+	return (view.job.Type === "sysbatch" ? [...groupBy(site.history, (each) => each.Name).values()] : []).map((history) => stateOfOne({
+		...site,
+		history
+	}, view)).sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state))[0] ?? stateOfOne(site, view);
+}
+function stateOfOne(site, view) {
+	const { job } = view;
+	const { group, node, history } = site;
+	const present = (job.Type === "sysbatch" ? endOfWork(history, view) : void 0) ?? liveState(site);
+	if (present) return present;
+	const unavailable = node ? whyUnavailable(node, job) : view.snapshot.nodes && "it has left the cluster";
+	const outdated = site.older.find(isLive);
+	if (outdated && !unavailable) return {
+		state: "outdated",
+		alloc: outdated,
+		why: `it still runs version ${outdated.JobVersion}`
+	};
+	const excuse = unavailable ?? (node && whyFiltered(node, job, group));
+	const last = newest(history);
+	if (job.Type === "sysbatch" && last) return {
+		state: "missing",
+		alloc: last,
+		why: `its work did not finish: ${excuse ?? causeOf(last)?.text}`
+	};
+	return excuse ? {
+		state: "excluded",
+		why: excuse
+	} : explainAbsence(site, last);
+}
+function endOfWork(history, { job }) {
+	const done = history.find((each) => hasSucceeded$1(each, job));
+	return done ? {
+		state: "done",
+		alloc: done,
+		why: "its work is done"
+	} : crashedState(newest(history));
+}
+function liveState({ node, history }) {
+	const alloc = node?.Status === "down" ? void 0 : history.find(isLive);
+	return alloc && {
+		state: "live",
+		alloc,
+		why: causeOf(alloc)?.text ?? `its allocation is ${alloc.ClientStatus}`
+	};
+}
+function crashedState(last) {
+	return last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run" ? {
+		state: "crashed",
+		alloc: last,
+		why: `its allocation failed: ${causeOf(last)?.text}`
+	} : void 0;
+}
+function explainAbsence({ node, older, scheduling }, last) {
+	const { index, queued, refusals, hasUnseenFailure } = scheduling;
+	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > index)) return {
+		state: "missing",
+		why: "the allocation of an older version has ended, and nothing replaced it"
+	};
+	const isPassedOver = index > (last?.ModifyIndex ?? 0) && queued === 0 && !hasUnseenFailure;
+	const crashed = crashedState(last);
+	if (crashed && (node || !isPassedOver)) return crashed;
+	if (!node && !crashed && !hasVanished(last)) return stoppedState(last);
+	if (isPassedOver) return {
+		state: "excluded",
+		why: "the scheduler filters it out",
+		isPresumed: true
+	};
+	return {
+		state: "missing",
+		alloc: last,
+		why: queued > 0 && refusals[0] || "it has no allocation"
+	};
+}
+function hasVanished(alloc) {
+	return alloc?.isGone === true && !hasEnded(alloc) && alloc.DesiredStatus === "run";
+}
+function stoppedState(last) {
+	const cause = last && causeOf(last)?.text;
+	return {
+		state: "excluded",
+		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
+	};
+}
+const UNSEEN_FAILURE = "an allocation failed, and Nomad has garbage-collected it";
+function survey(view) {
+	const { snapshot, evaluations, since } = view;
+	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
+	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
+	const index = newest(finished)?.CreateIndex ?? 0;
+	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
+	const refusals = describePlacement(last?.FailedTGAllocs, view.job);
+	const queuedOf = ({ Name }) => {
+		const isCurrent = last && last.ModifyIndex >= index;
+		return Math.max(0, (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
+	};
+	return {
+		placements: view.groups.flatMap((group) => placementsOf(group, {
+			index,
+			queued: queuedOf(group),
+			refusals,
+			hasUnseenFailure
+		}, last, view)),
+		queued: sum(view.groups.map(queuedOf)),
+		refusals,
+		hasUnseenFailure
+	};
+}
+function placementsOf(group, scheduling, last, view) {
+	const nodes = new Map(view.snapshot.nodes?.map((node) => [node.ID, node]));
+	const own = byAllocationIndex(view.own, group, view.job);
+	const earlier = byAllocationIndex(view.earlier, group, view.job);
+	const isScheduled = scheduling.index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
+	const inherits = view.job.Type === "sysbatch" && own.size === 0 && isScheduled;
+	return [...new Set([
+		...nodes.keys(),
+		...own.keys(),
+		...earlier.keys()
+	])].map((nodeId) => {
+		const older = earlier.get(nodeId) ?? [];
+		const history = inherits ? latestResults(older) : own.get(nodeId) ?? [];
+		const node = nodes.get(nodeId);
+		return {
+			group,
+			nodeId,
+			node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
+			history,
+			...stateOf$1({
+				group,
+				node,
+				history,
+				older,
+				scheduling
+			}, view)
+		};
+	});
+}
+function latestResults(older) {
+	const latest = older.filter((each) => each.JobVersion === newest(older)?.JobVersion);
+	return [...groupBy(latest, (each) => each.Name).values()].flatMap((each) => newest(each) ?? []).filter(hasEnded);
+}
+function coverageOf(view, { placements, queued }) {
+	const isWell = ({ state, alloc }) => view.job.Type === "sysbatch" ? state === "done" : state === "live" && alloc !== void 0 && isUp(alloc, view.job);
+	const nodes = [...groupBy(placements, (placement) => placement.nodeId).values()].map((here) => {
+		const due = here.filter((placement) => placement.state !== "excluded");
+		const flaw = due.length > 0 ? due.find((placement) => !isWell(placement)) : here[0];
+		return {
+			node: here[0]?.node ?? "",
+			eligible: due.length > 0,
+			reason: flaw?.why
+		};
+	});
+	const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
+	return {
+		running: nodes.filter(({ reason }) => reason === void 0).length,
+		eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
+		nodes: nodes.flatMap(({ reason, ...node }) => reason === void 0 ? [] : [{
+			...node,
+			reason
+		}]).sort((a, b) => a.node < b.node ? -1 : 1)
+	};
+}
+function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
+	return [
+		...queued > 0 ? refusals.length > 0 ? refusals : [`${count(queued, "placement")} waiting for capacity`] : [],
+		...placements.flatMap(({ state, alloc, node, why }) => {
+			if (state === "crashed" && alloc) return [blame(alloc)];
+			return state === "missing" && queued === 0 ? [`${node}: ${why}`] : [];
+		}),
+		...hasUnseenFailure && !view.snapshot.nodes ? [UNSEEN_FAILURE] : [],
+		...newest(view.evaluations)?.Status === "failed" ? ["its latest evaluation failed"] : []
+	];
+}
+function withoutTargets(view, { placements, refusals }) {
+	if (placements.some((placement) => placement.state !== "excluded")) return void 0;
+	if (view.groups.length === 0) return {
+		status: "successful",
+		reason: `version ${view.job.Version} has a count of 0, and nothing runs`
+	};
+	const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`);
+	const final = {
+		status: "failed",
+		reason: ["the job has no eligible node", some(excuses)].filter(Boolean).join(": ")
+	};
+	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
 }
 const DEFAULT_MIGRATE_MS = 1e4;
 function hasHealthyMark(alloc, { deployment }) {
@@ -3564,7 +4118,7 @@ function migrateWindowMs({ Migrate }) {
 }
 const SAMPLE$1 = 3;
 const MARK_LAG_MS = 1500;
-const PATIENCE_MS$1 = 11500;
+const PATIENCE_MS$1 = 10500;
 const BEFORE_DEADLINE_MS = 2e3;
 function hasReadableChecks(group, { job, snapshot }) {
 	const provider = isBatchWork(job) ? void 0 : countedChecks(group)[0]?.provider;
@@ -3919,10 +4473,6 @@ function describeProgress(deployment, view) {
 		...overdueChecks(view)
 	};
 }
-function canariesOf(group, { own }) {
-	const ids = new Set(group.PlacedCanaries);
-	return own.filter((each) => ids.has(each.ID));
-}
 function isOwnEvaluationPending({ evaluations, snapshot }) {
 	return evaluations.some((each) => each.ID === snapshot.target.evalId && each.Status === "pending" && !each.isGone);
 }
@@ -4015,12 +4565,28 @@ function withCulprit(status, reason, view) {
 const FAILING_MS = 1e4;
 const SAMPLE = {
 	size: 4,
-	turnMs: 3e4
+	shortestTurnMs: 5e3,
+	longestTurnMs: 3e4
 };
 function baking(bake) {
 	return (snapshot, now) => {
 		const view = releaseView(snapshot, now);
 		return interruption(view, bake) ?? failure(view, bake) ?? progress(view, bake);
+	};
+}
+function stayingHealthy(rule) {
+	let baseline;
+	return (snapshot, now) => {
+		baseline ??= baselineOf(snapshot);
+		const current = rule(snapshot, now);
+		const view = viewOf(snapshot, now);
+		if (!view.isNew || current.status !== "waiting" && !isGreen(current.status)) return current;
+		for (const alloc of view.own.filter((each) => each.DeploymentStatus?.Healthy)) {
+			const markedAt = Date.parse(alloc.DeploymentStatus?.Timestamp ?? "") || Number.POSITIVE_INFINITY;
+			const cause = failureAfter(alloc, view.job, Math.max(markedAt, cutoffFor(alloc, baseline)));
+			if (cause) return taskFailure(alloc, cause, "after it was healthy, and before its bake was over");
+		}
+		return current;
 	};
 }
 function releaseView(snapshot, now) {
@@ -4052,7 +4618,17 @@ function failure(view, bake) {
 		if (cause) return taskFailure(alloc, cause, occasion);
 	}
 	const unwell = view.own.find((alloc) => keepsFailing(alloc, view, bake));
-	return unwell && checkFailure(unwell, occasion);
+	if (unwell) return checkFailure(unwell, occasion);
+	return view.own.map((alloc) => unreadFailure(alloc, view, occasion)).find(Boolean);
+}
+function unreadFailure(alloc, { job, now }, occasion) {
+	const outage = alloc.checks?.outage;
+	const [check] = failingChecks(alloc.checks);
+	const group = groupOf(alloc, job);
+	if (!outage || !check || !group || !isLive(alloc)) return void 0;
+	const { deadlineMs } = healthLimitsOf(group);
+	if (now - outage.since < deadlineMs) return void 0;
+	return earlyFailure(`${nameOfCheck(check)} failed (${nameOf$4(alloc)}) ${occasion}, and could not be read again by the healthy_deadline of ${formatDuration(deadlineMs)}: ${outage.obstacle}`, alloc);
 }
 function keepsFailing(alloc, { job }, { startedAt }) {
 	const { upSince, checks } = alloc;
@@ -4090,14 +4666,21 @@ function progress(view, bake) {
 		warnings
 	};
 }
-function doubtAbout({ own, groups }, sample) {
-	const live = own.filter(isLive);
-	const idle = groups.find((group) => !live.some((alloc) => alloc.TaskGroup === group.Name));
+function doubtAbout(view, sample) {
+	const live = view.own.filter(isLive);
+	const idle = view.groups.filter((group) => !live.some((alloc) => alloc.TaskGroup === group.Name)).find((group) => live.length === 0 || !hasNoEligibleNode(group, view));
 	if (idle) return `group "${idle.Name}" has no running allocation`;
 	const starting = live.find((alloc) => alloc.upSince === void 0);
 	if (starting) return `${nameOf$4(starting)} is starting`;
 	const doubtful = sample.find(isDoubtful);
-	return doubtful && `a check of ${nameOf$4(doubtful)} does not pass`;
+	const check = doubtful?.checks?.results?.find(({ status }) => status !== "passing");
+	return doubtful && check && `${nameOfCheck(check)} does not pass (${nameOf$4(doubtful)})`;
+}
+function hasNoEligibleNode(group, view) {
+	if (view.job.Type !== "system") return false;
+	const { placements, queued } = survey(view);
+	if (queued > 0 && !view.snapshot.nodes) return false;
+	return placements.every((placement) => placement.group.Name !== group.Name || placement.state === "excluded");
 }
 function isDoubtful({ checks }) {
 	return checks?.results?.some(({ status }) => status !== "passing") ?? false;
@@ -4108,7 +4691,9 @@ function sampleOf({ own, job, now }, { startedAt, durationMs }) {
 	const doubtful = up.filter(isDoubtful);
 	if (doubtful.length > 0) return doubtful.slice(0, SAMPLE.size);
 	if (up.length <= SAMPLE.size) return up;
-	const turn = Math.floor(Math.min(now - startedAt, durationMs - 1) / SAMPLE.turnMs);
+	const fittingMs = durationMs / Math.ceil(up.length / SAMPLE.size);
+	const turnMs = Math.max(SAMPLE.shortestTurnMs, Math.min(SAMPLE.longestTurnMs, fittingMs));
+	const turn = Math.floor(Math.min(now - startedAt, durationMs - 1) / turnMs);
 	const first = Math.max(0, turn) * SAMPLE.size % up.length;
 	const sorted = up.sort((a, b) => a.ID < b.ID ? -1 : 1);
 	return [...sorted.slice(first), ...sorted.slice(0, first)].slice(0, SAMPLE.size);
@@ -4123,8 +4708,7 @@ function recheckingCanaries(rule, since) {
 		if (current.status !== "awaiting-promotion") return current;
 		const view = viewOf(snapshot, now);
 		const states = groupsIn(view.deployment);
-		const canaries = new Set(view.groups.filter((group) => hasReadableChecks(group, view)).flatMap(({ Name }) => states.get(Name)?.PlacedCanaries ?? []));
-		const needsChecks = view.own.filter((alloc) => canaries.has(alloc.ID) && isLive(alloc)).slice(0, 10).filter(({ checks }) => (checks?.at ?? 0) < since).map(({ ID }) => ID);
+		const needsChecks = view.groups.filter((group) => hasReadableChecks(group, view)).flatMap(({ Name }) => canariesOf(states.get(Name), view)).filter(isLive).slice(0, 10).filter(({ checks }) => (checks?.at ?? 0) < since).map(({ ID }) => ID);
 		if (needsChecks.length === 0) return current;
 		return {
 			status: "waiting",
@@ -4149,16 +4733,22 @@ function firstFailure(view, baseline) {
 }
 function failedTask(view, baseline) {
 	for (const alloc of view.own) {
+		if (!failureAfter(alloc, view.job, Number.NEGATIVE_INFINITY)) continue;
 		const cutoff = countsInFull(alloc, view) ? Number.NEGATIVE_INFINITY : cutoffFor(alloc, baseline);
 		const cause = failureAfter(alloc, view.job, cutoff);
 		if (cause) return taskFailure(alloc, cause);
 	}
 }
-function countsInFull(alloc, { snapshot, since, deployment }) {
+function countsInFull(alloc, view) {
+	const { snapshot, since, deployment } = view;
 	if (alloc.CreateIndex < since) return false;
-	const isOurRollout = snapshot.target.evalId !== void 0 || snapshot.witnessed.has(deployment?.ID ?? "");
-	const isDown = isLive(alloc) ? alloc.upSince === void 0 : !alloc.NextAllocation;
-	return isOurRollout || isDown;
+	return snapshot.target.evalId !== void 0 || snapshot.witnessed.has(deployment?.ID ?? "") || (isLive(alloc) ? alloc.upSince === void 0 : awaitsReplacement(alloc, view));
+}
+function awaitsReplacement(alloc, view) {
+	if (alloc.NextAllocation) return false;
+	if (view.job.Type !== "system") return true;
+	if (!view.snapshot.nodes) return false;
+	return survey(view).placements.some((placement) => placement.state === "crashed" && placement.alloc?.ID === alloc.ID);
 }
 function unhealthyMark({ own, deployment, isHistory, since }) {
 	const covered = groupsIn(isHistory ? void 0 : deployment);
@@ -4313,9 +4903,6 @@ function checkLines({ output }) {
 }
 function tasksWithLogs({ alloc, tasks }) {
 	return tasks.filter((task) => hasStarted(alloc.TaskStates?.[task])).slice(0, TASK_LIMIT);
-}
-function hasStarted(state) {
-	return state?.State === "running" || (state?.Events ?? []).some(({ Type }) => ["Started", "Terminated"].includes(Type));
 }
 async function readLogs(api, alloc, task, lines) {
 	const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE));
@@ -4588,9 +5175,6 @@ function aboutConsul(group, view, verdict) {
 	if (causeOf(alloc)?.kind === "unhealthy") return `the tasks are running, and Consul runs the checks (${help})`;
 	return `the tasks are running, and Nomad waits for Consul's ${some(checks.map(nameOfCheck), 3, ", ")} (${help})`;
 }
-function nameOfCheck({ name, service }) {
-	return `check "${name}" of service "${service}"`;
-}
 const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again";
 function judgeService(view) {
 	const { deployment, groups } = view;
@@ -4648,7 +5232,19 @@ function judgeVacancies(vacant, shortfall, view) {
 		if (hasFailedUnseen(view)) return giveUp("its deployment has failed and been garbage-collected");
 	}
 	if (vacant.some((history) => crashesIn(history, view) >= 3)) return giveUp(`it has crashed 3 times`);
-	return awaitPlacement(view, culprit, giveUp("no replacement is coming"));
+	const placement = awaitPlacement(view, culprit, giveUp("no replacement is coming"));
+	if (culprit || !deservesAnotherEvaluation(view)) return placement;
+	return {
+		status: "waiting",
+		reason: "waiting for the allocations to appear",
+		isDoubtful: true,
+		needsEvaluation: true
+	};
+}
+function deservesAnotherEvaluation(view) {
+	const { snapshot, evaluations, since, isNew, isQuiet, deployment } = view;
+	const started = evaluations.filter((each) => each.CreateIndex >= since && each.TriggeredBy === "job-register");
+	return isNew && snapshot.reevaluates && snapshot.target.evalId !== void 0 && isQuiet && !deployment && started.length === 1 && !hasUnlistedAllocations(view);
 }
 function judgeLeftovers(view) {
 	const leftovers = view.earlier.filter(isLive).length;
@@ -4701,402 +5297,6 @@ function judgeStop(view) {
 		reason: `the job is stopped, but ${count(unreachable.length, "allocation")} on a disconnected node may still run`,
 		warnings: [`A disconnected node may go on running ${names}. Nomad stops the tasks when the node reconnects.`]
 	};
-}
-var import_umd = __commonJSMin(((exports, module, this$1) => {
-	var define;
-	(function(global, factory) {
-		typeof exports === "object" && typeof module !== "undefined" ? factory(exports) : typeof define === "function" && define.amd ? define(["exports"], factory) : (global = typeof globalThis !== "undefined" ? globalThis : global || self, factory(global.compareVersions = {}));
-	})(this$1, (function(exports) {
-		"use strict";
-		const semver = /^[v^~<>=]*?(\d+)(?:\.([x*]|\d+)(?:\.([x*]|\d+)(?:\.([x*]|\d+))?(?:-([\da-z\-]+(?:\.[\da-z\-]+)*))?(?:\+[\da-z\-]+(?:\.[\da-z\-]+)*)?)?)?$/i;
-		const validateAndParse = (version) => {
-			if (typeof version !== "string") throw new TypeError("Invalid argument expected string");
-			const match = version.match(semver);
-			if (!match) throw new Error(`Invalid argument not valid semver ('${version}' received)`);
-			match.shift();
-			return match;
-		};
-		const isWildcard = (s) => s === "*" || s === "x" || s === "X";
-		const tryParse = (v) => {
-			const n = parseInt(v, 10);
-			return isNaN(n) ? v : n;
-		};
-		const forceType = (a, b) => typeof a !== typeof b ? [String(a), String(b)] : [a, b];
-		const compareStrings = (a, b) => {
-			if (isWildcard(a) || isWildcard(b)) return 0;
-			const [ap, bp] = forceType(tryParse(a), tryParse(b));
-			if (ap > bp) return 1;
-			if (ap < bp) return -1;
-			return 0;
-		};
-		const compareSegments = (a, b) => {
-			for (let i = 0; i < Math.max(a.length, b.length); i++) {
-				const r = compareStrings(a[i] || "0", b[i] || "0");
-				if (r !== 0) return r;
-			}
-			return 0;
-		};
-		const compareVersions = (v1, v2) => {
-			const n1 = validateAndParse(v1);
-			const n2 = validateAndParse(v2);
-			const p1 = n1.pop();
-			const p2 = n2.pop();
-			const r = compareSegments(n1, n2);
-			if (r !== 0) return r;
-			if (p1 && p2) return compareSegments(p1.split("."), p2.split("."));
-			else if (p1 || p2) return p1 ? -1 : 1;
-			return 0;
-		};
-		const compare = (v1, v2, operator) => {
-			assertValidOperator(operator);
-			const res = compareVersions(v1, v2);
-			return operatorResMap[operator].includes(res);
-		};
-		const operatorResMap = {
-			">": [1],
-			">=": [0, 1],
-			"=": [0],
-			"<=": [-1, 0],
-			"<": [-1],
-			"!=": [-1, 1]
-		};
-		const allowedOperators = Object.keys(operatorResMap);
-		const assertValidOperator = (op) => {
-			if (typeof op !== "string") throw new TypeError(`Invalid operator type, expected string but got ${typeof op}`);
-			if (allowedOperators.indexOf(op) === -1) throw new Error(`Invalid operator, expected one of ${allowedOperators.join("|")}`);
-		};
-		const satisfies = (version, range) => {
-			range = range.replace(/([><=]+)\s+/g, "$1");
-			if (range.includes("||")) return range.split("||").some((r) => satisfies(version, r));
-			else if (range.includes(" - ")) {
-				const [a, b] = range.split(" - ", 2);
-				return satisfies(version, `>=${a} <=${b}`);
-			} else if (range.includes(" ")) return range.trim().replace(/\s{2,}/g, " ").split(" ").every((r) => satisfies(version, r));
-			const m = range.match(/^([<>=~^]+)/);
-			const op = m ? m[1] : "=";
-			if (op !== "^" && op !== "~") return compare(version, range, op);
-			const [v1, v2, v3, , vp] = validateAndParse(version);
-			const [r1, r2, r3, , rp] = validateAndParse(range);
-			const v = [
-				v1,
-				v2,
-				v3
-			];
-			const r = [
-				r1,
-				r2 !== null && r2 !== void 0 ? r2 : "x",
-				r3 !== null && r3 !== void 0 ? r3 : "x"
-			];
-			if (rp) {
-				if (!vp) return false;
-				if (compareSegments(v, r) !== 0) return false;
-				if (compareSegments(vp.split("."), rp.split(".")) === -1) return false;
-			}
-			const nonZero = r.findIndex((v) => v !== "0") + 1;
-			const i = op === "~" ? 2 : nonZero > 1 ? nonZero : 1;
-			if (compareSegments(v.slice(0, i), r.slice(0, i)) !== 0) return false;
-			if (compareSegments(v.slice(i), r.slice(i)) === -1) return false;
-			return true;
-		};
-		const validate = (version) => typeof version === "string" && /^[v\d]/.test(version) && semver.test(version);
-		const validateStrict = (version) => typeof version === "string" && /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(?:-((?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*)(?:\.(?:0|[1-9]\d*|\d*[a-zA-Z-][0-9a-zA-Z-]*))*))?(?:\+([0-9a-zA-Z-]+(?:\.[0-9a-zA-Z-]+)*))?$/.test(version);
-		exports.compare = compare;
-		exports.compareVersions = compareVersions;
-		exports.satisfies = satisfies;
-		exports.validate = validate;
-		exports.validateStrict = validateStrict;
-	}));
-}))();
-function whyUnavailable(node, job) {
-	const datacenters = job.Datacenters ?? ["*"];
-	const pool = job.NodePool || "default";
-	if (!datacenters.some((pattern) => matchesGlob(pattern, node.Datacenter))) return `it is in datacenter ${node.Datacenter}`;
-	if (pool !== "all" && pool !== (node.NodePool || "default")) return `it is in node pool ${node.NodePool}`;
-	if (node.Status !== "ready") return `it is ${node.Status}`;
-	if (node.Drain) return "it is draining";
-	return node.SchedulingEligibility === "eligible" ? void 0 : "it is drained or marked ineligible";
-}
-function whyFiltered(node, job, group) {
-	const tasks = group.Tasks ?? [];
-	const driver = tasks.find(({ Driver }) => Driver && node.Drivers && !node.Drivers[Driver]?.Healthy)?.Driver;
-	if (driver) return `its ${driver} driver is missing or unhealthy`;
-	if (!node.Attributes) return void 0;
-	const volume = Object.values(group.Volumes ?? {}).find(({ Type, Source }) => Type === "host" && !Object.hasOwn(node.HostVolumes ?? {}, Source));
-	if (volume) return `it has no host volume "${volume.Source}"`;
-	const broken = [
-		job,
-		group,
-		...tasks
-	].flatMap((each) => each.Constraints ?? []).find((constraint) => holds(constraint, node) === false);
-	return broken && `constraint "${[
-		broken.LTarget,
-		broken.Operand,
-		broken.RTarget
-	].join(" ").trim()}" excludes it`;
-}
-function hasHiddenFilters(job) {
-	const isPlain = (port) => !port.HostNetwork || port.HostNetwork === "default";
-	return job.TaskGroups.some((group) => group.Tasks?.some((task) => task.Resources?.Devices?.length) || Object.keys(group.Volumes ?? {}).length > 0 || group.Networks?.some((net) => (net.Mode || "host") !== "host" || ![...net.ReservedPorts ?? [], ...net.DynamicPorts ?? []].every(isPlain)) || [job, group].some((each) => each.Constraints?.some(({ Operand }) => Operand === "distinct_property")));
-}
-function nodeValue(name, node) {
-	const own = {
-		"node.unique.id": node.ID,
-		"node.unique.name": node.Name,
-		"node.datacenter": node.Datacenter,
-		"node.class": node.NodeClass ?? "",
-		"node.pool": node.NodePool
-	};
-	const [table, key] = name.startsWith("attr.") ? [node.Attributes, name.slice(5)] : name.startsWith("meta.") ? [node.Meta, name.slice(5)] : [own, name];
-	return table && Object.hasOwn(table, key) ? table[key] : void 0;
-}
-function holds({ LTarget, RTarget, Operand }, node) {
-	const resolve = (target) => target.startsWith("${") ? nodeValue(target.slice(2, -1), node) : target;
-	const [left, right] = [resolve(LTarget), resolve(RTarget)];
-	if (Operand === "is_set" || Operand === "is_not_set") return left !== void 0 === (Operand === "is_set");
-	if (Operand === "!=" || Operand === "not") return left !== right;
-	const test = Object.hasOwn(OPERATORS, Operand) ? OPERATORS[Operand] : void 0;
-	if (!test) return void 0;
-	return left !== void 0 && right !== void 0 && test(left, right);
-}
-const equals = (left, right) => left === right;
-const containsAll = (left, right) => items(right).every((item) => items(left).includes(item));
-const OPERATORS = {
-	"=": equals,
-	"==": equals,
-	is: equals,
-	"<": (left, right) => order(left, right) < 0,
-	"<=": (left, right) => order(left, right) <= 0,
-	">": (left, right) => order(left, right) > 0,
-	">=": (left, right) => order(left, right) >= 0,
-	regexp: matchesRegexp,
-	set_contains: containsAll,
-	set_contains_all: containsAll,
-	set_contains_any: (left, right) => items(right).some((item) => items(left).includes(item)),
-	version: matchesVersion,
-	semver: matchesVersion
-};
-function items(text) {
-	return text.split(",").map((item) => item.trim());
-}
-function order(left, right) {
-	const difference = left && right ? Number(left) - Number(right) : NaN;
-	return Number.isNaN(difference) ? Number(left > right) - Number(left < right) : difference;
-}
-function matchesRegexp(text, pattern) {
-	if (/\[\[:|\\[AzQpP]/.test(pattern)) return void 0;
-	try {
-		return new RegExp(pattern.replace(/^\(\?i\)/, ""), pattern.startsWith("(?i)") ? "i" : "").test(text);
-	} catch {
-		return;
-	}
-}
-function matchesVersion(version, ranges) {
-	const verdicts = items(ranges).map((range) => {
-		const [, operator = "=", wanted = ""] = /^(>=|<=|!=|~>|[<>=])?\s*(.*)$/.exec(range) ?? [];
-		if (!(0, import_umd.validate)(version) || !(0, import_umd.validate)(wanted)) return void 0;
-		if (operator !== "~>") return (0, import_umd.compare)(version, wanted, operator);
-		const fixed = wanted.split(".").slice(0, -1);
-		return (0, import_umd.compare)(version, wanted, ">=") && fixed.every((part, at) => version.split(".")[at] === part);
-	});
-	return verdicts.includes(false) ? false : verdicts.includes(void 0) ? void 0 : true;
-}
-function matchesGlob(pattern, text) {
-	const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));
-	return new RegExp(`^${parts.join(".*")}$`).test(text);
-}
-const PRECEDENCE = [
-	"crashed",
-	"missing",
-	"live",
-	"outdated",
-	"done",
-	"excluded"
-];
-function stateOf$1(site, view) {
-	return (view.job.Type === "sysbatch" ? [...groupBy(site.history, (each) => each.Name).values()] : []).map((history) => stateOfOne({
-		...site,
-		history
-	}, view)).sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state))[0] ?? stateOfOne(site, view);
-}
-function stateOfOne(site, view) {
-	const { job } = view;
-	const { group, node, history } = site;
-	const present = (job.Type === "sysbatch" ? endOfWork(history, view) : void 0) ?? liveState(site);
-	if (present) return present;
-	const unavailable = node ? whyUnavailable(node, job) : view.snapshot.nodes && "it has left the cluster";
-	const outdated = site.older.find(isLive);
-	if (outdated && !unavailable) return {
-		state: "outdated",
-		alloc: outdated,
-		why: `it still runs version ${outdated.JobVersion}`
-	};
-	const excuse = unavailable ?? (node && whyFiltered(node, job, group));
-	const last = newest(history);
-	if (job.Type === "sysbatch" && last) return {
-		state: "missing",
-		alloc: last,
-		why: `its work did not finish: ${excuse ?? causeOf(last)?.text}`
-	};
-	return excuse ? {
-		state: "excluded",
-		why: excuse
-	} : explainAbsence(site, last);
-}
-function endOfWork(history, { job }) {
-	const done = history.find((each) => hasSucceeded$1(each, job));
-	return done ? {
-		state: "done",
-		alloc: done,
-		why: "its work is done"
-	} : crashedState(newest(history));
-}
-function liveState({ node, history }) {
-	const alloc = node?.Status === "down" ? void 0 : history.find(isLive);
-	return alloc && {
-		state: "live",
-		alloc,
-		why: causeOf(alloc)?.text ?? `its allocation is ${alloc.ClientStatus}`
-	};
-}
-function crashedState(last) {
-	return last?.ClientStatus === "failed" || last?.ClientStatus === "complete" && last.DesiredStatus === "run" ? {
-		state: "crashed",
-		alloc: last,
-		why: `its allocation failed: ${causeOf(last)?.text}`
-	} : void 0;
-}
-function explainAbsence({ node, older, scheduling }, last) {
-	const { index, queued, refusals, hasUnseenFailure } = scheduling;
-	if (!last && older.some((each) => each.DesiredStatus === "run" && each.ModifyIndex > index)) return {
-		state: "missing",
-		why: "the allocation of an older version has ended, and nothing replaced it"
-	};
-	const isPassedOver = index > (last?.ModifyIndex ?? 0) && queued === 0 && !hasUnseenFailure;
-	const crashed = crashedState(last);
-	if (crashed && (node || !isPassedOver)) return crashed;
-	if (!node && !crashed && !hasVanished(last)) return stoppedState(last);
-	if (isPassedOver) return {
-		state: "excluded",
-		why: "the scheduler filters it out",
-		isPresumed: true
-	};
-	return {
-		state: "missing",
-		alloc: last,
-		why: queued > 0 && refusals[0] || "it has no allocation"
-	};
-}
-function hasVanished(alloc) {
-	return alloc?.isGone === true && !hasEnded(alloc) && alloc.DesiredStatus === "run";
-}
-function stoppedState(last) {
-	const cause = last && causeOf(last)?.text;
-	return {
-		state: "excluded",
-		why: `its allocation was stopped${cause ? `: ${cause}` : ""}`
-	};
-}
-const UNSEEN_FAILURE = "an allocation failed, and Nomad has garbage-collected it";
-function survey(view) {
-	const { snapshot, evaluations, since } = view;
-	const last = evaluations.filter((each) => each.Status === "complete" && each.QueuedAllocations).sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0];
-	const finished = evaluations.filter((each) => each.CreateIndex >= since && (each.Status === "complete" || each.isGone && each.Status === "pending"));
-	const index = newest(finished)?.CreateIndex ?? 0;
-	const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY);
-	const refusals = describePlacement(last?.FailedTGAllocs, view.job);
-	const queuedOf = ({ Name }) => {
-		const isCurrent = last && last.ModifyIndex >= index;
-		return Math.max(0, (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0);
-	};
-	return {
-		placements: view.groups.flatMap((group) => placementsOf(group, {
-			index,
-			queued: queuedOf(group),
-			refusals,
-			hasUnseenFailure
-		}, last, view)),
-		queued: sum(view.groups.map(queuedOf)),
-		refusals,
-		hasUnseenFailure
-	};
-}
-function placementsOf(group, scheduling, last, view) {
-	const nodes = new Map(view.snapshot.nodes?.map((node) => [node.ID, node]));
-	const own = byAllocationIndex(view.own, group, view.job);
-	const earlier = byAllocationIndex(view.earlier, group, view.job);
-	const isScheduled = scheduling.index > 0 && !last?.FailedTGAllocs?.[group.Name] && !view.isEvaluating;
-	const inherits = view.job.Type === "sysbatch" && own.size === 0 && isScheduled;
-	return [...new Set([
-		...nodes.keys(),
-		...own.keys(),
-		...earlier.keys()
-	])].map((nodeId) => {
-		const older = earlier.get(nodeId) ?? [];
-		const history = inherits ? latestResults(older) : own.get(nodeId) ?? [];
-		const node = nodes.get(nodeId);
-		return {
-			group,
-			nodeId,
-			node: node?.Name || newest([...history, ...older])?.NodeName || shortId(nodeId),
-			history,
-			...stateOf$1({
-				group,
-				node,
-				history,
-				older,
-				scheduling
-			}, view)
-		};
-	});
-}
-function latestResults(older) {
-	const latest = older.filter((each) => each.JobVersion === newest(older)?.JobVersion);
-	return [...groupBy(latest, (each) => each.Name).values()].flatMap((each) => newest(each) ?? []).filter(hasEnded);
-}
-function coverageOf(view, { placements, queued }) {
-	const isWell = ({ state, alloc }) => view.job.Type === "sysbatch" ? state === "done" : state === "live" && alloc !== void 0 && isUp(alloc, view.job);
-	const nodes = [...groupBy(placements, (placement) => placement.nodeId).values()].map((here) => {
-		const due = here.filter((placement) => placement.state !== "excluded");
-		const flaw = due.length > 0 ? due.find((placement) => !isWell(placement)) : here[0];
-		return {
-			node: here[0]?.node ?? "",
-			eligible: due.length > 0,
-			reason: flaw?.why
-		};
-	});
-	const unnamed = view.snapshot.nodes ? 0 : Math.ceil(queued / Math.max(1, view.groups.length));
-	return {
-		running: nodes.filter(({ reason }) => reason === void 0).length,
-		eligible: nodes.filter(({ eligible }) => eligible).length + unnamed,
-		nodes: nodes.flatMap(({ reason, ...node }) => reason === void 0 ? [] : [{
-			...node,
-			reason
-		}]).sort((a, b) => a.node < b.node ? -1 : 1)
-	};
-}
-function lacking(view, { placements, queued, refusals, hasUnseenFailure }) {
-	return [
-		...queued > 0 ? refusals.length > 0 ? refusals : [`${count(queued, "placement")} waiting for capacity`] : [],
-		...placements.flatMap(({ state, alloc, node, why }) => {
-			if (state === "crashed" && alloc) return [blame(alloc)];
-			return state === "missing" && queued === 0 ? [`${node}: ${why}`] : [];
-		}),
-		...hasUnseenFailure && !view.snapshot.nodes ? [UNSEEN_FAILURE] : [],
-		...newest(view.evaluations)?.Status === "failed" ? ["its latest evaluation failed"] : []
-	];
-}
-function withoutTargets(view, { placements, refusals }) {
-	if (placements.some((placement) => placement.state !== "excluded")) return void 0;
-	if (view.groups.length === 0) return {
-		status: "successful",
-		reason: `version ${view.job.Version} has a count of 0, and nothing runs`
-	};
-	const excuses = refusals.length > 0 ? refusals : placements.map(({ node, why }) => `${node}: ${why}`);
-	const final = {
-		status: "failed",
-		reason: ["the job has no eligible node", some(excuses)].filter(Boolean).join(": ")
-	};
-	return (refusals.length > 0 || view.snapshot.nodes !== void 0 && placements.every((placement) => !placement.isPresumed)) && !hasUnlistedAllocations(view) ? final : awaitPlacement(view, void 0, final);
 }
 function judgeSysbatch(view) {
 	const found = survey(view);
@@ -5183,7 +5383,8 @@ function judgeCrashes(view, { placements }, hasDeployment) {
 function awaitCoverage(view, found, tally, progress) {
 	const outdated = found.placements.filter(({ state }) => state === "outdated").length;
 	const lacks = lacking(view, found);
-	const stall = !progress && view.isQuiet ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
+	const isStalled = outdated > 0 && !progress && view.isQuiet;
+	const stall = isStalled ? ", and Nomad plans no further step: `nomad job eval` takes one" : "";
 	const gaps = outdated > 0 ? [...lacks, `an older version still runs on ${count(outdated, "node")}${stall}`] : lacks;
 	if (gaps.length === 0 && !progress && !view.isEvaluating) return void 0;
 	const reason = [
@@ -5199,7 +5400,7 @@ function awaitCoverage(view, found, tally, progress) {
 		until,
 		needsChecks,
 		isDoubtful: gaps.length > 0 && !view.isEvaluating,
-		needsEvaluation: lacks.length > 0 && outdated === 0 && !view.isEvaluating
+		needsEvaluation: isStalled ? view.snapshot.target.isReturn === true : lacks.length > 0 && outdated === 0 && !view.isEvaluating
 	};
 }
 const BY_TYPE = {
@@ -6602,7 +6803,7 @@ function nameOf$1({ job, alloc, node, label, first, hasStaticPort }, declared, t
 		alloc,
 		node
 	});
-	if (!host || isIP(host)) return void 0;
+	if (!host || (0, import__builtin_node_net.isIP)(host)) return void 0;
 	const { PortLabel } = declared.service;
 	const { port, isFixed } = (PortLabel === label || numericPort(PortLabel) ? registeredPort(declared, alloc) : void 0) ?? {
 		port: first?.port,
@@ -6827,6 +7028,7 @@ async function readInventory(context, view, status, { addresses, pruneServices }
 	return {
 		choice,
 		awaitsPromotion: status === "awaiting-promotion",
+		hasUnreadPorts: found === void 0,
 		facts: {
 			allocations: allocations.map((alloc) => describeAllocation(alloc, job, isHealthy)),
 			addresses: choice.all.map(formatEndpoint),
@@ -6846,7 +7048,7 @@ async function checkForOrphans(context, registrations, prune, listed) {
 	return await bestEffort(context, "the allocations behind the service registrations", () => graceApi(context).briefly(check, ORPHAN_CHECK_MS)) ?? [];
 }
 async function readPorts(context, job, known, isHealthy) {
-	if (labelsOf(job).length === 0 || known.length === 0) return void 0;
+	if (labelsOf(job).length === 0 || known.length === 0) return { allocations: known };
 	const api = graceApi(context);
 	return bestEffort(context, "the addresses", () => isHealthy ? addPorts(api, job, known) : api.briefly((brief) => addPorts(brief, job, known)));
 }
@@ -6857,6 +7059,7 @@ async function readNodeDetails(context, job, running, { addressMode }) {
 	if (nodes.includes(void 0) && directory.trouble) context.reporter.warning(`Cannot read the nodes' attributes: ${directory.trouble}`);
 	return new Map(ids.map((id, at) => [id, nodes[at]]));
 }
+var import__builtin_node_events = __toESM(require__builtin_node_events(), 1);
 const ATTEMPT_MS = 3e3;
 const BODY_BYTES = 4194304;
 var WrongReply = class extends Error {
@@ -6879,7 +7082,7 @@ async function probe(request, signal) {
 			await get(request, ca, inner);
 		} catch (error) {
 			if (ca || !isUnknownIssuer(error)) throw error;
-			ca = trustedCas(request.env);
+			ca = await trustedCas(request.env);
 			await get(request, ca, inner);
 		}
 	};
@@ -6907,38 +7110,46 @@ function failureOf$1(error) {
 	};
 }
 async function openConnection({ host, port = 80 }, signal) {
-	const socket = connect({
+	const socket = (0, import__builtin_node_net.connect)({
 		host,
 		port
 	}).on("error", () => {});
-	await once(socket, "connect", { signal }).finally(() => socket.destroy());
+	await (0, import__builtin_node_events.once)(socket, "connect", { signal }).finally(() => socket.destroy());
 }
 async function get({ endpoint, isTls, kind: path, expect }, ca, signal) {
 	const origin = `${isTls ? "https" : "http"}://${formatEndpoint(endpoint)}`;
 	const { pathname, search } = new URL(origin + path);
-	const client = new import_undici.Client(origin, { connect: { ca } });
-	try {
-		const { statusCode: status, body } = await client.request({
-			method: "GET",
-			path: pathname + search,
-			headers: { "user-agent": "nomad-deploy" },
-			signal
-		});
-		body.on("error", () => {});
-		if (status >= 400) throw new WrongReply({
-			kind: "status",
-			status
-		});
-		if (expect === void 0) return;
-		const text = await readUntil(body, expect);
-		if (!text.includes(expect)) throw new WrongReply({
-			kind: "body",
-			status,
-			body: text
-		});
-	} finally {
-		await client.destroy();
-	}
+	const reply = await exchange(await openRoute({
+		origin,
+		socketPath: void 0,
+		tls: {
+			ca: void 0,
+			cert: void 0,
+			key: void 0,
+			serverName: void 0,
+			skipVerify: false
+		}
+	}, {
+		connections: 1,
+		roots: ca,
+		signal
+	}), {
+		method: "GET",
+		path: pathname + search,
+		headers: { "user-agent": "nomad-deploy" }
+	}, signal);
+	const { statusCode: status = 0 } = reply;
+	if (status >= 400) throw new WrongReply({
+		kind: "status",
+		status
+	});
+	if (expect === void 0) return;
+	const text = await readUntil(reply, expect);
+	if (!text.includes(expect)) throw new WrongReply({
+		kind: "body",
+		status,
+		body: text
+	});
 }
 async function readUntil(body, wanted) {
 	const decoder = new TextDecoder();
@@ -6984,11 +7195,7 @@ async function probeAddress(context, job, inventory, all) {
 	const lead = inventory.awaitsPromotion ? NOT_PROMOTED : "The deployment itself succeeded";
 	if (!choice.best?.port) {
 		if (context.isOneOfMany && !all?.probe?.named.has(job.ID) && (labelFor(job, options.port) === void 0 || !isLongRunning(job))) return void 0;
-		return {
-			status: "failed",
-			cause: "gate",
-			reason: joined$1(lead, "there is no running address to probe")
-		};
+		return withoutAddress(context, inventory, lead);
 	}
 	const target = {
 		endpoint: choice.best,
@@ -7002,15 +7209,32 @@ async function probeAddress(context, job, inventory, all) {
 		probeExpect: void 0
 	}, lead);
 }
+function withoutAddress({ deadline }, { hasUnreadPorts }, lead) {
+	if (!hasUnreadPorts) return {
+		status: "failed",
+		cause: "gate",
+		reason: joined$1(lead, "there is no running address to probe")
+	};
+	if (deadline.signal.reason?.status === "cancelled") return {
+		status: "cancelled",
+		cause: "cancelled",
+		reason: `Cancelled while reading the address to probe. ${lead}`,
+		isUnderWay: true
+	};
+	return {
+		status: "failed",
+		cause: "lost-contact",
+		reason: joined$1(lead, "the allocations' ports could not be read, so nothing was probed")
+	};
+}
 function canariesWithPort(view, { port }) {
 	const label = labelFor(view.job, port);
-	const groups = groupsIn(view.deployment);
-	const isWanted = (alloc) => {
-		const [state, group] = [groups.get(alloc.TaskGroup), groupOf(alloc, view.job)];
-		if (!state || !group || label === void 0) return false;
-		return awaitsPromotion(state) && labelsOfGroup(group).includes(label);
-	};
-	return currentAllocations(view).filter((alloc) => isLive(alloc) && isWanted(alloc));
+	const states = groupsIn(view.deployment);
+	return view.groups.flatMap((group) => {
+		const state = states.get(group.Name);
+		const hasPort = label !== void 0 && labelsOfGroup(group).includes(label);
+		return state && awaitsPromotion(state) && hasPort ? canariesOf(state, view).filter(isLive) : [];
+	});
 }
 function canaryTarget(own) {
 	return {
@@ -7164,7 +7388,7 @@ async function rollOut(context, target, options, { stream, logs } = {}) {
 async function waitThroughGates(context, watch, options) {
 	const { promote, bakeMs, addresses } = options;
 	const rule = ruleFor(context, options);
-	const healthy = await waitForVerdict(context, watch, rule);
+	const healthy = await waitForVerdict(context, watch, bakeMs ? stayingHealthy(rule) : rule);
 	if (!isGreen(healthy.status)) return healthy;
 	const isBaked = needsBake(watch, bakeMs);
 	const baked = isBaked ? await bake(context, watch, healthy, bakeMs) : healthy;
@@ -7202,6 +7426,7 @@ function adviseOn({ reporter }, { status, reason, isEarlierResult }) {
 	if (status === "awaiting-promotion") reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`);
 	if (isEarlierResult) reporter.notice("The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.");
 }
+const MAX_DEPTH = 250;
 var SyntaxFault = class extends Error {
 	name = "SyntaxFault";
 	offset;
@@ -7270,7 +7495,7 @@ var Scanner = class {
 		if (!this.take(token)) this.fail(`Expected "${token}".`);
 	}
 	nested(read) {
-		if (++this.depth > 250) throw new FinalFault(`This is nested more than 250 levels deep, which is the limit.`, this.offset);
+		if (++this.depth > MAX_DEPTH) throw new FinalFault(`This is nested more than ${MAX_DEPTH} levels deep, which is the limit.`, this.offset);
 		const result = read();
 		this.depth--;
 		return result;
@@ -8007,7 +8232,7 @@ const ACTION = /\[\[-?\s*(?:[.$(]|\/\*|[a-z]\w*(?:\s+[^\s,.\]?:=<>!+*/%&|-]|\s+\
 const LEFTOVER = /\[\[-?\s*(?:(?:or\s+)?\.[a-z_][\w.]*\s*(?:-?\]\]|[|"\d])|(?:var|meta|env|template|consulKey\w*)\s+["`])/i;
 const PLACEHOLDER = /\$(?:\{(?!NOMAD_)[A-Z_][A-Z\d_]*(?::?[-=?+][^}\n]*)?\}|(?!NOMAD_)[A-Z_][A-Z\d_]*)/g;
 function packHint(folder) {
-	return ["metadata.hcl", "templates"].every((name) => existsSync(join(folder, name))) ? `It holds a pack: run \`${RENDER_PACK}\` ${THEN}` : "";
+	return ["metadata.hcl", "templates"].every((name) => (0, import__builtin_node_fs.existsSync)((0, import__builtin_node_path.join)(folder, name))) ? `It holds a pack: run \`${RENDER_PACK}\` ${THEN}` : "";
 }
 function templateHint({ name, text }, offset = text.length) {
 	const start = text.lastIndexOf("\n", offset - 1) + 1;
@@ -8320,6 +8545,9 @@ function bounded$1(patterns, isComputed) {
 		isComputed
 	} : ANY_SHAPE;
 }
+var import__builtin_node_buffer = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:buffer");
+}))();
 function decodeText(bytes, file) {
 	const [first, second] = bytes;
 	const encoding = first === 255 && second === 254 || first !== 0 && second === 0 ? "utf-16le" : first === 254 && second === 255 || first === 0 && second !== 0 ? "utf-16be" : "utf-8";
@@ -8418,24 +8646,24 @@ var Source = class {
 	}
 };
 function isUnder(folder, path) {
-	const way = relative(folder, path);
-	return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+	const way = (0, import__builtin_node_path.relative)(folder, path);
+	return way !== ".." && !way.startsWith(`..${import__builtin_node_path.sep}`) && !(0, import__builtin_node_path.isAbsolute)(way);
 }
 function displayName(path, workspace) {
-	return isUnder(workspace, path) ? relative(workspace, path).replaceAll(sep, "/") || "." : path;
+	return isUnder(workspace, path) ? (0, import__builtin_node_path.relative)(workspace, path).replaceAll(import__builtin_node_path.sep, "/") || "." : path;
 }
 function backslashHint(path) {
-	return sep === "/" && path.includes("\\") ? " On this system a backslash does not separate folders: use \"/\"." : "";
+	return import__builtin_node_path.sep === "/" && path.includes("\\") ? " On this system a backslash does not separate folders: use \"/\"." : "";
 }
 function readSource(path, input, workspace) {
 	const name = displayName(path, workspace);
 	const refusal = (reason) => new UserError(`The ${input} input names ${name}, which ${reason}`);
 	try {
-		const stats = statSync(path);
+		const stats = (0, import__builtin_node_fs.statSync)(path);
 		if (stats.isDirectory()) throw refusal(`is a folder. ${packHint(path) || "Name a file in it, or a glob."}`);
 		if (!stats.isFile() && !stats.isFIFO()) throw refusal("is no regular file.");
 		if (stats.size > 0xa00000) throw refusal("is larger than the limit of 10 MB.");
-		return new Source(name, decodeText(readFileSync(path), name), true);
+		return new Source(name, decodeText((0, import__builtin_node_fs.readFileSync)(path), name), true);
 	} catch (error) {
 		if (error instanceof UserError) throw error;
 		if (!isMissing(error)) throw refusal(`cannot be read: ${messageOf(error)}`);
@@ -8453,14 +8681,14 @@ const FORK_RULE = "This run may hold a fork's code, which may read only the work
 function escapeOf(path, workspace) {
 	const [root, real] = [realOf(workspace), realOf(path)];
 	if (!isUnder(root, real)) return "out of the workspace";
-	return relative(root, real).toLowerCase().split(sep).includes(".git") ? "into .git" : void 0;
+	return (0, import__builtin_node_path.relative)(root, real).toLowerCase().split(import__builtin_node_path.sep).includes(".git") ? "into .git" : void 0;
 }
 function realOf(path) {
 	try {
-		return realpathSync.native(path);
+		return import__builtin_node_fs.realpathSync.native(path);
 	} catch {
-		const parent = dirname(path);
-		return parent === path ? path : resolve(realOf(parent), relative(parent, path));
+		const parent = (0, import__builtin_node_path.dirname)(path);
+		return parent === path ? path : (0, import__builtin_node_path.resolve)(realOf(parent), (0, import__builtin_node_path.relative)(parent, path));
 	}
 }
 function quote(text) {
@@ -8472,6 +8700,7 @@ function nativeOf(json) {
 	if (json.kind !== "object") return "text" in json ? json.text : "";
 	return `{${json.entries.map(({ key, value }) => `${nativeOf(key)} = ${nativeOf(value)}`).join(", ")}}`;
 }
+var import__builtin_node_os = __toESM(require__builtin_node_os(), 1);
 var CallFault = class extends Error {
 	name = "CallFault";
 };
@@ -8479,18 +8708,18 @@ var ForbiddenCall = class extends Error {
 	name = "ForbiddenCall";
 };
 function clean(path) {
-	const normal = posix.normalize(path);
+	const normal = import__builtin_node_path.posix.normalize(path);
 	return normal.length > 1 && normal.endsWith("/") ? normal.slice(0, -1) : normal;
 }
 function expandHome(path, env) {
 	if (!path.startsWith("~")) return path;
 	if (!/^~(?:$|[/\\])/.test(path)) throw new CallFault(`cannot expand ${path}: only ~ and ~/ stand for a home folder.`);
-	return clean(posix.join(env.HOME || homedir(), path.slice(1)));
+	return clean(import__builtin_node_path.posix.join(env.HOME || (0, import__builtin_node_os.homedir)(), path.slice(1)));
 }
-function pathFunction(name, given, inputs, { resolve, sep } = nodePath) {
+function pathFunction(name, given, inputs, { resolve, sep } = import__builtin_node_path.default) {
 	const path = given.replaceAll(sep, "/");
 	switch (name) {
-		case "basename": return posix.basename(path) || (path === "" ? "." : "/");
+		case "basename": return import__builtin_node_path.posix.basename(path) || (path === "" ? "." : "/");
 		case "dirname": return clean(path.slice(0, path.lastIndexOf("/") + 1));
 		case "abspath": return resolve(inputs.workingDirectory, path).replaceAll(sep, "/");
 		case "pathexpand": return expandHome(path, inputs.env);
@@ -8513,11 +8742,11 @@ function fileset(base, folder, pattern, admit) {
 	const walk = (path, [part, ...rest]) => {
 		if (part === void 0) matches.add(path);
 		else if (part === "**") walkAnyDepth(path, rest);
-		else for (const name of namesFor(path, part, rest.length === 0)) walk(join(path, name), rest);
+		else for (const name of namesFor(path, part, rest.length === 0)) walk((0, import__builtin_node_path.join)(path, name), rest);
 	};
 	const walkAnyDepth = (path, rest) => {
 		walk(path, rest.length > 0 ? rest : ["*"]);
-		for (const name of list(path)) walkAnyDepth(join(path, name), rest);
+		for (const name of list(path)) walkAnyDepth((0, import__builtin_node_path.join)(path, name), rest);
 	};
 	const namesFor = (path, part, isLast) => {
 		if (!isLast && !/[*?[\\]/.test(part)) return [part];
@@ -8525,8 +8754,8 @@ function fileset(base, folder, pattern, admit) {
 		return list(path).filter((name) => matcher.test(name));
 	};
 	for (const { start, parts } of searchesOf(base, folder, pattern)) walk(start, parts);
-	const root = resolve(base, folder);
-	const nameOf = (path) => relative(root, path).replaceAll(sep, "/");
+	const root = (0, import__builtin_node_path.resolve)(base, folder);
+	const nameOf = (path) => (0, import__builtin_node_path.relative)(root, path).replaceAll(import__builtin_node_path.sep, "/");
 	const isFile = (path) => {
 		admit(path, true);
 		const stats = statOf(path);
@@ -8535,23 +8764,23 @@ function fileset(base, folder, pattern, admit) {
 	};
 	return [...matches].filter(isFile).map(nameOf);
 }
-function searchesOf(base, folder, pattern, path = nodePath) {
+function searchesOf(base, folder, pattern, path = import__builtin_node_path.default) {
 	const { root } = path.parse(folder);
-	return alternativesOf(clean(posix.join(root && "/", folder.slice(root.length).replaceAll(path.sep, "/"), pattern))).map((each) => ({
+	return alternativesOf(clean(import__builtin_node_path.posix.join(root && "/", folder.slice(root.length).replaceAll(path.sep, "/"), pattern))).map((each) => ({
 		start: each.startsWith("/") ? path.resolve(base, root || "/") : base,
 		parts: each.split("/").filter(Boolean)
 	}));
 }
 function statOf(path) {
 	try {
-		return statSync(path, { throwIfNoEntry: false });
+		return (0, import__builtin_node_fs.statSync)(path, { throwIfNoEntry: false });
 	} catch {
 		return;
 	}
 }
 function namesIn(folder) {
 	try {
-		return readdirSync(folder);
+		return (0, import__builtin_node_fs.readdirSync)(folder);
 	} catch {
 		return [];
 	}
@@ -8607,11 +8836,11 @@ var Disk = class {
 		const pure = pathFunction(name, path, this.inputs);
 		if (pure !== void 0) return quote(pure);
 		if (name === "fileset") {
-			this.admit(resolve(this.base, path), reach);
+			this.admit((0, import__builtin_node_path.resolve)(this.base, path), reach);
 			const passing = reach === "workspace" ? "workspace with .git" : reach;
 			return `[${fileset(this.base, path, pattern, (each, isMatch) => this.admit(each, isMatch ? reach : passing)).map(quote).join(", ")}]`;
 		}
-		const absolute = resolve(this.base, expandHome(path, this.inputs.env));
+		const absolute = (0, import__builtin_node_path.resolve)(this.base, expandHome(path, this.inputs.env));
 		this.admit(absolute, reach);
 		const stats = this.stat(absolute);
 		if (stats?.isDirectory()) throw this.fault(absolute, "is a folder.");
@@ -8622,7 +8851,7 @@ var Disk = class {
 			throw this.fault(absolute, `does not exist.${hint}`);
 		}
 		const content = this.read(absolute, stats);
-		if (name === "file" && !isUtf8(content)) throw this.fault(absolute, "is not UTF-8. Save it so, or use filebase64().");
+		if (name === "file" && !(0, import__builtin_node_buffer.isUtf8)(content)) throw this.fault(absolute, "is not UTF-8. Save it so, or use filebase64().");
 		return `"${content.toString("base64")}"`;
 	}
 	admit(path, reach) {
@@ -8634,7 +8863,7 @@ var Disk = class {
 	}
 	stat(path) {
 		try {
-			return statSync(path);
+			return (0, import__builtin_node_fs.statSync)(path);
 		} catch (error) {
 			if (error.code === "ENOENT") return void 0;
 			throw this.unreadable(path, error);
@@ -8648,7 +8877,7 @@ var Disk = class {
 		this.bytes += size;
 		if (this.bytes > 0xa00000) throw new ForbiddenCall(`passes the limit of 10 MB for a jobspec with its files. ${fix}`);
 		try {
-			const content = readFileSync(path);
+			const content = (0, import__builtin_node_fs.readFileSync)(path);
 			this.contents.set(path, content);
 			return content;
 		} catch (error) {
@@ -9110,10 +9339,11 @@ function scalarText(value) {
 }
 function urlPasswords(text) {
 	const password = /^[a-z][\w+.:-]{0,40}:\/\/[^\s:/]*:([^\s/]+)@/i.exec(text)?.[1];
-	return password ? [password, unescape(password)] : [];
+	return password ? [password, (0, import__builtin_node_querystring.unescape)(password)] : [];
 }
 var Secrets = class {
 	announced = new Set();
+	forms = new Set();
 	pieces = new Set();
 	lengths = new Uint32Array(BUCKETS);
 	onNew;
@@ -9132,18 +9362,28 @@ var Secrets = class {
 	}
 	redact(text) {
 		if (this.pieces.size === 0) return text;
+		const cutShort = this.cutShortIn(text);
 		let redacted = "";
 		let hiddenUntil = -1;
 		for (let at = 0; at <= text.length - SHORTEST; at++) {
-			const length = this.longestPieceAt(text, at);
+			const length = Math.max(this.longestPieceAt(text, at), cutShort.get(at) ?? 0);
 			if (length === 0) continue;
 			if (at > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), at)}***`;
 			hiddenUntil = Math.max(hiddenUntil, at + length);
 		}
 		return redacted + text.slice(Math.max(0, hiddenUntil));
 	}
+	cutShortIn(text) {
+		const found = new Map();
+		for (let end = text.indexOf(CUT_MARK); end >= 0; end = text.indexOf(CUT_MARK, end + 1)) for (const form of this.forms) {
+			const length = overlapOf(text.slice(Math.max(0, end - form.length), end), form);
+			if (length > 0) found.set(end - length, length);
+		}
+		return found;
+	}
 	index(form) {
 		if (form.length < SHORTEST) return;
+		this.forms.add(form);
 		for (let end = PIECE; end < form.length + PIECE; end += PIECE) {
 			const piece = form.slice(0, end).slice(-32);
 			const bucket = bucketAt(piece, 0);
@@ -9160,6 +9400,11 @@ var Secrets = class {
 		return 0;
 	}
 };
+function overlapOf(text, form) {
+	const head = form.slice(0, SHORTEST);
+	for (let at = text.indexOf(head); at >= 0; at = text.indexOf(head, at + 1)) if (form.startsWith(text.slice(at))) return text.length - at;
+	return 0;
+}
 function bucketAt(text, at) {
 	let hash = 0;
 	for (let offset = 0; offset < SHORTEST; offset++) hash = hash * 31 + text.charCodeAt(at + offset) & 65535;
@@ -9262,36 +9507,36 @@ var Parser = class {
 };
 const GLOB_CHARACTERS = /[*?[{]/;
 async function expandPatterns(lines, input, cwd) {
-	const isExclusion = (line) => line.startsWith("!") && !existsSync(resolve(cwd, line));
+	const isExclusion = (line) => line.startsWith("!") && !(0, import__builtin_node_fs.existsSync)((0, import__builtin_node_path.resolve)(cwd, line));
 	const named = [];
 	const excluded = [];
 	for (const line of lines) if (isExclusion(line)) excluded.push(...await exclude(line.slice(1).trim(), input, cwd));
 	else named.push(...await include(line, input, cwd));
 	return named.filter((path) => !excluded.some((each) => isUnder(each, path)));
 }
-function globPattern(line, { sep } = nodePath) {
+function globPattern(line, { sep } = import__builtin_node_path.default) {
 	return line.replaceAll(sep, "/");
 }
 async function include(line, input, cwd) {
 	if (/^[\w:+]+:\/\//.test(line)) throw new UserError(`The ${input} input takes no URL. Download the file in an earlier step.`);
 	if (/^\/\/\s/.test(line)) throw new UserError(`In the ${input} input, start a comment with # and not with //.`);
-	if (isPlainPath(line, cwd)) return [resolve(cwd, line)];
+	if (isPlainPath(line, cwd)) return [(0, import__builtin_node_path.resolve)(cwd, line)];
 	const matches = await find(line, cwd, false);
 	if (matches.length > 0) return matches;
 	throw new UserError(`The ${input} input's glob ${line} matches no file in ${cwd}.${backslashHint(line)}`);
 }
 async function exclude(pattern, input, cwd) {
 	if (pattern === "") throw new UserError(`The ${input} input has a "!" with no pattern after it. Add one, or remove it.`);
-	const matches = isPlainPath(pattern, cwd) ? [resolve(cwd, pattern)] : await find(pattern, cwd, true);
+	const matches = isPlainPath(pattern, cwd) ? [(0, import__builtin_node_path.resolve)(cwd, pattern)] : await find(pattern, cwd, true);
 	const hint = backslashHint(pattern);
-	if (hint && !matches.some(existsSync)) throw new UserError(`The ${input} input's !${pattern} excludes no file.${hint}`);
+	if (hint && !matches.some(import__builtin_node_fs.existsSync)) throw new UserError(`The ${input} input's !${pattern} excludes no file.${hint}`);
 	return matches;
 }
 function isPlainPath(line, cwd) {
-	return !GLOB_CHARACTERS.test(line) || existsSync(resolve(cwd, line));
+	return !GLOB_CHARACTERS.test(line) || (0, import__builtin_node_fs.existsSync)((0, import__builtin_node_path.resolve)(cwd, line));
 }
 async function find(pattern, cwd, isExclusion) {
-	const { glob } = await import("./dist.js");
+	const { glob } = await import("./dist2.js");
 	const options = {
 		cwd,
 		absolute: true,
@@ -9299,7 +9544,7 @@ async function find(pattern, cwd, isExclusion) {
 		dot: isExclusion,
 		onlyFiles: !isExclusion
 	};
-	return (await glob(globPattern(pattern), options)).sort().map((match) => resolve(match));
+	return (await glob(globPattern(pattern), options)).sort().map((match) => (0, import__builtin_node_path.resolve)(match));
 }
 const BLOCK = /\{(?:[\s}]|$)|" ?\{/;
 const JSON_OBJECT = /^\s*\{\s*["}]/;
@@ -9337,7 +9582,7 @@ function withSeparators(entry) {
 async function expandStages(written, cwd, warn) {
 	const seen = new Set();
 	const isNew = (named) => {
-		const identity = typeof named === "string" && existsSync(named) ? realpathSync(named) : named;
+		const identity = typeof named === "string" && (0, import__builtin_node_fs.existsSync)(named) ? (0, import__builtin_node_fs.realpathSync)(named) : named;
 		if (seen.has(identity)) return false;
 		seen.add(identity);
 		return true;
@@ -9717,7 +9962,7 @@ async function scopeOf$1({ job, file }, { api, reporter }, selection) {
 	};
 }
 function placeOf({ workspace }, { file }) {
-	return existsSync(resolve(workspace, file)) ? { file } : void 0;
+	return (0, import__builtin_node_fs.existsSync)((0, import__builtin_node_path.resolve)(workspace, file)) ? { file } : void 0;
 }
 async function prepareJob(context, selected, { missingNamespaces, secrets }, { preserveCounts, checkIndex, flags }) {
 	const { api, ref, step } = context;
@@ -9759,6 +10004,7 @@ async function deployJob(prepared, stream, options) {
 	const { registered, failuresBefore } = written;
 	const { job, changed } = registered;
 	reportRegistered(context, registered, selected);
+	if (options.flags.PreserveResources) warnOfUnpreservedResources(context.reporter, job, registered.prior);
 	if (rollout.detach && !isParent(job)) return {
 		status: "submitted",
 		reason: `version ${job.Version} is registered, and was not waited for`,
@@ -9768,10 +10014,18 @@ async function deployJob(prepared, stream, options) {
 		}
 	};
 	const logs = selected.stage !== void 0 && isBatchWork(job) && changed && rollout.logLines > 0 ? new TaskLogs(api, context.reporter, step.followedLogs) : void 0;
-	const outcome = await rollOut(context, targetOf(registered, failuresBefore), rollout, {
+	const follow = (target) => rollOut(context, target, rollout, {
 		stream,
 		logs
 	});
+	const own = await follow(targetOf(registered, failuresBefore));
+	const twin = own.status === "superseded" ? await findTwin(context, job) : void 0;
+	const outcome = twin ? await follow({
+		job: twin,
+		goal: "run",
+		since: twin.JobModifyIndex
+	}) : own;
+	if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines);
 	return {
 		...outcome,
 		facts: {
@@ -9780,6 +10034,12 @@ async function deployJob(prepared, stream, options) {
 		}
 	};
 }
+async function findTwin(context, ours) {
+	const current = (await bestEffort(context, "the newer version", () => context.api.briefly((brief) => brief.job(ours.ID))))?.value;
+	if (current?.CreateIndex !== ours.CreateIndex || current.Version === ours.Version || !isSameSpec(current, ours)) return void 0;
+	context.reporter.progress(`version ${current.Version} has the same spec, and is followed instead`);
+	return current;
+}
 async function registerJob(prepared, stream, { redeploy, preserveCounts, checkIndex, flags, rollback }) {
 	const { api, ref, step, reporter } = prepared.context;
 	const { selected } = prepared;
@@ -9787,7 +10047,7 @@ async function registerJob(prepared, stream, { redeploy, preserveCounts, checkIn
 	const { prior, failuresBefore } = stage > 1 ? await readBaseline(api, selected) : prepared;
 	const isRerun = selected.stage !== void 0 && !redeploy && await hasFailedBefore(api, prior.job);
 	if (isRerun) reporter.progress("the work failed last time, so it runs again");
-	const stamp = redeploy || isRerun ? randomUUID() : void 0;
+	const stamp = redeploy || isRerun ? (0, import__builtin_node_crypto.randomUUID)() : void 0;
 	const journal = (before, after) => {
 		if (rollback && after) step.journal.record({
 			job: ref,
@@ -9807,6 +10067,7 @@ async function registerJob(prepared, stream, { redeploy, preserveCounts, checkIn
 		checkIndex,
 		flags,
 		stream,
+		isStaged: selected.stage !== void 0,
 		onPending: journal
 	}, prior);
 	journal(registered.prior, registered.changed ? { index: registered.job.JobModifyIndex } : void 0);
@@ -9833,7 +10094,7 @@ function reportRegistered({ reporter }, { job, prior, changed, warnings }, selec
 	warnOfLoweredCounts(reporter, job, prior, selected.job);
 	if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
 		const effect = job.Type === "batch" && !isParent(job) ? ", and finished batch work runs again" : "";
-		reporter.notice(`The jobspec is unchanged, but the token is another than last time, so Nomad made a new version${effect}.`);
+		reporter.notice(`The jobspec is unchanged, but the token differs from the last one, so Nomad made a new version${effect}.`);
 	}
 }
 function previousRelease(versions, dropped = []) {
@@ -9896,7 +10157,7 @@ function undoneWithin(release, job, versions) {
 	if (source !== void 0) return release.find((each) => each.Version === source);
 	const [last = job] = release;
 	if (stampOf(job) !== stampOf(last)) return release.find((each) => stampOf(each) === stampOf(job));
-	return !last.Stable && !last.Stop && !isSameSpec(last, job) ? release.find((each) => each.Stable && isSameSpec(each, job)) : void 0;
+	return !last.Stable && !last.Stop && !job.Stop && !isSameSpec(last, job) ? release.find((each) => each.Stable && isSameSpec(each, job)) : void 0;
 }
 function stampOf(job) {
 	return job?.Meta?.[REDEPLOY_META];
@@ -9969,7 +10230,10 @@ async function undoJob(context, options, wait) {
 			current,
 			isLeftToHost: false
 		};
-		const ending = await waitAndPromote(context, openWatch(context, target, { reevaluateMs: options.reevaluateMs }), {
+		const ending = await waitAndPromote(context, openWatch(context, {
+			...target,
+			isReturn: true
+		}, { reevaluateMs: options.reevaluateMs }), {
 			promote: true,
 			detach: false,
 			changedVariable: version === void 0 ? void 0 : wait.restored.find(({ scope }) => isInScope(context.ref, scope))
@@ -10750,7 +11014,7 @@ function isChildOf(parent, id) {
 }
 async function launch(api, request, before) {
 	const { parent, stream } = request;
-	const token = isParameterized(parent) ? randomUUID() : void 0;
+	const token = isParameterized(parent) ? (0, import__builtin_node_crypto.randomUUID)() : void 0;
 	const write = async () => {
 		if (token) {
 			const reply = await api.dispatch(parent.ID, request.meta, request.payload, token);
@@ -10798,10 +11062,16 @@ async function readBack(api, { parent, stream }, before, token) {
 }
 async function dispatch(step, options) {
 	const refs = await selectRefs(step, options.selection);
-	const followed = { count: 0 };
-	return eachJob(step, refs, (context) => dispatchJob(context, options, refs.indexOf(context.ref) < 4, followed));
+	return release(step, refs.map((ref, at) => ({
+		context: contextOf(step, ref, refs),
+		stream: void 0,
+		run: (context) => attempt(context.api, READING, () => dispatchJob(context, options, at < 4))
+	})), {
+		failFast: options.rollout.failFast,
+		rollback: void 0
+	});
 }
-async function dispatchJob(context, options, mayStream, followed) {
+async function dispatchJob(context, options, mayStream) {
 	const { api, reporter, step } = context;
 	const { meta, payload, rollout } = options;
 	const parent = await requireJob(context);
@@ -10853,7 +11123,7 @@ async function dispatchJob(context, options, mayStream, followed) {
 		facts
 	};
 	reporter.progress(`started ${child.id}`);
-	const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, followed) : void 0;
+	const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, step.followedLogs) : void 0;
 	const outcome = await rollOut(context, {
 		job,
 		goal: "run",
@@ -11243,7 +11513,7 @@ async function returnTo(context, choice, options) {
 	const { current, target } = choice;
 	const { rollout, preserveCounts } = options;
 	if (choice.hasReturned) return judgeWhatRuns(context, choice, options);
-	const warn = () => warnOfLoweredCounts(reporter, revertedJob(current, target, preserveCounts), current);
+	const warn = () => warnOfLoweredCounts(reporter, revertedJob(current, target, preserveCounts), current, target);
 	if (step.isDryRun) {
 		warn();
 		return {
@@ -11276,7 +11546,10 @@ async function returnTo(context, choice, options) {
 		};
 	}
 	reporter.progress(what);
-	return withReturn(context, await rollOut(context, targetOf(registered), rollout), target, changed);
+	return withReturn(context, await rollOut(context, {
+		...targetOf(registered),
+		isReturn: true
+	}, rollout), target, changed);
 }
 async function judgeWhatRuns(context, { current, target }, options) {
 	const further = options.toVersion === void 0 ? "; `to-version` goes further back" : "";
@@ -11295,7 +11568,8 @@ async function judgeWhatRuns(context, { current, target }, options) {
 	const outcome = await rollOut(context, {
 		job: current,
 		goal: "run",
-		since: current.JobModifyIndex
+		since: current.JobModifyIndex,
+		isReturn: true
 	}, options.rollout);
 	return withReturn(context, {
 		...outcome,
@@ -11336,8 +11610,7 @@ async function selectJobsToStop(step, selection) {
 	};
 }
 function matches(pattern, id) {
-	const source = pattern.replace(/[\\^$.+()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*").replaceAll("?", ".");
-	return new RegExp(`^${source}$`, "su").test(id);
+	return matchesGlob(pattern, id, { anyOne: true });
 }
 function otherReadings(line) {
 	if (!/[,;"'`@[\]]/.test(line)) return [];
@@ -11587,7 +11860,7 @@ async function findVersion(context, options) {
 	const wanted = options.jobVersion;
 	const versions = await api.versions(ref.id);
 	const [latest] = versions;
-	if (!latest && wanted !== void 0) throw new OutcomeError("unknown", `there is no job "${ref.id}" in namespace "${ref.namespace}": it was collected or purged, or \`job\` or \`namespace\` is wrong`);
+	if (!latest && wanted !== void 0) throw new OutcomeError("unknown", `there is no job "${ref.id}" in namespace "${ref.namespace}": it was garbage-collected or purged, or \`job\` or \`namespace\` is wrong`);
 	if (!latest) throw missingJobError(ref);
 	if (wanted !== void 0 && wanted > latest.Version) throw new UserError(`\`job-version\` is ${wanted}, but the job's latest version is ${latest.Version}.`);
 	const number = wanted ?? await defaultVersion(context, versions, options.selection);
@@ -11664,7 +11937,7 @@ function readTls$1(values, folder, reporter) {
 	const cert = pem("client-cert");
 	const caPath = values.env.NOMAD_CAPATH?.trim();
 	const ca = pem("ca-cert") ?? (caPath ? readPem(caPath, "NOMAD_CAPATH", folder) : void 0);
-	if (ca) check(() => new X509Certificate(ca), `${values.source("ca-cert")} holds no valid certificate.`);
+	if (ca) check(() => new import__builtin_node_crypto.X509Certificate(ca), `${values.source("ca-cert")} holds no valid certificate.`);
 	checkClientPair(values, cert, key);
 	const skipVerify = values.boolean("tls-skip-verify");
 	if (skipVerify) reporter.warning(`${values.source("tls-skip-verify")} is on: whoever sits between here and Nomad can read the token. Set \`ca-cert\` instead.`);
@@ -11679,21 +11952,21 @@ function readTls$1(values, folder, reporter) {
 function checkClientPair(values, cert, key) {
 	if (!cert && !key) return;
 	if (!cert || !key) throw new UserError(`\`client-cert\` and \`client-key\` go together. Set \`${cert ? "client-key" : "client-cert"}\` too.`);
-	const certificate = check(() => new X509Certificate(cert), `${values.source("client-cert")} holds no valid certificate.`);
-	const privateKey = check(() => createPrivateKey(key), `${values.source("client-key")} holds no unencrypted private key.`);
+	const certificate = check(() => new import__builtin_node_crypto.X509Certificate(cert), `${values.source("client-cert")} holds no valid certificate.`);
+	const privateKey = check(() => (0, import__builtin_node_crypto.createPrivateKey)(key), `${values.source("client-key")} holds no unencrypted private key.`);
 	if (!certificate.checkPrivateKey(privateKey)) throw new UserError("`client-key` is not the key of `client-cert`. Give a matching pair.");
 }
 function readPem(text, source, folder) {
 	const inline = tidyPem(text) || tidyPem(Buffer.from(text, "base64").toString());
 	if (inline) return inline;
 	const shown = text.length < 260 && !/\n|-----/.test(text) && /[./\\]/.test(text) && !/[\w+]{40}/.test(text) ? ` ("${text}")` : "";
-	const pem = tidyPem(check(() => readAll(resolve(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`));
+	const pem = tidyPem(check(() => readAll((0, import__builtin_node_path.resolve)(folder, text)), `${source} is neither whole PEM text nor a readable file${shown}.`));
 	if (!pem) throw new UserError(`${source}${shown} holds no PEM block. It must start with -----BEGIN.`);
 	return pem;
 }
 function readAll(path) {
-	if (!statSync(path).isDirectory()) return decodeText(readFileSync(path), path);
-	return readdirSync(path).map((name) => readAll(join(path, name))).join("\n");
+	if (!(0, import__builtin_node_fs.statSync)(path).isDirectory()) return decodeText((0, import__builtin_node_fs.readFileSync)(path), path);
+	return (0, import__builtin_node_fs.readdirSync)(path).map((name) => readAll((0, import__builtin_node_path.join)(path, name))).join("\n");
 }
 function tidyPem(text) {
 	return [...text.matchAll(/-----BEGIN ([A-Z\d ]+)-----([^-]*)-----END \1-----/g)].map(([, label, body = ""]) => {
@@ -11721,7 +11994,7 @@ function readConnection(values, folder, reporter) {
 	}
 	if (!socketPath && !typed.includes("://")) reporter.info(`The address has no scheme, so it is taken as ${url.origin}.`);
 	const headers = readHeaders(values);
-	const login = url.username ? unescape(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
+	const login = url.username ? (0, import__builtin_node_querystring.unescape)(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim();
 	if (login) headers.authorization ??= basicAuth(login);
 	const token = readToken$1(values);
 	if (token) reporter.secrets.add(token);
@@ -11750,7 +12023,7 @@ function parseAddress(text, hasTlsInputs) {
 	if (text.includes("://")) return /^https?:\/\/[^/]/i.test(text) && URL.canParse(text) ? new URL(text) : void 0;
 	if (!URL.canParse(`nomad://${text}`)) return void 0;
 	const { hostname, port } = new URL(`nomad://${text}`);
-	const isMachine = hostname === "localhost" || hostname.startsWith("[") || isIP(hostname) !== 0;
+	const isMachine = hostname === "localhost" || hostname.startsWith("[") || (0, import__builtin_node_net.isIP)(hostname) !== 0;
 	const url = hostname ? parseAddress(`${hasTlsInputs || port === "443" || !port && !isMachine ? "https" : "http"}://${text}`, hasTlsInputs) : void 0;
 	if (url && !port && isMachine) url.port = "4646";
 	return url;
@@ -11760,8 +12033,8 @@ function readHeaders(values) {
 	for (const [index, line] of values.list("headers").entries()) {
 		const [, name = "", value = ""] = /^([^:]+?)\s*:\s*(.*)$/.exec(line) ?? [];
 		try {
-			validateHeaderName(name);
-			validateHeaderValue(name, value);
+			(0, import__builtin_node_http.validateHeaderName)(name);
+			(0, import__builtin_node_http.validateHeaderValue)(name, value);
 		} catch {
 			throw new UserError(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`);
 		}
@@ -11827,7 +12100,7 @@ function readAddress(variable) {
 		origin,
 		prefix: pathname.replace(/\/(ui|v1)(\/.*)?$/, "").replace(/\/+$/, ""),
 		socketPath,
-		login: username ? unescape(`${username}:${password}`) : void 0
+		login: username ? (0, import__builtin_node_querystring.unescape)(`${username}:${password}`) : void 0
 	};
 }
 function loginHeaders(login, reporter) {
@@ -11860,16 +12133,16 @@ function readFile(variable, name, folder, read = readText) {
 	const value = variable(name);
 	if (value === void 0 || value.startsWith("-----BEGIN")) return value;
 	try {
-		return read(resolve(folder, value));
+		return read((0, import__builtin_node_path.resolve)(folder, value));
 	} catch {
 		throw new UserError(`${name} does not name anything that can be read. Correct the path.`);
 	}
 }
 function readText(path) {
-	return decodeText(readFileSync(path), path);
+	return decodeText((0, import__builtin_node_fs.readFileSync)(path), path);
 }
 function readFolder(path) {
-	return readdirSync(path).map((name) => readText(join(path, name))).join("\n");
+	return (0, import__builtin_node_fs.readdirSync)(path).map((name) => readText((0, import__builtin_node_path.join)(path, name))).join("\n");
 }
 const COMMANDS = {
 	deploy: "Register jobs and wait for their rollout",
@@ -11919,7 +12192,7 @@ function entriesOf(values, input) {
 	});
 }
 function parseAdvertised(text) {
-	if (isIPv6(text)) return {
+	if ((0, import__builtin_node_net.isIPv6)(text)) return {
 		host: text,
 		port: void 0,
 		isTls: false
@@ -11962,11 +12235,11 @@ function readPayload(values, folder) {
 		checkSize("payload", Buffer.byteLength(text ?? ""));
 		return text ? Buffer.from(text) : void 0;
 	}
-	const path = resolve(folder, file);
-	const stats = statSync(path, { throwIfNoEntry: false });
+	const path = (0, import__builtin_node_path.resolve)(folder, file);
+	const stats = (0, import__builtin_node_fs.statSync)(path, { throwIfNoEntry: false });
 	if (!stats?.isFile()) throw values.invalid("payload-file", stats ? "It is not a regular file." : "There is no such file.");
 	checkSize("payload-file", stats.size);
-	return readFileSync(path);
+	return (0, import__builtin_node_fs.readFileSync)(path);
 }
 function checkSize(input, bytes) {
 	if (bytes <= PAYLOAD_LIMIT) return;
@@ -12020,8 +12293,8 @@ function textOf(key, value, at) {
 	return text;
 }
 function readStepOptions(values) {
-	const workingDirectory = resolve(values.text("working-directory") ?? ".");
-	if (!statSync(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) throw values.invalid("working-directory", "There is no such folder. Has the repository been checked out?");
+	const workingDirectory = (0, import__builtin_node_path.resolve)(values.text("working-directory") ?? ".");
+	if (!(0, import__builtin_node_fs.statSync)(workingDirectory, { throwIfNoEntry: false })?.isDirectory()) throw values.invalid("working-directory", "There is no such folder. Has the repository been checked out?");
 	values.boolean("comment");
 	return {
 		timeoutMs: values.duration("timeout"),
@@ -12240,14 +12513,17 @@ function secretsIn(values) {
 		...stringsWithin(SECRET_INPUTS.map((name) => values.text(name))),
 		...stringsWithin(SECRET_VARIABLES.map((name) => env[name])),
 		...keyParts(values.text("client-key") ?? ""),
-		...values.list("headers").flatMap(headerValues),
+		...values.list("headers").flatMap(headerValues).filter(isWorthMasking),
 		...logins.flatMap((login) => login ? passwordForms(login) : []),
 		...variables.flatMap(([name, value]) => secretsWithin(name, value)),
 		...itemValues(values)
 	].filter((secret) => secret !== void 0);
 }
+function isWorthMasking(value) {
+	return !/^(true|false)$/.test(value ?? "");
+}
 function itemValues(values) {
-	return pairsIn(values, "secrets").flatMap(([, value]) => stringsWithin(value)).filter((value) => !/^(true|false)$/.test(value));
+	return pairsIn(values, "secrets").flatMap(([, value]) => stringsWithin(value)).filter(isWorthMasking);
 }
 function pairsIn(values, name) {
 	try {
@@ -12272,7 +12548,7 @@ function headerValues(line) {
 	return [...stringsWithin(line.replace(/^[\w-]+\s*[:=]/, "").trim()), line.slice(line.indexOf(":") + 1).trim()].flatMap((each) => [each, /^(?:bearer|basic|token)\s+(.+)/i.exec(each)?.[1]]);
 }
 function passwordForms(login) {
-	return [login, unescape(login)].flatMap((each) => [each.slice(each.indexOf(":") + 1), Buffer.from(each).toString("base64")]);
+	return [login, (0, import__builtin_node_querystring.unescape)(login)].flatMap((each) => [each.slice(each.indexOf(":") + 1), Buffer.from(each).toString("base64")]);
 }
 function parsePairs(input, text) {
 	if (text.startsWith("{")) return new Map(Object.entries(parseJson(input, text, "object")));
@@ -12344,7 +12620,7 @@ const INPUTS = {
 	timeout: {
 		kind: "duration",
 		default: "15m",
-		help: "Bound on the whole step; diagnosis gets 2 s more"
+		help: "Bound on the step, but not on a rollback; diagnosis gets 2 s more"
 	},
 	vars: {
 		kind: "list",
@@ -12460,7 +12736,7 @@ const INPUTS = {
 	"rollback-timeout": {
 		kind: "duration",
 		default: "5m",
-		help: "Bound on the rollback; at most 4 minutes after a cancellation"
+		help: "Bound on the rollback; at most 4 minutes where the action finishes it in `post`"
 	},
 	redeploy: {
 		kind: "boolean",
@@ -12484,7 +12760,7 @@ const INPUTS = {
 	},
 	"eval-priority": {
 		kind: "number",
-		help: "The priority of the register's evaluation. Left out, the job's"
+		help: "The priority of the evaluation that registering creates. Left out, the job's"
 	},
 	"check-index": {
 		kind: "number",
@@ -12658,7 +12934,7 @@ function cleanText(text, secrets) {
 	return disarmCommands(secrets.redact(printable(secrets.redact(text))));
 }
 function printable(text) {
-	return stripVTControlCharacters(text).replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufeff]/gu, "");
+	return (0, import__builtin_node_util.stripVTControlCharacters)(text).replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n").replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069\ufeff]/gu, "");
 }
 function disarmCommands(text) {
 	return text.replace(/^([^\S\n]*):(?=:)/gm, "$1: ").replace(/##(vso|teamcity)?\[/gi, "## $1[");
@@ -12756,25 +13032,6 @@ var Reporter = class Reporter {
 		});
 	}
 };
-function submitJobOr(finer) {
-	return `submit-job (or ${finer}, from Nomad 1.11.2 on)`;
-}
-function withOverride(needs, isOverriding) {
-	return isOverriding ? `${needs}, and sentinel-override for \`policy-override\`` : needs;
-}
-function volumeRights(job) {
-	return [...new Set((job.TaskGroups ?? []).flatMap(rightsOfGroup))];
-}
-function rightsOfGroup(group) {
-	const { Volumes, Tasks } = group;
-	const mounts = (Tasks ?? []).flatMap((task) => task.VolumeMounts ?? []);
-	const volumes = Object.entries(Volumes ?? {}).map(([name, { Type, Source, ReadOnly }]) => {
-		if (Type === "csi") return "csi-mount-volume with plugin:read";
-		const isBidirectional = mounts.some((mount) => mount.Volume === name && mount.PropagationMode === "bidirectional");
-		return `${ReadOnly && !isBidirectional ? "mount-readonly" : "mount-readwrite"} on host_volume "${Source}"`;
-	});
-	return Tasks?.some((task) => task.CSIPluginConfig) ? [...volumes, "csi-register-plugin"] : volumes;
-}
 async function namingLocalToken(api, denial) {
 	if (api.client.login || !api.client.connection.token) return denial;
 	const region = await api.briefly(homeOfToken).catch(() => void 0);
@@ -12912,17 +13169,19 @@ var Api = class Api {
 		});
 	}
 	async logTail(alloc, task, type, bytes) {
-		return (await this.send(this.logRequest(alloc, task, type, {
+		const query = {
+			task,
+			type,
+			plain: true,
 			origin: "end",
 			offset: bytes
-		}, textOf$2))).value;
-	}
-	readLog(alloc, task, type, range, take) {
-		const request = this.logRequest(alloc, task, type, range, (reply) => reply.body.forEach(take));
-		return this.client.once({
+		};
+		const request = this.reading(`/v1/client/fs/logs/${encode(alloc)}`, "read task logs", textOf$2, query);
+		return (await this.send({
 			...request,
-			heldMs: range.follow ? STREAM_MS : void 0
-		}, this.signal);
+			needs: "read-logs",
+			isRaw: true
+		})).value;
 	}
 	readEvents(topics, index, take) {
 		const path = `/v1/event/stream?${topics.map((topic) => `topic=${encode(topic)}`).join("&")}`;
@@ -13078,19 +13337,6 @@ var Api = class Api {
 		const request = this.reading(`/v1/job/${encode(id)}${part}`, `read job "${id}"`, read);
 		return after > 0 ? this.client.watch(request, after, this.signal) : this.send(request);
 	}
-	logRequest(alloc, task, type, range, read) {
-		const query = {
-			task,
-			type,
-			plain: true,
-			...range
-		};
-		return {
-			...this.reading(`/v1/client/fs/logs/${encode(alloc)}`, "read task logs", read, query),
-			needs: "read-logs",
-			isRaw: true
-		};
-	}
 	reading(path, purpose, read, query = {}) {
 		return {
 			method: "GET",
@@ -13209,21 +13455,6 @@ var Holds = class {
 		}
 	}
 };
-async function whileTimeIsLeft(limitMs, msLeft, parent, work) {
-	const controller = linked(parent);
-	const check = () => {
-		const ms = msLeft();
-		if (ms > 0) timer = setTimeout(check, ms);
-		else controller.abort(new Interruption("timed-out", `no answer within ${formatDuration(limitMs)}`));
-	};
-	let timer = setTimeout(check, limitMs);
-	try {
-		return await abortable(work(controller.signal), controller.signal);
-	} finally {
-		clearTimeout(timer);
-		controller.abort(DONE);
-	}
-}
 var RequestQueue = class {
 	limit;
 	waits = new WeakMap();
@@ -13250,10 +13481,11 @@ var RequestQueue = class {
 		};
 		const endsAt = performance.now() + limitMs;
 		const msLeft = () => endsAt + this.waitedMs(wait) - performance.now();
-		return whileTimeIsLeft(limitMs, msLeft, parent, (signal) => {
+		const tracked = (signal) => {
 			this.waits.set(signal, wait);
 			return work(signal);
-		});
+		};
+		return within$1(limitMs, parent, tracked, msLeft);
 	}
 	waitedMs({ requests, since, earlierMs }) {
 		return earlierMs + (requests > 0 ? Math.max(0, this.answeredAt - since) : 0);
@@ -13378,21 +13610,22 @@ var Client = class {
 			movedAt = performance.now();
 		};
 		const msLeft = () => reply?.body.readableLength ? limitMs : movedAt + limitMs - performance.now();
+		const work = async (inner) => {
+			const path = pathWithQuery(request);
+			reply = await this.transport.send({
+				method,
+				path,
+				body,
+				token,
+				compress: !isRaw,
+				onProgress
+			}, inner);
+			const answer = await (isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent));
+			if (!request.isLocal) contact.noteRegion(regionOf(request));
+			return answer;
+		};
 		try {
-			return await whileTimeIsLeft(limitMs, msLeft, signal, async (inner) => {
-				const path = pathWithQuery(request);
-				reply = await this.transport.send({
-					method,
-					path,
-					body,
-					token,
-					compress: !isRaw,
-					onProgress
-				}, inner);
-				const answer = await (isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent));
-				if (!request.isLocal) contact.noteRegion(regionOf(request));
-				return answer;
-			});
+			return await within$1(limitMs, signal, work, msLeft);
 		} catch (error) {
 			signal.throwIfAborted();
 			this.lifetime.throwIfAborted();
@@ -13975,6 +14208,7 @@ async function perform(raw, host, readWork) {
 	let outcomes;
 	try {
 		for (const secret of secretsIn(values)) reporter.secrets.add(secret);
+		host.onSecrets?.(reporter.secrets);
 		const options = readStepOptions(values);
 		work = readWork(values, options);
 		step = openStep(values, options, work.command, host, reporter);
@@ -14032,4 +14266,4 @@ async function idToken(values, host) {
 	if (!token) throw new UserError("`auth-method` needs a JWT to log in with: set `id-token` or NOMAD_ID_TOKEN.");
 	return token;
 }
-export { stringifyExact as _, disarmCommands as a, INPUTS as c, COMMANDS as d, parseBoolean as f, didYouMean as g, MAX_BYTES as h, cleanText as i, INPUT_NAMES as l, decodeText as m, runStep as n, Values as o, Secrets as p, leadingResult as r, mayHoldSecrets as s, finishRollbacks as t, isSeveralPairs as u };
+export { stringifyExact as _, disarmCommands as a, INPUTS as c, COMMANDS as d, parseBoolean as f, require__builtin_node_util as g, didYouMean as h, cleanText as i, INPUT_NAMES as l, MAX_BYTES as m, runStep as n, Values as o, decodeText as p, leadingResult as r, mayHoldSecrets as s, finishRollbacks as t, isSeveralPairs as u };

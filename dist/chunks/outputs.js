@@ -1,4 +1,4 @@
-import { c as kebabCase, n as STATUSES, o as sum } from "./p-retry.js";
+import { c as STATUSES, f as kebabCase, s as sum } from "./workflow-event.js";
 import { r as leadingResult } from "./engine.js";
 `${Object.keys(STATUSES).map((name) => `\`${name}\``).join(", ")}`;
 function stepResultOf(report) {

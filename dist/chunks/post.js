@@ -1,5 +1,5 @@
 import { r as leadingResult, t as finishRollbacks } from "./engine.js";
-import { r as isGreen } from "./p-retry.js";
+import { l as isGreen } from "./workflow-event.js";
 import { a as exit, s as logResults, t as tuneV8 } from "./v8.js";
 import { n as githubLog, t as githubHost } from "./host.js";
 import { r as readSavedJournal } from "./state.js";

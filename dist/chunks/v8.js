@@ -1,7 +1,13 @@
-import { b as linked, d as shortId, i as groupBy, l as oneLine, r as isGreen, s as count, w as timeStamp } from "./p-retry.js";
-import { a as disarmCommands, i as cleanText, p as Secrets } from "./engine.js";
+import { t as __commonJSMin } from "./rolldown-runtime.js";
+import { a as disarmCommands, i as cleanText } from "./engine.js";
+import { O as timeStamp, a as groupBy, d as count, h as shortId, l as isGreen, p as oneLine, w as linked } from "./workflow-event.js";
 import { r as UserError } from "./errors.js";
-import { setFlagsFromString } from "node:v8";
+import { createRequire as __createRequire } from "node:module";
+function __require() {
+	const require = __createRequire(import.meta.url);
+	__require = () => require;
+	return require;
+}
 function inStageOrder(jobs) {
 	return jobs.toSorted((a, b) => (a.stage ?? 0) - (b.stage ?? 0));
 }
@@ -118,9 +124,8 @@ function guardAgainstCrashes(report) {
 		attempt(() => report(describeCrash(error, secrets)));
 	};
 	process.on("uncaughtException", onCrash).on("unhandledRejection", onCrash);
-	return (event) => {
-		secrets ??= [];
-		if (event.type === "secret") secrets.push(event.value);
+	return (known) => {
+		secrets = known;
 	};
 }
 function describeCrash(error, secrets) {
@@ -128,13 +133,11 @@ function describeCrash(error, secrets) {
 	const what = attempt(() => error instanceof Error ? describeError(error, secrets) : void 0);
 	return `nomad-deploy crashed${what ? ` (${what})` : ""}. Nomad carries on with whatever it has accepted, so check the job there. This is a bug; please report it.`;
 }
-function describeError(error, known) {
+function describeError(error, secrets) {
 	const { name, code, message, stack = "" } = error;
 	const nodeCode = /^ERR_[A-Z_\d]+$/.exec(String(code))?.[0];
 	const kind = nodeCode ?? (/^[A-Za-z]{0,30}Error$/.test(name) ? name : "Error");
-	if (!known) return kind;
-	const secrets = new Secrets();
-	for (const secret of known) secrets.add(secret);
+	if (!secrets) return kind;
 	const detail = nodeCode || name === "SyntaxError" ? "" : cleanText(message, secrets).split("\n")[0] ?? "";
 	const place = /^ +at .*[/\\]([\w.-]+\.[jt]s:\d+):\d+\)?$/m.exec(stack)?.[1];
 	return [
@@ -150,8 +153,11 @@ function attempt(work) {
 		return;
 	}
 }
+var import__builtin_node_v8 = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:v8");
+}))();
 function tuneV8() {
-	setFlagsFromString("--wasm-tiering-budget=2000000000");
-	setFlagsFromString("--semi-space-growth-factor=1");
+	(0, import__builtin_node_v8.setFlagsFromString)("--semi-space-growth-factor=1");
+	(0, import__builtin_node_v8.setFlagsFromString)("--heap-growing-percent=25");
 }
 export { exit as a, hasStarted as c, drained as i, inStageOrder as l, guardAgainstCrashes as n, logEvent as o, cancellationBySignal as r, logResults as s, tuneV8 as t };

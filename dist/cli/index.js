@@ -1,12 +1,14 @@
 #!/usr/bin/env node
+import { r as __toESM } from "../chunks/rolldown-runtime.js";
 import { a as exit, i as drained, n as guardAgainstCrashes, o as logEvent, r as cancellationBySignal, s as logResults, t as tuneV8 } from "../chunks/v8.js";
-import { existsSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { c as INPUTS, d as COMMANDS, f as parseBoolean, g as didYouMean, h as MAX_BYTES, l as INPUT_NAMES, m as decodeText, n as runStep, s as mayHoldSecrets, u as isSeveralPairs } from "../chunks/engine.js";
-import { l as oneLine, n as STATUSES, v as elapsed } from "../chunks/p-retry.js";
+import { t as require__builtin_node_fs } from "../chunks/_builtin_node_fs.js";
+import { t as require__builtin_node_path } from "../chunks/_builtin_node_path.js";
+import { c as INPUTS, d as COMMANDS, f as parseBoolean, g as require__builtin_node_util, h as didYouMean, l as INPUT_NAMES, m as MAX_BYTES, n as runStep, p as decodeText, s as mayHoldSecrets, u as isSeveralPairs } from "../chunks/engine.js";
+import { S as elapsed, c as STATUSES, n as isUntrusted, p as oneLine } from "../chunks/workflow-event.js";
 import { r as outputsOf, t as asText } from "../chunks/outputs.js";
 import { i as messageOf, r as UserError } from "../chunks/errors.js";
-import { styleText } from "node:util";
+var import__builtin_node_fs = __toESM(require__builtin_node_fs(), 1);
+var import__builtin_node_path = __toESM(require__builtin_node_path(), 1);
 const LIMITS = {
 	bytes: 5e3,
 	variables: 20
@@ -266,7 +268,7 @@ function problemOf({ value, position, follows }, takesIds) {
 	return `There is no jobspec file "${value}". To name a job by its ID, use --job ${/^[\w.-]+$/.test(value) ? value : `'${value}'`}.`;
 }
 function isJobspec(word, folder) {
-	return /^(-|-{3,}|!.*|\[.*\])$|\.(nomad|hcl|json)[*}]?$|\/.*[*?{[]|[*?].*\/|\{\s|^\s*\{"/is.test(word) || word.trim() === "" || existsSync(resolve(folder, word));
+	return /^(-|-{3,}|!.*|\[.*\])$|\.(nomad|hcl|json)[*}]?$|\/.*[*?{[]|[*?].*\/|\{\s|^\s*\{"/is.test(word) || word.trim() === "" || (0, import__builtin_node_fs.existsSync)((0, import__builtin_node_path.resolve)(folder, word));
 }
 async function readStandardInput(input) {
 	const chunks = [];
@@ -278,6 +280,7 @@ async function readStandardInput(input) {
 	}
 	return decodeText(Buffer.concat(chunks), "Standard input");
 }
+var import__builtin_node_util = require__builtin_node_util();
 const COLOURS = {
 	error: "red",
 	warning: "yellow",
@@ -289,7 +292,7 @@ const ERASE_LINE = "\r\x1B[2K";
 function terminalLog(out) {
 	const { env, stderr } = process;
 	const isTerminal = (stream) => stream.isTTY && env.TERM !== "dumb";
-	const paint = (stream, colour, text) => isTerminal(stream) && !env.NO_COLOR ? styleText(colour, text, { validateStream: false }) : text;
+	const paint = (stream, colour, text) => isTerminal(stream) && !env.NO_COLOR ? (0, import__builtin_node_util.styleText)(colour, text, { validateStream: false }) : text;
 	const waits = new Map();
 	function draw() {
 		const [first] = waits.values();
@@ -319,7 +322,7 @@ function terminalLog(out) {
 	};
 }
 async function main(args) {
-	const guard = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`));
+	const onSecrets = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`));
 	const line = await prepare(args).catch((error) => {
 		process.stderr.write(`error: ${messageOf(error)}\nRun nomad-deploy --help for the commands and flags.\n`);
 	});
@@ -335,18 +338,17 @@ async function main(args) {
 	const report = await runStep(raw, {
 		env,
 		workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
+		isUntrusted: isUntrusted(env),
 		cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
 		startedAt: 0,
-		listener(event) {
-			guard(event);
-			logEvent(log, event);
-		},
+		listener: (event) => logEvent(log, event),
+		onSecrets,
 		drained: () => drained(out)
 	});
-	const file = own["results-file"] ? resolve(own["results-file"]) : null;
+	const file = own["results-file"] ? (0, import__builtin_node_path.resolve)(own["results-file"]) : null;
 	const outputs = outputsOf(report, file);
 	try {
-		if (file) writeFileSync(file, JSON.stringify(outputs.results));
+		if (file) (0, import__builtin_node_fs.writeFileSync)(file, JSON.stringify(outputs.results));
 		if (own.dotenv) writeDotenv(own.dotenv, outputs, report.reporter);
 	} finally {
 		logResults(log, report);
@@ -356,7 +358,7 @@ async function main(args) {
 }
 function writeDotenv(path, outputs, reporter) {
 	const { text, omitted } = renderDotenv(outputs);
-	writeFileSync(path, text);
+	(0, import__builtin_node_fs.writeFileSync)(path, text);
 	if (omitted.length === 0) return;
 	reporter.warning(`GitLab's size limit leaves these out of the dotenv file: ${omitted.join(", ")}. Use --results-file.`);
 }
@@ -367,7 +369,7 @@ async function prepare(args) {
 	for (const flag of ["dotenv", "results-file"]) {
 		const path = own[flag];
 		try {
-			if (path) writeFileSync(path, "", { flag: "a" });
+			if (path) (0, import__builtin_node_fs.writeFileSync)(path, "", { flag: "a" });
 		} catch (error) {
 			throw new UserError(`--${flag} names a file that cannot be written: ${messageOf(error)}`);
 		}

@@ -1,0 +1,14 @@
+import { t as __commonJSMin } from "./rolldown-runtime.js";
+import { createRequire as __createRequire } from "node:module";
+function __require() {
+	const require = __createRequire(import.meta.url);
+	__require = () => require;
+	return require;
+}
+var require__builtin_node_os = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:os");
+}));
+var require__builtin_node_crypto = __commonJSMin(((exports, module) => {
+	module.exports = __require()("node:crypto");
+}));
+export { require__builtin_node_os as n, require__builtin_node_crypto as t };
