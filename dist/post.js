@@ -1,3 +1,1 @@
-import { i as savedReceipts } from "./chunks/state.js";
-if (savedReceipts(process.env).length > 0) await (await import("./chunks/post.js")).post();
-export {};
+import{i as e}from"./chunks/state.js";e(process.env).length>0&&await(await import(`./chunks/post.js`)).post();export{};

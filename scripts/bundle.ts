@@ -32,16 +32,32 @@ const separateOidc: Plugin = {
   load: (id) => (id.endsWith('?oidc') ? fs.readFileSync(id.slice(0, -'?oidc'.length), 'utf8') : null),
 }
 
+/** Each file takes time to load, so what every step needs is one file. `post` must be able to start without it. */
+function isEngine(id: string): boolean {
+  return !/\/src\/(hosts\/|\w+(?<!engine)\.ts$|support\/errors)|@actions\/|rolldown/.test(id)
+}
+
 async function bundle(): Promise<OutputChunk[]> {
   const { output } = await build({
     input: ENTRIES,
     platform: 'node',
+    preserveEntrySignatures: 'allow-extension',
     plugins: [requireBuiltins, separateOidc],
     treeshake: { moduleSideEffects: [{ test: /node_modules\/@actions\//, sideEffects: false }] },
     transform: { target: 'node20' },
     // Without it, the bundle would hold the paths of its sources, and so differ from one checkout to the next.
     experimental: { attachDebugInfo: 'none' },
-    output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name].js', comments: false },
+    output: {
+      dir: 'dist',
+      format: 'esm',
+      chunkFileNames: 'chunks/[name].js',
+      comments: false,
+      // Compiling is most of the time to start, and it grows with the text.
+      minify: true,
+      codeSplitting: {
+        groups: [{ name: 'engine', tags: ['$initial'], test: isEngine, includeDependenciesRecursively: false }],
+      },
+    },
   })
   return output.filter((file) => file.type === 'chunk')
 }

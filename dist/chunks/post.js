@@ -1,15 +1,1 @@
-import { r as leadingResult, t as finishRollbacks } from "./engine.js";
-import { l as isGreen } from "./workflow-event.js";
-import { a as exit, s as logResults, t as tuneV8 } from "./v8.js";
-import { n as githubLog, t as githubHost } from "./host.js";
-import { r as readSavedJournal } from "./state.js";
-const POST_LIMIT_MS = 24e4;
-async function post() {
-	const host = githubHost();
-	tuneV8();
-	const { resumption, receipts } = readSavedJournal(process.env);
-	const report = await finishRollbacks(resumption, receipts, POST_LIMIT_MS, host);
-	logResults(githubLog, report, { asNotices: true });
-	await exit(isGreen(leadingResult(report).status) ? 0 : 1);
-}
-export { post };
+import{_ as e,en as t,g as n,y as r}from"./engine.js";import{a as i,t as a}from"./v8.js";import{n as o,t as s}from"./host.js";import{r as c}from"./state.js";async function l(){let l=s();a();let{resumption:u,receipts:d}=c(process.env),f=await e(u,d,24e4,l);n(o,f,{asNotices:!0}),await i(+!t(r(f).status))}export{l as post};

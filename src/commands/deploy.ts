@@ -23,7 +23,6 @@ import { checkAddressInputs } from '../services/address-inputs.ts'
 import { UserError } from '../support/errors.ts'
 import { sentence } from '../support/words.ts'
 import type { PreviewOptions } from './preview.ts'
-import { previewJobs } from './preview.ts'
 
 export interface DeployOptions extends PreviewOptions, DeployJobOptions {
   checkIndex: number | undefined
@@ -43,7 +42,7 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
     step.reporter,
   )
   checkStages(step, jobs, rollout)
-  if (step.isDryRun) return previewJobs(step, jobs, options)
+  if (step.isDryRun) return (await import('./preview.ts')).previewJobs(step, jobs, options)
 
   const found = await preflight(step, jobs, options)
   const refs = jobs.map(({ ref }) => ref)

@@ -3,17 +3,11 @@ import type { Step } from '../release/step.ts'
 import type { DeployOptions } from './deploy.ts'
 import { deploy } from './deploy.ts'
 import type { DispatchOptions } from './dispatch.ts'
-import { dispatch } from './dispatch.ts'
 import type { HealOptions } from './heal.ts'
-import { heal } from './heal.ts'
 import type { PreviewOptions } from './preview.ts'
-import { preview } from './preview.ts'
 import type { RevertOptions } from './revert.ts'
-import { revert } from './revert.ts'
 import type { StopOptions } from './stop.ts'
-import { stop } from './stop.ts'
 import type { WaitOptions } from './wait.ts'
-import { wait } from './wait.ts'
 
 /** A command with the options that it takes. */
 export type CommandRequest =
@@ -25,22 +19,23 @@ export type CommandRequest =
   | { command: 'stop'; options: StopOptions }
   | { command: 'heal'; options: HealOptions }
 
-export function runCommand(step: Step, { command, options }: CommandRequest): Promise<JobOutcome[]> {
+/** The commands other than `deploy` are loaded on demand, since compiling code is most of the time to start. */
+export async function runCommand(step: Step, { command, options }: CommandRequest): Promise<JobOutcome[]> {
   switch (command) {
     case 'deploy':
       return deploy(step, options)
     case 'plan':
-      return preview(step, options)
+      return (await import('./preview.ts')).preview(step, options)
     case 'wait':
     case 'promote':
-      return wait(step, options)
+      return (await import('./wait.ts')).wait(step, options)
     case 'revert':
-      return revert(step, options)
+      return (await import('./revert.ts')).revert(step, options)
     case 'dispatch':
-      return dispatch(step, options)
+      return (await import('./dispatch.ts')).dispatch(step, options)
     case 'stop':
-      return stop(step, options)
+      return (await import('./stop.ts')).stop(step, options)
     case 'heal':
-      return heal(step, options)
+      return (await import('./heal.ts')).heal(step, options)
   }
 }

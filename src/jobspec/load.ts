@@ -4,7 +4,6 @@ import { declarationsOf } from './declarations.ts'
 import { diagnosticsOf, failureOf } from './diagnostics.ts'
 import { Draft } from './draft.ts'
 import { findCalls } from './files/calls.ts'
-import { Resolution } from './files/resolution.ts'
 import type { Jobspec } from './jobspec.ts'
 import { secretsInDefaults, secretsInVarFile } from './masking.ts'
 import { Parser } from './request.ts'
@@ -107,13 +106,14 @@ async function readNative(source: Source, context: JobspecContext): Promise<Body
   }
 }
 
-function parseJob(jobspec: Jobspec, inputs: JobspecInputs, context: JobspecContext): Promise<JobDefinition> {
+async function parseJob(jobspec: Jobspec, inputs: JobspecInputs, context: JobspecContext): Promise<JobDefinition> {
   const { source, body } = jobspec
   const [job] = blocksOf(body, 'job')
   const namespace = job && attributeOf(job, 'namespace')
   const parser = new Parser(jobspec, context, (namespace && exactOf(shapeOf(namespace, jobspec))) || undefined)
   const content = { start: source.isJson ? source.text.indexOf('{') + 1 : 0, end: source.text.length }
   const calls = findCalls(jobspec)
-  if (calls.length > 0) return new Resolution(jobspec, calls, inputs, parser).parse(content)
-  return parser.parse((draft) => draft.copy(source, content))
+  if (calls.length === 0) return parser.parse((draft) => draft.copy(source, content))
+  const { Resolution } = await import('./files/resolution.ts')
+  return new Resolution(jobspec, calls, inputs, parser).parse(content)
 }
