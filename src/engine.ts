@@ -69,10 +69,14 @@ export function finishRollbacks(
   limitMs: number,
   host: Host,
 ): Promise<StepReport> {
-  return perform(inputs, { ...host, env }, (values) => {
+  return perform({ ...inputs, timeout: `${limitMs}ms` }, { ...host, env }, (values) => {
     const options = readRollback(values) as RollbackOptions
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
-    return { command: 'revert', run: (step) => resumeRollback(step, receipts, { ...options, timeoutMs }) }
+    const run = (step: Step): Promise<JobOutcome[]> => {
+      step.api.client.assumeAnswered()
+      return resumeRollback(step, receipts, { ...options, timeoutMs })
+    }
+    return { command: 'revert', run }
   })
 }
 

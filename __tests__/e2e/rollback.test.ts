@@ -168,6 +168,17 @@ describe.concurrent('after a cancellation', () => {
     expect([post.code, post.notices]).toEqual([0, [expect.stringContaining('has become healthy')]])
   })
 
+  test("post outlasts a proxy's login page at its first requests", async ({ t }) => {
+    const redirects = { left: 0 }
+    const proxy = await t.proxy((call) =>
+      redirects.left-- > 0 ? call.reply(302, '', { location: '/login' }) : call.forward(),
+    )
+    const result = await interrupted(t, 'SIGINT', SLOW, { 'nomad-addr': proxy.address })
+    redirects.left = 3
+    const post = await runPost(result)
+    expect([post.code, await running(t)], post.log).toEqual([0, 'A'])
+  })
+
   test('post sends the revert for a step that got no signal, to the cluster that the step used', async ({ t }) => {
     const result = await interrupted(t, 'SIGKILL', SLOW, { 'nomad-addr': '' }, { env: { NOMAD_ADDR: t.api.address } })
     const other = await t.proxy((call) => call.reply(404, 'job not found'))

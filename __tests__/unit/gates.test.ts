@@ -243,6 +243,22 @@ describe('bake', () => {
     expect(ruleFor(snapshot)(snapshot, at(30)).status).toBe(status)
   })
 
+  test('begins again when an allocation is lost while its check fails', () => {
+    const snapshot = look({ job: job('service', [group(CHECKED)]), allocations: [well()] })
+    const rule = ruleFor(snapshot)
+    snapshot.takeChecks('one', reading(25, 'failing'))
+    snapshot.takeAllocations(
+      [alloc('lost', { ID: 'one', ModifyIndex: 600 }), alloc('healthy', { ID: 'two' })],
+      1000,
+      at(28),
+    )
+    const statusAt = (second) => {
+      snapshot.takeChecks('two', reading(second, 'passing'))
+      return rule(snapshot, at(second)).status
+    }
+    expect([30, 54, 55].map(statusAt)).toEqual(['waiting', 'waiting', 'successful'])
+  })
+
   test('gives a check that failed and cannot be read until healthy_deadline', () => {
     const snapshot = look({ job: job('service', [group(CHECKED)]), allocations: [well()] })
     const rule = ruleFor(snapshot)

@@ -118,6 +118,11 @@ export class Client {
     }
   }
 
+  /** Nomad has answered an earlier process at this address, so a fault is a passing one and no wrong input. */
+  assumeAnswered(): void {
+    this.contact.hasAnswered = true
+  }
+
   /** The error for an address that has never answered. */
   silence(): UserError {
     const waited = formatDuration(this.contact.waitedMs)

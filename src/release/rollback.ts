@@ -16,7 +16,7 @@ export type RollbackResults = Map<JobContext, RollbackResult>
 
 /** The runner ends a cancelled step 7.5 s after the signal, and the step must write its outputs before that. */
 export const SENDING_MS = 4000
-/** How long a register that was on its way at a cancellation is given to arrive. */
+/** How long a registration that was on its way at a cancellation is given to arrive. */
 const ARRIVAL_MS = 1000
 
 /** Trouble of the step's own says nothing about the version, and where someone else has taken over, it is their turn. */

@@ -35,7 +35,7 @@ const SAMPLE = { size: 4, shortestTurnMs: 5000, longestTurnMs: 30_000 }
 export function baking(bake: Bake): Rule {
   return (snapshot, now) => {
     const view = releaseView(snapshot, now)
-    return interruption(view, bake) ?? failure(view, bake) ?? progress(view, bake)
+    return interruption(view, bake) ?? failure(view, bake) ?? progress(view, resumed(view, bake))
   }
 }
 
@@ -123,6 +123,17 @@ function keepsFailing(alloc: SeenAllocation, { job }: View, { startedAt }: Bake)
     const limitMs = Math.max(FAILING_MS, cycleMs, isStarting ? healthLimitsOf(group).deadlineMs : 0)
     return checks.at - Math.max(failingSince, upSince) >= limitMs
   })
+}
+
+/**
+ * A check that failed until its allocation was moved or lost has never recovered, and a replacement that has only just
+ * started says nothing against that. So the bake begins again at the last read of such a check.
+ */
+function resumed({ own }: View, bake: Bake): Bake {
+  const cutOff = own.flatMap((alloc) =>
+    !isLive(alloc) && alloc.checks && failingChecks(alloc.checks).length > 0 ? alloc.checks.at : [],
+  )
+  return { ...bake, startedAt: Math.max(bake.startedAt, ...cutOff) }
 }
 
 function progress(view: View, bake: Bake): Verdict {
