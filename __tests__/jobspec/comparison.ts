@@ -55,7 +55,8 @@ export async function attempt(agent: Agent, given: Case, options: AttemptOptions
   const isParse = (call: Call): boolean => call.path === '/v1/jobs/parse'
   const proxy = await startProxy(agent.address, (call) => {
     if (call.isWrite) return call.reply(400, 'Kept from Nomad for the comparison')
-    // The agent has one region, and a jobspec may name any.
+    // The agent has one namespace and one region, and a jobspec may name any.
+    if (call.path.startsWith('/v1/namespace/')) return call.reply(200, '{"Name":"any"}')
     call.url = call.url.replace(/([?&])region=[^&]*/, '$1')
     return isParse(call) && options.editParse ? call.edit(options.editParse) : call.forward()
   })

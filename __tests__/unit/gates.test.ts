@@ -256,7 +256,7 @@ describe('bake', () => {
       snapshot.takeChecks('two', reading(second, 'passing'))
       return rule(snapshot, at(second)).status
     }
-    expect([30, 54, 55].map(statusAt)).toEqual(['waiting', 'waiting', 'successful'])
+    expect([30, 57, 58].map(statusAt)).toEqual(['waiting', 'waiting', 'successful'])
   })
 
   test('gives a check that failed and cannot be read until healthy_deadline', () => {

@@ -127,13 +127,14 @@ function keepsFailing(alloc: SeenAllocation, { job }: View, { startedAt }: Bake)
 
 /**
  * A check that failed until its allocation was moved or lost has never recovered, and a replacement that has only just
- * started says nothing against that. So the bake begins again at the last read of such a check.
+ * started says nothing against that. So the bake begins again when the replacement is up.
  */
 function resumed({ own }: View, bake: Bake): Bake {
   const cutOff = own.flatMap((alloc) =>
     !isLive(alloc) && alloc.checks && failingChecks(alloc.checks).length > 0 ? alloc.checks.at : [],
   )
-  return { ...bake, startedAt: Math.max(bake.startedAt, ...cutOff) }
+  const starts = cutOff.length > 0 ? own.filter(isLive).flatMap((alloc) => alloc.upSince ?? []) : []
+  return { ...bake, startedAt: Math.max(bake.startedAt, ...cutOff, ...starts) }
 }
 
 function progress(view: View, bake: Bake): Verdict {
