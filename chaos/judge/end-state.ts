@@ -59,12 +59,18 @@ function faultOfUndoing({ job, step, startedAt, entries }: Evidence, isDue: bool
   for (const [position, version] of versions.entries()) {
     const before = versions[position - 1]
     if (!before || version.at < startedAt || (version.release !== 'older' && !version.isStopped)) continue
-    if (job.update === 'auto-revert' && deploymentsOf(before, entries).at(-1)?.status.startsWith('failed')) continue
+    if (job.update === 'auto-revert' && isAutoRevert(version, before, entries)) continue
     if (before.release === 'rival') return "someone else's version was taken back"
     const isAskedFor = isDue || step.command === 'revert' || step.command === 'stop'
     if (before.release === step.release && !isAskedFor) return 'a version was taken back that had to stay'
   }
   return undefined
+}
+
+/** Nomad fails a deployment and reverts the job in one write, even if another version has been registered just before. */
+function isAutoRevert({ jobModifyIndex }: JobFact, before: JobFact, entries: Entry[]): boolean {
+  if (deploymentsOf(before, entries).at(-1)?.status.startsWith('failed')) return true
+  return about(entries, 'deployment').some(({ status, index }) => status === 'failed' && index === jobModifyIndex)
 }
 
 function faultOfPromotion({ job, step, startedAt, entries }: Evidence, subject: JobFact): string | undefined {
