@@ -13,6 +13,17 @@ const sidecar = (hook, isSidecar, script) => `task "helper" {
 }`
 
 describe.concurrent('batch work', () => {
+  test('a step that is cancelled before it registers says so', async ({ t }) => {
+    const proxy = await t.proxy((call) =>
+      call.path === '/v1/event/stream' ? step.process.kill('SIGINT') : call.forward(),
+    )
+    const step = t.start({ jobspec: jobHcl(t.id, { type: 'batch' }), 'nomad-addr': proxy.address })
+    const result = await step.result
+    expectStatus(expect, result, 'cancelled')
+    expect(result.outputs.message).toContain('it was not registered')
+    expect(await t.api.get(`/v1/jobs?prefix=${t.id}`)).toEqual([])
+  })
+
   test('succeeds once it is done, and not before', async ({ t }) => {
     const result = await t.run({
       jobspec: jobHcl(t.id, { type: 'batch', count: 2, script: `sleep 3; touch ${t.folder}/$NOMAD_ALLOC_INDEX` }),

@@ -60,6 +60,30 @@ describe.concurrent('bake', () => {
     expect(result.outputs.message).toMatch(/exited with code 7.*before its bake was over/)
   })
 
+  test('a replacement that crashes fails it, where an outage hid the end of the deployment', async ({ t, expect }) => {
+    let phase = 'start'
+    const proxy = await t.proxy((call) => {
+      if (phase === 'outage') return call.reply(503, 'Service Unavailable')
+      if (!call.path.endsWith('/deployments')) return call.forward()
+      // The step sees the deployment only while it runs, as if Nomad had garbage-collected it afterwards.
+      return call.edit((deployments) => deployments.filter((each) => each.Status === 'running'))
+    })
+    const script = `test -e ${t.folder}/broken && exit 7; exec sleep 600`
+    const options = { nomadDefaults: true, update: { min_healthy_time: '5s' }, script }
+    const step = start(t, options, { bake: '20s', 'nomad-addr': proxy.address })
+    await until('the deployment in the log', () => step.log().includes('0 of 1 healthy'))
+    phase = 'outage'
+    await t.until('the rollout', '', (job) => job.Stable)
+    breakIt(t)
+    await t.api.post(`/v1/allocation/${(await running(t))[0].ID}/stop`)
+    await until('the crash', async () => (await running(t)).some((each) => each.TaskStates?.main.Restarts > 0))
+    phase = 'end'
+    const result = await step.result
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toMatch(/exited with code 7.*after the rollout, and before its bake was over/)
+    expect(result.outputs['deployment-status']).toBe('successful')
+  })
+
   test('a restart, a move and a scaling do not fail it', async ({ t, expect }) => {
     const result = await duringBake(t, failsWhenBroken(t), { bake: '12s', probe: '/' }, async () => {
       const [{ ID }] = await running(t)

@@ -2,12 +2,13 @@
 import { rmSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, checkedService, FAILING_PAGE, failingServer, jobHcl } from '../../harness/jobs.ts'
-import { until } from '../../harness/support.ts'
+import { sleep, until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
 
 const FAILING = /check "ready" of service "job\d+" fails with status 503/i
+const LATE_MS = 4000
 const SOON = { healthy_deadline: '8s', progress_deadline: '9s' }
 
 /** A job whose check fails while `breakCheck`'s file exists. */
@@ -39,8 +40,10 @@ describe.concurrent('a service with a check', () => {
     const inputs = { jobspec: checked(t, { count: 2 }), 'nomad-addr': proxy.address }
     const first = await t.run(inputs)
     expectStatus(expect, first, 'successful')
-    // A machine so loaded that the rollout is overdue does get its checks read.
-    if (first.ms < 11_000) expect(checkReads(proxy)).toEqual([])
+    const endedAt = Date.now()
+    const markedAt = Math.max(...(await running(t)).map((each) => Date.parse(each.DeploymentStatus.Timestamp)))
+    // A machine so loaded that the rollout is overdue, or its marks arrive late, does get its checks read.
+    if (first.ms < 11_000 && endedAt - markedAt < LATE_MS) expect(checkReads(proxy)).toEqual([])
 
     proxy.calls.length = 0
     expectStatus(expect, await t.run(inputs), 'successful')
@@ -53,6 +56,29 @@ describe.concurrent('a service with a check', () => {
     await until('the step to name the check', () => FAILING.test(step.log()))
     for (const index of [0, 1]) rmSync(`${t.folder}/down${index}`)
     expectStatus(expect, await step.result, 'successful')
+  })
+
+  test.for([
+    ['passes', 'successful'],
+    ['has begun to fail', 'failed'],
+  ])('is read when an outage has delayed its mark: a check that %s is %s', async ([, status], { t }) => {
+    const outage = Promise.withResolvers()
+    const proxy = await t.proxy(async (call) => {
+      if (call.path.endsWith('/allocations')) await outage.promise
+      await call.forward()
+    })
+    const step = t.start({ jobspec: checked(t, { update: { healthy_deadline: '20s' } }), 'nomad-addr': proxy.address })
+    await t.until('the rollout', '/deployment', (deployment) => deployment?.Status === 'successful')
+    if (status === 'failed') {
+      breakCheck(t)
+      await untilCheckFails(t, 0)
+    }
+    await sleep(LATE_MS + 1000)
+    outage.resolve()
+    const result = await step.result
+    expectStatus(expect, result, status)
+    expect(result.outputs.message).toMatch(status === 'failed' ? FAILING : /1 of 1 allocation running\.$/)
+    expect(checkReads(proxy)).not.toEqual([])
   })
 
   test('stays red when the replacement of a crashed allocation fails its check', async ({ t }) => {

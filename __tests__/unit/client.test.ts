@@ -4,11 +4,11 @@ import { promisify } from 'node:util'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { listen, sleep, until } from '../../harness/support.ts'
 import { volumeRights } from '../../src/nomad/capabilities.ts'
-import { NomadError } from '../../src/nomad/faults.ts'
+import { NomadError, TransientError } from '../../src/nomad/faults.ts'
 import { RequestQueue } from '../../src/nomad/limits.ts'
 import { Login } from '../../src/nomad/login.ts'
 import { NodeDirectory } from '../../src/nomad/nodes.ts'
-import { retryAfterMs } from '../../src/nomad/retry.ts'
+import { retry, retryAfterMs } from '../../src/nomad/retry.ts'
 import { textOf } from '../../src/nomad/transport.ts'
 import { UserError } from '../../src/support/errors.ts'
 import { startStandIn } from '../support/stand-in.ts'
@@ -101,6 +101,23 @@ describe('what is worth a retry', () => {
 })
 
 describe('limits on time', () => {
+  test.for([
+    [999, 'after a pause'],
+    [1000, 'at once'],
+  ])('a try that failed after %i ms is repeated %s', async ([tookMs, when]) => {
+    useFakeClock(['setTimeout', 'clearTimeout', 'performance'])
+    const attempt = vi.fn(async (number) => {
+      if (number > 1) return 'answered'
+      vi.advanceTimersByTime(tookMs)
+      throw new TransientError('cut', { mayHaveLanded: false })
+    })
+    const answer = retry(attempt, () => {}, new AbortController().signal)
+    await vi.advanceTimersByTimeAsync(0)
+    expect(attempt).toHaveBeenCalledTimes(when === 'at once' ? 2 : 1)
+    await vi.advanceTimersByTimeAsync(200)
+    expect(await answer).toBe('answered')
+  })
+
   test('a first reply that keeps arriving is waited for', async () => {
     const { api, faults, calls } = await withFaults()
     useFakeClock(['setTimeout', 'clearTimeout', 'performance', 'Date'])

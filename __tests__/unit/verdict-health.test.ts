@@ -124,8 +124,56 @@ describe('a rollout', () => {
     step.snapshot.summary = summary({ Starting: 1 })
     expect(step.at(1)).toMatchObject({ status: 'failed', reason: expect.stringContaining('garbage-collected') })
     // A version that a revert has made is stable from the start, so only the lack of a replacement tells.
-    step.snapshot.job = { ...step.snapshot.job, Stable: true }
+    step.snapshot.job.Stable = true
     expect([step.at(1).status, step.at(12).status]).toEqual(['waiting', 'failed'])
+  })
+
+  test.for([
+    ['seen running', 'becomes stable', 'successful'],
+    ['never seen', 'becomes stable', 'successful'],
+    ['seen running', 'was stable from the start', 'waiting'],
+    ['seen running', 'is not stable', 'waiting'],
+  ])('with a garbage-collected deployment that was %s, a job that %s, and no mark, is %s', ([seen, state, status]) => {
+    const target = job('service', undefined, { Stable: state === 'was stable from the start' })
+    const deployments = seen === 'never seen' ? [] : [deployment('running')]
+    const step = watching(target, { deployments, allocations: many(1, 'running', { CreateIndex: 140 }) })
+    step.snapshot.takeDeployments([], 999, T0)
+    step.snapshot.takeJob({ ...target, Stable: state !== 'is not stable', ModifyIndex: 130 }, T0)
+    expect(step.at(11).status).toBe(status)
+  })
+
+  /** The step sees the marks at second 20. They were set at these seconds, by the cluster's clock. */
+  function marked(seconds, clockOffsetMs = 0) {
+    const step = watching(job('service', [native({ Count: seconds.length })]), {
+      deployments: [deployment('successful', { HealthyAllocs: seconds.length })],
+      allocations: [],
+    })
+    const markAt = (second) => ({ Healthy: true, Timestamp: new Date(T0 + second * 1000).toISOString() })
+    const list = seconds.map((second, slot) =>
+      alloc('healthy', { slot, ID: `a${slot}`, DeploymentStatus: markAt(second) }),
+    )
+    step.snapshot.takeAllocations(list, 999, T0 + 20_000, clockOffsetMs)
+    return step
+  }
+
+  test.for([
+    ['has just been set', [19], 0, undefined],
+    ['follows an old one', [5, 19], 0, undefined],
+    ['has just been set by a clock that is behind ours', [9], -10_000, undefined],
+    ['is 5 s old', [5, 15], 0, ['a0', 'a1']],
+    ['is 5 s old by a clock that is ahead of ours', [25], 10_000, ['a0']],
+  ])('whose last mark %s reads these checks', ([, seconds, clockOffsetMs, expected]) => {
+    expect(marked(seconds, clockOffsetMs).at(20).needsChecks).toEqual(expected)
+  })
+
+  test.for([
+    ['passing', 'successful'],
+    ['failing', 'waiting'],
+    [undefined, 'successful'],
+  ])('whose mark is late, and whose check is then read as %s, is %s', ([result, status]) => {
+    const step = marked([10])
+    step.reads(20, ['a0'], result)
+    expect(step.at(20)).toMatchObject({ status, reason: expect.not.stringContaining('not verified') })
   })
 })
 

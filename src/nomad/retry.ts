@@ -26,6 +26,7 @@ export interface BadReply {
 
 /** A refusal that may be passing is believed once it has come this many times. */
 export const REFUSAL_TRIES = 4
+const LONGEST_PAUSE_MS = 1000
 const LONGEST_RETRY_AFTER_MS = 30_000
 
 /** Runs `attempt` again after each `TransientError`, until the signal aborts or `onRetry` throws. */
@@ -35,11 +36,18 @@ export function retry<T>(
   signal: AbortSignal,
 ): Promise<T> {
   let refusals = 0
-  return pRetry(attempt, {
+  let triedAt = 0
+  const timedAttempt = (number: number): Promise<T> => {
+    triedAt = performance.now()
+    return attempt(number)
+  }
+  return pRetry(timedAttempt, {
     retries: Number.POSITIVE_INFINITY,
     minTimeout: 100,
-    maxTimeout: 1000,
+    maxTimeout: LONGEST_PAUSE_MS,
     randomize: true,
+    // A try that hung for longer than any pause has spared the server already, so the next one follows at once.
+    shouldConsumeRetry: () => performance.now() - triedAt < LONGEST_PAUSE_MS,
     signal,
     onFailedAttempt: async ({ error, attemptNumber }) => {
       if (!(error instanceof TransientError)) throw error

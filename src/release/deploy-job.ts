@@ -18,7 +18,7 @@ import { marked } from '../writes/ownership.ts'
 import { checkRegistrable, planInMissingNamespace, requireSameKind } from '../writes/plan.ts'
 import type { Prior, Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
-import { attempt, bestEffort, isEnding, outcomeFor, READING } from './attempt.ts'
+import { attempt, bestEffort, endingOf, isEnding, outcomeFor, READING } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
 import type { Receipt } from './journal.ts'
 import type { Preflight } from './preflight.ts'
@@ -85,6 +85,8 @@ export async function deployJob(
   const { context, selected } = prepared
   const { api, ref, step } = context
   const { rollout } = options
+  if (api.signal.aborted)
+    return endingOf(api.signal.reason, api, 'preparing to register the job; it was not registered')
   const written = await attempt(api, 'registering the job; if Nomad has received it, Nomad carries on', () =>
     registerJob(prepared, stream, options),
   )

@@ -40,23 +40,33 @@ export function baking(bake: Bake): Rule {
 }
 
 /**
- * The rule for the wait before a bake. An allocation that crashes after Nomad has marked it healthy has failed to stay
- * well, although the bake of the whole version has not begun yet.
+ * The rule for the wait before a bake. The version has failed to stay well, although its bake has not begun yet, when
+ * an allocation crashes after Nomad has marked it healthy, or after the deployment has succeeded.
  */
 export function stayingHealthy(rule: Rule): Rule {
   let baseline: Baseline | undefined
   return (snapshot, now) => {
     baseline ??= baselineOf(snapshot)
     const current = rule(snapshot, now)
+    if (current.status !== 'waiting' && !isGreen(current.status)) return current
     const view = viewOf(snapshot, now)
-    if (!view.isNew || (current.status !== 'waiting' && !isGreen(current.status))) return current
-    for (const alloc of view.own.filter((each) => each.DeploymentStatus?.Healthy)) {
-      const markedAt = Date.parse(alloc.DeploymentStatus?.Timestamp ?? '') || Number.POSITIVE_INFINITY
-      const cause = failureAfter(alloc, view.job, Math.max(markedAt, cutoffFor(alloc, baseline)))
-      if (cause) return taskFailure(alloc, cause, 'after it was healthy, and before its bake was over')
+    if (!view.isNew) return current
+    for (const alloc of view.own) {
+      const cause = failureAfter(alloc, view.job, Math.max(healthySince(alloc, view), cutoffFor(alloc, baseline)))
+      if (cause) return taskFailure(alloc, cause, occasionOf(alloc))
     }
     return current
   }
+}
+
+/** From when, by its client's clock, the allocation must stay well. One that is placed after the rollout always must. */
+function healthySince({ CreateIndex, DeploymentStatus: mark }: SeenAllocation, { deployment }: View): number {
+  if (deployment?.Status === 'successful' && CreateIndex > deployment.ModifyIndex) return Number.NEGATIVE_INFINITY
+  return (mark?.Healthy && Date.parse(mark.Timestamp ?? '')) || Number.POSITIVE_INFINITY
+}
+
+function occasionOf({ DeploymentStatus: mark }: SeenAllocation): string {
+  return `after ${mark?.Healthy ? 'it was healthy' : 'the rollout'}, and before its bake was over`
 }
 
 /** The view of the target, with the allocations of the later versions that only scale it counted as its own. */

@@ -10,6 +10,7 @@ import { formatDuration } from '../support/time.ts'
 import { blame } from './cause.ts'
 import { failure } from './common.ts'
 import {
+  areMarksLate,
   hasFreshMark,
   isInDeployment,
   markCoversChecks,
@@ -51,8 +52,9 @@ export function evidenceFor(live: readonly SeenAllocation[], group: TaskGroup, v
   const isReadable = hasReadableChecks(group, view)
   if (!isReadable) return { group, checks, isReadable, byDoubt: live, sampleSize: 0, sample: new Set() }
   const sampleSize = Math.ceil(CHECK_SAMPLE / view.groups.filter((each) => hasReadableChecks(each, view)).length)
+  const isLate = areMarksLate(view)
   const ranked = live
-    .map((alloc) => ({ alloc, doubt: doubtOf(alloc, group, view) }))
+    .map((alloc) => ({ alloc, doubt: doubtOf(alloc, group, view, isLate) }))
     .sort(
       (a, b) => a.doubt - b.doubt || b.alloc.CreateIndex - a.alloc.CreateIndex || (a.alloc.ID < b.alloc.ID ? -1 : 1),
     )
@@ -84,11 +86,11 @@ export function judgeChecks(
   return judgeByMark(alloc, evidence, view, { status: 'unverified', obstacle })
 }
 
-function doubtOf(alloc: SeenAllocation, group: TaskGroup, view: View): number {
+function doubtOf(alloc: SeenAllocation, group: TaskGroup, view: View, isLate: boolean): number {
   const mark = alloc.DeploymentStatus?.Healthy
   const hasFailed = failingChecks(alloc.checks).length > 0 || alloc.checks?.recoveredAt !== undefined
   if (mark === false || hasFailed) return DOUBT.unwell
-  if (hasFreshMark(alloc, group, view)) return DOUBT.none
+  if (hasFreshMark(alloc, group, view)) return isLate ? DOUBT.oldMark : DOUBT.none
   if (restartsOf(alloc) > 0) return DOUBT.restarted
   return mark === true ? DOUBT.oldMark : DOUBT.unmarked
 }

@@ -13,7 +13,7 @@ import { isInDeployment, markCoversUptime } from './marks.ts'
 import { isListBehind, overdueAt } from './overdue.ts'
 import { type SeenAllocation, SHORT_RUN_MS } from './snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from './types.ts'
-import type { View } from './view.ts'
+import { hasBecomeStable, type View } from './view.ts'
 
 /** How long a list of allocations may take to catch up with the deployment. */
 const CATCH_UP_MS = 2000
@@ -83,7 +83,8 @@ function judgeAllocation(alloc: SeenAllocation, evidence: Evidence, view: View):
 function judgeMark(alloc: SeenAllocation, group: TaskGroup, view: View): Verdict | undefined {
   const { deployment, job, snapshot } = view
   const mark = alloc.DeploymentStatus?.Healthy
-  const hasRolledOut = deployment?.Status === 'successful' || (job.Stable && !snapshot.target.evalId)
+  const isStable = (job.Stable && !snapshot.target.evalId) || (!deployment && hasBecomeStable(snapshot))
+  const hasRolledOut = deployment?.Status === 'successful' || isStable
   // Such a group always gets a deployment. If we cannot see how that ended, the allocation's mark shows it.
   const needsMark = view.isNew && job.Type === 'service' && (group.Update?.MaxParallel ?? 0) > 0 && !hasRolledOut
   if (mark !== false) {

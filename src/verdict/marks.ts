@@ -9,6 +9,8 @@ import { type SeenAllocation, startedAt } from './snapshot.ts'
 import type { View } from './view.ts'
 
 const DEFAULT_MIGRATE_MS = 10_000
+/** A rollout that nothing holds up ends within two seconds of its last mark. */
+const LATE_MS = 4000
 
 /** Nomad found it healthy, and it has not restarted since. */
 export function hasHealthyMark(alloc: SeenAllocation, { deployment }: View): boolean {
@@ -48,6 +50,11 @@ export function markCoversChecks(alloc: SeenAllocation, group: TaskGroup, view: 
 /** The mark was set during this step, and shows all that reading the checks could. */
 export function hasFreshMark(alloc: SeenAllocation, group: TaskGroup, view: View): boolean {
   return !alloc.hasOldMark && markCoversUptime(alloc, group, view) && markCoversChecks(alloc, group, view)
+}
+
+/** Even the latest mark is no longer news, as after an outage of the servers. A check may have begun to fail since. */
+export function areMarksLate({ own, now }: View): boolean {
+  return own.every(({ markedAt }) => markedAt === undefined || now - markedAt >= LATE_MS)
 }
 
 /** Clients mark the allocations of system jobs only from Nomad 1.11 on, which also brought their deployments. */

@@ -36,6 +36,8 @@ export type SeenAllocation = Seen<Allocation> & {
   upSince: number | undefined
   /** When we first saw Nomad's healthy mark on it. */
   markSeenAt?: number
+  /** When that mark was most likely set, by our clock. It is good only for deciding whether to read the checks. */
+  markedAt?: number
   /** That mark was there before the step began. */
   hasOldMark?: boolean
   /**
@@ -93,6 +95,7 @@ export class Snapshot {
   allocationsIndex: number | undefined
   /** The index at which another version first replaced the target. */
   private replacedAt = Number.POSITIVE_INFINITY
+  private clockOffsetMs = 0
 
   constructor(target: Target, now: number) {
     this.target = target
@@ -146,6 +149,7 @@ export class Snapshot {
   /** `clockOffsetMs` is the cluster's clock less ours. */
   takeAllocations(list: readonly Allocation[], index: number, now: number, clockOffsetMs = 0): boolean {
     const { evalId, since } = this.target
+    this.clockOffsetMs = clockOffsetMs
     const changed = merge(this.allocations, list, index, (alloc, known) => {
       // A client's clock may be wrong, so it is believed only about what ran before we looked.
       const predatesUs = this.allocationsIndex === undefined && (!evalId || alloc.CreateIndex < since)
@@ -221,16 +225,17 @@ export class Snapshot {
     { DeploymentStatus: mark, JobVersion, ModifyIndex }: Allocation,
     known: SeenAllocation | undefined,
     now: number,
-  ): Pick<SeenAllocation, 'markSeenAt' | 'hasOldMark' | 'checks'> {
+  ): Pick<SeenAllocation, 'markSeenAt' | 'markedAt' | 'hasOldMark' | 'checks'> {
     const checks = known?.JobVersion === JobVersion ? known.checks : undefined
     if (!mark?.Healthy) return { checks }
     if (known?.DeploymentStatus?.Healthy && known.DeploymentStatus.Timestamp === mark.Timestamp) {
-      return { markSeenAt: known.markSeenAt, hasOldMark: known.hasOldMark, checks }
+      return { markSeenAt: known.markSeenAt, markedAt: known.markedAt, hasOldMark: known.hasOldMark, checks }
     }
     const { evalId, since } = this.target
     const predatesWrite = !evalId || (mark.ModifyIndex || ModifyIndex) < since
+    const markedAt = Math.min(now, Date.parse(mark.Timestamp ?? '') - this.clockOffsetMs || now)
     // Checks that were read before a healthy mark no longer describe the allocation.
-    return { markSeenAt: now, hasOldMark: this.allocationsIndex === undefined && predatesWrite }
+    return { markSeenAt: now, markedAt, hasOldMark: this.allocationsIndex === undefined && predatesWrite }
   }
 
   private touch(changed: boolean, now: number): boolean {

@@ -1,6 +1,7 @@
 // A snapshot narrowed to the version under judgement. No I/O.
 
 import { isLive } from '../model/allocation.ts'
+import { hasFinished } from '../model/deployment.ts'
 import { countOf, runsOnEveryNode } from '../model/job.ts'
 import type { Deployment, DeploymentGroup, Evaluation, Job, TaskGroup } from '../model/nomad.ts'
 import { groupBy, newest, sum } from '../support/collections.ts'
@@ -40,11 +41,7 @@ export function viewOf(snapshot: Snapshot, now: number): View {
   const allocations = [...snapshot.allocations.values()].filter(
     (each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn,
   )
-  const deployment = newest(
-    [...snapshot.deployments.values()].filter(
-      (each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version,
-    ),
-  )
+  const deployment = deploymentOf(snapshot)
   const open = [...snapshot.evaluations.values()].filter(
     (each) => !each.isGone && ['pending', 'blocked'].includes(each.Status),
   )
@@ -69,6 +66,26 @@ export function viewOf(snapshot: Snapshot, now: number): View {
       ? describePlacement(refusals[0]?.FailedTGAllocs, job)
       : [],
   }
+}
+
+/** The target's deployment. One that was garbage-collected before we saw its end has succeeded if the job says so. */
+function deploymentOf(snapshot: Snapshot): Seen<Deployment> | undefined {
+  const { job } = snapshot.target
+  const deployment = newest(
+    [...snapshot.deployments.values()].filter(
+      (each) => each.JobCreateIndex === job.CreateIndex && each.JobVersion === job.Version,
+    ),
+  )
+  if (!deployment?.isGone || hasFinished(deployment) || !hasBecomeStable(snapshot)) return deployment
+  return { ...deployment, Status: 'successful', ModifyIndex: snapshot.job.ModifyIndex }
+}
+
+/**
+ * Nomad marks a version stable in the same write that ends its deployment as successful. A copy of a stable version,
+ * such as a revert makes, can be stable from the start, so only a change counts.
+ */
+export function hasBecomeStable({ job, target }: Snapshot): boolean {
+  return job.JobModifyIndex === target.job.JobModifyIndex && job.Stable && !target.job.Stable
 }
 
 /** The allocations of one group, by the index in their name, or by node in a system or sysbatch job. */
