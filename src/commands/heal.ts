@@ -2,6 +2,7 @@
 import pLimit from 'p-limit'
 import type { JobStub } from '../model/nomad.ts'
 import type { Ending, JobOutcome, JobRef, Scope } from '../model/outcome.ts'
+import { scopesOf } from '../model/outcome.ts'
 import { namespaceExists } from '../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor, READING } from '../release/attempt.ts'
 import { sweepOrphans, withOrphans } from '../release/heal-orphans.ts'
@@ -31,7 +32,7 @@ export async function heal(step: Step, { selection, rollout }: HealOptions): Pro
   const wanted = await selectRefs(step, selection)
   if (wanted.length === 0) return []
   const isWanted = (ref: JobRef): boolean => wanted.some((each) => covers(each, ref))
-  const scopes = scopesOf(wanted)
+  const scopes = scopesToList(wanted)
   const listed = (await Promise.all(scopes.map((scope) => listJobs(step, scope)))).flat()
   const jobs = listed.filter(({ ref }) => isWanted(ref))
   const survey = describeSurvey(step, scopes, jobs, listed)
@@ -128,12 +129,9 @@ function inOrder(outcomes: readonly JobOutcome[], wanted: readonly JobRef[]): Jo
 }
 
 /** The namespaces and regions to list. A region's `*` includes its other namespaces. */
-function scopesOf(wanted: readonly JobRef[]): Scope[] {
-  const scopes = wanted.map(({ namespace, region }) => {
-    const hasWildcard = wanted.some((each) => each.namespace === '*' && each.region === region)
-    return { namespace: hasWildcard ? '*' : namespace, region }
-  })
-  return [...new Map(scopes.map((scope) => [JSON.stringify(scope), scope])).values()]
+function scopesToList(wanted: readonly JobRef[]): Scope[] {
+  const wildcards = wanted.filter(({ namespace }) => namespace === '*')
+  return scopesOf(wanted.map((ref) => wildcards.find(({ region }) => region === ref.region) ?? ref))
 }
 
 /** The ID and the namespace of `named` may be `*`. */

@@ -3,6 +3,7 @@ import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
 import type { Reporter } from '../model/reporter.ts'
 import type { Connection } from '../nomad/connection.ts'
+import { isWellFormedToken } from '../nomad/connection.ts'
 import { submitterTokensIn } from '../nomad/submitter-tokens.ts'
 import { UserError } from '../support/errors.ts'
 import { readTls } from './tls.ts'
@@ -43,7 +44,7 @@ function basicAuth(login: string): string {
 
 function readToken(values: Values): string | undefined {
   const token = unquote(values.text('nomad-token') ?? '') || undefined
-  if (token && !/^[!-~]+$/.test(token)) {
+  if (token && !isWellFormedToken(token)) {
     throw new UserError(
       `${values.source('nomad-token')} holds spaces or other stray characters. Give the token's Secret ID alone.`,
     )

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import { unescape as unescapeUrl } from 'node:querystring'
 import type { Reporter } from '../model/reporter.ts'
 import type { Connection, Tls } from '../nomad/connection.ts'
+import { isWellFormedToken } from '../nomad/connection.ts'
 import { Consul } from '../nomad/consul.ts'
 import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
@@ -63,7 +64,7 @@ function readToken(variable: Variables, folder: string, reporter: Reporter): str
   const tokens = [readFile(variable, 'CONSUL_HTTP_TOKEN_FILE', folder)?.trim(), variable('CONSUL_HTTP_TOKEN')]
   for (const token of tokens) if (token) reporter.secrets.add(token)
   const token = tokens.find(Boolean)
-  if (token && !/^[!-~]+$/.test(token)) {
+  if (token && !isWellFormedToken(token)) {
     throw new UserError("Consul's token holds spaces or other stray characters. Give its Secret ID alone.")
   }
   return token

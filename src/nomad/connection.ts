@@ -22,6 +22,11 @@ export interface Tls {
   skipVerify: boolean
 }
 
+/** A token is printable ASCII without spaces. */
+export function isWellFormedToken(token: string): boolean {
+  return /^[!-~]+$/.test(token)
+}
+
 /** The address for messages and links: no credentials. */
 export function addressOf({ origin, prefix, socketPath }: Connection): string {
   return socketPath ? `unix://${socketPath}` : origin + prefix

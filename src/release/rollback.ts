@@ -4,7 +4,7 @@ import type { Ending, RollbackResult } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
 import { groupBy } from '../support/collections.ts'
 import type { Deadline } from '../support/time.ts'
-import { sleep, startDeadline } from '../support/time.ts'
+import { bounded, sleep } from '../support/time.ts'
 import type { Journal, Receipt } from './journal.ts'
 import type { ChangedVariable } from './secrets.ts'
 import type { JobContext, Step } from './step.ts'
@@ -113,13 +113,4 @@ function lastStageFirst(jobs: readonly JobContext[], journal: Journal): JobConte
       (job) => String(stageOf(job)),
     ).values(),
   ]
-}
-
-async function bounded(
-  limitMs: number,
-  cancellation: AbortSignal | undefined,
-  work: (deadline: Deadline) => Promise<void>,
-): Promise<void> {
-  const deadline = startDeadline(limitMs, cancellation ?? new AbortController().signal)
-  await work(deadline).finally(deadline.end)
 }

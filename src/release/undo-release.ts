@@ -2,7 +2,7 @@
 
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
-import { startDeadline } from '../support/time.ts'
+import { bounded } from '../support/time.ts'
 import { callsForRollback, rollBack, SENDING_MS } from './rollback.ts'
 import type { ChangedVariable } from './secrets.ts'
 import { restoreSecrets } from './secrets.ts'
@@ -44,9 +44,8 @@ export function hasReasonToRollBack(outcomes: Iterable<JobOutcome>): boolean {
 }
 
 /** Restores the earlier items and removes the added ones. It has a short time of its own, and never throws. */
-export async function removeSecrets(step: Step): Promise<void> {
-  const deadline = startDeadline(SENDING_MS / 2, new AbortController().signal)
-  await restoreAllSecrets(step, step.api.until(deadline.signal), false).finally(deadline.end)
+export function removeSecrets(step: Step): Promise<void> {
+  return bounded(SENDING_MS / 2, undefined, ({ signal }) => restoreAllSecrets(step, step.api.until(signal), false))
 }
 
 function isAsBefore({ status, cause, facts, rollback }: JobOutcome): boolean {

@@ -43,6 +43,16 @@ export function startDeadline(limitMs: number, cancellation: AbortSignal, spentM
   return { signal: main.signal, grace: grace.signal, end }
 }
 
+/** Runs `work` with a deadline of its own, which ends with the work. */
+export async function bounded(
+  limitMs: number,
+  cancellation: AbortSignal | undefined,
+  work: (deadline: Deadline) => Promise<unknown>,
+): Promise<void> {
+  const deadline = startDeadline(limitMs, cancellation ?? new AbortController().signal)
+  await work(deadline).finally(deadline.end)
+}
+
 /** A deadline for part of the work. It ends with `parent`, and can be interrupted before that. */
 export function nestedDeadline(parent: Deadline): Deadline & { interrupt(reason: Interruption): void } {
   const main = linked(parent.signal)
