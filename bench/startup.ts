@@ -50,7 +50,7 @@ export const fresh: Benchmark = async (agent) => {
     return work(folder).finally(() => rmSync(folder, { recursive: true }))
   }
   await step(agent.address, { jobspec })
-  const [mine = 0, theirs = 0] = await interleave(7, [
+  const [mine = 0, theirs = 0] = await interleave(31, [
     inNewFolder(
       async (folder) =>
         (await timed('tar', ['xzf', join(archives, 'action.tar.gz')], folder)) +

@@ -1,1 +1,1 @@
-import{i as e}from"./chunks/state.js";e(process.env).length>0&&await(await import(`./chunks/post.js`)).post();export{};
+import{r as e}from"./chunks/state.js";e(process.env).length>0&&await(await import(`./chunks/post.js`)).post();export{};

@@ -34,7 +34,7 @@ const separateOidc: Plugin = {
 
 /** Each file takes time to load, so what every step needs is one file. `post` must be able to start without it. */
 function isEngine(id: string): boolean {
-  return !/\/src\/(hosts\/|\w+(?<!engine)\.ts$|support\/errors)|@actions\/|rolldown/.test(id)
+  return !/\/src\/(hosts\/(library|terminal|github\/(main|publish|state))|\w+(?<!engine)\.ts$)|rolldown/.test(id)
 }
 
 async function bundle(): Promise<OutputChunk[]> {
@@ -53,7 +53,7 @@ async function bundle(): Promise<OutputChunk[]> {
       chunkFileNames: 'chunks/[name].js',
       comments: false,
       // Compiling is most of the time to start, and it grows with the text.
-      minify: true,
+      minify: { codegen: { removeWhitespace: true, asciiOnly: true } },
       codeSplitting: {
         groups: [{ name: 'engine', tags: ['$initial'], test: isEngine, includeDependenciesRecursively: false }],
       },

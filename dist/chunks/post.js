@@ -1,1 +1,1 @@
-import{_ as e,en as t,g as n,y as r}from"./engine.js";import{a as i,t as a}from"./v8.js";import{n as o,t as s}from"./host.js";import{r as c}from"./state.js";async function l(){let l=s();a();let{resumption:u,receipts:d}=c(process.env),f=await e(u,d,24e4,l);n(o,f,{asNotices:!0}),await i(+!t(r(f).status))}export{l as post};
+import{A as e,D as t,O as n,Rn as r,T as i,_ as a,g as o,t as s,v as c}from"./engine.js";async function l(){let l=o();s();let{resumption:u,receipts:d}=c(process.env),f=await n(u,d,24e4,l);t(a,f,{asNotices:!0}),await i(+!r(e(f).status))}export{l as post};

@@ -12,7 +12,7 @@ import type { EventStream } from '../nomad/events.ts'
 import { tidyError } from '../nomad/faults.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import { failuresIn } from '../verdict/snapshot.ts'
-import { TaskLogs } from '../watch/task-logs.ts'
+import type { TaskLogs } from '../watch/task-logs.ts'
 import { amend } from '../writes/amend.ts'
 import { marked } from '../writes/ownership.ts'
 import { checkRegistrable, planInMissingNamespace, requireSameKind } from '../writes/plan.ts'
@@ -106,13 +106,18 @@ export async function deployJob(
     return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed } }
   }
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
-  const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
+  const logs = showsLogs ? await openLogs(context) : undefined
   const follow = (target: Target): Promise<JobOutcome> => rollOut(context, target, rollout, { stream, logs })
   const own = await follow(targetOf(registered, failuresBefore))
   const twin = own.status === 'superseded' ? await findTwin(context, job) : undefined
   const outcome = twin ? await follow({ job: twin, goal: 'run', since: twin.JobModifyIndex }) : own
   if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
   return { ...outcome, facts: { ...outcome.facts, changed } }
+}
+
+async function openLogs({ api, reporter, step }: JobContext): Promise<TaskLogs> {
+  const { TaskLogs } = await import('../watch/task-logs.ts')
+  return new TaskLogs(api, reporter, step.followedLogs)
 }
 
 /**

@@ -10,7 +10,6 @@ import { deploymentFailure } from '../verdict/deployment.ts'
 import { failingFast } from '../verdict/first-failure.ts'
 import { verdict } from '../verdict/index.ts'
 import type { Snapshot } from '../verdict/snapshot.ts'
-import { awaitingRestarts, baselineAfter } from '../verdict/template-restart.ts'
 import type { Rule } from '../verdict/types.ts'
 import type { Watch } from '../watch/watch.ts'
 import { failDeployment } from '../writes/deployment.ts'
@@ -22,17 +21,19 @@ import { type WaitResult, waitForVerdict } from './waiting.ts'
 export type RuleOptions = Pick<RolloutOptions, 'promote' | 'changedVariable'> & { failFast?: boolean }
 
 /** The rule for one rollout. Its baseline is the first snapshot that it is asked about. */
-export function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RuleOptions): Rule {
-  if (!failFast && !changedVariable) return verdict
-  const build = (snapshot: Snapshot): Rule => {
-    const baseline = baselineOf(snapshot)
-    if (!changedVariable) return failingFast(verdict, baseline)
+export async function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RuleOptions): Promise<Rule> {
+  if (!changedVariable) return failFast ? builtAtFirstUse((first) => failingFast(verdict, baselineOf(first))) : verdict
+  const { awaitingRestarts, baselineAfter } = await import('../verdict/template-restart.ts')
+  return builtAtFirstUse((first) => {
     // Where no reply had a Date header, the offset is unknown.
     const clockOffsetMs = Number.isFinite(api.client.clockOffsetMs) ? api.client.clockOffsetMs : 0
-    const change = { ...changedVariable, clockOffsetMs, baseline, willPromote: promote }
+    const change = { ...changedVariable, clockOffsetMs, baseline: baselineOf(first), willPromote: promote }
     const restarted = awaitingRestarts(verdict, change)
-    return failFast ? failingFast(restarted, baselineAfter(change, snapshot)) : restarted
-  }
+    return failFast ? failingFast(restarted, baselineAfter(change, first)) : restarted
+  })
+}
+
+function builtAtFirstUse(build: (first: Snapshot) => Rule): Rule {
   let rule: Rule | undefined
   return (snapshot, now) => {
     rule ??= build(snapshot)

@@ -4,8 +4,14 @@ import { createHash } from 'node:crypto'
 import * as core from '@actions/core'
 import type { Resumption } from '../../inputs/resumption.ts'
 import type { JobRef } from '../../model/outcome.ts'
-import type { JournalStore } from '../../release/journal.ts'
-import { RECEIPT_PREFIX, RESUMPTION_PREFIX } from './state.ts'
+import type { JournalStore, Receipt } from '../../release/journal.ts'
+import { UserError } from '../../support/errors.ts'
+import { RECEIPT_PREFIX, RESUMPTION_PREFIX, savedReceipts } from './state.ts'
+
+export interface SavedJournal {
+  resumption: Resumption
+  receipts: Receipt[]
+}
 
 /** Windows allows 32,767 characters in one environment variable. */
 const PART_LENGTH = 30_000
@@ -30,5 +36,19 @@ function saveInParts(resumption: Resumption): void {
   const text = JSON.stringify(resumption)
   for (let part = 0; part * PART_LENGTH < text.length; part++) {
     core.saveState(`${RESUMPTION_PREFIX}${part}`, text.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH))
+  }
+}
+
+export function readSavedJournal(env: NodeJS.ProcessEnv): SavedJournal {
+  try {
+    const receipts = savedReceipts(env).map((text) => JSON.parse(text))
+    const parts = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`))
+    const text = parts.map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join('')
+    return { resumption: JSON.parse(text), receipts }
+  } catch {
+    // The parser's own error would quote the state, which holds the token.
+    throw new UserError(
+      "The step's saved state cannot be read, so its rollback was not finished. Run `command: revert`.",
+    )
   }
 }

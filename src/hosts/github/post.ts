@@ -7,7 +7,7 @@ import { leadingResult } from '../../report/step-report.ts'
 import { exit } from '../process.ts'
 import { tuneV8 } from '../v8.ts'
 import { githubHost, githubLog } from './host.ts'
-import { readSavedJournal } from './state.ts'
+import { readSavedJournal } from './journal-store.ts'
 
 /** The runner gives `post` five minutes after a cancellation. */
 const POST_LIMIT_MS = 240_000

@@ -1,1 +1,0 @@
-var e=class extends Error{name=`UserError`;place;constructor(e,t){super(e),this.place=t}};function t(e){return e instanceof Error?e.message:String(e)}var n=class extends Error{name=`OutcomeError`;status;constructor(e,t){super(t),this.status=e}},r=class extends e{name=`ConflictError`};export{t as i,n,e as r,r as t};

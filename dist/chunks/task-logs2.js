@@ -1,0 +1,1 @@
+export{t as TaskLogs}from"./task-logs.js";
