@@ -1,6 +1,7 @@
 // The cluster under test, with all that watches it.
 import { existsSync, rmSync, statfsSync } from 'node:fs'
 import { constants, tmpdir } from 'node:os'
+import type { Agent } from '../../harness/agent.ts'
 import type { Json } from '../../harness/api.ts'
 import { type Cluster, startCluster } from '../../harness/cluster.ts'
 import { scratchFolder, until } from '../../harness/support.ts'
@@ -25,6 +26,7 @@ const SIZE = 3
 /** Six agents that sync every write to one disk would wait for that disk most of the time. */
 const MEMORY_FOLDER = '/dev/shm'
 const NEEDED_BYTES = 4e9
+const LOG_LINES = 30
 
 /**
  * Heartbeats are short, so that a killed client is missed within a step's timeout, also just after an election.
@@ -51,11 +53,22 @@ export async function openTestbed(): Promise<Testbed> {
   }
   const clients = Object.fromEntries(Array.from({ length: SIZE }, (_, index) => [`client-${index}`, {}]))
   const cluster = await startCluster({ servers: SIZE, clients, serverConfig: SERVER_CONFIG })
+  // The servers' logs are removed at the exit, and they tell why a run has broken off.
+  process.once('uncaughtExceptionMonitor', () => console.error(cluster.servers.map(describeServer).join('\n\n')))
   const addresses = cluster.servers.map((server) => server.address)
   const record = new ClusterRecord(addresses, await cluster.api.get('/v1/nodes'))
   await record.opened
   const checks = await startCheckServer(record)
   return { cluster, balancer: new Balancer(cluster.servers), record, checks, blackouts: [], disruptions: [] }
+}
+
+/** Whether the server runs, and the start of its last panic, or else the end of its log. */
+function describeServer({ address, log, process: { exitCode, signalCode } }: Agent): string {
+  const lines = log.trimEnd().split('\n')
+  const panic = lines.findLastIndex((line) => /^(panic|fatal error):/.test(line))
+  const shown = panic < 0 ? lines.slice(-LOG_LINES) : lines.slice(panic, panic + LOG_LINES)
+  const ending = exitCode ?? signalCode
+  return [`The server at ${address} ${ending === null ? 'runs' : `has ended with ${ending}`}:`, ...shown].join('\n  ')
 }
 
 function hasRoom(folder: string): boolean {
