@@ -19,7 +19,16 @@ async function rollOut(shapes: Shapes, count: number) {
     NodeName: `node-${n >> 3}`,
   })
   const starting = copies(shapes.allocation, (n) => ({ ...identity(n), DeploymentStatus: null, ModifyIndex: base }))
-  const healthy = copies(shapes.allocation, (n) => ({ ...identity(n), ModifyIndex: base + 1 }))
+  // Each mark bears the time at which it appears, or a moment earlier. Marks that are all old would get their checks read.
+  const markOf = (n: number): object => ({
+    ...shapes.allocation.DeploymentStatus,
+    Timestamp: new Date(Date.now() + (n / count) * STEPS * STEP_MS).toISOString(),
+  })
+  const healthy = copies(shapes.allocation, (n) => ({
+    ...identity(n),
+    DeploymentStatus: markOf(n),
+    ModifyIndex: base + 1,
+  }))
   const withPorts = copies(shapes.allocationWithPorts, identity)
   const registrations = copies(shapes.registration, (n) => ({
     ID: `_nomad-task-${uuid(1, n)}-group-app-shape-http`,

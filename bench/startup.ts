@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { zipSync } from 'fflate'
 import { jobHcl, nomadService } from '../harness/jobs.ts'
+import { majorTagStep } from '../harness/release.ts'
 import { ACTION, POST, runStep, writeFiles } from '../harness/runner.ts'
 import { scratchFolder } from '../harness/support.ts'
 import { type Benchmark, interleave, ms, nomadRun, ratioRow, step, timed } from './measure.ts'
@@ -38,32 +39,40 @@ export const post: Benchmark = async () => {
   return [ratioRow('`post` with nothing to undo, against an empty Node', mine, empty, 1.3)]
 }
 
-/** The runner unpacks an action from a tarball of its repository; HashiCorp ships Nomad as a zip. */
+/** The runner unpacks an action from a tarball of the commit that `uses` names; HashiCorp ships Nomad as a zip. */
 export const fresh: Benchmark = async (agent) => {
   const jobspec = jobHcl('fresh', { count: 2, group: nomadService('fresh') })
   const archives = writeFiles(scratchFolder(), {
     'nomad.zip': zipSync({ nomad: [readFileSync(agent.binary), { os: 3, attrs: 0o755 << 16 }] }),
   })
-  await timed('git', ['archive', '-o', join(archives, 'action.tar.gz'), 'HEAD'], ROOT)
+  const archive = (name: string, paths: string[]): Promise<number> =>
+    timed('git', ['archive', '-o', join(archives, name), 'HEAD', ...paths], ROOT)
+  await Promise.all([archive('major.tar.gz', majorTagStep().env.FILES.split(' ')), archive('whole.tar.gz', [])])
   const inNewFolder = (work: (folder: string) => Promise<number>) => async (): Promise<number> => {
     const folder = scratchFolder()
     return work(folder).finally(() => rmSync(folder, { recursive: true }))
   }
-  await step(agent.address, { jobspec })
-  const [mine = 0, theirs = 0] = await interleave(31, [
+  const fromTarball = (name: string): (() => Promise<number>) =>
     inNewFolder(
       async (folder) =>
-        (await timed('tar', ['xzf', join(archives, 'action.tar.gz')], folder)) +
+        (await timed('tar', ['xzf', join(archives, name)], folder)) +
         (await step(agent.address, { jobspec }, { entry: join(folder, 'dist/index.js') })).ms +
         (await runStep({}, { entry: join(folder, 'dist/post.js') })).ms,
-    ),
+    )
+  await step(agent.address, { jobspec })
+  const [major = 0, whole = 0, theirs = 0] = await interleave(31, [
+    fromTarball('major.tar.gz'),
+    fromTarball('whole.tar.gz'),
     inNewFolder(
       async (folder) =>
         (await timed('unzip', ['-q', join(archives, 'nomad.zip')], folder)) +
         (await nomadRun(agent, jobspec, join(folder, 'nomad'))),
     ),
   ])
-  return [ratioRow('An unchanged job on a fresh runner: unpack, main and `post`', mine, theirs, 0.25)]
+  return [
+    ratioRow('An unchanged job on a fresh runner: unpack `v1`, main and `post`', major, theirs, 0.25),
+    ratioRow('The same, from a commit with the whole repository', whole, theirs, 0.25),
+  ]
 }
 
 export const files: Benchmark = async (agent) => {
