@@ -20,7 +20,7 @@ const shell = (cwd, script, env) =>
 /** A checkout of this commit, without its history, and the remote that it pushes to. */
 function repository() {
   const [checkout, remote] = [scratchFolder(), scratchFolder()]
-  shell(remote, 'git init --quiet --bare')
+  shell(remote, 'git init --quiet --bare -b main')
   const setUp = `git -C "$ROOT" archive HEAD | tar x; git init --quiet; git add --force .; git remote add origin "$REMOTE"`
   shell(checkout, setUp, { ROOT, REMOTE: remote })
   const { run, env } = majorTagStep()
@@ -28,6 +28,7 @@ function repository() {
     shell(checkout, 'git -c user.name=test -c user.email= commit --quiet --allow-empty -m "$TAG"; git tag "$TAG"', {
       TAG,
     })
+    shell(checkout, 'git push origin HEAD:refs/heads/main')
     shell(checkout, run, { ...env, TAG })
     return shell(remote, 'git rev-parse v1')
   }
