@@ -79,9 +79,13 @@ export class LiveJob {
     await until('a failed check', hasFailed, 5000).catch(() => {})
   }
 
+  /**
+   * Stops the job, and leaves the rest to garbage collection. A purge is not safe: one leader of Nomad 1.11.3 after
+   * another panics on a plan whose job no longer exists (`applyPlan` in nomad/plan_apply.go).
+   */
   async remove(): Promise<void> {
-    const purge = (): Promise<unknown> => this.testbed.balancer.next().call('DELETE', `/v1/job/${this.id}?purge=true`)
-    await until(`the purge of ${this.id}`, () => purge().then(() => true))
+    const stop = (): Promise<unknown> => this.testbed.balancer.next().call('DELETE', `/v1/job/${this.id}`)
+    await until(`the stop of ${this.id}`, () => stop().then(() => true))
     this.testbed.checks.jobs.delete(this.id)
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 })
   }
