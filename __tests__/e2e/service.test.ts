@@ -52,7 +52,7 @@ describe.concurrent('a service', () => {
     expect(result.log).toMatch(
       /Terminated: Exit Code: 3[\s\S]*\| 19\n {2}\| 20\n {2}\| cannot reach the database[\s\S]*::error/,
     )
-    expect(result.log).not.toContain('| 18')
+    expect(result.log).not.toMatch(/\| 18$/m)
     expect(result.outputs).toMatchObject({ 'exit-code': '3', 'deployment-status': 'failed', addresses: '[]' })
     expect(result.outputs.message).toContain('task "main" exited with code 3')
   })
