@@ -177,6 +177,18 @@ describe('a rollout', () => {
   })
 })
 
+test('a task that has crashed must stay up for 10 s, although min_healthy_time is 2 s', () => {
+  const events = [
+    { Type: 'Started', Time: 0 },
+    { ...exit(7), Time: SECOND / 2 },
+    { Type: 'Started', Time: SECOND },
+  ]
+  const step = watching(job('service', [group({ Update: { ...AT_ONCE, MinHealthyTime: 2 * SECOND } })]), {
+    allocations: many(1, 'running', { TaskStates: { main: task('running', events, { Restarts: 1 }) } }),
+  })
+  expect([2, 9, 10].map((seconds) => step.at(seconds).status)).toEqual(['waiting', 'waiting', 'successful'])
+})
+
 describe('a job with marks from before the step', () => {
   const unchanged = (groups, allocations) =>
     watching(job('service', groups), { unchanged: true, deployments: [deployment('successful')], allocations })

@@ -17,6 +17,8 @@ import { hasBecomeStable, type View } from './view.ts'
 
 /** How long a list of allocations may take to catch up with the deployment. */
 const CATCH_UP_MS = 2000
+/** A client cannot report a crash while the servers elect a leader, so a shorter silence says little about a task. */
+const AFTER_CRASH_MS = 10_000
 
 /** What keeps these live allocations of one group from counting as healthy. It is undefined where nothing does. */
 export function judgeHealth(live: readonly SeenAllocation[], group: TaskGroup, view: View): Verdict | undefined {
@@ -120,7 +122,9 @@ function awaitUptime(alloc: SeenAllocation, { group, isReadable }: Evidence, vie
 /** A task that has crashed soon after a start must outlast that run by a good margin, whatever `min_healthy_time` is. */
 function uptimeNeededMs(alloc: SeenAllocation, group: TaskGroup): number {
   const lastRuns = Object.values(alloc.TaskStates ?? {}).map(lastCrashedRunMs)
-  const margins = lastRuns.filter((ms) => ms < SHORT_RUN_MS).map((ms) => Math.round((2 * ms) / 1000) * 1000)
+  const margins = lastRuns
+    .filter((ms) => ms < SHORT_RUN_MS)
+    .map((ms) => Math.max(AFTER_CRASH_MS, Math.round((2 * ms) / 1000) * 1000))
   return Math.max(healthLimitsOf(group).minHealthyMs, ...margins)
 }
 
