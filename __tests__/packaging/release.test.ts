@@ -1,15 +1,14 @@
 // Runs the release workflow's step that moves the major tag, against a repository of its own.
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { expect } from 'vitest'
 import { jobHcl } from '../../harness/jobs.ts'
 import { majorTagStep } from '../../harness/release.ts'
 import { runStep } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
+import { ROOT } from '../support/workspace.ts'
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 const test = withNomad()
 
 const shell = (cwd, script, env) =>

@@ -52,7 +52,9 @@ export function stayingHealthy(rule: Rule): Rule {
     const view = viewOf(snapshot, now)
     if (!view.isNew) return current
     for (const alloc of view.own) {
-      const cause = failureAfter(alloc, view.job, Math.max(healthySince(alloc, view), cutoffFor(alloc, baseline)))
+      const since = healthySince(alloc, view)
+      if (since === undefined) continue
+      const cause = failureAfter(alloc, view.job, Math.max(since, cutoffFor(alloc, baseline)))
       if (cause) return taskFailure(alloc, cause, occasionOf(alloc))
     }
     return current
@@ -60,9 +62,12 @@ export function stayingHealthy(rule: Rule): Rule {
 }
 
 /** From when, by its client's clock, the allocation must stay well. One that is placed after the rollout always must. */
-function healthySince({ CreateIndex, DeploymentStatus: mark }: SeenAllocation, { deployment }: View): number {
+function healthySince(
+  { CreateIndex, DeploymentStatus: mark }: SeenAllocation,
+  { deployment }: View,
+): number | undefined {
   if (deployment?.Status === 'successful' && CreateIndex > deployment.ModifyIndex) return Number.NEGATIVE_INFINITY
-  return (mark?.Healthy && Date.parse(mark.Timestamp ?? '')) || Number.POSITIVE_INFINITY
+  return (mark?.Healthy && Date.parse(mark.Timestamp ?? '')) || undefined
 }
 
 function occasionOf({ DeploymentStatus: mark }: SeenAllocation): string {
