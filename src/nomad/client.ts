@@ -43,6 +43,8 @@ export class Client {
   isDryRun = false
   /** Why the latest request failed, until one succeeds. */
   trouble: string | undefined
+  /** When a request last had to be sent again. */
+  retriedAt = 0
   /** The server's clock less ours, never overstated. */
   clockOffsetMs: number = Number.NEGATIVE_INFINITY
   private readonly transport: Transport
@@ -95,6 +97,7 @@ export class Client {
   retry<T>(attempt: (number: number) => Promise<T>, signal: AbortSignal): Promise<T> {
     const onRetry = (error: TransientError, attemptNumber: number): void => {
       if (this.contact.isOverdue) throw this.silence()
+      this.retriedAt = Date.now()
       if (attemptNumber > 1) this.complain(error.message)
     }
     const retrying = linked(signal)

@@ -168,7 +168,9 @@ function progress(view: View, bake: Bake): Verdict {
   if (doubt || !wasReadToTheEnd(sample, bake)) return waiting
   const unread = sample.find(({ checks }) => !checks?.results)?.checks
   const warnings = unread ? [`The checks were not verified during the bake: ${unread.obstacle}.`] : []
-  return { status: 'successful', reason: `stayed well for ${formatDuration(durationMs)}`, warnings }
+  // Every mark is older than the bake.
+  const unmarked = view.own.filter(isLive)
+  return { status: 'successful', reason: `stayed well for ${formatDuration(durationMs)}`, warnings, unmarked }
 }
 
 /** What is no failure of the version, but must be over before the bake can pass. */

@@ -17,7 +17,7 @@ import { hasBecomeStable, type View } from './view.ts'
 
 /** How long a list of allocations may take to catch up with the deployment. */
 const CATCH_UP_MS = 2000
-/** A client cannot report a crash while the servers elect a leader, so a shorter silence says little about a task. */
+/** A client whose report has failed waits up to this long, so a shorter silence says little about a task that has crashed. */
 const AFTER_CRASH_MS = 10_000
 
 /** What keeps these live allocations of one group from counting as healthy. It is undefined where nothing does. */

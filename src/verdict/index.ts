@@ -4,6 +4,7 @@ import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import { judgeBatch } from './batch.ts'
 import { deploymentFailure } from './deployment.ts'
+import { withUnmarked } from './marks.ts'
 import { withRemarks } from './remarks.ts'
 import { judgeService } from './service.ts'
 import type { Snapshot } from './snapshot.ts'
@@ -32,7 +33,7 @@ function judgeRun(view: View): Verdict {
   const { job } = view
   const judge = BY_TYPE[job.Type]
   if (!judge) return { status: 'unknown', reason: `there is no rule for jobs of type "${job.Type}"` }
-  if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? judge(view)
+  if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? withUnmarked(judge(view), view)
 
   // Work that was seen to end has ended, whatever became of the job afterwards.
   const outcome = judge(view)

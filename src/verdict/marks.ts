@@ -1,11 +1,13 @@
 // What Nomad's health mark on an allocation shows. A client sets it once, and never revises it. Inside a deployment
 // it goes by the group's `update` block, and outside by `migrate` (client/allocrunner/health_hook.go). No I/O.
 
-import { restartsOf } from '../model/allocation.ts'
+import { isLive, restartsOf } from '../model/allocation.ts'
 import { hasFinished, healthLimitsOf } from '../model/deployment.ts'
 import type { TaskGroup } from '../model/nomad.ts'
+import { isGreen } from '../model/status.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import { type SeenAllocation, startedAt } from './snapshot.ts'
+import type { Verdict } from './types.ts'
 import type { View } from './view.ts'
 
 const DEFAULT_MIGRATE_MS = 10_000
@@ -40,6 +42,15 @@ export function isInDeployment(alloc: SeenAllocation, group: TaskGroup, view: Vi
 export function markCoversUptime(alloc: SeenAllocation, group: TaskGroup, view: View): boolean {
   if (!hasHealthyMark(alloc, view)) return false
   return isInDeployment(alloc, group, view) || migrateWindowMs(group) >= healthLimitsOf(group).minHealthyMs
+}
+
+/** Names in a green verdict the allocations whose uptime no mark shows. */
+export function withUnmarked(verdict: Verdict, view: View): Verdict {
+  if (verdict.status === 'waiting' || !isGreen(verdict.status)) return verdict
+  const unmarked = view.own.filter(
+    (alloc) => isLive(alloc) && alloc.group && !markCoversUptime(alloc, alloc.group, view),
+  )
+  return unmarked.length > 0 ? { ...verdict, unmarked, isProven: false } : verdict
 }
 
 /** Whether the allocation's mark, once it has one, takes the checks into account. */

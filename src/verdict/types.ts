@@ -25,6 +25,8 @@ export interface FinalVerdict {
   reason: string
   /** It rests on Nomad's own word, and needs no second look. */
   isProven?: boolean
+  /** A green verdict has only the absence of a crash to show that these allocations stayed up. */
+  unmarked?: readonly SeenAllocation[]
   culprit?: SeenAllocation
   rolledBackTo?: number
   /** Finished batch work was not run again. */

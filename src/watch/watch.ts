@@ -1,5 +1,6 @@
 // Waits for a verdict. It follows the job's state, never one evaluation, and asks the pure verdict after each change.
 
+import { isBatchWork } from '../model/job.ts'
 import type { Reporter } from '../model/reporter.ts'
 import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
@@ -15,6 +16,7 @@ import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
 import type { FinalVerdict, Rule, Verdict, Waiting } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
 import { CheckReader } from './check-reader.ts'
+import { ClientReports } from './client-reports.ts'
 import { Feeds } from './feeds.ts'
 import { Progress } from './progress.ts'
 
@@ -38,6 +40,7 @@ export class Watch {
   readonly snapshot: Snapshot
   private readonly feeds: Feeds
   private readonly checks: CheckReader
+  private readonly reports = new ClientReports()
   private readonly warnings = new Set<string>()
   private readonly progress: Progress
   private readonly options: WatchOptions
@@ -109,7 +112,12 @@ export class Watch {
   }
 
   private follow(api: Api): Promise<unknown> {
-    return Promise.all([this.feeds.follow(api), this.checks.follow(api, () => this.feeds.news.notify())])
+    const { job, goal } = this.snapshot.target
+    return Promise.all([
+      this.feeds.follow(api),
+      this.checks.follow(api, () => this.feeds.news.notify()),
+      goal === 'run' && !isBatchWork(job) && this.reports.checkLeader(api),
+    ])
   }
 
   private warn(final: FinalVerdict): FinalVerdict {
@@ -120,16 +128,20 @@ export class Watch {
     return final
   }
 
-  /** The verdict on a fresh and coherent read of everything. */
-  private async confirm(api: Api): Promise<Verdict> {
-    for (;;) {
+  /** The verdict on a fresh and coherent read of everything. `expected` is the verdict before that read. */
+  private async confirm(api: Api, expected?: Verdict): Promise<Verdict> {
+    for (let unmarked = unmarkedIn(expected); ; ) {
       // Judge at the time the read began. Otherwise a health window that ends during the read would pass on older data.
       const began = Date.now()
-      const fits = await this.feeds.refresh(api)
+      const reading = this.feeds.refresh(api)
+      if (unmarked) await this.reports.check(api, unmarked, reading)
+      const fits = await reading
       this.lookedAt = Date.now()
       const current = this.verdictAt(began)
       if (current.status === 'waiting') return current
-      if (fits || current.isProven) return this.withChecks(api, current, began)
+      const areReportsChecked = unmarked !== undefined || !current.unmarked
+      if ((fits || current.isProven) && areReportsChecked) return this.withChecks(api, current, began)
+      unmarked = current.unmarked
     }
   }
 
@@ -147,7 +159,7 @@ export class Watch {
     const first = this.verdictAt(Date.now())
     const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven
     if (!needsLook) return first
-    const second = await this.confirm(api)
+    const second = await this.confirm(api, first)
     if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second)) return second
     await this.evaluate(api, second)
     return this.judge(api)
@@ -156,7 +168,7 @@ export class Watch {
   private verdictAt(now: number): Verdict {
     this.snapshot.stream = this.options.stream?.state ?? 'none'
     this.judged = this.snapshot.revision
-    return this.rule(this.snapshot, now)
+    return this.reports.hold(this.rule(this.snapshot, now), now)
   }
 
   private async evaluate(api: Api, { reason }: Waiting): Promise<void> {
@@ -189,4 +201,8 @@ export class Watch {
   private evaluationAt({ needsEvaluation }: Waiting): number {
     return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY
   }
+}
+
+function unmarkedIn(verdict: Verdict | undefined): FinalVerdict['unmarked'] {
+  return verdict?.status === 'waiting' ? undefined : verdict?.unmarked
 }

@@ -1,0 +1,89 @@
+// A task crashes while its client cannot tell the servers. Each test has a cluster of its own, because it breaks it.
+import { writeFileSync } from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { killDescendants } from '../../chaos/cluster/processes.ts'
+import { endProcess } from '../../harness/agent.ts'
+import { startCluster } from '../../harness/cluster.ts'
+import { jobHcl } from '../../harness/jobs.ts'
+import { startStep } from '../../harness/runner.ts'
+import { scratchFolder, sleep, until } from '../../harness/support.ts'
+import { expectStatus } from '../support/nomad.ts'
+
+/** The steps' uptime is over before the clients have sent a failed report again. */
+const NO_DEPLOYMENT = { max_parallel: 0, min_healthy_time: '5s' }
+const WATCHING = /stays up for|baking/
+
+async function withCluster(options, work) {
+  const cluster = await startCluster(options)
+  await work(cluster).finally(() => cluster.stop())
+}
+
+/** Starts the steps, and gives them once each has seen its tasks run. `crash` makes the tasks of `crashing` jobs exit. */
+async function startSteps(address, deploys) {
+  const file = `${scratchFolder()}/crash`
+  const steps = Object.entries(deploys).map(([id, { inputs, crashing = true, ...job }]) => {
+    const script = crashing ? `until [ -e '${file}' ]; do sleep 0.1; done; exit 7` : undefined
+    return startStep({ 'nomad-addr': address, timeout: '90s', jobspec: jobHcl(id, { script, ...job }), ...inputs })
+  })
+  await until('the tasks to run', () => steps.every((step) => WATCHING.test(step.log())))
+  return { results: Promise.all(steps.map((step) => step.result)), crash: () => writeFileSync(file, '') }
+}
+
+function expectCrash(result) {
+  expectStatus(expect, result, 'failed')
+  expect(result.outputs.message).toMatch(/exit code 7|exited with code 7/i)
+}
+
+describe.concurrent('a crash that reaches the servers late', () => {
+  test('fails the step after the leader was frozen, and a job that stays up is still green', () =>
+    withCluster({ servers: 3, clients: { one: {} } }, async ({ api, servers }) => {
+      const address = await api.get('/v1/status/leader')
+      const leader = servers.find(({ ports }) => address.endsWith(`:${ports.rpc}`))
+      const { results, crash } = await startSteps(servers.find((each) => each !== leader).address, {
+        service: { update: NO_DEPLOYMENT },
+        baked: { update: { min_healthy_time: '0s' }, inputs: { bake: '5s' } },
+        good: { update: NO_DEPLOYMENT, crashing: false },
+      })
+      leader.process.kill('SIGSTOP')
+      crash()
+      await sleep(5000)
+      leader.process.kill('SIGCONT')
+
+      const [service, baked, good] = await results
+      expectCrash(service)
+      expectCrash(baked)
+      expectStatus(expect, good, 'successful')
+      expect(good.warnings).toEqual([])
+      expect(await api.get('/v1/job/good/allocations')).toMatchObject([{ ClientStatus: 'running' }])
+    }))
+
+  test('fails the step after the only server has restarted', () =>
+    withCluster({ clients: { one: {} } }, async ({ servers: [server] }) => {
+      const { results, crash } = await startSteps(server.address, { service: { update: NO_DEPLOYMENT } })
+      await endProcess(server.process, 'SIGKILL')
+      crash()
+      await sleep(2000)
+      await server.restart()
+      expectCrash((await results)[0])
+    }))
+
+  test('is never reported by a node that has died, so the step waits for the replacement', () => {
+    const serverConfig = 'min_heartbeat_ttl = "3s"\nheartbeat_grace = "8s"'
+    return withCluster({ clients: { one: {}, two: {} }, serverConfig }, async ({ api, clients }) => {
+      const job = { update: NO_DEPLOYMENT, crashing: false, group: 'reschedule {}' }
+      const { results } = await startSteps(api.address, { service: job })
+      const [first] = await api.get('/v1/job/service/allocations')
+      const { process: client } = clients[first.NodeName]
+      client.kill('SIGSTOP')
+      killDescendants(client.pid)
+      client.kill('SIGKILL')
+
+      const [result] = await results
+      expectStatus(expect, result, 'successful')
+      expect(result.log).toContain(`on ${first.NodeName} did not answer`)
+      const running = (await api.get('/v1/job/service/allocations')).filter((each) => each.ClientStatus === 'running')
+      expect(running).toMatchObject([{ NodeName: first.NodeName === 'one' ? 'two' : 'one' }])
+      expect(result.outputs.allocations).toContain(running[0].ID)
+    })
+  })
+})

@@ -1,0 +1,85 @@
+// Holds a green verdict back while a crash may still be on its way to the servers. Where no healthy mark shows that an
+// allocation stayed up, the verdict rests on the absence of a crash, and that means nothing while a client cannot report.
+
+import { nameOf } from '../model/allocation.ts'
+import type { Api } from '../nomad/api.ts'
+import { isClientCutOff, readLeader } from '../nomad/reachability.ts'
+import { groupBy } from '../support/collections.ts'
+import type { SeenAllocation } from '../verdict/snapshot.ts'
+import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
+
+/** A client sends a report that has failed again after 5 to 10 s (`allocSync` in client/client.go). */
+const RESEND_MS = 11_000
+/** A report that went to the old leader can hang for some seconds before it fails. */
+const AFTER_ELECTION_MS = 15_000
+/** By then Nomad has usually marked a silent node down. An outage that goes on only earns a warning. */
+const LONGEST_HOLD_MS = 45_000
+const NODE_SAMPLE = 10
+
+/** Something that may have kept a client from reporting, and when a report would have arrived all the same. */
+interface Outage {
+  what: string
+  reportedBy: number
+}
+
+export class ClientReports {
+  private readonly openedAt = Date.now()
+  private leader: string | undefined
+  private outage: Outage | undefined
+  /** When the verdict turned green. It is undefined while the verdict is not. */
+  private greenAt: number | undefined
+
+  /** Compares the leader with the one that was read last. */
+  async checkLeader(api: Api): Promise<void> {
+    const { address, isSilent } = await readLeader(api)
+    if (isSilent) this.note('the servers did not answer', AFTER_ELECTION_MS)
+    if (address === undefined) return
+    if (address !== (this.leader ?? address)) this.note("Nomad's leader has changed", AFTER_ELECTION_MS)
+    this.leader = address
+  }
+
+  /** While the verdict's own `reading` runs, looks for an outage that may hide a crash of these allocations. */
+  async check(api: Api, allocations: readonly SeenAllocation[], reading: Promise<unknown>): Promise<void> {
+    const sample = [...groupBy(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE)
+    const clients = sample.map(async ([alloc]) => {
+      if (alloc && (await isClientCutOff(api, alloc.ID))) this.note(`the client of ${nameOf(alloc)} did not answer`)
+    })
+    await Promise.all([reading, this.checkLeader(api), ...clients])
+    // Later failures do not count, because a network that loses a request now and then would hold the step for good.
+    if (this.greenAt !== undefined) return
+    this.greenAt = Date.now()
+    const { retriedAt } = api.client
+    if (retriedAt >= this.openedAt) this.note('a request to Nomad has failed', RESEND_MS, retriedAt)
+  }
+
+  /** The verdict, or a wait in its place while an outage may hide a crash of the allocations that it names. */
+  hold(verdict: Verdict, now: number): Verdict {
+    if (verdict.status === 'waiting' || !verdict.unmarked?.length) {
+      this.greenAt = undefined
+      return verdict
+    }
+    const { outage, greenAt } = this
+    if (!outage || greenAt === undefined || now >= outage.reportedBy) return verdict
+    const lastAt = greenAt + LONGEST_HOLD_MS
+    return now < lastAt ? awaitReports(verdict, outage, lastAt) : withWarning(verdict, outage)
+  }
+
+  private note(what: string, lastsMs = RESEND_MS, at = Date.now()): void {
+    if (at + lastsMs > (this.outage?.reportedBy ?? 0)) this.outage = { what, reportedBy: at + lastsMs }
+  }
+}
+
+function awaitReports({ unmarked = [] }: FinalVerdict, { what, reportedBy }: Outage, lastAt: number): Waiting {
+  return {
+    status: 'waiting',
+    reason: `waiting in case a client has a crash to report, since ${what}`,
+    on: ['allocations', 'job'],
+    until: Math.min(reportedBy, lastAt),
+    // The checks that the verdict has read must not grow old meanwhile.
+    needsChecks: unmarked.filter(({ checks }) => checks?.results).map(({ ID }) => ID),
+  }
+}
+
+function withWarning(green: FinalVerdict, { what }: Outage): FinalVerdict {
+  return { ...green, warnings: [...(green.warnings ?? []), `A crash may not have been reported yet, since ${what}.`] }
+}
