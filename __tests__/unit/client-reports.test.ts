@@ -1,0 +1,108 @@
+// When a green verdict is held back for a client's report, against a stand-in for Nomad.
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { ClientReports } from '../../src/watch/client-reports.ts'
+import { alloc } from '../support/objects.ts'
+import { startStandIn } from '../support/stand-in.ts'
+
+const LEADER = '/v1/status/leader'
+const isPing = (call) => call.path.endsWith('/stats')
+
+/** The clock stands still until `after` moves it. `look` is the second look at a verdict that has turned green. */
+async function start(rule, size = 1) {
+  vi.useFakeTimers({ toFake: ['Date'] })
+  onTestFinished(() => vi.useRealTimers())
+  const { nomad, api, calls } = await startStandIn(rule)
+  const unmarked = Array.from({ length: size }, (_, slot) => alloc('running', { slot, node: `node${slot >> 1}` }))
+  const green = { status: 'successful', reason: 'healthy', unmarked }
+  const elect = (address) => Object.assign(nomad.routes, { [LEADER]: () => address })
+  elect('one:4647')
+  const reports = new ClientReports()
+  await reports.checkLeader(api)
+  return {
+    api,
+    calls,
+    green,
+    reports,
+    elect,
+    after: (seconds) => vi.setSystemTime(Date.now() + seconds * 1000),
+    failRequest: () => Object.assign(api.client, { retriedAt: Date.now() }),
+    async look(reading) {
+      await reports.check(api, unmarked, reading)
+      return reports.hold(green, Date.now())
+    },
+  }
+}
+
+describe('a verdict that rests on the absence of a crash', () => {
+  test('stands while nothing has gone wrong, after one question to each of ten nodes', async () => {
+    const { look, green, calls } = await start(undefined, 100)
+    expect(await look()).toBe(green)
+    expect(calls.filter(isPing)).toHaveLength(10)
+  })
+
+  test.for([
+    [403, 'Permission denied'],
+    [404, '<html>Not Found</html>'],
+    [502, 'Bad Gateway'],
+    [200, '{"ok":true}'],
+  ])('stands where a proxy answers both questions with %i %s', async ([status, body]) => {
+    const { look, green } = await start((call) => call.reply(status, body))
+    expect(await look()).toBe(green)
+  })
+
+  test('waits 15 s after a change of leader', async () => {
+    const { look, green, elect, after } = await start()
+    elect('two:4647')
+    const reason = expect.stringContaining('leader has changed')
+    expect(await look()).toMatchObject({ status: 'waiting', reason, until: Date.now() + 15_000 })
+    after(15)
+    expect(await look()).toBe(green)
+  })
+
+  test('waits 11 s from the end of an outage that began during the second look', async () => {
+    const { look, after, failRequest } = await start()
+    const { promise, resolve } = Promise.withResolvers()
+    const looked = look(promise)
+    after(30)
+    failRequest()
+    resolve()
+    expect(await looked).toMatchObject({ status: 'waiting', until: Date.now() + 11_000 })
+  })
+
+  test('does not wait for a request that failed long ago', async () => {
+    const { look, green, after, failRequest } = await start()
+    failRequest()
+    after(11)
+    expect(await look()).toBe(green)
+  })
+
+  test('waits only once on a network that keeps losing requests, until the verdict has to be reached anew', async () => {
+    const { look, green, reports, after, failRequest } = await start()
+    failRequest()
+    expect((await look()).status).toBe('waiting')
+    after(11)
+    failRequest()
+    expect(await look()).toBe(green)
+    reports.hold({ status: 'waiting', reason: 'a task restarts' }, Date.now())
+    expect((await look()).status).toBe('waiting')
+  })
+
+  test('waits 45 s for a client that is cut off, and then warns', async () => {
+    const { look, after } = await start((call) => (isPing(call) ? call.reply(404, 'No path to node') : call.forward()))
+    expect(await look()).toMatchObject({
+      status: 'waiting',
+      reason: expect.stringContaining('on node0 did not answer'),
+    })
+    after(44)
+    expect(await look()).toMatchObject({ status: 'waiting', until: Date.now() + 1000 })
+    after(1)
+    expect(await look()).toMatchObject({ status: 'successful', warnings: [expect.stringContaining('node0')] })
+  })
+
+  test('never holds back a red verdict, or one that marks prove', async () => {
+    const { look, reports, elect } = await start()
+    elect('two:4647')
+    await look()
+    for (const status of ['failed', 'successful']) expect(reports.hold({ status }, Date.now())).toEqual({ status })
+  })
+})
