@@ -24,6 +24,19 @@ describe.concurrent('batch work', () => {
     expect(await t.api.get(`/v1/jobs?prefix=${t.id}`)).toEqual([])
   })
 
+  test('a later stage that is cancelled while it reads its job says that it was not registered', async ({ t }) => {
+    const isSecondRead = () => proxy.calls.some((call) => call.isRegister)
+    const proxy = await t.proxy((call) =>
+      call.path === `/v1/job/${t.id}-b` && isSecondRead() ? step.process.kill('SIGINT') : call.forward(),
+    )
+    const files = { 'a.hcl': jobHcl(`${t.id}-a`, { type: 'batch' }), 'b.hcl': jobHcl(`${t.id}-b`, { type: 'batch' }) }
+    const step = t.start({ jobspec: 'a.hcl\n---\nb.hcl', 'nomad-addr': proxy.address }, { files })
+    const result = await step.result
+    expectStatus(expect, result, 'cancelled')
+    expect(result.outputs.message).toContain('it was not registered')
+    expect(await t.api.get(`/v1/jobs?prefix=${t.id}-b`)).toEqual([])
+  })
+
   test('succeeds once it is done, and not before', async ({ t }) => {
     const result = await t.run({
       jobspec: jobHcl(t.id, { type: 'batch', count: 2, script: `sleep 3; touch ${t.folder}/$NOMAD_ALLOC_INDEX` }),

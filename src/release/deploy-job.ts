@@ -85,11 +85,10 @@ export async function deployJob(
   const { context, selected } = prepared
   const { api, ref, step } = context
   const { rollout } = options
-  if (api.signal.aborted)
-    return endingOf(api.signal.reason, api, 'preparing to register the job; it was not registered')
-  const written = await attempt(api, 'registering the job; if Nomad has received it, Nomad carries on', () =>
-    registerJob(prepared, stream, options),
-  )
+  let activity = 'preparing to register the job; it was not registered'
+  const written = await registerJob(prepared, stream, options, () => {
+    activity = 'registering the job; if Nomad has received it, Nomad carries on'
+  }).catch((error) => endingOf(error, api, activity))
   if (isEnding(written)) {
     // Only a registration that was cut short may have made a version of ours.
     if (written.cause === 'refused' || written.cause === 'conflict' || written.status === 'superseded')
@@ -137,6 +136,7 @@ async function registerJob(
   prepared: PreparedJob,
   stream: EventStream | undefined,
   { redeploy, preserveCounts, checkIndex, flags, rollback }: DeployJobOptions,
+  onSend: () => void,
 ): Promise<{ registered: Registered; failuresBefore: number | undefined }> {
   const { api, ref, step, reporter } = prepared.context
   const { selected } = prepared
@@ -161,7 +161,10 @@ async function registerJob(
       flags,
       stream,
       isStaged: selected.stage !== undefined,
-      onPending: journal,
+      onPending: (before, pending) => {
+        onSend()
+        journal(before, pending)
+      },
     },
     prior,
   )

@@ -81,7 +81,7 @@ async function sendUndo(context: JobContext, options: RollbackOptions): Promise<
   return context.api.signal.aborted ? result : undoJob(context, options)
 }
 
-/** A register that has not arrived yet may still do so, so its receipt stays open too. */
+/** A registration that has not arrived yet may still do so, so its receipt stays open too. */
 function leaveToHost(journal: Journal, results: RollbackResults): RollbackResults {
   return new Map(
     [...results].map(([job, result]): [JobContext, RollbackResult] => {
