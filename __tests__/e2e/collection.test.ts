@@ -45,6 +45,18 @@ describe.concurrent('under forced garbage collection', () => {
     },
   )
 
+  test('a new service whose crash only the summary shows is failed, and is not started again', async ({ t }) => {
+    const hasCrashed = async () =>
+      (await t.job('/summary'))?.Summary.app.Failed === 1 && (await t.job('/allocations')).length === 0
+    const late = (call) => until('the crash to be garbage-collected', hasCrashed).then(() => call.forward())
+    const proxy = await t.proxy(afterRegister(Number.POSITIVE_INFINITY, late))
+    const jobspec = jobHcl(t.id, { script: `echo ran >> ${t.folder}/runs; exit 7`, update: { max_parallel: 0 } })
+    const result = await t.run({ jobspec, 'nomad-addr': proxy.address })
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toContain('garbage-collected a failed allocation')
+    expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
   test('work that left no trace is unknown, never green', async ({ t }) => {
     const late = afterRegister(Number.POSITIVE_INFINITY, (call) => untilCollected(t).then(() => call.forward()))
     const proxy = await t.proxy((call) => (isStream(call) ? call.reply(403, 'Permission denied') : late(call)))

@@ -117,6 +117,16 @@ describe('a rollout', () => {
     expect(rolling(1, { Update: { ...ROLLING, HealthyDeadline: 12 * SECOND } }).at(1).reason).toContain('interval')
   })
 
+  test.for([
+    [1, 'failed'],
+    [0, 'waiting'],
+  ])('whose allocation has vanished, while the summary counts %i failed, is %s after 2 s', ([Failed, status]) => {
+    const step = watching(job('service', [group({ Update: AT_ONCE })]), { allocations: [alloc('running')] })
+    step.sees(1, [])
+    step.snapshot.summary = summary({ Failed })
+    expect(step.at(3).status).toBe(status)
+  })
+
   test('fails when its deployment is garbage-collected with an allocation that never started', () => {
     const step = watching(job('service'), { deployments: [deployment('running')], allocations: many(1, 'pending') })
     step.sees(1, [])

@@ -245,7 +245,23 @@ describe('a service without a deployment', () => {
       { job: bare(), allocations: [alloc('running')], after: 9 },
       { status: 'waiting', until: T0 + 10_000 },
     ],
-    'succeeds after it': [{ job: bare(), allocations: [alloc('running')], after: 10 }, 'successful'],
+    'succeeds after it, and names the allocations that no mark covers': [
+      {
+        job: bare({ Count: 2 }),
+        allocations: [alloc('running', { ID: 'a' }), alloc('healthy', { slot: 1 })],
+        after: 10,
+      },
+      { status: 'successful', isProven: false, unmarked: [{ ID: 'a' }] },
+    ],
+    'fails at a crash that only the summary of its first version shows': [
+      { job: { ...bare(), Version: 0 }, summary: summary({ Failed: 1 }), reevaluates: true, after: 2 },
+      'failed',
+      'garbage-collected a failed allocation',
+    ],
+    'does not take the failures of earlier versions for its own': [
+      { job: bare(), summary: summary({ Failed: 1 }), reevaluates: true, after: 2 },
+      { status: 'waiting', needsEvaluation: true },
+    ],
     "does not believe a client's slow clock": [
       {
         job: bare(),

@@ -30,8 +30,16 @@ export function awaitingNode(alloc: SeenAllocation): string {
   return `waiting for ${nameOf(alloc)}, whose node is disconnected`
 }
 
-/** For allocations that are lacking: waits while Nomad may yet place them, and gives `final` once it will not. */
-export function awaitPlacement(view: View, down: SeenAllocation | undefined, final: FinalVerdict): Verdict {
+/**
+ * For allocations that are lacking: waits while Nomad may yet place them, and gives `final` once it will not.
+ * `isExplained` says that we know why they are lacking.
+ */
+export function awaitPlacement(
+  view: View,
+  down: SeenAllocation | undefined,
+  final: FinalVerdict,
+  isExplained = down !== undefined && !down.isGone,
+): Verdict {
   if (view.obstacles.length > 0) return { status: 'waiting', reason: view.obstacles.join('; ') }
   if (down && isDisconnected(down)) {
     return { status: 'waiting', reason: awaitingNode(down) }
@@ -39,7 +47,7 @@ export function awaitPlacement(view: View, down: SeenAllocation | undefined, fin
   const reason = down ? `waiting for a replacement: ${blame(down)}` : 'waiting for the allocations to appear'
   if (!view.isQuiet) return down || !view.isEvaluating ? { status: 'waiting', reason } : EVALUATING
   if (hasUnlistedAllocations(view)) return { status: 'waiting', reason, isDoubtful: true }
-  const until = view.snapshot.changedAt + (down && !down.isGone ? GRACE_MS.seen : GRACE_MS.unseen)
+  const until = view.snapshot.changedAt + (isExplained ? GRACE_MS.seen : GRACE_MS.unseen)
   return view.now < until ? { status: 'waiting', reason, until, isDoubtful: true } : final
 }
 

@@ -10,7 +10,7 @@ import { awaitPlacement, CRASH_LIMIT, crashesIn, EVALUATING, failure, isDisconne
 import { judgeActiveDeployment } from './deployment.ts'
 import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { hasHealthyMark } from './marks.ts'
-import type { SeenAllocation } from './snapshot.ts'
+import { failuresIn, type SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Verdict } from './types.ts'
 import { byAllocationIndex, hasUnlistedAllocations, type View } from './view.ts'
 
@@ -77,9 +77,23 @@ function judgeVacancies(vacant: readonly SeenAllocation[][], shortfall: string, 
   if (vacant.some((history) => crashesIn(history, view) >= CRASH_LIMIT)) {
     return giveUp(`it has crashed ${CRASH_LIMIT} times`)
   }
+  if (hasCrashedUnseen(culprit, view)) {
+    const why = 'Nomad has garbage-collected a failed allocation, and no replacement is coming'
+    return awaitPlacement(view, culprit, giveUp(why), true)
+  }
   const placement = awaitPlacement(view, culprit, giveUp('no replacement is coming'))
   if (culprit || !deservesAnotherEvaluation(view)) return placement
   return { status: 'waiting', reason: 'waiting for the allocations to appear', isDoubtful: true, needsEvaluation: true }
+}
+
+/**
+ * The summary goes on counting a failed allocation after it is garbage-collected. It counts those of every version, so
+ * the failure is this version's only if one of its allocations has vanished, or there has been no other version.
+ */
+function hasCrashedUnseen(culprit: SeenAllocation | undefined, { snapshot }: View): boolean {
+  if (culprit ? !culprit.isGone : snapshot.job.Version > 0) return false
+  const seen = [...snapshot.allocations.values()].filter((each) => each.ClientStatus === 'failed')
+  return failuresIn(snapshot.summary) > seen.length
 }
 
 /**
