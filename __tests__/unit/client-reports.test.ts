@@ -6,9 +6,10 @@ import { startStandIn } from '../support/stand-in.ts'
 
 const LEADER = '/v1/status/leader'
 const isPing = (call) => call.path.endsWith('/stats')
+const cutOff = (call) => (isPing(call) ? call.reply(404, 'No path to node') : call.forward())
 
 /** The clock stands still until `after` moves it. `look` is the second look at a verdict that has turned green. */
-async function start(rule, size = 1) {
+async function start(rule, { size = 1, timeoutMs = 600_000 } = {}) {
   vi.useFakeTimers({ toFake: ['Date'] })
   onTestFinished(() => vi.useRealTimers())
   const { nomad, api, calls } = await startStandIn(rule)
@@ -16,7 +17,7 @@ async function start(rule, size = 1) {
   const green = { status: 'successful', reason: 'healthy', unmarked }
   const elect = (address) => Object.assign(nomad.routes, { [LEADER]: () => address })
   elect('one:4647')
-  const reports = new ClientReports()
+  const reports = new ClientReports(Date.now() + timeoutMs)
   await reports.checkLeader(api)
   return {
     api,
@@ -35,7 +36,7 @@ async function start(rule, size = 1) {
 
 describe('a verdict that rests on the absence of a crash', () => {
   test('stands while nothing has gone wrong, after one question to each of ten nodes', async () => {
-    const { look, green, calls } = await start(undefined, 100)
+    const { look, green, calls } = await start(undefined, { size: 100 })
     expect(await look()).toBe(green)
     expect(calls.filter(isPing)).toHaveLength(10)
   })
@@ -88,7 +89,7 @@ describe('a verdict that rests on the absence of a crash', () => {
   })
 
   test('waits 45 s for a client that is cut off, and then warns', async () => {
-    const { look, after } = await start((call) => (isPing(call) ? call.reply(404, 'No path to node') : call.forward()))
+    const { look, after } = await start(cutOff)
     expect(await look()).toMatchObject({
       status: 'waiting',
       reason: expect.stringContaining('on node0 did not answer'),
@@ -97,6 +98,32 @@ describe('a verdict that rests on the absence of a crash', () => {
     expect(await look()).toMatchObject({ status: 'waiting', until: Date.now() + 1000 })
     after(1)
     expect(await look()).toMatchObject({ status: 'successful', warnings: [expect.stringContaining('node0')] })
+  })
+
+  test('is green with a warning 4 s before the timeout, rather than timed out', async () => {
+    const { look, elect, after } = await start(undefined, { timeoutMs: 10_000 })
+    elect('two:4647')
+    expect(await look()).toMatchObject({ status: 'waiting', until: Date.now() + 6000 })
+    after(6)
+    expect(await look()).toMatchObject({ status: 'successful', warnings: [expect.stringContaining('leader')] })
+  })
+
+  test('waits up to the timeout for a client that is still cut off', async () => {
+    const { look, after } = await start(cutOff, { timeoutMs: 10_000 })
+    await look()
+    after(6)
+    expect(await look()).toMatchObject({ status: 'waiting', until: Date.now() + 11_000 })
+  })
+
+  test('takes a new leader after a silence of the servers for the same outage', async () => {
+    let isFrozen = false
+    const { look, green, elect, after } = await start((call) => (isFrozen && !isPing(call)) || call.forward())
+    isFrozen = true
+    expect(await look()).toMatchObject({ status: 'waiting', reason: expect.stringContaining('servers did not answer') })
+    isFrozen = false
+    elect('two:4647')
+    after(15)
+    expect(await look()).toBe(green)
   })
 
   test('never holds back a red verdict, or one that marks prove', async () => {

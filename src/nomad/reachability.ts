@@ -23,7 +23,7 @@ export async function readLeader(api: Api): Promise<LeaderReading> {
 
 /**
  * Whether the client that runs the allocation is cut off from the servers. The servers pass this request on to the client.
- * Its statistics do not matter, since from Nomad 1.11 on they are empty unless `publish_allocation_metrics` is set.
+ * Its statistics are not read, because Nomad 1.11 collects them only where `publish_allocation_metrics` is set.
  */
 export async function isClientCutOff(api: Api, allocId: string): Promise<boolean> {
   const path = `/v1/client/allocation/${encodeURIComponent(allocId)}/stats`

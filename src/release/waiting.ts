@@ -20,12 +20,13 @@ export type WaitResult = Ending & Pick<FinalVerdict, 'culprit' | 'rolledBackTo' 
 const LAST_READ_MS = 700
 
 export function openWatch(
-  { step, reporter }: JobContext,
+  { step, reporter, deadline }: JobContext,
   target: Target,
-  options: Omit<WatchOptions, 'nodes' | 'consul' | 'reporter'>,
+  options: Omit<WatchOptions, 'nodes' | 'consul' | 'reporter' | 'deadlineAt'>,
 ): Watch {
   const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs
-  return new Watch(target, { ...options, reevaluateMs, nodes: step.nodes, consul: step.consul, reporter })
+  const { nodes, consul } = step
+  return new Watch(target, { ...options, reevaluateMs, nodes, consul, reporter, deadlineAt: deadline.at })
 }
 
 export function targetOf({ job, index, evalId }: Registered, failuresBefore?: number): Target {

@@ -14,6 +14,8 @@ export class Interruption extends Error {
 }
 
 export interface Deadline {
+  /** When the time is up, by `Date.now()`. */
+  at: number
   /** Reaches every request and sleep. */
   signal: AbortSignal
   /** Aborts a moment after `signal`, which leaves time to say what went wrong. */
@@ -40,7 +42,7 @@ export function startDeadline(limitMs: number, cancellation: AbortSignal, spentM
     main.abort(DONE)
     grace.abort(DONE)
   }
-  return { signal: main.signal, grace: grace.signal, end }
+  return { at: Date.now() + limitMs - spentMs, signal: main.signal, grace: grace.signal, end }
 }
 
 /** Runs `work` with a deadline of its own, which ends with the work. */
@@ -58,6 +60,7 @@ export function nestedDeadline(parent: Deadline): Deadline & { interrupt(reason:
   const main = linked(parent.signal)
   const grace = linked(parent.grace)
   return {
+    at: parent.at,
     signal: main.signal,
     grace: grace.signal,
     interrupt(reason) {

@@ -14,6 +14,8 @@ const RESEND_MS = 11_000
 const AFTER_ELECTION_MS = 15_000
 /** By then Nomad has usually marked a silent node down. An outage that goes on only earns a warning. */
 const LONGEST_HOLD_MS = 45_000
+/** The second look and the outputs need this much of the step's time. */
+const BEFORE_DEADLINE_MS = 4000
 const NODE_SAMPLE = 10
 
 /** Something that may have kept a client from reporting, and when a report would have arrived all the same. */
@@ -24,25 +26,34 @@ interface Outage {
 
 export class ClientReports {
   private readonly openedAt = Date.now()
+  /** From then on only a client that is cut off holds the verdict back, so that a good deploy does not time out. */
+  private readonly hurryAt: number
   private leader: string | undefined
+  private cutOffAt = 0
   private outage: Outage | undefined
   /** When the verdict turned green. It is undefined while the verdict is not. */
   private greenAt: number | undefined
+
+  constructor(deadlineAt = Number.POSITIVE_INFINITY) {
+    this.hurryAt = deadlineAt - BEFORE_DEADLINE_MS
+  }
 
   /** Compares the leader with the one that was read last. */
   async checkLeader(api: Api): Promise<void> {
     const { address, isSilent } = await readLeader(api)
     if (isSilent) this.note('the servers did not answer', AFTER_ELECTION_MS)
-    if (address === undefined) return
-    if (address !== (this.leader ?? address)) this.note("Nomad's leader has changed", AFTER_ELECTION_MS)
-    this.leader = address
+    if (address && this.leader && address !== this.leader) this.note("Nomad's leader has changed", AFTER_ELECTION_MS)
+    // A new leader after a silence is the same outage, and is not waited out twice.
+    if (address || isSilent) this.leader = address
   }
 
   /** While the verdict's own `reading` runs, looks for an outage that may hide a crash of these allocations. */
   async check(api: Api, allocations: readonly SeenAllocation[], reading: Promise<unknown>): Promise<void> {
     const sample = [...groupBy(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE)
     const clients = sample.map(async ([alloc]) => {
-      if (alloc && (await isClientCutOff(api, alloc.ID))) this.note(`the client of ${nameOf(alloc)} did not answer`)
+      if (!alloc || !(await isClientCutOff(api, alloc.ID))) return
+      this.cutOffAt = Date.now()
+      this.note(`the client of ${nameOf(alloc)} did not answer`)
     })
     await Promise.all([reading, this.checkLeader(api), ...clients])
     // Later failures do not count, because a network that loses a request now and then would hold the step for good.
@@ -60,7 +71,8 @@ export class ClientReports {
     }
     const { outage, greenAt } = this
     if (!outage || greenAt === undefined || now >= outage.reportedBy) return verdict
-    const lastAt = greenAt + LONGEST_HOLD_MS
+    const isStillCutOff = this.cutOffAt >= this.hurryAt
+    const lastAt = Math.min(greenAt + LONGEST_HOLD_MS, isStillCutOff ? Number.POSITIVE_INFINITY : this.hurryAt)
     return now < lastAt ? awaitReports(verdict, outage, lastAt) : withWarning(verdict, outage)
   }
 

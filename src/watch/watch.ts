@@ -26,6 +26,8 @@ export interface WatchOptions {
   consul: Consul | undefined
   /** How often a system job that lacks allocations is evaluated again; 0 never. */
   reevaluateMs: number
+  /** When the step's time is up. */
+  deadlineAt?: number
   stream?: EventStream
   /** Called at each change of the snapshot, which includes each read of checks. */
   onChange?: (view: View) => void
@@ -40,7 +42,7 @@ export class Watch {
   readonly snapshot: Snapshot
   private readonly feeds: Feeds
   private readonly checks: CheckReader
-  private readonly reports = new ClientReports()
+  private readonly reports: ClientReports
   private readonly warnings = new Set<string>()
   private readonly progress: Progress
   private readonly options: WatchOptions
@@ -57,6 +59,7 @@ export class Watch {
     this.snapshot.reevaluates = reevaluateMs > 0
     this.feeds = new Feeds(this.snapshot, options.nodes)
     this.checks = new CheckReader(this.snapshot, options.consul)
+    this.reports = new ClientReports(options.deadlineAt)
     this.options = options
     this.progress = new Progress(options.reporter)
     this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0
