@@ -28,11 +28,14 @@ export function listen(server: Server, port = 0): Promise<number> {
   })
 }
 
+/** Ports are tried in turn, because one that was handed out stays free until its agent has started. */
+let portsTried = Math.floor(Math.random() * 10_000)
+
 /** A free port below both Nomad's dynamic range and the kernel's, so that nothing takes it by chance. */
 export async function freePort(): Promise<number> {
   for (;;) {
     const server = createServer()
-    const port = await listen(server, 10_000 + Math.floor(Math.random() * 10_000)).catch(() => undefined)
+    const port = await listen(server, 10_000 + (portsTried++ % 10_000)).catch(() => undefined)
     if (port) return new Promise((resolve) => server.close(() => resolve(port)))
   }
 }
