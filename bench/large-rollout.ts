@@ -67,6 +67,7 @@ async function rollOut(shapes: Shapes, count: number) {
       '/evaluations': () => answer(call, [shapes.evaluation], indexNow()),
       '/deployments': () => answer(call, [deployment], indexNow()),
       '/allocations': () => answerList(call, [...healthy.slice(0, done), ...starting.slice(done)], indexNow()),
+      '/v1/status/leader': () => answer(call, '127.0.0.1:4647'),
       '/v1/allocations': () => answerList(call, withPorts),
       '/v1/service/shape': () => answerList(call, registrations),
     }
