@@ -5,9 +5,10 @@ import { killDescendants } from '../../chaos/cluster/processes.ts'
 import { endProcess } from '../../harness/agent.ts'
 import { startCluster } from '../../harness/cluster.ts'
 import { jobHcl } from '../../harness/jobs.ts'
+import { startProxy } from '../../harness/proxy.ts'
 import { startStep } from '../../harness/runner.ts'
 import { scratchFolder, sleep, until } from '../../harness/support.ts'
-import { expectStatus } from '../support/nomad.ts'
+import { expectStatus, once } from '../support/nomad.ts'
 
 /** The steps' uptime is over before the clients have sent a failed report again. */
 const NO_DEPLOYMENT = { max_parallel: 0, min_healthy_time: '5s' }
@@ -86,4 +87,26 @@ describe.concurrent('a crash that reaches the servers late', () => {
       expect(result.outputs.allocations).toContain(running[0].ID)
     })
   })
+})
+
+describe.concurrent('a good version whose step waits for a late report', () => {
+  test.for([
+    ['never answers again', () => {}],
+    ['only gives errors', (call) => call.reply(500, 'No cluster leader')],
+  ])('is green with a warning at the timeout when Nomad %s', ([, outage]) =>
+    withCluster({ clients: { one: {} } }, async ({ api }) => {
+      const hasLogged = (text) => step.log().includes(text)
+      const isSecondLook = (call) => hasLogged('baking') && call.path.endsWith('/summary')
+      const failOnce = once(isSecondLook, (call) => call.reply(502, 'Bad Gateway'))
+      const proxy = await startProxy(api.address, (call) => (hasLogged('waiting in case') ? outage : failOnce)(call))
+      const jobspec = jobHcl('good', { update: { min_healthy_time: '0s' } })
+      const step = startStep({ 'nomad-addr': proxy.address, timeout: '25s', jobspec, bake: '2s' })
+      const result = await step.result.finally(() => proxy.close())
+
+      expectStatus(expect, result, 'successful')
+      expect(result.log).toContain('waiting in case')
+      expect(result.warnings).toContainEqual(expect.stringContaining('A crash may not have been reported yet'))
+      expect(await api.get('/v1/job/good/allocations')).toMatchObject([{ ClientStatus: 'running' }])
+    }),
+  )
 })

@@ -115,6 +115,23 @@ describe('a verdict that rests on the absence of a crash', () => {
     expect(await look()).toMatchObject({ status: 'waiting', until: Date.now() + 11_000 })
   })
 
+  test('does not blame a client that answers as soon as the servers do', async () => {
+    let pings = 0
+    const rule = (call) => (pings === 0 && isPing(call) && ++pings ? cutOff(call) : call.forward())
+    const { look, after } = await start(rule, { timeoutMs: 10_000 })
+    after(6)
+    expect(await look()).toMatchObject({ status: 'successful', warnings: [expect.stringContaining('node0')] })
+  })
+
+  test('needs no further look after one that began in time and ended in the last 4 s', async () => {
+    const { look, green, reports, elect, after } = await start(undefined, { timeoutMs: 10_000 })
+    const began = Date.now()
+    elect('two:4647')
+    await look()
+    after(7)
+    expect(reports.hold(green, began).status).toBe('successful')
+  })
+
   test('takes a new leader after a silence of the servers for the same outage', async () => {
     let isFrozen = false
     const { look, green, elect, after } = await start((call) => (isFrozen && !isPing(call)) || call.forward())
@@ -131,5 +148,31 @@ describe('a verdict that rests on the absence of a crash', () => {
     elect('two:4647')
     await look()
     for (const status of ['failed', 'successful']) expect(reports.hold({ status }, Date.now())).toEqual({ status })
+  })
+})
+
+describe('a verdict that is still held back at the timeout, when Nomad does not answer', () => {
+  test('is green with a warning, as judged at the time of the look that confirmed it', async () => {
+    const { look, green, reports, elect, after } = await start()
+    const lookedAt = Date.now()
+    elect('two:4647')
+    await look()
+    after(44)
+    const judge = (now) => (now === lookedAt ? green : { status: 'waiting' })
+    expect(reports.stopHolding(judge)).toMatchObject({ ...green, warnings: [expect.stringContaining('leader')] })
+  })
+
+  test.for([
+    ['that look is 45 s old', { seconds: 45 }],
+    ['no look has confirmed it', { hasLooked: false }],
+    ['a client was cut off at that look', { rule: cutOff }],
+    ['a task has restarted since', { latest: { status: 'waiting' } }],
+    ['a failure has arrived since, which has had no second look', { latest: { status: 'failed' } }],
+  ])('is no verdict where %s', async ([, { seconds = 1, hasLooked = true, rule, latest }]) => {
+    const { api, look, green, reports, elect, after } = await start(rule)
+    elect('two:4647')
+    await (hasLooked ? look() : reports.checkLeader(api))
+    after(seconds)
+    expect(reports.stopHolding(() => latest ?? green)).toBeUndefined()
   })
 })
