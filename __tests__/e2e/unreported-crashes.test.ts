@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { killDescendants } from '../../chaos/cluster/processes.ts'
 import { endProcess } from '../../harness/agent.ts'
 import { startCluster } from '../../harness/cluster.ts'
-import { jobHcl } from '../../harness/jobs.ts'
+import { checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
 import { startProxy } from '../../harness/proxy.ts'
 import { startStep } from '../../harness/runner.ts'
 import { scratchFolder, sleep, until } from '../../harness/support.ts'
@@ -90,17 +90,18 @@ describe.concurrent('a crash that reaches the servers late', () => {
 })
 
 describe.concurrent('a good version whose step waits for a late report', () => {
+  const noLeader = (call) => call.reply(500, 'No cluster leader')
   test.for([
-    ['never answers again', () => {}],
-    ['only gives errors', (call) => call.reply(500, 'No cluster leader')],
-  ])('is green with a warning at the timeout when Nomad %s', ([, outage]) =>
+    ['after a bake, when Nomad never answers again', { min_healthy_time: '0s' }, { bake: '2s' }, () => {}],
+    ['without a deployment, when Nomad only gives errors', NO_DEPLOYMENT, {}, noLeader],
+  ])('is green with a warning at the timeout %s', ([, update, inputs, outage]) =>
     withCluster({ clients: { one: {} } }, async ({ api }) => {
-      const hasLogged = (text) => step.log().includes(text)
-      const isSecondLook = (call) => hasLogged('baking') && call.path.endsWith('/summary')
+      const isSecondLook = (call) => WATCHING.test(step.log()) && call.path.endsWith('/summary')
       const failOnce = once(isSecondLook, (call) => call.reply(502, 'Bad Gateway'))
-      const proxy = await startProxy(api.address, (call) => (hasLogged('waiting in case') ? outage : failOnce)(call))
-      const jobspec = jobHcl('good', { update: { min_healthy_time: '0s' } })
-      const step = startStep({ 'nomad-addr': proxy.address, timeout: '25s', jobspec, bake: '2s' })
+      const isHeld = () => step.log().includes('waiting in case')
+      const proxy = await startProxy(api.address, (call) => (isHeld() ? outage(call) : failOnce(call)))
+      const jobspec = jobHcl('good', { update, group: checkedService('good'), script: httpServer('ok') })
+      const step = startStep({ 'nomad-addr': proxy.address, timeout: '30s', jobspec, ...inputs })
       const result = await step.result.finally(() => proxy.close())
 
       expectStatus(expect, result, 'successful')

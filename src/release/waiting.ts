@@ -42,7 +42,7 @@ export async function waitForVerdict(context: JobContext, watch: Watch, rule?: R
     // The verdict may have come in the last moment, and a fresh reason is better than an old one.
     const last = await graceApi(context)
       .briefly((brief) => watch.look(brief), LAST_READ_MS)
-      .catch(() => undefined)
+      .catch(() => watch.stopHolding())
     return last && last.status !== 'waiting' ? resultOf(last) : cutShort(context, watch, error, last?.reason)
   }
 }

@@ -29,6 +29,7 @@ export class ClientReports {
   /** From then on only a client that is cut off holds the verdict back, so that a good deploy does not time out. */
   private readonly hurryAt: number
   private leader: string | undefined
+  /** When the latest look found a client cut off. It is 0 if that look found none. */
   private cutOffAt = 0
   private outage: Outage | undefined
   /** When the verdict turned green. It is undefined while the verdict is not. */
@@ -49,13 +50,12 @@ export class ClientReports {
 
   /** While the verdict's own `reading` runs, looks for an outage that may hide a crash of these allocations. */
   async check(api: Api, allocations: readonly SeenAllocation[], reading: Promise<unknown>): Promise<void> {
-    const sample = [...groupBy(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE)
-    const clients = sample.map(async ([alloc]) => {
-      if (!alloc || !(await isClientCutOff(api, alloc.ID))) return
-      this.cutOffAt = Date.now()
-      this.note(`the client of ${nameOf(alloc)} did not answer`)
-    })
-    await Promise.all([reading, this.checkLeader(api), ...clients])
+    const nodes = [...groupBy(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE)
+    const sample = nodes.flatMap((onNode) => onNode.slice(0, 1))
+    const [silent] = await Promise.all([this.askClients(api, sample), reading, this.checkLeader(api)])
+    this.cutOffAt = silent.length > 0 ? Date.now() : 0
+    // The silence may have been that of the servers, which pass the question on. They have answered the reading since.
+    if ((await this.askClients(api, silent)).length === 0) this.cutOffAt = 0
     // Later failures do not count, because a network that loses a request now and then would hold the step for good.
     if (this.greenAt !== undefined) return
     this.greenAt = Date.now()
@@ -73,7 +73,30 @@ export class ClientReports {
     if (!outage || greenAt === undefined || now >= outage.reportedBy) return verdict
     const isStillCutOff = this.cutOffAt >= this.hurryAt
     const lastAt = Math.min(greenAt + LONGEST_HOLD_MS, isStillCutOff ? Number.POSITIVE_INFINITY : this.hurryAt)
-    return now < lastAt ? awaitReports(verdict, outage, lastAt) : withWarning(verdict, outage)
+    // `now` is when the look began. One that has outlasted the hold is the last, because another may not fit in the time.
+    return Date.now() < lastAt ? awaitReports(verdict, outage, lastAt) : withWarning(verdict, outage)
+  }
+
+  /**
+   * The verdict that was held back, for when the time is up and Nomad does not answer a last look. It stands only if a
+   * recent look has confirmed it, and `judgeAt` finds nothing against it in what has arrived since.
+   */
+  stopHolding(judgeAt: (now: number) => Verdict): FinalVerdict | undefined {
+    const { outage, greenAt } = this
+    if (!outage || greenAt === undefined || this.cutOffAt > 0) return undefined
+    if (Date.now() >= greenAt + LONGEST_HOLD_MS) return undefined
+    const verdict = judgeAt(greenAt)
+    return verdict.status !== 'waiting' && verdict.unmarked?.length ? withWarning(verdict, outage) : undefined
+  }
+
+  /** Gives the allocations whose clients did not answer. */
+  private async askClients(api: Api, allocations: readonly SeenAllocation[]): Promise<SeenAllocation[]> {
+    const answers = allocations.map(async (alloc) => {
+      if (!(await isClientCutOff(api, alloc.ID))) return []
+      this.note(`the client of ${nameOf(alloc)} did not answer`)
+      return [alloc]
+    })
+    return (await Promise.all(answers)).flat()
   }
 
   private note(what: string, lastsMs = RESEND_MS, at = Date.now()): void {

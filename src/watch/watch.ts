@@ -114,6 +114,12 @@ export class Watch {
     return latest.status === 'waiting' ? latest : current
   }
 
+  /** The green verdict that has only waited for a client's report, for when even the last look gets no answer. */
+  stopHolding(): FinalVerdict | undefined {
+    const green = this.reports.stopHolding((now) => this.rule(this.snapshot, now))
+    return green && this.warn(green)
+  }
+
   private follow(api: Api): Promise<unknown> {
     const { job, goal } = this.snapshot.target
     return Promise.all([
