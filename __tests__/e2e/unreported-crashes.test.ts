@@ -16,7 +16,7 @@ const WATCHING = /stays up for|baking/
 
 async function withCluster(options, work) {
   const cluster = await startCluster(options)
-  await work(cluster).finally(() => cluster.stop())
+  return work(cluster).finally(() => cluster.stop())
 }
 
 /** Starts the steps, and gives them once each has seen its tasks run. `crash` makes the tasks of `crashing` jobs exit. */
@@ -89,25 +89,36 @@ describe.concurrent('a crash that reaches the servers late', () => {
   })
 })
 
-describe.concurrent('a good version whose step waits for a late report', () => {
+describe.concurrent('a step that waits for a late report when Nomad goes away for good', () => {
   const noLeader = (call) => call.reply(500, 'No cluster leader')
-  test.for([
-    ['after a bake, when Nomad never answers again', { min_healthy_time: '0s' }, { bake: '2s' }, () => {}],
-    ['without a deployment, when Nomad only gives errors', NO_DEPLOYMENT, {}, noLeader],
-  ])('is green with a warning at the timeout %s', ([, update, inputs, outage]) =>
+  const withCheck = { group: checkedService('good'), script: httpServer('ok') }
+
+  /** One request of the second look fails, so that the step waits. From then on every request meets `outage`. */
+  const deployInto = (outage, job, inputs) =>
     withCluster({ clients: { one: {} } }, async ({ api }) => {
       const isSecondLook = (call) => WATCHING.test(step.log()) && call.path.endsWith('/summary')
       const failOnce = once(isSecondLook, (call) => call.reply(502, 'Bad Gateway'))
       const isHeld = () => step.log().includes('waiting in case')
       const proxy = await startProxy(api.address, (call) => (isHeld() ? outage(call) : failOnce(call)))
-      const jobspec = jobHcl('good', { update, group: checkedService('good'), script: httpServer('ok') })
-      const step = startStep({ 'nomad-addr': proxy.address, timeout: '30s', jobspec, ...inputs })
+      const step = startStep({ 'nomad-addr': proxy.address, timeout: '30s', jobspec: jobHcl('good', job), ...inputs })
       const result = await step.result.finally(() => proxy.close())
-
-      expectStatus(expect, result, 'successful')
       expect(result.log).toContain('waiting in case')
-      expect(result.warnings).toContainEqual(expect.stringContaining('A crash may not have been reported yet'))
       expect(await api.get('/v1/job/good/allocations')).toMatchObject([{ ClientStatus: 'running' }])
-    }),
-  )
+      return result
+    })
+
+  test.for([
+    ['after a bake', () => {}, { ...withCheck, update: { min_healthy_time: '0s' } }, { bake: '2s' }],
+    ['without a deployment', noLeader, { update: NO_DEPLOYMENT }, {}],
+  ])('is green with a warning at the timeout %s', async ([, outage, job, inputs]) => {
+    const result = await deployInto(outage, job, inputs)
+    expectStatus(expect, result, 'successful')
+    expect(result.warnings).toContainEqual(expect.stringContaining('A crash may not have been reported yet'))
+  })
+
+  test('times out where the checks can no longer be read, and Nomad has not judged them', async () => {
+    const result = await deployInto(noLeader, { ...withCheck, update: NO_DEPLOYMENT })
+    expectStatus(expect, result, 'timed-out')
+    expect(result.outputs.message).toMatch(/checks of group "app".*No cluster leader/)
+  })
 })
