@@ -162,6 +162,15 @@ describe('a verdict that is still held back at the timeout, when Nomad does not 
     expect(reports.stopHolding(judge)).toMatchObject({ ...green, warnings: [expect.stringContaining('leader')] })
   })
 
+  test('is green without a warning where a healthy mark has arrived since', async () => {
+    const { look, green, reports, elect } = await start()
+    elect('two:4647')
+    await look()
+    const marked = { ...green, unmarked: undefined }
+    expect(reports.hold(marked, Date.now())).toBe(marked)
+    expect(reports.stopHolding(() => marked)).toBe(marked)
+  })
+
   test.for([
     ['that look is 45 s old', { seconds: 45 }],
     ['no look has confirmed it', { hasLooked: false }],

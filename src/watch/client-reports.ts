@@ -2,6 +2,7 @@
 // allocation stayed up, the verdict rests on the absence of a crash, and that means nothing while a client cannot report.
 
 import { nameOf } from '../model/allocation.ts'
+import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
 import { isClientCutOff, readLeader } from '../nomad/reachability.ts'
 import { groupBy } from '../support/collections.ts'
@@ -65,12 +66,12 @@ export class ClientReports {
 
   /** The verdict, or a wait in its place while an outage may hide a crash of the allocations that it names. */
   hold(verdict: Verdict, now: number): Verdict {
-    if (verdict.status === 'waiting' || !verdict.unmarked?.length) {
-      this.greenAt = undefined
+    if (!isGreenVerdict(verdict)) {
+      this.forgetGreen()
       return verdict
     }
     const { outage, greenAt } = this
-    if (!outage || greenAt === undefined || now >= outage.reportedBy) return verdict
+    if (!verdict.unmarked?.length || !outage || greenAt === undefined || now >= outage.reportedBy) return verdict
     const isStillCutOff = this.cutOffAt >= this.hurryAt
     const lastAt = Math.min(greenAt + LONGEST_HOLD_MS, isStillCutOff ? Number.POSITIVE_INFINITY : this.hurryAt)
     // `now` is when the look began. One that has outlasted the hold is the last, because another may not fit in the time.
@@ -86,7 +87,13 @@ export class ClientReports {
     if (!outage || greenAt === undefined || this.cutOffAt > 0) return undefined
     if (Date.now() >= greenAt + LONGEST_HOLD_MS) return undefined
     const verdict = judgeAt(greenAt)
-    return verdict.status !== 'waiting' && verdict.unmarked?.length ? withWarning(verdict, outage) : undefined
+    if (!isGreenVerdict(verdict)) return undefined
+    return verdict.unmarked?.length ? withWarning(verdict, outage) : verdict
+  }
+
+  /** The next green verdict needs a look of its own. */
+  forgetGreen(): void {
+    this.greenAt = undefined
   }
 
   /** Gives the allocations whose clients did not answer. */
@@ -102,6 +109,10 @@ export class ClientReports {
   private note(what: string, lastsMs = RESEND_MS, at = Date.now()): void {
     if (at + lastsMs > (this.outage?.reportedBy ?? 0)) this.outage = { what, reportedBy: at + lastsMs }
   }
+}
+
+function isGreenVerdict(verdict: Verdict): verdict is FinalVerdict {
+  return verdict.status !== 'waiting' && isGreen(verdict.status)
 }
 
 function awaitReports({ unmarked = [] }: FinalVerdict, { what, reportedBy }: Outage, lastAt: number): Waiting {

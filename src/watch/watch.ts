@@ -81,6 +81,7 @@ export class Watch {
   /** Rejects when the API's signal aborts, or Nomad refuses a read. It may be called again, after a promotion. */
   async finish(api: Api, rule: Rule = verdict): Promise<FinalVerdict> {
     this.rule = rule
+    this.reports.forgetGreen()
     const controller = linked(api.signal)
     const inner = api.until(controller.signal)
     try {
