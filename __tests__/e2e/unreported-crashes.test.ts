@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { killDescendants } from '../../chaos/cluster/processes.ts'
 import { endProcess } from '../../harness/agent.ts'
 import { startCluster } from '../../harness/cluster.ts'
-import { checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
+import { block, checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
 import { startProxy } from '../../harness/proxy.ts'
 import { startStep } from '../../harness/runner.ts'
 import { scratchFolder, sleep, until } from '../../harness/support.ts'
@@ -92,6 +92,8 @@ describe.concurrent('a crash that reaches the servers late', () => {
 describe.concurrent('a step that waits for a late report when Nomad goes away for good', () => {
   const noLeader = (call) => call.reply(500, 'No cluster leader')
   const withCheck = { group: checkedService('good'), script: httpServer('ok') }
+  // Without a deployment, `migrate` sets when Nomad marks the allocation healthy. Here that is after the `timeout`.
+  const lateMark = block('migrate', { min_healthy_time: '2m' })
 
   /** One request of the second look fails, so that the step waits. From then on every request meets `outage`. */
   const deployInto = (outage, job, inputs) =>
@@ -109,7 +111,7 @@ describe.concurrent('a step that waits for a late report when Nomad goes away fo
 
   test.for([
     ['after a bake', () => {}, { ...withCheck, update: { min_healthy_time: '0s' } }, { bake: '2s' }],
-    ['without a deployment', noLeader, { update: NO_DEPLOYMENT }, {}],
+    ['without a deployment', noLeader, { update: NO_DEPLOYMENT, group: lateMark }, {}],
   ])('is green with a warning at the timeout %s', async ([, outage, job, inputs]) => {
     const result = await deployInto(outage, job, inputs)
     expectStatus(expect, result, 'successful')
@@ -117,7 +119,11 @@ describe.concurrent('a step that waits for a late report when Nomad goes away fo
   })
 
   test('times out where the checks can no longer be read, and Nomad has not judged them', async () => {
-    const result = await deployInto(noLeader, { ...withCheck, update: NO_DEPLOYMENT })
+    const result = await deployInto(noLeader, {
+      ...withCheck,
+      update: NO_DEPLOYMENT,
+      group: withCheck.group + lateMark,
+    })
     expectStatus(expect, result, 'timed-out')
     expect(result.outputs.message).toMatch(/checks of group "app".*No cluster leader/)
   })
