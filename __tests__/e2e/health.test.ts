@@ -1,7 +1,7 @@
 // An allocation is healthy only on evidence that its own checks pass.
 import { rmSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
-import { block, checkedService, FAILING_PAGE, failingServer, jobHcl } from '../../harness/jobs.ts'
+import { block, checkedService, FAILING_PAGE, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
 import { sleep, until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
@@ -161,7 +161,54 @@ describe.concurrent('promote', () => {
   })
 })
 
+describe.concurrent('an allocation that dies after its healthy mark, and may not be rescheduled', () => {
+  test('fails the step while the deployment still waits for another, and is rolled back', async ({ t }) => {
+    expectStatus(expect, await t.run({ jobspec: jobHcl(t.id, { count: 2 }) }), 'successful')
+    const script = `while ! test -e ${t.folder}/down0; do sleep 0.5; done; exit 9`
+    const migration = { script: 'test $NOMAD_ALLOC_INDEX = 0 || sleep 600', task: lifecycle('prestart') }
+    const update = { healthy_deadline: '5m', progress_deadline: '10m' }
+    const step = t.start({
+      jobspec: jobHcl(t.id, { count: 2, script, tasks: { migration }, update }),
+      rollback: 'true',
+    })
+    const isMarked = (each) => each.JobVersion === 1 && each.DeploymentStatus?.Healthy
+    await t.until('the mark', '/allocations', (all) => all.some(isMarked))
+    breakCheck(t)
+
+    const result = await step.result
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs).toMatchObject({
+      'exit-code': '9',
+      'rolled-back-to': '0',
+      message: expect.stringContaining('allows no replacement'),
+    })
+    const running = (await t.job('/allocations')).filter((each) => each.ClientStatus === 'running')
+    expect(running).toMatchObject([{ JobVersion: 2 }, { JobVersion: 2 }])
+  })
+})
+
 describe.concurrent('a service without a deployment', () => {
+  test('is not green on a report that was sent between the exit of a task and its restart', async ({ t }) => {
+    // The client reports the event of an exit ahead of the task's new state. Here the later reports are held back.
+    const asFirstReported = (alloc) => {
+      const { Events = [], ...state } = alloc.TaskStates?.main ?? {}
+      const end = Events.findIndex(({ Type }) => Type === 'Terminated')
+      if (end < 0) return { ...alloc, ClientStatus: 'pending', TaskStates: null }
+      const main = { ...state, State: 'running', Restarts: 0, Events: Events.slice(0, end + 1) }
+      return { ...alloc, ClientStatus: 'running', TaskStates: { main } }
+    }
+    const isList = (call) => call.path.endsWith('/allocations')
+    const proxy = await t.proxy((call) =>
+      isList(call) ? call.edit((all) => all.map(asFirstReported)) : call.forward(),
+    )
+    const group = block('restart', { attempts: 1, delay: '5m', interval: '30m', mode: 'fail' })
+    const jobspec = jobHcl(t.id, { group, script: 'exit 4', update: { max_parallel: 0 } })
+    const result = await t.run({ 'nomad-addr': proxy.address, jobspec, timeout: '15s' })
+    expectStatus(expect, result, 'timed-out')
+    expect(result.outputs.message).toContain('exited with code 4')
+    expect(await t.job('/allocations')).toMatchObject([{ TaskStates: { main: { State: 'pending' } } }])
+  })
+
   test('fails on a crash that comes after the mark of `migrate`', async ({ t }) => {
     const group = block('migrate', { min_healthy_time: '1s' })
     const script = `while ! test -e ${t.folder}/down0; do sleep 0.5; done; exit 4`

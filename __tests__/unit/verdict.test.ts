@@ -156,6 +156,57 @@ describe('a service with a deployment', () => {
   })
 })
 
+describe('an allocation that dies while the deployment is under way', () => {
+  const marked = { DeploymentStatus: { Healthy: true } }
+  const rolling = (allocations, more) => ({
+    job: job('service', [group({ Count: 2, ...more })]),
+    deployments: [deployment('running', { DesiredTotal: 2, PlacedAllocs: 2, HealthyAllocs: 1 })],
+    allocations: [...allocations, alloc('pending', { slot: 1 })],
+  })
+  cases({
+    'fails the version if it was healthy and may not be rescheduled': [
+      rolling([alloc('failed', marked)]),
+      'failed',
+      'allows no replacement',
+    ],
+    'is waited for if it may be rescheduled': [
+      rolling([alloc('failed', marked)], { ReschedulePolicy: RETRY_ONCE }),
+      'waiting',
+    ],
+    'is left to the deployment if it was never healthy': [
+      rolling([alloc('failed', { DeploymentStatus: { Healthy: false } })]),
+      'waiting',
+    ],
+    'is no failure once Nomad has placed another': [
+      rolling([alloc('failed', marked), alloc('running', { CreateIndex: 111 })]),
+      'waiting',
+    ],
+  })
+})
+
+describe('a task that has exited, although Nomad still calls it running', () => {
+  const exited = (kind, events) => alloc(kind, { TaskStates: { main: task('running', events) } })
+  cases({
+    'is not up without a deployment': [
+      { job: bare(), allocations: [exited('running', ['Started', exit(7)])], after: 60 },
+      'waiting',
+      'exited with code 7',
+    ],
+    'is not up after its healthy mark': [
+      {
+        job: service,
+        deployments: [deployment('successful')],
+        allocations: [exited('healthy', ['Started', exit(7), 'Alloc Unhealthy'])],
+      },
+      'waiting',
+    ],
+    'is up once it has started again': [
+      { job: bare(), allocations: [exited('running', ['Started', exit(7), 'Restarting', 'Started'])], after: 60 },
+      'successful',
+    ],
+  })
+})
+
 describe('canaries', () => {
   cases({
     'are not healthy because the description asks for promotion': [canary({}, 'running'), 'waiting'],
