@@ -68,26 +68,6 @@ describe.concurrent('a crash that reaches the servers late', () => {
       expectCrash((await results)[0])
     }))
 
-  test('fails the step where the outage was over before the step could read the job back', () =>
-    withCluster({ clients: { one: {} } }, async ({ api, servers: [server] }) => {
-      const file = `${scratchFolder()}/crash`
-      const outage = async () => {
-        const isRunning = (each) => each.ClientStatus === 'running'
-        await until('the task to run', async () => (await api.get('/v1/job/web/allocations')).some(isRunning))
-        await endProcess(server.process, 'SIGKILL')
-        writeFileSync(file, '')
-        await sleep(1000)
-        await server.restart()
-      }
-      const isReadBack = (call) => !call.isRegister && proxy.calls.some((each) => each.isRegister)
-      const failAfterOutage = (call) => outage().then(() => call.reply(502, 'Bad Gateway'))
-      const proxy = await startProxy(api.address, once(isReadBack, failAfterOutage))
-      const script = `until [ -e '${file}' ]; do sleep 0.1; done; exit 7`
-      const jobspec = jobHcl('web', { script, update: { max_parallel: 0, min_healthy_time: '0s' } })
-      const step = startStep({ 'nomad-addr': proxy.address, timeout: '90s', jobspec })
-      expectCrash(await step.result.finally(() => proxy.close()))
-    }))
-
   test('is never reported by a node that has died, so the step waits for the replacement', () => {
     const serverConfig = 'min_heartbeat_ttl = "3s"\nheartbeat_grace = "8s"'
     return withCluster({ clients: { one: {}, two: {} }, serverConfig }, async ({ api, clients }) => {

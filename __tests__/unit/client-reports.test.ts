@@ -70,6 +70,12 @@ describe('a verdict that rests on the absence of a crash', () => {
     expect(await looked).toMatchObject({ status: 'waiting', until: Date.now() + 11_000 })
   })
 
+  test('waits for a request that failed before the wait began, such as the read after the registration', async () => {
+    const { look, api } = await start()
+    api.client.retriedAt = Date.now() - 2000
+    expect(await look()).toMatchObject({ status: 'waiting', until: Date.now() + 9000 })
+  })
+
   test('does not wait for a request that failed long ago', async () => {
     const { look, green, after, failRequest } = await start()
     failRequest()

@@ -27,8 +27,14 @@ export function isUp(alloc: Known, job: JobDefinition): boolean {
   if (!isLive(alloc) || alloc.ClientStatus !== 'running') return false
   return (groupOf(alloc, job)?.Tasks ?? []).every((task) => {
     const state = alloc.TaskStates?.[task.Name]
-    return !state || (!state.Failed && (state.State === 'running' || (task.Lifecycle && !task.Lifecycle.Sidecar)))
+    return !state || (!state.Failed && (isRunning(state) || (task.Lifecycle && !task.Lifecycle.Sidecar)))
   })
+}
+
+/** A client can report the event of a task's exit ahead of the task's new state, and an outage can come between the two. */
+function isRunning({ State, Events }: TaskState): boolean {
+  const latest = Events?.findLast(({ Type }) => Type === 'Started' || Type === 'Terminated')
+  return State === 'running' && latest?.Type !== 'Terminated'
 }
 
 export function restartsOf(alloc: Allocation): number {

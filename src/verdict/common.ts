@@ -12,6 +12,7 @@ export const CRASH_LIMIT = 3
 const GRACE_MS = { seen: 2000, unseen: 10_000 }
 
 export const EVALUATING: Waiting = { status: 'waiting', reason: 'waiting for the scheduler' }
+export const NO_RESCHEDULE = 'and its reschedule policy allows no replacement'
 
 export function failure(culprit: SeenAllocation, remark?: string): FinalVerdict {
   return { status: 'failed', reason: [blame(culprit), remark].filter(Boolean).join(', '), culprit }

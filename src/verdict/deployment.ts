@@ -1,17 +1,17 @@
 // What this version's deployment says: that it has failed, that its canaries are ready, or how far it has come.
 
-import { isLive } from '../model/allocation.ts'
+import { isLive, mayBeRescheduled } from '../model/allocation.ts'
 import { awaitsPromotion, groupsIn, hasFinished } from '../model/deployment.ts'
 import type { Deployment, DeploymentGroup } from '../model/nomad.ts'
-import { sum } from '../support/collections.ts'
+import { newest, sum } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
 import { blame, worstAllocation } from './cause.ts'
-import { failure, worstOf } from './common.ts'
+import { failure, NO_RESCHEDULE, worstOf } from './common.ts'
 import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { overdueChecks } from './overdue.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Part, Verdict, Waiting } from './types.ts'
-import { canariesOf, type View } from './view.ts'
+import { byAllocationIndex, canariesOf, type View } from './view.ts'
 
 export function deploymentFailure(view: View): FinalVerdict | undefined {
   const { deployment, isHistory } = view
@@ -33,7 +33,12 @@ export function culpritOf(view: View): SeenAllocation | undefined {
 export function judgeActiveDeployment(view: View): Verdict | undefined {
   const { deployment } = view
   if (!deployment || deployment.isGone || hasFinished(deployment)) return undefined
-  return judgeDeadCanary(deployment, view) ?? judgePromotion(deployment, view) ?? describeProgress(deployment, view)
+  return (
+    judgeDeadCanary(deployment, view) ??
+    judgeDeadMember(deployment, view) ??
+    judgePromotion(deployment, view) ??
+    describeProgress(deployment, view)
+  )
 }
 
 /**
@@ -45,12 +50,31 @@ function judgeDeadCanary(deployment: Deployment, view: View): FinalVerdict | und
   for (const group of [...groupsIn(deployment).values()].filter(awaitsPromotion)) {
     const canaries = canariesOf(group, view)
     if (canaries.filter(isLive).length >= group.DesiredCanaries) continue
-    const dead = canaries.find(
-      (each) => each.ClientStatus === 'failed' && each.DeploymentStatus?.Healthy && !each.NextAllocation,
-    )
+    const dead = canaries.find(hasDiedHealthy)
     if (dead) return failure(dead, 'and Nomad does not replace a canary that dies after it was healthy')
   }
   return undefined
+}
+
+/** The deployment goes on counting an allocation that has died after its healthy mark, and so it can succeed without it. */
+function judgeDeadMember(deployment: Deployment, view: View): FinalVerdict | undefined {
+  const states = groupsIn(deployment)
+  // A return to an earlier release is promoted first, so that it is not left halfway.
+  if (view.isEvaluating || (view.snapshot.target.isReturn && [...states.values()].some(awaitsPromotion)))
+    return undefined
+  const rolling = view.groups.filter(({ Name }) => {
+    const state = states.get(Name)
+    return state && !awaitsPromotion(state)
+  })
+  const dead = rolling
+    .flatMap((group) => [...byAllocationIndex(view.own, group, view.job).values()])
+    .flatMap((history) => (history.some(isLive) ? [] : (newest(history) ?? [])))
+    .find((each) => hasDiedHealthy(each) && !mayBeRescheduled(each, view.job))
+  return dead && failure(dead, NO_RESCHEDULE)
+}
+
+function hasDiedHealthy({ ClientStatus, DeploymentStatus, NextAllocation }: SeenAllocation): boolean {
+  return ClientStatus === 'failed' && DeploymentStatus?.Healthy === true && !NextAllocation
 }
 
 /** It is undefined until Nomad has marked every canary, and a person has to promote them. */

@@ -6,7 +6,16 @@ import { countOf } from '../model/job.ts'
 import type { TaskGroup } from '../model/nomad.ts'
 import { newest, sum } from '../support/collections.ts'
 import { count } from '../support/words.ts'
-import { awaitPlacement, CRASH_LIMIT, crashesIn, EVALUATING, failure, isDisconnected, worstOf } from './common.ts'
+import {
+  awaitPlacement,
+  CRASH_LIMIT,
+  crashesIn,
+  EVALUATING,
+  failure,
+  isDisconnected,
+  NO_RESCHEDULE,
+  worstOf,
+} from './common.ts'
 import { judgeActiveDeployment } from './deployment.ts'
 import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { hasHealthyMark } from './marks.ts'
@@ -71,7 +80,7 @@ function judgeVacancies(vacant: readonly SeenAllocation[][], shortfall: string, 
   if (!view.isEvaluating) {
     if (isFrozen(view)) return giveUp(FROZEN)
     const spent = down.find((each) => each.ClientStatus === 'failed' && !mayBeRescheduled(each, view.job))
-    if (spent) return failure(spent, 'and its reschedule policy allows no replacement')
+    if (spent) return failure(spent, NO_RESCHEDULE)
     if (hasFailedUnseen(view)) return giveUp('its deployment has failed and been garbage-collected')
   }
   if (vacant.some((history) => crashesIn(history, view) >= CRASH_LIMIT)) {

@@ -26,7 +26,6 @@ interface Outage {
 }
 
 export class ClientReports {
-  private readonly openedAt = Date.now()
   /** From then on only a client that is cut off holds the verdict back, so that a good deploy does not time out. */
   private readonly hurryAt: number
   private leader: string | undefined
@@ -61,7 +60,7 @@ export class ClientReports {
     if (this.greenAt !== undefined) return
     this.greenAt = Date.now()
     const { retriedAt } = api.client
-    if (retriedAt >= this.openedAt) this.note('a request to Nomad has failed', RESEND_MS, retriedAt)
+    if (retriedAt + RESEND_MS > this.greenAt) this.note('a request to Nomad has failed', RESEND_MS, retriedAt)
   }
 
   /** The verdict, or a wait in its place while an outage may hide a crash of the allocations that it names. */
