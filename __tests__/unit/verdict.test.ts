@@ -177,6 +177,20 @@ describe('an allocation that dies while the deployment is under way', () => {
       rolling([alloc('failed', { DeploymentStatus: { Healthy: false } })]),
       'waiting',
     ],
+    'is no failure in a system job, which is evaluated again': [
+      { ...rolling([alloc('failed', marked)]), job: job('system'), nodes: [node('node0'), node('node1')] },
+      'waiting',
+    ],
+    'is no failure before a return to an earlier release has been promoted': [
+      {
+        ...rolling([alloc('failed', marked)]),
+        target: { job: rolling([]).job, goal: 'run', since: 100, evalId: 'ours', isReturn: true },
+        deployments: [
+          deployment('running', {}, { TaskGroups: { app: { DesiredTotal: 2 }, web: { DesiredCanaries: 1 } } }),
+        ],
+      },
+      'waiting',
+    ],
     'is no failure once Nomad has placed another': [
       rolling([alloc('failed', marked), alloc('running', { CreateIndex: 111 })]),
       'waiting',

@@ -58,6 +58,8 @@ function judgeDeadCanary(deployment: Deployment, view: View): FinalVerdict | und
 
 /** The deployment goes on counting an allocation that has died after its healthy mark, and so it can succeed without it. */
 function judgeDeadMember(deployment: Deployment, view: View): FinalVerdict | undefined {
+  // A system job has no reschedule policy. Another evaluation replaces its dead allocations.
+  if (view.job.Type !== 'service') return undefined
   const states = groupsIn(deployment)
   // A return to an earlier release is promoted first, so that it is not left halfway.
   if (view.isEvaluating || (view.snapshot.target.isReturn && [...states.values()].some(awaitsPromotion)))
