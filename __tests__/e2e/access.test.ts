@@ -3,7 +3,7 @@ import { describe, expect } from 'vitest'
 import { Agent, freePorts, startAgent } from '../../harness/agent.ts'
 import { block, HTTP_PORT, jobHcl, nomadService } from '../../harness/jobs.ts'
 import { writeFiles } from '../../harness/runner.ts'
-import { until } from '../../harness/support.ts'
+import { sleep, until } from '../../harness/support.ts'
 import { examplePolicy, FEATURES, isNomadBefore, MANUAL, rulesFor, startIssuer } from '../support/access.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
@@ -171,6 +171,8 @@ const SCENES = {
       },
       { 'reevaluate-interval': '0' },
     )
+    // The step knows the cluster's clock only to the second, so it would read the logs of a crash in the second before it.
+    await sleep(1000)
     expect((await run({ command: 'heal', job: '*', namespace: '*' })).outputs.changed).toBe('true')
   },
   '`heal` as a dry run': async (_, run, deploy) => {
