@@ -11,7 +11,7 @@ import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { overdueChecks } from './overdue.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Part, Verdict, Waiting } from './types.ts'
-import { byAllocationIndex, canariesOf, type View } from './view.ts'
+import { canariesOf, type View, vacanciesOf } from './view.ts'
 
 export function deploymentFailure(view: View): FinalVerdict | undefined {
   const { deployment, isHistory } = view
@@ -69,8 +69,8 @@ function judgeDeadMember(deployment: Deployment, view: View): FinalVerdict | und
     return state && !awaitsPromotion(state)
   })
   const dead = rolling
-    .flatMap((group) => [...byAllocationIndex(view.own, group, view.job).values()])
-    .flatMap((history) => (history.some(isLive) ? [] : (newest(history) ?? [])))
+    .flatMap((group) => vacanciesOf(group, view))
+    .flatMap((history) => newest(history) ?? [])
     .find((each) => hasDiedHealthy(each) && !mayBeRescheduled(each, view.job))
   return dead && failure(dead, NO_RESCHEDULE)
 }

@@ -21,7 +21,7 @@ import { judgeHealth, withUnverifiedChecks } from './health.ts'
 import { hasHealthyMark } from './marks.ts'
 import { failuresIn, type SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Verdict } from './types.ts'
-import { byAllocationIndex, hasUnlistedAllocations, type View } from './view.ts'
+import { byAllocationIndex, hasUnlistedAllocations, type View, vacanciesOf } from './view.ts'
 
 const FROZEN = "Nomad does not retry this version's failed deployment; set `redeploy` to roll it out again"
 
@@ -60,13 +60,11 @@ function judgeSuccess(view: View): Verdict {
 }
 
 function judgeGroup(group: TaskGroup, view: View): Verdict | undefined {
-  const histories = [...byAllocationIndex(view.own, group, view.job).values()]
-  const live = histories.flat().filter(isLive)
+  const live = [...byAllocationIndex(view.own, group, view.job).values()].flat().filter(isLive)
   const health = judgeHealth(live, group, view)
   if (live.length >= countOf(group)) return health
-  const vacant = histories.filter((history) => !history.some(isLive))
   const shortfall = `group "${group.Name}" runs ${live.length} of ${count(countOf(group), 'allocation')}`
-  return worstOf([judgeVacancies(vacant, shortfall, view), health])
+  return worstOf([judgeVacancies(vacanciesOf(group, view), shortfall, view), health])
 }
 
 /** `vacant` holds the history of each allocation index that has no live allocation. */

@@ -98,6 +98,11 @@ export function byAllocationIndex(
   return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name))
 }
 
+/** The history of each allocation index of the group in which this version has no live allocation. */
+export function vacanciesOf(group: TaskGroup, { own, job }: View): SeenAllocation[][] {
+  return [...byAllocationIndex(own, group, job).values()].filter((history) => !history.some(isLive))
+}
+
 /** The allocations that the deployment has placed as one group's canaries, whether or not they still run. */
 export function canariesOf(state: DeploymentGroup | undefined, { own }: View): SeenAllocation[] {
   const ids = new Set(state?.PlacedCanaries)
