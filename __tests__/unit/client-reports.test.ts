@@ -177,6 +177,23 @@ describe('a verdict that is still held back at the timeout, when Nomad does not 
     expect(reports.stopHolding(() => marked)).toBe(marked)
   })
 
+  test('is green with a warning once the allocation of a lost node has been replaced', async () => {
+    const { look, green, reports, after } = await start(cutOff)
+    await look()
+    after(10)
+    reports.hold({ status: 'waiting', reason: 'an allocation is starting' }, Date.now())
+    const replaced = { ...green, unmarked: [alloc('running', { node: 'another' })] }
+    expect(reports.stopHolding(() => replaced)).toMatchObject({ ...replaced, warnings: [expect.any(String)] })
+  })
+
+  test('is no verdict in the next wait, such as the bake after the rollout', async () => {
+    const { look, green, reports, elect } = await start()
+    elect('two:4647')
+    await look()
+    reports.forgetGreen()
+    expect(reports.stopHolding(() => green)).toBeUndefined()
+  })
+
   test.for([
     ['that look is 45 s old', { seconds: 45 }],
     ['no look has confirmed it', { hasLooked: false }],

@@ -29,11 +29,13 @@ export class ClientReports {
   /** From then on only a client that is cut off holds the verdict back, so that a good deploy does not time out. */
   private readonly hurryAt: number
   private leader: string | undefined
-  /** When the latest look found a client cut off. It is 0 if that look found none. */
-  private cutOffAt = 0
+  /** The nodes whose clients the latest look found cut off, and when it did. */
+  private cutOff: { nodes: string[]; at: number } | undefined
   private outage: Outage | undefined
   /** When the verdict turned green. It is undefined while the verdict is not. */
   private greenAt: number | undefined
+  /** The latest `greenAt` of this wait. It stays while the verdict waits again, such as for a lost node's replacement. */
+  private lastGreenAt: number | undefined
 
   constructor(deadlineAt = Number.POSITIVE_INFINITY) {
     this.hurryAt = deadlineAt - BEFORE_DEADLINE_MS
@@ -53,12 +55,13 @@ export class ClientReports {
     const nodes = [...groupBy(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE)
     const sample = nodes.flatMap((onNode) => onNode.slice(0, 1))
     const [silent] = await Promise.all([this.askClients(api, sample), reading, this.checkLeader(api)])
-    this.cutOffAt = silent.length > 0 ? Date.now() : 0
+    this.cutOff = silent.length > 0 ? { nodes: silent.map((each) => each.NodeID), at: Date.now() } : undefined
     // The silence may have been that of the servers, which pass the question on. They have answered the reading since.
-    if ((await this.askClients(api, silent)).length === 0) this.cutOffAt = 0
+    if ((await this.askClients(api, silent)).length === 0) this.cutOff = undefined
     // Later failures do not count, because a network that loses a request now and then would hold the step for good.
     if (this.greenAt !== undefined) return
     this.greenAt = Date.now()
+    this.lastGreenAt = this.greenAt
     const { retriedAt } = api.client
     if (retriedAt + RESEND_MS > this.greenAt) this.note('a request to Nomad has failed', RESEND_MS, retriedAt)
   }
@@ -66,12 +69,12 @@ export class ClientReports {
   /** The verdict, or a wait in its place while an outage may hide a crash of the allocations that it names. */
   hold(verdict: Verdict, now: number): Verdict {
     if (!isGreenVerdict(verdict)) {
-      this.forgetGreen()
+      this.greenAt = undefined
       return verdict
     }
     const { outage, greenAt } = this
     if (!verdict.unmarked?.length || !outage || greenAt === undefined || now >= outage.reportedBy) return verdict
-    const isStillCutOff = this.cutOffAt >= this.hurryAt
+    const isStillCutOff = (this.cutOff?.at ?? 0) >= this.hurryAt
     const lastAt = Math.min(greenAt + LONGEST_HOLD_MS, isStillCutOff ? Number.POSITIVE_INFINITY : this.hurryAt)
     // `now` is when the look began. One that has outlasted the hold is the last, because another may not fit in the time.
     return Date.now() < lastAt ? awaitReports(verdict, outage, lastAt) : withWarning(verdict, outage)
@@ -82,17 +85,18 @@ export class ClientReports {
    * recent look has confirmed it, and `judgeAt` finds nothing against it in what has arrived since.
    */
   stopHolding(judgeAt: (now: number) => Verdict): FinalVerdict | undefined {
-    const { outage, greenAt } = this
-    if (!outage || greenAt === undefined || this.cutOffAt > 0) return undefined
-    if (Date.now() >= greenAt + LONGEST_HOLD_MS) return undefined
-    const verdict = judgeAt(greenAt)
-    if (!isGreenVerdict(verdict)) return undefined
+    const { outage, lastGreenAt, cutOff } = this
+    if (!outage || lastGreenAt === undefined || Date.now() >= lastGreenAt + LONGEST_HOLD_MS) return undefined
+    const verdict = judgeAt(lastGreenAt)
+    if (!isGreenVerdict(verdict) || verdict.unmarked?.some((each) => cutOff?.nodes.includes(each.NodeID)))
+      return undefined
     return verdict.unmarked?.length ? withWarning(verdict, outage) : verdict
   }
 
-  /** The next green verdict needs a look of its own. */
+  /** Another wait begins, and its green verdict needs a look of its own. */
   forgetGreen(): void {
     this.greenAt = undefined
+    this.lastGreenAt = undefined
   }
 
   /** Gives the allocations whose clients did not answer. */
