@@ -11,7 +11,8 @@ export class Call {
   readonly path: string
   readonly query: URLSearchParams
   readonly headers: IncomingHttpHeaders
-  readonly body: string
+  /** What is sent on; a rule may change it. */
+  body: string
   readonly response: ServerResponse
   /** Where to forward to; a rule may change it. */
   upstream: string

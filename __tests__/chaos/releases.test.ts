@@ -15,6 +15,7 @@ const healthy = [allocation(3000, 'running', { healthy: true }), deployment(3000
 const failed = [...replaced, allocation(900, 'failed'), deployment(1000, 'failed')]
 const rival = job(1100, { release: 'rival', jobModifyIndex: 5 })
 const revert = (at: number) => job(at, { release: 'older', jobModifyIndex: 9 })
+const putBack = (at: number) => job(at, { release: 'rival', jobModifyIndex: 10 })
 const restored = (at: number) => allocation(at, 'running', { ...older, id: 'back' })
 
 describe('the end state', () => {
@@ -37,6 +38,8 @@ describe('the end state', () => {
     { name: 'no rollback', entries: failed, claim: red, fault: 'not taken back' },
     { name: 'a rival that stays', entries: [...failed, rival], claim: red },
     { name: 'a rival that is reverted', entries: [...failed, rival, revert(1200)], claim: red, fault: "someone else's version" },
+    { name: 'a rival that arrives with the revert, and is put back', entries: [...failed, rival, revert(1200), putBack(1300)], claim: red },
+    { name: 'a rival that is reverted seconds later, and put back', entries: [...failed, rival, revert(4000), putBack(4100)], claim: red, fault: "someone else's version" },
     { name: 'an unchanged job that is reverted', entries: [...failed, revert(3000)], startedAt: 2000, claim: red, fault: 'had to stay' },
     { name: 'batch work that is reverted', job: { type: 'batch' }, entries: [...failed, revert(1200)], claim: red, fault: 'had to stay' },
     { name: "Nomad's own revert", job: { update: 'auto-revert' }, step: { rollback: undefined }, entries: [...failed, revert(1000)], claim: red },

@@ -60,11 +60,17 @@ function faultOfUndoing({ job, step, startedAt, entries }: Evidence, isDue: bool
     const before = versions[position - 1]
     if (!before || version.at < startedAt || (version.release !== 'older' && !version.isStopped)) continue
     if (job.update === 'auto-revert' && isAutoRevert(version, before, entries)) continue
-    if (before.release === 'rival') return "someone else's version was taken back"
+    if (costsRival(before, version, versions[position + 1])) return "someone else's version was taken back"
     const isAskedFor = isDue || step.command === 'revert' || step.command === 'stop'
     if (before.release === step.release && !isAskedFor) return 'a version was taken back that had to stay'
   }
   return undefined
+}
+
+/** No tool can keep Nomad from accepting a revert or a stop that arrives together with a rival's version. It can put that back. */
+function costsRival(before: Entry<JobFact>, undoing: Entry, next: JobFact | undefined): boolean {
+  const isPutBack = undoing.at - before.at <= RECORD_LAG_MS && next?.release === 'rival' && !next.isStopped
+  return before.release === 'rival' && !isPutBack
 }
 
 /** Nomad fails a deployment and reverts the job in one write, even if another version has been registered just before. */

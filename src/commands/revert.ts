@@ -84,7 +84,7 @@ async function returnTo(context: JobContext, choice: RevertChoice, options: Reve
   }
 
   const registered = await attempt(api, 'reverting the job, which Nomad may have received', () =>
-    revertJob(api, current, target, preserveCounts),
+    revertJob(context, current, target, preserveCounts),
   )
   if (isEnding(registered)) return { ...registered, facts: versionFacts(current) }
   warn()

@@ -10,8 +10,8 @@ import { autoRevertSource, isSameRelease, isSameSpec } from '../model/versions.t
 import type { Api } from '../nomad/api.ts'
 import { OutcomeError } from '../support/errors.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import { isOurVersion } from '../writes/ownership.ts'
-import { revertedJob, revertJob } from '../writes/revert.ts'
+import { findOurVersion } from '../writes/ownership.ts'
+import { putBackReplaced, revertedJob, revertJob } from '../writes/revert.ts'
 import { deregister } from '../writes/stop.ts'
 import { endingOf } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
@@ -73,8 +73,11 @@ export async function undoJob(
 /** The version that the receipt is about, among the job's versions. */
 export async function findOwnVersion(api: Api, versions: readonly Job[], { after }: Receipt): Promise<Job | undefined> {
   if ('index' in after) return versions.find((each) => each.JobModifyIndex === after.index)
-  const next = versions.findLast((each) => each.JobModifyIndex > after.follows)
-  return next && (await isOurVersion(api, next, after)) ? next : undefined
+  return findOurVersion(
+    api,
+    versions.filter((each) => each.JobModifyIndex > after.follows),
+    after,
+  )
 }
 
 async function startUndo(context: JobContext, options: RollbackOptions): Promise<Undoing | Skipped> {
@@ -103,10 +106,12 @@ async function startUndo(context: JobContext, options: RollbackOptions): Promise
   return sendRevert(context, versions, ours, options)
 }
 
-async function sendStop({ api, ref, reporter, step }: JobContext, ours: Job): Promise<Undoing> {
+async function sendStop(context: JobContext, ours: Job): Promise<Undoing> {
+  const { api, ref, reporter, step } = context
   step.journal.amend(ref, { isBeingUndone: true })
   reporter.progress('stopping the job, which did not run before this step')
-  const { EvalID, EvalCreateIndex } = await deregister(api, ours, false)
+  const { EvalID, EvalCreateIndex, JobModifyIndex } = await deregister(api, ours, false)
+  if (JobModifyIndex) await putBackReplaced(context, ours, JobModifyIndex)
   const target: Target = {
     job: ours,
     goal: 'stop',
@@ -117,11 +122,12 @@ async function sendStop({ api, ref, reporter, step }: JobContext, ours: Job): Pr
 }
 
 async function sendRevert(
-  { api, ref, reporter, step }: JobContext,
+  context: JobContext,
   versions: readonly Job[],
   ours: Job,
   { preserveCounts }: RollbackOptions,
 ): Promise<Undoing | Skipped> {
+  const { ref, reporter, step } = context
   const earlier = rollbackTarget(versions, ours)
   if (!earlier) {
     return skipped(
@@ -133,7 +139,7 @@ async function sendRevert(
   if (isSameSpec(wanted, ours)) return skipped(`version ${earlier.Version} has the same spec`, ours)
   step.journal.amend(ref, { isBeingUndone: true })
   reporter.progress(`rolling back to version ${earlier.Version}`)
-  const registered = await revertJob(api, ours, earlier, preserveCounts)
+  const registered = await revertJob(context, ours, earlier, preserveCounts)
   warnOfLoweredCounts(reporter, wanted, ours)
   return { kind: 'undoing', target: targetOf(registered), version: earlier.Version }
 }

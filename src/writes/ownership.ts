@@ -21,6 +21,9 @@ export interface PendingVersion {
 /** Nomad adds these tasks to a job that uses Consul's service mesh. */
 const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/
 
+/** Two writes that Nomad accepts for one index have a `SubmitTime` at most this far apart, even on a slow server. */
+const TOGETHER_NS = 10e9
+
 const MARK = /^# Registered by nomad-deploy, as [\da-f-]{36}\n/
 
 /**
@@ -40,6 +43,24 @@ export function pendingVersionOf(job: JobDefinition, prior: Job | null, submissi
     content: contentDigest(job),
     mark: MARK.exec(submission.Variables ?? '')?.[0],
   }
+}
+
+/**
+ * Our version among those that follow `pending.follows`, newest first. It is the oldest of them, unless Nomad has
+ * accepted it together with someone else's, which it can before 2.0.1 (hashicorp/nomad#27832).
+ */
+export async function findOurVersion(
+  api: Api,
+  later: readonly Job[],
+  pending: PendingVersion,
+  sent?: JobDefinition,
+): Promise<Job | undefined> {
+  const firstAt = later.at(-1)?.SubmitTime ?? 0
+  for (const each of later.toReversed()) {
+    if (Math.abs(each.SubmitTime - firstAt) > TOGETHER_NS) break
+    if (await isOurVersion(api, each, pending, each === later[0] ? sent : undefined)) return each
+  }
+  return undefined
 }
 
 /** `sent` is the job itself, where that is still at hand and `stored` is the latest version. */

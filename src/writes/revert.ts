@@ -1,7 +1,8 @@
-// Registers an earlier version again, and never in place of anything newer than the version that the caller read.
+// Registers an earlier version again, and never leaves it in place of anything newer than the version that the caller read.
 
 import type { Job, WriteReply } from '../model/nomad.ts'
-import { isSameRelease, isSameSpec } from '../model/versions.ts'
+import type { Reporter } from '../model/reporter.ts'
+import { autoRevertSource, isSameRelease, isSameSpec } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { OutcomeError } from '../support/errors.ts'
@@ -16,7 +17,42 @@ export function revertedJob(current: Job, target: Job, preserveCounts: boolean):
   return { ...target, TaskGroups: TaskGroups ?? [] }
 }
 
-export async function revertJob(api: Api, current: Job, target: Job, preserveCounts: boolean): Promise<Registered> {
+interface Writer {
+  api: Api
+  reporter: Reporter
+}
+
+export async function revertJob(
+  writer: Writer,
+  current: Job,
+  target: Job,
+  preserveCounts: boolean,
+): Promise<Registered> {
+  const registered = await writeRevert(writer.api, current, target, preserveCounts)
+  const { Version, JobModifyIndex } = registered.job
+  if (Version > current.Version + 1) await putBackReplaced(writer, current, JobModifyIndex)
+  return registered
+}
+
+/**
+ * A write that is meant for `expected` can replace a version that someone else registers at the same moment. A stop
+ * takes no check index, and before 2.0.1 Nomad checks that of a revert outside the Raft write (hashicorp/nomad#27832).
+ * If the write at `index` has done so, this registers that version again, and rejects with `superseded`.
+ */
+export async function putBackReplaced({ api, reporter }: Writer, expected: Job, index: number): Promise<void> {
+  const versions = await api.versions(expected.ID)
+  const [made, replaced] = versions
+  if (made?.JobModifyIndex !== index || !replaced || replaced.JobModifyIndex <= expected.JobModifyIndex) return
+  // Nothing is lost where that version only scaled the release that is being taken back, or took it back too.
+  const isCovered = [expected, made].some((each) => each.Stop === replaced.Stop && isSameRelease(each, replaced))
+  if (isCovered || autoRevertSource(versions, replaced.Version) !== undefined) return
+  const what = `version ${replaced.Version} arrived at the same moment as this step's ${made.Stop ? 'stop' : 'revert'}`
+  reporter.warning(`Someone else's ${what}, and Nomad accepted both. The step registers that version again.`)
+  const { job } = await writeRevert(api, made, replaced, false)
+  throw new OutcomeError('superseded', `${what}, and was put back as version ${job.Version}`)
+}
+
+async function writeRevert(api: Api, current: Job, target: Job, preserveCounts: boolean): Promise<Registered> {
   const wanted = revertedJob(current, target, preserveCounts)
   const write = isSameSpec(wanted, target)
     ? (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
