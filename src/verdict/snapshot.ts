@@ -95,6 +95,8 @@ export class Snapshot {
   allocationsIndex: number | undefined
   /** The index at which another version first replaced the target. */
   private replacedAt = Number.POSITIVE_INFINITY
+  /** The IDs of the allocations that only events have shown, so that their version is inferred. */
+  private readonly unlisted = new Set<string>()
   private clockOffsetMs = 0
 
   constructor(target: Target, now: number) {
@@ -151,6 +153,7 @@ export class Snapshot {
     const { evalId, since } = this.target
     this.clockOffsetMs = clockOffsetMs
     const changed = merge(this.allocations, list, index, (alloc, known) => {
+      this.unlisted.delete(alloc.ID)
       // A client's clock may be wrong, so it is believed only about what ran before we looked.
       const predatesUs = this.allocationsIndex === undefined && (!evalId || alloc.CreateIndex < since)
       return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now)
@@ -182,6 +185,7 @@ export class Snapshot {
     }
     if (allocation && isNewer(allocation, this.allocations)) {
       const known = this.allocations.get(allocation.ID)
+      if (!known) this.unlisted.add(allocation.ID)
       this.allocations.set(
         allocation.ID,
         this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now),
@@ -191,12 +195,19 @@ export class Snapshot {
   }
 
   private noteJob(job: Job): boolean {
-    if (job.JobModifyIndex > this.target.job.JobModifyIndex) {
-      this.replacedAt = Math.min(this.replacedAt, job.JobModifyIndex)
-    }
+    if (job.JobModifyIndex > this.target.job.JobModifyIndex) this.noteReplacement(job.JobModifyIndex)
     if (job.ModifyIndex <= this.job.ModifyIndex) return false
     this.job = job
     return true
+  }
+
+  /** A replay after a cut can lack the registration of a later version, and show that version's allocations first. */
+  private noteReplacement(index: number): void {
+    if (index >= this.replacedAt) return
+    this.replacedAt = index
+    for (const [id, alloc] of this.allocations) {
+      if (this.unlisted.has(id) && alloc.CreateIndex > index) this.allocations.set(id, { ...alloc, JobVersion: -1 })
+    }
   }
 
   /** An event names no version, but only the version in force can have placed or updated an allocation. */
