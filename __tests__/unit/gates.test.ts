@@ -3,7 +3,7 @@ import { readAddressOptions } from '../../src/inputs/addresses.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { reactionTimeMs } from '../../src/model/templates.ts'
 import { probeAddress } from '../../src/release/probe-gate.ts'
-import { baking } from '../../src/verdict/bake.ts'
+import { baking, stayingHealthy } from '../../src/verdict/bake.ts'
 import { baselineOf } from '../../src/verdict/baseline.ts'
 import { failingFast } from '../../src/verdict/first-failure.ts'
 import { recheckingCanaries } from '../../src/verdict/recheck.ts'
@@ -54,6 +54,15 @@ const CHECKED = {
 const reading = (second, status) => ({
   at: at(second),
   results: [{ provider: 'nomad', service: 'web', name: 'ready', status, output: '' }],
+})
+
+test.for([
+  ['the step has registered the version', {}, 'failed'],
+  ['the step only waits for the version', { evalId: undefined }, 'waiting'],
+])('before a bake, a crash after the healthy mark shows at the first read, where %s', ([, target, status]) => {
+  const DeploymentStatus = { Healthy: true, Timestamp: new Date(at(-5)).toISOString() }
+  const snapshot = look({ target, allocations: [after(-2, CRASH, { DeploymentStatus })] })
+  expect(stayingHealthy(() => WAITING)(snapshot, T0).status).toBe(status)
 })
 
 describe('fail-fast', () => {

@@ -9,7 +9,7 @@ import { isGreen } from '../model/status.ts'
 import { isSameRelease } from '../model/versions.ts'
 import { formatDuration } from '../support/time.ts'
 import type { Baseline } from './baseline.ts'
-import { baselineOf, cutoffFor, failureAfter } from './baseline.ts'
+import { baselineBeforeStep, cutoffFor, failureAfter } from './baseline.ts'
 import { survey } from './coverage.ts'
 import { deploymentFailure } from './deployment.ts'
 import { checkCycleMs, checkFailure, earlyFailure, taskFailure } from './early.ts'
@@ -46,7 +46,7 @@ export function baking(bake: Bake): Rule {
 export function stayingHealthy(rule: Rule): Rule {
   let baseline: Baseline | undefined
   return (snapshot, now) => {
-    baseline ??= baselineOf(snapshot)
+    baseline ??= baselineBeforeStep(snapshot)
     const current = rule(snapshot, now)
     if (current.status !== 'waiting' && !isGreen(current.status)) return current
     const view = viewOf(snapshot, now)

@@ -14,6 +14,12 @@ export function baselineOf({ allocations }: Snapshot): Baseline {
   return new Map([...allocations.values()].map((alloc) => [alloc.ID, latestEventTime(alloc)]))
 }
 
+/** It leaves out the allocations that the step's own write has placed, since a fault can delay the first read past their crash. */
+export function baselineBeforeStep({ allocations, target }: Snapshot): Baseline {
+  const earlier = [...allocations.values()].filter(({ CreateIndex }) => !target.evalId || CreateIndex < target.since)
+  return new Map(earlier.map((alloc) => [alloc.ID, latestEventTime(alloc)]))
+}
+
 /** Events after this time are new. All of them are in an allocation that the baseline does not know. */
 export function cutoffFor(alloc: Allocation, baseline: Baseline): number {
   return baseline.get(alloc.ID) ?? Number.NEGATIVE_INFINITY
