@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { block, jobHcl } from '../../harness/jobs.ts'
@@ -72,6 +72,21 @@ describe.concurrent('under forced garbage collection', () => {
     const jobspec = jobHcl(t.id, { type: 'batch', script: `echo ran >> ${t.folder}/runs` })
     expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
+  })
+
+  test('unchanged work whose register lost its reply does not run again', async ({ t }) => {
+    const script = `until [ -e ${t.folder}/end ]; do sleep 0.1; done; echo ran >> ${t.folder}/runs`
+    const jobspec = jobHcl(t.id, { type: 'batch', script })
+    await t.run({ jobspec, detach: 'true' })
+    const lose = async (call) => {
+      await call.send()
+      writeFileSync(`${t.folder}/end`, '')
+      await untilCollected(t)
+      call.reset()
+    }
+    const proxy = await t.proxy(once((call) => call.isRegister, lose))
+    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'unknown')
+    expect([readFileSync(`${t.folder}/runs`, 'utf8'), await t.job()]).toEqual(['ran\n', null])
   })
 
   test.for(['deploy', 'dispatch'])('%s waits for a cut stream to tell of a lost write', async (command, { t }) => {

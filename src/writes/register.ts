@@ -9,8 +9,9 @@ import { isNomadError } from '../nomad/faults.ts'
 import { ConflictError, messageOf, OutcomeError, UserError } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
 import type { PendingVersion } from './ownership.ts'
-import { findOurVersion, pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
+import { pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
 import { planChange } from './plan.ts'
+import { readBack } from './read-back.ts'
 import { writeOnce } from './write.ts'
 
 export interface Prior {
@@ -124,53 +125,6 @@ function acceptedButUnread(error: unknown): never {
     'unknown',
     `Nomad accepted the job and carries on, but the step cannot read it: ${error.message}`,
   )
-}
-
-/** The reply that a lost attempt would have had, if it made a version. */
-async function readBack(
-  api: Api,
-  spec: JobDefinition,
-  prior: Prior,
-  { submission, stream, flags }: RegisterRequest,
-  wasAccepted: boolean,
-): Promise<WriteReply | undefined> {
-  const id = spec.ID
-  const versions = await api.versions(id)
-  const isLater = (job: Job): boolean => job.JobModifyIndex > (prior.job?.JobModifyIndex ?? prior.index)
-  const isGone = versions.length === 0
-  // Where no job at all has changed since the prior read, there is nothing for the stream to tell of.
-  const mayBeCollected = isGone && (prior.index === 0 || (await api.job(id)).index !== prior.index)
-  const recalled = mayBeCollected ? await stream?.recall((job) => job.ID === id && isLater(job), api.signal) : undefined
-  const later = recalled ? [recalled] : versions.filter(isLater)
-  const first = later.at(-1)
-  if (!first && isGone && wasAccepted) {
-    throw new OutcomeError(
-      'unknown',
-      'Nomad accepted the job, but it was garbage-collected or purged before it could be read. It was not registered again',
-    )
-  }
-  if (!first) return undefined
-
-  const ours = await findOurVersion(
-    api,
-    later,
-    pendingVersionOf(spec, prior.job, submission),
-    isGone ? undefined : spec,
-  )
-  if (!ours) {
-    // Someone else has registered the very same job. The next attempt meets a conflict, and then finds it unchanged.
-    const isLatest = first === versions[0]
-    if (isLatest && (await planChange(api, spec, first, flags).catch(unlessDenied))?.changed === false) return undefined
-    throw new OutcomeError(
-      'superseded',
-      `Nomad's reply to the registration was lost, and someone else has registered version ${versions[0]?.Version} since`,
-    )
-  }
-  const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? []
-  const evaluation = [...heard, ...(await api.evaluations(id)).value].find(
-    (each) => each.JobID === id && each.CreateIndex === ours.JobModifyIndex,
-  )
-  return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: ours.JobModifyIndex, JobModifyIndex: ours.JobModifyIndex }
 }
 
 /** What a registration or a revert has made. */
