@@ -199,6 +199,32 @@ test('a task that has crashed must stay up for 10 s, although min_healthy_time i
   expect([2, 9, 10].map((seconds) => step.at(seconds).status)).toEqual(['waiting', 'waiting', 'successful'])
 })
 
+describe('the replacement of an allocation that has crashed, with a min_healthy_time of 2 s', () => {
+  const crashedAfter = (seconds, more) => {
+    const events = [
+      { Type: 'Started', Time: 0 },
+      { ...exit(7), Time: seconds * SECOND },
+    ]
+    return alloc('failed', { TaskStates: { main: task('dead', events, { Failed: true }) }, ...more })
+  }
+  const marked = { DeploymentStatus: { Healthy: true } }
+
+  test.for([
+    ['after 5 s', crashedAfter(5), 'running', 10],
+    ['at once', crashedAfter(0), 'running', 2],
+    ['after 2 minutes', crashedAfter(120), 'running', 2],
+    ['before the step', crashedAfter(5, { CreateIndex: 50 }), 'running', 2],
+    ['at another index', crashedAfter(5, { slot: 1, DesiredStatus: 'stop' }), 'running', 2],
+    ['after its healthy mark, where the replacement has one too', crashedAfter(5, marked), 'healthy', 10],
+    ['without a mark, where the replacement has one', crashedAfter(5), 'healthy', 0],
+  ])('%s', ([, crashed, kind, seconds]) => {
+    const step = watching(job('service', [group({ Update: { ...AT_ONCE, MinHealthyTime: 2 * SECOND } })]), {
+      allocations: [crashed, alloc(kind, { CreateIndex: 105 })],
+    })
+    expect([0, 1, 2, 9, 10].find((each) => step.at(each).status === 'successful')).toBe(seconds)
+  })
+})
+
 describe('a job with marks from before the step', () => {
   const unchanged = (groups, allocations) =>
     watching(job('service', groups), { unchanged: true, deployments: [deployment('successful')], allocations })

@@ -3,22 +3,21 @@
 
 import { isLive, restartsOf } from '../model/allocation.ts'
 import { healthLimitsOf } from '../model/deployment.ts'
-import type { TaskGroup, TaskState } from '../model/nomad.ts'
-import { formatDuration, NANOS_PER_MS } from '../support/time.ts'
+import type { TaskGroup } from '../model/nomad.ts'
+import { formatDuration } from '../support/time.ts'
 import { count } from '../support/words.ts'
 import { blame, causeOf } from './cause.ts'
 import { type Evidence, evidenceFor, judgeChecks, type Unverified } from './check-evidence.ts'
 import { failure, worstOf } from './common.ts'
 import { isInDeployment, markCoversUptime } from './marks.ts'
 import { isListBehind, overdueAt } from './overdue.ts'
-import { type SeenAllocation, SHORT_RUN_MS } from './snapshot.ts'
+import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from './types.ts'
+import { uptimeNeededMs } from './uptime.ts'
 import { hasBecomeStable, type View } from './view.ts'
 
 /** How long a list of allocations may take to catch up with the deployment. */
 const CATCH_UP_MS = 2000
-/** A client whose report has failed waits up to this long, so a shorter silence says little about a task that has crashed. */
-const AFTER_CRASH_MS = 10_000
 
 /** What keeps these live allocations of one group from counting as healthy. It is undefined where nothing does. */
 export function judgeHealth(live: readonly SeenAllocation[], group: TaskGroup, view: View): Verdict | undefined {
@@ -71,7 +70,7 @@ function judgeAllocation(alloc: SeenAllocation, evidence: Evidence, view: View):
   const marked = judgeMark(alloc, group, view)
   if (marked) return marked
   if (alloc.upSince === undefined) return judgeStart(alloc, group, view)
-  const steadyAt = markCoversUptime(alloc, group, view) ? 0 : alloc.upSince + uptimeNeededMs(alloc, group)
+  const steadyAt = markCoversUptime(alloc, group, view) ? 0 : alloc.upSince + uptimeNeededMs(alloc, group, view)
   if (view.now >= steadyAt) return judgeChecks(alloc, evidence, view, steadyAt)
 
   const { deadlineMs } = healthLimitsOf(group)
@@ -117,22 +116,4 @@ function awaitUptime(alloc: SeenAllocation, { group, isReadable }: Evidence, vie
   return view.now < readAt
     ? { status: 'waiting', reason, until: Math.min(readAt, steadyAt) }
     : { status: 'waiting', reason, until: steadyAt, needsChecks: [alloc.ID] }
-}
-
-/** A task that has crashed soon after a start must outlast that run by a good margin, whatever `min_healthy_time` is. */
-function uptimeNeededMs(alloc: SeenAllocation, group: TaskGroup): number {
-  const lastRuns = Object.values(alloc.TaskStates ?? {}).map(lastCrashedRunMs)
-  const margins = lastRuns
-    .filter((ms) => ms < SHORT_RUN_MS)
-    .map((ms) => Math.max(AFTER_CRASH_MS, Math.round((2 * ms) / 1000) * 1000))
-  return Math.max(healthLimitsOf(group).minHealthyMs, ...margins)
-}
-
-/** How long a running task's previous run lasted, where that ended by itself. Otherwise it is NaN. */
-function lastCrashedRunMs({ State, Restarts, Events }: TaskState): number {
-  if (State !== 'running' || Restarts === 0 || !Events) return Number.NaN
-  const end = Events.findLastIndex(({ Type }) => Type === 'Terminated')
-  const start = Events.slice(0, Math.max(0, end)).findLastIndex(({ Type }) => Type === 'Started')
-  const wasTold = Events.slice(start, end).some(({ Type }) => Type === 'Restart Signaled')
-  return wasTold ? Number.NaN : (Number(Events[end]?.Time) - Number(Events[start]?.Time)) / NANOS_PER_MS
 }

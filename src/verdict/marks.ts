@@ -8,7 +8,7 @@ import { isGreen } from '../model/status.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import { type SeenAllocation, startedAt } from './snapshot.ts'
 import type { Verdict } from './types.ts'
-import type { View } from './view.ts'
+import { crashedBefore, type View } from './view.ts'
 
 const DEFAULT_MIGRATE_MS = 10_000
 /** A rollout that nothing holds up ends within two seconds of its last mark. */
@@ -41,6 +41,8 @@ export function isInDeployment(alloc: SeenAllocation, group: TaskGroup, view: Vi
 /** The healthy mark shows that the tasks stayed up for as long as `update` demands. */
 export function markCoversUptime(alloc: SeenAllocation, group: TaskGroup, view: View): boolean {
   if (!hasHealthyMark(alloc, view)) return false
+  // The allocation before it had a healthy mark too, and then crashed.
+  if (crashedBefore(alloc, view).some((each) => each.DeploymentStatus?.Healthy)) return false
   return isInDeployment(alloc, group, view) || migrateWindowMs(group) >= healthLimitsOf(group).minHealthyMs
 }
 

@@ -24,6 +24,8 @@ export interface View {
   /** The allocations of this version, and those of earlier ones. */
   own: SeenAllocation[]
   earlier: SeenAllocation[]
+  /** The allocations of this version that were placed since the step began and have failed, by `placeOf`. */
+  crashed: Map<string, SeenAllocation[]>
   /** The evaluations that can have scheduled this version. */
   evaluations: Seen<Evaluation>[]
   /** An evaluation waits for a scheduler, as opposed to a time or to capacity. */
@@ -41,6 +43,8 @@ export function viewOf(snapshot: Snapshot, now: number): View {
   const allocations = [...snapshot.allocations.values()].filter(
     (each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn,
   )
+  const own = allocations.filter((each) => each.JobVersion === job.Version)
+  const failed = own.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since)
   const deployment = deploymentOf(snapshot)
   const open = [...snapshot.evaluations.values()].filter(
     (each) => !each.isGone && ['pending', 'blocked'].includes(each.Status),
@@ -57,8 +61,9 @@ export function viewOf(snapshot: Snapshot, now: number): View {
     deployment,
     // Its ModifyIndex cannot tell: the system scheduler writes a finished deployment again at each evaluation.
     isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
-    own: allocations.filter((each) => each.JobVersion === job.Version),
+    own,
     earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
+    crashed: groupBy(failed, (each) => placeOf(each, job)),
     evaluations,
     isEvaluating: open.some((each) => each.Status === 'pending' && !isDelayed(each)),
     isQuiet: open.every((each) => each.TriggeredBy === 'max-disconnect-timeout'),
@@ -96,6 +101,16 @@ export function byAllocationIndex(
 ): Map<string, SeenAllocation[]> {
   const members = allocations.filter((each) => each.TaskGroup === group.Name)
   return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name))
+}
+
+/** What an allocation shares with its replacements: its name, and in a system or sysbatch job also its node. */
+function placeOf({ Name, NodeID }: SeenAllocation, job: Job): string {
+  return runsOnEveryNode(job) ? `${Name} ${NodeID}` : Name
+}
+
+/** The allocations that have failed during the step, and whose place this one has taken. */
+export function crashedBefore(alloc: SeenAllocation, { crashed, job }: View): SeenAllocation[] {
+  return crashed.get(placeOf(alloc, job))?.filter((each) => each.CreateIndex < alloc.CreateIndex) ?? []
 }
 
 /** The history of each allocation index of the group in which this version has no live allocation. */
