@@ -4,7 +4,7 @@ import { nameOf } from '../model/allocation.ts'
 import { blame } from './cause.ts'
 import type { SeenAllocation } from './snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from './types.ts'
-import { hasUnlistedAllocations, type View } from './view.ts'
+import { hasCrashedSince, hasUnlistedAllocations, type View } from './view.ts'
 
 /** After this many crashes of one allocation index, or on one node, no further attempt is awaited. */
 export const CRASH_LIMIT = 3
@@ -19,7 +19,7 @@ export function failure(culprit: SeenAllocation, remark?: string): FinalVerdict 
 }
 
 export function crashesIn(history: readonly SeenAllocation[], { since }: View): number {
-  return history.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since).length
+  return history.filter((each) => hasCrashedSince(each, since)).length
 }
 
 /** Its node is disconnected. Nomad waits for the node for as long as the group's `disconnect` block says. */

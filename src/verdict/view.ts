@@ -24,7 +24,7 @@ export interface View {
   /** The allocations of this version, and those of earlier ones. */
   own: SeenAllocation[]
   earlier: SeenAllocation[]
-  /** The allocations of this version that were placed since the step began and have failed, by `placeOf`. */
+  /** The allocations of this version that were placed since the step began and have failed, by allocation index. */
   crashed: Map<string, SeenAllocation[]>
   /** The evaluations that can have scheduled this version. */
   evaluations: Seen<Evaluation>[]
@@ -44,7 +44,7 @@ export function viewOf(snapshot: Snapshot, now: number): View {
     (each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn,
   )
   const own = allocations.filter((each) => each.JobVersion === job.Version)
-  const failed = own.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= since)
+  const failed = own.filter((each) => hasCrashedSince(each, since))
   const deployment = deploymentOf(snapshot)
   const open = [...snapshot.evaluations.values()].filter(
     (each) => !each.isGone && ['pending', 'blocked'].includes(each.Status),
@@ -63,7 +63,7 @@ export function viewOf(snapshot: Snapshot, now: number): View {
     isHistory: deployment !== undefined && deployment.CreateIndex < since && !snapshot.witnessed.has(deployment.ID),
     own,
     earlier: allocations.filter((each) => each.JobVersion >= 0 && each.JobVersion < job.Version),
-    crashed: groupBy(failed, (each) => placeOf(each, job)),
+    crashed: groupBy(failed, (each) => allocationIndexOf(each, job)),
     evaluations,
     isEvaluating: open.some((each) => each.Status === 'pending' && !isDelayed(each)),
     isQuiet: open.every((each) => each.TriggeredBy === 'max-disconnect-timeout'),
@@ -100,17 +100,23 @@ export function byAllocationIndex(
   job: Job,
 ): Map<string, SeenAllocation[]> {
   const members = allocations.filter((each) => each.TaskGroup === group.Name)
-  return groupBy(members, (each) => (runsOnEveryNode(job) ? each.NodeID : each.Name))
+  return groupBy(members, (each) => allocationIndexOf(each, job))
 }
 
-/** What an allocation shares with its replacements: its name, and in a system or sysbatch job also its node. */
-function placeOf({ Name, NodeID }: SeenAllocation, job: Job): string {
-  return runsOnEveryNode(job) ? `${Name} ${NodeID}` : Name
+/** What an allocation shares with its replacements in one group: its name, or in a system or sysbatch job its node. */
+function allocationIndexOf({ Name, NodeID }: SeenAllocation, job: Job): string {
+  return runsOnEveryNode(job) ? NodeID : Name
+}
+
+/** The allocation was placed at that Raft index or later, and has failed. */
+export function hasCrashedSince({ ClientStatus, CreateIndex }: SeenAllocation, since: number): boolean {
+  return ClientStatus === 'failed' && CreateIndex >= since
 }
 
 /** The allocations that have failed during the step, and whose place this one has taken. */
 export function crashedBefore(alloc: SeenAllocation, { crashed, job }: View): SeenAllocation[] {
-  return crashed.get(placeOf(alloc, job))?.filter((each) => each.CreateIndex < alloc.CreateIndex) ?? []
+  const history = crashed.get(allocationIndexOf(alloc, job)) ?? []
+  return history.filter((each) => each.TaskGroup === alloc.TaskGroup && each.CreateIndex < alloc.CreateIndex)
 }
 
 /** The history of each allocation index of the group in which this version has no live allocation. */

@@ -1,6 +1,6 @@
 // Finds out whether a registration has arrived although its reply was lost.
 
-import type { Job, JobDefinition, WriteReply } from '../model/nomad.ts'
+import type { Evaluation, Job, JobDefinition, WriteReply } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { OutcomeError } from '../support/errors.ts'
@@ -48,8 +48,7 @@ export async function readBack(
       `Nomad's reply to the registration was lost, and someone else has registered version ${versions[0]?.Version} since`,
     )
   }
-  const heard = stream?.heard().flatMap(({ evaluation }) => evaluation ?? []) ?? []
-  const evaluation = [...heard, ...(await api.evaluations(id)).value].find(
+  const evaluation = [...heardEvaluations(stream, id), ...(await api.evaluations(id)).value].find(
     (each) => each.JobID === id && each.CreateIndex === ours.JobModifyIndex,
   )
   return { EvalID: evaluation?.ID ?? '', EvalCreateIndex: ours.JobModifyIndex, JobModifyIndex: ours.JobModifyIndex }
@@ -57,9 +56,12 @@ export async function readBack(
 
 /** Registering an unchanged job makes no version, so only its evaluation shows that the attempt has arrived. */
 function wasEvaluatedUnchanged(spec: JobDefinition, { job, index }: Prior, stream: EventStream | undefined): boolean {
-  if (!job || !stream || !runsTheSame(spec, job)) return false
-  const evaluations = stream.heard().flatMap(({ evaluation }) => evaluation ?? [])
-  return evaluations.some(
-    (each) => each.JobID === job.ID && each.TriggeredBy === 'job-register' && each.CreateIndex > index,
+  if (!job || !runsTheSame(spec, job)) return false
+  return heardEvaluations(stream, job.ID).some(
+    (each) => each.TriggeredBy === 'job-register' && each.CreateIndex > index,
   )
+}
+
+function heardEvaluations(stream: EventStream | undefined, jobId: string): Evaluation[] {
+  return stream?.heard().flatMap(({ evaluation }) => (evaluation?.JobID === jobId ? evaluation : [])) ?? []
 }
