@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { matches, otherReadings } from '../../src/release/stop-selection.ts'
+import { matches, otherReadings } from '../../src/commands/stop/jobs-to-stop.ts'
 
 test.for([
   ['web-pr-*', 'web-pr-12', true],

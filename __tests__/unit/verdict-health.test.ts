@@ -1,7 +1,7 @@
 // The verdict over time, as marks arrive and checks are read.
 import { describe, expect, test } from 'vitest'
+import { consulResults } from '../../src/consul/consul.ts'
 import { countedChecks } from '../../src/model/checks.ts'
-import { consulResults } from '../../src/nomad/consul.ts'
 import { verdict } from '../../src/verdict/index.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
 import {

@@ -1,7 +1,7 @@
 // Registering and rolling back, against the stand-in for Nomad.
 import { describe, expect, test } from 'vitest'
-import { Journal } from '../../src/release/journal.ts'
-import { rollBack } from '../../src/release/rollback.ts'
+import { Journal } from '../../src/release/rollback/journal.ts'
+import { rollBack } from '../../src/release/rollback/rollback.ts'
 import { contextOf } from '../../src/release/step.ts'
 import { readPrior, register } from '../../src/writes/register.ts'
 import { once } from '../support/nomad.ts'

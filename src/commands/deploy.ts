@@ -11,18 +11,19 @@ import type { Preflight } from '../release/preflight.ts'
 import { checkStages, preflight } from '../release/preflight.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { leadsWithFirstFailure, release } from '../release/release.ts'
+import { removeSecrets } from '../release/rollback/undo-release.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
-import type { ChangedVariable } from '../release/secrets.ts'
-import { writeSecrets } from '../release/secrets.ts'
+import type { ChangedVariable } from '../release/secrets/secrets.ts'
+import { writeSecrets } from '../release/secrets/secrets.ts'
 import type { SelectedJob } from '../release/selection.ts'
 import { selectJobs } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
 import { contextOf } from '../release/step.ts'
-import { removeSecrets } from '../release/undo-release.ts'
 import { checkAddressInputs } from '../services/address-inputs.ts'
 import { UserError } from '../support/errors.ts'
 import { sentence } from '../support/words.ts'
 import type { PreviewOptions } from './preview.ts'
+import { previewJobs } from './preview.ts'
 
 export interface DeployOptions extends PreviewOptions, DeployJobOptions {
   checkIndex: number | undefined
@@ -42,7 +43,7 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
     step.reporter,
   )
   checkStages(step, jobs, rollout)
-  if (step.isDryRun) return (await import('./preview.ts')).previewJobs(step, jobs, options)
+  if (step.isDryRun) return previewJobs(step, jobs, options)
 
   const found = await preflight(step, jobs, options)
   const refs = jobs.map(({ ref }) => ref)

@@ -3,11 +3,17 @@ import type { Step } from '../release/step.ts'
 import type { DeployOptions } from './deploy.ts'
 import { deploy } from './deploy.ts'
 import type { DispatchOptions } from './dispatch.ts'
-import type { HealOptions } from './heal.ts'
+import { dispatch } from './dispatch.ts'
+import type { HealOptions } from './heal/heal.ts'
+import { heal } from './heal/heal.ts'
 import type { PreviewOptions } from './preview.ts'
-import type { RevertOptions } from './revert.ts'
-import type { StopOptions } from './stop.ts'
+import { preview } from './preview.ts'
+import type { RevertOptions } from './revert/revert.ts'
+import { revert } from './revert/revert.ts'
+import type { StopOptions } from './stop/stop.ts'
+import { stop } from './stop/stop.ts'
 import type { WaitOptions } from './wait.ts'
+import { wait } from './wait.ts'
 
 /** A command with the options that it takes. */
 export type CommandRequest =
@@ -19,23 +25,22 @@ export type CommandRequest =
   | { command: 'stop'; options: StopOptions }
   | { command: 'heal'; options: HealOptions }
 
-/** The commands other than `deploy` are loaded on demand, since compiling code is most of the time to start. */
-export async function runCommand(step: Step, { command, options }: CommandRequest): Promise<JobOutcome[]> {
+export function runCommand(step: Step, { command, options }: CommandRequest): Promise<JobOutcome[]> {
   switch (command) {
     case 'deploy':
       return deploy(step, options)
     case 'plan':
-      return (await import('./preview.ts')).preview(step, options)
+      return preview(step, options)
     case 'wait':
     case 'promote':
-      return (await import('./wait.ts')).wait(step, options)
+      return wait(step, options)
     case 'revert':
-      return (await import('./revert.ts')).revert(step, options)
+      return revert(step, options)
     case 'dispatch':
-      return (await import('./dispatch.ts')).dispatch(step, options)
+      return dispatch(step, options)
     case 'stop':
-      return (await import('./stop.ts')).stop(step, options)
+      return stop(step, options)
     case 'heal':
-      return (await import('./heal.ts')).heal(step, options)
+      return heal(step, options)
   }
 }

@@ -1,6 +1,6 @@
 // The inputs `secrets` and `secrets-path`. No error here quotes a value.
-import type { SecretsOptions } from '../release/secrets.ts'
-import { whatIsWrongWithPath } from '../release/secrets.ts'
+import type { SecretsOptions } from '../release/secrets/secrets.ts'
+import { whatIsWrongWithPath } from '../release/secrets/secrets.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { sizeOf, VARIABLE_BYTES } from '../writes/variables.ts'

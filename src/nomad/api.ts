@@ -3,14 +3,14 @@
 import type * as nomad from '../model/nomad.ts'
 import type { Scope } from '../model/outcome.ts'
 import { messageOf, UserError } from '../support/errors.ts'
+import { submitJobOr, volumeRights, withOverride } from './auth/capabilities.ts'
+import { namingLocalToken } from './auth/local-token.ts'
+import { type SubmitterTokens, withSubmitterTokens } from './auth/submitter-tokens.ts'
 import { jsonOf, listOf, objectWith } from './bodies.ts'
-import { submitJobOr, volumeRights, withOverride } from './capabilities.ts'
 import type { Client, Reply, Request } from './client.ts'
 import { isDenial, isNomadError, NomadError, TransientError } from './faults.ts'
-import { namingLocalToken } from './local-token.ts'
+import { type HttpReply, textOf } from './http/transport.ts'
 import { slimAllocation, slimNode } from './slim.ts'
-import { type SubmitterTokens, withSubmitterTokens } from './submitter-tokens.ts'
-import { type HttpReply, textOf } from './transport.ts'
 
 export interface Listing<T> {
   value: T[]

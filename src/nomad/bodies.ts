@@ -1,7 +1,7 @@
 // Readers for the body of a 200. Each throws a SyntaxError for what Nomad would not have sent.
 import { StringDecoder } from 'node:string_decoder'
 import { parseExact } from '../support/json.ts'
-import { chunksOf, type HttpReply, textOf } from './transport.ts'
+import { chunksOf, type HttpReply, textOf } from './http/transport.ts'
 
 export async function jsonOf<T>(reply: HttpReply): Promise<T> {
   const value = JSON.parse(await textOf(reply))

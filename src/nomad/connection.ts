@@ -1,5 +1,5 @@
 // Where Nomad is, and what it takes to be let in.
-import type { SubmitterTokens } from './submitter-tokens.ts'
+import type { SubmitterTokens } from './auth/submitter-tokens.ts'
 
 export interface Connection {
   origin: string

@@ -8,7 +8,7 @@ import { DONE, linked, Notifier, sleep } from '../support/time.ts'
 import type { Api } from './api.ts'
 import { LineSplitter } from './bodies.ts'
 import { TransientError } from './faults.ts'
-import { REFUSAL_TRIES } from './retry.ts'
+import { REFUSAL_TRIES } from './http/retry.ts'
 import { slimAllocation } from './slim.ts'
 
 interface Frame {

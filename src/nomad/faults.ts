@@ -3,7 +3,7 @@
 import { STATUS_CODES } from 'node:http'
 import { messageOf, UserError } from '../support/errors.ts'
 import { oneLine } from '../support/words.ts'
-import { UNKNOWN_ISSUER } from './trust.ts'
+import { UNKNOWN_ISSUER } from './http/trust.ts'
 
 export type Fault =
   /** Nomad says that the object is not there. */

@@ -2,7 +2,7 @@
 import type { Api } from './api.ts'
 import { objectWith } from './bodies.ts'
 import { isDenial } from './faults.ts'
-import { textOf } from './transport.ts'
+import { textOf } from './http/transport.ts'
 
 /** Whether the Api's namespace exists. It gives undefined where the token may not ask. */
 export async function namespaceExists(api: Api): Promise<boolean | undefined> {

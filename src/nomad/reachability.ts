@@ -3,7 +3,7 @@
 import { Interruption } from '../support/time.ts'
 import type { Api } from './api.ts'
 import type { Reply, Request } from './client.ts'
-import { type HttpReply, textOf } from './transport.ts'
+import { type HttpReply, textOf } from './http/transport.ts'
 
 /** Both answers are small, and a server that has a leader gives them at once. */
 const ANSWER_MS = 3000

@@ -1,5 +1,5 @@
 // A call to Nomad's API, and what comes back from it.
-import type { HttpReply, HttpRequest } from './transport.ts'
+import type { HttpReply, HttpRequest } from './http/transport.ts'
 
 export interface Request<T> {
   method: HttpRequest['method']

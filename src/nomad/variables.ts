@@ -2,7 +2,7 @@
 import type { Api } from './api.ts'
 import { objectWith } from './bodies.ts'
 import { NomadError } from './faults.ts'
-import { textOf } from './transport.ts'
+import { textOf } from './http/transport.ts'
 
 export interface Variable {
   Items: Record<string, string>

@@ -12,7 +12,7 @@ import type { EventStream } from '../nomad/events.ts'
 import { tidyError } from '../nomad/faults.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import { failuresIn } from '../verdict/snapshot.ts'
-import type { TaskLogs } from '../watch/task-logs.ts'
+import { TaskLogs } from '../watch/task-logs.ts'
 import { amend } from '../writes/amend.ts'
 import { marked } from '../writes/ownership.ts'
 import { checkRegistrable, planInMissingNamespace, requireSameKind } from '../writes/plan.ts'
@@ -20,16 +20,16 @@ import type { Prior, Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
 import { attempt, bestEffort, endingOf, isEnding, outcomeFor, READING } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
-import type { Receipt } from './journal.ts'
 import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
 import { warnOfUnpreservedResources } from './resources.ts'
+import type { Receipt } from './rollback/journal.ts'
+import type { RollbackOptions } from './rollback/undo.ts'
 import type { RolloutOptions } from './rollout.ts'
 import { rollOut } from './rollout.ts'
 import type { SelectedJob } from './selection.ts'
 import { placeOf } from './selection.ts'
 import type { JobContext } from './step.ts'
-import type { RollbackOptions } from './undo.ts'
 import { targetOf } from './waiting.ts'
 
 export interface DeployJobOptions {
@@ -105,18 +105,13 @@ export async function deployJob(
     return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed } }
   }
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
-  const logs = showsLogs ? await openLogs(context) : undefined
+  const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
   const follow = (target: Target): Promise<JobOutcome> => rollOut(context, target, rollout, { stream, logs })
   const own = await follow(targetOf(registered, failuresBefore))
   const twin = own.status === 'superseded' ? await findTwin(context, job) : undefined
   const outcome = twin ? await follow({ job: twin, goal: 'run', since: twin.JobModifyIndex }) : own
   if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
   return { ...outcome, facts: { ...outcome.facts, changed } }
-}
-
-async function openLogs({ api, reporter, step }: JobContext): Promise<TaskLogs> {
-  const { TaskLogs } = await import('../watch/task-logs.ts')
-  return new TaskLogs(api, reporter, step.followedLogs)
 }
 
 /**

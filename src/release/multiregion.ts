@@ -1,7 +1,7 @@
 // The region in which a multiregion job is registered and judged.
 import type { JobDefinition } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
-import { textOf } from '../nomad/transport.ts'
+import { textOf } from '../nomad/http/transport.ts'
 
 /**
  * Nomad sends a multiregion job to its first region unless the job lists the region that was asked (`regionForJob` in

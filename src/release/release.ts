@@ -7,13 +7,13 @@ import { groupBy } from '../support/collections.ts'
 import { Interruption, nestedDeadline } from '../support/time.ts'
 import { some } from '../support/words.ts'
 import { outcomeFor } from './attempt.ts'
-import { callsForRollback, rollBack } from './rollback.ts'
+import { callsForRollback, rollBack } from './rollback/rollback.ts'
+import type { RollbackOptions } from './rollback/undo.ts'
+import { hasReasonToRollBack, undoRelease } from './rollback/undo-release.ts'
 import type { JobContext, Step } from './step.ts'
 import { withDeadline } from './step.ts'
 import type { StreamRequest } from './streams.ts'
 import { openStreams } from './streams.ts'
-import type { RollbackOptions } from './undo.ts'
-import { hasReasonToRollBack, undoRelease } from './undo-release.ts'
 
 /** One job's part in a release. */
 export interface ReleaseJob {

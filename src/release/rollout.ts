@@ -14,7 +14,8 @@ import type { TaskLogs } from '../watch/task-logs.ts'
 import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
-import { bake, failInNomad, needsBake, type RuleOptions, ruleFor } from './gates.ts'
+import { bake, failInNomad, needsBake, type RuleOptions, ruleFor } from './gates/gates.ts'
+import { probeAddress, probeCanaries } from './gates/probe.ts'
 import { readInventory } from './inventory.ts'
 import { describeRollout } from './rollout-facts.ts'
 import type { JobContext } from './step.ts'
@@ -76,8 +77,9 @@ export async function rollOut(
     readInventory(context, view, waited.status, options),
     troubles.finish(graceApi(context), needsDiagnosis ? { view, culprit: waited.culprit, withLogs } : undefined),
   ])
-  const probes = isGreen(waited.status) ? await loadProbes(options) : undefined
-  const failedProbe = await probes?.probeAddress(context, view.job, inventory, options.addresses)
+  const failedProbe = isGreen(waited.status)
+    ? await probeAddress(context, view.job, inventory, options.addresses)
+    : undefined
   // Only an allocation's own address says anything about a canary. Any other still reaches the old version.
   const ending = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : failedProbe || waited
 
@@ -90,23 +92,19 @@ export async function rollOut(
 /** The bake is for the canaries where the rollout stops at them, and else for the whole version. */
 async function waitThroughGates(context: JobContext, watch: Watch, options: RolloutOptions): Promise<WaitResult> {
   const { promote, bakeMs, addresses } = options
-  const rule = await ruleFor(context, options)
+  const rule = ruleFor(context, options)
   const healthy = await waitForVerdict(context, watch, bakeMs ? stayingHealthy(rule) : rule)
   if (!isGreen(healthy.status)) return healthy
   const isBaked = needsBake(watch, bakeMs)
   const baked = isBaked ? await bake(context, watch, healthy, bakeMs) : healthy
   if (baked.status !== 'awaiting-promotion') return baked
 
-  const probes = promote && !context.step.isDryRun ? await loadProbes(options) : undefined
-  const failedProbe = await probes?.probeCanaries(context, watch.view, addresses)
+  const isProbed = promote && !context.step.isDryRun && addresses?.probe !== undefined
+  const failedProbe = isProbed ? await probeCanaries(context, watch.view, addresses) : undefined
   if (failedProbe) return failedProbe
-  const latest = isBaked || probes ? await waitForVerdict(context, watch, recheckingCanaries(rule, Date.now())) : baked
+  const latest =
+    isBaked || isProbed ? await waitForVerdict(context, watch, recheckingCanaries(rule, Date.now())) : baked
   return promoteAndWait(context, watch, latest, options, rule)
-}
-
-/** It gives undefined for a step without `probe`, which then need not load that code. */
-async function loadProbes({ addresses }: RolloutOptions): Promise<typeof import('./probe-gate.ts') | undefined> {
-  return addresses?.probe && import('./probe-gate.ts')
 }
 
 /** Waits for a rollout without a bake or a probe, such as that of a rollback. */
@@ -115,7 +113,7 @@ export async function waitAndPromote(
   watch: Watch,
   options: PromotionOptions & RuleOptions,
 ): Promise<WaitResult> {
-  const rule = await ruleFor(context, options)
+  const rule = ruleFor(context, options)
   return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule)
 }
 

@@ -1,15 +1,15 @@
 // What a command works with: the step as a whole, and each of its jobs.
 
+import type { Consul } from '../consul/consul.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobName, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Consul } from '../nomad/consul.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
 import type { FollowedLogs } from '../watch/task-logs.ts'
-import type { Journal } from './journal.ts'
+import type { Journal } from './rollback/journal.ts'
 
 export interface Step {
   /** It speaks to the namespace and region that the inputs name, until the deadline. */

@@ -1,7 +1,7 @@
 // The ports that a job asks for, and those that an allocation got. No I/O.
 import type { Endpoint } from '../model/address.ts'
 import type { Allocation, JobDefinition, Network, Port, TaskGroup } from '../model/nomad.ts'
-import { isWithin } from '../nomad/proxy.ts'
+import { isWithin } from '../nomad/http/proxy.ts'
 
 export interface BoundPort extends Endpoint {
   port: number

@@ -1,11 +1,11 @@
 // Reads the checks that the verdict asks for, at a pace that a long wait can keep up.
 
+import { type Consul, type ConsulCheck, consulResults } from '../consul/consul.ts'
 import { groupOf, isLive } from '../model/allocation.ts'
 import { CHECK_SAMPLE, type CheckResult, countedChecks, declaredChecks } from '../model/checks.ts'
 import type { TaskGroup } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { readNativeChecks } from '../nomad/checks.ts'
-import { type Consul, type ConsulCheck, consulResults } from '../nomad/consul.ts'
 import { messageOf, UserError } from '../support/errors.ts'
 import { Notifier } from '../support/time.ts'
 import type { SeenAllocation, Snapshot } from '../verdict/snapshot.ts'

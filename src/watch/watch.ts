@@ -1,10 +1,10 @@
 // Waits for a verdict. It follows the job's state, never one evaluation, and asks the pure verdict after each change.
 
+import type { Consul } from '../consul/consul.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { Reporter } from '../model/reporter.ts'
 import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Consul } from '../nomad/consul.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { NomadError } from '../nomad/faults.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'

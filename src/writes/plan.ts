@@ -4,6 +4,7 @@ import type { Api } from '../nomad/api.ts'
 import { objectWith } from '../nomad/bodies.ts'
 import { tidyError } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
+import { completeDiff, diffOfNewJob, withoutDefaults } from './diff/index.ts'
 import { requireVolumeRights } from './volume-rights.ts'
 
 export interface PlannedChange {
@@ -24,10 +25,7 @@ export async function planChange(
   prior: Job | null,
   flags: RegisterFlags,
 ): Promise<PlannedChange> {
-  const [planned, { completeDiff, withoutDefaults }] = await Promise.all([
-    checkedPlan(api, job, prior, flags, true),
-    import('./diff/index.ts'),
-  ])
+  const planned = await checkedPlan(api, job, prior, flags, true)
   const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, job, prior), job)
   // Someone may have changed the job since `prior` was read, and a plan says nothing about a job's other regions.
   const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion)
@@ -53,7 +51,6 @@ export async function planInMissingNamespace(api: Api, job: JobDefinition): Prom
   const errors = value.ValidationErrors?.filter((error) => !error.includes('is in nonexistent namespace')) ?? []
   if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join('; ')}`)
   await requireVolumeRights(api, job)
-  const { diffOfNewJob, withoutDefaults } = await import('./diff/index.ts')
   const Diff = withoutDefaults(diffOfNewJob(job), job)
   const planned = { JobModifyIndex: 0, Diff, Annotations: null, FailedTGAllocs: null, Warnings: value.Warnings }
   return { planned, changed: true }

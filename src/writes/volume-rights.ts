@@ -2,8 +2,8 @@
 // to 1.11). A token may read its own policies, so the same check is made here. Whatever is in doubt is left to Nomad.
 import type { JobDefinition } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
+import { volumeUses } from '../nomad/auth/capabilities.ts'
 import { objectWith } from '../nomad/bodies.ts'
-import { volumeUses } from '../nomad/capabilities.ts'
 import { UserError } from '../support/errors.ts'
 import { matchesGlob } from '../support/glob.ts'
 

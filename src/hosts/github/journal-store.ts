@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto'
 import * as core from '@actions/core'
 import type { Resumption } from '../../inputs/resumption.ts'
 import type { JobRef } from '../../model/outcome.ts'
-import type { JournalStore, Receipt } from '../../release/journal.ts'
+import type { JournalStore, Receipt } from '../../release/rollback/journal.ts'
 import { UserError } from '../../support/errors.ts'
 import { RECEIPT_PREFIX, RESUMPTION_PREFIX, savedReceipts } from './state.ts'
 

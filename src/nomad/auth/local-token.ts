@@ -1,8 +1,8 @@
 // An agent parses a jobspec itself, whichever region the request names (command/agent/job_endpoint.go). So it denies
 // a token that is local to another region, in the same words as one that lacks the capability.
-import type { Api } from './api.ts'
-import { listOf, objectWith } from './bodies.ts'
-import { NomadError } from './faults.ts'
+import type { Api } from '../api.ts'
+import { listOf, objectWith } from '../bodies.ts'
+import { NomadError } from '../faults.ts'
 
 /** Gives the denial of a parse its cause, where that is a `nomad-token` which only another region knows. */
 export async function namingLocalToken(api: Api, denial: NomadError): Promise<NomadError> {

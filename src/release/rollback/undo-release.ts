@@ -1,12 +1,12 @@
 // Decides, once the last stage has ended, what of a release is taken back.
 
-import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
-import type { Api } from '../nomad/api.ts'
-import { bounded } from '../support/time.ts'
+import type { JobOutcome, RollbackResult } from '../../model/outcome.ts'
+import type { Api } from '../../nomad/api.ts'
+import { bounded } from '../../support/time.ts'
+import type { ChangedVariable } from '../secrets/secrets.ts'
+import { restoreSecrets } from '../secrets/secrets.ts'
+import type { JobContext, Step } from '../step.ts'
 import { callsForRollback, rollBack, SENDING_MS } from './rollback.ts'
-import type { ChangedVariable } from './secrets.ts'
-import { restoreSecrets } from './secrets.ts'
-import type { JobContext, Step } from './step.ts'
 import type { RollbackOptions } from './undo.ts'
 
 type Sequel = Pick<JobOutcome, 'rollback' | 'isInRunningTable'>

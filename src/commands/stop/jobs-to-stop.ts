@@ -1,13 +1,13 @@
 // Which jobs `stop` is about. It expands patterns, and refuses a mistyped list that would be green over a running job.
 
-import type { JobStub } from '../model/nomad.ts'
-import type { JobRef } from '../model/outcome.ts'
-import { isDenial } from '../nomad/faults.ts'
-import { UserError } from '../support/errors.ts'
-import { matchesGlob } from '../support/glob.ts'
-import type { JobSelection } from './selection.ts'
-import { selectRefs } from './selection.ts'
-import type { Step } from './step.ts'
+import type { JobStub } from '../../model/nomad.ts'
+import type { JobRef } from '../../model/outcome.ts'
+import { isDenial } from '../../nomad/faults.ts'
+import type { JobSelection } from '../../release/selection.ts'
+import { selectRefs } from '../../release/selection.ts'
+import type { Step } from '../../release/step.ts'
+import { UserError } from '../../support/errors.ts'
+import { matchesGlob } from '../../support/glob.ts'
 
 export interface StopSelection {
   refs: JobRef[]

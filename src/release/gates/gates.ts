@@ -1,29 +1,29 @@
 // What `fail-fast`, `bake` and a changed secret add to the wait for a rollout.
 
-import { hasFinished } from '../model/deployment.ts'
-import { isBatchWork, isParent } from '../model/job.ts'
-import { messageOf } from '../support/errors.ts'
-import { shortId } from '../support/words.ts'
-import { baking } from '../verdict/bake.ts'
-import { baselineOf } from '../verdict/baseline.ts'
-import { deploymentFailure } from '../verdict/deployment.ts'
-import { failingFast } from '../verdict/first-failure.ts'
-import { verdict } from '../verdict/index.ts'
-import type { Snapshot } from '../verdict/snapshot.ts'
-import type { Rule } from '../verdict/types.ts'
-import type { Watch } from '../watch/watch.ts'
-import { failDeployment } from '../writes/deployment.ts'
-import { bestEffort } from './attempt.ts'
-import type { RolloutOptions } from './rollout.ts'
-import { graceApi, type JobContext } from './step.ts'
-import { type WaitResult, waitForVerdict } from './waiting.ts'
+import { hasFinished } from '../../model/deployment.ts'
+import { isBatchWork, isParent } from '../../model/job.ts'
+import { messageOf } from '../../support/errors.ts'
+import { shortId } from '../../support/words.ts'
+import { baking } from '../../verdict/bake.ts'
+import { baselineOf } from '../../verdict/baseline.ts'
+import { deploymentFailure } from '../../verdict/deployment.ts'
+import { failingFast } from '../../verdict/first-failure.ts'
+import { verdict } from '../../verdict/index.ts'
+import type { Snapshot } from '../../verdict/snapshot.ts'
+import { awaitingRestarts, baselineAfter } from '../../verdict/template-restart.ts'
+import type { Rule } from '../../verdict/types.ts'
+import type { Watch } from '../../watch/watch.ts'
+import { failDeployment } from '../../writes/deployment.ts'
+import { bestEffort } from '../attempt.ts'
+import type { RolloutOptions } from '../rollout.ts'
+import { graceApi, type JobContext } from '../step.ts'
+import { type WaitResult, waitForVerdict } from '../waiting.ts'
 
 export type RuleOptions = Pick<RolloutOptions, 'promote' | 'changedVariable'> & { failFast?: boolean }
 
 /** The rule for one rollout. Its baseline is the first snapshot that it is asked about. */
-export async function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RuleOptions): Promise<Rule> {
+export function ruleFor({ api }: JobContext, { failFast, changedVariable, promote }: RuleOptions): Rule {
   if (!changedVariable) return failFast ? builtAtFirstUse((first) => failingFast(verdict, baselineOf(first))) : verdict
-  const { awaitingRestarts, baselineAfter } = await import('../verdict/template-restart.ts')
   return builtAtFirstUse((first) => {
     // Where no reply had a Date header, the offset is unknown.
     const clockOffsetMs = Number.isFinite(api.client.clockOffsetMs) ? api.client.clockOffsetMs : 0

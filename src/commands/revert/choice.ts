@@ -1,16 +1,16 @@
 // Which version `revert` returns to, or why there is none.
 
-import { isBatchWork, isParent } from '../model/job.ts'
-import type { Allocation, Job } from '../model/nomad.ts'
-import { previousRelease, unbrokenHistory } from '../model/releases.ts'
-import { isSameRelease, isSameSpec } from '../model/versions.ts'
-import type { Api } from '../nomad/api.ts'
-import { groupBy } from '../support/collections.ts'
-import { UserError } from '../support/errors.ts'
-import { some } from '../support/words.ts'
-import { revertedJob } from '../writes/revert.ts'
-import { bestEffort } from './attempt.ts'
-import type { JobContext } from './step.ts'
+import { isBatchWork, isParent } from '../../model/job.ts'
+import type { Allocation, Job } from '../../model/nomad.ts'
+import { previousRelease, unbrokenHistory } from '../../model/releases.ts'
+import { isSameRelease, isSameSpec } from '../../model/versions.ts'
+import type { Api } from '../../nomad/api.ts'
+import { bestEffort } from '../../release/attempt.ts'
+import type { JobContext } from '../../release/step.ts'
+import { groupBy } from '../../support/collections.ts'
+import { UserError } from '../../support/errors.ts'
+import { some } from '../../support/words.ts'
+import { revertedJob } from '../../writes/revert.ts'
 
 export interface RevertChoice {
   current: Job

@@ -1,16 +1,16 @@
 // Finishes the rollback that a cancelled step has left. Other steps have run since, and may have mended the job.
-import type { Job } from '../model/nomad.ts'
-import type { Ending, JobOutcome } from '../model/outcome.ts'
-import { isGreen } from '../model/status.ts'
-import { autoRevertSource } from '../model/versions.ts'
-import { outcomeFor } from './attempt.ts'
+import type { Job } from '../../model/nomad.ts'
+import type { Ending, JobOutcome } from '../../model/outcome.ts'
+import { isGreen } from '../../model/status.ts'
+import { autoRevertSource } from '../../model/versions.ts'
+import { outcomeFor } from '../attempt.ts'
+import type { JobContext, Step } from '../step.ts'
+import { contextOf } from '../step.ts'
+import { openWatch } from '../waiting.ts'
 import type { Receipt } from './journal.ts'
 import { isFinished, rollBack } from './rollback.ts'
-import type { JobContext, Step } from './step.ts'
-import { contextOf } from './step.ts'
 import type { RollbackOptions } from './undo.ts'
 import { findOwnVersion, skipped } from './undo.ts'
-import { openWatch } from './waiting.ts'
 
 /** How long the version is watched to learn whether it has become healthy. */
 const CHECK_MS = 5000

@@ -1,6 +1,6 @@
 // A queue of requests, with time limits that do not run out on a request that is only waiting for its turn.
 import pLimit from 'p-limit'
-import { within } from '../support/time.ts'
+import { within } from '../../support/time.ts'
 
 /** How long the requests of one piece of work have waited in the queue. */
 interface Wait {

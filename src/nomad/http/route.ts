@@ -3,7 +3,7 @@ import http, { type Agent, type AgentOptions, type ClientRequest, type OutgoingH
 import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
 import type { ConnectionOptions } from 'node:tls'
-import type { Connection, Tls } from './connection.ts'
+import type { Connection, Tls } from '../connection.ts'
 
 export interface Route {
   /** Begins a request. It emits an error where a forward proxy refuses to pass it on. */

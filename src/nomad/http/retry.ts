@@ -1,11 +1,11 @@
 // The one place that decides what is worth a retry. A `TransientError` is, and every other error is final.
 import pRetry from 'p-retry'
-import { UserError } from '../support/errors.ts'
-import { sleep } from '../support/time.ts'
+import { UserError } from '../../support/errors.ts'
+import { sleep } from '../../support/time.ts'
+import { describeNetworkError, describeReply, type Fault, NO_PATH_TO_REGION, TransientError } from '../faults.ts'
+import { type Credential, nomadErrorOf } from '../refusals.ts'
+import { type Request, regionOf } from '../request.ts'
 import type { Contact } from './contact.ts'
-import { describeNetworkError, describeReply, type Fault, NO_PATH_TO_REGION, TransientError } from './faults.ts'
-import { type Credential, nomadErrorOf } from './refusals.ts'
-import { type Request, regionOf } from './request.ts'
 import { RedirectError } from './transport.ts'
 
 /** What was sent, and to whom. */

@@ -1,13 +1,13 @@
 // The `secrets` input: items that are written to a Nomad Variable before the jobs are registered.
 
-import type { JobRef, Scope } from '../model/outcome.ts'
-import { scopesOf } from '../model/outcome.ts'
-import type { Reporter } from '../model/reporter.ts'
-import type { Api } from '../nomad/api.ts'
-import { messageOf, UserError } from '../support/errors.ts'
-import { changeItems, readItems, sizeOf, VARIABLE_BYTES } from '../writes/variables.ts'
-import type { RolloutOptions } from './rollout.ts'
-import type { Step } from './step.ts'
+import type { JobRef, Scope } from '../../model/outcome.ts'
+import { scopesOf } from '../../model/outcome.ts'
+import type { Reporter } from '../../model/reporter.ts'
+import type { Api } from '../../nomad/api.ts'
+import { messageOf, UserError } from '../../support/errors.ts'
+import { changeItems, readItems, sizeOf, VARIABLE_BYTES } from '../../writes/variables.ts'
+import type { RolloutOptions } from '../rollout.ts'
+import type { Step } from '../step.ts'
 
 export interface SecretsOptions {
   items: Map<string, string>

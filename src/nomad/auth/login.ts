@@ -1,11 +1,11 @@
 // Trades a JWT for a Nomad token, and again whenever that is about to expire, because Nomad has no renewal.
-import { messageOf, UserError } from '../support/errors.ts'
-import type { Secrets } from '../support/secrets.ts'
-import { abortable, within } from '../support/time.ts'
-import { objectWith } from './bodies.ts'
-import type { Client } from './client.ts'
-import { NO_PATH_TO_REGION, NomadError, TransientError } from './faults.ts'
-import type { Request } from './request.ts'
+import { messageOf, UserError } from '../../support/errors.ts'
+import type { Secrets } from '../../support/secrets.ts'
+import { abortable, within } from '../../support/time.ts'
+import { objectWith } from '../bodies.ts'
+import type { Client } from '../client.ts'
+import { NO_PATH_TO_REGION, NomadError, TransientError } from '../faults.ts'
+import type { Request } from '../request.ts'
 
 interface Grant {
   SecretID: string

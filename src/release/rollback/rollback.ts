@@ -1,14 +1,14 @@
 // Undoes a step's journal, last stage first. The step stays red.
 
-import type { Ending, RollbackResult } from '../model/outcome.ts'
-import type { Api } from '../nomad/api.ts'
-import { groupBy } from '../support/collections.ts'
-import type { Deadline } from '../support/time.ts'
-import { bounded, sleep } from '../support/time.ts'
+import type { Ending, RollbackResult } from '../../model/outcome.ts'
+import type { Api } from '../../nomad/api.ts'
+import { groupBy } from '../../support/collections.ts'
+import type { Deadline } from '../../support/time.ts'
+import { bounded, sleep } from '../../support/time.ts'
+import type { ChangedVariable } from '../secrets/secrets.ts'
+import type { JobContext, Step } from '../step.ts'
+import { withDeadline } from '../step.ts'
 import type { Journal, Receipt } from './journal.ts'
-import type { ChangedVariable } from './secrets.ts'
-import type { JobContext, Step } from './step.ts'
-import { withDeadline } from './step.ts'
 import type { RollbackOptions } from './undo.ts'
 import { undoJob } from './undo.ts'
 

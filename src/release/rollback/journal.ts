@@ -1,7 +1,7 @@
 // What a step has changed in the cluster, so that it can be taken back.
-import type { JobRef } from '../model/outcome.ts'
-import type { PendingVersion } from '../writes/ownership.ts'
-import type { SecretsReceipt } from './secrets.ts'
+import type { JobRef } from '../../model/outcome.ts'
+import type { PendingVersion } from '../../writes/ownership.ts'
+import type { SecretsReceipt } from '../secrets/secrets.ts'
 
 /** What one write changed. It is plain JSON, so that another process can finish a rollback. */
 export interface Receipt {

@@ -1,14 +1,14 @@
 // Examines one system job, and waits for it to recover where it lacks allocations or is unhealthy.
 import type { LimitFunction } from 'p-limit'
-import type { JobStub } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
-import { versionFacts } from '../model/outcome.ts'
-import { count, sentence } from '../support/words.ts'
-import { failuresIn } from '../verdict/snapshot.ts'
-import { examine } from '../watch/checkup.ts'
-import type { RolloutOptions } from './rollout.ts'
-import { rollOut } from './rollout.ts'
-import type { JobContext } from './step.ts'
+import type { JobStub } from '../../model/nomad.ts'
+import type { JobOutcome } from '../../model/outcome.ts'
+import { versionFacts } from '../../model/outcome.ts'
+import type { RolloutOptions } from '../../release/rollout.ts'
+import { rollOut } from '../../release/rollout.ts'
+import type { JobContext } from '../../release/step.ts'
+import { count, sentence } from '../../support/words.ts'
+import { failuresIn } from '../../verdict/snapshot.ts'
+import { examine } from '../../watch/checkup.ts'
 
 /** `limit` bounds the examinations only, so that one slow job does not hold up the others. */
 export async function healSystemJob(

@@ -1,6 +1,6 @@
 // Up to 1.9, a server with `allow_unauthenticated = false` wants the Vault or Consul token of whoever submits a job
 // (nomad/job_endpoint_hook_vault.go, nomad/consul.go). A token is sent only after the server has asked for it.
-import { NomadError } from './faults.ts'
+import { NomadError } from '../faults.ts'
 
 /** The tokens by their field in a job and in a revert request. */
 export interface SubmitterTokens {

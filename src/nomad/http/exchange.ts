@@ -1,6 +1,6 @@
 // Sends one request over a route, and waits for the reply's headers.
 import type { ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http'
-import { abortable } from '../support/time.ts'
+import { abortable } from '../../support/time.ts'
 import type { Route } from './route.ts'
 
 export interface Exchange {

@@ -1,6 +1,6 @@
 // Which forward proxy a request takes, by the rules of Go's HTTP client, and so of Nomad's CLI.
 import { BlockList, isIP } from 'node:net'
-import { UserError } from '../support/errors.ts'
+import { UserError } from '../../support/errors.ts'
 
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   const read = (name: string): string => (env[name] || env[name.toUpperCase()] || '').trim()

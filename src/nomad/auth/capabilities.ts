@@ -1,5 +1,5 @@
 // The ACL rights that calls take, in the words of a policy. They complete "… a policy that grants".
-import type { JobDefinition, TaskGroup } from '../model/nomad.ts'
+import type { JobDefinition, TaskGroup } from '../../model/nomad.ts'
 
 /** The parts of a group that Nomad checks a token's rights for (nomad/job_endpoint.go). */
 interface GroupVolumes {

@@ -1,10 +1,10 @@
 // Reads the checks of Consul services from Consul.
 
 import { type CheckResult, type DeclaredCheck, firstRunMs } from '../model/checks.ts'
+import { addressOf, type Connection } from '../nomad/connection.ts'
+import { describeReply } from '../nomad/faults.ts'
+import { Transport, textOf } from '../nomad/http/transport.ts'
 import { UserError } from '../support/errors.ts'
-import { addressOf, type Connection } from './connection.ts'
-import { describeReply } from './faults.ts'
-import { Transport, textOf } from './transport.ts'
 
 export interface ConsulCheck {
   CheckID: string

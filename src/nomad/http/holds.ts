@@ -1,5 +1,5 @@
 // How many blocking queries Nomad may hold at once, and for how long each.
-import { TransientError } from './faults.ts'
+import { TransientError } from '../faults.ts'
 
 const LONGEST_HOLD_MS = 10_000
 const SHORTEST_HOLD_MS = 1000

@@ -1,11 +1,11 @@
 // Finds the orphaned service registrations of whole namespaces for `heal`, and reports them by job.
-import type { Ending, JobOutcome, JobRef, Scope } from '../model/outcome.ts'
-import type { OrphanOutput } from '../model/result.ts'
-import { isGreen } from '../model/status.ts'
-import { findOrphans, readRegistrations, settleOrphans } from '../services/orphans.ts'
-import { groupBy } from '../support/collections.ts'
-import { count, sentence } from '../support/words.ts'
-import type { Step } from './step.ts'
+import type { Ending, JobOutcome, JobRef, Scope } from '../../model/outcome.ts'
+import type { OrphanOutput } from '../../model/result.ts'
+import { isGreen } from '../../model/status.ts'
+import type { Step } from '../../release/step.ts'
+import { findOrphans, readRegistrations, settleOrphans } from '../../services/orphans.ts'
+import { groupBy } from '../../support/collections.ts'
+import { count, sentence } from '../../support/words.ts'
 
 export interface JobOrphans {
   ref: JobRef
