@@ -25,6 +25,8 @@ export interface StopOptions {
   pruneServices: boolean
 }
 
+type StopSettings = Omit<StopOptions, 'selection'>
+
 const STOPPING = 'stopping the job; if Nomad has received that, Nomad carries on'
 const PURGING = 'purging the job, which is stopped'
 
@@ -34,7 +36,7 @@ export async function stop(step: Step, options: StopOptions): Promise<JobOutcome
     const title = `${count(refs.length, 'job')} ${step.isDryRun ? 'would be stopped' : 'to stop'}`
     step.reporter.details(title, refs.map(({ id }) => id).join('\n'))
   }
-  const outcomes = await eachJob(step, refs, (context) => stopJob(context, options))
+  const outcomes = await stopJobs(step, refs, options)
   const found = outcomes.filter(({ status, facts }) => status !== 'successful' || facts?.jobVersion !== undefined)
   await warnOfMissingNamespaces(
     step,
@@ -49,6 +51,11 @@ export async function stop(step: Step, options: StopOptions): Promise<JobOutcome
       reason: `\`job\` matches no job in namespace "${pattern.namespace}", so there is nothing to stop`,
     },
   ]
+}
+
+/** Stops exactly these jobs, and gives one outcome for each, in the same order. */
+export function stopJobs(step: Step, refs: readonly JobRef[], options: StopSettings): Promise<JobOutcome[]> {
+  return eachJob(step, refs, (context) => stopJob(context, options))
 }
 
 /** Nomad answers for a namespace that does not exist as it does for an empty one. */
@@ -66,7 +73,7 @@ async function warnOfMissingNamespaces(step: Step, wanted: readonly JobRef[], fo
   }
 }
 
-async function stopJob(context: JobContext, options: StopOptions): Promise<JobOutcome> {
+async function stopJob(context: JobContext, options: StopSettings): Promise<JobOutcome> {
   const { api, ref, step } = context
   const job = (await api.job(ref.id)).value
   if (!job) {
@@ -82,20 +89,20 @@ async function stopJob(context: JobContext, options: StopOptions): Promise<JobOu
   return { ...outcome, facts: { ...versionFacts(job), ...outcome.facts } }
 }
 
-function describeDryRun(job: Job, options: StopOptions): JobOutcome {
+function describeDryRun(job: Job, options: StopSettings): JobOutcome {
   const changed = options.purge || !job.Stop
   const reason = `dry run: ${changed ? `the job would be ${wordFor(options)}` : 'the job is stopped already'}`
   return { status: 'successful', reason, facts: { changed } }
 }
 
-async function stopDetached({ api }: JobContext, job: Job, options: StopOptions): Promise<JobOutcome> {
+async function stopDetached({ api }: JobContext, job: Job, options: StopSettings): Promise<JobOutcome> {
   const changed = options.purge || !job.Stop
   const reply = changed ? await deregister(api, job, options.purge) : undefined
   const reason = `the job is ${wordFor(options)}, and its allocations were not waited for`
   return { status: 'submitted', reason, facts: { changed, evalId: reply?.EvalID || null } }
 }
 
-async function stopAndWait(context: JobContext, job: Job, options: StopOptions): Promise<JobOutcome> {
+async function stopAndWait(context: JobContext, job: Job, options: StopSettings): Promise<JobOutcome> {
   const { api } = context
   // A service name with variables can be learned only from its registrations, which vanish as the tasks stop.
   const before = await bestEffort(context, 'the service registrations', () =>
@@ -145,6 +152,6 @@ function warnOfRegistrations({ ref, reporter }: JobContext, registrations: reado
   if (own.length > 0) reporter.warning(`Still registered:\n${own.join('\n')}`)
 }
 
-function wordFor({ purge }: StopOptions): string {
+function wordFor({ purge }: StopSettings): string {
   return purge ? 'stopped and purged' : 'stopped'
 }

@@ -40,7 +40,6 @@ const ALIASES: Record<string, string> = {
 const COMMAND_HINTS: Record<string, string> = {
   run: 'deploy',
   apply: 'deploy',
-  status: 'wait',
   rollback: 'revert',
   diff: 'plan',
   validate: 'plan',
