@@ -1,11 +1,14 @@
 // Waits for a verdict, and says how the wait ended when there was none.
+
+import type { Job } from '../model/nomad.ts'
 import type { Ending } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { Interruption } from '../support/time.ts'
 import { worstAllocation } from '../verdict/cause.ts'
 import type { EarlyFailure } from '../verdict/early.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import type { FinalVerdict, Rule } from '../verdict/types.ts'
+import type { FinalVerdict, Rule, Verdict } from '../verdict/types.ts'
+import type { View } from '../verdict/view.ts'
 import type { WatchOptions } from '../watch/watch.ts'
 import { Watch } from '../watch/watch.ts'
 import type { Registered } from '../writes/register.ts'
@@ -31,6 +34,16 @@ export function openWatch(
 
 export function targetOf({ job, index, evalId }: Registered, failuresBefore?: number): Target {
   return { job, goal: 'run', since: index, evalId, failuresBefore }
+}
+
+/**
+ * The plain verdict on what a stored version runs right now, which may be `waiting`. It writes nothing, waits for
+ * nothing and logs nothing. It rejects where Nomad cannot be read.
+ */
+export async function judgeNow(context: JobContext, job: Job): Promise<{ verdict: Verdict; view: View }> {
+  const target: Target = { job, goal: 'run', since: Number.POSITIVE_INFINITY, isObserved: true }
+  const watch = openWatch(context, target, { reevaluateMs: 0 })
+  return { verdict: await watch.judgeOnce(context.api), view: watch.view }
 }
 
 /** Waits until `rule`, or else the plain verdict, gives a final status. It never throws. */

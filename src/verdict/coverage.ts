@@ -7,6 +7,7 @@ import { groupBy, newest, sum } from '../support/collections.ts'
 import { count, shortId, some } from '../support/words.ts'
 import { blame } from './cause.ts'
 import { awaitPlacement } from './common.ts'
+import { hasHiddenFilters } from './eligibility.ts'
 import { type NodeState, type Scheduling, stateOf } from './node-state.ts'
 import { describePlacement } from './placement.ts'
 import { failuresIn, type SeenAllocation } from './snapshot.ts'
@@ -35,7 +36,9 @@ export interface Survey {
 export const UNSEEN_FAILURE = 'an allocation failed, and Nomad has garbage-collected it'
 
 export function survey(view: View): Survey {
-  const { snapshot, evaluations, since } = view
+  const { snapshot, evaluations } = view
+  const { isObserved } = snapshot.target
+  const since = isObserved ? view.job.JobModifyIndex : view.since
   const last = evaluations
     .filter((each) => each.Status === 'complete' && each.QueuedAllocations)
     .sort((a, b) => b.ModifyIndex - a.ModifyIndex)[0]
@@ -50,8 +53,17 @@ export function survey(view: View): Survey {
     const isCurrent = last && last.ModifyIndex >= index
     return Math.max(0, (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0)
   }
+  const failed = [...snapshot.allocations.values()].filter((each) => each.ClientStatus === 'failed')
+  const hasLostFailure = isObserved ? failuresIn(snapshot.summary) > failed.length : hasUnseenFailure
+  // Without an evaluation, nothing shows which nodes the scheduler filters for reasons that we cannot see.
+  const isTrusted = isObserved && (view.job.Type === 'sysbatch' || hasHiddenFilters(view.job))
+  const scheduling = {
+    index: index || (isTrusted ? view.job.JobModifyIndex : 0),
+    refusals,
+    hasUnseenFailure: hasLostFailure,
+  }
   const placements = view.groups.flatMap((group) =>
-    placementsOf(group, { index, queued: queuedOf(group), refusals, hasUnseenFailure }, last, view),
+    placementsOf(group, { ...scheduling, queued: queuedOf(group) }, last, view),
   )
   return { placements, queued: sum(view.groups.map(queuedOf)), refusals, hasUnseenFailure }
 }

@@ -59,8 +59,8 @@ export function overdueAt(alloc: SeenAllocation, group: TaskGroup, isGroupProven
 }
 
 /** The deployment counts healthy allocations that our list does not show as such yet. */
-export function isListBehind(group: TaskGroup, { deployment, own, snapshot }: View): boolean {
-  if (!deployment || (snapshot.allocationsIndex ?? 0) >= deployment.ModifyIndex) return false
+export function isListBehind(group: TaskGroup, { deployment, isHistory, own, snapshot }: View): boolean {
+  if (!deployment || isHistory || (snapshot.allocationsIndex ?? 0) >= deployment.ModifyIndex) return false
   const marked = own.filter((alloc) => alloc.TaskGroup === group.Name && alloc.DeploymentStatus?.Healthy)
   return marked.length < (deployment.TaskGroups?.[group.Name]?.HealthyAllocs ?? 0)
 }

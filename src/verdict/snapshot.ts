@@ -26,6 +26,8 @@ export interface Target {
   failuresBefore?: number
   /** The version returns to an earlier release, and must not be left halfway. */
   isReturn?: boolean
+  /** The step only looks, and asks for no evaluation. So what the scheduler has decided earlier stands. */
+  isObserved?: boolean
 }
 
 export type Seen<T> = T & { isGone?: boolean }

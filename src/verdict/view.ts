@@ -24,7 +24,7 @@ export interface View {
   /** The allocations of this version, and those of earlier ones. */
   own: SeenAllocation[]
   earlier: SeenAllocation[]
-  /** The allocations of this version that were placed since the step began and have failed, by allocation index. */
+  /** The allocations of this version that it has placed and that have failed, by allocation index. */
   crashed: Map<string, SeenAllocation[]>
   /** The evaluations that can have scheduled this version. */
   evaluations: Seen<Evaluation>[]
@@ -44,7 +44,7 @@ export function viewOf(snapshot: Snapshot, now: number): View {
     (each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn,
   )
   const own = allocations.filter((each) => each.JobVersion === job.Version)
-  const failed = own.filter((each) => hasCrashedSince(each, since))
+  const failed = own.filter((each) => hasCrashedSince(each, job.JobModifyIndex))
   const deployment = deploymentOf(snapshot)
   const open = [...snapshot.evaluations.values()].filter(
     (each) => !each.isGone && ['pending', 'blocked'].includes(each.Status),
@@ -113,7 +113,7 @@ export function hasCrashedSince({ ClientStatus, CreateIndex }: SeenAllocation, s
   return ClientStatus === 'failed' && CreateIndex >= since
 }
 
-/** The allocations that have failed during the step, and whose place this one has taken. */
+/** The allocations of this version that have failed, and whose place this one has taken. */
 export function crashedBefore(alloc: SeenAllocation, { crashed, job }: View): SeenAllocation[] {
   const history = crashed.get(allocationIndexOf(alloc, job)) ?? []
   return history.filter((each) => each.TaskGroup === alloc.TaskGroup && each.CreateIndex < alloc.CreateIndex)

@@ -91,6 +91,12 @@ export class CheckReader {
     await Promise.all(reads)
   }
 
+  /** Reads a sample now, and tries again at once until each has a result or counts as unreadable. */
+  async readToTheEnd(api: Api, ids: readonly string[]): Promise<void> {
+    await this.read(api, ids)
+    for (let tries = 1; tries < TRIES; tries++) await this.read(api, this.missed)
+  }
+
   /** The allocations whose checks could not be read, for a reason that may have passed. */
   get missed(): string[] {
     return [...this.misses.keys()]

@@ -106,6 +106,15 @@ export class Watch {
     }
   }
 
+  /** The verdict on one read of everything, with the checks that it needs. It waits for nothing. */
+  async judgeOnce(api: Api): Promise<Verdict> {
+    await this.feeds.refresh(api)
+    const first = this.verdictAt(Date.now())
+    if (first.status !== 'waiting' || !first.needsChecks?.length) return first
+    await this.checks.readToTheEnd(api, first.needsChecks)
+    return this.verdictAt(Date.now())
+  }
+
   /** The verdict at the end of a wait, with the checks that may explain why it is not over. */
   async look(api: Api): Promise<Verdict> {
     const explained = this.checks.read(api, suspects(this.view), EXPLANATION_MS)
