@@ -2,7 +2,8 @@
 
 import { isBatchWork } from './job.ts'
 import type { Job } from './nomad.ts'
-import { autoRevertSource, isSameRelease, isSameSpec, REDEPLOY_META } from './versions.ts'
+import { isSameJob, isSameRelease, REDEPLOY_META } from './same-job.ts'
+import { autoRevertSource } from './versions.ts'
 
 /** Versions that run the same thing, newest first. */
 type Release = Job[]
@@ -84,8 +85,8 @@ function undoneWithin(release: Release, job: Job, versions: readonly Job[]): Job
   const [last = job] = release
   if (stampOf(job) !== stampOf(last)) return release.find((each) => stampOf(each) === stampOf(job))
   // A scaling keeps `Stable`, so a version without it was registered, and its deployment did not succeed.
-  const hasFailed = !last.Stable && !last.Stop && !job.Stop && !isSameSpec(last, job)
-  return hasFailed ? release.find((each) => each.Stable && isSameSpec(each, job)) : undefined
+  const hasFailed = !last.Stable && !last.Stop && !job.Stop && !isSameJob(last, job)
+  return hasFailed ? release.find((each) => each.Stable && isSameJob(each, job)) : undefined
 }
 
 function stampOf(job: Job | undefined): string | undefined {

@@ -1,55 +1,5 @@
 // Reading a job's history. No I/O. Lists of versions are newest first.
-import { isDeepStrictEqual } from 'node:util'
 import type { Job } from './nomad.ts'
-
-/** The job meta that `redeploy` sets. It is a stored format: running jobs carry it. */
-export const REDEPLOY_META = 'nomad_deploy_redeploy'
-
-/** The fields of a job that Nomad keeps for itself. */
-const BOOKKEEPING = [
-  'Status',
-  'StatusDescription',
-  'Stable',
-  'Version',
-  'VersionTag',
-  'SubmitTime',
-  'CreateIndex',
-  'ModifyIndex',
-  'JobModifyIndex',
-  'NomadTokenID',
-]
-
-export function isSameSpec(a: Job, b: Job): boolean {
-  return isDeepStrictEqual(specOf(a), specOf(b))
-}
-
-/** Versions that differ only by counts, a stop, a start, a token, a tag or `redeploy` run the same thing. */
-export function isSameRelease(a: Job, b: Job): boolean {
-  return isDeepStrictEqual(releaseOf(a), releaseOf(b))
-}
-
-function specOf(job: Job): object {
-  // Nomad gives a scaling policy a new ID and new indexes whenever it writes one.
-  const groups = job.TaskGroups.map((group) => ({
-    ...group,
-    Scaling: group.Scaling && without(group.Scaling, ['ID', 'CreateIndex', 'ModifyIndex']),
-  }))
-  return { ...without(job, BOOKKEEPING), TaskGroups: groups }
-}
-
-function releaseOf(job: Job): object {
-  // Newer versions of Nomad switch the scaling policies of a stopped job off (hashicorp/nomad#25911).
-  const groups = job.TaskGroups.map((group) => ({
-    ...group,
-    Count: 0,
-    Scaling: group.Scaling && without(group.Scaling, ['Enabled']),
-  }))
-  return specOf({ ...job, Stop: false, Meta: without(job.Meta ?? {}, [REDEPLOY_META]), TaskGroups: groups })
-}
-
-function without<T extends object>(object: T, keys: readonly string[]): T {
-  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T
-}
 
 /**
  * The version that `version` is an automatic revert to, if it is one. Such a copy keeps its source's `SubmitTime`,

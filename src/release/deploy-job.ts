@@ -5,8 +5,8 @@ import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Job, JobDefinition, RegisterFlags } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isInScope, versionFacts } from '../model/outcome.ts'
+import { isSameJob } from '../model/same-job.ts'
 import { isGreen } from '../model/status.ts'
-import { isSameSpec } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { tidyError } from '../nomad/faults.ts'
@@ -121,7 +121,7 @@ export async function deployJob(
 async function findTwin(context: JobContext, ours: Job): Promise<Job | undefined> {
   const read = await bestEffort(context, 'the newer version', () => context.api.briefly((brief) => brief.job(ours.ID)))
   const current = read?.value
-  if (current?.CreateIndex !== ours.CreateIndex || current.Version === ours.Version || !isSameSpec(current, ours))
+  if (current?.CreateIndex !== ours.CreateIndex || current.Version === ours.Version || !isSameJob(current, ours))
     return undefined
   context.reporter.progress(`version ${current.Version} has the same spec, and is followed instead`)
   return current
@@ -191,7 +191,7 @@ function reportRegistered(
   if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`)
   if (!changed) return
   warnOfLoweredCounts(reporter, job, prior, selected.job)
-  if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameSpec(prior, job)) {
+  if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameJob(prior, job)) {
     const effect = job.Type === 'batch' && !isParent(job) ? ', and finished batch work runs again' : ''
     reporter.notice(
       `The jobspec is unchanged, but the token differs from the last one, so Nomad made a new version${effect}.`,

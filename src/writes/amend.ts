@@ -1,13 +1,13 @@
 // What the inputs and the running job change in a jobspec before it is sent. No I/O.
-import type { Job, JobDefinition, TaskGroup } from '../model/nomad.ts'
 
-/** A change of the job's meta replaces every allocation and reruns finished batch work. */
-const STAMP = 'nomad_deploy_redeploy'
+import type { Job, JobDefinition, TaskGroup } from '../model/nomad.ts'
+import { REDEPLOY_META } from '../model/same-job.ts'
+
 /** `nomad-pack run` marks its jobs with this meta, and `nomad-pack render` leaves it out. */
 const PACK_PREFIX = 'pack.'
 
 export interface Amendments {
-  /** A value that no earlier step has used, where `redeploy` is set. */
+  /** A value that no earlier step has used, where `redeploy` is set. A change of meta replaces every allocation. */
   stamp: string | undefined
   preserveCounts: boolean
 }
@@ -16,8 +16,8 @@ export function amend(spec: JobDefinition, prior: Job | null, { stamp, preserveC
   // Nomad would honour a `Version` in an exported job, and jump to it.
   const { Version: _, ...job } = spec as JobDefinition & { Version?: unknown }
   // Dropping an earlier step's stamp would be a change too, and redeploy once more.
-  const value = stamp ?? prior?.Meta?.[STAMP]
-  if (value !== undefined) job.Meta = { ...job.Meta, [STAMP]: value }
+  const value = stamp ?? prior?.Meta?.[REDEPLOY_META]
+  if (value !== undefined) job.Meta = { ...job.Meta, [REDEPLOY_META]: value }
   // Without the pack's meta every allocation would be replaced, and nomad-pack would no longer own the job.
   const pack = Object.entries(prior?.Meta ?? {}).filter(([key]) => key.startsWith(PACK_PREFIX))
   if (pack.length > 0) job.Meta = { ...Object.fromEntries(pack), ...job.Meta }

@@ -1,5 +1,7 @@
 // What registering a job would do, found out without changing anything.
+
 import type { Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
+import { withRepeatedConstraints } from '../model/same-job.ts'
 import type { Api } from '../nomad/api.ts'
 import { objectWith } from '../nomad/bodies.ts'
 import { tidyError } from '../nomad/faults.ts'
@@ -25,8 +27,9 @@ export async function planChange(
   prior: Job | null,
   flags: RegisterFlags,
 ): Promise<PlannedChange> {
-  const planned = await checkedPlan(api, job, prior, flags, true)
-  const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, job, prior), job)
+  const sent = withRepeatedConstraints(job, prior)
+  const planned = await checkedPlan(api, sent, prior, flags, true)
+  const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, sent, prior), sent)
   // Someone may have changed the job since `prior` was read, and a plan says nothing about a job's other regions.
   const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion)
   return { planned: { ...planned, Diff: diff }, changed: isUncertain || diff?.Type !== 'None' }

@@ -2,6 +2,7 @@
 
 import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job, JobDefinition, RegisterFlags, Submission, WriteReply } from '../model/nomad.ts'
+import { hasRepeatedConstraints } from '../model/same-job.ts'
 import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -98,9 +99,9 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
 }
 
 /**
- * Nomad makes a new version of an identical job when the token is another, and keeps only six. So where ACLs are on, a
- * job that would not change is evaluated instead, which is all that registering it would do. Without stages, batch
- * work is left out, since a pipeline may rely on its running again.
+ * Nomad makes a new version of an identical job when the token is another, or when a revert has added to the stored
+ * job, and it keeps only six. So there a job that would not change is evaluated instead, which is all that registering
+ * it would do. Without stages, a new token still runs batch work again, since a pipeline may rely on that.
  */
 async function evaluateIfUnchanged(
   api: Api,
@@ -108,8 +109,9 @@ async function evaluateIfUnchanged(
   prior: Job | null,
   { flags, isStaged }: RegisterRequest,
 ): Promise<Registered | undefined> {
-  if (!prior?.NomadTokenID || prior.Stop || !runsTheSame(job, prior)) return undefined
-  if (isBatchWork(prior) && !isParent(prior) && !isStaged) return undefined
+  if (!prior || prior.Stop || !runsTheSame(job, prior)) return undefined
+  const isRerunByToken = isBatchWork(prior) && !isParent(prior) && !isStaged
+  if (prior.NomadTokenID ? isRerunByToken : !hasRepeatedConstraints(prior)) return undefined
   const plan = await planChange(api, job, prior, flags).catch(unlessDenied)
   if (!plan || plan.changed) return undefined
   const unchanged = { job: prior, prior, changed: false, warnings: plan.planned.Warnings }

@@ -2,7 +2,8 @@
 
 import type { Job, WriteReply } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
-import { autoRevertSource, isSameRelease, isSameSpec } from '../model/versions.ts'
+import { isSameJob, isSameRelease } from '../model/same-job.ts'
+import { autoRevertSource } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { OutcomeError } from '../support/errors.ts'
@@ -54,7 +55,7 @@ export async function putBackReplaced({ api, reporter }: Writer, expected: Job, 
 
 async function writeRevert(api: Api, current: Job, target: Job, preserveCounts: boolean): Promise<Registered> {
   const wanted = revertedJob(current, target, preserveCounts)
-  const write = isSameSpec(wanted, target)
+  const write = isSameJob(wanted, target)
     ? (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
     : await registerWithCounts(api, current, target)
   const readBack = async (): Promise<WriteReply | undefined> => {

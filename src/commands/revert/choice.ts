@@ -3,7 +3,7 @@
 import { isBatchWork, isParent } from '../../model/job.ts'
 import type { Allocation, Job } from '../../model/nomad.ts'
 import { previousRelease, unbrokenHistory } from '../../model/releases.ts'
-import { isSameRelease, isSameSpec } from '../../model/versions.ts'
+import { isSameJob, isSameRelease } from '../../model/same-job.ts'
 import type { Api } from '../../nomad/api.ts'
 import { bestEffort } from '../../release/attempt.ts'
 import type { JobContext } from '../../release/step.ts'
@@ -84,7 +84,7 @@ function named(
     all.find((job) => String(job.Version) === toVersion) ??
     all.find((job) => job.VersionTag?.Name === toVersion) ??
     all.find((job) => `v${job.Version}` === toVersion)
-  const hasReturned = target !== undefined && isSameSpec(revertedJob(current, target, preserveCounts), current)
+  const hasReturned = target !== undefined && isSameJob(revertedJob(current, target, preserveCounts), current)
   if (!target || (!hasReturned && !versions.includes(target))) {
     throw new UserError(
       `\`to-version\` is "${toVersion}", but the job has no such version or tag. ${listOfVersions(versions)}`,

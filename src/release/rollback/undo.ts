@@ -5,8 +5,9 @@ import type { Job } from '../../model/nomad.ts'
 import type { RollbackResult } from '../../model/outcome.ts'
 import { isInScope } from '../../model/outcome.ts'
 import { rollbackTarget } from '../../model/releases.ts'
+import { isSameJob, isSameRelease } from '../../model/same-job.ts'
 import { isGreen } from '../../model/status.ts'
-import { autoRevertSource, isSameRelease, isSameSpec } from '../../model/versions.ts'
+import { autoRevertSource } from '../../model/versions.ts'
 import type { Api } from '../../nomad/api.ts'
 import { OutcomeError } from '../../support/errors.ts'
 import type { Target } from '../../verdict/snapshot.ts'
@@ -136,7 +137,7 @@ async function sendRevert(
     )
   }
   const wanted = revertedJob(ours, earlier, preserveCounts)
-  if (isSameSpec(wanted, ours)) return skipped(`version ${earlier.Version} has the same spec`, ours)
+  if (isSameJob(wanted, ours)) return skipped(`version ${earlier.Version} has the same spec`, ours)
   step.journal.amend(ref, { isBeingUndone: true })
   reporter.progress(`rolling back to version ${earlier.Version}`)
   const registered = await revertJob(context, ours, earlier, preserveCounts)
