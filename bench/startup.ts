@@ -24,7 +24,7 @@ export function unpacked(against: string | undefined): Benchmark {
       ...(against ? [deployWith(resolve(against, 'index.js'))] : []),
     ])
     return [
-      ratioRow('An unchanged job, already unpacked', mine, theirs, 2, `; an empty Node takes ${ms(empty)}`),
+      ratioRow('An unchanged job, already unpacked', mine, theirs, 3, `; an empty Node takes ${ms(empty)}`),
       ...(other ? [ratioRow('The same, against the other build', mine, other, 1)] : []),
     ]
   }
@@ -70,8 +70,8 @@ export const fresh: Benchmark = async (agent) => {
     ),
   ])
   return [
-    ratioRow('An unchanged job on a fresh runner: unpack `v1`, main and `post`', major, theirs, 0.25),
-    ratioRow('The same, from a commit with the whole repository', whole, theirs, 0.25),
+    ratioRow('An unchanged job on a fresh runner: unpack `v1`, main and `post`', major, theirs, 0.35),
+    ratioRow('The same, from a commit with the whole repository', whole, theirs, 0.35),
   ]
 }
 

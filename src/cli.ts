@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { exit } from './hosts/process.ts'
 import { main } from './hosts/terminal/main.ts'
 import { tuneV8 } from './hosts/v8.ts'

@@ -140,7 +140,11 @@ describe.concurrent('with mutual TLS', () => {
         .pipe(socket)
     })
     const env = { https_proxy: `http://ci:hunter22@127.0.0.1:${await listen(proxy)}`, no_proxy: 'example.invalid' }
-    const result = await t.run({ ...plan(t), ...good, 'nomad-addr': 'https://nomad.localhost.invalid:4646' }, { env })
+    const inputs = {
+      'nomad-addr': 'https://nomad.localhost.invalid:4646',
+      headers: 'Proxy-Authorization: Bearer inner',
+    }
+    const result = await t.run({ ...plan(t), ...good, ...inputs }, { env })
     proxy.close()
     expectStatus(expect, result, 'successful')
     expect(tunnels[0]).toEqual(['nomad.localhost.invalid:4646', `Basic ${btoa('ci:hunter22')}`])

@@ -7,7 +7,7 @@ import { buildIfStale } from './fresh-dist.ts'
 export default async function setup() {
   buildIfStale()
   await findNomad()
-  for (const version of ['1.5.6', '1.6.3', '1.11.3']) await findNomad(version)
+  for (const version of ['1.5.6', '1.6.3', '1.11.2', '1.11.3']) await findNomad(version)
   await findProgram('consul', '1.7.3')
   const scratch = scratchFolder()
   process.env.NOMAD_DEPLOY_SCRATCH = scratch

@@ -322,7 +322,7 @@ test.for([
   const program = `
     import { setTimeout as sleep } from 'node:timers/promises'
     import { Client } from ${module('client')}
-    import { Login } from ${module('login')}
+    import { Login } from ${module('auth/login')}
     const connection = { origin: '${scheme}://127.0.0.1:${await listen(server)}', prefix: '', headers: {}, tls: {}, env: {} }
     const client = new Client(connection, { connections: 4, held: 1 }, { info() {} })
     client.login = new Login(client, 'github', async () => 'jwt', { add() {} })

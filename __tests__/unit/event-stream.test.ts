@@ -85,6 +85,30 @@ test('a refused stream is not asked for again, and recall does not wait for it',
   expect(calls).toHaveLength(1)
 })
 
+test('a stream that answers HTTP/0.0 is given up for the whole step, which says so once', async () => {
+  const { api, calls, reporter } = await startStandIn((call) =>
+    isStream(call) ? call.response.socket.end('HTTP/0.0 200 OK\r\n\r\n{}\n') : call.forward(),
+  )
+  const info = vi.spyOn(reporter, 'info')
+  const { index } = await api.job('web')
+  const open = () => EventStream.open(api, ['web'], index)
+  const streams = [...(await Promise.all([open(), open()])), await open()]
+  for (const stream of streams) expect(await stream.recall(isWeb, AbortSignal.abort())).toBeUndefined()
+  expect(calls.filter(isStream)).toHaveLength(2)
+  expect(info.mock.calls).toEqual([[expect.stringContaining('goes on with blocking queries')]])
+})
+
+test('a stream whose chunks break off is opened again', async () => {
+  const cut = 'HTTP/1.1 200 OK\r\nconnection: close\r\ntransfer-encoding: chunked\r\n\r\n3\r\n{}\n\r\n9\r\n{'
+  const { nomad, api, calls } = await startStandIn((call) =>
+    calls.length === 2 ? call.response.socket.end(cut) : call.forward(),
+  )
+  const { index } = await api.job('web')
+  const stream = await EventStream.open(api, ['web'], index)
+  nomad.store({ ID: 'web' })
+  expect(await stream.recall(isWeb, api.signal)).toBeDefined()
+})
+
 test("a proxy's redirect or login page does not end the stream, once Nomad has answered", async () => {
   const faults = [
     (call) => call.reply(302, '', { location: '/login' }),

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { listen, until } from '../../harness/support.ts'
 import { Api } from '../../src/nomad/api.ts'
 import { Client } from '../../src/nomad/client.ts'
+import { textOf } from '../../src/nomad/http/transport.ts'
 import { linked } from '../../src/support/time.ts'
 
 const JOB = '{"JobModifyIndex":1,"EvalID":""}'
@@ -66,6 +67,43 @@ test.for([
   }))
   await expect(api.job('web')).rejects.toThrow('The forward proxy refuses')
   expect(asked).toContain(`Basic ${btoa('ci:p@ss')}`)
+})
+
+test('a forward proxy that hangs up on a tunnel is asked once for each try', async () => {
+  const proxy = createServer((socket) => socket.once('data', () => socket.end()))
+  const { api, sockets } = await apiFor(proxy, (port) => ({
+    origin: 'https://nomad.invalid:4646',
+    env: { https_proxy: `http://127.0.0.1:${port}` },
+  }))
+  await expect(api.register({ ID: 'web' }, undefined, 0)).rejects.toThrow('the forward proxy closed the connection')
+  expect(sockets).toHaveLength(1)
+})
+
+test('Proxy-Authorization in `headers` goes to the forward proxy of a plain address', async () => {
+  const proxy = createHttpServer(({ url, headers }, response) =>
+    response.end(JSON.stringify({ JobModifyIndex: 1, url, login: headers['proxy-authorization'] })),
+  )
+  const { api } = await apiFor(proxy, (port) => ({
+    origin: 'http://nomad.invalid:4646',
+    headers: { 'proxy-authorization': 'Bearer abc' },
+    env: { http_proxy: `http://127.0.0.1:${port}` },
+  }))
+  expect((await api.job('web')).value).toMatchObject({
+    url: 'http://nomad.invalid:4646/v1/job/web?namespace=default',
+    login: 'Bearer abc',
+  })
+})
+
+test.for([
+  ['before its headers', () => {}],
+  ['in its body', (response) => response.write('{')],
+])('a reply that stalls %s is given up, and may have landed', async ([, answer]) => {
+  const { api } = await apiFor(createHttpServer((_, response) => answer(response)))
+  // The patience grows with the number of the try, so this one has a tenth of a first try's.
+  await expect(api.client.once(api.reading('/v1/job/web', 'read', textOf), api.signal, 0.1)).rejects.toMatchObject({
+    message: 'no answer within 0.7s',
+    mayHaveLanded: true,
+  })
 })
 
 test('an empty body that is labelled as compressed is empty', async () => {

@@ -4,6 +4,7 @@ import { declarationsOf } from './declarations.ts'
 import { diagnosticsOf, failureOf } from './diagnostics.ts'
 import { Draft } from './draft.ts'
 import { findCalls } from './files/calls.ts'
+import { Resolution } from './files/resolution.ts'
 import type { Jobspec } from './jobspec.ts'
 import { secretsInDefaults, secretsInVarFile } from './masking.ts'
 import { Parser } from './request.ts'
@@ -114,6 +115,5 @@ async function parseJob(jobspec: Jobspec, inputs: JobspecInputs, context: Jobspe
   const content = { start: source.isJson ? source.text.indexOf('{') + 1 : 0, end: source.text.length }
   const calls = findCalls(jobspec)
   if (calls.length === 0) return parser.parse((draft) => draft.copy(source, content))
-  const { Resolution } = await import('./files/resolution.ts')
   return new Resolution(jobspec, calls, inputs, parser).parse(content)
 }

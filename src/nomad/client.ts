@@ -4,7 +4,7 @@ import pLimit from 'p-limit'
 import type { Reporter } from '../model/reporter.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
-import { DONE, formatDuration, linked, sleep, within } from '../support/time.ts'
+import { abortable, DONE, formatDuration, linked, sleep } from '../support/time.ts'
 import type { Login } from './auth/login.ts'
 import { addressOf, type Connection } from './connection.ts'
 import { classify, describeReply, isFromNomad, NomadError, TransientError, tidyError } from './faults.ts'
@@ -31,7 +31,6 @@ const PATIENCE_MS = 7_000
 const UPLOAD_MS_PER_MB = 10_000
 /** Nomad adds up to a sixteenth to the `wait` of a blocking query. */
 const HOLD_JITTER = 1.07
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 const COMPLAINT_INTERVAL_MS = 30_000
 
 export class Client {
@@ -45,6 +44,8 @@ export class Client {
   trouble: string | undefined
   /** When a request last had to be sent again. */
   retriedAt = 0
+  /** Whether the event stream has answered with something that is not HTTP. */
+  lacksEventStream = false
   /** The server's clock less ours, never overstated. */
   clockOffsetMs: number = Number.NEGATIVE_INFINITY
   private readonly transport: Transport
@@ -126,6 +127,15 @@ export class Client {
     this.contact.hasAnswered = true
   }
 
+  /** Nomad 1.11.2 begins the event stream with the status line `HTTP/0.0`, and would do so on every further try. */
+  giveUpEventStream(): void {
+    if (this.lacksEventStream) return
+    this.lacksEventStream = true
+    this.reporter.info(
+      "Nomad's event stream does not answer in valid HTTP, a known fault of Nomad 1.11.2. The step goes on with blocking queries.",
+    )
+  }
+
   /** The error for an address that has never answered. */
   silence(): UserError {
     const waited = formatDuration(this.contact.waitedMs)
@@ -165,30 +175,24 @@ export class Client {
     const body = request.body === undefined ? undefined : Buffer.from(stringifyExact(request.body))
     const bodyBytes = body?.length ?? 0
     const { address, contact } = this
-    const sent: Sent = { request, bodyBytes, credential: this.credentialOf(token), address, contact }
     const patienceMs = contact.beginTry(heldMs * HOLD_JITTER + PATIENCE_MS * attempt)
-    const limitMs = Math.min(Math.round(patienceMs + (bodyBytes / 1e6) * UPLOAD_MS_PER_MB * attempt), LONGEST_TIMER_MS)
+    const silenceMs = Math.round(patienceMs + (bodyBytes / 1e6) * UPLOAD_MS_PER_MB * attempt)
+    const sent: Sent = { request, bodyBytes, silenceMs, credential: this.credentialOf(token), address, contact }
 
     let reply: HttpReply | undefined
-    let movedAt = performance.now()
-    const onProgress = (): void => {
-      movedAt = performance.now()
-    }
-    // While bytes wait for a slow reader, the silence is ours.
-    const msLeft = (): number => (reply?.body.readableLength ? limitMs : movedAt + limitMs - performance.now())
-    const work = async (inner: AbortSignal): Promise<Reply<T>> => {
+    try {
       const path = pathWithQuery(request)
-      reply = await this.transport.send({ method, path, body, token, compress: !isRaw, onProgress }, inner)
-      const answer = await (isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent))
+      reply = await this.transport.send({ method, path, body, token, compress: !isRaw, silenceMs }, signal)
+      const reading = isSuccess(request, reply) ? this.read(request, reply, sent) : this.judge(reply, sent)
+      const answer = await abortable(reading, signal)
       if (!request.isLocal) contact.noteRegion(regionOf(request))
       return answer
-    }
-    try {
-      return await within(limitMs, signal, work, msLeft)
     } catch (error) {
       signal.throwIfAborted()
       this.lifetime.throwIfAborted()
       throw errorForFailure(sent, error, reply !== undefined && isSuccess(request, reply) && !isPage(request, reply))
+    } finally {
+      reply?.body.destroy()
     }
   }
 

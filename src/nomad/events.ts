@@ -126,13 +126,15 @@ export class EventStream {
 
   /** Reads one connection to its end, and tells how it ended. */
   private async readOnce(api: Api, topics: readonly string[]): Promise<StreamEnd> {
+    if (api.client.lacksEventStream) return { isFinal: true }
     const lines = new LineSplitter((line) => this.take(line), LONGEST_FRAME)
     try {
       await api.readEvents(topics, this.index, (chunk) => lines.push(chunk))
       return {}
     } catch (error) {
       if (!(error instanceof TransientError)) return { isFinal: true }
-      return { isRefusal: error.refusal !== undefined, retryAfterMs: error.retryAfterMs }
+      if (error.isMalformed) api.client.giveUpEventStream()
+      return { isFinal: error.isMalformed, isRefusal: error.refusal !== undefined, retryAfterMs: error.retryAfterMs }
     }
   }
 

@@ -108,17 +108,26 @@ export class TransientError extends Error {
   readonly mayHaveLanded: boolean
   /** Nomad had begun to answer 200, so the request did have its effect. */
   readonly wasAccepted: boolean
+  /** The reply did not begin as HTTP does. */
+  readonly isMalformed: boolean
   /** What to report if it keeps happening. */
   readonly refusal: NomadError | undefined
   readonly retryAfterMs: number
 
   constructor(
     message: string,
-    details: { mayHaveLanded: boolean; wasAccepted?: boolean; refusal?: NomadError; retryAfterMs?: number },
+    details: {
+      mayHaveLanded: boolean
+      wasAccepted?: boolean
+      isMalformed?: boolean
+      refusal?: NomadError
+      retryAfterMs?: number
+    },
   ) {
     super(message)
     this.mayHaveLanded = details.mayHaveLanded
     this.wasAccepted = details.wasAccepted ?? false
+    this.isMalformed = details.isMalformed ?? false
     this.refusal = details.refusal
     this.retryAfterMs = details.retryAfterMs ?? 0
   }
@@ -140,7 +149,9 @@ export function describeReply(status: number, body: string): string {
   return oneLine(`HTTP ${status} ${text.replace(`${status} `, '')}`, 200)
 }
 
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH)$/
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENOENT|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/
+const SILENCE = /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/
+const MALFORMED = /does not match the HTTP\/1\.1 protocol/
 
 /** Each fault of the set-up that shows as a network error, with the input that mends it. */
 const SETUP_FAULTS: readonly [RegExp, string][] = [
@@ -153,19 +164,36 @@ const SETUP_FAULTS: readonly [RegExp, string][] = [
   [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, "Renew Nomad's certificate, or the one in `ca-cert`."],
   [UNKNOWN_ISSUER, "Set `ca-cert` to the CA that signed Nomad's certificate."],
   [/WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG/, 'It does not speak TLS: use http:// in `nomad-addr`.'],
-  [/^HPE_/, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
+  [MALFORMED, 'It does not speak HTTP: check the scheme and the port in `nomad-addr`, usually 4646.'],
   [/\(40[357]\)/, 'The forward proxy refuses: check the credentials in https_proxy, or add the host to no_proxy.'],
   [/^EACCES/, 'This user may not open it: check `nomad-addr`.'],
 ]
 
-export function describeNetworkError(error: unknown): { cause: string; wasSent: boolean; fix: string | undefined } {
+export interface NetworkFault {
+  cause: string
+  wasSent: boolean
+  /** The server took the request, and then sent nothing for too long. */
+  isSilence: boolean
+  /** The reply cannot be parsed as HTTP. */
+  isMalformed: boolean
+  fix: string | undefined
+}
+
+export function describeNetworkError(error: unknown): NetworkFault {
   const first = error instanceof AggregateError ? error.errors[0] : error
   const { code = '' } = first as { code?: string }
   // A fault of TLS that shows during a write has the code EPROTO, and only OpenSSL's text names it.
   const reason = /:SSL routines:[^:]*:([^:]+)/.exec(messageOf(first))?.[1]
   const text = reason ?? messageOf(first)
-  const cause = oneLine(text.includes(code) ? text : `${text} (${code})`, 400)
+  // undici's own codes add nothing to its messages.
+  const cause = oneLine(text.includes(code) || code.startsWith('UND_ERR') ? text : `${text} (${code})`, 400)
   const name = reason?.toUpperCase().replaceAll(' ', '_') ?? ''
   const fix = SETUP_FAULTS.find(([pattern]) => pattern.test(`${code} ${name} ${text}`))?.[1]
-  return { cause, wasSent: !NEVER_SENT.test(code), fix }
+  return {
+    cause,
+    wasSent: !NEVER_SENT.test(code),
+    isSilence: SILENCE.test(code),
+    isMalformed: MALFORMED.test(text),
+    fix,
+  }
 }

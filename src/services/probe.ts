@@ -4,8 +4,7 @@ import { connect } from 'node:net'
 import pRetry from 'p-retry'
 import type { Endpoint } from '../model/address.ts'
 import { describeNetworkError } from '../nomad/faults.ts'
-import { exchange } from '../nomad/http/exchange.ts'
-import { openRoute } from '../nomad/http/route.ts'
+import { openPool, sendThrough } from '../nomad/http/pool.ts'
 import { isUnknownIssuer, trustedCas } from '../nomad/http/trust.ts'
 import { within } from '../support/time.ts'
 import { formatEndpoint } from './ports.ts'
@@ -54,7 +53,7 @@ export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeF
     } catch (error) {
       if (ca || !isUnknownIssuer(error)) throw error
       // The machine's CAs are slow to load, so they are loaded only now, and kept for the later attempts.
-      ca = await trustedCas(request.env)
+      ca = trustedCas(request.env)
       await get(request, ca, inner)
     }
   }
@@ -96,14 +95,16 @@ async function get(
 ): Promise<void> {
   const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`
   const { pathname, search } = new URL(origin + path)
-  const tls = { ca: undefined, cert: undefined, key: undefined, serverName: undefined, skipVerify: false }
-  const route = await openRoute({ origin, socketPath: undefined, tls }, { connections: 1, roots: ca, signal })
+  const pool = openPool(origin, { connections: 1, roots: ca, signal })
   const headers = { 'user-agent': 'nomad-deploy' }
-  const reply = await exchange(route, { method: 'GET', path: pathname + search, headers }, signal)
-  const { statusCode: status = 0 } = reply
+  const { statusCode: status, body } = await sendThrough(
+    pool,
+    { method: 'GET', path: pathname + search, headers },
+    signal,
+  )
   if (status >= 400) throw new WrongReply({ kind: 'status', status })
   if (expect === undefined) return
-  const text = await readUntil(reply, expect)
+  const text = await readUntil(body, expect)
   if (!text.includes(expect)) throw new WrongReply({ kind: 'body', status, body: text })
 }
 

@@ -52,8 +52,7 @@ export function githubHost(): Host {
           "`auth-method` needs the workflow's OIDC token. Add `permissions: id-token: write` to the job; a fork's pull request cannot have it.",
         )
       }
-      const { getIDToken } = await import('./oidc.ts')
-      return getIDToken(audience).catch((error) => {
+      return core.getIDToken(audience).catch((error) => {
         throw new UserError(`GitHub gave no OIDC token for \`auth-method\`: ${oneLine(messageOf(error))}`)
       })
     },

@@ -1,7 +1,7 @@
 // The one place that decides what is worth a retry. A `TransientError` is, and every other error is final.
 import pRetry from 'p-retry'
 import { UserError } from '../../support/errors.ts'
-import { sleep } from '../../support/time.ts'
+import { formatDuration, sleep } from '../../support/time.ts'
 import { describeNetworkError, describeReply, type Fault, NO_PATH_TO_REGION, TransientError } from '../faults.ts'
 import { type Credential, nomadErrorOf } from '../refusals.ts'
 import { type Request, regionOf } from '../request.ts'
@@ -12,6 +12,8 @@ import { RedirectError } from './transport.ts'
 export interface Sent {
   request: Request<unknown>
   bodyBytes: number
+  /** How long the server was allowed to stay silent. */
+  silenceMs: number
   credential: Credential
   address: string
   contact: Contact
@@ -97,12 +99,14 @@ export function notNomadError({ contact, address }: Sent, seen: string, status?:
 }
 
 /** The error for an exchange that threw. `wasAccepted` tells that the headers of a success had arrived. */
-export function errorForFailure({ contact, address }: Sent, error: unknown, wasAccepted: boolean): Error {
+export function errorForFailure({ contact, address, silenceMs }: Sent, error: unknown, wasAccepted: boolean): Error {
   if (error instanceof RedirectError) return finalUnlessAnswered(contact, error.seen, error.message)
   if (error instanceof UserError || error instanceof TransientError) return error
-  const { cause, wasSent, fix } = describeNetworkError(error)
+  const { cause, wasSent, isSilence, isMalformed, fix } = describeNetworkError(error)
   if (fix && !contact.hasAnswered) return new UserError(`Cannot connect to ${address}: ${cause}. ${fix}`)
-  return new TransientError(cause, { mayHaveLanded: wasSent, wasAccepted })
+  const message = isSilence ? `no answer within ${formatDuration(silenceMs)}` : cause
+  // After good headers, what cannot be parsed is a body that was cut short.
+  return new TransientError(message, { mayHaveLanded: wasSent, wasAccepted, isMalformed: isMalformed && !wasAccepted })
 }
 
 /** Before Nomad has answered, such a reply means a wrong input. Afterwards it is a passing fault of a proxy. */

@@ -1,15 +1,15 @@
 // One HTTP exchange with Nomad's address. It knows nothing of what a reply means.
-import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
+import type { IncomingHttpHeaders } from 'node:http'
 import { unescape as unescapeUrl } from 'node:querystring'
-import { pipeline, type Readable } from 'node:stream'
+import { pipeline, Readable } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
 import { createGunzip, gunzipSync } from 'node:zlib'
+import type { Dispatcher } from 'undici'
 import { UserError } from '../../support/errors.ts'
 import { DONE, linked } from '../../support/time.ts'
 import { addressOf, type Connection } from '../connection.ts'
-import { type Exchange, exchange } from './exchange.ts'
+import { openPool, type PoolOptions, sendThrough } from './pool.ts'
 import { proxyFor } from './proxy.ts'
-import { openRoute, type Route, type RouteOptions } from './route.ts'
 import { isUnknownIssuer, trustedCas } from './trust.ts'
 
 export interface HttpRequest {
@@ -20,8 +20,8 @@ export interface HttpRequest {
   token: string | undefined
   /** A compressor would hold a stream's lines back. */
   compress: boolean
-  /** It is called whenever a piece of the request has left, or a piece of the reply has arrived. */
-  onProgress?: () => void
+  /** How long the server may stay silent. The time starts again with each piece of the request or the reply. */
+  silenceMs?: number
 }
 
 export interface HttpReply {
@@ -33,6 +33,7 @@ export interface HttpReply {
 
 const REPLY_LIMIT = 256 * 1024 * 1024
 const SMALL_BYTES = 16 * 1024
+const UPLOAD_PIECE_BYTES = 64 * 1024
 const REDIRECT_LIMIT = 5
 
 /** A redirect that is not followed. */
@@ -49,17 +50,26 @@ export class RedirectError extends UserError {
 
 export class Transport {
   private readonly connection: Connection
-  private readonly options: RouteOptions
+  private readonly options: PoolOptions
+  private readonly headers: Record<string, string>
+  private readonly isTunnelled: boolean
   private readonly closing = linked()
-  private route: Promise<Route> | undefined
-  /** This route trusts the machine's CAs too. It takes over once Node's roots have failed to verify a server. */
-  private widerRoute: Promise<Route> | undefined
+  private pool: Dispatcher | undefined
+  /** This pool trusts the machine's CAs too. It takes over once Node's roots have failed to verify a server. */
+  private widerPool: Dispatcher | undefined
 
   constructor(connection: Connection, connections: number) {
-    const { origin, socketPath, env } = connection
+    const { origin, socketPath, tls, headers, env } = connection
     const proxy = socketPath ? undefined : proxyFor(new URL(origin), env)
     this.connection = connection
-    this.options = { connections, proxy, signal: this.closing.signal }
+    this.isTunnelled = proxy !== undefined && origin.startsWith('https:')
+    this.headers = { ...headers }
+    this.options = { connections, socketPath, tls, proxy, signal: this.closing.signal }
+    // Without a tunnel, this header is for the forward proxy. Inside one, it is for a proxy in front of Nomad.
+    if (proxy && !this.isTunnelled) {
+      this.options.proxyLogin = headers['proxy-authorization']
+      delete this.headers['proxy-authorization']
+    }
   }
 
   async close(): Promise<void> {
@@ -70,41 +80,55 @@ export class Transport {
   }
 
   async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
-    const { method, body, onProgress } = request
-    const headers = this.headersOf(request)
     let path = this.connection.prefix + request.path
     for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-      const reply = await this.sendTrusting({ method, path, headers, body, onProgress }, signal)
-      const { statusCode: status = 0 } = reply
-      const { location } = reply.headers
-      if (status < 300 || status > 308 || location === undefined) return { status, headers: reply.headers, body: reply }
-      reply.destroy()
+      const { statusCode: status, headers, body } = await this.sendTrusting(request, path, signal)
+      const { location } = headers
+      if (status < 300 || status > 308 || typeof location !== 'string') return { status, headers, body }
+      body.destroy()
       path = this.redirectedPath(request, path, location)
     }
     throw new RedirectError(addressOf(this.connection), 'in a loop', '. Check `nomad-addr`.')
   }
 
   /** A failed handshake has sent nothing, so even a write can be tried again with more CAs. */
-  private async sendTrusting(request: Exchange, signal: AbortSignal): Promise<IncomingMessage> {
-    const { connection, options } = this
-    this.route ??= openRoute(connection, options)
-    const route = this.widerRoute ?? this.route
+  private async sendTrusting(
+    request: HttpRequest,
+    path: string,
+    signal: AbortSignal,
+  ): Promise<Dispatcher.ResponseData> {
+    const { origin, env } = this.connection
+    this.pool ??= openPool(origin, this.options)
+    const pool = this.widerPool ?? this.pool
     try {
-      return await exchange(await route, request, signal)
+      return await sendThrough(pool, this.optionsOf(request, path), signal)
     } catch (error) {
-      if (route === this.widerRoute || !isUnknownIssuer(error)) throw error
-      this.widerRoute ??= trustedCas(connection.env).then((roots) => openRoute(connection, { ...options, roots }))
-      return exchange(await this.widerRoute, request, signal)
+      if (pool === this.widerPool || !isUnknownIssuer(error)) throw error
+      this.widerPool ??= openPool(origin, { ...this.options, roots: trustedCas(env) })
+      return sendThrough(this.widerPool, this.optionsOf(request, path), signal)
     }
   }
 
-  private headersOf({ body, token, compress }: HttpRequest): Exchange['headers'] {
-    return {
+  private optionsOf(
+    { method, body, token, compress, silenceMs }: HttpRequest,
+    path: string,
+  ): Dispatcher.RequestOptions {
+    const headers = {
       'user-agent': 'nomad-deploy',
       ...(compress && { 'accept-encoding': 'gzip' }),
-      ...(body && { 'content-type': 'application/json' }),
-      ...this.connection.headers,
+      ...(body && { 'content-type': 'application/json', 'content-length': String(body.length) }),
+      ...this.headers,
       ...(token && { 'x-nomad-token': token }),
+    }
+    return {
+      origin: this.connection.origin,
+      method,
+      path,
+      // undici lets Proxy-Authorization into a tunnel only in a Map.
+      headers: this.isTunnelled ? new Map(Object.entries(headers)) : headers,
+      body: body && body.length > UPLOAD_PIECE_BYTES ? Readable.from(piecesOf(body)) : body,
+      headersTimeout: silenceMs,
+      bodyTimeout: silenceMs,
     }
   }
 
@@ -131,6 +155,11 @@ export class Transport {
     }
     throw new RedirectError(address, target, ". If that is a login page, pass the proxy's credentials in `headers`.")
   }
+}
+
+/** undici sees the progress of an upload only between its pieces. */
+function* piecesOf(body: Buffer): Generator<Buffer> {
+  for (let at = 0; at < body.length; at += UPLOAD_PIECE_BYTES) yield body.subarray(at, at + UPLOAD_PIECE_BYTES)
 }
 
 /** The body's chunks, decompressed, up to the limit on one reply. */

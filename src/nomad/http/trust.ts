@@ -2,6 +2,7 @@
 // Loading them is slow, so callers connect with Node's roots first, and ask for these after `isUnknownIssuer`.
 import { readdirSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import tls from 'node:tls'
 
 /** Where Debian, Red Hat, SUSE and Alpine keep their bundle of CAs. */
 const BUNDLES = [
@@ -27,16 +28,15 @@ export function isUnknownIssuer(error: unknown): boolean {
  * Node's roots and the machine's, as the `ca` option of a TLS connection. As in OpenSSL and Go, SSL_CERT_FILE
  * replaces the system's bundle, and SSL_CERT_DIR its folders. A file that cannot be read adds nothing.
  */
-export async function trustedCas(env: NodeJS.ProcessEnv): Promise<string[]> {
-  const tls = await import('node:tls')
+export function trustedCas(env: NodeJS.ProcessEnv): string[] {
   const bundles = env.SSL_CERT_FILE?.trim() ? [env.SSL_CERT_FILE.trim()] : BUNDLES
   const folders = env.SSL_CERT_DIR?.trim() ? env.SSL_CERT_DIR.trim().split(delimiter) : FOLDERS
   const files = [...bundles, ...folders.flatMap(filesIn), env.NODE_EXTRA_CA_CERTS ?? '']
-  return [...new Set([...tls.rootCertificates, ...keychainCas(tls), ...files.flatMap(certificatesIn)])]
+  return [...new Set([...tls.rootCertificates, ...keychainCas(), ...files.flatMap(certificatesIn)])]
 }
 
 /** Windows and macOS keep their CAs in no file. Node can read them from 22.15 on. */
-function keychainCas(tls: typeof import('node:tls')): string[] {
+function keychainCas(): string[] {
   const hasKeychain = process.platform === 'win32' || process.platform === 'darwin'
   return hasKeychain ? (tls.getCACertificates?.('system') ?? []) : []
 }

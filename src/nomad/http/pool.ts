@@ -1,0 +1,92 @@
+// The connections to one address: direct, through a unix socket, or through a forward proxy.
+// undici's modules are imported by path, because its index installs a global dispatcher, which a library must not do.
+import { isIP } from 'node:net'
+import { unescape as unescapeUrl } from 'node:querystring'
+import { type ConnectionOptions, checkServerIdentity, createSecureContext } from 'node:tls'
+import type { Dispatcher } from 'undici'
+import connect from 'undici/lib/api/api-connect.js'
+import request from 'undici/lib/api/api-request.js'
+import Pool from 'undici/lib/dispatcher/pool.js'
+import ProxyAgent from 'undici/lib/dispatcher/proxy-agent.js'
+import { abortable } from '../../support/time.ts'
+import type { Tls } from '../connection.ts'
+
+export interface PoolOptions {
+  connections: number
+  socketPath?: string
+  tls?: Partial<Tls>
+  /** The URL of the forward proxy to go through. */
+  proxy?: string
+  /** The Proxy-Authorization header for it, in place of the login in its URL. */
+  proxyLogin?: string
+  /** The CAs to trust in place of Node's roots, where `tls` names none. */
+  roots?: string[]
+  /** It closes the pool, with the connections that are still being made. */
+  signal: AbortSignal
+}
+
+const CONNECT_MS = 7000
+/** An unused connection is closed before a proxy is likely to, because a write on a closed one must be read back. */
+const IDLE_MS = 4000
+
+export function openPool(origin: string, options: PoolOptions): Dispatcher {
+  const { connections, socketPath, tls = {}, proxy, proxyLogin, roots, signal } = options
+  signal.throwIfAborted()
+  const pooling = { connections, keepAliveTimeout: IDLE_MS, keepAliveMaxTimeout: IDLE_MS }
+  const socket = { timeout: CONNECT_MS, signal }
+  const toServer = { ...socket, ...(origin.startsWith('https:') && tlsOptionsOf(tls, roots)) }
+  const pool = proxy
+    ? new ProxyAgent({
+        uri: proxy,
+        token: proxyLogin ?? basicAuthOf(new URL(proxy)),
+        // Many proxies open tunnels only to port 443, so plain HTTP is forwarded without one.
+        proxyTunnel: false,
+        proxyTls: { ...socket, ca: roots },
+        requestTls: toServer,
+        factory: (url, given) => new Pool(url, { ...given, ...pooling }),
+        clientFactory: tunnelOpener,
+      })
+    : new Pool(origin, { ...pooling, socketPath, connect: toServer })
+  signal.addEventListener('abort', () => pool.destroy(), { once: true })
+  return pool
+}
+
+/** Sends one request, and waits for the reply's headers. The signal ends the reply's body too. */
+export async function sendThrough(
+  pool: Dispatcher,
+  options: Dispatcher.RequestOptions,
+  signal: AbortSignal,
+): Promise<Dispatcher.ResponseData> {
+  signal.throwIfAborted()
+  // undici ignores an abort until the request has a connection.
+  const reply = await abortable(request.call(pool, { ...options, signal }), signal)
+  // Whoever reads the body gets its error, and an unread one must not crash the process.
+  reply.body.on('error', () => {})
+  return reply
+}
+
+/** Where a proxy hangs up on CONNECT, undici would ask again without pause or end, unless the error loses its code. */
+function tunnelOpener(proxy: URL, options: object): Dispatcher {
+  const pool = new Pool(proxy, { ...options, headersTimeout: CONNECT_MS })
+  const open = (tunnel: Dispatcher.ConnectOptions): Promise<Dispatcher.ConnectData> =>
+    connect.call(pool, tunnel).catch((error) => {
+      throw error.code === 'UND_ERR_SOCKET' ? new Error('the forward proxy closed the connection') : error
+    })
+  return Object.assign(pool, { connect: open })
+}
+
+/** undici's own reading of the URL drops a user who has no password, and fails on a bare `%`. */
+function basicAuthOf({ username, password }: URL): string | undefined {
+  return username ? `Basic ${Buffer.from(unescapeUrl(`${username}:${password}`)).toString('base64')}` : undefined
+}
+
+/** All connections share one context, because reading the certificates is slow. */
+function tlsOptionsOf({ ca, cert, key, serverName, skipVerify }: Partial<Tls>, roots?: string[]): ConnectionOptions {
+  const secureContext = createSecureContext({ ca: ca ?? roots, cert, key })
+  const options: ConnectionOptions = { secureContext, rejectUnauthorized: !skipVerify }
+  if (serverName) {
+    options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate)
+    if (!isIP(serverName)) options.servername = serverName
+  }
+  return options
+}
