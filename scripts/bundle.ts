@@ -21,10 +21,10 @@ function copyWithImports(name: string, extension: '.js' | '.d.ts', to: string): 
 for (const folder of ['lib', 'dist']) fs.rmSync(folder, { recursive: true, force: true })
 // ncc cannot load TypeScript 7, so it gets the compiler's output.
 execFileSync('tsc', ['-p', 'tsconfig.build.json'], { stdio: 'inherit' })
-const flags = ['--out', 'dist/bundle', '--license', '../licenses.txt', '--no-cache', '--quiet']
+const flags = ['--out', 'dist/bundle', '--license', 'licenses.txt', '--no-cache', '--quiet']
 execFileSync('ncc', ['build', 'lib/bundle/index.js', ...flags], { stdio: 'inherit' })
-// With it, dist/ also runs when it is copied out of the checkout.
-fs.renameSync('dist/bundle/package.json', 'dist/package.json')
+// With its own package.json, dist/ also runs when it is copied out of the checkout.
+for (const name of ['package.json', 'licenses.txt']) fs.renameSync(`dist/bundle/${name}`, `dist/${name}`)
 
 const { library } = await import(pathToFileURL('dist/bundle/index.js').href)
 const exported = Object.keys(library).join(', ')

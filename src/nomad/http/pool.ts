@@ -6,6 +6,7 @@ import { type ConnectionOptions, checkServerIdentity, createSecureContext } from
 import type { Dispatcher } from 'undici'
 import connect from 'undici/lib/api/api-connect.js'
 import request from 'undici/lib/api/api-request.js'
+import buildConnector from 'undici/lib/core/connect.js'
 import Pool from 'undici/lib/dispatcher/pool.js'
 import ProxyAgent from 'undici/lib/dispatcher/proxy-agent.js'
 import { abortable } from '../../support/time.ts'
@@ -25,6 +26,8 @@ export interface PoolOptions {
   signal: AbortSignal
 }
 
+type Connector = ReturnType<typeof buildConnector>
+
 const CONNECT_MS = 7000
 /** An unused connection is closed before a proxy is likely to, because a write on a closed one must be read back. */
 const IDLE_MS = 4000
@@ -32,7 +35,13 @@ const IDLE_MS = 4000
 export function openPool(origin: string, options: PoolOptions): Dispatcher {
   const { connections, socketPath, tls = {}, proxy, proxyLogin, roots, signal } = options
   signal.throwIfAborted()
-  const pooling = { connections, keepAliveTimeout: IDLE_MS, keepAliveMaxTimeout: IDLE_MS }
+  const poolOf = (url: string | URL, connector: Connector): Dispatcher =>
+    new Pool(url, {
+      connections,
+      keepAliveTimeout: IDLE_MS,
+      keepAliveMaxTimeout: IDLE_MS,
+      connect: keepingAlerts(connector),
+    })
   const socket = { timeout: CONNECT_MS, signal }
   const toServer = { ...socket, ...(origin.startsWith('https:') && tlsOptionsOf(tls, roots)) }
   const pool = proxy
@@ -43,10 +52,10 @@ export function openPool(origin: string, options: PoolOptions): Dispatcher {
         proxyTunnel: false,
         proxyTls: { ...socket, ca: roots },
         requestTls: toServer,
-        factory: (url, given) => new Pool(url, { ...given, ...pooling }),
+        factory: (url, given) => poolOf(url, (given as { connect: Connector }).connect),
         clientFactory: tunnelOpener,
       })
-    : new Pool(origin, { ...pooling, socketPath, connect: toServer })
+    : poolOf(origin, buildConnector({ ...toServer, socketPath }))
   signal.addEventListener('abort', () => pool.destroy(), { once: true })
   return pool
 }
@@ -63,6 +72,16 @@ export async function sendThrough(
   // Whoever reads the body gets its error, and an unread one must not crash the process.
   reply.body.on('error', () => {})
   return reply
+}
+
+/** TLS 1.3 rejects a client's certificate after the handshake, and undici would report only the close that follows. */
+function keepingAlerts(connector: Connector): Connector {
+  return (options, callback) =>
+    connector(options, (...result) => {
+      const [, socket] = result
+      socket?.once('error', (alert) => socket.destroy(alert))
+      callback(...result)
+    })
 }
 
 /** Where a proxy hangs up on CONNECT, undici would ask again without pause or end, unless the error loses its code. */
