@@ -2,12 +2,19 @@
 
 import type { Allocation, Diff, DiffType, Plan } from '../model/nomad.ts'
 import { type DiffField, describeEffects, isZero } from '../model/plan.ts'
+import { HIDDEN, withoutUrlCredentials } from '../support/url-credentials.ts'
 import { shortId, some } from '../support/words.ts'
+import { oldValueMask } from './old-values.ts'
 
 export interface DiffOptions {
   showValues: boolean
   /** Applied to a value before quoting changes it. */
   redact(text: string): string
+}
+
+interface Rendering extends DiffOptions {
+  /** Gives a field's old value without what may be the secret that a new one replaces. */
+  maskOld(field: DiffField): string
 }
 
 const MARKS: Record<DiffType, string> = { Added: '+', Deleted: '-', Edited: '+/-', None: '' }
@@ -26,7 +33,9 @@ const UNITS = { h: 3600e9, m: 60e9 }
 export function renderPlan(plan: Plan, replaced: readonly Allocation[], options: DiffOptions): string {
   const names = replaced.map((alloc) => `  ${alloc.Name} (${shortId(alloc.ID)}) on ${alloc.NodeName}`).sort()
   return [
-    ...(plan.Diff ? section('Job', plan.Diff, '', options) : []),
+    ...(plan.Diff
+      ? section('Job', plan.Diff, '', { ...options, maskOld: oldValueMask(plan.Diff, options.redact) })
+      : []),
     ...(describeEffects(plan).length > 0
       ? ['', ...describeEffects(plan).map((effect) => effect.replace(/^g/, 'G'))]
       : []),
@@ -34,7 +43,7 @@ export function renderPlan(plan: Plan, replaced: readonly Allocation[], options:
   ].join('\n')
 }
 
-function section(kind: string, diff: Diff, indent: string, options: DiffOptions): string[] {
+function section(kind: string, diff: Diff, indent: string, options: Rendering): string[] {
   const updates = Object.entries(diff.Updates ?? {}).map(([what, n]) => `${n} ${what}`)
   const title = line(
     indent,
@@ -51,7 +60,7 @@ function section(kind: string, diff: Diff, indent: string, options: DiffOptions)
   ]
 }
 
-function members(diff: Diff, indent: string, isHidden: boolean, options: DiffOptions): string[] {
+function members(diff: Diff, indent: string, isHidden: boolean, options: Rendering): string[] {
   const fields = (diff.Fields ?? []).filter(
     (field) =>
       isWorthShowing(field, isHidden) ||
@@ -77,22 +86,24 @@ function isWorthShowing({ Type, Name, Old, New, overridesDefault }: DiffField, i
   return Type === 'Edited' || isHidden || isSetting || !isZero(Old + New)
 }
 
-function values(field: DiffField, block: Diff, isInHiddenBlock: boolean, { showValues, redact }: DiffOptions): string {
-  const { Type, Name, Old, New } = field
+function values(field: DiffField, block: Diff, isInHiddenBlock: boolean, options: Rendering): string {
+  const { showValues, redact, maskOld } = options
+  const { Type, Name, New } = field
   const isHidden = isInHiddenBlock ? Name !== 'image' : HIDDEN_FIELDS.test(Name)
-  if (isHidden && !showValues) return '(hidden)'
+  if (isHidden && !showValues) return HIDDEN
   const isWait = WAIT_BLOCKS.test(block.Name ?? '') && (Name === 'Min' || Name === 'Max')
   const format = (text: string): string => {
-    if (Name === 'GetterSource' && !showValues) return withoutCredentials(text)
+    if (Name === 'GetterSource' && !showValues) return withoutLoginAndQuery(text)
     return !isHidden && (isWait || DURATIONS.test(Name)) ? asDuration(text) : text
   }
-  const quote = (text: string): string => JSON.stringify(redact(format(text)))
-  return Type === 'Edited' ? `${quote(Old)} => ${quote(New)}` : quote(Type === 'Deleted' ? Old : New)
+  const quote = (text: string): string => JSON.stringify(withoutUrlCredentials(redact(format(text))))
+  if (Type === 'Edited') return `${quote(maskOld(field))} => ${quote(New)}`
+  return quote(Type === 'Deleted' ? maskOld(field) : New)
 }
 
 /** An artifact's address may carry a login or a signature. */
-function withoutCredentials(url: string): string {
-  return url.replace(/\/\/[^/]*@/, '//(hidden)@').replace(/\?.*/s, '?(hidden)')
+function withoutLoginAndQuery(url: string): string {
+  return url.replace(/\/\/[^/]*@/, `//${HIDDEN}@`).replace(/\?.*/s, `?${HIDDEN}`)
 }
 
 /** Nanoseconds as a jobspec writes them, such as `1m30s`. Any other text stays as it is. */

@@ -2,11 +2,14 @@
 
 import { stripVTControlCharacters } from 'node:util'
 import type { Secrets } from './secrets.ts'
+import { withoutUrlCredentials } from './url-credentials.ts'
 
-/** Removes secrets, control characters, and whatever a CI runner would obey. Line breaks are kept. */
+/** Removes secrets, credentials in URLs, control characters, and whatever a CI runner would obey. Line breaks are kept. */
 export function cleanText(text: string, secrets: Secrets): string {
-  // Redacting twice catches a secret that holds control characters, and one that they split.
-  return disarmCommands(secrets.redact(printable(secrets.redact(text))))
+  // The first redaction catches a secret that holds control characters, and the second one that they split.
+  const redacted = secrets.redact(text)
+  const shown = printable(redacted)
+  return disarmCommands(withoutUrlCredentials(shown === redacted ? shown : secrets.redact(shown)))
 }
 
 function printable(text: string): string {

@@ -1,6 +1,8 @@
 // What counts as a secret, and how one is removed from text.
 
 import { unescape as unescapeUrl } from 'node:querystring'
+import { envValueOf } from './env-value.ts'
+import { decoded, originsOf, STRING_ESCAPES, URL_ESCAPES } from './escapes.ts'
 import { literalsIn } from './literals.ts'
 import { CUT_MARK } from './words.ts'
 
@@ -13,6 +15,14 @@ const SHORTEST = 4
 /** A longer secret is searched for in pieces of this length, so that one which a log has cut short is found too. */
 const PIECE = 32
 const BUCKETS = 1 << 16
+/** A log often escapes twice, as for a URL within JSON. */
+const ESCAPE_DEPTH = 2
+
+/** A part of a text, up to but not including `end`. */
+interface Span {
+  start: number
+  end: number
+}
 
 /**
  * Every secret in a named value. Under a secret name that is every string within the value, and under any other it is
@@ -86,56 +96,83 @@ export class Secrets {
 
   /** Without `isAnnounced`, the secret is only redacted here, and the host never sees it. */
   add(secret: string, { isAnnounced = true } = {}): void {
-    for (const line of secret.split(/[\r\n]+/).map((each) => each.trim())) {
+    const lines = secret.split(/[\r\n]+/).map((each) => each.trim())
+    for (const line of lines) {
       if (line.length < SHORTEST || this.announced.has(line)) continue
-      for (const form of formsOf(line)) this.index(form)
+      for (const form of [line, ...envValuesOf(line, lines.length > 1)].flatMap(formsOf)) this.index(form)
       if (!isAnnounced) continue
       this.announced.add(line)
       this.onNew(line)
     }
-    if (/[\r\n]/.test(secret) && secret.trim().length >= SHORTEST) this.index(base64(secret))
+    if (secret.trim().length >= SHORTEST) for (const form of base64FormsOf(secret)) this.index(form)
   }
 
   /** Secrets that overlap or touch become one `***`. */
   redact(text: string): string {
     if (this.pieces.size === 0) return text
-    const cutShort = this.cutShortIn(text)
     let redacted = ''
     let hiddenUntil = -1
-    for (let at = 0; at <= text.length - SHORTEST; at++) {
-      const length = Math.max(this.longestPieceAt(text, at), cutShort.get(at) ?? 0)
-      if (length === 0) continue
-      if (at > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), at)}***`
-      hiddenUntil = Math.max(hiddenUntil, at + length)
+    for (const { start, end } of this.find(text, ESCAPE_DEPTH).sort((a, b) => a.start - b.start)) {
+      if (start > hiddenUntil) redacted += `${text.slice(Math.max(0, hiddenUntil), start)}***`
+      hiddenUntil = Math.max(hiddenUntil, end)
     }
     return redacted + text.slice(Math.max(0, hiddenUntil))
   }
 
-  /** Finds the secrets whose end `oneLine` has cut off, and gives the length of what is left by where it starts. */
-  private cutShortIn(text: string): Map<number, number> {
-    const found = new Map<number, number>()
+  /** Finds the secrets that stand in the text as they are, or under up to `depth` layers of escapes. */
+  private find(text: string, depth: number): Span[] {
+    const spans = this.piecesIn(text)
+    if (text.includes(CUT_MARK)) for (const span of this.cutShortIn(text)) spans.push(span)
+    if (depth === 0) return spans
+    for (const escaping of [STRING_ESCAPES, URL_ESCAPES]) {
+      const plain = decoded(text, escaping)
+      const found = plain.length < text.length ? this.find(plain, depth - 1) : []
+      const origins = found.length > 0 ? originsOf(text, escaping) : []
+      for (const { start, end } of found) spans.push({ start: origins[start] ?? 0, end: origins[end] ?? text.length })
+    }
+    return spans
+  }
+
+  /** Every character of every log passes through this loop, so its cost does not depend on the number of secrets. */
+  private piecesIn(text: string): Span[] {
+    const { lengths } = this
+    const spans: Span[] = []
+    let bucket = 0
+    for (let at = 0; at < text.length; at++) {
+      bucket = nextBucket(bucket, text.charCodeAt(at))
+      const start = at + 1 - SHORTEST
+      const bits = lengths[bucket] ?? 0
+      const length = bits === 0 || start < 0 ? 0 : this.longestPieceAt(text, start, bits)
+      if (length > 0) spans.push({ start, end: start + length })
+    }
+    return spans
+  }
+
+  /** Finds what is left of the secrets whose end `oneLine` has cut off. */
+  private cutShortIn(text: string): Span[] {
+    const spans: Span[] = []
     for (let end = text.indexOf(CUT_MARK); end >= 0; end = text.indexOf(CUT_MARK, end + 1)) {
       for (const form of this.forms) {
         const length = overlapOf(text.slice(Math.max(0, end - form.length), end), form)
-        if (length > 0) found.set(end - length, length)
+        if (length > 0) spans.push({ start: end - length, end })
       }
     }
-    return found
+    return spans
   }
 
   private index(form: string): void {
-    if (form.length < SHORTEST) return
+    if (form.length < SHORTEST || this.forms.has(form)) return
     this.forms.add(form)
     for (let end = PIECE; end < form.length + PIECE; end += PIECE) {
       const piece = form.slice(0, end).slice(-PIECE)
-      const bucket = bucketAt(piece, 0)
+      const bucket = bucketOf(piece)
       this.pieces.add(piece)
       this.lengths[bucket] = (this.lengths[bucket] ?? 0) | (1 << (piece.length - 1))
     }
   }
 
-  private longestPieceAt(text: string, at: number): number {
-    for (let bits = this.lengths[bucketAt(text, at)] ?? 0; bits !== 0; ) {
+  private longestPieceAt(text: string, at: number, lengthBits: number): number {
+    for (let bits = lengthBits; bits !== 0; ) {
       const length = 32 - Math.clz32(bits)
       if (at + length <= text.length && this.pieces.has(text.slice(at, at + length))) return length
       bits ^= 1 << (length - 1)
@@ -153,23 +190,35 @@ function overlapOf(text: string, form: string): number {
   return 0
 }
 
-function bucketAt(text: string, at: number): number {
-  let hash = 0
-  for (let offset = 0; offset < SHORTEST; offset++) hash = (hash * 31 + text.charCodeAt(at + offset)) & (BUCKETS - 1)
-  return hash
+function bucketOf(piece: string): number {
+  let bucket = 0
+  for (let at = 0; at < SHORTEST; at++) bucket = nextBucket(bucket, piece.charCodeAt(at))
+  return bucket
 }
 
-/** The ways in which a message, a JSON body, a URL or a header may spell one line of a secret. */
-function formsOf(line: string): Set<string> {
-  const json = JSON.stringify(line).slice(1, -1)
-  // Go's encoder, and so Nomad, also escapes the characters that are special in HTML.
-  const goJson = json.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`)
-  const url = encodeURIComponent(Buffer.from(line).toString())
-  return new Set([line, line.replace(/\s+/g, ' '), json, goJson, url, base64(line)])
+/** A hash of the last `SHORTEST` characters: each one shifts it by four of its 16 bits. */
+function nextBucket(bucket: number, characterCode: number): number {
+  return ((bucket << 4) ^ characterCode) & (BUCKETS - 1)
 }
 
-function base64(text: string): string {
-  return Buffer.from(text)
-    .toString('base64')
-    .replace(/={1,2}$/, '')
+/**
+ * What an env template makes of one line of a secret, with or without quotes around it in the template. Of a secret with
+ * several lines, it takes each `NAME=value` line for a variable of its own.
+ */
+function envValuesOf(line: string, isOneOfSeveral: boolean): string[] {
+  const own = isOneOfSeveral ? (/^(?:export\s+)?[\w.]+\s*=(.*)$/.exec(line)?.slice(1) ?? []) : []
+  const values = [line, `"${line}"`, `'${line}'`, ...own].map(envValueOf)
+  return [...new Set(values)].filter((value) => value !== line && value.length >= SHORTEST && !SETTING.test(value))
+}
+
+/** The spellings that remain once escapes are undone. A message collapses spaces, and a URL's query has `+` for one. */
+function formsOf(line: string): string[] {
+  return [line, line.replace(/\s+/g, ' '), line.replaceAll(' ', '+'), ...base64FormsOf(line)]
+}
+
+/** The last digit depends on what follows the text, such as the line break that `echo` adds. */
+function base64FormsOf(text: string): string[] {
+  const bytes = Buffer.from(text)
+  const forms = [bytes.toString('base64').replace(/={1,2}$/, ''), bytes.toString('base64url')]
+  return bytes.length % 3 === 0 ? forms : forms.flatMap((form) => [form, form.slice(0, -1)])
 }
