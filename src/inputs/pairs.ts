@@ -1,32 +1,49 @@
 // Reads the inputs that hold named values. No error quotes the text, since any part of it may be a secret.
 
 import { UserError } from '../support/errors.ts'
-import { parseExact } from '../support/json.ts'
+import { parseAsWritten } from '../support/json.ts'
 import { listItems } from '../support/text.ts'
 
 type Pair = [name: string, value: string]
 
 /** `name=value` lines, a JSON array of such strings, or a JSON object. */
 export function parsePairs(input: string, text: string): Map<string, unknown> {
-  if (text.startsWith('{')) return new Map(Object.entries(parseJson(input, text, 'object') as object))
-  const isArray = text.startsWith('[')
-  const items = isArray ? (parseJson(input, text, 'array') as unknown[]) : listItems(text)
   return new Map(
-    items.map((item, index) => {
-      const pair = typeof item === 'string' ? splitPair(item) : undefined
-      // JSON has delimited its strings already, so their values are kept exactly.
-      if (pair && isName(input, pair)) return isArray ? pair : [pair[0], pair[1].trimStart()]
-      throw new UserError(
-        `Item ${index + 1} of \`${input}\` is not name=value. For a value with line breaks, give \`${input}\` as a JSON object.`,
-      )
-    }),
+    text.startsWith('{') ? Object.entries(parseJson(input, text, 'object') as object) : linePairs(input, text),
   )
 }
 
-/** Whether the text is several `name=value` lines, and not one value with line breaks. */
+/** JSON has delimited its strings already, so their values are kept exactly. */
+export function isJsonForm(text: string): boolean {
+  return /^[[{]/.test(text)
+}
+
+/** The pairs of `name=value` lines or of a JSON array of such strings, in order, and with the names that repeat. */
+export function linePairs(input: string, text: string): Pair[] {
+  const isArray = isJsonForm(text)
+  const items = isArray ? (parseJson(input, text, 'array') as unknown[]) : listItems(text)
+  return items.map((item, index) => {
+    const pair = typeof item === 'string' ? splitPair(item) : undefined
+    if (pair && isName(input, pair)) return isArray ? pair : [pair[0], pair[1].trimStart()]
+    const fix = /^(-\s|[\w.-]+:\s)/.test(String(item)) ? 'The text is not read as YAML. ' : ''
+    throw new UserError(
+      `Item ${index + 1} of \`${input}\` is not name=value. ${fix}For a value with line breaks, give \`${input}\` as a JSON object.`,
+    )
+  })
+}
+
+/** Whether the text is a list of `name=value` lines and comments, and not one value with line breaks. */
 export function isSeveralPairs(text: string): boolean {
   const items = listItems(text)
-  return items.length > 1 && items.every((item) => splitPair(item) !== undefined)
+  if (/[\r\n]/.test(text.trim()) && items.every((item) => splitPair(item) !== undefined)) return true
+  // A list with a malformed line further down must get its error.
+  return items.length > 1 && items.slice(0, 2).every((item) => /^[A-Z][A-Z\d_]*=[^=[]/.test(item))
+}
+
+/** What a message calls an item. The last line of a key ends in "=", so what looks like a name may be part of a secret. */
+export function nameOfItem(input: string, name: string, at: number): string {
+  const isPlainName = /^[A-Z][A-Z\d_]{0,63}$|^[a-z][a-z_.-]{0,63}$/.test(name)
+  return `${isPlainName ? `"${name}"` : `Item ${at + 1}`} of \`${input}\``
 }
 
 function splitPair(item: string): Pair | undefined {
@@ -51,9 +68,12 @@ function isName(input: string, [name, value]: Pair): boolean {
 
 function parseJson(input: string, text: string, kind: 'object' | 'array'): unknown {
   try {
-    return parseExact(text)
+    return parseAsWritten(text)
   } catch (error) {
     const position = /position \d+$/.exec(String(error))?.[0] ?? 'its end'
+    if (String(error).includes('Duplicate key')) {
+      throw new UserError(`\`${input}\` gives a name a second value at ${position}. Remove one of them.`)
+    }
     throw new UserError(`\`${input}\` starts like a JSON ${kind}, but is not valid JSON at ${position}.`)
   }
 }

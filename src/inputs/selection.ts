@@ -3,6 +3,7 @@ import type { Command } from '../model/command.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { UserError } from '../support/errors.ts'
 import { listEntries, requireValidArrays } from '../support/text.ts'
+import { doubtsAbout, type PairInput } from './doubts.ts'
 import type { Values } from './values.ts'
 
 export function readSelection(values: Values, command: Command, workingDirectory: string): JobSelection {
@@ -19,6 +20,7 @@ export function readSelection(values: Values, command: Command, workingDirectory
     jobs,
     isJobListEmpty: jobs.length === 0 && listEntries(values.text('job') ?? '').length > 0,
     vars: values.pairs('vars'),
+    doubts: pairInputsOf(command).flatMap((input) => doubtsAbout(values, input)),
     varFiles: values.list('var-files'),
     workingDirectory,
     given: {
@@ -26,4 +28,9 @@ export function readSelection(values: Values, command: Command, workingDirectory
       region: { value: values.text('region'), source: values.source('region') },
     },
   }
+}
+
+function pairInputsOf(command: Command): PairInput[] {
+  if (command === 'deploy' || command === 'plan') return ['vars', 'secrets']
+  return command === 'dispatch' ? ['vars', 'meta'] : ['vars']
 }

@@ -1,3 +1,4 @@
+import { isLosslessNumber } from 'lossless-json'
 import type { Submission } from '../model/nomad.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
@@ -110,8 +111,11 @@ function fromFile(source: Source, { value }: Attribute): Assignment {
 }
 
 /** Types a value as the CLI types `-var`. */
-function fromFlag(label: string, value: unknown, { type }: Declaration): Assignment {
+function fromFlag(label: string, value: unknown, declaration: Declaration): Assignment {
+  const { type } = declaration
   const source = new Source(label, '', false)
+  // HCL would turn the number 1.10 into the string "1.1".
+  if (type === 'string' && isLosslessNumber(value)) return fromFlag(label, String(value), declaration)
   if (typeof value !== 'string') return { text: jsonAsNative(value), string: undefined, origin: { source } }
   if (type !== 'other') return { text: quote(value), string: value, origin: { source } }
   try {

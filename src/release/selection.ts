@@ -10,6 +10,7 @@ import type { JobRef, Scope } from '../model/outcome.ts'
 import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { UserError } from '../support/errors.ts'
+import { some } from '../support/words.ts'
 import { fixedServiceNames } from '../writes/amend.ts'
 import { regionOfMultiregion } from './multiregion.ts'
 import type { Step } from './step.ts'
@@ -22,6 +23,8 @@ export interface JobSelection {
   /** `job` is an empty JSON array, which selects no job where an empty `job` would select the jobspec's. */
   isJobListEmpty?: boolean
   vars: Map<string, unknown>
+  /** Warnings about the named values that the jobs get. They are given when the jobs are selected. */
+  doubts?: string[]
   varFiles: string[]
   workingDirectory: string
   /** The namespace and the region that the inputs name, each with what a message calls its input. */
@@ -34,6 +37,7 @@ export interface SelectedJob extends LoadedJob {
 
 /** For the commands that register or plan. */
 export async function selectJobs(step: Step, selection: JobSelection): Promise<SelectedJob[]> {
+  warnOfDoubts(step, selection)
   if (!selection.jobspec) {
     throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`)
   }
@@ -65,6 +69,10 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
   return specs
 }
 
+function warnOfDoubts({ reporter }: Step, { doubts = [] }: JobSelection): void {
+  if (doubts.length > 0) reporter.warning(some(doubts, 10, '\n'))
+}
+
 function warnOfSharedServices({ reporter }: Step, job: JobDefinition, name: string): void {
   for (const service of fixedServiceNames(job)) {
     reporter.warning(
@@ -79,6 +87,7 @@ function warnOfSharedServices({ reporter }: Step, job: JobDefinition, name: stri
  */
 export async function selectRefs(step: Step, selection: JobSelection): Promise<JobRef[]> {
   const { jobs, jobspec, command } = selection
+  warnOfDoubts(step, selection)
   if (selection.isJobListEmpty) return []
   if (jobs.length === 0 && !jobspec) {
     throw new UserError(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`)

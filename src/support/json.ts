@@ -5,6 +5,13 @@ export function parseExact(text: string): unknown {
   return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : new LosslessNumber(digits)))
 }
 
+/** Parses JSON so that `stringifyExact` gives back every number as it was written, such as the version `1.10`. */
+export function parseAsWritten(text: string): unknown {
+  return parse(text, null, (digits) =>
+    String(Number(digits)) === digits ? Number(digits) : new LosslessNumber(digits),
+  )
+}
+
 export function stringifyExact(value: unknown): string {
   return stringify(value) ?? 'null'
 }

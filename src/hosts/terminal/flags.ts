@@ -1,11 +1,12 @@
 // The command line, turned into the same raw inputs that the action gets.
 
-import { isSeveralPairs } from '../../inputs/pairs.ts'
+import { isSeveralPairs, parsePairs } from '../../inputs/pairs.ts'
 import { INPUT_NAMES, INPUTS, type Input, type InputName, type RawInputs } from '../../inputs/table.ts'
 import { mayHoldSecrets } from '../../inputs/values.ts'
 import { COMMANDS } from '../../model/command.ts'
 import { parseBoolean } from '../../support/booleans.ts'
 import { UserError } from '../../support/errors.ts'
+import { stringifyExact } from '../../support/json.ts'
 import { didYouMean } from '../../support/suggest.ts'
 
 const OWN_FLAGS = {
@@ -64,6 +65,8 @@ export interface CommandLine {
 interface Argument {
   flag?: string
   value: string
+  /** It was typed as `--var` or `--secret`, which take one item, whatever lines its value has. */
+  isSingular?: boolean
   /** Its place in the command line, counted from 1. */
   position: number
   /** The flag just before it, where that takes secrets. A shell splits a value with spaces that lacks its quotes. */
@@ -104,9 +107,9 @@ function readArguments(args: readonly string[]): Argument[] {
     const place = { position: args.length - rest.length, follows }
     if (takesFlags && arg === '--') takesFlags = false
     else if (takesFlags && /^--?[a-z]/i.test(arg)) {
-      const { flag, value } = readFlag(arg, rest, place)
-      all.push({ flag, value, ...place })
-      follows = mayHoldSecrets(flag) ? flag : undefined
+      const read = readFlag(arg, rest, place)
+      all.push({ ...read, ...place })
+      follows = mayHoldSecrets(read.flag) ? read.flag : undefined
     } else all.push({ value: arg, ...place })
   }
   return all
@@ -115,7 +118,7 @@ function readArguments(args: readonly string[]): Argument[] {
 type Place = Pick<Argument, 'position' | 'follows'>
 
 /** It takes the flag's value off `rest`, where that is the next argument. */
-function readFlag(arg: string, rest: string[], place: Place): { flag: string; value: string } {
+function readFlag(arg: string, rest: string[], place: Place): { flag: string; value: string; isSingular?: boolean } {
   const [, typed = '', attached] = /^--?([^=]*)(?:=(.*))?$/s.exec(arg) ?? []
   const name = lookUp(ALIASES, typed) ?? typed
   const flag = lookUp(FLAGS, name)
@@ -126,7 +129,7 @@ function readFlag(arg: string, rest: string[], place: Place): { flag: string; va
   }
   const value = attached ?? (isValueOf(flag, rest[0]) ? rest.shift() : undefined)
   if (value === undefined && flag.kind !== 'boolean') throw new UserError(`--${name} needs a value.`)
-  return { flag: name, value: value ?? 'true' }
+  return { flag: name, value: value ?? 'true', isSingular: name === `${typed}s` }
 }
 
 function isValueOf(flag: Input, next: string | undefined): boolean {
@@ -181,8 +184,8 @@ function isOn(args: readonly Argument[], name: keyof typeof OWN_FLAGS): boolean 
 function inputOf(name: InputName, args: readonly Argument[]): string {
   if (INPUTS[name].kind !== 'list') return lastValue(args, name) ?? ''
   if (name === 'jobspec') return jobspecLines(args).join('\n')
-  const values = args.filter(({ flag }) => flag === name).map(({ value }) => value)
-  return PAIR_INPUTS.includes(name) ? joinPairs(values) : values.join('\n')
+  const flags = args.filter(({ flag }) => flag === name)
+  return PAIR_INPUTS.includes(name) ? joinPairs(name, flags) : flags.map(({ value }) => value).join('\n')
 }
 
 /** Without stages, the files that are plain words come first, which decides the job that the outputs describe. */
@@ -193,13 +196,25 @@ function jobspecLines(args: readonly Argument[]): string[] {
   return ordered.map(({ value }) => value)
 }
 
-/** A shell has delimited each `--var name=value` already, so its value is kept exactly, spaces and line breaks too. */
-function joinPairs(values: readonly string[]): string {
-  const isExact = values.every((value) => /^[^=\s{[#]+=/.test(value) && !isSeveralPairs(value))
-  if (!isExact || values.length === 0) return values.join('\n')
+/** Each flag is read by itself, so that the form of one cannot change the value of another. */
+function joinPairs(name: InputName, flags: readonly Argument[]): string {
+  const given = flags.filter(({ value }) => value.trim() !== '')
+  const [first] = given
+  if (!first || (given.length === 1 && !isOneItem(first))) return first?.value ?? ''
+  const pairs = given.flatMap((flag): [string, unknown][] => {
+    const { value } = flag
+    if (!isOneItem(flag)) return [...parsePairs(name, value.trim())]
+    return [[value.slice(0, value.indexOf('=')), value.slice(value.indexOf('=') + 1)]]
+  })
+  // An object has no room for a name that is given twice, of which the step warns.
+  const isRepeated = new Map(pairs).size < pairs.length
+  if (name !== 'secrets' || !isRepeated) return stringifyExact(Object.fromEntries(pairs))
   return JSON.stringify(
-    Object.fromEntries(
-      values.map((value) => [value.slice(0, value.indexOf('=')), value.slice(value.indexOf('=') + 1)]),
-    ),
+    pairs.map(([key, value]) => `${key}=${typeof value === 'string' ? value : stringifyExact(value)}`),
   )
+}
+
+/** A shell has delimited `--secret name=value` already, so its value is kept exactly, spaces and line breaks too. */
+function isOneItem({ value, isSingular }: Argument): boolean {
+  return /^[^=\s{[#]+=/.test(value) && (isSingular === true || !isSeveralPairs(value))
 }

@@ -13,8 +13,6 @@ export interface SecretsOptions {
   items: Map<string, string>
   /** Left out, it is the path of the step's only job. */
   path: string | undefined
-  /** The keys whose value looks as if it had quotes or a comment by mistake. */
-  doubtful: string[]
 }
 
 /** What a deploy would write to the variable of one namespace and region. */
@@ -47,14 +45,9 @@ export function whatIsWrongWithPath(path: string): string | undefined {
 export async function planSecrets(
   step: Step,
   refs: readonly JobRef[],
-  { items, path: given, doubtful }: SecretsOptions,
+  { items, path: given }: SecretsOptions,
 ): Promise<SecretsPlan[]> {
   const path = given ?? defaultPath(refs)
-  if (doubtful.length > 0) {
-    step.reporter.warning(
-      `\`secrets\` stores ${doubtful.join(', ')} as written, with the quotes or the comment. Remove those, or give \`secrets\` as a JSON object if they belong to the value.`,
-    )
-  }
   return Promise.all(
     scopesOf(refs).map(async (scope) => {
       const { items: stored } = await readItems(step.api.in(scope), path, step.reporter.secrets)
