@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { describe, expect } from 'vitest'
-import { jobHcl } from '../../harness/jobs.ts'
+import { block, jobHcl } from '../../harness/jobs.ts'
+import { runnableByAll } from '../../harness/programs.ts'
 import { CLI, POST, runStep, writeFiles } from '../../harness/runner.ts'
 import { until } from '../../harness/support.ts'
 import { startGitHub } from '../support/github.ts'
@@ -39,6 +40,33 @@ describe.concurrent('a secret that a task prints', () => {
     expect(result.log).toContain('::add-mask::in-an-object\n')
   })
 
+  test('is masked as encoders and env templates change it', async ({ t }) => {
+    const secrets = { A: 'horse!x K/9~*é<&"\\tail', B: 'made-up-horse-battery#7', C: `horse"bat#t"e'r'y # note` }
+    const read = (body) => `{{ with nomadVar "nomad/jobs/${t.id}" }}${body}{{ end }}`
+    const files = {
+      go: read('saw {{ .A.Value | urlquery }}\nsaw {{ .A.Value | toJSON }}\nsaw {{ .A.Value | toJSON | toJSON }}\n'),
+      py: `import json, os, urllib.parse as url
+a = os.environ["A"]
+for text in [url.quote(a), url.quote_plus(a), json.dumps(a), json.dumps(a).replace("/", "\\\\/"), ascii(a.encode())[1:]]: print("saw", text)`,
+      js: `for (const encode of [encodeURI, encodeURIComponent, (a) => String(new URLSearchParams({ a })).slice(2)]) console.log('saw', encode(process.env.A))`,
+    }
+    const templates = Object.entries(files).map(([name, data]) =>
+      block('template', { data, destination: `local/p.${name}` }),
+    )
+    const env = read('A={{ .A.Value | toJSON }}\nB={{ .B }}\nC={{ .C }}\n')
+    const jobspec = jobHcl(t.id, {
+      type: 'batch',
+      script: `cat local/p.go; python3 local/p.py; '${runnableByAll(process.execPath)}' local/p.js; echo "saw $B"; echo "saw $C"; exit 1`,
+      task: templates.join('') + block('template', { data: env, destination: 'secrets/env', env: true }),
+    })
+    const result = await t.run({ jobspec, secrets: JSON.stringify(secrets) })
+    expectStatus(expect, result, 'failed')
+    expect(result.log.match(/saw .*/g).slice(0, 13), result.log).toEqual(
+      Array(13).fill(expect.stringMatching(/^saw [\\"']*\*\*\*[\\"']*$/)),
+    )
+    expect(published(result)).not.toMatch(/horse|tail\b/)
+  })
+
   test('stays whole in the summary, and out of the comment, where only the runner knows it', async ({ t }) => {
     const secret = 's3cr_t!p@ss'
     const github = await startGitHub()
@@ -52,6 +80,31 @@ describe.concurrent('a secret that a task prints', () => {
     expect(result.summary.replaceAll(secret, '***')).not.toContain('s3cr')
     expect(github.comments[0].body).not.toContain('s3cr')
     expect(github.comments[0].body).toContain('[workflow run](https://github.com/acme/web/actions/runs/42)')
+  })
+})
+
+describe.concurrent('a credential that the step was not given', () => {
+  test('is masked where a plan shows it as the old value', async ({ t }) => {
+    const job = jobHcl(t.id, { task: 'env {\nDB = var.db_password\nMODE = var.mode\n}' })
+    const jobspec = `variable "db_password" {}\nvariable "mode" {}\n${job}`
+    await t.run({ jobspec, vars: 'db_password=old-horse\nmode=slow', detach: 'true' })
+    const vars = 'db_password=new-horse\nmode=fast'
+    const result = await t.run({ command: 'plan', jobspec, vars, 'show-values': 'true' })
+    expect(result.outputs.diff).toMatch(/Env\[DB\]: "\*\*\*" => "\*\*\*"\n.*Env\[MODE\]: "slow" => "fast"/)
+    expect(published(result)).not.toContain('horse')
+  })
+
+  test("is masked in a failed artifact's URL", async ({ t }) => {
+    const store = await t.proxy((call) => call.reply(403, 'denied'))
+    const source = `${store.address.replace('//', '//ci:horse-login@')}/a.tgz?Expires=60&X-Amz-Signature=horse-signed`
+    const jobspec = jobHcl(t.id, { task: block('artifact', { source }) })
+    const planned = await t.run({ command: 'plan', jobspec, 'show-values': 'true' })
+    const deployed = await t.run({ jobspec })
+    expectStatus(expect, deployed, 'failed')
+    for (const result of [planned, deployed]) {
+      expect(result.log).toContain('/a.tgz?Expires=60&X-Amz-Signature=***')
+      expect(published(result)).not.toContain('horse')
+    }
   })
 })
 
