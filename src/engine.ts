@@ -21,7 +21,7 @@ import type { Budget } from './nomad/client.ts'
 import { Client } from './nomad/client.ts'
 import { NodeDirectory } from './nomad/nodes.ts'
 import { endingOf } from './release/attempt.ts'
-import type { JournalStore, Receipt } from './release/rollback/journal.ts'
+import type { JournalEntry, JournalStore } from './release/rollback/journal.ts'
 import { Journal } from './release/rollback/journal.ts'
 import { resumeRollback } from './release/rollback/resume.ts'
 import type { RollbackOptions } from './release/rollback/undo.ts'
@@ -65,7 +65,7 @@ export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
 /** Finishes the rollbacks that a cancelled step has left, within `limitMs`. It reads nothing of the host's `env`. */
 export function finishRollbacks(
   { inputs, env }: Resumption,
-  receipts: readonly Receipt[],
+  entries: readonly JournalEntry[],
   limitMs: number,
   host: Host,
 ): Promise<StepReport> {
@@ -74,7 +74,7 @@ export function finishRollbacks(
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
     const run = (step: Step): Promise<JobOutcome[]> => {
       step.api.client.assumeAnswered()
-      return resumeRollback(step, receipts, { ...options, timeoutMs })
+      return resumeRollback(step, entries, { ...options, timeoutMs })
     }
     return { command: 'revert', run }
   })
@@ -135,7 +135,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
   if (method) client.login = new Login(client, method, () => idToken(values, host), reporter.secrets)
   const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs)
   const api = new Api(client, options.scope, deadline.signal)
-  const journal = new Journal(host.openJournal?.(resumptionOf(values, connection)))
+  const journal = new Journal(host.openJournal?.(resumptionOf(values, connection, consul)))
   return {
     api,
     nodes: new NodeDirectory(),

@@ -75,7 +75,7 @@ describe('a rollback', () => {
     for (const [stage, job] of refs.entries()) {
       nomad.store({ ...definition('old', job.id), Stable: true })
       const index = nomad.store(definition('new', job.id)).JobModifyIndex
-      step.journal.record({ job, stage, before: 'registered', after: { index } })
+      step.journal.enter({ job, stage, change: { before: 'registered', after: { index } }, finding: 'failed' })
     }
     nomad.onVersion = ({ ID: JobID, Version: JobVersion, CreateIndex: JobCreateIndex }) => {
       const isHealthy = becomesHealthy(JobID)
@@ -87,8 +87,8 @@ describe('a rollback', () => {
     }
     const contexts = refs.map((ref) => contextOf(step, ref, refs))
     const run = async (timeoutMs = 30_000) => {
-      const results = await rollBack(step, contexts, { scope: 'all', timeoutMs, reevaluateMs: 0 })
-      return contexts.map((context) => results.get(context).kind)
+      const results = await rollBack(step, contexts, { scope: 'all', timeoutMs, reevaluateMs: 0, flags: {} })
+      return contexts.map((context) => results.get(context.ref).result.kind)
     }
     return { nomad, run, reverted: () => calls.filter((call) => call.isWrite).map((call) => call.path.split('/')[3]) }
   }
@@ -121,9 +121,9 @@ describe('a rollback', () => {
     ])
   })
 
-  test('after a cancellation sends every revert, and leaves the receipts to a host that can finish', async () => {
+  test('after a cancellation sends every revert, and leaves the journal to a host that can finish', async () => {
     const saved = new Map()
-    const store = { save: (receipt) => saved.set(receipt.job.id, receipt), forget: ({ id }) => saved.delete(id) }
+    const store = { save: (entry) => saved.set(entry.job.id, entry), forget: ({ id }) => saved.delete(id) }
     const { run, reverted } = await stepWith(['api', 'web'], { store, isCancelled: true, becomesHealthy: () => false })
     expect([await run(), reverted().sort()]).toEqual([
       ['sent', 'sent'],

@@ -6,12 +6,12 @@ import { isInScope } from '../model/outcome.ts'
 import { createNamespace, namespaceExists } from '../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor } from '../release/attempt.ts'
 import type { DeployJobOptions, PreparedJob } from '../release/deploy-job.ts'
-import { deployJob, prepareJob } from '../release/deploy-job.ts'
+import { deployJob, journalEntryOf, prepareJob } from '../release/deploy-job.ts'
 import type { Preflight } from '../release/preflight.ts'
 import { checkStages, preflight } from '../release/preflight.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { leadsWithFirstFailure, release } from '../release/release.ts'
-import { removeSecrets } from '../release/rollback/undo-release.ts'
+import { abortRelease } from '../release/rollback/rollback.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import type { ChangedVariable } from '../release/secrets/secrets.ts'
 import { writeSecrets } from '../release/secrets/secrets.ts'
@@ -49,14 +49,14 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
   const refs = jobs.map(({ ref }) => ref)
   const prepared = await Promise.all(jobs.map((job) => prepareJob(contextOf(step, job.ref, refs), job, found, options)))
   const ready = prepared.filter((each): each is PreparedJob => !isEnding(each))
-  const releaseOptions = { failFast: rollout.failFast, rollback }
-  if (ready.length < prepared.length) return refuseAll(prepared, jobs, leadsWithFirstFailure(releaseOptions, jobs))
+  if (ready.length < prepared.length) return refuseAll(prepared, jobs, leadsWithFirstFailure(options, jobs))
 
+  if (rollback) for (const job of ready) step.journal.enter(journalEntryOf(job))
   const written = await attempt(step.api, 'writing the namespaces and the secrets; no job was registered', () =>
     writeGroundwork(step, found),
   )
   if (isEnding(written)) {
-    if (rollback) await removeSecrets(step)
+    if (rollback) await abortRelease(step, rollback)
     return [written]
   }
   const released = ready.map((job): ReleaseJob => {
@@ -70,7 +70,7 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
         deployJob({ ...job, context }, stream, { ...options, rollout: { ...rollout, changedVariable } }),
     }
   })
-  return release(step, released, releaseOptions)
+  return release(step, released, options)
 }
 
 async function writeGroundwork(step: Step, { missingNamespaces, secrets }: Preflight): Promise<ChangedVariable[]> {

@@ -41,7 +41,7 @@ export async function dispatch(step: Step, options: DispatchOptions): Promise<Jo
       run: (context) => attempt(context.api, READING, () => dispatchJob(context, options, at < STREAM_LIMIT)),
     }),
   )
-  return release(step, jobs, { failFast: options.rollout.failFast, rollback: undefined })
+  return release(step, jobs, { rollout: options.rollout, rollback: undefined })
 }
 
 async function dispatchJob(context: JobContext, options: DispatchOptions, mayStream: boolean): Promise<JobOutcome> {

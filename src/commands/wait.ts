@@ -1,15 +1,16 @@
 // `wait` and `promote` take over the rollout of a version that is registered already. They differ in one option.
 
 import type { AddressOptions } from '../model/address.ts'
-import { isParent } from '../model/job.ts'
+import { isBatchWork } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
-import type { Ending, JobOutcome } from '../model/outcome.ts'
+import type { JobOutcome } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { release } from '../release/release.ts'
-import { callsForRollback } from '../release/rollback/rollback.ts'
+import type { Change } from '../release/rollback/journal.ts'
+import { isUnderWay } from '../release/rollback/under-way.ts'
 import type { RollbackOptions } from '../release/rollback/undo.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import { rollOut } from '../release/rollout.ts'
@@ -18,6 +19,7 @@ import { selectJobs, selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf, missingJobError } from '../release/step.ts'
 import { checkAddressInputs, checkNamedJobs } from '../services/address-inputs.ts'
+import { requirePortLabels } from '../services/port-labels.ts'
 import { OutcomeError, UserError } from '../support/errors.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import { amend } from '../writes/amend.ts'
@@ -42,46 +44,41 @@ export async function wait(step: Step, options: WaitOptions): Promise<JobOutcome
       options.rollout.addresses,
     )
   const contexts = refs.map((ref) => contextOf(step, ref, refs))
-  const versions = await Promise.all(
-    contexts.map((context) => attempt(context.api, READING, () => findVersion(context, options))),
+  const jobs = await Promise.all(
+    contexts.map(async (context): Promise<ReleaseJob> => {
+      const job = await attempt(context.api, READING, () => takeOver(context, options))
+      // A job that was named by mistake is not in the journal, and so is no reason to take the others back.
+      if (isEnding(job)) return { context, stream: undefined, run: async () => job }
+      const since = job.JobModifyIndex
+      const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
+      // The server may still hold the events of work that it is about to garbage-collect.
+      return {
+        context,
+        stream: { job, index: since },
+        run: (inner, stream) => rollOut(inner, target, options.rollout, { stream }),
+      }
+    }),
   )
-  const { rollout, rollback } = options
-  // A job that was named by mistake is no reason to take the others back.
-  const mayShareFate = !versions.some(isEnding)
-  const jobs = contexts.map((context, at): ReleaseJob => {
-    const job = versions[at] as Job | Ending
-    return isEnding(job)
-      ? { context, stream: undefined, run: async () => job }
-      : takeOver(context, job, options, mayShareFate)
-  })
-  return release(step, jobs, { failFast: rollout.failFast, rollback })
+  return release(step, jobs, options)
 }
 
-/**
- * A version whose rollout had finished before the step is taken back only if it fails itself. One that is still rolling
- * out is taken back after a cancellation too, and with `mayShareFate` for the sake of another job.
- */
-function takeOver(
-  context: JobContext,
-  job: Job,
-  { rollout, rollback }: WaitOptions,
-  mayShareFate: boolean,
-): ReleaseJob {
-  const { ref, step } = context
-  const since = job.JobModifyIndex
-  const record = (): void => {
-    if (rollback && !step.isDryRun)
-      step.journal.record({ job: ref, stage: 1, before: 'registered', after: { index: since } })
+/** Finds the version to judge. With `rollback`, a rollout that is still under way counts as the step's own change. */
+async function takeOver(context: JobContext, options: WaitOptions): Promise<Job> {
+  const job = await findVersion(context, options)
+  requirePortLabels(job)
+  if (!options.rollback || context.step.isDryRun) return job
+  const change: Change = {
+    before: 'registered',
+    after: { index: job.JobModifyIndex },
+    isBatchWork: isBatchWork(job),
+    willPromote: options.rollout.promote,
   }
-  if (mayShareFate && !job.Stable && !isParent(job)) record()
-  const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
-  const run: ReleaseJob['run'] = async (inner, stream) => {
-    const outcome = await rollOut(inner, target, rollout, { stream })
-    if (callsForRollback(outcome) && outcome.cause !== 'cancelled') record()
-    return outcome
-  }
-  // The server may still hold the events of work that it is about to garbage-collect.
-  return { context, stream: { job, index: since }, run }
+  context.step.journal.enter({
+    job: context.ref,
+    stage: 1,
+    change: (await isUnderWay(context, job)) ? change : undefined,
+  })
+  return job
 }
 
 /** The version to judge is `job-version`, else the latest. */

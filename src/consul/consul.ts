@@ -22,7 +22,7 @@ interface ConsulScope {
 }
 
 export class Consul {
-  private readonly connection: Connection
+  readonly connection: Connection
   private readonly scope: ConsulScope
   private transport: Transport | undefined
 

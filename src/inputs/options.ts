@@ -14,6 +14,7 @@ import type { JobSelection } from '../release/selection.ts'
 import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
 import { formatDuration } from '../support/time.ts'
+import type { RevertSettings } from '../writes/revert.ts'
 import { readAddressOptions } from './addresses.ts'
 import { readMeta, readPayload } from './dispatch.ts'
 import { readSelection } from './selection.ts'
@@ -71,7 +72,7 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
           selection,
           jobVersion: values.number('job-version'),
           toVersion: values.text('to-version'),
-          preserveCounts: values.boolean('preserve-counts'),
+          ...readRevertSettings(values),
           rollout: readServiceRollout(values),
         },
       }
@@ -99,8 +100,18 @@ function readPlan(values: Values, selection: JobSelection): PreviewOptions {
     createNamespace: values.boolean('create-namespace'),
     showValues: values.boolean('show-values'),
     flags: {
-      PolicyOverride: values.boolean('policy-override') || undefined,
+      ...readRevertSettings(values).flags,
       PreserveResources: values.boolean('preserve-resources') || undefined,
+    },
+  }
+}
+
+/** `preserve-resources` is left out, since it would keep the resources of the version that is taken back. */
+function readRevertSettings(values: Values): RevertSettings {
+  return {
+    preserveCounts: values.boolean('preserve-counts'),
+    flags: {
+      PolicyOverride: values.boolean('policy-override') || undefined,
       EvalPriority: values.number('eval-priority'),
     },
   }
@@ -147,7 +158,7 @@ export function readRollback(values: Values): RollbackOptions | undefined {
   const options: RollbackOptions = {
     scope: isAll ? 'all' : 'job',
     timeoutMs: values.duration('rollback-timeout'),
-    preserveCounts: values.boolean('preserve-counts'),
+    ...readRevertSettings(values),
     reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
   }
   return isOn ? options : undefined

@@ -153,6 +153,7 @@ export interface Service {
 export interface ServiceCheck {
   Name?: string
   Type?: string
+  PortLabel?: string
   OnUpdate?: string
   Interval?: number
   Timeout?: number

@@ -69,6 +69,8 @@ export interface JobOutcome extends Ending {
   isInRunningTable?: boolean
   /** The scalar outputs describe this job, although another red one may come before it. */
   isLeading?: boolean
+  /** The step's other jobs, where this one leads and its message speaks for them too. */
+  others?: readonly JobOutcome[]
   /** The job is red only because another job of the step is, so it gets no error of its own. */
   isBystander?: boolean
   /** There was nothing to do. Among many jobs, that is not worth a line in the log or the summary. */

@@ -14,7 +14,7 @@ import type { Target } from '../verdict/snapshot.ts'
 import { failuresIn } from '../verdict/snapshot.ts'
 import { TaskLogs } from '../watch/task-logs.ts'
 import { amend } from '../writes/amend.ts'
-import { marked } from '../writes/ownership.ts'
+import { marked, pendingVersionOf } from '../writes/ownership.ts'
 import { checkRegistrable, planInMissingNamespace, requireSameKind } from '../writes/plan.ts'
 import type { Prior, Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
@@ -23,7 +23,7 @@ import { warnOfLoweredCounts } from './counts.ts'
 import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
 import { warnOfUnpreservedResources } from './resources.ts'
-import type { Receipt } from './rollback/journal.ts'
+import type { Change, JournalEntry } from './rollback/journal.ts'
 import type { RollbackOptions } from './rollback/undo.ts'
 import type { RolloutOptions } from './rollout.ts'
 import { rollOut } from './rollout.ts'
@@ -45,6 +45,8 @@ export interface DeployJobOptions {
 export interface PreparedJob extends Baseline {
   context: JobContext
   selected: SelectedJob
+  /** The new value of the job's meta that makes Nomad replace its allocations, where `redeploy` asks for that. */
+  stamp: string | undefined
 }
 
 /** The job as it is before it is registered. */
@@ -58,7 +60,7 @@ export async function prepareJob(
   context: JobContext,
   selected: SelectedJob,
   { missingNamespaces, secrets }: Preflight,
-  { preserveCounts, checkIndex, flags }: DeployJobOptions,
+  { redeploy, preserveCounts, checkIndex, flags }: DeployJobOptions,
 ): Promise<PreparedJob | JobOutcome> {
   const { api, ref, step } = context
   const prepared = await attempt(api, READING, async (): Promise<PreparedJob> => {
@@ -71,9 +73,18 @@ export async function prepareJob(
     if (missingNamespaces.some((scope) => isInScope(ref, scope))) await planInMissingNamespace(api, job)
     else if (isOnlyWrite) requireSameKind(job, prior)
     else await checkRegistrable(api, job, prior, flags)
-    return { context, selected, ...baseline }
+    return { context, selected, stamp: redeploy ? randomUUID() : undefined, ...baseline }
   })
   return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared
+}
+
+export function journalEntryOf({ context, selected, prior, stamp }: PreparedJob): JournalEntry {
+  const job = amend(selected.job, prior.job, { stamp, preserveCounts: false })
+  return {
+    job: context.ref,
+    stage: selected.stage ?? 1,
+    intended: pendingVersionOf(job, prior.job, selected.submission),
+  }
 }
 
 /** It never throws. */
@@ -92,7 +103,7 @@ export async function deployJob(
   if (isEnding(written)) {
     // Only a registration that was cut short may have made a version of ours.
     if (written.cause === 'refused' || written.cause === 'conflict' || written.status === 'superseded')
-      step.journal.close(ref)
+      step.journal.note(ref, { change: undefined })
     return { ...written, place: written.cause === 'refused' ? placeOf(step, selected) : undefined }
   }
 
@@ -130,20 +141,19 @@ async function findTwin(context: JobContext, ours: Job): Promise<Job | undefined
 async function registerJob(
   prepared: PreparedJob,
   stream: EventStream | undefined,
-  { redeploy, preserveCounts, checkIndex, flags, rollback }: DeployJobOptions,
+  { preserveCounts, checkIndex, flags, rollback, rollout }: DeployJobOptions,
   onSend: () => void,
 ): Promise<{ registered: Registered; failuresBefore: number | undefined }> {
   const { api, ref, step, reporter } = prepared.context
   const { selected } = prepared
-  const stage = selected.stage ?? 1
   // The earlier stages have taken their time, and the job may have changed meanwhile.
-  const { prior, failuresBefore } = stage > 1 ? await readBaseline(api, selected) : prepared
-  const isRerun = selected.stage !== undefined && !redeploy && (await hasFailedBefore(api, prior.job))
+  const { prior, failuresBefore } = (selected.stage ?? 1) > 1 ? await readBaseline(api, selected) : prepared
+  const isRerun = selected.stage !== undefined && !prepared.stamp && (await hasFailedBefore(api, prior.job))
   if (isRerun) reporter.progress('the work failed last time, so it runs again')
-  const stamp = redeploy || isRerun ? randomUUID() : undefined
-  const journal = (before: Job | null, after: Receipt['after'] | undefined): void => {
-    if (rollback && after) step.journal.record({ job: ref, stage, before: stateOf(before), after })
-    else step.journal.close(ref)
+  const stamp = isRerun ? randomUUID() : prepared.stamp
+  const journal = (before: Job | null, after: Change['after'] | undefined): void => {
+    const kind = { isBatchWork: isBatchWork(selected.job) && !isParent(selected.job), willPromote: rollout.promote }
+    step.journal.note(ref, { change: after && { before: stateOf(before), after, ...kind } })
   }
   const jobFor = (before: Job | null): JobDefinition => amend(selected.job, before, { stamp, preserveCounts })
 
@@ -177,7 +187,7 @@ async function readBaseline(api: Api, { job, ref }: SelectedJob): Promise<Baseli
   return { prior, failuresBefore: summary && failuresIn(summary.value) }
 }
 
-function stateOf(job: Job | null): Receipt['before'] {
+function stateOf(job: Job | null): Change['before'] {
   if (!job) return 'absent'
   return job.Stop ? 'stopped' : 'registered'
 }

@@ -7,12 +7,14 @@ import type { Scope } from '../model/outcome.ts'
 import { scopesOf } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
 import { namespaceExists } from '../nomad/namespaces.ts'
+import { requirePortLabels } from '../services/port-labels.ts'
 import { groupBy, newest } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
 import type { RolloutOptions } from './rollout.ts'
 import type { SecretsOptions, SecretsPlan } from './secrets/secrets.ts'
 import { planSecrets } from './secrets/secrets.ts'
 import type { SelectedJob } from './selection.ts'
+import { placeOf } from './selection.ts'
 import type { Step } from './step.ts'
 
 export interface PreflightOptions {
@@ -33,6 +35,7 @@ export async function preflight(
 ): Promise<Preflight> {
   const refs = jobs.map(({ ref }) => ref)
   if (refs.length === 0) return { missingNamespaces: [], secrets: [] }
+  for (const selected of jobs) requirePortLabels(selected.job, placeOf(step, selected))
   const [missingNamespaces, secrets] = await Promise.all([
     findMissingNamespaces(step, scopesOf(refs), options.createNamespace),
     options.secrets ? planSecrets(step, refs, options.secrets) : [],

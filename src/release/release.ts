@@ -1,15 +1,18 @@
-// The release loop. Each stage writes, journals its receipts and waits. A failure undoes the journal in reverse.
+// The release loop. It runs the stages in turn, looks at all jobs once more, and after a failure rolls back.
 
-import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
+import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { groupBy } from '../support/collections.ts'
 import { Interruption, nestedDeadline } from '../support/time.ts'
 import { some } from '../support/words.ts'
 import { outcomeFor } from './attempt.ts'
-import { callsForRollback, rollBack } from './rollback/rollback.ts'
+import { lookAgain } from './last-look.ts'
+import { rollbackOf } from './rollback/outcome.ts'
+import { findingOf, hasBrokenRelease } from './rollback/plan.ts'
+import { closeJournal, rollBack } from './rollback/rollback.ts'
 import type { RollbackOptions } from './rollback/undo.ts'
-import { hasReasonToRollBack, undoRelease } from './rollback/undo-release.ts'
+import type { RolloutOptions } from './rollout.ts'
 import type { JobContext, Step } from './step.ts'
 import { withDeadline } from './step.ts'
 import type { StreamRequest } from './streams.ts'
@@ -22,101 +25,118 @@ export interface ReleaseJob {
   stage?: number
   /** The job, and the index from which its events are wanted. */
   stream: Omit<StreamRequest, 'context'> | undefined
-  /** Makes the change, records its receipt, and waits for the rollout. It never throws. */
+  /** Makes the change, notes it in the journal, and waits for the rollout. It never throws. */
   run(context: JobContext, stream: EventStream | undefined): Promise<JobOutcome>
 }
 
 export interface ReleaseOptions {
-  failFast: boolean
+  rollout: RolloutOptions
+  /** With it, the caller has entered the jobs in the step's journal. */
   rollback: RollbackOptions | undefined
 }
 
-export async function release(step: Step, jobs: readonly ReleaseJob[], options: ReleaseOptions): Promise<JobOutcome[]> {
-  const stages = [...groupBy(jobs, ({ stage }) => String(stage)).values()]
-  // The outcomes are in the order in which the jobs ended, so the first red one is the job that failed first.
-  const outcomes = new Map<JobContext, JobOutcome>()
-  const firstFailure = (): JobOutcome | undefined => [...outcomes.values()].find(({ status }) => !isGreen(status))
+/** They are in the order in which the jobs ended, so the first red one is the job that failed first. */
+type Outcomes = Map<JobContext, JobOutcome>
 
-  for (const stage of stages) {
-    const failure = firstFailure()
-    if (failure) {
-      const reason = `not started, because job "${failure.job?.ref.id}" did not succeed`
+export async function release(step: Step, jobs: readonly ReleaseJob[], options: ReleaseOptions): Promise<JobOutcome[]> {
+  const outcomes: Outcomes = new Map()
+  const firstFailed = (): JobContext | undefined => [...outcomes].find(([, { status }]) => !isGreen(status))?.[0]
+
+  for (const stage of groupBy(jobs, ({ stage }) => String(stage)).values()) {
+    const failed = firstFailed()
+    if (failed) {
+      const reason = `not started, because job "${failed.ref.id}" did not succeed`
       for (const { context } of stage) outcomes.set(context, outcomeFor(context, { status: 'skipped', reason }))
       continue
     }
     announce(step, stage, jobs)
-    await runStage(step, stage, options, outcomes)
+    await runSideBySide(step, stage, options, outcomes)
   }
-  const [failed] = [...outcomes].find(([, { status }]) => !isGreen(status)) ?? []
-  const rollbacks = options.rollback && !step.isDryRun ? await undoRelease(step, outcomes, options.rollback) : undefined
+  if (!firstFailed() && !step.isDryRun) await runSideBySide(step, lastLooks(outcomes, options), options, outcomes)
+  if (options.rollback) await rollBackTheRest(step, outcomes, options.rollback)
 
-  const isOrdered = leadsWithFirstFailure(options, jobs)
+  const leading = leadsWithFirstFailure(options, jobs) ? firstFailed() : undefined
   return jobs.map(({ context, stage }) => {
     const outcome = outcomes.get(context) as JobOutcome
-    return { ...outcome, stage, isLeading: isOrdered && context === failed, ...rollbacks?.get(context) }
+    if (context !== leading) return { ...outcome, stage }
+    return { ...outcome, stage, isLeading: true, others: [...outcomes.values()].filter((each) => each !== outcome) }
   })
 }
 
 /** Whether the scalar outputs describe the job that failed first, instead of the first red one in input order. */
 export function leadsWithFirstFailure(
-  { failFast, rollback }: ReleaseOptions,
+  { rollout, rollback }: ReleaseOptions,
   jobs: readonly { stage?: number }[],
 ): boolean {
-  return failFast || rollback?.scope === 'all' || jobs.some(({ stage }) => stage !== undefined)
+  return rollout.failFast || rollback?.scope === 'all' || jobs.some(({ stage }) => stage !== undefined)
 }
 
-/** Runs the jobs side by side, and adds each one's outcome when it has ended. */
-async function runStage(
+/** Sets each job's outcome when it has ended. */
+async function runSideBySide(
   step: Step,
-  stage: readonly ReleaseJob[],
-  { failFast, rollback }: ReleaseOptions,
-  outcomes: Map<JobContext, JobOutcome>,
+  jobs: readonly ReleaseJob[],
+  { rollout, rollback }: ReleaseOptions,
+  outcomes: Outcomes,
 ): Promise<void> {
   const deadline = nestedDeadline(step.deadline)
-  const requests = stage.flatMap(({ context, stream }) => (stream ? { ...stream, context } : []))
+  const requests = jobs.flatMap(({ context, stream }) => (stream ? { ...stream, context } : []))
   const streams = await openStreams(requests, deadline.signal)
-  const runs = stage.map(async ({ context, run }) => {
+  const runs = jobs.map(async ({ context, run }) => {
     const ended = await run(withDeadline(context, deadline), streams.get(context))
     const isBystander = ended.status === 'cancelled' && !step.cancellation.aborted
     const outcome = outcomeFor(context, { ...ended, isBystander })
+    outcomes.delete(context)
     outcomes.set(context, outcome)
-    const isRed = !isGreen(outcome.status)
-    if (isRed && failFast)
+    step.journal.note(context.ref, { finding: findingOf(outcome) })
+    if (isGreen(outcome.status)) return
+    if (rollout.failFast) {
       deadline.interrupt(new Interruption('cancelled', `Cancelled after job "${context.ref.id}" failed`))
-    if (rollback)
-      outcomes.set(context, {
-        ...outcome,
-        rollback: await afterVerdict(context, outcome, rollback, hasReasonToRollBack(outcomes.values())),
-      })
+    }
+    if (rollback && goesBackAtOnce(step, rollback)) {
+      const applied = await rollBack(step, [context], rollback)
+      outcomes.set(context, { ...outcome, rollback: applied.get(context.ref)?.result })
+    }
   })
   await Promise.all(runs).finally(deadline.end)
 }
 
-/** Journals the verdict. With `rollback: true`, a job that fails is taken back at once, while its stage carries on. */
-async function afterVerdict(
-  context: JobContext,
-  outcome: JobOutcome,
-  options: RollbackOptions,
-  hasReason: boolean,
-): Promise<RollbackResult | undefined> {
-  const { step, ref } = context
-  const isDue = hasReason && callsForRollback(outcome)
-  if (options.scope === 'job' && !isDue) return void step.journal.close(ref)
-  if (isGreen(outcome.status)) step.journal.amend(ref, { verdict: 'green' })
-  else if (isDue && outcome.cause !== 'cancelled') step.journal.amend(ref, { verdict: 'red' })
-  // The earlier version needs the earlier secrets, and those are restored for all jobs together.
-  if (options.scope === 'all' || step.journal.secrets.length > 0 || step.cancellation.aborted) return undefined
-  return (await rollBack(step, [context], options)).get(context)
+/**
+ * With `rollback: true`, a job that fails is taken back while its stage carries on. But the earlier version needs the
+ * earlier secrets, and those are restored for all jobs together. So are the reverts sent after a cancellation.
+ */
+function goesBackAtOnce({ journal, cancellation }: Step, { scope }: RollbackOptions): boolean {
+  return scope === 'job' && journal.secrets.length === 0 && !cancellation.aborted
+}
+
+/** One job of a step can harm another that was green before it. Nothing has come after the job that ended last. */
+function lastLooks(outcomes: Outcomes, { rollout }: ReleaseOptions): ReleaseJob[] {
+  return [...outcomes].slice(0, -1).map(([context, outcome]) => ({
+    context,
+    stream: undefined,
+    run: (inner) => lookAgain(inner, outcome, rollout),
+  }))
+}
+
+async function rollBackTheRest(step: Step, outcomes: Outcomes, options: RollbackOptions): Promise<void> {
+  const rest = [...outcomes].filter(([, outcome]) => !outcome.rollback)
+  const applied = await rollBack(
+    step,
+    rest.map(([context]) => context),
+    options,
+  )
+  const isInRunningTable = options.scope === 'all' && hasBrokenRelease(step.journal.entries)
+  for (const [context, outcome] of rest) {
+    outcomes.set(context, { ...outcome, rollback: rollbackOf(outcome, applied.get(context.ref)), isInRunningTable })
+  }
+  closeJournal(
+    step,
+    [...outcomes.values()].map(({ rollback }) => rollback),
+  )
 }
 
 function announce({ reporter }: Step, stage: readonly ReleaseJob[], all: readonly ReleaseJob[]): void {
   const number = stage[0]?.stage
   if (number === undefined) return
-  reporter.info(
-    `Stage ${number} of ${all.at(-1)?.stage}: ${some(
-      stage.map(({ context }) => context.label),
-      20,
-      ', ',
-    )}`,
-  )
+  const labels = stage.map(({ context }) => context.label)
+  reporter.info(`Stage ${number} of ${all.at(-1)?.stage}: ${some(labels, 20, ', ')}`)
 }

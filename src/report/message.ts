@@ -1,11 +1,21 @@
 // The `message` output: why a job ended as it did, what became of its rollback, and what runs now.
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
-import { oneLine, sentence } from '../support/words.ts'
+import { oneLine, sentence, some } from '../support/words.ts'
 
-export function messageFor({ reason, isUnderWay, rollback }: JobOutcome): string {
+export function messageFor({ reason, isUnderWay, rollback, others = [] }: JobOutcome): string {
   const sequel = rollback ? describeRollback(rollback) : [isUnderWay ? 'Nomad carries on' : '']
   // The reason is cut first, so that a long one cannot push out what runs now.
-  return [oneLine(reason, 1400), ...sequel].filter(Boolean).map(sentence).join(' ')
+  return [oneLine(reason, 1400), ...sequel, ...describeFailedRollbacks(others)].filter(Boolean).map(sentence).join(' ')
+}
+
+/** A green job has no error of its own that could say that it is left on the new version. */
+function describeFailedRollbacks(others: readonly JobOutcome[]): string[] {
+  const failures = others.flatMap(({ job, rollback }) => {
+    if (rollback?.kind === 'unfinished') return `the rollback of ${job?.label} ended ${rollback.ending.status}`
+    if (rollback?.kind !== 'failed' || rollback.isLeftToHost) return []
+    return `${job?.label} was not rolled back, and may still run this step's version: ${oneLine(rollback.reason, 300)}`
+  })
+  return failures.length > 0 ? [`Of the other jobs, ${some(failures, 2)}`] : []
 }
 
 /** What the job runs at the end of the step. */

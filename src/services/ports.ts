@@ -21,6 +21,10 @@ const LOOPBACK = ['127.0.0.0/8', '::1/128']
 /** The labels of the ports that Nomad adds to a group for Envoy: see `nomad/job_endpoint_hook_{connect,expose_check}.go`. */
 const INJECTED = /^connect-(proxy|terminating|mesh)-|^svc_.+_ck_/
 
+export function isEnvoyPort(label: string): boolean {
+  return INJECTED.test(label)
+}
+
 export function labelsOf(job: JobDefinition): string[] {
   return [...new Set((job.TaskGroups ?? []).flatMap(labelsOfGroup))]
 }
@@ -42,7 +46,7 @@ export function labelFor(job: JobDefinition, port: string | undefined): string |
 /** It is `http`, else the alphabetically first label of the first group with ports. Envoy's ports never count. */
 export function defaultLabel(job: JobDefinition): string | undefined {
   const labels = (job.TaskGroups ?? []).flatMap((group) =>
-    labelsOfGroup(group).filter((label) => !INJECTED.test(label) && !sidecarLabels(group).includes(label)),
+    labelsOfGroup(group).filter((label) => !isEnvoyPort(label) && !sidecarLabels(group).includes(label)),
   )
   return labels.includes('http') ? 'http' : labels[0]
 }

@@ -4,7 +4,7 @@ import type { Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
 import { withRepeatedConstraints } from '../model/same-job.ts'
 import type { Api } from '../nomad/api.ts'
 import { objectWith } from '../nomad/bodies.ts'
-import { tidyError } from '../nomad/faults.ts'
+import { isNomadError, NomadError, tidyError } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
 import { completeDiff, diffOfNewJob, withoutDefaults } from './diff/index.ts'
 import { requireVolumeRights } from './volume-rights.ts'
@@ -14,6 +14,12 @@ export interface PlannedChange {
   /** Whether registering would change the job. Where that cannot be known, it is true. */
   changed: boolean
 }
+
+/**
+ * Before 2.0.4, a plan looks its token up among the ACL tokens, which fails for a workload identity that may register
+ * jobs (hashicorp/nomad#28139).
+ */
+const IDENTITY_CANNOT_PLAN = /acl token lookup failed.*UUID must be 36 characters/i
 
 interface Validation {
   ValidationErrors: string[] | null
@@ -42,11 +48,20 @@ export async function checkRegistrable(
   prior: Job | null,
   flags: RegisterFlags,
 ): Promise<void> {
-  await checkedPlan(api, job, prior, flags, false)
+  await checkedPlan(api, job, prior, flags, false).catch((error) =>
+    isNomadError(error, IDENTITY_CANNOT_PLAN) ? validate(api, job) : Promise.reject(error),
+  )
 }
 
 /** Nomad plans no job in a namespace that does not exist, but it does validate one. An invalid job is thrown. */
 export async function planInMissingNamespace(api: Api, job: JobDefinition): Promise<PlannedChange> {
+  const { Warnings } = await validate(api, job)
+  const Diff = withoutDefaults(diffOfNewJob(job), job)
+  return { planned: { JobModifyIndex: 0, Diff, Annotations: null, FailedTGAllocs: null, Warnings }, changed: true }
+}
+
+/** Throws for an invalid job. Whether its namespace exists is checked elsewhere. */
+async function validate(api: Api, job: JobDefinition): Promise<Validation> {
   const purpose = `validate job "${job.ID}"`
   const request = api.writing('/v1/validate/job', purpose, { Job: job }, objectWith<Validation>('ValidationErrors'))
   const { value, absence } = await api.send({ ...request, needs: 'read-job' })
@@ -54,9 +69,7 @@ export async function planInMissingNamespace(api: Api, job: JobDefinition): Prom
   const errors = value.ValidationErrors?.filter((error) => !error.includes('is in nonexistent namespace')) ?? []
   if (errors.length > 0) throw new UserError(`Job "${job.ID}" is invalid: ${errors.map(tidyError).join('; ')}`)
   await requireVolumeRights(api, job)
-  const Diff = withoutDefaults(diffOfNewJob(job), job)
-  const planned = { JobModifyIndex: 0, Diff, Annotations: null, FailedTGAllocs: null, Warnings: value.Warnings }
-  return { planned, changed: true }
+  return value
 }
 
 async function checkedPlan(
@@ -67,7 +80,12 @@ async function checkedPlan(
   withDiff: boolean,
 ): Promise<Plan> {
   requireSameKind(job, prior)
-  const planned = await api.plan(job, withDiff, flags)
+  const planned = await api.plan(job, withDiff, flags).catch((error) => {
+    if (!(error instanceof NomadError) || !IDENTITY_CANNOT_PLAN.test(error.body)) throw error
+    throw error.reworded(
+      `Nomad before 2.0.4 cannot plan job "${job.ID}" for a workload identity's token. Use an ACL token to plan; \`deploy\` works with either.`,
+    )
+  })
   await requireVolumeRights(api, job)
   return planned
 }

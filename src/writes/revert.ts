@@ -1,6 +1,6 @@
 // Registers an earlier version again, and never leaves it in place of anything newer than the version that the caller read.
 
-import type { Job, WriteReply } from '../model/nomad.ts'
+import type { Job, RegisterFlags, WriteReply } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
 import { isSameJob, isSameRelease } from '../model/same-job.ts'
 import { autoRevertSource } from '../model/versions.ts'
@@ -18,6 +18,12 @@ export function revertedJob(current: Job, target: Job, preserveCounts: boolean):
   return { ...target, TaskGroups: TaskGroups ?? [] }
 }
 
+/** What a revert has to take over from the inputs of a deploy. */
+export interface RevertSettings {
+  preserveCounts: boolean
+  flags: RegisterFlags
+}
+
 interface Writer {
   api: Api
   reporter: Reporter
@@ -27,11 +33,11 @@ export async function revertJob(
   writer: Writer,
   current: Job,
   target: Job,
-  preserveCounts: boolean,
+  settings: RevertSettings,
 ): Promise<Registered> {
-  const registered = await writeRevert(writer.api, current, target, preserveCounts)
+  const registered = await writeRevert(writer.api, current, target, settings)
   const { Version, JobModifyIndex } = registered.job
-  if (Version > current.Version + 1) await putBackReplaced(writer, current, JobModifyIndex)
+  if (Version > current.Version + 1) await putBackReplaced(writer, current, JobModifyIndex, settings.flags)
   return registered
 }
 
@@ -40,7 +46,12 @@ export async function revertJob(
  * takes no check index, and before 2.0.1 Nomad checks that of a revert outside the Raft write (hashicorp/nomad#27832).
  * If the write at `index` has done so, this registers that version again, and rejects with `superseded`.
  */
-export async function putBackReplaced({ api, reporter }: Writer, expected: Job, index: number): Promise<void> {
+export async function putBackReplaced(
+  { api, reporter }: Writer,
+  expected: Job,
+  index: number,
+  flags: RegisterFlags,
+): Promise<void> {
   const versions = await api.versions(expected.ID)
   const [made, replaced] = versions
   if (made?.JobModifyIndex !== index || !replaced || replaced.JobModifyIndex <= expected.JobModifyIndex) return
@@ -49,15 +60,16 @@ export async function putBackReplaced({ api, reporter }: Writer, expected: Job, 
   if (isCovered || autoRevertSource(versions, replaced.Version) !== undefined) return
   const what = `version ${replaced.Version} arrived at the same moment as this step's ${made.Stop ? 'stop' : 'revert'}`
   reporter.warning(`Someone else's ${what}, and Nomad accepted both. The step registers that version again.`)
-  const { job } = await writeRevert(api, made, replaced, false)
+  const { job } = await writeRevert(api, made, replaced, { preserveCounts: false, flags })
   throw new OutcomeError('superseded', `${what}, and was put back as version ${job.Version}`)
 }
 
-async function writeRevert(api: Api, current: Job, target: Job, preserveCounts: boolean): Promise<Registered> {
-  const wanted = revertedJob(current, target, preserveCounts)
-  const write = isSameJob(wanted, target)
+async function writeRevert(api: Api, current: Job, target: Job, settings: RevertSettings): Promise<Registered> {
+  const wanted = revertedJob(current, target, settings.preserveCounts)
+  const isPlain = isSameJob(wanted, target) && !Object.values(settings.flags).some(Boolean)
+  const write = isPlain
     ? (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
-    : await registerWithCounts(api, current, target)
+    : await registerAgain(api, current, target, settings)
   const readBack = async (): Promise<WriteReply | undefined> => {
     const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1)
     if (!next || next.Stop || !isSameRelease(next, target)) return undefined
@@ -73,13 +85,18 @@ async function writeRevert(api: Api, current: Job, target: Job, preserveCounts: 
   return readRegistered(api, wanted, current, reply)
 }
 
-/** Nomad's revert takes no counts, so the old version is registered, with its source, as any job would be. */
-async function registerWithCounts(api: Api, current: Job, target: Job): Promise<() => Promise<WriteReply>> {
+/** Nomad's revert takes no counts and no flags, so the old version is registered, with its source, as any job would be. */
+async function registerAgain(
+  api: Api,
+  current: Job,
+  target: Job,
+  { preserveCounts, flags }: RevertSettings,
+): Promise<() => Promise<WriteReply>> {
   const [versions, submission] = await Promise.all([
     api.versions(target.ID, { exact: true }),
     api.submission(target.ID, target.Version),
   ])
   const exact = versions.find((each) => each.Version === target.Version) ?? target
-  const { Version: _, VersionTag: __, ...job } = { ...revertedJob(current, exact, true), Stable: false }
-  return () => api.register(job, submission ?? undefined, current.JobModifyIndex)
+  const { Version: _, VersionTag: __, ...job } = { ...revertedJob(current, exact, preserveCounts), Stable: false }
+  return () => api.register(job, submission ?? undefined, current.JobModifyIndex, flags)
 }

@@ -1,4 +1,5 @@
 // `revert` returns a job to its previous release, or to the version that `to-version` names.
+
 import type { AddressOptions } from '../../model/address.ts'
 import { hasManualCanaries } from '../../model/job.ts'
 import type { Job } from '../../model/nomad.ts'
@@ -18,17 +19,17 @@ import { targetOf } from '../../release/waiting.ts'
 import { checkAddressInputs, checkNamedJobs } from '../../services/address-inputs.ts'
 import { UserError } from '../../support/errors.ts'
 import { sentence } from '../../support/words.ts'
+import type { RevertSettings } from '../../writes/revert.ts'
 import { revertedJob, revertJob } from '../../writes/revert.ts'
 import type { RevertChoice } from './choice.ts'
 import { chooseRevert } from './choice.ts'
 
-export interface RevertOptions {
+export interface RevertOptions extends RevertSettings {
   selection: JobSelection
   /** The version that the user means to take back. */
   jobVersion: number | undefined
   /** A version number or a tag. */
   toVersion: string | undefined
-  preserveCounts: boolean
   rollout: RolloutOptions & { addresses: AddressOptions }
 }
 
@@ -56,7 +57,7 @@ export async function revert(step: Step, options: RevertOptions): Promise<JobOut
       }
     }),
   )
-  return release(step, jobs, { failFast: options.rollout.failFast, rollback: undefined })
+  return release(step, jobs, { rollout: options.rollout, rollback: undefined })
 }
 
 async function choose(context: JobContext, options: RevertOptions): Promise<RevertChoice | JobOutcome> {
@@ -84,7 +85,7 @@ async function returnTo(context: JobContext, choice: RevertChoice, options: Reve
   }
 
   const registered = await attempt(api, 'reverting the job, which Nomad may have received', () =>
-    revertJob(context, current, target, preserveCounts),
+    revertJob(context, current, target, options),
   )
   if (isEnding(registered)) return { ...registered, facts: versionFacts(current) }
   warn()

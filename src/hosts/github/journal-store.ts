@@ -4,28 +4,28 @@ import { createHash } from 'node:crypto'
 import * as core from '@actions/core'
 import type { Resumption } from '../../inputs/resumption.ts'
 import type { JobRef } from '../../model/outcome.ts'
-import type { JournalStore, Receipt } from '../../release/rollback/journal.ts'
+import type { JournalEntry, JournalStore } from '../../release/rollback/journal.ts'
 import { UserError } from '../../support/errors.ts'
 import { RECEIPT_PREFIX, RESUMPTION_PREFIX, savedReceipts } from './state.ts'
 
 export interface SavedJournal {
   resumption: Resumption
-  receipts: Receipt[]
+  entries: JournalEntry[]
 }
 
 /** Windows allows 32,767 characters in one environment variable. */
 const PART_LENGTH = 30_000
 
-/** Nothing is saved until there is a receipt. */
+/** Nothing is saved until there is an entry. */
 export function journalStore(resumption: Resumption): JournalStore {
   let hasSaved = false
   const nameOf = (job: JobRef): string =>
     RECEIPT_PREFIX + createHash('sha256').update(JSON.stringify(job)).digest('hex').slice(0, 16)
   return {
-    save(receipt) {
+    save(entry) {
       if (!hasSaved) saveInParts(resumption)
       hasSaved = true
-      core.saveState(nameOf(receipt.job), receipt)
+      core.saveState(nameOf(entry.job), entry)
     },
     forget: (job) => core.saveState(nameOf(job), ''),
   }
@@ -41,10 +41,10 @@ function saveInParts(resumption: Resumption): void {
 
 export function readSavedJournal(env: NodeJS.ProcessEnv): SavedJournal {
   try {
-    const receipts = savedReceipts(env).map((text) => JSON.parse(text))
+    const entries = savedReceipts(env).map((text) => JSON.parse(text))
     const parts = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`))
     const text = parts.map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join('')
-    return { resumption: JSON.parse(text), receipts }
+    return { resumption: JSON.parse(text), entries }
   } catch {
     // The parser's own error would quote the state, which holds the token.
     throw new UserError(

@@ -1,79 +1,99 @@
-// Finishes the rollback that a cancelled step has left. Other steps have run since, and may have mended the job.
+// Finishes the rollback of a step that was cancelled or killed. Other steps have run since, so it first brings the
+// journal up to date, and then takes back what any step would.
+
 import type { Job } from '../../model/nomad.ts'
-import type { Ending, JobOutcome } from '../../model/outcome.ts'
+import type { Ending, JobOutcome, RollbackResult } from '../../model/outcome.ts'
 import { isGreen } from '../../model/status.ts'
-import { autoRevertSource } from '../../model/versions.ts'
+import { isOurVersion } from '../../writes/ownership.ts'
 import { outcomeFor } from '../attempt.ts'
 import type { JobContext, Step } from '../step.ts'
 import { contextOf } from '../step.ts'
-import { openWatch } from '../waiting.ts'
-import type { Receipt } from './journal.ts'
+import { judgeNow } from '../waiting.ts'
+import { readVersionState } from './history.ts'
+import type { Finding, JournalEntry } from './journal.ts'
+import { BATCH_WORK_STAYS } from './outcome.ts'
+import type { Applied } from './rollback.ts'
 import { isFinished, rollBack } from './rollback.ts'
 import type { RollbackOptions } from './undo.ts'
-import { findOwnVersion, skipped } from './undo.ts'
+import { skipped } from './undo.ts'
 
-/** How long the version is watched to learn whether it has become healthy. */
-const CHECK_MS = 5000
-
-interface Finding {
+interface Update {
+  finding: Finding
   /** The job's latest version, where it could be read. */
   current?: Job
-  /** Why the job is left as it is. It is undefined where the version has to be taken back, or is being taken back. */
+  /** Why the job needs no rollback any more, unless the rest of the release does. */
   spared?: string
 }
 
 export async function resumeRollback(
   step: Step,
-  receipts: readonly Receipt[],
+  entries: readonly JournalEntry[],
   options: RollbackOptions,
 ): Promise<JobOutcome[]> {
-  const refs = receipts.map(({ job }) => job)
+  const refs = entries.map(({ job }) => job)
   const jobs = await Promise.all(
-    receipts.map(async (receipt) => {
-      const context = contextOf(step, receipt.job, refs)
+    entries.map(async (entry) => {
+      const context = contextOf(step, entry.job, refs)
       // If the job cannot be read, the rollback meets the same error, and reports it.
-      return { receipt, context, ...(await examineReceipt(context, receipt).catch((): Finding => ({}))) }
+      const unread: Update = { finding: entry.finding ?? 'cancelled' }
+      const update = await (entry.change ? revisitChanged : revisitUnchanged)(context, entry).catch(() => unread)
+      step.journal.enter({ ...entry, finding: update.finding })
+      return { entry, context, update }
     }),
   )
-  // With `rollback: all`, a job that was green is taken back only for the sake of one that was not.
-  const isReleaseBroken = jobs.some(
-    ({ receipt, spared }) => !spared && (receipt.verdict !== 'green' || receipt.isBeingUndone),
-  )
-  const due = jobs.filter(({ spared }) => isReleaseBroken && !spared)
-  for (const { receipt } of due) step.journal.record(receipt)
-  const results = await rollBack(
+  const applied = await rollBack(
     step,
-    due.map(({ context }) => context),
+    jobs.map(({ context }) => context),
     options,
   )
-  return jobs.map(({ context, current, spared = 'no job of the release needs one any more' }) => {
-    const rollback = results.get(context) ?? skipped(spared, current)
-    const ending: Ending = isFinished(rollback)
-      ? { status: 'successful', reason: '' }
-      : { status: 'failed', cause: 'rollout', reason: '' }
-    return outcomeFor(context, { ...ending, rollback })
-  })
+  return jobs
+    .filter(({ entry }) => entry.change && (entry.finding !== 'passed' || options.scope === 'all'))
+    .map(({ context, update }) => {
+      const rollback = resultOf(applied.get(context.ref), update)
+      const ending: Ending = isFinished(rollback)
+        ? { status: 'successful', reason: '' }
+        : { status: 'failed', cause: 'rollout', reason: '' }
+      return outcomeFor(context, { ...ending, rollback })
+    })
 }
 
-async function examineReceipt(context: JobContext, receipt: Receipt): Promise<Finding> {
-  const { api, ref } = context
-  const versions = await api.versions(ref.id)
-  const [current] = versions
-  const ours = await findOwnVersion(api, versions, receipt)
-  if (!ours || !current) return { current, spared: 'the version that the step registered is not there' }
-  if (current !== ours) {
-    const mayBeRevert =
-      current.Version === ours.Version + 1 &&
-      (receipt.isBeingUndone || autoRevertSource(versions, current.Version) !== undefined)
-    return { current, spared: mayBeRevert ? undefined : `version ${current.Version} is newer than this step's` }
+async function revisitChanged(context: JobContext, entry: JournalEntry): Promise<Update> {
+  const state = await readVersionState(context.api, entry)
+  const { current } = state
+  switch (state.is) {
+    case 'missing':
+      if (entry.change && 'follows' in entry.change.after) return revisitUnchanged(context, entry)
+      return { finding: 'inconclusive', current, spared: 'the version that the step registered is not there' }
+    case 'replaced':
+      return { finding: 'inconclusive', current, spared: `version ${current?.Version} is newer than this step's` }
+    case 'current':
+      return revisitRunning(context, entry, state.current)
+    default:
+      return { finding: 'failed', current }
   }
-  // Nomad may call a version healthy that has failed a gate, so the step's own verdict stands.
-  if (receipt.verdict || !(await isHealthyNow(context, ours))) return { current }
-  return { current, spared: `version ${ours.Version} has become healthy since the step ended` }
 }
 
-async function isHealthyNow(context: JobContext, job: Job): Promise<boolean> {
-  const watch = openWatch(context, { job, goal: 'run', since: job.JobModifyIndex }, { reevaluateMs: 0 })
-  const verdict = await context.api.briefly((brief) => watch.finish(brief), CHECK_MS).catch(() => undefined)
-  return verdict ? isGreen(verdict.status) : watch.view.deployment?.Status === 'successful'
+/** The step made no version of the job: it was unchanged, Nomad refused it, or its turn never came. */
+async function revisitUnchanged(context: JobContext, entry: JournalEntry): Promise<Update> {
+  const { intended, finding } = entry
+  if (!intended || finding === 'passed' || finding === 'inconclusive') return { finding: finding ?? 'inconclusive' }
+  const current = (await context.api.job(entry.job.id)).value ?? undefined
+  if (current && current.JobModifyIndex > intended.follows) return { finding: 'inconclusive', current }
+  const runsIntended = current && !current.Stop && (await isOurVersion(context.api, current, intended))
+  return runsIntended ? revisitRunning(context, entry, current) : { finding: 'cancelled', current }
+}
+
+/** Nomad may call a version healthy that has failed a gate, so the step's own verdict stands where it had one. */
+async function revisitRunning(context: JobContext, { finding, change }: JournalEntry, current: Job): Promise<Update> {
+  if (finding !== undefined && finding !== 'cancelled') return { finding, current }
+  const { status } = (await judgeNow(context, current)).verdict
+  const isUnpromoted = status === 'awaiting-promotion' && change?.willPromote
+  if (status === 'waiting' || !isGreen(status) || isUnpromoted) return { finding: 'cancelled', current }
+  return { finding: 'passed', current, spared: `version ${current.Version} has become healthy since the step ended` }
+}
+
+function resultOf(applied: Applied | undefined, { spared, current }: Update): RollbackResult {
+  if (applied?.result) return applied.result
+  if (applied?.decision.do === 'keep' && applied.decision.why === 'batch-work') return BATCH_WORK_STAYS
+  return skipped(spared ?? 'no job of the release needs one any more', current)
 }

@@ -1,17 +1,15 @@
-// Takes back one job's receipt. Every call reads the job's history anew, so a second call joins what the first began.
+// Reverts or stops one job. Every call reads the job's history anew, so a second call joins what the first began.
 
-import { isBatchWork, isParent } from '../../model/job.ts'
+import { isParent } from '../../model/job.ts'
 import type { Job } from '../../model/nomad.ts'
 import type { RollbackResult } from '../../model/outcome.ts'
 import { isInScope } from '../../model/outcome.ts'
 import { rollbackTarget } from '../../model/releases.ts'
-import { isSameJob, isSameRelease } from '../../model/same-job.ts'
+import { isSameJob } from '../../model/same-job.ts'
 import { isGreen } from '../../model/status.ts'
-import { autoRevertSource } from '../../model/versions.ts'
-import type { Api } from '../../nomad/api.ts'
 import { OutcomeError } from '../../support/errors.ts'
 import type { Target } from '../../verdict/snapshot.ts'
-import { findOurVersion } from '../../writes/ownership.ts'
+import type { RevertSettings } from '../../writes/revert.ts'
 import { putBackReplaced, revertedJob, revertJob } from '../../writes/revert.ts'
 import { deregister } from '../../writes/stop.ts'
 import { endingOf } from '../attempt.ts'
@@ -20,19 +18,25 @@ import { waitAndPromote } from '../rollout.ts'
 import type { ChangedVariable } from '../secrets/secrets.ts'
 import type { JobContext } from '../step.ts'
 import { openWatch, targetOf } from '../waiting.ts'
-import type { Receipt } from './journal.ts'
+import { readVersionState } from './history.ts'
+import type { JournalEntry } from './journal.ts'
+import type { RollbackScope } from './plan.ts'
 
-export interface RollbackOptions {
-  /** `job` takes back each job that fails, and `all` every job that the step changed. */
-  scope: 'job' | 'all'
+export interface RollbackOptions extends RevertSettings {
+  scope: RollbackScope
   timeoutMs: number
-  preserveCounts: boolean
   reevaluateMs: number
 }
 
+/** A job that the plan takes back. */
+export interface Undo {
+  context: JobContext
+  how: 'revert' | 'stop'
+}
+
 /** A revert or a stop that Nomad has accepted. */
-interface Undoing {
-  kind: 'undoing'
+interface Accepted {
+  kind: 'accepted'
   target: Target
   /** The version whose spec returns. It is undefined for a stop. */
   version: number | undefined
@@ -45,14 +49,15 @@ type Skipped = Extract<RollbackResult, { kind: 'skipped' }>
  * It never throws.
  */
 export async function undoJob(
-  context: JobContext,
+  undo: Undo,
   options: RollbackOptions,
   wait?: { restored: readonly ChangedVariable[] },
 ): Promise<RollbackResult> {
+  const { context } = undo
   try {
     // Where another version came first, a second read tells whether that was Nomad's own revert.
-    const start = await startUndo(context, options).catch((error) =>
-      error instanceof OutcomeError ? startUndo(context, options) : Promise.reject(error),
+    const start = await startUndo(undo, options).catch((error) =>
+      error instanceof OutcomeError ? startUndo(undo, options) : Promise.reject(error),
     )
     if (start.kind === 'skipped') return start
     const { version, target } = start
@@ -71,99 +76,70 @@ export async function undoJob(
   }
 }
 
-/** The version that the receipt is about, among the job's versions. */
-export async function findOwnVersion(api: Api, versions: readonly Job[], { after }: Receipt): Promise<Job | undefined> {
-  if ('index' in after) return versions.find((each) => each.JobModifyIndex === after.index)
-  return findOurVersion(
-    api,
-    versions.filter((each) => each.JobModifyIndex > after.follows),
-    after,
-  )
+export function skipped(reason: string, current: Job | undefined): Skipped {
+  return { kind: 'skipped', reason, current: current && { version: current.Version, isStopped: current.Stop } }
 }
 
-async function startUndo(context: JobContext, options: RollbackOptions): Promise<Undoing | Skipped> {
-  const { api, ref, step } = context
-  const receipt = step.journal.receiptOf(ref)
-  const versions = await api.versions(ref.id)
-  const [current] = versions
-  const ours = receipt && (await findOwnVersion(api, versions, receipt))
-  if (!receipt || !current || !ours) {
-    return skipped(
-      receipt && 'index' in receipt.after ? 'the job or its version is gone' : 'nothing was registered',
-      current,
-    )
-  }
-  if (isBatchWork(ours) && !isParent(ours)) {
-    return {
-      kind: 'skipped',
-      reason: 'batch work stays as it ended, since a revert would run the earlier work again',
-      isBatchWork: true,
+async function startUndo({ context, how }: Undo, options: RollbackOptions): Promise<Accepted | Skipped> {
+  const entry = context.step.journal.entryOf(context.ref) as JournalEntry
+  const state = await readVersionState(context.api, entry)
+  switch (state.is) {
+    case 'missing': {
+      const wasRegistered = entry.change && 'index' in entry.change.after
+      return skipped(wasRegistered ? 'the job or its version is gone' : 'nothing was registered', state.current)
     }
+    case 'replaced': {
+      const { current } = state
+      return skipped(
+        current.Stop ? 'someone stopped the job' : `version ${current.Version} is newer than this step's`,
+        current,
+      )
+    }
+    case 'stopped': {
+      const target: Target = { job: state.ours, goal: 'stop', since: state.current.JobModifyIndex }
+      return { kind: 'accepted', target, version: undefined }
+    }
+    case 'reverted': {
+      if (state.isAutomatic) context.reporter.progress(`Nomad is reverting to version ${state.to} by itself`)
+      const target: Target = { job: state.current, goal: 'run', since: state.current.JobModifyIndex }
+      return { kind: 'accepted', target, version: state.to }
+    }
+    case 'current':
+      if (state.current.Stop) return skipped('the job is stopped', state.current)
+      return how === 'stop'
+        ? sendStop(context, state.current, options)
+        : sendRevert(context, state.versions, state.current, options)
   }
-  if (current !== ours) return joinUndo(context, versions, ours, receipt)
-  if (current.Stop) return skipped('the job is stopped', current)
-  if (receipt.before === 'stopped' || (receipt.before === 'absent' && options.scope === 'all'))
-    return sendStop(context, ours)
-  return sendRevert(context, versions, ours, options)
 }
 
-async function sendStop(context: JobContext, ours: Job): Promise<Undoing> {
+async function sendStop(context: JobContext, ours: Job, { flags }: RollbackOptions): Promise<Accepted> {
   const { api, ref, reporter, step } = context
-  step.journal.amend(ref, { isBeingUndone: true })
+  step.journal.note(ref, { isBeingUndone: true })
   reporter.progress('stopping the job, which did not run before this step')
   const { EvalID, EvalCreateIndex, JobModifyIndex } = await deregister(api, ours, false)
-  if (JobModifyIndex) await putBackReplaced(context, ours, JobModifyIndex)
-  const target: Target = {
-    job: ours,
-    goal: 'stop',
-    since: EvalCreateIndex || ours.ModifyIndex,
-    evalId: EvalID || undefined,
-  }
-  return { kind: 'undoing', target, version: undefined }
+  if (JobModifyIndex) await putBackReplaced(context, ours, JobModifyIndex, flags)
+  const since = EvalCreateIndex || ours.ModifyIndex
+  const target: Target = { job: ours, goal: 'stop', since, evalId: EvalID || undefined }
+  return { kind: 'accepted', target, version: undefined }
 }
 
 async function sendRevert(
   context: JobContext,
   versions: readonly Job[],
   ours: Job,
-  { preserveCounts }: RollbackOptions,
-): Promise<Undoing | Skipped> {
+  options: RollbackOptions,
+): Promise<Accepted | Skipped> {
   const { ref, reporter, step } = context
   const earlier = rollbackTarget(versions, ours)
   if (!earlier) {
-    return skipped(
-      ours.Version === 0 && isParent(ours) ? 'the job is new' : 'there is no earlier stable version to return to',
-      ours,
-    )
+    const isNew = ours.Version === 0 && isParent(ours)
+    return skipped(isNew ? 'the job is new' : 'there is no earlier stable version to return to', ours)
   }
-  const wanted = revertedJob(ours, earlier, preserveCounts)
+  const wanted = revertedJob(ours, earlier, options.preserveCounts)
   if (isSameJob(wanted, ours)) return skipped(`version ${earlier.Version} has the same spec`, ours)
-  step.journal.amend(ref, { isBeingUndone: true })
+  step.journal.note(ref, { isBeingUndone: true })
   reporter.progress(`rolling back to version ${earlier.Version}`)
-  const registered = await revertJob(context, ours, earlier, preserveCounts)
+  const registered = await revertJob(context, ours, earlier, options)
   warnOfLoweredCounts(reporter, wanted, ours)
-  return { kind: 'undoing', target: targetOf(registered), version: earlier.Version }
-}
-
-/** A newer version is waited for if it is Nomad's automatic revert or this step's own, and else left alone. */
-function joinUndo({ reporter }: JobContext, versions: readonly Job[], ours: Job, receipt: Receipt): Undoing | Skipped {
-  const [current = ours] = versions
-  const leftAlone = skipped(`version ${current.Version} is newer than this step's`, current)
-  if (current.Version !== ours.Version + 1) return leftAlone
-  const since = current.JobModifyIndex
-  if (current.Stop) {
-    const target: Target = { job: ours, goal: 'stop', since }
-    return receipt.isBeingUndone
-      ? { kind: 'undoing', target, version: undefined }
-      : skipped('someone stopped the job', current)
-  }
-  const automatic = autoRevertSource(versions, current.Version)
-  if (automatic !== undefined) reporter.progress(`Nomad is reverting to version ${automatic} by itself`)
-  const earlier = receipt.isBeingUndone ? rollbackTarget(versions, ours) : undefined
-  const version = automatic ?? (earlier && isSameRelease(earlier, current) ? earlier.Version : undefined)
-  return version === undefined ? leftAlone : { kind: 'undoing', target: { job: current, goal: 'run', since }, version }
-}
-
-export function skipped(reason: string, current: Job | undefined): Skipped {
-  return { kind: 'skipped', reason, current: current && { version: current.Version, isStopped: current.Stop } }
+  return { kind: 'accepted', target: targetOf(registered), version: earlier.Version }
 }

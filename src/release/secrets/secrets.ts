@@ -6,6 +6,7 @@ import type { Reporter } from '../../model/reporter.ts'
 import type { Api } from '../../nomad/api.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { changeItems, readItems, sizeOf, VARIABLE_BYTES } from '../../writes/variables.ts'
+import type { SecretsReceipt } from '../rollback/journal.ts'
 import type { RolloutOptions } from '../rollout.ts'
 import type { Step } from '../step.ts'
 
@@ -22,12 +23,6 @@ export interface SecretsPlan {
   items: ReadonlyMap<string, string>
   /** The keys whose stored value differs. */
   keys: string[]
-}
-
-/** What was written. It holds secret values, so unlike a job's receipt it never leaves the process. */
-export interface SecretsReceipt extends Omit<SecretsPlan, 'keys'> {
-  /** Each changed key's earlier value; undefined where the key is new. */
-  before: Map<string, string | undefined>
 }
 
 export type ChangedVariable = NonNullable<RolloutOptions['changedVariable']> & { scope: Scope }

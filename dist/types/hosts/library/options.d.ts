@@ -74,6 +74,10 @@ export interface RolloutOptions extends WatchOptions {
     bake?: Duration;
     /** Keep the counts that an autoscaler or an operator set. */
     preserveCounts?: boolean;
+    /** Override soft-mandatory Sentinel policies, in a revert or a rollback too. */
+    policyOverride?: boolean;
+    /** The priority of the evaluation that registering or reverting starts. */
+    evalPriority?: number;
     /** The port label that `address` and `addresses` refer to. */
     port?: string;
     /** How `address` is chosen. Left out, `auto`. */
@@ -114,8 +118,6 @@ export interface PlanOptions extends CommonOptions {
 export interface DeployOptions extends PlanOptions, RolloutOptions, RollbackOptions {
     /** Register only if the job is still at this `jobModifyIndex`; with 0, only if it does not exist. */
     checkIndex?: number;
-    /** The priority of the evaluation that registering starts. */
-    evalPriority?: number;
 }
 export interface WaitOptions extends RolloutOptions, RollbackOptions {
     /** The version to judge. Left out, the latest. */

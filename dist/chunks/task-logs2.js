@@ -1,1 +1,0 @@
-export{t as TaskLogs}from"./task-logs.js";
