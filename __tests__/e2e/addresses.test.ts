@@ -29,7 +29,7 @@ describe.concurrent('addresses', () => {
       { db: `127.0.0.1:${db.Value}` },
     ])
     expect(result.outputs).toMatchObject({ address: app.ports.admin, 'address-stable': 'false' })
-    expect([shortLived(result.log.split('\n')).length, shortLived(result.warnings).length]).toEqual([1, 0])
+    expect([shortLived(result.log.split('\n')).length, shortLived(result.warnings).length]).toEqual([0, 0])
 
     const asked = await t.run({ jobspec, port: 'db' })
     expect(asked.results[0].addresses).toEqual([old.ports.db])

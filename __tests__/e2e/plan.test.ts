@@ -100,7 +100,8 @@ describe.concurrent('deploy', () => {
 
   test('renames a job, and warns of the service names that the copy shares', async ({ t }) => {
     const group = ['shared', '${JOB}-own'].map((name) => block('service', { name, provider: 'nomad' })).join('')
-    const result = await t.run({ jobspec: jobHcl('original', { group }), job: t.id, detach: 'true' })
+    await t.api.register(jobHcl(`${t.id}-original`, { group, count: 0 }))
+    const result = await t.run({ jobspec: jobHcl(`${t.id}-original`, { group }), job: t.id, detach: 'true' })
     expect(await t.job()).toMatchObject({ ID: t.id, Name: t.id })
     expect(result.warnings).toEqual([expect.stringContaining('shares service "shared"')])
   })

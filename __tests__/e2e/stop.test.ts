@@ -25,6 +25,58 @@ describe.concurrent('stop', () => {
     expect([none.outputs.changed, none.outputs.message]).toEqual(['false', expect.stringContaining('matches no job')])
   })
 
+  test('keeps an excluded job, however the exclusion is spelt', async ({ t }) => {
+    const [keep, all] = [`${t.id}-pr-42`, `${t.id}-pr-*`]
+    await t.api.register(jobHcl(keep))
+    const purge = (line) => t.run({ command: 'stop', job: `${all}\n${line}`, purge: 'true' })
+    for (const line of [`'!${keep}'`, `!"${keep}"`, `\\!${keep}`, `!${keep}\n!${t.id}-pr-43`]) {
+      await t.api.register(jobHcl(`${t.id}-pr-1`, { count: 0 }))
+      expectStatus(expect, await purge(line), 'successful')
+      expect(await running(t)).toEqual(['-pr-42'])
+    }
+    await t.api.register(jobHcl(`${t.id}-pr-1`, { count: 0 }))
+    for (const line of [
+      `'!${keep}',`,
+      `‘！${keep}’`,
+      `-${keep}`,
+      `!${keep.toUpperCase()}`,
+      '!pr-42',
+      `!${keep} # stays`,
+    ]) {
+      expectStatus(expect, await purge(line), 'failed')
+    }
+    expect(await running(t)).toEqual(['-pr-1', '-pr-42'])
+  })
+
+  test("refuses a jobspec's exclusion that misses its file", async ({ t }) => {
+    await register(t, '')
+    const files = { 'deploy/keep.nomad.hcl': jobHcl(t.id), 'deploy/other.nomad.hcl': jobHcl(`${t.id}-b`) }
+    const stop = (line) => t.run({ command: 'stop', jobspec: `deploy/*.hcl\n${line}` }, { files })
+    for (const line of ["'!deploy/keep.nomad.hcl'", "!'deploy/keep*'", '!deploy/keep.nomad.hcl # stays', '!keep']) {
+      expectStatus(expect, await stop(line), 'failed')
+    }
+    expectStatus(expect, await stop('!deploy/{keep,gone}.nomad.hcl\n!deploy/gone.hcl'), 'successful')
+    expect(await running(t)).toEqual([''])
+  })
+
+  test('purges the jobs that have ended while many others are slow, and ends at the timeout', async ({ t }) => {
+    const ids = (kind) => Array.from({ length: 12 }, (_, n) => `${t.id}-${kind}-${n}`)
+    for (const id of [...ids('a-slow'), ...ids('b-quick')]) await t.api.register(jobHcl(id, { count: 0 }))
+    const alloc = { ID: 'a1'.repeat(18), Name: 'slow.app[0]', TaskGroup: 'app', DesiredStatus: 'stop' }
+    const proxy = await t.proxy((call) =>
+      /slow.*allocations$/.test(call.path) ? call.edit(() => [{ ...alloc, ClientStatus: 'running' }]) : call.forward(),
+    )
+    const inputs = { command: 'stop', job: `${t.id}-*`, purge: 'true', timeout: '20s', 'nomad-addr': proxy.address }
+    const { results } = await t.run(inputs)
+    expect(results.map(({ status }) => status)).toEqual([
+      ...Array(12).fill('timed-out'),
+      ...Array(12).fill('successful'),
+    ])
+    for (const { message } of results.slice(0, 12)) expect(message).toMatch(/1 allocation to end: .*not purged/)
+    const left = await t.api.get(`/v1/jobs?prefix=${t.id}`)
+    expect(left.map(({ ID, Stop }) => Stop && ID)).toEqual(ids('a-slow').sort())
+  })
+
   test('takes an ID that looks like a pattern for that job alone', async ({ t }) => {
     await register(t, '-*', '-a')
     expectStatus(expect, await t.run({ command: 'stop', job: `${t.id}-*` }), 'successful')
@@ -56,6 +108,50 @@ describe.concurrent('stop', () => {
     }
     expectStatus(expect, await t.run({ command: 'stop', job: 'gone,also-gone' }), 'successful')
     expect(await running(t)).toEqual(['', '-b'])
+  })
+})
+
+describe.concurrent('the list of jobs', () => {
+  test('has patterns and exclusions for heal', async ({ t }) => {
+    for (const name of ['a', 'b']) await t.api.register(jobHcl(`${t.id}-${name}`, { type: 'system' }))
+    const heal = (job, more) => t.run({ command: 'heal', job, ...more })
+    for (const [job, more] of [[`${t.id}-*\n'!${t.id}-b'`], [`*\n!${t.id}-b`, { namespace: '*' }]]) {
+      const result = await heal(job, more)
+      expectStatus(expect, result, 'successful')
+      expect(result.results.map((each) => each['job-id'])).toEqual([`${t.id}-a`])
+    }
+    for (const line of [`!${t.id}-B`, `"!${t.id}-b",`]) expectStatus(expect, await heal(`*\n${line}`), 'failed')
+  })
+
+  test('has them for dispatch and wait', async ({ t }) => {
+    const options = { type: 'batch', job: block('parameterized', {}) }
+    for (const name of ['a', 'b']) await t.api.register(jobHcl(`${t.id}-${name}`, options))
+    const job = `${t.id}-*\n"!${t.id}-b"`
+    expectStatus(expect, await t.run({ command: 'dispatch', job }), 'successful')
+    const children = (await t.api.get(`/v1/jobs?prefix=${t.id}`)).flatMap(({ ParentID }) => ParentID || [])
+    expect(children).toEqual([`${t.id}-a`])
+    expect((await t.run({ command: 'wait', job })).results.map((each) => each['job-id'])).toEqual([`${t.id}-a`])
+    expect((await t.run({ command: 'wait', job: `${t.id}-c*` })).outputs.message).toContain('No job in namespace')
+  })
+})
+
+describe.concurrent('a deploy', () => {
+  test('refuses the export of a stopped job, and leaves the running one', async ({ t }) => {
+    await register(t, '')
+    const files = { 'web.json': JSON.stringify({ Job: { ...(await t.job()), Stop: true } }) }
+    const result = await t.run({ jobspec: 'web.json' }, { files })
+    expectStatus(expect, result, 'failed')
+    expect(result.outputs.message).toContain('web.json has "Stop": true')
+    expect(await t.job()).toMatchObject({ Stop: false, Version: 0 })
+    const planned = await t.run({ command: 'plan', jobspec: 'web.json' }, { files })
+    expect(planned.warnings).toEqual([expect.stringContaining('"Stop": true')])
+  })
+
+  test('under another ID warns of a service name only where another job has it', async ({ t }) => {
+    const jobspec = jobHcl(`${t.id}-template`, { group: block('service', { name: t.id, provider: 'nomad' }) })
+    for (const _ of [1, 2]) expect((await t.run({ jobspec, job: `${t.id}-a` })).warnings).toEqual([])
+    const second = await t.run({ command: 'plan', jobspec, job: `${t.id}-b` })
+    expect(second.warnings).toEqual([expect.stringContaining(`with job "${t.id}-a"`)])
   })
 })
 

@@ -126,15 +126,19 @@ test.for([
 const read = (inputs) => readAddressOptions(new Values(inputs, {}))
 
 test.for([
-  [{}, 'remarks'],
-  [{ probe: '/' }, 'remarks'],
+  [{}, undefined],
+  [{ probe: '/' }, undefined],
   [{ port: 'http' }, 'warnings'],
   [{ port: 'http', 'address-mode': 'auto' }, 'remarks'],
   [{ port: 'http', 'address-mode': 'allocation' }, 'remarks'],
 ])('with %j, the note that an address is short-lived is among the %s', ([inputs, kind]) => {
   const web = job('service', [group({ Networks: ports('DynamicPorts', 'http') })])
   const { warnings, remarks } = chooseAddress(web, running, nodes, addressOptionsFor('web', read(inputs)))
-  expect({ warnings, remarks }).toEqual({ warnings: [], remarks: [], [kind]: [expect.stringContaining('short-lived')] })
+  expect({ warnings, remarks }).toEqual({
+    warnings: [],
+    remarks: [],
+    ...(kind && { [kind]: [expect.stringContaining('short-lived')] }),
+  })
 })
 
 const sidecar = (Port) => ({ Name: 'api', PortLabel: 'web', Connect: { SidecarService: { Port } } })

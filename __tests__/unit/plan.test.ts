@@ -4,7 +4,7 @@ import { planJobs } from '../../src/commands/plan.ts'
 import { readSelection } from '../../src/inputs/selection.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { warnOfLoweredCounts } from '../../src/release/counts.ts'
-import { selectJobs, selectRefs } from '../../src/release/selection.ts'
+import { selectJobList, selectJobs, selectRefs } from '../../src/release/selection.ts'
 import { renderPlan } from '../../src/report/diff.ts'
 import { amend } from '../../src/writes/amend.ts'
 import { planChange } from '../../src/writes/plan.ts'
@@ -52,12 +52,21 @@ describe('the jobs of a step', () => {
     ['wait', 'db\nweb', [web, db], ['db data undefined', 'web shop east']],
     ['revert', 'other', [web, { ...web, ID: 'api' }], ['other shop east']],
     ['heal', '*', [web, db], ['* shop east', '* data undefined']],
-    ['stop', 'web-*\n!web-1', [web], ['web-* shop east', '!web-1 shop east']],
+    ['stop', 'web-*\n!web-1', [web], ['web-* shop east']],
     ['stop', '[]', [web], []],
     ['stop', 'web', [], []],
   ])("%s with job %j keeps the jobspec's namespace and region", async (command, job, jobspec, refs) => {
-    expect(await select(selectRefs, command, { job, jobspec })).toEqual(refs)
+    const lines = async (step, selection) => (await selectJobList(step, selection)).lines
+    expect(await select(lines, command, { job, jobspec })).toEqual(refs)
   })
+
+  it.each(['stop', 'wait', 'revert'])("%s excludes from a jobspec's jobs", async (command) => {
+    expect(await select(selectRefs, command, { job: "'!db'", jobspec: [web, db] })).toEqual(['web shop east'])
+  })
+
+  it.each(['!db', "'!db'", 'web-*'])('deploy does not rename a job to %s', (job) =>
+    expect(select(selectJobs, 'deploy', { job, jobspec: [web] })).rejects.toThrow('selects none'),
+  )
 
   it.each([
     ['other', /jobspecs differ in namespace or region/],

@@ -1,5 +1,6 @@
 // The inputs that say which jobs a step is about.
 import type { Command } from '../model/command.ts'
+import { hasExclusionMark, isPattern, plainLine } from '../release/job-lines.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { UserError } from '../support/errors.ts'
 import { listEntries, requireValidArrays } from '../support/text.ts'
@@ -7,10 +8,7 @@ import { doubtsAbout, type PairInput } from './doubts.ts'
 import type { Values } from './values.ts'
 
 export function readSelection(values: Values, command: Command, workingDirectory: string): JobSelection {
-  const jobs = [...new Set(values.list('job'))]
-  requireValidArrays(jobs, 'job')
-  const spaced = jobs.find((id) => /\s/.test(id))
-  if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
+  const jobs = readJobLines(values, command)
   if (values.text('namespace') === '*' && command !== 'heal') {
     throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.')
   }
@@ -19,6 +17,7 @@ export function readSelection(values: Values, command: Command, workingDirectory
     jobspec: values.raw.jobspec?.trim() ? values.raw.jobspec : '',
     jobs,
     isJobListEmpty: jobs.length === 0 && listEntries(values.text('job') ?? '').length > 0,
+    isDetached: values.boolean('detach'),
     vars: values.pairs('vars'),
     doubts: pairInputsOf(command).flatMap((input) => doubtsAbout(values, input)),
     varFiles: values.list('var-files'),
@@ -28,6 +27,22 @@ export function readSelection(values: Values, command: Command, workingDirectory
       region: { value: values.text('region'), source: values.source('region') },
     },
   }
+}
+
+function readJobLines(values: Values, command: Command): string[] {
+  const jobs = [...new Set(values.list('job').map(plainLine))]
+  requireValidArrays(jobs, 'job')
+  const spaced = jobs.find((id) => /\s/.test(id))
+  if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
+  if (jobs.includes('!'))
+    throw new UserError('`job` has a `!` with no ID after it. Name the job to keep, or remove it.')
+  const filter = jobs.find((line) => hasExclusionMark(line) || isPattern(line))
+  if (filter && (command === 'deploy' || command === 'plan')) {
+    throw new UserError(
+      `\`job\` cannot be "${filter}": for \`${command}\` it renames one job, and selects none. Use a glob or a \`!\` line in \`jobspec\`.`,
+    )
+  }
+  return jobs
 }
 
 function pairInputsOf(command: Command): PairInput[] {

@@ -13,6 +13,7 @@ const FIELDS = [
   'Namespace',
   'Region',
   'Type',
+  'Stop',
   'Meta',
   'TaskGroups',
   'Periodic',

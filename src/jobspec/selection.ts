@@ -3,8 +3,8 @@ import { existsSync, realpathSync } from 'node:fs'
 import { UserError } from '../support/errors.ts'
 import { flatItems, type ListEntry, listEntries, requireValidArrays } from '../support/text.ts'
 import { escapeOf, FORK_RULE, realOf } from './confinement.ts'
+import { expandCheckingExclusions } from './exclusions.ts'
 import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
-import { expandPatterns } from './patterns.ts'
 import { displayName, type FileInput, isUnder, readSource, Source } from './source.ts'
 import type { JobspecInputs } from './types.ts'
 
@@ -46,7 +46,7 @@ export async function selectJobspecs(
 export async function selectVarFiles(inputs: JobspecInputs): Promise<Source[]> {
   const lines = inputs.varFiles
   requireValidArrays(lines, 'var-files')
-  const paths = await expandPatterns(lines, 'var-files', inputs.workingDirectory)
+  const paths = await expandCheckingExclusions(lines, 'var-files', inputs.workingDirectory)
   return paths
     .filter((path, index) => paths.lastIndexOf(path) === index)
     .map((path) => readNamed(path, 'var-files', inputs))
@@ -100,7 +100,7 @@ async function expandStage(lines: string[], cwd: string, linesBefore: number): P
   const texts = lines.flatMap((line, index) =>
     isJobspecText(line) ? inlineSource(`Item ${linesBefore + index + 1} of the jobspec input`, line) : [],
   )
-  return [...(await expandPatterns(patterns, 'jobspec', cwd)), ...texts]
+  return [...(await expandCheckingExclusions(patterns, 'jobspec', cwd)), ...texts]
 }
 
 function isJobspecText(text: string): boolean {

@@ -5,23 +5,27 @@ import { resolve } from 'node:path'
 import { loadJobs } from '../jobspec/load.ts'
 import type { LoadedJob } from '../jobspec/types.ts'
 import type { Command } from '../model/command.ts'
-import type { JobDefinition } from '../model/nomad.ts'
 import type { JobRef, Scope } from '../model/outcome.ts'
 import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { UserError } from '../support/errors.ts'
 import { some } from '../support/words.ts'
-import { fixedServiceNames } from '../writes/amend.ts'
+import { isExclusion, isPattern } from './job-lines.ts'
+import { distinct, type JobList, matchJobs } from './job-list.ts'
 import { regionOfMultiregion } from './multiregion.ts'
+import { warnOfSharedServices } from './shared-services.ts'
 import type { Step } from './step.ts'
 
 /** The inputs that say which jobs a step is about. */
 export interface JobSelection {
   command: Command
   jobspec: string
+  /** The lines of `job`: IDs, patterns and `!` lines. Only `selectRefs` and `selectJobList` say which jobs they mean. */
   jobs: string[]
   /** `job` is an empty JSON array, which selects no job where an empty `job` would select the jobspec's. */
   isJobListEmpty?: boolean
+  /** The step does not wait for its jobs to run. */
+  isDetached?: boolean
   vars: Map<string, unknown>
   /** Warnings about the named values that the jobs get. They are given when the jobs are selected. */
   doubts?: string[]
@@ -42,7 +46,7 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
     throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`)
   }
   const originals = await load(step, selection)
-  const [name, ...others] = selection.jobs
+  const [name, ...others] = selection.jobs.filter((line) => !isExclusion(line) && !isPattern(line))
   if (selection.isJobListEmpty || (name !== undefined && (others.length > 0 || originals.length > 1))) {
     throw new UserError('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.')
   }
@@ -50,8 +54,9 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
   const specs = await Promise.all(
     originals.map(async (original): Promise<SelectedJob> => {
       const { job } = original
-      if (name !== undefined && name !== job.ID) warnOfSharedServices(step, job, name)
       const ref = { id: name ?? job.ID, ...(await scopeOf(original, step, selection)) }
+      checkNotStopped(step, original, selection)
+      if (ref.id !== job.ID) await warnOfSharedServices(step, job, ref)
       return {
         ...original,
         ref,
@@ -69,37 +74,49 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
   return specs
 }
 
+/** JSON that was exported from a stopped job says so, and Nomad registers such a job without running it. */
+function checkNotStopped(step: Step, loaded: LoadedJob, { command, isDetached }: JobSelection): void {
+  if (!('Stop' in loaded.job) || loaded.job.Stop !== true) return
+  const problem = `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${loaded.job.ID}". Remove that field, or use \`command: stop\`.`
+  if (command === 'deploy' && !isDetached) throw new UserError(problem, placeOf(step, loaded))
+  step.reporter.warning(problem)
+}
+
+/** A command may select its jobs twice, so the warnings are taken off the list as they are given. */
 function warnOfDoubts({ reporter }: Step, { doubts = [] }: JobSelection): void {
-  if (doubts.length > 0) reporter.warning(some(doubts, 10, '\n'))
+  if (doubts.length > 0) reporter.warning(some(doubts.splice(0), 10, '\n'))
 }
 
-function warnOfSharedServices({ reporter }: Step, job: JobDefinition, name: string): void {
-  for (const service of fixedServiceNames(job)) {
-    reporter.warning(
-      `Job "${name}" shares service "${service}" with job "${job.ID}", and would get its traffic. Put \${JOB} in the service's name.`,
-    )
-  }
-}
-
-/**
- * For the commands that need only the jobs' names: from `job`, else from `jobspec`. Patterns and `!` lines in `job` are
- * passed on as IDs.
- */
+/** For the commands that need only the jobs' names. A pattern that matches no job is an error. */
 export async function selectRefs(step: Step, selection: JobSelection): Promise<JobRef[]> {
+  const list = await selectJobList(step, selection)
+  const { refs, patterns } = await matchJobs(step, list)
+  const [pattern] = patterns
+  if (refs.length > 0 || !pattern || list.exclusions.length > 0) return refs
+  throw new UserError(
+    `No job in namespace "${pattern.namespace}" matches ${pattern.id}. Check \`job\` and \`namespace\`.`,
+  )
+}
+
+/** The lines of `job`, else the jobs of `jobspec`, each with its namespace and region. Patterns are not yet expanded. */
+export async function selectJobList(step: Step, selection: JobSelection): Promise<JobList> {
   const { jobs, jobspec, command } = selection
   warnOfDoubts(step, selection)
-  if (selection.isJobListEmpty) return []
+  if (selection.isJobListEmpty) return { lines: [], exclusions: [] }
   if (jobs.length === 0 && !jobspec) {
     throw new UserError(`\`${command}\` needs \`job\`: the job's ID${command === 'heal' ? ', or * for all' : ''}.`)
   }
   if (jobs.includes('*') && command !== 'heal') throw new UserError('Only `heal` takes * for `job`: name each job.')
-  const ids = jobs.includes('*') ? ['*'] : jobs
-  if (!jobspec) return ids.map((id) => ({ ...step.api.scope, id }))
+  // Lines that all start with `!` have nothing to exclude from but a jobspec's jobs. Without one, they can only be IDs.
+  const areIds = !jobspec && jobs.every(isExclusion)
+  const ids = jobs.filter((line) => areIds || !isExclusion(line))
+  const exclusions = jobs.filter((line) => !areIds && isExclusion(line)).map((line) => line.slice(1))
+  if (!jobspec) return { lines: ids.map((id) => ({ ...step.api.scope, id })), exclusions }
   const originals = await load(step, selection)
   const defined = await Promise.all(
     originals.map(async (each) => ({ id: each.job.ID, ...(await scopeOf(each, step, selection)) })),
   )
-  return distinct(ids.length === 0 ? defined : ids.flatMap((id) => refsFor(id, defined)))
+  return { lines: distinct(ids.length === 0 ? defined : ids.flatMap((id) => refsFor(id, defined))), exclusions }
 }
 
 /** An ID is looked for where its own jobspec puts it. Any other ID, and a pattern, is looked for where they all do. */
@@ -107,14 +124,10 @@ function refsFor(id: string, defined: readonly JobRef[]): JobRef[] {
   const own = defined.filter((ref) => ref.id === id)
   if (own.length > 0) return own
   const refs = distinct(defined.map((ref) => ({ ...ref, id })))
-  if (refs.length <= 1 || /^!|\*/.test(id)) return refs
+  if (refs.length <= 1 || isPattern(id)) return refs
   throw new UserError(
     `No jobspec defines job "${id}", and the jobspecs differ in namespace or region. Give only the jobspec that it was deployed from, or leave \`jobspec\` out.`,
   )
-}
-
-function distinct(refs: readonly JobRef[]): JobRef[] {
-  return [...new Map(refs.map((ref) => [JSON.stringify(ref), ref])).values()]
 }
 
 function load({ env, workspace, isUntrusted, api, reporter }: Step, selection: JobSelection): Promise<LoadedJob[]> {

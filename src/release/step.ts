@@ -6,6 +6,7 @@ import type { JobName, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
+import { groupBy } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
 import type { FollowedLogs } from '../watch/task-logs.ts'
@@ -39,16 +40,34 @@ export interface JobContext extends JobName {
   isOneOfMany: boolean
 }
 
+interface RefIndex {
+  namespaces: Set<string>
+  byId: Map<string, JobRef[]>
+}
+
+const INDEXES = new WeakMap<readonly JobRef[], RefIndex>()
+
 /** `refs` are all the jobs of the step. */
 export function contextOf(step: Step, ref: JobRef, refs: readonly JobRef[]): JobContext {
   const { id, namespace, region } = ref
-  const spansNamespaces = refs.some((each) => each.namespace !== namespace)
-  const hasTwin = refs.some((each) => each.id === id && each.namespace === namespace && each.region !== region)
+  const { namespaces, byId } = indexOf(refs)
+  const spansNamespaces = namespaces.size > Number(namespaces.has(namespace))
+  const hasTwin = byId.get(id)?.some((each) => each.namespace === namespace && each.region !== region)
   const reporter = step.reporter.about(
     `${id}${spansNamespaces ? `@${namespace}` : ''}${hasTwin && region ? ` in ${region}` : ''}`,
   )
   const api = step.api.in({ namespace, region })
   return { step, ref, label: reporter.job ?? id, api, reporter, deadline: step.deadline, isOneOfMany: refs.length > 1 }
+}
+
+/** A step may have thousands of jobs, so their list is gone through once, and not for each of them. */
+function indexOf(refs: readonly JobRef[]): RefIndex {
+  const index = INDEXES.get(refs) ?? {
+    namespaces: new Set(refs.map(({ namespace }) => namespace)),
+    byId: groupBy(refs, ({ id }) => id),
+  }
+  INDEXES.set(refs, index)
+  return index
 }
 
 export function withDeadline(context: JobContext, deadline: Deadline): JobContext {

@@ -121,10 +121,16 @@ function serviceHostName(situation: Situation): Chosen | undefined {
 
 function allocationAddress({ first, options }: Situation): Chosen | undefined {
   if (!first) return undefined
+  // Most steps never use the address. `address-stable` and the summary tell those that do.
+  if (!hasAddressInput(options)) return { best: first, isOwn: true }
   const note = ['`address` is short-lived: it ends with its allocation. `advertise-address` gives a stable one.']
   // Whoever sets `port` means to use the address, and whoever sets `address-mode` has chosen its kind.
   const isUnexpected = options.port !== undefined && options.addressMode === undefined
   return { best: first, isOwn: true, ...(isUnexpected ? { warnings: note } : { remarks: note }) }
+}
+
+function hasAddressInput({ port, addressMode, advertise }: JobAddressOptions): boolean {
+  return [port, addressMode, advertise].some((input) => input !== undefined)
 }
 
 function publicAddress(situation: Situation): Chosen | undefined {

@@ -5,9 +5,12 @@ import type { Ending, JobOutcome, JobRef, Scope } from '../../model/outcome.ts'
 import { scopesOf } from '../../model/outcome.ts'
 import { namespaceExists } from '../../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor, READING } from '../../release/attempt.ts'
+import { isPattern, matches } from '../../release/job-lines.ts'
+import type { JobList } from '../../release/job-list.ts'
+import { checkExclusions, isExcluded, refuseMistypedLine } from '../../release/job-list.ts'
 import type { RolloutOptions } from '../../release/rollout.ts'
 import type { JobSelection } from '../../release/selection.ts'
-import { selectRefs } from '../../release/selection.ts'
+import { selectJobList } from '../../release/selection.ts'
 import type { JobContext, Step } from '../../release/step.ts'
 import { contextOf, missingJobError } from '../../release/step.ts'
 import { UserError } from '../../support/errors.ts'
@@ -29,11 +32,13 @@ interface ListedJob {
 const EXAMINATIONS = 8
 
 export async function heal(step: Step, { selection, rollout }: HealOptions): Promise<JobOutcome[]> {
-  const wanted = await selectRefs(step, selection)
+  const list = await selectJobList(step, selection)
+  const wanted = list.lines
   if (wanted.length === 0) return []
-  const isWanted = (ref: JobRef): boolean => wanted.some((each) => covers(each, ref))
+  const isWanted = (ref: JobRef): boolean => !isExcluded(list, ref.id) && wanted.some((each) => covers(each, ref))
   const scopes = scopesToList(wanted)
   const listed = (await Promise.all(scopes.map((scope) => listJobs(step, scope)))).flat()
+  await checkList(step, list, listed)
   const jobs = listed.filter(({ ref }) => isWanted(ref))
   const survey = describeSurvey(step, scopes, jobs, listed)
   const refs = jobs.map(({ ref }) => ref)
@@ -52,7 +57,8 @@ export async function heal(step: Step, { selection, rollout }: HealOptions): Pro
   }
   const touched = [...outcomes.values()]
   const untouched = wanted
-    .filter((named) => named.id !== '*' && !touched.some(({ job }) => job && covers(named, job.ref)))
+    .filter((named) => !isPattern(named.id) && !isExcluded(list, named.id))
+    .filter((named) => !touched.some(({ job }) => job && covers(named, job.ref)))
     .map((named) => {
       const found = jobs.find(({ ref }) => covers(named, ref))
       return outcomeFor(contextFor(found?.ref ?? named), describeUntouched(named, found?.stub, !isEnding(swept)))
@@ -61,6 +67,17 @@ export async function heal(step: Step, { selection, rollout }: HealOptions): Pro
   if (all.length === 0) return [{ status: 'successful', reason: `Nothing to heal among ${survey}` }]
   step.reporter.info(`Looked at ${survey}.`)
   return all
+}
+
+/** A purged job is in no list of Nomad's and may still have orphans, so `heal` keeps its patterns unexpanded. */
+async function checkList(step: Step, list: JobList, listed: readonly ListedJob[]): Promise<void> {
+  const refs = listed.map(({ ref }) => ref)
+  for (const line of list.lines.filter((each) => each.id !== '*' && !refs.some((ref) => covers(each, ref)))) {
+    await refuseMistypedLine(step, line)
+    if (isPattern(line.id)) step.reporter.warning(`No job matches ${line.id}. Check \`job\` and \`namespace\`.`)
+  }
+  const selected = refs.filter((ref) => list.lines.some((line) => covers(line, ref)))
+  await checkExclusions(step, list, selected)
 }
 
 /** Nomad lists no jobs for a namespace that does not exist, which would make a misspelt one look healthy. */
@@ -134,9 +151,9 @@ function scopesToList(wanted: readonly JobRef[]): Scope[] {
   return scopesOf(wanted.map((ref) => wildcards.find(({ region }) => region === ref.region) ?? ref))
 }
 
-/** The ID and the namespace of `named` may be `*`. */
+/** The ID of `named` may be a pattern, and its namespace `*`. */
 function covers(named: JobRef, { id, namespace, region }: JobRef): boolean {
-  return [id, '*'].includes(named.id) && [namespace, '*'].includes(named.namespace) && named.region === region
+  return matches(named.id, id) && [namespace, '*'].includes(named.namespace) && named.region === region
 }
 
 function keyOf(ref: JobRef | undefined): string {

@@ -1,22 +1,25 @@
 // `stop` stops jobs, waits for their allocations to end, and only then purges them.
+import { nameOf } from '../../model/allocation.ts'
 import { isParent } from '../../model/job.ts'
-import type { Job, Registration } from '../../model/nomad.ts'
-import type { JobOutcome, JobRef } from '../../model/outcome.ts'
+import type { Allocation, Job, Registration } from '../../model/nomad.ts'
+import type { Facts, JobOutcome, JobRef } from '../../model/outcome.ts'
 import { versionFacts } from '../../model/outcome.ts'
 import { namespaceExists } from '../../nomad/namespaces.ts'
-import { attempt, bestEffort, eachJob, isEnding } from '../../release/attempt.ts'
+import { attempt, bestEffort, eachJob, endingOf, isEnding } from '../../release/attempt.ts'
 import { checkForOrphans } from '../../release/inventory.ts'
+import { matchJobs } from '../../release/job-list.ts'
 import type { JobSelection } from '../../release/selection.ts'
+import { selectJobList } from '../../release/selection.ts'
 import type { JobContext, Step } from '../../release/step.ts'
 import { graceApi } from '../../release/step.ts'
 import { openWatch, waitForVerdict } from '../../release/waiting.ts'
 import { registrationsUnder } from '../../services/inventory.ts'
 import { readRegistrations } from '../../services/orphans.ts'
 import { groupBy } from '../../support/collections.ts'
-import { count } from '../../support/words.ts'
+import { count, some } from '../../support/words.ts'
 import type { Target } from '../../verdict/snapshot.ts'
 import { deregister } from '../../writes/stop.ts'
-import { selectJobsToStop } from './jobs-to-stop.ts'
+import { Turns } from './turns.ts'
 
 export interface StopOptions {
   selection: JobSelection
@@ -27,11 +30,22 @@ export interface StopOptions {
 
 type StopSettings = Omit<StopOptions, 'selection'>
 
+/** A job that Nomad has been told to stop. */
+interface Stopping {
+  /** The job as it was before, and as it is now. */
+  job: Job
+  stopped: Job
+  target: Target
+  facts: Facts
+  /** What was registered under the names of its services. */
+  before: Registration[] | undefined
+}
+
 const STOPPING = 'stopping the job; if Nomad has received that, Nomad carries on'
 const PURGING = 'purging the job, which is stopped'
 
 export async function stop(step: Step, options: StopOptions): Promise<JobOutcome[]> {
-  const { refs, patterns } = await selectJobsToStop(step, options.selection)
+  const { refs, patterns } = await matchJobs(step, await selectJobList(step, options.selection))
   if (patterns.length > 0 && refs.length > 0) {
     const title = `${count(refs.length, 'job')} ${step.isDryRun ? 'would be stopped' : 'to stop'}`
     step.reporter.details(title, refs.map(({ id }) => id).join('\n'))
@@ -55,14 +69,14 @@ export async function stop(step: Step, options: StopOptions): Promise<JobOutcome
 
 /** Stops exactly these jobs, and gives one outcome for each, in the same order. */
 export function stopJobs(step: Step, refs: readonly JobRef[], options: StopSettings): Promise<JobOutcome[]> {
-  return eachJob(step, refs, (context) => stopJob(context, options))
+  const turns = new Turns()
+  return eachJob(step, refs, (context) => stopJob(context, options, turns))
 }
 
 /** Nomad answers for a namespace that does not exist as it does for an empty one. */
 async function warnOfMissingNamespaces(step: Step, wanted: readonly JobRef[], found: readonly JobRef[]): Promise<void> {
-  const empty = wanted.filter(
-    ({ namespace }) => namespace !== 'default' && !found.some((ref) => ref.namespace === namespace),
-  )
+  const known = new Set(['default', ...found.map((ref) => ref.namespace)])
+  const empty = wanted.filter(({ namespace }) => !known.has(namespace))
   for (const [namespace, [first]] of groupBy(empty, (ref) => ref.namespace)) {
     // The jobs are known to be absent, so a lookup that fails changes nothing.
     const exists = await step.api
@@ -73,7 +87,24 @@ async function warnOfMissingNamespaces(step: Step, wanted: readonly JobRef[], fo
   }
 }
 
-async function stopJob(context: JobContext, options: StopSettings): Promise<JobOutcome> {
+/** Every job is told to stop before most are waited for, so that they all shut down side by side. */
+async function stopJob(context: JobContext, options: StopSettings, turns: Turns): Promise<JobOutcome> {
+  const stopping = await turns.take(context, () => beginStop(context, options))
+  if (!('target' in stopping)) return stopping
+  let activity = "waiting to see the stopped job's allocations end"
+  const onLook = (left: readonly Allocation[]): void => {
+    if (left.length > 0)
+      activity = `waiting for ${count(left.length, 'allocation')} to end: ${some(left.map(nameOf), 3, ', ')}`
+  }
+  try {
+    return await turns.watch(context, () => finishStop(context, stopping, options), onLook)
+  } catch (error) {
+    return unfinished({ ...endingOf(error, context.api, activity), isUnderWay: true }, stopping, options)
+  }
+}
+
+/** It gives the outcome where there is nothing to wait for. */
+async function beginStop(context: JobContext, options: StopSettings): Promise<JobOutcome | Stopping> {
   const { api, ref, step } = context
   const job = (await api.job(ref.id)).value
   if (!job) {
@@ -82,11 +113,10 @@ async function stopJob(context: JobContext, options: StopSettings): Promise<JobO
       reason: `there is no job "${ref.id}" in namespace "${ref.namespace}", so there is nothing to stop`,
     }
   }
-  const work = options.detach ? stopDetached : stopAndWait
-  const outcome: JobOutcome = step.isDryRun
-    ? describeDryRun(job, options)
-    : await attempt(api, STOPPING, () => work(context, job, options))
-  return { ...outcome, facts: { ...versionFacts(job), ...outcome.facts } }
+  const work = (): Promise<JobOutcome | Stopping> =>
+    options.detach ? stopDetached(context, job, options) : tellToStop(context, job)
+  const begun: JobOutcome | Stopping = step.isDryRun ? describeDryRun(job, options) : await attempt(api, STOPPING, work)
+  return 'target' in begun ? begun : { ...begun, facts: { ...versionFacts(job), ...begun.facts } }
 }
 
 function describeDryRun(job: Job, options: StopSettings): JobOutcome {
@@ -102,7 +132,7 @@ async function stopDetached({ api }: JobContext, job: Job, options: StopSettings
   return { status: 'submitted', reason, facts: { changed, evalId: reply?.EvalID || null } }
 }
 
-async function stopAndWait(context: JobContext, job: Job, options: StopSettings): Promise<JobOutcome> {
+async function tellToStop(context: JobContext, job: Job): Promise<Stopping> {
   const { api } = context
   // A service name with variables can be learned only from its registrations, which vanish as the tasks stop.
   const before = await bestEffort(context, 'the service registrations', () =>
@@ -113,11 +143,17 @@ async function stopAndWait(context: JobContext, job: Job, options: StopSettings)
   const stopped = (await api.job(job.ID)).value ?? job
   const facts = { ...versionFacts(stopped.Stop ? stopped : job, evalId), changed: !job.Stop }
   const target: Target = { job, goal: 'stop', since: reply?.EvalCreateIndex || job.ModifyIndex, evalId }
+  return { job, stopped, target, facts, before }
+}
+
+async function finishStop(context: JobContext, stopping: Stopping, options: StopSettings): Promise<JobOutcome> {
+  const { api } = context
+  const { job, stopped, target, facts, before } = stopping
   const watch = openWatch(context, target, { reevaluateMs: 0 })
   const { status, cause, reason, isUnderWay } = await waitForVerdict(context, watch)
   if (status !== 'successful') {
     warnOfRegistrations(context, await readRemaining(context, before))
-    return { status, cause, reason: options.purge ? `${reason}. The job was not purged` : reason, isUnderWay, facts }
+    return unfinished({ status, cause, reason, isUnderWay }, stopping, options)
   }
 
   // A purge deletes the allocations at once, running or not, so it comes only after they have been seen to end.
@@ -138,6 +174,10 @@ async function stopAndWait(context: JobContext, job: Job, options: StopSettings)
     reason: `the job is ${wordFor(options)}, ${allocations}${children}`,
     facts: { ...facts, changed: facts.changed || options.purge, orphanedServices },
   }
+}
+
+function unfinished(outcome: JobOutcome, { facts }: Stopping, { purge }: StopSettings): JobOutcome {
+  return { ...outcome, reason: purge ? `${outcome.reason}. The job was not purged` : outcome.reason, facts }
 }
 
 /** What is still registered under the names that the job's services had. */
