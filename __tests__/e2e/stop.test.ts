@@ -62,9 +62,10 @@ describe.concurrent('stop', () => {
   test('purges the jobs that have ended while many others are slow, and ends at the timeout', async ({ t }) => {
     const ids = (kind) => Array.from({ length: 12 }, (_, n) => `${t.id}-${kind}-${n}`)
     for (const id of [...ids('a-slow'), ...ids('b-quick')]) await t.api.register(jobHcl(id, { count: 0 }))
-    const alloc = { ID: 'a1'.repeat(18), Name: 'slow.app[0]', TaskGroup: 'app', DesiredStatus: 'stop' }
+    await t.run({ jobspec: jobHcl(t.id) })
+    const allocations = await t.job('/allocations')
     const proxy = await t.proxy((call) =>
-      /slow.*allocations$/.test(call.path) ? call.edit(() => [{ ...alloc, ClientStatus: 'running' }]) : call.forward(),
+      /slow.*allocations$/.test(call.path) ? call.edit(() => allocations) : call.forward(),
     )
     const inputs = { command: 'stop', job: `${t.id}-*`, purge: 'true', timeout: '20s', 'nomad-addr': proxy.address }
     const { results } = await t.run(inputs)
@@ -73,7 +74,7 @@ describe.concurrent('stop', () => {
       ...Array(12).fill('successful'),
     ])
     for (const { message } of results.slice(0, 12)) expect(message).toMatch(/1 allocation to end: .*not purged/)
-    const left = await t.api.get(`/v1/jobs?prefix=${t.id}`)
+    const left = await t.api.get(`/v1/jobs?prefix=${t.id}-`)
     expect(left.map(({ ID, Stop }) => Stop && ID)).toEqual(ids('a-slow').sort())
   })
 

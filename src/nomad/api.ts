@@ -185,7 +185,10 @@ export class Api {
     )
     try {
       return {
-        job: await this.found(this.send({ ...request, needs: 'parse-job or submit-job', isLocal: true }), request),
+        job: await this.found(
+          this.send({ ...request, needs: 'parse-job or submit-job', isLocal: true, mayBeSlow: true }),
+          request,
+        ),
       }
     } catch (error) {
       if (!(error instanceof NomadError)) throw error

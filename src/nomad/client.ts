@@ -6,6 +6,7 @@ import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { abortable, DONE, formatDuration, linked, sleep } from '../support/time.ts'
 import type { Login } from './auth/login.ts'
+import { listOf } from './bodies.ts'
 import { addressOf, type Connection } from './connection.ts'
 import { classify, describeReply, isFromNomad, NomadError, TransientError, tidyError } from './faults.ts'
 import { Contact } from './http/contact.ts'
@@ -31,6 +32,10 @@ const PATIENCE_MS = 7_000
 const UPLOAD_MS_PER_MB = 10_000
 /** Nomad adds up to a sixteenth to the `wait` of a blocking query. */
 const HOLD_JITTER = 1.07
+/** A request that may be slow gets this much more time with each further try, once Nomad has answered anything. */
+const SLOW_WORK_MS = 60_000
+/** When such a request is the first and takes this long, another one finds out whether Nomad is there. */
+const PING_AFTER_MS = 3000
 const COMPLAINT_INTERVAL_MS = 30_000
 
 export class Client {
@@ -55,6 +60,7 @@ export class Client {
   private readonly contact = new Contact()
   private readonly complaints = new Map<string, number>()
   private readonly closing = linked()
+  private isPinging = false
 
   constructor(connection: Connection, budget: Budget, reporter: Reporter) {
     this.address = addressOf(connection)
@@ -83,7 +89,12 @@ export class Client {
 
   /** Sends a request that does no harm when it is sent twice, until Nomad answers it. */
   send<T>(request: Request<T>, signal: AbortSignal): Promise<Reply<T>> {
-    return this.retry((attempt) => this.once(request, signal, attempt), signal)
+    const sending = this.retry((attempt) => this.once(request, signal, attempt), signal)
+    if (!request.mayBeSlow || this.isPinging || this.contact.hasAnswered) return sending
+    const pinging = linked(signal)
+    // The request itself reports whatever is wrong.
+    this.ping(pinging.signal).catch(() => {})
+    return sending.finally(() => pinging.abort(DONE))
   }
 
   /** Sends a blocking query. When too many are held already, it takes its turn at a plain read instead. */
@@ -144,6 +155,26 @@ export class Client {
     )
   }
 
+  /** Any answer of Nomad's shows that the address is right. The queue is passed by, since slow requests may fill it. */
+  private async ping(signal: AbortSignal): Promise<void> {
+    this.isPinging = true
+    const request: Request<unknown> = {
+      method: 'GET',
+      path: '/v1/regions',
+      purpose: 'list its regions',
+      read: listOf(),
+      isLocal: true,
+    }
+    try {
+      while (!this.contact.hasAnswered) {
+        await sleep(PING_AFTER_MS, signal)
+        await this.exchange(request, undefined, signal, 1).catch(() => this.lifetime.throwIfAborted())
+      }
+    } finally {
+      this.isPinging = false
+    }
+  }
+
   private async withToken<T>(
     request: Request<unknown>,
     signal: AbortSignal,
@@ -175,7 +206,8 @@ export class Client {
     const body = request.body === undefined ? undefined : Buffer.from(stringifyExact(request.body))
     const bodyBytes = body?.length ?? 0
     const { address, contact } = this
-    const patienceMs = contact.beginTry(heldMs * HOLD_JITTER + PATIENCE_MS * attempt)
+    const workMs = request.mayBeSlow ? SLOW_WORK_MS * (attempt - 1) : 0
+    const patienceMs = contact.beginTry(heldMs * HOLD_JITTER + workMs + PATIENCE_MS * attempt)
     const silenceMs = Math.round(patienceMs + (bodyBytes / 1e6) * UPLOAD_MS_PER_MB * attempt)
     const sent: Sent = { request, bodyBytes, silenceMs, credential: this.credentialOf(token), address, contact }
 

@@ -36,17 +36,22 @@ const MISSING =
 const NEEDS_TLS = /HTTP request to an HTTPS server|plain HTTP request was sent/i
 const ANY = /^/
 
+/** Nomad passes on what Consul's and Vault's own clients report. Their "Permission denied" is not about Nomad's token. */
+const REFUSED_ELSEWHERE = /Unexpected response code: 40[0-5]|Error making API request.*Code: 40[0-5]/s
+
 export const NO_PATH_TO_REGION: RegExp = /no path to region/i
 
 /** What Nomad's own text means under each status. The first match holds, and a reply without one is not Nomad's. */
 const MEANINGS: readonly [status: number, text: RegExp, fault: Fault][] = [
   [400, ANY, 'refused'],
   [401, /unable to validate/i, 'refused'],
+  [403, REFUSED_ELSEWHERE, 'refused'],
   [403, DENIED, 'denied'],
   [403, /disabled|rejected/i, 'refused'],
   [404, MISSING, 'missing'],
   [409, ANY, 'refused'],
   [500, REFUSED, 'refused'],
+  [500, REFUSED_ELSEWHERE, 'refused'],
   [500, DENIED, 'denied'],
   [500, BUSY, 'busy'],
   [500, ANY, 'unclear'],

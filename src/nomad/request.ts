@@ -16,6 +16,8 @@ export interface Request<T> {
   isSensitive?: boolean
   /** The agent serves it itself, whichever region the query names. */
   isLocal?: boolean
+  /** Nomad may work on it for minutes, as on a jobspec with a large heredoc. */
+  mayBeSlow?: boolean
   /** It is sent without a token. */
   anonymous?: boolean
   /** How long the server may hold it without sending anything. */
