@@ -24,7 +24,7 @@ job "migrate" {
       }
 
       template {
-        data        = "{{ with nomadVar \"nomad/jobs\" }}DATABASE_URL={{ .DATABASE_URL.Value | toJSON }}{{ end }}"
+        data        = "{{ with nomadVar \"nomad/jobs/migrate\" }}DATABASE_URL={{ .DATABASE_URL.Value | toJSON }}{{ end }}"
         destination = "secrets/env"
         env         = true
       }

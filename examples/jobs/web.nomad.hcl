@@ -6,6 +6,10 @@ job "web" {
   group "web" {
     count = 2
 
+    # The load balancer needs a moment to notice that an allocation has left the service. Without this pause before its
+    # tasks are stopped, a rolling update drops requests.
+    shutdown_delay = "10s"
+
     update {
       canary           = 1
       min_healthy_time = "10s"

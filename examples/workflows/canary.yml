@@ -26,14 +26,15 @@ jobs:
             deploy/web.nomad.hcl
           vars: image=ghcr.io/acme/web:${{ github.sha }}
           secrets: DATABASE_URL=${{ secrets.DATABASE_URL }}
-          secrets-path: nomad/jobs
+          secrets-path: nomad/jobs/migrate
           address-mode: allocation
           fail-fast: true
           rollback: true
       - name: Test the canary
         run: curl --fail "http://$ADDRESS/"
         env:
-          ADDRESS: ${{ fromJSON(steps.canary.outputs.results)[1].address }}
+          # GitHub evaluates `env` even for a step that it skips, and `fromJSON` fails on an output that was never set.
+          ADDRESS: ${{ fromJSON(steps.canary.outputs.results || '[]')[1].address }}
       - name: Promote it
         uses: OWNER/nomad-deploy@v1
         with:
@@ -41,15 +42,15 @@ jobs:
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
           command: promote
           job: web
-          job-version: ${{ fromJSON(steps.canary.outputs.results)[1].job-version }}
+          job-version: ${{ fromJSON(steps.canary.outputs.results || '[]')[1].job-version }}
           rollback: true
       - name: Take back a canary that has failed its test
-        if: (failure() || cancelled()) && steps.canary.outcome == 'success' && contains(fromJSON(steps.canary.outputs.changed-jobs), 'web')
+        if: (failure() || cancelled()) && steps.canary.outcome == 'success' && contains(fromJSON(steps.canary.outputs.changed-jobs || '[]'), 'web')
         uses: OWNER/nomad-deploy@v1
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
           command: revert
           job: web
-          job-version: ${{ fromJSON(steps.canary.outputs.results)[1].job-version }}
+          job-version: ${{ fromJSON(steps.canary.outputs.results || '[]')[1].job-version }}
           promote: true

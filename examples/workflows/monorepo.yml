@@ -34,4 +34,4 @@ jobs:
         if: steps.deploy.outputs.changed-jobs != '[]'
         run: echo "Released $JOBS"
         env:
-          JOBS: ${{ join(fromJSON(steps.deploy.outputs.changed-jobs), ', ') }}
+          JOBS: ${{ join(fromJSON(steps.deploy.outputs.changed-jobs || '[]'), ', ') }}

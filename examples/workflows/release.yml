@@ -26,7 +26,7 @@ jobs:
             deploy/*.nomad.hcl
           vars: image=ghcr.io/acme/shop:${{ github.sha }}
           secrets: DATABASE_URL=${{ secrets.DATABASE_URL }}
-          secrets-path: nomad/jobs
+          secrets-path: nomad/jobs/migrate
           fail-fast: true
           promote: true
           rollback: all
