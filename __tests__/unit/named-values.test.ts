@@ -74,6 +74,12 @@ describe('the `secrets` of a workflow', () => {
   })
 })
 
+test('`secrets-path` without `secrets` gets a warning', () => {
+  expect(doubtsAbout(new Values({ 'secrets-path': 'shop' }, {}), 'secrets')).toEqual([
+    expect.stringMatching(/is empty/),
+  ])
+})
+
 describe('`vars` and `meta`', () => {
   test.for([
     ['vars', 'image=web count=2', 1],
@@ -114,6 +120,7 @@ describe('a command line', () => {
 
   test('refuses a list with a malformed line', () => {
     expect(() => fromFlags('--secrets', 'A=1\nB=2\nstray')).toThrow('Item 3')
+    expect(() => fromFlags('--secret', 'A=1', '--secret', 'stray')).toThrow('Item 2')
   })
 })
 

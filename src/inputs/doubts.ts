@@ -19,6 +19,9 @@ export function doubtsAbout(values: Values, input: PairInput): string[] {
   const text = values.text(input) ?? ''
   const items = [...values.pairs(input)]
   const doubts = items.flatMap(([name, value], at) => doubtsAboutValue(input, nameOfItem(input, name, at), value))
+  if (input === 'secrets' && text === '' && values.text('secrets-path')) {
+    return ['`secrets` is empty, as a secret is that is not set, so nothing is written to `secrets-path`.']
+  }
   if (text.startsWith('{')) return doubts
   const pairs = linePairs(input, text)
   return [

@@ -201,6 +201,15 @@ function joinPairs(name: InputName, flags: readonly Argument[]): string {
   const given = flags.filter(({ value }) => value.trim() !== '')
   const [first] = given
   if (!first || (given.length === 1 && !isOneItem(first))) return first?.value ?? ''
+  try {
+    return pairsAsJson(name, given)
+  } catch {
+    // The step refuses the malformed item, once it has masked the values.
+    return given.map(({ value }) => value).join('\n')
+  }
+}
+
+function pairsAsJson(name: InputName, given: readonly Argument[]): string {
   const pairs = given.flatMap((flag): [string, unknown][] => {
     const { value } = flag
     if (!isOneItem(flag)) return [...parsePairs(name, value.trim())]
