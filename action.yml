@@ -7,7 +7,7 @@ branding:
   color: green
 inputs:
   command:
-    description: "One of `deploy`, `plan`, `wait`, `promote`, `revert`, `dispatch`, `stop`, `heal`. Default: `deploy`."
+    description: "One of `deploy`, `plan`, `wait`, `promote`, `status`, `revert`, `dispatch`, `stop`, `heal`. Default: `deploy`."
   jobspec:
     description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage.
   job:
@@ -16,6 +16,14 @@ inputs:
     description: The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest.
   to-version:
     description: The version number or tag that `revert` returns to. Left out, the previous release.
+  app:
+    description: The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`.
+  commit:
+    description: "What the app's release is called: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`. Default: `GITHUB_SHA`."
+  to-commit:
+    description: The app's release that `revert` returns to; a unique prefix is enough. Left out, the previous release.
+  prune-jobs:
+    description: "Stop the app's jobs that have left the repository, once the release has succeeded. Default: `false`."
   detach:
     description: "Return as soon as Nomad has accepted the change. Default: `false`."
   timeout:
@@ -107,7 +115,7 @@ inputs:
   payload-file:
     description: A file that holds the payload for `dispatch`.
   purge:
-    description: "With `stop`, also remove the job from Nomad's state. Default: `false`."
+    description: "With `stop`, also remove the job from Nomad's state, and an app's secrets and record. Default: `false`."
   dry-run:
     description: "Say what would be done, and write nothing. Default: `false`."
   comment:
@@ -157,9 +165,15 @@ outputs:
   rolled-back-to:
     description: The earlier version that `auto_revert`, `rollback` or `revert` went back to. Where the step did not wait for that, it may still be rolling out.
   diff:
-    description: The plan, as text.
+    description: The plan, as text; for `status`, the drift.
+  commit:
+    description: The commit of the app's release that runs when the step ends.
+  releases:
+    description: "JSON, newest first: the app's `[{commit, actor, runUrl, time, status, jobs}]`, where `jobs` are IDs."
+  removed-jobs:
+    description: "JSON: the IDs of the app's jobs that have left the repository, whether or not they were stopped."
   results:
-    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs`, with native values and a system job's `coverage`."
+    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, and an app's `drift`."
   results-file:
     description: The path of a file that holds `results` whole, for when the runner's size limit cuts an output short.
 runs:

@@ -1,6 +1,7 @@
 // One step, from raw inputs to a report. The action, the CLI and the library are three hosts around it.
 
 import { runCommand } from './commands/index.ts'
+import { readApp } from './inputs/app.ts'
 import { readConnection } from './inputs/connection.ts'
 import { readConsul } from './inputs/consul.ts'
 import type { StepOptions } from './inputs/options.ts'
@@ -10,9 +11,9 @@ import { resumptionOf } from './inputs/resumption.ts'
 import { secretsIn } from './inputs/secrets.ts'
 import type { RawInputs } from './inputs/table.ts'
 import { Values } from './inputs/values.ts'
+import type { CommandOutcome } from './model/app.ts'
 import type { Command } from './model/command.ts'
 import type { Listener } from './model/events.ts'
-import type { JobOutcome } from './model/outcome.ts'
 import type { Audience } from './model/reporter.ts'
 import { Reporter } from './model/reporter.ts'
 import { Api } from './nomad/api.ts'
@@ -27,7 +28,7 @@ import { resumeRollback } from './release/rollback/resume.ts'
 import type { RollbackOptions } from './release/rollback/undo.ts'
 import type { Step } from './release/step.ts'
 import type { StepReport } from './report/step-report.ts'
-import { History, leadingResult, reportJob } from './report/step-report.ts'
+import { History, leadingResult, reportApp, reportJob } from './report/step-report.ts'
 import { UserError } from './support/errors.ts'
 import type { Secrets } from './support/secrets.ts'
 import { startDeadline } from './support/time.ts'
@@ -58,7 +59,8 @@ const BUDGETS: Record<'heal' | 'other', Budget> = {
 export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
   return perform(raw, host, (values, { workingDirectory }) => {
     const request = readCommand(values, workingDirectory)
-    return { command: request.command, run: (step) => runCommand(step, request) }
+    const app = readApp(values, request.command)
+    return { command: request.command, run: (step) => runCommand(step, request, app) }
   })
 }
 
@@ -72,9 +74,9 @@ export function finishRollbacks(
   return perform({ ...inputs, timeout: `${limitMs}ms` }, { ...host, env }, (values) => {
     const options = readRollback(values) as RollbackOptions
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
-    const run = (step: Step): Promise<JobOutcome[]> => {
+    const run = async (step: Step): Promise<CommandOutcome> => {
       step.api.client.assumeAnswered()
-      return resumeRollback(step, entries, { ...options, timeoutMs })
+      return { jobs: await resumeRollback(step, entries, { ...options, timeoutMs }) }
     }
     return { command: 'revert', run }
   })
@@ -82,7 +84,7 @@ export function finishRollbacks(
 
 interface Work {
   command: Command
-  run(step: Step): Promise<JobOutcome[]>
+  run(step: Step): Promise<CommandOutcome>
 }
 
 async function perform(
@@ -100,7 +102,7 @@ async function perform(
 
   let work: Work | undefined
   let step: Step | undefined
-  let outcomes: JobOutcome[]
+  let outcomes: CommandOutcome
   try {
     for (const secret of secretsIn(values)) reporter.secrets.add(secret)
     host.onSecrets?.(reporter.secrets)
@@ -109,19 +111,20 @@ async function perform(
     step = openStep(values, options, work.command, host, reporter)
     outcomes = await work.run(step)
   } catch (error) {
-    outcomes = [endingOf(error, step?.api, 'reading the jobs; nothing was changed')]
+    outcomes = { jobs: [endingOf(error, step?.api, 'reading the jobs; nothing was changed')] }
   }
   step?.deadline.end()
   await Promise.all([step?.api.client.close(), step?.consul?.close()])
 
   const report = { command: work?.command, address: step?.api.client.address, reporter }
-  const jobs = outcomes.map((outcome) => {
+  const jobs = outcomes.jobs.map((outcome) => {
     const job = reportJob(outcome, report, history)
-    if (job.result.diff !== null) reporter.about(outcome.job?.label ?? '').details('plan', job.result.diff)
+    const title = report.command === 'status' ? 'drift' : 'plan'
+    if (job.result.diff !== null) reporter.about(outcome.job?.label ?? '').details(title, job.result.diff)
     return job
   })
   if (jobs.length === 0) reporter.info(leadingResult({ jobs }).message)
-  return { ...report, jobs }
+  return { ...report, jobs, app: outcomes.app && reportApp(outcomes.app, reporter) }
 }
 
 function openStep(values: Values, options: StepOptions, command: Command, host: Host, reporter: Reporter): Step {

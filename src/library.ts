@@ -6,7 +6,15 @@ import type { StepResult } from './model/result.ts'
 
 export type * from './hosts/library/options.ts'
 export type { StepEvent } from './model/events.ts'
-export type { AllocationOutput, Coverage, JobResult, OrphanOutput, ServiceOutput, StepResult } from './model/result.ts'
+export type {
+  AllocationOutput,
+  Coverage,
+  JobResult,
+  OrphanOutput,
+  ReleaseOutput,
+  ServiceOutput,
+  StepResult,
+} from './model/result.ts'
 export { isGreen, type Status } from './model/status.ts'
 
 /** Registers jobs, stage by stage, and waits for their rollout. */
@@ -29,7 +37,12 @@ export function promote(given: options.WaitOptions): Promise<StepResult> {
   return run('promote', given)
 }
 
-/** Returns to the previous release, or to `toVersion`, and waits for it. It is safe to call twice. */
+/** Says what runs now: the health of jobs, and with `app` the release, its history and any drift. It writes nothing. */
+export function status(given: options.StatusOptions): Promise<StepResult> {
+  return run('status', given)
+}
+
+/** Returns to the previous release, or to `toVersion` or `toCommit`, and waits for it. It is safe to call twice. */
 export function revert(given: options.RevertOptions): Promise<StepResult> {
   return run('revert', given)
 }

@@ -1,6 +1,7 @@
 import { cpSync, globSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect } from 'vitest'
+import { httpServer, jobHcl, nomadService } from '../../harness/jobs.ts'
 import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
 import { startGitHub } from '../support/github.ts'
@@ -99,6 +100,8 @@ test("the examples' own jobspecs are valid", async ({ t }) => {
     await t.run({ command: 'plan', jobspec: 'examples/jobs/*.hcl', vars: 'image=web' }, { workspace }),
     'successful',
   )
+  const preview = { command: 'plan', jobspec: 'examples/jobs/preview/*.hcl', vars: 'tag=1\nsuffix=-pr-1' }
+  expect((await t.run(preview, { workspace })).outputs['changed-jobs']).toBe('["api-pr-1","web-pr-1"]')
 })
 
 test('later steps get the outputs, directly and through a composite action that forwards empty inputs', async ({
@@ -176,12 +179,30 @@ test('the monorepo example announces only what changed', async ({ t }) => {
 })
 
 test('the preview example, and its teardown', async ({ t }) => {
+  for (const name of ['web', 'api']) {
+    const job = jobHcl(name, {
+      job: `id = "${name}\${var.suffix}"`,
+      group: nomadService(`${name}\${var.suffix}`),
+      task: 'env { IMAGE = var.tag }',
+      script: httpServer('hello'),
+    })
+    writeFiles(workspace, { [`deploy/preview/${name}.nomad.hcl`]: `variable "tag" {}\nvariable "suffix" {}\n${job}` })
+  }
   await act(t, 'examples/workflows/preview.yml', 'pull_request', pullRequest('opened'))
-  expect(shared.github.comments.at(-1).body).toMatch(/web-pr-7[\s\S]*\*\*Address:\*\* `127\.0\.0\.1:\d+`/)
-  expect(imageOf(await t.api.get('/v1/job/web-pr-7'))).toBe(`ghcr.io/acme/web:${HEAD}`)
+  expect(shared.github.comments.at(-2).body).toMatch(/web-pr-7[\s\S]*\*\*Address:\*\* `127\.0\.0\.1:\d+`/)
+  for (const id of ['web-pr-7', 'api-pr-7']) expect(imageOf(await t.api.get(`/v1/job/${id}`))).toBe(HEAD)
   await act(t, 'examples/workflows/preview-teardown.yml', 'pull_request_target', pullRequest('closed'))
   expect(shared.github.comments.at(-1).body).toContain('stop: successful')
-  expect(await t.api.get('/v1/job/web-pr-7')).toBeNull()
+  for (const id of ['web-pr-7', 'api-pr-7']) expect(await t.api.get(`/v1/job/${id}`)).toBeNull()
+  expect(await t.api.get('/v1/vars?prefix=nomad-deploy/apps/shop-pr-7')).toEqual([])
+})
+
+test('the drift alarm example', async ({ t }) => {
+  const jobspec = (level) => jobHcl(t.id, { task: `env { LOG_LEVEL = "${level}" }` })
+  expectStatus(expect, await t.run({ app: 'shop', jobspec: jobspec('info') }), 'successful')
+  expect(await act(t, 'examples/workflows/drift.yml', 'schedule')).toContain('App "shop" runs release')
+  await t.api.register(jobspec('debug'))
+  expect(await act(t, 'examples/workflows/drift.yml', 'schedule', {}, { code: 1 })).toContain('LOG_LEVEL')
 })
 
 test('the heal example', async ({ t }) => {

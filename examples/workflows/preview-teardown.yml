@@ -1,5 +1,5 @@
-# Removes a pull request's preview. A `pull_request` workflow does not run while there is a merge conflict, so this one
-# uses `pull_request_target`. That is safe because it checks nothing out.
+# Removes a pull request's preview: its jobs, its secrets and its record. A `pull_request` workflow does not run while
+# there is a merge conflict, so this one uses `pull_request_target`. That is safe because it checks nothing out.
 name: Preview teardown
 
 on:
@@ -22,7 +22,7 @@ jobs:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
           command: stop
-          job: web-pr-${{ github.event.number }}
+          app: shop-pr-${{ github.event.number }}
           purge: true
           prune-services: true
           comment: true

@@ -1,4 +1,4 @@
-# Gives each pull request a copy of the job, with its address on the pull request. preview-teardown.yml removes it.
+# Gives each pull request a copy of the app, with its address on the pull request. preview-teardown.yml removes it.
 name: Preview
 
 on: pull_request
@@ -24,11 +24,17 @@ jobs:
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
-          jobspec: deploy/web.nomad.hcl
-          job: web-pr-${{ github.event.number }}
+          app: shop-pr-${{ github.event.number }}
+          # The `address` output is that of the first job.
+          jobspec: |
+            deploy/preview/web.nomad.hcl
+            deploy/preview/api.nomad.hcl
           # In a pull request, github.sha is a merge commit, for which nobody has built an image.
-          vars: image=ghcr.io/acme/web:${{ github.event.pull_request.head.sha }}
+          commit: ${{ github.event.pull_request.head.sha }}
+          vars: |
+            tag=${{ github.event.pull_request.head.sha }}
+            suffix=-pr-${{ github.event.number }}
+          prune-jobs: true
           address-mode: public
           fail-fast: true
-          promote: true
           comment: true

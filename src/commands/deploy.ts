@@ -1,7 +1,7 @@
 // `deploy` checks every job, writes the namespaces and the secrets, and then releases the jobs stage by stage.
 
 import type { AddressOptions } from '../model/address.ts'
-import type { JobOutcome } from '../model/outcome.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
 import { createNamespace, namespaceExists } from '../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor } from '../release/attempt.ts'
@@ -30,8 +30,23 @@ export interface DeployOptions extends PreviewOptions, DeployJobOptions {
   rollout: RolloutOptions & { addresses: AddressOptions }
 }
 
+/** Jobs that have all passed the checks that come before the first write. */
+export interface PreparedDeploy {
+  found: Preflight
+  ready: PreparedJob[]
+}
+
 export async function deploy(step: Step, options: DeployOptions): Promise<JobOutcome[]> {
-  const { rollout, rollback } = options
+  const jobs = await selectForDeploy(step, options)
+  if (jobs.length === 0) return []
+  if (step.isDryRun) return previewJobs(step, jobs, options)
+  const prepared = await prepareDeploy(step, jobs, options)
+  return 'refusals' in prepared ? prepared.refusals : runDeploy(step, prepared, options)
+}
+
+/** Loads the jobs, and refuses the inputs that do not fit them. */
+export async function selectForDeploy(step: Step, options: DeployOptions): Promise<SelectedJob[]> {
+  const { rollout } = options
   const jobs = await selectJobs(step, options.selection)
   if (jobs.length === 0) return []
   if (options.checkIndex !== undefined && jobs.length > 1) {
@@ -43,14 +58,30 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
     step.reporter,
   )
   checkStages(step, jobs, rollout)
-  if (step.isDryRun) return previewJobs(step, jobs, options)
+  return jobs
+}
 
+export async function prepareDeploy(
+  step: Step,
+  jobs: readonly SelectedJob[],
+  options: DeployOptions,
+): Promise<PreparedDeploy | { refusals: JobOutcome[] }> {
   const found = await preflight(step, jobs, options)
   const refs = jobs.map(({ ref }) => ref)
   const prepared = await Promise.all(jobs.map((job) => prepareJob(contextOf(step, job.ref, refs), job, found, options)))
   const ready = prepared.filter((each): each is PreparedJob => !isEnding(each))
-  if (ready.length < prepared.length) return refuseAll(prepared, jobs, leadsWithFirstFailure(options, jobs))
+  if (ready.length === prepared.length) return { found, ready }
+  return { refusals: refuseAll(prepared, jobs, leadsWithFirstFailure(options, jobs)) }
+}
 
+/** `finished` has the outcomes of the jobs that need no registering. They keep their place in their stage. */
+export async function runDeploy(
+  step: Step,
+  { found, ready }: PreparedDeploy,
+  options: DeployOptions,
+  finished: ReadonlyMap<JobRef, JobOutcome> = new Map(),
+): Promise<JobOutcome[]> {
+  const { rollout, rollback } = options
   if (rollback) for (const job of ready) step.journal.enter(journalEntryOf(job))
   const written = await attempt(step.api, 'writing the namespaces and the secrets; no job was registered', () =>
     writeGroundwork(step, found),
@@ -61,6 +92,8 @@ export async function deploy(step: Step, options: DeployOptions): Promise<JobOut
   }
   const released = ready.map((job): ReleaseJob => {
     const { selected, prior } = job
+    const outcome = finished.get(selected.ref)
+    if (outcome) return { context: job.context, stage: selected.stage, stream: undefined, run: async () => outcome }
     const changedVariable = written.find(({ scope }) => isInScope(selected.ref, scope))
     return {
       context: job.context,

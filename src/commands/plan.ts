@@ -27,6 +27,8 @@ export interface PlanOptions {
   isNamespaceMissing?: (ref: JobRef) => boolean
   /** Clauses about what else a deploy would change for the job, such as its secrets. Any of them makes `changed` true. */
   notes?: (ref: JobRef) => string[]
+  /** Whether the job is batch work that an app's record shows as done, and that a deploy would leave alone. */
+  isDone?: (ref: JobRef) => boolean
 }
 
 /** This is also the dry run of `deploy`. */
@@ -48,6 +50,20 @@ async function planJob(context: JobContext, selected: SelectedJob, options: Plan
   const isNamespaceMissing = options.isNamespaceMissing?.(ref) ?? false
   const prior = isNamespaceMissing ? null : (await api.job(ref.id)).value
   requireIndex(ref.id, prior, options.checkIndex)
+  const notes = options.notes?.(ref) ?? []
+  const reasonOf = (clauses: readonly string[]): string =>
+    `${options.selection.command === 'plan' ? '' : 'dry run: '}${clauses.join('; ')}`
+  if (options.isDone?.(ref)) {
+    return {
+      status: 'successful',
+      reason: reasonOf(['the work is done and unchanged, and would not run again', ...notes]),
+      facts: {
+        changed: notes.length > 0,
+        jobVersion: prior?.Version ?? null,
+        jobModifyIndex: prior?.JobModifyIndex ?? 0,
+      },
+    }
+  }
   const job = amend(selected.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts })
   const { planned, changed } = isNamespaceMissing
     ? await planInMissingNamespace(api, job)
@@ -58,13 +74,12 @@ async function planJob(context: JobContext, selected: SelectedJob, options: Plan
   if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`)
   warnOfLoweredCounts(reporter, job, prior, selected.job)
   const effects = isParent(job) ? [] : describeEffects(planned)
-  const notes = options.notes?.(ref) ?? []
   const summary = isNamespaceMissing
     ? `namespace "${ref.namespace}" and the job would be created`
     : summarize(prior, changed, notes)
   return {
     status: 'successful',
-    reason: `${options.selection.command === 'deploy' ? 'dry run: ' : ''}${[summary, ...notes, ...effects, ...obstacles].join('; ')}`,
+    reason: reasonOf([summary, ...notes, ...effects, ...obstacles]),
     facts: {
       changed: changed || notes.length > 0,
       jobVersion: prior?.Version ?? null,

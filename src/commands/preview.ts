@@ -30,7 +30,7 @@ export async function previewJobs(
     ...secrets
       .filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0)
       .map(({ path, keys }) => `${keys.join(', ')} would change in variable "${path}"`),
-    ...(reruns.includes(ref) ? ['its work failed last time, and would run again'] : []),
+    ...(reruns.includes(ref) && !options.isDone?.(ref) ? ['its work failed last time, and would run again'] : []),
   ]
   const isNamespaceMissing = (ref: JobRef): boolean => missingNamespaces.some((scope) => isInScope(ref, scope))
   return planJobs(step, jobs, { ...options, notes, isNamespaceMissing })

@@ -3,7 +3,7 @@
 import type { AddressOptions } from '../model/address.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
@@ -34,7 +34,10 @@ export interface WaitOptions {
 }
 
 export async function wait(step: Step, options: WaitOptions): Promise<JobOutcome[]> {
-  const refs = await selectRefs(step, options.selection)
+  return waitForJobs(step, await selectRefs(step, options.selection), options)
+}
+
+export async function waitForJobs(step: Step, refs: readonly JobRef[], options: WaitOptions): Promise<JobOutcome[]> {
   if (options.jobVersion !== undefined && refs.length > 1) {
     throw new UserError('`job-version` is about one job. Name one, or leave it out.')
   }

@@ -2,8 +2,8 @@
 
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { CommandRequest } from '../commands/index.ts'
 import type { PreviewOptions } from '../commands/preview.ts'
+import type { CommandRequest } from '../commands/request.ts'
 import type { AddressOptions } from '../model/address.ts'
 import type { Command } from '../model/command.ts'
 import { COMMANDS } from '../model/command.ts'
@@ -65,6 +65,8 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
       const jobVersion = values.number('job-version')
       return { command, options: { selection, jobVersion, rollout, rollback: readRollback(values) } }
     }
+    case 'status':
+      return { command, options: { selection, showValues: values.boolean('show-values') } }
     case 'revert':
       return {
         command,
@@ -72,6 +74,7 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
           selection,
           jobVersion: values.number('job-version'),
           toVersion: values.text('to-version'),
+          showValues: values.boolean('show-values'),
           ...readRevertSettings(values),
           rollout: readServiceRollout(values),
         },

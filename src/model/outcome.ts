@@ -64,6 +64,8 @@ export interface JobOutcome extends Ending {
   facts?: Facts
   /** The plan of a job that would change, with the allocations that would be replaced. */
   plan?: { planned: Plan; replaced: Allocation[]; showValues: boolean }
+  /** The version that the step registered, or found unchanged. */
+  stored?: Job
   rollback?: RollbackResult
   /** `rollback: all` has acted, so the step ends with a table of what each job runs. */
   isInRunningTable?: boolean

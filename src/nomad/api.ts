@@ -342,7 +342,7 @@ export class Api {
     return value
   }
 
-  private async pages<T>(request: Request<T[]>): Promise<T[]> {
+  async pages<T>(request: Request<T[]>): Promise<T[]> {
     const pages: T[][] = []
     let token: string | undefined
     do {

@@ -39,6 +39,8 @@ export interface DeployJobOptions {
   flags: RegisterFlags
   rollout: RolloutOptions
   rollback: RollbackOptions | undefined
+  /** The jobs return to an earlier release, and must not be left halfway. */
+  isReturn?: boolean
 }
 
 /** A job that has passed every check that comes before the first write. */
@@ -95,7 +97,7 @@ export async function deployJob(
 ): Promise<JobOutcome> {
   const { context, selected } = prepared
   const { api, ref, step } = context
-  const { rollout } = options
+  const { rollout, isReturn } = options
   let activity = 'preparing to register the job; it was not registered'
   const written = await registerJob(prepared, stream, options, () => {
     activity = 'registering the job; if Nomad has received it, Nomad carries on'
@@ -113,16 +115,17 @@ export async function deployJob(
   if (options.flags.PreserveResources) warnOfUnpreservedResources(context.reporter, job, registered.prior)
   if (rollout.detach && !isParent(job)) {
     const reason = `version ${job.Version} is registered, and was not waited for`
-    return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed } }
+    return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed }, stored: job }
   }
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
   const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
-  const follow = (target: Target): Promise<JobOutcome> => rollOut(context, target, rollout, { stream, logs })
+  const follow = (target: Target): Promise<JobOutcome> =>
+    rollOut(context, { ...target, isReturn }, rollout, { stream, logs })
   const own = await follow(targetOf(registered, failuresBefore))
   const twin = own.status === 'superseded' ? await findTwin(context, job) : undefined
   const outcome = twin ? await follow({ job: twin, goal: 'run', since: twin.JobModifyIndex }) : own
   if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
-  return { ...outcome, facts: { ...outcome.facts, changed } }
+  return { ...outcome, facts: { ...outcome.facts, changed }, stored: twin ?? job }
 }
 
 /**

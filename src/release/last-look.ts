@@ -29,7 +29,8 @@ export async function lookAgain(
   const plain = { promote: false, detach: false, failFast, logLines, reevaluateMs, pruneServices, addresses }
   const again = await rollOut(context, { job, goal: 'run', since: job.JobModifyIndex }, plain)
   const reason = isGreen(again.status) ? again.reason : `${again.reason}; it had been healthy earlier in this step`
-  return { ...again, reason, facts: { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId } }
+  const facts = { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId }
+  return { ...again, reason, facts, stored: outcome.stored }
 }
 
 /** The step's version, if it is no longer well or runs in other allocations than the outputs name. */

@@ -68,8 +68,14 @@ export function renderComment(command: StepReport['command'], job: JobReport, or
   })
 }
 
-function explanation(command: StepReport['command'], { result: { status }, cause, isBystander }: JobReport): string {
+function explanation(
+  command: StepReport['command'],
+  { result: { status, drift }, cause, isBystander }: JobReport,
+): string {
   if (isBystander && status !== 'skipped') return 'The step gave up on this job, because another of its jobs failed.'
+  if (status === 'failed' && command === 'status') {
+    return drift ? "The job is not what the app's release registered." : 'The job is not known to be well.'
+  }
   if (status === 'successful' && command === 'stop') return 'The job does not run any more.'
   return (status === 'failed' && cause && BY_CAUSE[cause]) || BY_STATUS[status]
 }

@@ -8,6 +8,7 @@ import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { timeStamp } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
+import { describeApp, describeRemoved, jobsAsText, releasesAsText } from './app.ts'
 import { hasStarted, inStageOrder } from './ordering.ts'
 import type { JobReport, StepReport } from './step-report.ts'
 
@@ -58,6 +59,12 @@ export function logEvent(writer: LogWriter, event: StepEvent): void {
  * annotates the green jobs too.
  */
 export function logResults(writer: LogWriter, report: StepReport, { asNotices = false } = {}): void {
+  if (report.app?.releases.length) writer.info(lineOf(undefined, describeApp(report.app)))
+  if (report.command === 'status') logStatus(writer, report)
+  else logJobs(writer, report, asNotices)
+}
+
+function logJobs(writer: LogWriter, report: StepReport, asNotices: boolean): void {
   const { reporter } = report
   const jobs = inStageOrder(report.jobs)
   const isAlone = jobs.length === 1
@@ -70,6 +77,21 @@ export function logResults(writer: LogWriter, report: StepReport, { asNotices = 
     for (const job of members) logResult(writer, job, reporter, asNotices)
   }
   if (!isAlone) logRunningNow(writer, jobs, reporter)
+}
+
+/** The table has the green jobs, so only the others get a line of their own. */
+function logStatus(writer: LogWriter, { app, jobs, reporter }: StepReport): void {
+  const results = jobs.flatMap(({ result }) => (result.jobId === null ? [] : result))
+  const tables = [results.length > 0 && jobsAsText(results), app && releasesAsText(app)]
+  const removed = app && describeRemoved(app)
+  if (removed) writer.info(lineOf(undefined, removed))
+  for (const { title, lines } of tables.flatMap((table) => table || [])) {
+    writer.group(
+      title,
+      lines.map((line) => lineOf(undefined, reporter.clean(line))),
+    )
+  }
+  for (const job of jobs.filter(({ result }) => !isGreen(result.status))) logResult(writer, job, reporter, false)
 }
 
 function logResult(writer: LogWriter, report: JobReport, reporter: Reporter, asNotice: boolean): void {

@@ -28,23 +28,28 @@ export const OUTPUTS = {
   services: "JSON: `[{name, provider, id, address, dnsName, allocId}]`, live ones only; `dnsName` for Consul's",
   'orphaned-services': 'JSON: `[{name, id, allocId, jobId, address, pruned}]`, over all jobs of the step',
   'rolled-back-to': 'The earlier version that `auto_revert`, `rollback` or `revert` went back to. Where the step did not wait for that, it may still be rolling out',
-  diff: 'The plan, as text',
-  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs`, with native values and a system job's `coverage`",
+  diff: 'The plan, as text; for `status`, the drift',
+  commit: "The commit of the app's release that runs when the step ends",
+  releases: "JSON, newest first: the app's `[{commit, actor, runUrl, time, status, jobs}]`, where `jobs` are IDs",
+  'removed-jobs': "JSON: the IDs of the app's jobs that have left the repository, whether or not they were stopped",
+  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, and an app's `drift`",
   'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
 } as const
 
 /** The outputs with native values, under the names that the action and the CLI give them. */
 export type Outputs = Record<string, unknown> & Pick<JobResult, 'status' | 'message'>
 
-export function stepResultOf(report: Pick<StepReport, 'jobs'>): StepResult {
+export function stepResultOf(report: Pick<StepReport, 'jobs' | 'app'>): StepResult {
   const results = report.jobs.map(({ result }) => result)
-  const { coverage: _, ...leading } = leadingResult(report)
+  const { coverage: _, drift: __, ...leading } = leadingResult(report)
   const orphans = new Map(results.flatMap((each) => each.orphanedServices).map((orphan) => [orphan.id, orphan]))
   const changedJobs = results.flatMap(({ changed, jobId }) => (changed && jobId !== null ? jobId : []))
-  return { ...leading, orphanedServices: [...orphans.values()], changedJobs, results }
+  const { current, releases = [], removedJobs = [] } = report.app ?? {}
+  const app = { commit: current?.commit ?? null, releases, removedJobs }
+  return { ...leading, orphanedServices: [...orphans.values()], changedJobs, ...app, results }
 }
 
-export function outputsOf(report: Pick<StepReport, 'jobs'>, resultsFile: string | null): Outputs {
+export function outputsOf(report: Pick<StepReport, 'jobs' | 'app'>, resultsFile: string | null): Outputs {
   const result = stepResultOf(report)
   const { status, message } = result
   return { ...withKebabKeys(result), status, message, results: resultsOf(report), 'results-file': resultsFile }

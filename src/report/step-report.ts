@@ -1,5 +1,6 @@
 // Builds what a step publishes from what its command returned. Every result is made here, and nowhere else.
 
+import type { AppOutcome } from '../model/app.ts'
 import type { Command } from '../model/command.ts'
 import type { StepEvent } from '../model/events.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
@@ -28,6 +29,8 @@ export interface StepReport {
   /** Nomad's address, without credentials. */
   address: string | undefined
   jobs: JobReport[]
+  /** It is set where the step has read an app's record. */
+  app?: AppOutcome
   /** It cleans text of the secrets that the step has learned, and takes a host's own warnings. */
   reporter: Reporter
 }
@@ -84,6 +87,21 @@ export function reportJob(
     isBystander,
     isQuiet,
   }
+}
+
+/** The record's text comes from other steps, and from whoever may write to it. */
+export function reportApp(app: AppOutcome, reporter: Reporter): AppOutcome {
+  const line = (text: string): string => reporter.clean(String(text)).replaceAll('\n', ' ')
+  const releases = app.releases.map(({ commit, actor, runUrl, time, status, jobs }) => ({
+    commit: commit && line(commit),
+    actor: actor && line(actor),
+    runUrl: runUrl && line(runUrl),
+    time: line(time),
+    status,
+    jobs: jobs.map(line),
+  }))
+  const current = app.current && releases[app.releases.indexOf(app.current)]
+  return { ...app, releases, current, removedJobs: app.removedJobs.map(line) }
 }
 
 export function emptyResult(status: Status, message: string): JobResult {

@@ -3,6 +3,7 @@
 import { isGreen } from '../model/status.ts'
 import { elapsed } from '../support/time.ts'
 import { count } from '../support/words.ts'
+import { appSection } from './app.ts'
 import { block, code, details, link, table } from './markdown.ts'
 import { hasStarted, inStageOrder } from './ordering.ts'
 import type { Piece, Room } from './sections.ts'
@@ -12,7 +13,7 @@ import type { JobReport, StepReport } from './step-report.ts'
 /** GitHub drops a summary over 1 MiB. */
 const SUMMARY_BYTES = 1_000_000
 
-type Report = Pick<StepReport, 'command' | 'jobs'> & Partial<Pick<StepReport, 'reporter'>>
+type Report = Pick<StepReport, 'command' | 'jobs' | 'app'> & Partial<Pick<StepReport, 'reporter'>>
 
 export function renderSummary(report: Report): string {
   const { command } = report
@@ -30,11 +31,14 @@ export function renderSummary(report: Report): string {
   return fit(SUMMARY_BYTES, (room) => {
     const sections = (some: readonly JobReport[]): Piece[] =>
       some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room))
+    const app = report.app && appSection(report.app, room)
     return [
+      command === 'status' && app,
       !isAlone && overview(command, jobs, room),
       ...sections(open),
       folded.length > 0 && details(`${count(folded.length, 'job')} succeeded`, joined(sections(folded))),
       runningNow({ ...report, jobs }, room),
+      command !== 'status' && app,
     ]
   })
 }

@@ -73,6 +73,19 @@ export interface JobResult {
     diff: string | null;
     /** The nodes that a system or sysbatch job runs on. */
     coverage?: Coverage;
+    /** Whether the job is not what the app's current release registered. Only a step with `app` tells. */
+    drift?: boolean;
+}
+/** One recorded deploy of an app. */
+export interface ReleaseOutput {
+    commit: string | null;
+    actor: string | null;
+    runUrl: string | null;
+    /** When its step ended, in ISO 8601. */
+    time: string;
+    status: Status;
+    /** The IDs of its jobs. */
+    jobs: string[];
 }
 /** One part of a diagnosis. */
 export interface Section {
@@ -80,9 +93,15 @@ export interface Section {
     text: string;
 }
 /** The outputs of a step. With several jobs, the scalar ones describe the job that decides the step's colour. */
-export interface StepResult extends Omit<JobResult, 'coverage'> {
+export interface StepResult extends Omit<JobResult, 'coverage' | 'drift'> {
     /** The IDs of the jobs whose `changed` is true, in input order. */
     changedJobs: string[];
+    /** The commit of the app's release that runs when the step ends. */
+    commit: string | null;
+    /** The app's releases, newest first. */
+    releases: ReleaseOutput[];
+    /** The IDs of the app's jobs that have left the repository, whether or not they were stopped. */
+    removedJobs: string[];
     /** One result for each job, in input order. */
     results: JobResult[];
 }

@@ -30,6 +30,8 @@ export interface RevertOptions extends RevertSettings {
   jobVersion: number | undefined
   /** A version number or a tag. */
   toVersion: string | undefined
+  /** It holds for the diff of an app's dry run. */
+  showValues: boolean
   rollout: RolloutOptions & { addresses: AddressOptions }
 }
 

@@ -98,6 +98,11 @@ export interface RolloutOptions extends WatchOptions {
   probeTimeout?: Duration
 }
 
+export interface AppOptions {
+  /** The name of the app that the jobs make up. Its releases are recorded in Nomad Variables. */
+  app?: string
+}
+
 export interface RollbackOptions {
   /** On failure, timeout or abort, take back the job that failed. `all` takes back every job that the call changed. */
   rollback?: boolean | 'all'
@@ -105,7 +110,9 @@ export interface RollbackOptions {
   rollbackTimeout?: Duration
 }
 
-export interface PlanOptions extends CommonOptions {
+export interface PlanOptions extends CommonOptions, AppOptions {
+  /** Stop the app's jobs that have left the repository, once the release has succeeded. */
+  pruneJobs?: boolean
   /** Replace the allocations, or run batch work again, although the jobspec is unchanged. */
   redeploy?: boolean
   /** Keep the counts that an autoscaler or an operator set. */
@@ -125,16 +132,29 @@ export interface PlanOptions extends CommonOptions {
 }
 
 export interface DeployOptions extends PlanOptions, RolloutOptions, RollbackOptions {
+  /** What the app's release is called. Left out, `GITHUB_SHA`, else `CI_COMMIT_SHA`. */
+  commit?: string
   /** Register only if the job is still at this `jobModifyIndex`; with 0, only if it does not exist. */
   checkIndex?: number
 }
 
-export interface WaitOptions extends RolloutOptions, RollbackOptions {
+export interface StatusOptions extends CommonOptions, AppOptions {
+  /** Show the values of env, meta, templates and driver config in `diff`. */
+  showValues?: boolean
+}
+
+export interface WaitOptions extends RolloutOptions, RollbackOptions, AppOptions {
+  /** Stop the app's jobs that have left the repository, once the release has succeeded. */
+  pruneJobs?: boolean
   /** The version to judge. Left out, the latest. */
   jobVersion?: number
 }
 
-export interface RevertOptions extends RolloutOptions {
+export interface RevertOptions extends RolloutOptions, AppOptions {
+  /** The app's release to return to; a unique prefix is enough. Left out, the previous release. */
+  toCommit?: string
+  /** Show the values of env, meta, templates and driver config in the `diff` of an app's dry run. */
+  showValues?: boolean
   /** The version to take back. It is an error if the job has moved on to another release. */
   jobVersion?: number
   /** The version number or tag to return to. Left out, the previous release. */
@@ -152,10 +172,10 @@ export interface DispatchOptions extends WatchOptions {
   payloadFile?: string
 }
 
-export interface StopOptions extends CommonOptions {
+export interface StopOptions extends CommonOptions, AppOptions {
   /** Return as soon as Nomad has accepted the stop. */
   detach?: boolean
-  /** Also remove the job from Nomad's state. */
+  /** Also remove the job from Nomad's state, and an app's secrets and record. */
   purge?: boolean
   /** Delete the job's orphaned service registrations. */
   pruneServices?: boolean

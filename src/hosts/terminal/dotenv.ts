@@ -6,13 +6,15 @@ const LIMITS = { bytes: 5000, variables: 20 }
 const MESSAGE_LIMIT = 700
 /** The other outputs make 20 variables already. This one only takes a place that is left, and is not missed. */
 const LAST_IN_LINE = 'changed-jobs'
+/** The first two are too long. An app's outputs would take the places of variables that pipelines read. */
+const LEFT_OUT = ['diff', 'results', 'commit', 'releases', 'removed-jobs']
 
 /**
  * GitLab takes each line as it stands: no quotes, no line breaks. The prefix keeps `namespace` from becoming
  * NOMAD_NAMESPACE in later jobs. Lists follow the scalars for as long as they fit.
  */
 export function renderDotenv(outputs: Outputs): { text: string; omitted: string[] } {
-  const { diff: _, results: __, ...rest } = outputs
+  const rest = Object.fromEntries(Object.entries(outputs).filter(([name]) => !LEFT_OUT.includes(name)))
   // GitLab would expand a `$name` in the message, which may come from a task, to one of the project's variables.
   const message = oneLine(outputs.message, MESSAGE_LIMIT).replace(/[$%](?=[{\w])/g, '$& ')
   const entries = Object.entries({ ...rest, message }).map(([name, value]) => ({

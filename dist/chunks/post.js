@@ -1,1 +1,0 @@
-import{A as e,D as t,O as n,T as r,_ as i,ct as a,g as o,t as s,v as c}from"./engine.js";async function l(){let l=o();s();let{resumption:u,entries:d}=c(process.env),f=await n(u,d,24e4,l);t(i,f,{asNotices:!0}),await r(+!a(e(f).status))}export{l as post};

@@ -1,1 +1,0 @@
-const e=`resumption_`,t=`receipt_`;function n(e){return Object.entries(e).flatMap(([e,t])=>e.startsWith(`STATE_receipt_`)&&t?t:[])}export{e as n,n as r,t};

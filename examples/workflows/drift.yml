@@ -1,0 +1,21 @@
+# Fails when a job of the app is unwell, is missing, or was changed by hand. The run's summary shows the change as a diff.
+name: Drift alarm
+
+on:
+  schedule:
+    - cron: "17 * * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+jobs:
+  status:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: OWNER/nomad-deploy@v1
+        with:
+          nomad-addr: ${{ vars.NOMAD_ADDR }}
+          nomad-token: ${{ secrets.NOMAD_READ_TOKEN }}
+          command: status
+          app: shop
+          timeout: 1m

@@ -1,0 +1,41 @@
+// `status` says how jobs are now. It writes nothing, and waits for nothing.
+
+import type { Job } from '../model/nomad.ts'
+import type { JobOutcome } from '../model/outcome.ts'
+import { versionFacts } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
+import { eachJob } from '../release/attempt.ts'
+import { readInventory } from '../release/inventory.ts'
+import { describeRollout } from '../release/rollout-facts.ts'
+import type { JobSelection } from '../release/selection.ts'
+import { selectRefs } from '../release/selection.ts'
+import type { JobContext, Step } from '../release/step.ts'
+import { requireJob } from '../release/step.ts'
+import type { WaitResult } from '../release/waiting.ts'
+import { judgeNow } from '../release/waiting.ts'
+
+export interface StatusOptions {
+  selection: JobSelection
+  showValues: boolean
+}
+
+export async function status(step: Step, { selection }: StatusOptions): Promise<JobOutcome[]> {
+  const refs = await selectRefs(step, selection)
+  return eachJob(step, refs, async (context) => healthOf(context, await requireJob(context)))
+}
+
+/** A job that a deploy would still wait for is not well yet, and so is `failed` too. */
+export async function healthOf(context: JobContext, job: Job): Promise<JobOutcome> {
+  if (job.Stop) return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job) }
+  const { verdict, view } = await judgeNow(context, job)
+  const { reason } = verdict
+  const ending: WaitResult =
+    verdict.status === 'waiting'
+      ? { status: 'failed', cause: 'rollout', reason: `the job is not well now: ${reason}` }
+      : isGreen(verdict.status)
+        ? { status: verdict.status, reason }
+        : { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit }
+  const inventory = await readInventory(context, view, ending.status, { pruneServices: false })
+  const facts = { ...describeRollout(context, view, ending), ...inventory?.facts }
+  return { status: ending.status, cause: ending.cause, reason: ending.reason, facts }
+}
