@@ -6,6 +6,7 @@ import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { startAgent } from '../harness/agent.ts'
 import { scratchFolder } from '../harness/support.ts'
+import { appRequests, appStatus } from './apps.ts'
 import { causes } from './causes.ts'
 import { heal } from './large-heal.ts'
 import { logs } from './large-logs.ts'
@@ -26,6 +27,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   stages,
   five,
   requests,
+  'app-requests': appRequests,
+  'app-status': appStatus,
   quiet,
   large,
   heal,

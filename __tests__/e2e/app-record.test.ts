@@ -16,7 +16,7 @@ import {
   withApps,
 } from '../support/apps.ts'
 import { cancelAfter } from '../support/live-log.ts'
-import { expectStatus, once } from '../support/nomad.ts'
+import { expectStatus } from '../support/nomad.ts'
 
 const test = withApps()
 const jobsOf = (release, ...ids) => Object.fromEntries(ids.map((id) => [id, parameterized(id, release)]))
@@ -182,12 +182,14 @@ describe.concurrent('a step with an app', () => {
     await deployed(shop, 'a', jobsOf('a', 'api', 'web'))
     const only = (file) => ({ jobspec: `deploy/${file}.hcl` })
     // The rival runs after the slow step has stored its job, and deletes what the record does not name.
-    const proxy = await t.proxy(
-      once(isIndexWrite, async (call) => {
-        await deployed(shop, 'quick', jobsOf('quick', 'api', 'web'), only(id))
-        await call.forward()
-      }),
-    )
+    const rival = {}
+    const proxy = await t.proxy(async (call) => {
+      if (isIndexWrite(call)) {
+        rival.step ??= deployed(shop, 'quick', jobsOf('quick', 'api', 'web'), only(id))
+        await rival.step
+      }
+      await call.forward()
+    })
     await deployed(shop, 'slow', jobsOf('slow', 'api', 'web'), { ...only('api'), 'nomad-addr': proxy.address })
     const { releases, outputs } = await shop.status('scheduled')
     expect([releases.map(({ commit }) => commit), outputs.commit]).toEqual([commits, commits[0]])

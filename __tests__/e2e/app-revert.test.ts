@@ -175,3 +175,28 @@ describe.concurrent('batch work of an app', () => {
     expect(runs(t)).toEqual(['a', 'a', 'b'])
   })
 })
+
+test('a record of format 1, as it was first written, opens, and its jobs and its finished work count', async ({
+  t,
+}) => {
+  const shop = await openShop(t, undefined, 'sample')
+  const fixture = (name) => readFileSync(new URL(`../fixtures/apps/${name}`, import.meta.url), 'utf8')
+  for (const [path, Items] of Object.entries(JSON.parse(fixture('format-1.json')))) {
+    await shop.post(`/v1/var/${path}`, { Items })
+  }
+  const { releases, results } = await shop.status('failed')
+  expect(historyOf({ releases })).toEqual(['1.0.0 successful', '1.2.0 failed', '1.1.0 successful', '1.0.0 successful'])
+  const runUrl = 'https://github.com/acme/shop/actions/runs/2'
+  expect(releases[2]).toMatchObject({ actor: 'octocat', runUrl, jobs: ['migrate', 'api'] })
+  expect(results.map(({ message }) => message).sort()).toEqual([
+    'The job is missing, although release 1.0.0 registered it.',
+    'The work was done in release 1.1.0.',
+  ])
+
+  await shop.revert()
+  expect(await shop.running('api')).toEqual(['1.0.0'])
+  await shop.revert({ 'to-commit': '1.1' })
+  await shop.step({ jobspec: fixture('migrate.nomad.hcl') })
+  await shop.status()
+  expect(await shop.registered()).toEqual({ api: '1.1.0' })
+})

@@ -41,8 +41,7 @@ export const parameterized = (id, release, options = {}) =>
 export const filesOf = (jobs) =>
   Object.fromEntries(Object.entries(jobs).map(([id, text]) => [`deploy/${id}.hcl`, text]))
 
-export async function openShop(t, policy = LEAST_POLICY) {
-  const namespace = t.id
+export async function openShop(t, policy = LEAST_POLICY, namespace = t.id) {
   await t.api.post('/v1/namespace', { Name: namespace })
   const scoped = (path) => `${path}${path.includes('?') ? '&' : '?'}namespace=${namespace}`
   const get = (path) => t.api.get(scoped(path))

@@ -73,11 +73,27 @@ export function addRelease(record: AppRecord, made: NewRelease): AppRecord {
     ? leastSettled([...own, ...jobs.filter((job) => job.release === id)])
     : made.status
   const release = { ...(continued ?? details), status, jobs }
-  // A step that another has overtaken goes behind that one, although it is recorded later.
-  const place = record.releases.findLastIndex((each) => rivals.some((job) => job.release === each.id)) + 1
-  const releases = record.releases.toSpliced(place, continued ? 1 : 0, release)
+  const releases = continued ? record.releases.with(0, release) : inserted(record, release, rivals, staying)
   const next = { ...record, releases, jobs: merged(record, known, staying), secrets: withSecrets(record, secrets) }
   return unlessSame(record, trimmed(next))
+}
+
+/**
+ * A step that others have overtaken goes behind them, although it is recorded later. Their releases then have its jobs,
+ * like those of any earlier step, unless they changed the job themselves.
+ */
+function inserted(
+  record: AppRecord,
+  release: Release,
+  rivals: readonly AppJob[],
+  staying: readonly AppJob[],
+): Release[] {
+  const place = record.releases.findLastIndex(({ id }) => rivals.some((job) => job.release === id)) + 1
+  const later = record.releases.slice(0, place).map((each) => {
+    const earlier = staying.filter((job) => findJob(record, job, each.jobs)?.release !== each.id)
+    return { ...each, jobs: merged(record, each.jobs, earlier) }
+  })
+  return [...later, release, ...record.releases.slice(place)]
 }
 
 export function settle(record: AppRecord, settlements: readonly Settlement[]): AppRecord {

@@ -1,0 +1,113 @@
+import { marked } from 'marked'
+import { describe, expect, test } from 'vitest'
+import { renderDotenv } from '../../src/hosts/terminal/dotenv.ts'
+import { readApp } from '../../src/inputs/app.ts'
+import { Values } from '../../src/inputs/values.ts'
+import { Reporter } from '../../src/model/reporter.ts'
+import { driftDiff } from '../../src/release/apps/drift-diff.ts'
+import { renderPlan } from '../../src/report/diff.ts'
+import { logResults } from '../../src/report/log.ts'
+import { outputsOf } from '../../src/report/outputs.ts'
+import { emptyResult, reportApp } from '../../src/report/step-report.ts'
+import { renderSummary } from '../../src/report/summary.ts'
+import { group, job } from '../support/objects.ts'
+
+const appOf = (raw, env = {}, command = 'deploy') => readApp(new Values(raw, env), command)
+
+describe("an app's inputs", () => {
+  const GITLAB = { CI_COMMIT_SHA: 'lab', GITLAB_USER_LOGIN: 'tanuki', CI_JOB_URL: 'https://gitlab.example.com/j/1' }
+
+  test.for([
+    [{}, GITLAB, { commit: 'lab', actor: 'tanuki', runUrl: GITLAB.CI_JOB_URL }],
+    [{}, { ...GITLAB, GITHUB_SHA: 'hub' }, { commit: 'hub' }],
+    [{ commit: ' 1.4.0 \n' }, { GITHUB_SHA: 'hub' }, { commit: '1.4.0' }],
+    [{}, { GITHUB_ACTOR: 'pusher', GITHUB_TRIGGERING_ACTOR: 'rerunner' }, { actor: 'rerunner' }],
+    [{}, {}, { commit: null, actor: null, runUrl: null }],
+  ])('%j in %j name the author %j', ([raw, env, author]) => {
+    expect(appOf({ app: 'shop', ...raw }, env).author).toMatchObject(author)
+  })
+
+  test.for([
+    [{ app: 'shop.v2' }, 'deploy', '`app` cannot be "shop.v2"'],
+    [{ app: 'shop/jobs' }, 'deploy', '`app` cannot be'],
+    [{ app: 'a'.repeat(65) }, 'deploy', 'at most 64'],
+    [{ app: 'shop', commit: 'a\nb' }, 'deploy', 'one line'],
+    [{ app: 'shop', commit: 'a'.repeat(201) }, 'deploy', 'at most 200'],
+    [{ app: 'shop', 'to-version': '3' }, 'revert', 'Use `to-commit`'],
+    [{ 'to-commit': 'a' }, 'revert', '`to-commit` needs `app`'],
+    [{ 'prune-jobs': 'true' }, 'deploy', '`prune-jobs` needs `app`'],
+  ])('%j for %s are refused', ([raw, command, message]) => {
+    expect(() => appOf(raw, {}, command)).toThrow(message)
+  })
+})
+
+describe("an app's report", () => {
+  const reporter = new Reporter({ listener() {}, startedAt: 0 })
+  const reportOf = (more) => {
+    const release = {
+      commit: 'v1',
+      actor: 'octocat',
+      runUrl: null,
+      time: '2030-01-01T10:00:00.000Z',
+      status: 'successful',
+      jobs: ['api'],
+      ...more,
+    }
+    const app = reportApp({ name: 'shop', releases: [release], current: release, removedJobs: ['old'] }, reporter)
+    const result = { ...emptyResult('successful', 'Well.'), jobId: 'api', jobVersion: 3, drift: false }
+    return { command: 'status', reporter, app, jobs: [{ result, timeline: [], diagnosis: [] }] }
+  }
+  const logOf = (report) => {
+    const lines = []
+    logResults({ info: (line) => lines.push(line), group: (title, body) => lines.push(title, ...body) }, report)
+    return lines
+  }
+
+  test('is two tables in the log', () => {
+    expect(logOf(reportOf({}))).toEqual([
+      'App "shop" runs release v1, by octocat, of 2030-01-01 10:00 UTC.',
+      'Jobs that have left the repository: old.',
+      'Jobs',
+      'Job  Status      Version  Drift  Why',
+      'api  successful  3        no     Well.',
+      'Releases',
+      '   Commit  Status      Time                  By       Run',
+      '*  v1      successful  2030-01-01 10:00 UTC  octocat  -',
+    ])
+  })
+
+  test('keeps the text of the record from becoming a command, Markdown or a link', () => {
+    const text = '<b>[x](y)\n::error::no'
+    const report = reportOf({ commit: text, actor: text, time: text, runUrl: 'javascript:alert(1)' })
+    expect(logOf(report).join('\n')).not.toMatch(/^\s*::/m)
+    expect(marked.parse(renderSummary(report))).not.toMatch(/<b>|<a /)
+  })
+
+  test('leaves the dotenv file as it is without an app', () => {
+    const report = reportOf({})
+    const outputs = outputsOf(report, null)
+    expect(outputs).toMatchObject({ commit: 'v1', 'removed-jobs': ['old'], results: [{ drift: false }] })
+    expect(renderDotenv(outputs)).toEqual(renderDotenv(outputsOf({ jobs: report.jobs }, null)))
+  })
+})
+
+describe('the diff of a drift', () => {
+  const withTasks = (...Tasks) => job('service', [group({ Tasks })])
+  const [main, proxy] = [{ Name: 'main', Config: { image: 'api:1' } }, { Name: 'proxy' }]
+
+  test.for([
+    ['an image', withTasks({ ...main, Config: { image: 'api:2' } }, proxy), 'image: "api:1" => "api:2"'],
+    ['a task that is gone', withTasks(proxy), /- +Task: "main"/],
+    ['a new task', withTasks({ Name: 'debug' }, main, proxy), /\+ +Task: "debug"/],
+    ['a new order', withTasks(proxy, main), 'Tasks: "main, proxy" => "proxy, main"'],
+    ['a stop', { ...withTasks(main, proxy), Stop: true }, 'Stop: "true"'],
+    [
+      'a template, but not its text',
+      withTasks({ ...main, Templates: [{ EmbeddedTmpl: 'x' }] }, proxy),
+      'EmbeddedTmpl: (hidden)',
+    ],
+  ])('shows %s', ([, live, line]) => {
+    const plan = { Diff: driftDiff(withTasks(main, proxy), live) }
+    expect(renderPlan(plan, [], { showValues: false, redact: (text) => text })).toMatch(line)
+  })
+})
