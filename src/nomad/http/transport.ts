@@ -80,6 +80,8 @@ export class Transport {
   }
 
   async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
+    // undici frees a connection one turn of the event loop after its reply. An earlier request would open another.
+    await setImmediate()
     let path = this.connection.prefix + request.path
     for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
       const { statusCode: status, headers, body } = await this.sendTrusting(request, path, signal)
