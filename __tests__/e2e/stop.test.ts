@@ -1,5 +1,6 @@
 import { describe, expect } from 'vitest'
 import { block, jobHcl } from '../../harness/jobs.ts'
+import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -59,7 +60,7 @@ describe.concurrent('stop', () => {
     expect(await running(t)).toEqual([''])
   })
 
-  test('purges the jobs that have ended while many others are slow, and ends at the timeout', async ({ t }) => {
+  test('purges the jobs that have ended while many others are slow, and says what those wait for', async ({ t }) => {
     const ids = (kind) => Array.from({ length: 12 }, (_, n) => `${t.id}-${kind}-${n}`)
     for (const id of [...ids('a-slow'), ...ids('b-quick')]) await t.api.register(jobHcl(id, { count: 0 }))
     await t.run({ jobspec: jobHcl(t.id) })
@@ -67,13 +68,18 @@ describe.concurrent('stop', () => {
     const proxy = await t.proxy((call) =>
       /slow.*allocations$/.test(call.path) ? call.edit(() => allocations) : call.forward(),
     )
-    const inputs = { command: 'stop', job: `${t.id}-*`, purge: 'true', timeout: '20s', 'nomad-addr': proxy.address }
-    const { results } = await t.run(inputs)
-    expect(results.map(({ status }) => status)).toEqual([
-      ...Array(12).fill('timed-out'),
-      ...Array(12).fill('successful'),
-    ])
-    for (const { message } of results.slice(0, 12)) expect(message).toMatch(/1 allocation to end: .*not purged/)
+    const inputs = { command: 'stop', job: `${t.id}-*`, purge: 'true', timeout: '5m', 'nomad-addr': proxy.address }
+    const step = t.start(inputs)
+    const quick = () => t.api.get(`/v1/jobs?prefix=${t.id}-b`)
+    await until('the quick jobs to be purged', async () => (await quick()).length === 0, 90_000).finally(() =>
+      step.process.kill('SIGINT'),
+    )
+    const { results } = await step.result
+    expect(results.slice(0, 12).map(({ status }) => status)).toEqual(Array(12).fill('cancelled'))
+    const messages = results.slice(0, 12).map(({ message }) => message)
+    expect(messages).toEqual(Array(12).fill(expect.stringContaining('The job was not purged')))
+    // A job whose watch has only just begun has not read its allocations yet.
+    expect(messages).toContainEqual(expect.stringContaining('waiting for 1 allocation to end'))
     const left = await t.api.get(`/v1/jobs?prefix=${t.id}-`)
     expect(left.map(({ ID, Stop }) => Stop && ID)).toEqual(ids('a-slow').sort())
   })
