@@ -1,7 +1,10 @@
 // Nomad's objects for the pure tests. The version under judgement is 3, registered at index 100.
 
 import { verdict } from '../../src/verdict/index.ts'
+import { PLAIN } from '../../src/verdict/policy.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
+import { viewOf } from '../../src/verdict/view.ts'
+import { planChecks } from '../../src/watch/check-plan.ts'
 
 export const T0 = Date.parse('2030-01-01T00:00:00Z')
 const SECOND = 1e9
@@ -150,5 +153,13 @@ export function judge({
   snapshot.takeDeployments(deployments, 999, T0)
   snapshot.takeAllocations(allocations, 999, T0)
   snapshot.takeJob(current, T0)
-  return verdict(Object.assign(snapshot, more), T0 + after * 1000)
+  return verdict(Object.assign(snapshot, more), PLAIN, T0 + after * 1000)
+}
+
+/** The verdict as the watch acts on it: a wait comes with the checks that are read, and the time of the next look. */
+export function watched(snapshot, policy, now) {
+  const found = verdict(snapshot, policy, now)
+  if (found.status !== 'waiting') return found
+  const { ids, until } = planChecks(found, viewOf(snapshot, policy, now))
+  return { ...found, needsChecks: ids, until: Math.min(found.until ?? until, until) }
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { slimAllocation } from '../../src/nomad/slim.ts'
-import { blame, causesOf, worstAllocation } from '../../src/verdict/cause.ts'
-import { describePlacement } from '../../src/verdict/placement.ts'
+import { blame, causesOf, worstAllocation } from '../../src/verdict/explain/cause.ts'
+import { describePlacement } from '../../src/verdict/explain/placement.ts'
 import { alloc, exit, group, job, T0, task } from '../support/objects.ts'
 
 const said = (Type, DisplayMessage, more) => ({ Type, DisplayMessage, ...more })

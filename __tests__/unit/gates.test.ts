@@ -3,19 +3,15 @@ import { readAddressOptions } from '../../src/inputs/addresses.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { reactionTimeMs } from '../../src/model/templates.ts'
 import { probeAddress } from '../../src/release/gates/probe.ts'
-import { baking, stayingHealthy } from '../../src/verdict/bake.ts'
-import { baselineOf } from '../../src/verdict/baseline.ts'
-import { failingFast } from '../../src/verdict/first-failure.ts'
-import { recheckingCanaries } from '../../src/verdict/recheck.ts'
+import { baselineOf } from '../../src/verdict/policy.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
-import { awaitingRestarts, baselineAfter } from '../../src/verdict/template-restart.ts'
 import * as nomad from '../support/objects.ts'
 
-const { alloc, deployment, evaluation, exit, group, job, T0 } = nomad
+const { alloc, deployment, evaluation, exit, group, job, T0, watched } = nomad
 const SECOND = 1e9
 const at = (seconds) => T0 + seconds * 1000
-const WAITING = { status: 'waiting', reason: 'the plain verdict', on: ['deployments'] }
-const GREEN = { status: 'successful', reason: 'the plain verdict', isProven: true }
+const FAIL_FAST = { failsAt: 'first-failure' }
+const ROLLED_OUT = [deployment('successful')]
 
 const CRASH = ['Started', exit(7), 'Restarting']
 const restartFor = (DisplayMessage) => [
@@ -61,16 +57,20 @@ test.for([
   ['the step only waits for the version', { evalId: undefined }, 'waiting'],
 ])('before a bake, a crash after the healthy mark shows at the first read, where %s', ([, target, status]) => {
   const DeploymentStatus = { Healthy: true, Timestamp: new Date(at(-5)).toISOString() }
-  const snapshot = look({ target, allocations: [after(-2, CRASH, { DeploymentStatus })] })
-  expect(stayingHealthy(() => WAITING)(snapshot, T0).status).toBe(status)
+  const snapshot = look({
+    target,
+    deployments: [deployment('running')],
+    allocations: [after(-2, CRASH, { DeploymentStatus })],
+  })
+  expect(watched(snapshot, { failsAt: 'after-healthy' }, T0).status).toBe(status)
 })
 
 describe('fail-fast', () => {
-  function judge({ later, plain = WAITING, ...state }) {
+  function judge({ later, current, policy = FAIL_FAST, ...state }) {
     const snapshot = look({ deployments: [deployment('running')], ...state })
-    const rule = failingFast(() => plain, baselineOf(snapshot))
     if (later) snapshot.takeAllocations(later, 1000, at(5))
-    return rule(snapshot, at(5))
+    if (current) snapshot.takeJob(current, at(5))
+    return watched(snapshot, policy, at(5))
   }
   const IN_PLACE = { CreateIndex: 50 }
   const WAIT = { evalId: undefined }
@@ -87,7 +87,10 @@ describe('fail-fast', () => {
 
   test.for([
     ['a crash before the first look', { allocations: [after(-1, CRASH)] }],
-    ['a crash from which the task has recovered', { later: [after(1, [...CRASH, 'Started'])], plain: GREEN }],
+    [
+      'a crash from which the task has recovered',
+      { later: [after(1, [...CRASH, 'Started'])], deployments: ROLLED_OUT },
+    ],
     ['a driver failure', { later: [after(1, ['Driver Failure', 'Restarting'])] }],
     ['an artifact that cannot be had', { later: [after(1, ['Failed Artifact Download', 'Restarting'])] }],
     ['a restart by check_restart', { later: [after(1, restartFor('healthcheck: check "ready" unhealthy'))] }],
@@ -119,9 +122,12 @@ describe('fail-fast', () => {
     ["an older version's crash", { later: [after(1, CRASH, { JobVersion: 2 })] }],
     [
       'a crash in a rollout that was over before `wait`',
-      { target: WAIT, deployments: [deployment('successful')], allocations: [after(-9, [...CRASH, 'Started'])] },
+      { target: WAIT, deployments: ROLLED_OUT, allocations: [after(-4, [...CRASH, 'Started'])] },
     ],
-    ['a mark by `migrate`', { deployments: [], allocations: [marked(110)] }],
+    [
+      'a mark by `migrate`',
+      { job: job('service', [group({ Update: nomad.AT_ONCE })]), deployments: [], allocations: [marked(110)] },
+    ],
     ['a mark from before the version', { allocations: [marked(60)] }],
     [
       'lack of memory on the node that the constraint leaves',
@@ -132,7 +138,10 @@ describe('fail-fast', () => {
     ['a host that an older version is leaving', filtered('distinct_hosts', older({ DesiredStatus: 'stop' }))],
     ['the nodes that a system job passes over', filtered('a = b', { job: job('system') })],
   ])('waits through %s, with an eye on the allocations', ([, state]) => {
-    expect(judge(state)).toEqual({ ...WAITING, on: ['deployments', 'allocations'] })
+    const { on = ['allocations'], ...found } = judge(state)
+    const { status, reason } = judge({ ...state, policy: {} })
+    expect(found).toMatchObject({ status, reason })
+    expect([status, on]).toEqual(['waiting', expect.arrayContaining(['allocations'])])
   })
 
   test.for([
@@ -144,26 +153,38 @@ describe('fail-fast', () => {
     const crashed = after(-9000, ['Started', exit(7), 'Not Restarting'], { ClientStatus: 'failed' })
     const snapshot = look({ job: job('system'), target: WAIT, allocations: [crashed, alloc('healthy', { slot: 1 })] })
     snapshot.nodes = nodes && [...nodes, nomad.node('node1')]
-    expect(failingFast(() => GREEN, baselineOf(snapshot))(snapshot, at(5)).status).toBe(status)
+    expect(watched(snapshot, FAIL_FAST, at(15)).status).toBe(status)
   })
 
   test('leaves a version that was superseded as it is', () => {
-    const plain = { status: 'superseded', reason: '' }
-    expect(judge({ later: [after(1, CRASH)], plain })).toBe(plain)
+    const current = job('service', undefined, { Version: 4, ModifyIndex: 600, JobModifyIndex: 600 })
+    expect(judge({ later: [after(1, CRASH)], current }).status).toBe('superseded')
   })
 })
 
 describe('bake', () => {
+  /** Gives the verdict at any time of a bake that begins now. */
+  function ruleFor(snapshot, durationMs = 30_000) {
+    const bake = {
+      startedAt: T0,
+      durationMs,
+      baseline: baselineOf(snapshot.allocations.values()),
+      subject: 'version 3',
+    }
+    return (now) => watched(snapshot, { bake }, now)
+  }
+
   /** The verdict at second `now` of a bake of 30 s. `reads` are the results of the check, by second. */
   function judge({ now = 30, allocations = [well()], later, current, reads, ...state }) {
     const target = job('service', [group(reads && CHECKED)])
     const snapshot = look({ job: target, deployments: [deployment('successful')], allocations, ...state })
-    const rule = baking({ startedAt: T0, durationMs: 30_000, baseline: baselineOf(snapshot), subject: 'version 3' })
+    const rule = ruleFor(snapshot)
     if (later) snapshot.takeAllocations(later, 1000, at(5))
     if (current) snapshot.takeJob({ ...target, Version: 4, ModifyIndex: 600, JobModifyIndex: 600, ...current }, at(5))
     for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
-    return rule(snapshot, at(now))
+    return rule(at(now))
   }
+  const NO_ROOM = [evaluation(), evaluation('blocked', { ID: 'blocked' })]
   const SCALED = { TaskGroups: [group({ Count: 2 })] }
   const CHANGED = { TaskGroups: [group({ Tasks: [{ Name: 'other' }] })] }
   const moved = (kind, more) => [alloc(kind, { ID: 'one', ModifyIndex: 600, ...more }), alloc('healthy')]
@@ -184,8 +205,15 @@ describe('bake', () => {
     ['a node is lost', { later: moved('lost') }, 'successful'],
     ['an allocation is preempted', { later: moved('killed', { DesiredStatus: 'evict' }) }, 'successful'],
     ['a replacement is still starting', { later: [alloc('pending')] }, 'waiting'],
-    ['nothing runs any more', { later: moved('lost').slice(0, 1) }, 'waiting'],
-    ['the job is scaled', { current: SCALED, later: [well({ JobVersion: 4, ModifyIndex: 601 })] }, 'successful'],
+    ['nothing runs any more', { later: moved('lost').slice(0, 1), evaluations: NO_ROOM }, 'waiting'],
+    [
+      'the job is scaled',
+      {
+        current: SCALED,
+        later: [well({ JobVersion: 4, ModifyIndex: 601 }), alloc('healthy', { slot: 1, JobVersion: 4 })],
+      },
+      'successful',
+    ],
     ['a task crashes after a scaling', { current: SCALED, later: [after(4, CRASH, { JobVersion: 4 })] }, 'failed'],
     [
       'another version comes, and crashes',
@@ -220,14 +248,11 @@ describe('bake', () => {
   test('reads the checks of a few allocations at a time, and of all in turn', () => {
     const allocations = Array.from({ length: 12 }, (_, slot) => alloc('healthy', { slot }))
     const snapshot = look({ job: job('service', [group({ ...CHECKED, Count: 12 })]), allocations })
-    const rule = baking({ startedAt: T0, durationMs: 90_000, baseline: baselineOf(snapshot), subject: 'version 3' })
-    const samples = [0, 30, 60].map((second) => rule(snapshot, at(second)).needsChecks)
+    const rule = ruleFor(snapshot, 90_000)
+    const samples = [0, 30, 60].map((second) => rule(at(second)).needsChecks)
     expect(samples.map((ids) => ids.length)).toEqual([4, 4, 4])
     expect(new Set(samples.flat()).size).toBe(12)
   })
-
-  const ruleFor = (snapshot) =>
-    baking({ startedAt: T0, durationMs: 30_000, baseline: baselineOf(snapshot), subject: 'version 3' })
 
   test.for([
     [6, 6],
@@ -237,7 +262,7 @@ describe('bake', () => {
     const allocations = Array.from({ length: Count }, (_, slot) => alloc('healthy', { slot }))
     const snapshot = look({ job: job('service', [group({ ...CHECKED, Count })]), allocations })
     const rule = ruleFor(snapshot)
-    const samples = Array.from({ length: 31 }, (_, second) => rule(snapshot, at(second)).needsChecks)
+    const samples = Array.from({ length: 30 }, (_, second) => rule(at(second)).needsChecks)
     expect(new Set(samples.flat()).size).toBe(read)
   })
 
@@ -249,7 +274,7 @@ describe('bake', () => {
     const evaluations = [evaluation('complete', { QueuedAllocations: { app: 0, gpu: Meta.gpu ? 1 : 0 } })]
     const snapshot = look({ job: job('system', [group(), gpu]), evaluations, allocations: [well()] })
     snapshot.nodes = [nomad.node('node0', { Meta })]
-    expect(ruleFor(snapshot)(snapshot, at(30)).status).toBe(status)
+    expect(ruleFor(snapshot)(at(30)).status).toBe(status)
   })
 
   test('begins again when an allocation is lost while its check fails', () => {
@@ -263,7 +288,7 @@ describe('bake', () => {
     )
     const statusAt = (second) => {
       snapshot.takeChecks('two', reading(second, 'passing'))
-      return rule(snapshot, at(second)).status
+      return rule(at(second)).status
     }
     expect([30, 57, 58].map(statusAt)).toEqual(['waiting', 'waiting', 'successful'])
   })
@@ -273,20 +298,22 @@ describe('bake', () => {
     const rule = ruleFor(snapshot)
     snapshot.takeChecks('one', reading(5, 'failing'))
     for (const second of [10, 200]) snapshot.takeChecks('one', { at: at(second), obstacle: 'no route' })
-    expect(rule(snapshot, at(309))).toMatchObject({ status: 'waiting', reason: expect.stringContaining('"ready"') })
-    expect(rule(snapshot, at(310))).toMatchObject({
+    expect(rule(at(309))).toMatchObject({ status: 'waiting', reason: expect.stringContaining('"ready"') })
+    expect(rule(at(310))).toMatchObject({
       status: 'failed',
       reason: expect.stringMatching(/check "ready".*healthy_deadline of 5m: no route/),
     })
     snapshot.takeChecks('one', reading(311, 'passing'))
-    expect(rule(snapshot, at(311)).status).toBe('successful')
+    expect(rule(at(311)).status).toBe('waiting')
+    snapshot.takeChecks('one', reading(321, 'passing'))
+    expect(rule(at(321)).status).toBe('successful')
   })
 
   test('warns where the checks cannot be read', () => {
     const snapshot = look({ job: job('service', [group(CHECKED)]), allocations: [well()] })
     snapshot.takeChecks('one', { at: at(1), results: undefined, obstacle: 'no route' })
-    const rule = baking({ startedAt: T0, durationMs: 1000, baseline: baselineOf(snapshot), subject: 'version 3' })
-    expect(rule(snapshot, at(1))).toMatchObject({
+    const rule = ruleFor(snapshot, 1000)
+    expect(rule(at(1))).toMatchObject({
       status: 'successful',
       warnings: [expect.stringContaining('no route')],
     })
@@ -297,11 +324,11 @@ test('canaries that have passed their gates need a new read of their checks', ()
   const state = { DesiredCanaries: 1, PlacedCanaries: ['one'] }
   const target = job('service', [group(CHECKED)])
   const snapshot = look({ job: target, deployments: [deployment('running', state)], allocations: [well()] })
-  const rule = recheckingCanaries(() => ({ status: 'awaiting-promotion' }), at(5))
+  const rule = (now) => watched(snapshot, { checksAfter: at(5) }, now)
   snapshot.takeChecks('one', reading(4, 'passing'))
-  expect(rule(snapshot, at(6))).toMatchObject({ status: 'waiting', needsChecks: ['one'] })
+  expect(rule(at(6))).toMatchObject({ status: 'waiting', needsChecks: ['one'] })
   snapshot.takeChecks('one', reading(6, 'passing'))
-  expect(rule(snapshot, at(6)).status).toBe('awaiting-promotion')
+  expect(rule(at(6)).status).toBe('awaiting-promotion')
 })
 
 describe('a changed variable', () => {
@@ -326,22 +353,34 @@ describe('a changed variable', () => {
   })
 
   /** The verdict at second `now`. The write was at `writtenAt`, and `later` is seen at second 8. */
-  function judge({ now, allocations = [well()], later, reads, template = READS, plain = GREEN, failFast, ...change }) {
+  function judge({ now, allocations = [well()], later, reads, template = READS, writtenAt = T0, ...more }) {
+    const { deployments = ROLLED_OUT, since = 200, failFast, willPromote } = more
     const tasks = { Tasks: [{ Name: 'main', Templates: [template] }], ...(reads && CHECKED) }
-    const snapshot = look({ job: job('service', [group(tasks)]), target: { since: 200 }, allocations })
-    const written = { path: PATH, index: 199, writtenAt: T0, clockOffsetMs: 0, baseline: baselineOf(snapshot) }
-    const restarted = awaitingRestarts(() => plain, { ...written, ...change })
-    const rule = failFast ? failingFast(restarted, baselineAfter(written, snapshot)) : restarted
+    const evaluations = [evaluation('complete', { CreateIndex: since, ModifyIndex: since + 2 })]
+    const snapshot = look({
+      job: job('service', [group(tasks)]),
+      target: { since },
+      evaluations,
+      deployments,
+      allocations,
+    })
+    const changedVariables = [{ path: PATH, index: since - 1, writtenAt }]
     if (later) snapshot.takeAllocations(later, 1000, at(8))
     for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
-    return rule(snapshot, at(now))
+    return watched(snapshot, { changedVariables, willPromote, ...(failFast && FAIL_FAST) }, at(now))
   }
   const RESTARTED = [after(8, TEMPLATE_RESTART)]
   const SIGNALLED = [after(8, [{ Type: 'Signaling', DisplayMessage: 'Template re-rendered' }])]
   const UNRENDERED = after(8, [{ Type: 'Killing', DisplayMessage: 'Template failed', Details: { fails_task: 'true' } }])
   UNRENDERED.TaskStates.main.Failed = true
-  const UNHEALTHY = { status: 'failed', culprit: well() }
-  const BESIDE_CANARY = { now: 1, plain: { status: 'awaiting-promotion' }, allocations: [well({ JobVersion: 2 })] }
+  const MARKED = { DeploymentStatus: { Healthy: false } }
+  const UNHEALTHY = { allocations: [well(MARKED)], reads: { 0: 'failing' } }
+  const BESIDE_CANARY = {
+    now: 1,
+    since: 100,
+    deployments: [deployment('running', { DesiredCanaries: 1, PlacedCanaries: ['canary'] })],
+    allocations: [well({ JobVersion: 2, CreateIndex: 50 }), well({ ID: 'canary' })],
+  }
 
   test.for([
     ['the restart may still come', { now: 12 }, 'waiting'],
@@ -351,26 +390,22 @@ describe('a changed variable', () => {
     ['the task takes long to stop', { now: 60, later: [after(8, TEMPLATE_RESTART.slice(0, 1))] }, 'waiting'],
     ['the task has not stayed up for min_healthy_time', { now: 17, later: RESTARTED }, 'waiting'],
     ['the task has stayed up', { now: 18, later: RESTARTED }, 'successful'],
-    [
-      'the task crashes',
-      { now: 9, plain: WAITING, later: [after(8, [...TEMPLATE_RESTART, exit(7), 'Restarting'])] },
-      'failed',
-    ],
+    ['the task crashes', { now: 9, later: [after(8, [...TEMPLATE_RESTART, exit(7), 'Restarting'])] }, 'failed'],
     [
       'the task had crashed before the write',
       { now: 13, allocations: [after(-9, [...CRASH, 'Started'])] },
       'successful',
     ],
-    ['the task crashes once more with the old value', { now: 9, plain: WAITING, later: [after(2, CRASH)] }, 'waiting'],
-    ['the same with fail-fast', { now: 9, plain: WAITING, later: [after(2, CRASH)], failFast: true }, 'waiting'],
+    ['the task crashes once more with the old value', { now: 9, later: [after(2, CRASH)] }, 'waiting'],
+    ['the same with fail-fast', { now: 9, later: [after(2, CRASH)], failFast: true }, 'waiting'],
+    ['it still crashes later, with fail-fast', { now: 20, later: [after(19, CRASH)], failFast: true }, 'failed'],
+    ['the template cannot be rendered', { now: 9, later: [UNRENDERED] }, 'failed'],
+    ['the new value may mend an unhealthy allocation', { ...UNHEALTHY, now: 1 }, 'waiting'],
     [
-      'it still crashes later, with fail-fast',
-      { now: 20, plain: WAITING, later: [after(19, CRASH)], failFast: true },
+      'it has not mended it',
+      { ...UNHEALTHY, now: 18, later: [after(8, TEMPLATE_RESTART, MARKED)], reads: { 18: 'failing' } },
       'failed',
     ],
-    ['the template cannot be rendered', { now: 9, plain: WAITING, later: [UNRENDERED] }, 'failed'],
-    ['the new value may mend an unhealthy allocation', { now: 1, plain: UNHEALTHY }, 'waiting'],
-    ['it has not mended it', { now: 18, plain: UNHEALTHY, later: RESTARTED }, 'failed'],
     ['an earlier write restarted the task', { now: 12, allocations: [after(-30, TEMPLATE_RESTART)] }, 'waiting'],
     ["the same, and the client's clock is ahead", { now: 12, allocations: [after(3600, TEMPLATE_RESTART)] }, 'waiting'],
     ['the task has just had its signal', { now: 14, later: SIGNALLED }, 'waiting'],
@@ -387,7 +422,7 @@ describe('a changed variable', () => {
     ['the checks were read too soon', { now: 18, later: RESTARTED, reads: { 9: 'passing' } }, 'waiting'],
     ['the checks pass', { now: 18, later: RESTARTED, reads: { 18: 'passing' } }, 'successful'],
     ['a check fails', { now: 18, later: RESTARTED, reads: { 18: 'failing' } }, 'waiting'],
-    ['a check fails at healthy_deadline', { now: 308, later: RESTARTED, reads: { 307: 'failing' } }, 'failed'],
+    ['a check fails at healthy_deadline', { now: 308, later: RESTARTED, reads: { 308: 'failing' } }, 'failed'],
     ['the old version goes on serving beside the canaries', BESIDE_CANARY, 'waiting'],
     ['the old version is about to be replaced', { ...BESIDE_CANARY, willPromote: true }, 'awaiting-promotion'],
   ])('where %s', ([, state, status]) => {

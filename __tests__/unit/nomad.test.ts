@@ -10,7 +10,7 @@ import { classify } from '../../src/nomad/faults.ts'
 import { proxyFor } from '../../src/nomad/http/proxy.ts'
 import { textOf } from '../../src/nomad/http/transport.ts'
 import { trustedCas } from '../../src/nomad/http/trust.ts'
-import { holds } from '../../src/verdict/eligibility.ts'
+import { holds } from '../../src/verdict/jobs/eligibility.ts'
 import { Pace } from '../../src/watch/pace.ts'
 import { node } from '../support/objects.ts'
 
@@ -121,7 +121,7 @@ test.for([
   let requests = 0
   for (const part of ['job', 'evaluations', 'deployments', 'allocations']) {
     const pace = new Pace(part, 0)
-    pace.urge(true)
+    pace.setUrgent(true)
     for (let now = 0; now < 60_000; now = Math.max(now + 1, pace.dueAt())) {
       pace.asked(now)
       pace.replied(now, { tookMs: 1, changed, size })

@@ -20,7 +20,7 @@ describe("batch work that is heard of before the rival's version is", () => {
   ])('where %s', ([, event, status]) => {
     const snapshot = new Snapshot({ job: ours, goal: 'run', since: 100, evalId: 'ours' }, T0)
     for (const each of [event, rival]) snapshot.takeEvent(each, T0)
-    expect(verdict(snapshot, T0).status).toBe(status)
+    expect(verdict(snapshot, {}, T0).status).toBe(status)
   })
 
   test('keeps the version that a list has named', () => {
@@ -29,6 +29,6 @@ describe("batch work that is heard of before the rival's version is", () => {
     snapshot.takeEvent(event, T0)
     snapshot.takeAllocations([{ ...event.allocation, JobVersion: 3 }], 170, T0)
     snapshot.takeEvent(rival, T0)
-    expect(verdict(snapshot, T0).status).toBe('successful')
+    expect(verdict(snapshot, {}, T0).status).toBe('successful')
   })
 })

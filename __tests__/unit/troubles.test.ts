@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { Reporter } from '../../src/model/reporter.ts'
 import { abortable } from '../../src/support/time.ts'
-import { describeOutlook } from '../../src/verdict/outlook.ts'
+import { describeOutlook } from '../../src/verdict/explain/outlook.ts'
+import { currentTroubles } from '../../src/verdict/explain/trouble.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
-import { currentTroubles } from '../../src/verdict/trouble.ts'
 import { viewOf } from '../../src/verdict/view.ts'
 import { Troubles } from '../../src/watch/troubles.ts'
 import {
@@ -20,7 +20,7 @@ import {
   task,
 } from '../support/objects.ts'
 
-function viewWith({ target = job('service'), allocations = [], deployments = [], refused, failingMs }) {
+function viewWith({ target = job('service'), allocations = [], deployments = [], refused, failingMs, policy = {} }) {
   const snapshot = new Snapshot({ job: target, goal: 'run', since: 100, evalId: 'ours' }, T0)
   const blocked = refused ? [evaluation('blocked', { ID: 'blocked' })] : []
   snapshot.takeEvaluations([evaluation('complete', { FailedTGAllocs: refused }), ...blocked], 999, T0)
@@ -28,7 +28,7 @@ function viewWith({ target = job('service'), allocations = [], deployments = [],
   snapshot.takeAllocations(allocations, 999, T0)
   const result = { service: 'web', name: 'ready', status: 'failing', output: 'refused', failingSince: T0 - failingMs }
   if (failingMs) for (const each of snapshot.allocations.values()) each.checks = { at: T0, results: [result] }
-  return viewOf(snapshot, T0)
+  return viewOf(snapshot, policy, T0)
 }
 
 const crashing = (event, more) =>
@@ -67,8 +67,8 @@ describe('the outlook', () => {
   const deployments = [deployment('running', { ProgressDeadline: 600e9, RequireProgressBy })]
   const unplaced = [deployment('running', { ProgressDeadline: 600e9, RequireProgressBy: '0001-01-01T00:00:00Z' })]
   const outlookOf = (state, failFast) => {
-    const view = viewWith(state)
-    return describeOutlook(view, currentTroubles(view, T0), { now: T0, failFast, baseline: new Map() })
+    const view = viewWith({ ...state, policy: failFast ? { failsAt: 'first-failure' } : {} })
+    return describeOutlook(view, currentTroubles(view, T0), T0)
   }
 
   test.for([
@@ -108,7 +108,7 @@ describe('the reports', () => {
     const shown = []
     const listener = ({ type, title }) => shown.push(title?.split(' ')[0] ?? type)
     const reporter = new Reporter({ listener, startedAt: 0 })
-    const troubles = new Troubles({ api: apiWith(log), reporter, logLines: 5, failFast: false, ...options })
+    const troubles = new Troubles({ api: apiWith(log), reporter, logLines: 5, ...options })
     troubles.notice(view)
     return { shown, troubles, finish: (ending) => troubles.finish(apiWith(Promise.resolve('boom')), ending) }
   }

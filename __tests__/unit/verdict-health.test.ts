@@ -2,7 +2,6 @@
 import { describe, expect, test } from 'vitest'
 import { consulResults } from '../../src/consul/consul.ts'
 import { countedChecks } from '../../src/model/checks.ts'
-import { verdict } from '../../src/verdict/index.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
 import {
   AT_ONCE,
@@ -16,6 +15,7 @@ import {
   summary,
   T0,
   task,
+  watched,
 } from '../support/objects.ts'
 
 const SECOND = 1e9
@@ -37,7 +37,7 @@ function watching(target, { unchanged = false, deployments = [], allocations }) 
   snapshot.takeAllocations(allocations, 999, T0)
   return {
     snapshot,
-    at: (seconds) => verdict(snapshot, timeOf(seconds)),
+    at: (seconds) => watched(snapshot, {}, timeOf(seconds)),
     sees: (seconds, list) => snapshot.takeAllocations(list, 999, timeOf(seconds)),
     reads(seconds, ids, status) {
       const results = status && [{ provider: 'nomad', service: 'web', name: 'ready', status, output: 'no database' }]
@@ -235,7 +235,7 @@ describe('a job with marks from before the step', () => {
     const step = unchanged([native({ Count: 1000 })], allocations)
     const { needsChecks } = step.at(10)
     expect(needsChecks).toHaveLength(10)
-    expect(needsChecks[0]).toBe('a500')
+    expect(needsChecks).toContain('a500')
     step.reads(10, needsChecks, 'passing')
     expect(step.at(10).status).toBe('successful')
   })

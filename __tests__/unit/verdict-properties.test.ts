@@ -102,7 +102,7 @@ function play(story, mayCollect) {
     if (story.missedLooks.includes(tick)) continue
     const now = T0 + tick * TICK_MS
     read(snapshot, state, gone, now)
-    const { status } = verdict(snapshot, now)
+    const { status } = verdict(snapshot, {}, now)
     if (status !== 'waiting') return status
   }
   return 'timed-out'

@@ -41,7 +41,7 @@ const ROLLED_OUT = { kind: 'healthy', status: 'successful', isOurs: false }
 describe('the watch', () => {
   test('follows a healthy rollout without reading a check', async () => {
     const { watch, api, place, report, checkReads } = await startWatch({ size: 50, kind: 'pending', status: 'running' })
-    const finished = watch.finish(api)
+    const finished = watch.wait(api)
     await until('the first verdict', () => watch.waitingFor)
     place('healthy')
     report('successful')
@@ -51,14 +51,14 @@ describe('the watch', () => {
 
   test('reads ten of many allocations whose marks are older than the step', async () => {
     const { watch, api, checkReads } = await startWatch({ ...ROLLED_OUT, size: 200 })
-    expect((await watch.finish(api)).status).toBe('successful')
+    expect((await watch.wait(api)).status).toBe('successful')
     expect(checkReads()).toHaveLength(10)
   })
 
   test('reads a failing check again until it passes', async () => {
     const { watch, api, check } = await startWatch(ROLLED_OUT)
     check.Status = 'failure'
-    const finished = watch.finish(api)
+    const finished = watch.wait(api)
     await until('the check to be named', () => watch.waitingFor?.includes('check "ready"'))
     check.Status = 'success'
     expect((await finished).status).toBe('successful')
@@ -67,29 +67,29 @@ describe('the watch', () => {
   test('reads the checks that explain a failed deployment', async () => {
     const { watch, api, check } = await startWatch({ kind: 'running', status: 'failed' })
     Object.assign(check, { Status: 'failure', StatusCode: 500 })
-    expect(await watch.finish(api)).toMatchObject({ status: 'failed', reason: expect.stringContaining('status 500') })
+    expect(await watch.wait(api)).toMatchObject({ status: 'failed', reason: expect.stringContaining('status 500') })
   })
 
   test('does not give up on checks after one bad reply', async () => {
     let tries = 0
     const rule = (call) => (call.path.endsWith('/checks') && ++tries === 1 ? call.reply(502, '') : call.forward())
     const { watch, api } = await startWatch({ ...ROLLED_OUT, rule })
-    expect(await watch.finish(api)).toMatchObject({ status: 'successful', isProven: true })
+    expect(await watch.wait(api)).toMatchObject({ status: 'successful', isProven: true })
     expect(tries).toBe(2)
   })
 
   test('warns once where the checks cannot be read', async () => {
     const rule = (call) => (call.path.endsWith('/checks') ? call.reply(403, 'Permission denied') : call.forward())
     const { watch, api, events } = await startWatch({ ...ROLLED_OUT, rule })
-    expect((await watch.finish(api)).status).toBe('successful')
-    await watch.finish(api)
+    expect((await watch.wait(api)).status).toBe('successful')
+    await watch.wait(api)
     expect(events.filter((event) => JSON.stringify(event).includes('were not verified'))).toHaveLength(1)
   })
 
   test('rejects with the reason of its signal', async () => {
     const { watch, api } = await startWatch({ kind: 'pending', status: 'running' })
     const controller = new AbortController()
-    const finished = watch.finish(api.until(controller.signal))
+    const finished = watch.wait(api.until(controller.signal))
     await until('the first verdict', () => watch.waitingFor)
     controller.abort(new Error('enough'))
     await expect(finished).rejects.toThrow('enough')

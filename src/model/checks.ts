@@ -46,6 +46,8 @@ export interface DeclaredCheck {
 
 /** No more allocations than this have their checks read at a time. */
 export const CHECK_SAMPLE = 10
+/** The time that is allowed for one run of a check. */
+const CHECK_RUN_MS = 1000
 
 export function declaredChecks(group: TaskGroup): DeclaredCheck[] {
   return [
@@ -71,6 +73,12 @@ export function hasCountedChecks(group: TaskGroup): boolean {
 /** How long after the start every check has run once. Nomad waits half an interval, and Consul up to a whole one. */
 export function firstRunMs(checks: readonly DeclaredCheck[]): number {
   return Math.max(0, ...checks.map(({ provider, intervalMs }) => (provider === 'nomad' ? intervalMs / 2 : intervalMs)))
+}
+
+/** The time in which each of the group's checks gives a new result. Until then it shows its last one. */
+export function checkCycleMs(group: TaskGroup): number {
+  const intervals = countedChecks(group).map((check) => check.intervalMs)
+  return intervals.length > 0 ? Math.max(...intervals) + CHECK_RUN_MS : 0
 }
 
 export function failingChecks(reading: CheckReading | undefined): CheckResult[] {

@@ -1,6 +1,6 @@
 // What the state of a deployment means.
 import { NANOS_PER_MS } from '../support/time.ts'
-import type { Deployment, DeploymentGroup, TaskGroup } from './nomad.ts'
+import type { Deployment, DeploymentGroup, Job, TaskGroup } from './nomad.ts'
 
 export function hasFinished({ Status }: Deployment): boolean {
   return Status === 'successful' || Status === 'failed' || Status === 'cancelled'
@@ -18,9 +18,20 @@ export function awaitsPromotion(group: DeploymentGroup): boolean {
 }
 
 /** A group's `min_healthy_time` and `healthy_deadline`. Without an `update` block they are Nomad's defaults. */
-export function healthLimitsOf({ Update }: TaskGroup): { minHealthyMs: number; deadlineMs: number } {
+export function healthLimitsOf(group: TaskGroup | undefined): { minHealthyMs: number; deadlineMs: number } {
+  const Update = group?.Update
   return {
     minHealthyMs: Update ? Update.MinHealthyTime / NANOS_PER_MS : 10_000,
     deadlineMs: Update?.HealthyDeadline ? Update.HealthyDeadline / NANOS_PER_MS : 300_000,
   }
+}
+
+/** How long an allocation outside a deployment must stay up until its client marks it healthy. */
+export function migrateWindowMs({ Migrate }: TaskGroup): number {
+  return Migrate ? Migrate.MinHealthyTime / NANOS_PER_MS : 10_000
+}
+
+/** Such a group of a service always gets a deployment, even if we never see it. */
+export function isRolling({ Update }: TaskGroup, { Type }: Job): boolean {
+  return Type === 'service' && (Update?.MaxParallel ?? 0) > 0
 }

@@ -23,10 +23,10 @@ import {
 } from '../services/inventory.ts'
 import { findOrphans, settleOrphans } from '../services/orphans.ts'
 import { formatEndpoint, labelsOf } from '../services/ports.ts'
-import type { SeenAllocation } from '../verdict/snapshot.ts'
+import type { Assessed } from '../verdict/health/health.ts'
 import type { View } from '../verdict/view.ts'
 import { bestEffort } from './attempt.ts'
-import type { RolloutOptions } from './rollout.ts'
+import type { RolloutOptions } from './rollout-options.ts'
 import type { JobContext } from './step.ts'
 import { graceApi } from './step.ts'
 
@@ -55,7 +55,7 @@ export async function readInventory(
   const isHealthy = isGreen(status)
   const known = currentAllocations(view)
   if (!addresses || status === 'submitted') {
-    return { facts: { allocations: known.map((alloc) => describeAllocation(alloc, job, isHealthy)) } }
+    return { facts: { allocations: known.map(describeAllocation) } }
   }
 
   const options = addressOptionsFor(job.ID, addresses)
@@ -81,7 +81,7 @@ export async function readInventory(
     awaitsPromotion: status === 'awaiting-promotion',
     hasUnreadPorts: found === undefined,
     facts: {
-      allocations: allocations.map((alloc) => describeAllocation(alloc, job, isHealthy)),
+      allocations: allocations.map(describeAllocation),
       addresses: choice.all.map(formatEndpoint),
       address: choice.best ? formatEndpoint(choice.best) : null,
       addressStable: choice.isStable,
@@ -112,9 +112,9 @@ export async function checkForOrphans(
 async function readPorts(
   context: JobContext,
   job: Job,
-  known: readonly SeenAllocation[],
+  known: readonly Assessed[],
   isHealthy: boolean,
-): Promise<{ allocations: readonly SeenAllocation[]; listed?: Allocation[] } | undefined> {
+): Promise<{ allocations: readonly Assessed[]; listed?: Allocation[] } | undefined> {
   if (labelsOf(job).length === 0 || known.length === 0) return { allocations: known }
   const api = graceApi(context)
   // A later step needs a green rollout's addresses, so they are worth all the time that is left.

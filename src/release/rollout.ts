@@ -1,48 +1,31 @@
 // One job's rollout, from the moment that its version is registered: wait, gates, promote, wait, gates.
 
-import type { AddressOptions } from '../model/address.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { sentence, shortId } from '../support/words.ts'
-import { releaseView, stayingHealthy } from '../verdict/bake.ts'
-import { recheckingCanaries } from '../verdict/recheck.ts'
+import type { Policy } from '../verdict/policy.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import type { Rule } from '../verdict/types.ts'
 import type { View } from '../verdict/view.ts'
 import type { TaskLogs } from '../watch/task-logs.ts'
 import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
-import { bake, failInNomad, needsBake, type RuleOptions, ruleFor } from './gates/gates.ts'
+import { bake, needsBake } from './gates/bake.ts'
+import { failInNomad } from './gates/fail-fast.ts'
 import { probeAddress, probeCanaries } from './gates/probe.ts'
+import { runStage, type Stage } from './gates/stage.ts'
 import { readInventory } from './inventory.ts'
 import { describeRollout } from './rollout-facts.ts'
+import type { RolloutOptions } from './rollout-options.ts'
 import type { JobContext } from './step.ts'
 import { graceApi } from './step.ts'
 import type { WaitResult } from './waiting.ts'
 import { cutShort, openWatch, waitForVerdict } from './waiting.ts'
 
-export interface RolloutOptions {
-  /** Promote the canaries once they are healthy. */
-  promote: boolean
-  /** Return as soon as Nomad has accepted the change. */
-  detach: boolean
-  /** Fail at the first failure of the version, in Nomad too. */
-  failFast: boolean
-  /** How long the version must stay well after it is healthy. */
-  bakeMs?: number
-  /** The Nomad Variable that this step has just changed in the job's namespace, and when, by our clock. */
-  changedVariable?: { path: string; index: number; writtenAt: number }
-  logLines: number
-  /** How often a system job that lacks allocations is evaluated again; 0 is never. */
-  reevaluateMs: number
-  pruneServices: boolean
-  /** Left out, the outputs list the allocations, but no addresses or services. */
-  addresses?: AddressOptions
-}
+export type { RolloutOptions }
 
-type PromotionOptions = Pick<RolloutOptions, 'promote' | 'detach'>
+type WaitOptions = Pick<RolloutOptions, 'promote' | 'detach' | 'changedVariable'> & { failFast?: boolean }
 
 /** What follows the work besides the blocking queries. */
 export interface Followers {
@@ -59,7 +42,7 @@ export async function rollOut(
 ): Promise<JobOutcome> {
   const { api, reporter } = context
   const { reevaluateMs, failFast, logLines } = options
-  const troubles = new Troubles({ api, reporter, logLines, failFast, followsLogs: logs !== undefined })
+  const troubles = new Troubles({ api, reporter, logLines, followsLogs: logs !== undefined })
   const onChange = (view: View): void => {
     troubles.notice(view)
     logs?.notice(view)
@@ -70,7 +53,7 @@ export async function rollOut(
 
   const waited = await failIfAsked(await waitThroughGates(context, watch, options))
   const hasShownLogs = await logs?.drain(graceApi(context))
-  const view = options.bakeMs ? releaseView(watch.snapshot, Date.now()) : watch.view
+  const { view } = watch
   const needsDiagnosis = !isGreen(waited.status) && waited.status !== 'superseded'
   const withLogs = !hasShownLogs && waited.status !== 'cancelled'
   const [inventory] = await Promise.all([
@@ -84,37 +67,39 @@ export async function rollOut(
   const ending = failedProbe && inventory?.choice?.isOwn ? await failIfAsked(failedProbe) : failedProbe || waited
 
   const { status, cause, reason, isUnderWay, rolledBackTo }: WaitResult = ending
-  const facts = describeRollout(context, { ...view, deployment: watch.view.deployment }, { ...waited, rolledBackTo })
+  const facts = describeRollout(context, watch.view, { ...waited, rolledBackTo })
   adviseOn(context, ending)
   return { status, cause, reason, isUnderWay, facts: { ...facts, ...inventory?.facts } }
 }
 
-/** The bake is for the canaries where the rollout stops at them, and else for the whole version. */
+/** The gates are for the canaries where the rollout stops at them, and else for the whole version. */
 async function waitThroughGates(context: JobContext, watch: Watch, options: RolloutOptions): Promise<WaitResult> {
-  const { promote, bakeMs, addresses } = options
-  const rule = ruleFor(context, options)
-  const healthy = await waitForVerdict(context, watch, bakeMs ? stayingHealthy(rule) : rule)
-  if (!isGreen(healthy.status)) return healthy
-  const isBaked = needsBake(watch, bakeMs)
-  const baked = isBaked ? await bake(context, watch, healthy, bakeMs) : healthy
-  if (baked.status !== 'awaiting-promotion') return baked
+  const { bakeMs } = options
+  const policy = policyFor(options)
+  // A version that crashes after it was healthy has failed its bake, even if that has not begun yet.
+  const failsAt = policy.failsAt ?? (bakeMs ? 'after-healthy' : undefined)
+  let result = await waitForVerdict(context, watch, { ...policy, failsAt })
+  if (isGreen(result.status) && bakeMs && needsBake(watch.view)) result = await bake(context, watch, result, bakeMs)
 
-  const isProbed = promote && !context.step.isDryRun && addresses?.probe !== undefined
-  const failedProbe = isProbed ? await probeCanaries(context, watch.view, addresses) : undefined
-  if (failedProbe) return failedProbe
-  const latest =
-    isBaked || isProbed ? await waitForVerdict(context, watch, recheckingCanaries(rule, Date.now())) : baked
-  return promoteAndWait(context, watch, latest, options, rule)
+  for (const stage of stagesBeforePromotion(context, options)) {
+    if (result.status !== 'awaiting-promotion') return result
+    const failed = await runStage(context, watch, policy, stage)
+    // A stage takes time, and Nomad would promote a canary whose check has begun to fail meanwhile.
+    result = failed ?? (await waitForVerdict(context, watch, { ...policy, checksAfter: Date.now() }))
+  }
+  return promoteAndWait(context, watch, result, options)
 }
 
-/** Waits for a rollout without a bake or a probe, such as that of a rollback. */
-export async function waitAndPromote(
-  context: JobContext,
-  watch: Watch,
-  options: PromotionOptions & RuleOptions,
-): Promise<WaitResult> {
-  const rule = ruleFor(context, options)
-  return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule)
+function stagesBeforePromotion({ step }: JobContext, { promote, addresses }: RolloutOptions): Stage[] {
+  if (!promote || step.isDryRun || !addresses?.probe) return []
+  return [
+    { activity: 'waiting for the probe of the canaries', run: (inner, view) => probeCanaries(inner, view, addresses) },
+  ]
+}
+
+/** Waits for a rollout without gates, such as that of a rollback. */
+export async function waitAndPromote(context: JobContext, watch: Watch, options: WaitOptions): Promise<WaitResult> {
+  return promoteAndWait(context, watch, await waitForVerdict(context, watch, policyFor(options)), options)
 }
 
 /** Promotes the canaries if `waited` says that they wait for it. Where Nomad refuses, the next wait tells why. */
@@ -122,8 +107,7 @@ async function promoteAndWait(
   context: JobContext,
   watch: Watch,
   waited: WaitResult,
-  options: PromotionOptions,
-  rule: Rule,
+  options: WaitOptions,
 ): Promise<WaitResult> {
   const { deployment, job } = watch.view
   if (waited.status !== 'awaiting-promotion' || !options.promote || !deployment) return waited
@@ -136,7 +120,15 @@ async function promoteAndWait(
     return cutShort(context, watch, error, waited.reason)
   }
   if (options.detach) return { status: 'submitted', reason: 'the canaries are promoted' }
-  return promoteAndWait(context, watch, await waitForVerdict(context, watch, rule), options, rule)
+  return promoteAndWait(context, watch, await waitForVerdict(context, watch, policyFor(options)), options)
+}
+
+function policyFor({ failFast, changedVariable, promote }: WaitOptions): Policy {
+  return {
+    failsAt: failFast ? 'first-failure' : undefined,
+    changedVariables: changedVariable && [changedVariable],
+    willPromote: promote,
+  }
 }
 
 function adviseOn({ reporter }: JobContext, { status, reason, isEarlierResult }: WaitResult): void {

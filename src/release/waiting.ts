@@ -4,11 +4,12 @@ import type { Job } from '../model/nomad.ts'
 import type { Ending } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { Interruption } from '../support/time.ts'
-import { worstAllocation } from '../verdict/cause.ts'
-import type { EarlyFailure } from '../verdict/early.ts'
+import { worstAllocation } from '../verdict/explain/cause.ts'
+import type { Policy } from '../verdict/policy.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import type { FinalVerdict, Rule, Verdict } from '../verdict/types.ts'
+import type { FinalVerdict, Verdict } from '../verdict/types.ts'
 import type { View } from '../verdict/view.ts'
+import { lookOnce } from '../watch/checkup.ts'
 import type { WatchOptions } from '../watch/watch.ts'
 import { Watch } from '../watch/watch.ts'
 import type { Registered } from '../writes/register.ts'
@@ -18,9 +19,6 @@ import { graceApi } from './step.ts'
 
 /** An ending, with what the verdict knew about it. */
 export type WaitResult = Ending & Pick<FinalVerdict, 'culprit' | 'rolledBackTo' | 'isEarlierResult'>
-
-/** After a timeout, one more read may take this long. The rest of the deadline's grace period is for the diagnosis. */
-const LAST_READ_MS = 700
 
 export function openWatch(
   { step, reporter, deadline }: JobContext,
@@ -40,22 +38,18 @@ export function targetOf({ job, index, evalId }: Registered, failuresBefore?: nu
  * The plain verdict on what a stored version runs right now, which may be `waiting`. It writes nothing, waits for
  * nothing and logs nothing. It rejects where Nomad cannot be read.
  */
-export async function judgeNow(context: JobContext, job: Job): Promise<{ verdict: Verdict; view: View }> {
-  const target: Target = { job, goal: 'run', since: Number.POSITIVE_INFINITY, isObserved: true }
-  const watch = openWatch(context, target, { reevaluateMs: 0 })
-  return { verdict: await watch.judgeOnce(context.api), view: watch.view }
+export function judgeNow(context: JobContext, job: Job): Promise<{ verdict: Verdict; view: View }> {
+  return lookOnce(context.api, job, context.step)
 }
 
-/** Waits until `rule`, or else the plain verdict, gives a final status. It never throws. */
-export async function waitForVerdict(context: JobContext, watch: Watch, rule?: Rule): Promise<WaitResult> {
+/** Waits for a final status under `policy`, or else for the plain verdict. It never throws. */
+export async function waitForVerdict(context: JobContext, watch: Watch, policy?: Policy): Promise<WaitResult> {
   try {
-    return resultOf(await watch.finish(context.api, rule))
+    return resultOf(await watch.wait(context.api, policy))
   } catch (error) {
     if (!(error instanceof Interruption) || error.status !== 'timed-out') return cutShort(context, watch, error)
     // The verdict may have come in the last moment, and a fresh reason is better than an old one.
-    const last = await graceApi(context)
-      .briefly((brief) => watch.look(brief), LAST_READ_MS)
-      .catch(() => watch.stopHolding())
+    const last = await watch.lastLook(graceApi(context))
     return last && last.status !== 'waiting' ? resultOf(last) : cutShort(context, watch, error, last?.reason)
   }
 }
@@ -74,7 +68,7 @@ export function cutShort({ api }: JobContext, watch: Watch, error: unknown, awai
   }
 }
 
-function resultOf(final: FinalVerdict & Partial<Pick<EarlyFailure, 'isUnderWay'>>): WaitResult {
+export function resultOf(final: FinalVerdict): WaitResult {
   const { status, reason, culprit, rolledBackTo, isEarlierResult, isUnderWay } = final
   const cause = isGreen(status) ? undefined : 'rollout'
   return { status, reason, cause, culprit, rolledBackTo, isEarlierResult, isUnderWay }

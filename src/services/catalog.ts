@@ -1,7 +1,7 @@
 // A job's services, with the variables in their names and addresses filled in as a client would. No I/O.
 import type { Allocation, Job, JobDefinition, Node, Service, Task, TaskGroup } from '../model/nomad.ts'
 import { shortId } from '../support/words.ts'
-import { nodeValue } from '../verdict/eligibility.ts'
+import { nodeValue } from '../verdict/jobs/eligibility.ts'
 import { boundPorts, isStatic, mappedPort, numericPort } from './ports.ts'
 
 export interface Declared {

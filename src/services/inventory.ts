@@ -1,43 +1,42 @@
 // What runs after a rollout, and where: the allocations with their ports, and the services that they register.
 
-import { hasEnded, isLive, isUp } from '../model/allocation.ts'
+import { hasEnded, isLive } from '../model/allocation.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { Allocation, Job, Node, Registration } from '../model/nomad.ts'
 import type { AllocationOutput, ServiceOutput } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import { groupBy, newest } from '../support/collections.ts'
+import { groupBy } from '../support/collections.ts'
 import { sleep } from '../support/time.ts'
-import type { SeenAllocation } from '../verdict/snapshot.ts'
-import { byAllocationIndex, type View } from '../verdict/view.ts'
+import { type Assessed, hasFailed, isHealthy } from '../verdict/health/health.ts'
+import { instancesOf, type View } from '../verdict/view.ts'
 import type { Declared, Site } from './catalog.ts'
 import { consulName, interpolate, registeredHost, registeredPort, serviceId, servicesOf } from './catalog.ts'
 import { readRegistrations } from './orphans.ts'
 import { boundPorts, formatEndpoint } from './ports.ts'
 
 /** Lists this version's allocations, without superseded and rescheduled ones, by group, then index, then node. */
-export function currentAllocations({ job, own }: View): SeenAllocation[] {
+export function currentAllocations(view: View): Assessed[] {
+  const { job } = view
   const index = (alloc: Allocation): number => Number(/\[(\d+)\]$/.exec(alloc.Name)?.[1] ?? 0)
   const key = (alloc: Allocation): string => `${alloc.NodeName} ${alloc.NodeID} ${alloc.ID}`
   return job.TaskGroups.flatMap((group) =>
-    [...byAllocationIndex(own, group, job).values()]
-      .flatMap((sharing) => (sharing.some(isLive) ? sharing.filter(isLive) : (newest(sharing) ?? [])))
-      .filter((alloc) => isLive(alloc) || alloc.ClientStatus === 'failed' || (isBatchWork(job) && hasEnded(alloc)))
+    instancesOf(group, view)
+      .flatMap(({ current, history }) => (history.some(isLive) ? history.filter(isLive) : current))
+      .filter((alloc) => isLive(alloc) || hasFailed(alloc) || (isBatchWork(job) && hasEnded(alloc)))
       .map((alloc) => ({ alloc, index: index(alloc), key: key(alloc) }))
       .sort((a, b) => a.index - b.index || (a.key < b.key ? -1 : 1))
       .map(({ alloc }) => alloc),
   )
 }
 
-/** `isHealthy` is the job's verdict. It stands in for an allocation's health where Nomad has not set that. */
-export function describeAllocation(alloc: SeenAllocation, job: Job, isHealthy: boolean): AllocationOutput {
-  const isWell = isHealthy && !isBatchWork(job) && isUp(alloc, job)
+export function describeAllocation(alloc: Assessed): AllocationOutput {
   return {
     id: alloc.ID,
     name: alloc.Name,
     group: alloc.TaskGroup,
     node: alloc.NodeName,
     status: alloc.ClientStatus,
-    healthy: alloc.ClientStatus === 'failed' ? false : isWell || (alloc.DeploymentStatus?.Healthy ?? null),
+    healthy: isHealthy(alloc),
     ports: Object.fromEntries(
       [...(isLive(alloc) ? boundPorts(alloc) : [])].map(([label, port]) => [label, formatEndpoint(port)]),
     ),
@@ -48,8 +47,8 @@ export function describeAllocation(alloc: SeenAllocation, job: Job, isHealthy: b
 export async function addPorts(
   api: Api,
   job: Job,
-  allocations: readonly SeenAllocation[],
-): Promise<{ allocations: SeenAllocation[]; listed: Allocation[] }> {
+  allocations: readonly Assessed[],
+): Promise<{ allocations: Assessed[]; listed: Allocation[] }> {
   let awaited = allocations.filter(isLive)
   for (;;) {
     const listed = await api.allocationsWithPorts(job.ID)
@@ -64,7 +63,7 @@ export async function addPorts(
       }
     }
     if (awaited.length === 0) {
-      const refresh = (alloc: SeenAllocation): SeenAllocation[] => {
+      const refresh = (alloc: Assessed): Assessed[] => {
         const fresh = byId.get(alloc.ID)
         if (!isLive(alloc)) return [alloc]
         return fresh

@@ -1,54 +1,48 @@
-// The verdict: a pure function from what is known to a final status, or to a reason to wait. The first rule wins.
+// The verdict: a pure function from what is known, and what the step asks for, to a final status or a reason to wait.
 
-import { isBatchWork, isParent } from '../model/job.ts'
-import type { Job } from '../model/nomad.ts'
-import { judgeBatch } from './batch.ts'
-import { deploymentFailure } from './deployment.ts'
-import { withUnmarked } from './marks.ts'
-import { withRemarks } from './remarks.ts'
-import { judgeService } from './service.ts'
+import { isLive } from '../model/allocation.ts'
+import { withRemarks } from './explain/remarks.ts'
+import { judgeBake } from './gates/bake.ts'
+import { countedCrash, crashFailure } from './gates/crashes.ts'
+import { failFast } from './gates/fail-fast.ts'
+import { awaitLateReports } from './gates/late-reports.ts'
+import { judgeJob } from './jobs/job.ts'
+import type { Policy } from './policy.ts'
 import type { Snapshot } from './snapshot.ts'
-import { judgeStop } from './stop.ts'
-import { judgeSuccession } from './succession.ts'
-import { judgeSysbatch } from './sysbatch.ts'
-import { judgeSystem } from './system.ts'
-import type { FinalVerdict, Verdict } from './types.ts'
+import { isRedVerdict, type Verdict, type Waiting } from './types.ts'
 import { type View, viewOf } from './view.ts'
 
-const BY_TYPE: Record<string, (view: View) => Verdict> = {
-  service: judgeService,
-  system: judgeSystem,
-  batch: judgeBatch,
-  sysbatch: judgeSysbatch,
+export function verdict(snapshot: Snapshot, policy: Policy, now: number): Verdict {
+  return judge(viewOf(snapshot, policy, now))
 }
 
-export function verdict(snapshot: Snapshot, now: number): Verdict {
-  const view = viewOf(snapshot, now)
-  if (snapshot.target.goal === 'stop') return judgeStop(view)
-  if (isParent(view.job)) return judgeSuccession(view) ?? judgeParent(view)
-  return withRemarks(judgeRun(view), view)
+/** The rule for the type of job comes first. A gate can then fail or delay what that rule allows, and never the reverse. */
+export function judge(view: View): Verdict {
+  const { policy, now, snapshot } = view
+  const plain = withRemarks(judgeJob(view), view)
+  const crash = countedCrash(view)
+  if (isRedVerdict(plain)) {
+    // The job's rule does not know that the crash came in a bake, or after a changed variable.
+    const isAboutCrash = plain.status === 'failed' && crash?.occasion && plain.culprit?.ID === crash.alloc.ID
+    return isAboutCrash && view.deployment?.Status !== 'failed' ? { ...plain, ...crashFailure(crash) } : plain
+  }
+  const early = crash ? crashFailure(crash) : plain.status === 'waiting' && failFast(view)
+  if (early) return { ...early, isUnderWay: true }
+
+  const gated = policy.bake ? judgeBake(plain, policy.bake, view) : plain
+  if (gated.status === 'waiting') return watchingForCrashes(gated, view)
+  if (isRedVerdict(gated)) return gated
+  if (policy.notBefore && now < policy.notBefore.at) {
+    return { status: 'waiting', reason: policy.notBefore.reason, until: policy.notBefore.at }
+  }
+  // That no restart has come after a changed variable is not Nomad's own word, so it takes a second look.
+  const hasReaders = view.own.some((each) => each.reaction && isLive(each))
+  return awaitLateReports(hasReaders ? { ...gated, isProven: false } : gated, snapshot.outages, now)
 }
 
-function judgeRun(view: View): Verdict {
-  const { job } = view
-  const judge = BY_TYPE[job.Type]
-  if (!judge) return { status: 'unknown', reason: `there is no rule for jobs of type "${job.Type}"` }
-  if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? withUnmarked(judge(view), view)
-
-  // Work that was seen to end has ended, whatever became of the job afterwards.
-  const outcome = judge(view)
-  const isSettled =
-    outcome.status === 'successful' || (outcome.status === 'failed' && outcome.culprit?.ClientStatus === 'failed')
-  return isSettled ? outcome : (judgeSuccession(view) ?? outcome)
-}
-
-function judgeParent({ job, groups }: View): FinalVerdict {
-  const outlook = groups.length > 0 ? whenItRuns(job) : 'but every group has `count = 0`, so its runs will do nothing'
-  return { status: 'scheduled', reason: `version ${job.Version} is registered, ${outlook}`, isProven: true }
-}
-
-function whenItRuns({ Periodic, ParameterizedJob }: Job): string {
-  if (!Periodic) return 'and runs when it is dispatched'
-  if (Periodic.Enabled === false) return 'but will not run on its schedule: its `periodic` block has `enabled = false`'
-  return ParameterizedJob ? 'and each dispatch will start a job that runs on its schedule' : 'and runs on its schedule'
+/** A task's failure shows in its allocation long before it shows in the deployment. */
+function watchingForCrashes(waiting: Waiting, { policy, own }: View): Waiting {
+  const { on } = waiting
+  const isUrgent = policy.failsAt === 'first-failure' || own.some((each) => each.reaction)
+  return isUrgent && on && !on.includes('allocations') ? { ...waiting, on: [...on, 'allocations'] } : waiting
 }

@@ -1,17 +1,11 @@
 // What is known of a job, including the last sight of whatever Nomad has since garbage-collected. No I/O.
 
-import { groupOf, isUp, restartsOf } from '../model/allocation.ts'
 import { type CheckReading, continueReading, countedChecks, firstRunMs } from '../model/checks.ts'
 import { hasFinished } from '../model/deployment.ts'
-import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node, TaskGroup } from '../model/nomad.ts'
+import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node } from '../model/nomad.ts'
 import type { JobEvent, StreamState } from '../model/stream.ts'
 import { sum } from '../support/collections.ts'
-
-/** A task that ends by itself sooner than this after its start may be in a crash loop. */
-export const SHORT_RUN_MS = 60_000
-
-/** During a deployment, the list of allocations is read this seldom. */
-const SIGHT_LAG_MS = 3000
+import { likelyStart, type Seen, type SeenAllocation, see } from './seen.ts'
 
 /** The job version under judgement. */
 export interface Target {
@@ -30,32 +24,21 @@ export interface Target {
   isObserved?: boolean
 }
 
-export type Seen<T> = T & { isGone?: boolean }
-
-export type SeenAllocation = Seen<Allocation> & {
-  firstSeenAt: number
-  /** Since when, by our clock, all its tasks have run without a restart. */
-  upSince: number | undefined
-  /** When we first saw Nomad's healthy mark on it. */
-  markSeenAt?: number
-  /** When that mark was most likely set, by our clock. It is good only for deciding whether to read the checks. */
-  markedAt?: number
-  /** That mark was there before the step began. */
-  hasOldMark?: boolean
-  /**
-   * When its `healthy_deadline` began: when we first saw its client at work on it, or saw a steady run end. Before
-   * that it may be waiting for the allocation that it replaces.
-   */
-  startSeenAt?: number
-  /** When we first saw that it was told to stop. */
-  stopSeenAt?: number
-  /** Its group in the version under judgement. */
-  group?: TaskGroup
-  /** When we first saw it at its present version. An in-place update changes that. */
-  versionSeenAt?: number
-  /** The latest read of its checks, where the verdict has asked for one. */
-  checks?: CheckReading
+/** The signs that a client may have been unable to report a crash. */
+export interface Outages {
+  /** When the step's time is up. */
+  deadlineAt: number
+  /** The outage that ends last, and when a report would have arrived all the same. */
+  latest?: { what: string; reportedBy: number }
+  /** When the latest search for an outage ended, and the nodes whose clients it found cut off. */
+  search?: { endedAt: number; cutOffNodes: string[] }
+  /** When a search first confirmed the present green verdict. It is undefined while the verdict is not green. */
+  greenAt?: number
+  /** The latest `greenAt` of this wait. It stays while the verdict waits again, such as for a lost node's replacement. */
+  lastGreenAt?: number
 }
+
+export type SeenEvaluation = Seen<Evaluation> & { firstSeenAt: number }
 
 interface Indexed {
   ID: string
@@ -70,7 +53,7 @@ export class Snapshot {
   /** When the job was found to be gone. */
   goneAt: number | undefined
   wasStopped = false
-  readonly evaluations = new Map<string, Seen<Evaluation>>()
+  readonly evaluations = new Map<string, SeenEvaluation>()
   readonly deployments = new Map<string, Seen<Deployment>>()
   /** The IDs of the deployments that were seen under way. */
   readonly witnessed = new Set<string>()
@@ -84,12 +67,15 @@ export class Snapshot {
   /** The nodes are read for system and sysbatch jobs, where the token may read them. */
   nodes: Node[] | undefined
   stream: StreamState = 'none'
+  readonly outages: Outages = { deadlineAt: Number.POSITIVE_INFINITY }
   /** Whether the step has Consul's address. */
   canReadConsul = false
   /** Whether a system job that lacks allocations will be evaluated again. */
   reevaluates = false
   /** How many failures the summary should count. Any more are failures that we never saw. */
   knownFailures: number | undefined
+  /** The cluster's clock less ours. It is not finite where no reply had a Date header. */
+  clockOffsetMs = 0
   changedAt: number
   /** Counts the changes. */
   revision = 0
@@ -99,12 +85,14 @@ export class Snapshot {
   private replacedAt = Number.POSITIVE_INFINITY
   /** The IDs of the allocations that only events have shown, so that their version is inferred. */
   private readonly unlisted = new Set<string>()
-  private clockOffsetMs = 0
+  private readonly sharedTaskNames: ReadonlySet<string>
 
   constructor(target: Target, now: number) {
     this.target = target
     this.job = target.job
     this.changedAt = now
+    const names = target.job.TaskGroups.flatMap((group) => group.Tasks ?? []).map(({ Name }) => Name)
+    this.sharedTaskNames = new Set(names.filter((name, at) => names.indexOf(name) < at))
     if (target.evalId) this.expect(target.evalId, target.since, now)
     this.knownFailures = target.failuresBefore
   }
@@ -119,6 +107,7 @@ export class Snapshot {
       TriggeredBy: 'job-register',
       CreateIndex: index,
       ModifyIndex: index,
+      firstSeenAt: now,
     })
     this.touch(true, now)
   }
@@ -136,29 +125,21 @@ export class Snapshot {
   }
 
   takeEvaluations(list: readonly Evaluation[], index: number, now: number): boolean {
-    return this.touch(
-      merge(this.evaluations, list, index, (each) => each),
-      now,
-    )
+    const changed = merge(this.evaluations, list, index, (each) => this.seeEvaluation(each, now))
+    return this.touch(changed, now)
   }
 
   takeDeployments(list: readonly Deployment[], index: number, now: number): boolean {
     for (const deployment of list) if (!hasFinished(deployment)) this.witnessed.add(deployment.ID)
-    return this.touch(
-      merge(this.deployments, list, index, (each) => each),
-      now,
-    )
+    const changed = merge(this.deployments, list, index, (each) => each)
+    return this.touch(changed, now)
   }
 
-  /** `clockOffsetMs` is the cluster's clock less ours. */
   takeAllocations(list: readonly Allocation[], index: number, now: number, clockOffsetMs = 0): boolean {
-    const { evalId, since } = this.target
     this.clockOffsetMs = clockOffsetMs
-    const changed = merge(this.allocations, list, index, (alloc, known) => {
+    const changed = merge(this.allocations, list, index, (alloc) => {
       this.unlisted.delete(alloc.ID)
-      // A client's clock may be wrong, so it is believed only about what ran before we looked.
-      const predatesUs = this.allocationsIndex === undefined && (!evalId || alloc.CreateIndex < since)
-      return this.see(alloc, known, now, predatesUs ? startedAt(alloc) - clockOffsetMs : now)
+      return this.seeAllocation(alloc, now, this.allocationsIndex === undefined)
     })
     this.allocationsIndex = index
     return this.touch(changed, now)
@@ -168,7 +149,7 @@ export class Snapshot {
   takeChecks(id: string, reading: CheckReading): void {
     const alloc = this.allocations.get(id)
     if (!alloc || reading.at < Math.max(alloc.checks?.at ?? 0, alloc.markSeenAt ?? 0)) return
-    const group = groupOf(alloc, this.target.job)
+    const { group } = alloc
     const hasNeverPassed = group && alloc.upSince !== undefined && alloc.DeploymentStatus?.Healthy !== true
     const firstRunAt = hasNeverPassed
       ? Math.max(alloc.firstSeenAt, likelyStart(alloc) + firstRunMs(countedChecks(group)))
@@ -182,16 +163,14 @@ export class Snapshot {
     if (job) this.touch(this.noteJob(job), now)
     if (stoppedAt && stoppedAt > this.target.since) this.wasStopped = this.touch(true, now)
     if (evaluation && isNewer(evaluation, this.evaluations)) {
-      this.evaluations.set(evaluation.ID, evaluation)
+      this.evaluations.set(evaluation.ID, this.seeEvaluation(evaluation, now))
       this.touch(true, now)
     }
     if (allocation && isNewer(allocation, this.allocations)) {
       const known = this.allocations.get(allocation.ID)
       if (!known) this.unlisted.add(allocation.ID)
-      this.allocations.set(
-        allocation.ID,
-        this.see({ ...allocation, JobVersion: this.versionOf(allocation, known) }, known, now, now),
-      )
+      const JobVersion = this.versionOf(allocation, known)
+      this.allocations.set(allocation.ID, this.seeAllocation({ ...allocation, JobVersion }, now, false))
       this.touch(true, now)
     }
   }
@@ -220,35 +199,19 @@ export class Snapshot {
     return alloc.CreateIndex > job.JobModifyIndex && alloc.CreateIndex < this.replacedAt ? job.Version : -1
   }
 
-  private see(alloc: Allocation, known: SeenAllocation | undefined, now: number, startGuess: number): SeenAllocation {
-    const { job, since } = this.target
+  private seeEvaluation(evaluation: Evaluation, now: number): SeenEvaluation {
+    return { ...evaluation, firstSeenAt: this.evaluations.get(evaluation.ID)?.firstSeenAt ?? now }
+  }
+
+  private seeAllocation(alloc: Allocation, now: number, isFirstList: boolean): SeenAllocation {
+    const { job, since, evalId } = this.target
+    const known = this.allocations.get(alloc.ID)
     const wasWell = known ? known.ClientStatus !== 'failed' : alloc.CreateIndex >= since
     if (alloc.ClientStatus === 'failed' && wasWell && this.knownFailures !== undefined) this.knownFailures++
     if (known?.JobVersion === job.Version && alloc.JobVersion > job.Version) this.updatedAway.set(alloc.ID, known)
-    return {
-      ...alloc,
-      ...timesOf(alloc, known, now),
-      ...this.evidenceOf(alloc, known, now),
-      group: groupOf(alloc, job),
-      upSince: isUp(alloc, job) ? upSinceOf(alloc, known, now, startGuess) : undefined,
-    }
-  }
-
-  private evidenceOf(
-    { DeploymentStatus: mark, JobVersion, ModifyIndex }: Allocation,
-    known: SeenAllocation | undefined,
-    now: number,
-  ): Pick<SeenAllocation, 'markSeenAt' | 'markedAt' | 'hasOldMark' | 'checks'> {
-    const checks = known?.JobVersion === JobVersion ? known.checks : undefined
-    if (!mark?.Healthy) return { checks }
-    if (known?.DeploymentStatus?.Healthy && known.DeploymentStatus.Timestamp === mark.Timestamp) {
-      return { markSeenAt: known.markSeenAt, markedAt: known.markedAt, hasOldMark: known.hasOldMark, checks }
-    }
-    const { evalId, since } = this.target
-    const predatesWrite = !evalId || (mark.ModifyIndex || ModifyIndex) < since
-    const markedAt = Math.min(now, Date.parse(mark.Timestamp ?? '') - this.clockOffsetMs || now)
-    // Checks that were read before a healthy mark no longer describe the allocation.
-    return { markSeenAt: now, markedAt, hasOldMark: this.allocationsIndex === undefined && predatesWrite }
+    const writeIndex = evalId ? since : Number.POSITIVE_INFINITY
+    const { sharedTaskNames, clockOffsetMs } = this
+    return see(alloc, known, { job, sharedTaskNames, now, clockOffsetMs, isFirstList, writeIndex })
   }
 
   private touch(changed: boolean, now: number): boolean {
@@ -266,50 +229,9 @@ export function failuresIn(summary: JobSummary | null | undefined): number {
   return sum(Object.values(summary?.Summary ?? {}).map((group) => group.Failed))
 }
 
-/**
- * When an allocation that is up most likely started. We see a start up to a few seconds late, and within that margin
- * the client's clock is believed. It is good for deciding when to read checks, and never for judging uptime.
- */
-export function likelyStart(alloc: SeenAllocation): number {
-  const seenAt = alloc.upSince ?? 0
-  return Math.max(seenAt - SIGHT_LAG_MS, Math.min(seenAt, startedAt(alloc) || seenAt))
-}
-
-function timesOf(
-  alloc: Allocation,
-  known: SeenAllocation | undefined,
-  now: number,
-): Pick<SeenAllocation, 'firstSeenAt' | 'versionSeenAt' | 'startSeenAt' | 'stopSeenAt'> {
-  const hasBegun =
-    alloc.ClientStatus !== 'pending' ||
-    Object.values(alloc.TaskStates ?? {}).some(({ Events }) => Events?.some(({ Type }) => Type !== 'Received'))
-  return {
-    firstSeenAt: known?.firstSeenAt ?? now,
-    versionSeenAt: known?.JobVersion === alloc.JobVersion ? known.versionSeenAt : now,
-    startSeenAt: (endsSteadyRun(alloc, known, now) ? undefined : known?.startSeenAt) ?? (hasBegun ? now : undefined),
-    stopSeenAt: known?.stopSeenAt ?? (alloc.DesiredStatus === 'run' ? undefined : now),
-  }
-}
-
-/** The allocation was well until now, so its way back to health is a new start. */
-function endsSteadyRun(alloc: Allocation, known: SeenAllocation | undefined, now: number): boolean {
-  if (known?.upSince === undefined || isSameRun(alloc, known)) return false
-  const hasEarnedMark = !known.hasOldMark && known.upSince <= (known.markSeenAt ?? 0)
-  return hasEarnedMark || now - known.upSince >= SHORT_RUN_MS
-}
-
-function isSameRun(alloc: Allocation, known: Allocation): boolean {
-  return restartsOf(known) === restartsOf(alloc) && Object.is(startedAt(known), startedAt(alloc))
-}
-
-function upSinceOf(alloc: Allocation, known: SeenAllocation | undefined, now: number, startGuess: number): number {
-  return Math.min((known && isSameRun(alloc, known) && known.upSince) || now, startGuess || now)
-}
-
-/** When the last of its running tasks started, by the client's clock. It is NaN where that is not known. */
-export function startedAt(alloc: Allocation): number {
-  const running = Object.values(alloc.TaskStates ?? {}).filter((task) => task.State === 'running')
-  return running.length === 0 ? Number.NaN : Math.max(...running.map((task) => Date.parse(task.StartedAt ?? '')))
+/** The summary counts a failed allocation that Nomad has garbage-collected before we saw it. */
+export function hasLostFailure({ summary, allocations }: Snapshot): boolean {
+  return failuresIn(summary) > [...allocations.values()].filter((each) => each.ClientStatus === 'failed').length
 }
 
 function isNewer(item: Indexed, known: ReadonlyMap<string, Indexed>): boolean {
@@ -321,7 +243,7 @@ function merge<T extends Indexed, S extends Seen<T>>(
   known: Map<string, S>,
   list: readonly T[],
   index: number,
-  see: (item: T, known: S | undefined) => S,
+  toSeen: (item: T) => S,
 ): boolean {
   let changed = false
   const listed = new Set<string>()
@@ -330,7 +252,7 @@ function merge<T extends Indexed, S extends Seen<T>>(
     const old = known.get(item.ID)
     if (old && old.ModifyIndex > item.ModifyIndex) continue
     changed ||= !old || old.ModifyIndex !== item.ModifyIndex || old.isGone === true
-    known.set(item.ID, see(item, old))
+    known.set(item.ID, toSeen(item))
   }
   for (const [id, old] of known) {
     if (listed.has(id) || old.isGone || (index > 1 && old.ModifyIndex > index)) continue

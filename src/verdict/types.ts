@@ -1,5 +1,6 @@
-import type { Status } from '../model/status.ts'
-import type { SeenAllocation, Snapshot } from './snapshot.ts'
+import { isGreen, type Status } from '../model/status.ts'
+import type { Assessed } from './health/health.ts'
+import type { SeenAllocation } from './seen.ts'
 
 /** What a watch keeps fresh. */
 export type Part = 'job' | 'evaluations' | 'deployments' | 'allocations'
@@ -16,8 +17,10 @@ export interface Waiting {
   isDoubtful?: boolean
   /** A system job lacks allocations that another evaluation may place. */
   needsEvaluation?: boolean
-  /** The IDs of the allocations whose checks should be read, and read again while the wait lasts. */
-  needsChecks?: readonly string[]
+  /** The live allocations whose health the verdict waits for. */
+  awaited?: readonly Assessed[]
+  /** The green verdict that waits only in case a client has a crash to report. */
+  delayed?: FinalVerdict
 }
 
 export interface FinalVerdict {
@@ -29,6 +32,8 @@ export interface FinalVerdict {
   unmarked?: readonly SeenAllocation[]
   culprit?: SeenAllocation
   rolledBackTo?: number
+  /** A gate has failed the version, and Nomad goes on trying. */
+  isUnderWay?: boolean
   /** Finished batch work was not run again. */
   isEarlierResult?: boolean
   /** What the user should know although the verdict stands. The watch logs each once. */
@@ -37,5 +42,10 @@ export interface FinalVerdict {
 
 export type Verdict = Waiting | FinalVerdict
 
-/** What a watch asks after each change. It is pure. */
-export type Rule = (snapshot: Snapshot, now: number) => Verdict
+export function isGreenVerdict(verdict: Verdict): boolean {
+  return verdict.status !== 'waiting' && isGreen(verdict.status)
+}
+
+export function isRedVerdict(verdict: Verdict): boolean {
+  return verdict.status !== 'waiting' && !isGreen(verdict.status)
+}

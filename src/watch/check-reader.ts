@@ -1,14 +1,15 @@
-// Reads the checks that the verdict asks for, at a pace that a long wait can keep up.
+// Reads the checks that the plan names, at a pace that a long wait can keep up.
 
 import { type Consul, type ConsulCheck, consulResults } from '../consul/consul.ts'
-import { groupOf, isLive } from '../model/allocation.ts'
+import { isLive } from '../model/allocation.ts'
 import { CHECK_SAMPLE, type CheckResult, countedChecks, declaredChecks } from '../model/checks.ts'
-import type { TaskGroup } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { readNativeChecks } from '../nomad/checks.ts'
 import { messageOf, UserError } from '../support/errors.ts'
 import { Notifier } from '../support/time.ts'
-import type { SeenAllocation, Snapshot } from '../verdict/snapshot.ts'
+import type { SeenAllocation } from '../verdict/seen.ts'
+import type { Snapshot } from '../verdict/snapshot.ts'
+import { TokenBucket } from './token-bucket.ts'
 
 /** The pause before an allocation is read again, and before that of one which the verdict has just asked for. */
 const PAUSE_MS = { again: 2000, asked: 500 }
@@ -28,8 +29,7 @@ export class CheckReader {
   private readonly urgent = new Set<string>()
   private readonly triedAt = new Map<string, number>()
   private readonly misses = new Map<string, number>()
-  /** When the allowance for repeated reads will have been earned back in full. */
-  private restedAt = 0
+  private readonly repeats = new TokenBucket(REPEATS.burst)
 
   constructor(snapshot: Snapshot, consul: Consul | undefined) {
     this.snapshot = snapshot
@@ -38,9 +38,10 @@ export class CheckReader {
   }
 
   /** Sets the allocations whose checks `follow` reads. */
-  want(ids: readonly string[] = []): void {
+  want(ids: readonly string[], urgent: readonly string[] = []): void {
     for (const id of ids) {
-      if (!this.wanted.has(id) || !this.snapshot.allocations.get(id)?.checks) this.urgent.add(id)
+      const isNew = !this.wanted.has(id) || !this.snapshot.allocations.get(id)?.checks
+      if (isNew || urgent.includes(id)) this.urgent.add(id)
     }
     this.wanted = new Set(ids)
     this.wakeUp.notify()
@@ -67,7 +68,8 @@ export class CheckReader {
     const allocations = this.live(ids).slice(0, CHECK_SAMPLE)
     const at = Date.now()
     let shared: Promise<ConsulCheck[]> | undefined
-    const fetch = async (alloc: SeenAllocation, group: TaskGroup | undefined): Promise<CheckResult[] | undefined> => {
+    const fetch = async (alloc: SeenAllocation): Promise<CheckResult[] | undefined> => {
+      const { group } = alloc
       const provider = group && countedChecks(group)[0]?.provider
       if (!group || !provider) return undefined
       if (provider === 'nomad') return api.briefly((brief) => readNativeChecks(brief, alloc.ID), limitMs)
@@ -80,7 +82,7 @@ export class CheckReader {
     const reads = allocations.map(async (alloc) => {
       this.triedAt.set(alloc.ID, at)
       try {
-        const results = await fetch(alloc, groupOf(alloc, this.snapshot.target.job))
+        const results = await fetch(alloc)
         if (results?.length === 0) throw new Error(this.whyEmpty(alloc))
         this.store(alloc, at, results ?? [])
       } catch (error) {
@@ -91,9 +93,9 @@ export class CheckReader {
     await Promise.all(reads)
   }
 
-  /** Reads a sample now, and tries again at once until each has a result or counts as unreadable. */
+  /** Reads all of these now, and tries again at once until each has a result or counts as unreadable. */
   async readToTheEnd(api: Api, ids: readonly string[]): Promise<void> {
-    await this.read(api, ids)
+    for (let at = 0; at < ids.length; at += CHECK_SAMPLE) await this.read(api, ids.slice(at))
     for (let tries = 1; tries < TRIES; tries++) await this.read(api, this.missed)
   }
 
@@ -123,8 +125,7 @@ export class CheckReader {
     this.snapshot.takeChecks(id, { at, results: undefined, obstacle: messageOf(error).replace(/\.$/, '') })
   }
 
-  private whyEmpty(alloc: SeenAllocation): string {
-    const group = groupOf(alloc, this.snapshot.target.job)
+  private whyEmpty({ group }: SeenAllocation): string {
     return group && countedChecks(group)[0]?.provider === 'consul'
       ? 'Consul lists none of them; CONSUL_HTTP_TOKEN needs service:read and node:read'
       : "Nomad's client lists none of them"
@@ -136,14 +137,14 @@ export class CheckReader {
     const due = queue.filter(({ ID }) => this.dueAt(ID) <= now)
     const urgent = due.filter(({ ID }) => this.urgent.has(ID))
     if (urgent.length > 0) return urgent.map(({ ID }) => ID)
-    this.restedAt = Math.max(this.restedAt, now) + REPEATS.everyMs
+    this.repeats.take(now, REPEATS.everyMs)
     // One request to Consul serves the whole sample.
     return due.filter(({ checks }, at) => at === 0 || checks?.results?.[0]?.provider === 'consul').map(({ ID }) => ID)
   }
 
   private dueAt(id: string): number {
     if (this.urgent.has(id)) return this.lastTry(id) + PAUSE_MS.asked * (1 + (this.misses.get(id) ?? 0))
-    return Math.max(this.lastTry(id) + PAUSE_MS.again, this.restedAt - (REPEATS.burst - 1) * REPEATS.everyMs)
+    return Math.max(this.lastTry(id) + PAUSE_MS.again, this.repeats.nextTokenAt(REPEATS.everyMs))
   }
 
   private lastTry(id: string): number {

@@ -1,88 +1,69 @@
-// A quick look at whether a system job lacks allocations or is unwell. It takes two requests and a sample of checks, and writes
-// nothing.
+// One look at a job that the step need not have changed. It writes nothing, and waits for nothing.
 
+import type { Consul } from '../consul/consul.ts'
 import type { Job, JobStub } from '../model/nomad.ts'
-import type { Coverage } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
-import { count } from '../support/words.ts'
-import { coverageOf, survey, UNSEEN_FAILURE } from '../verdict/coverage.ts'
-import { hasHiddenFilters } from '../verdict/eligibility.ts'
-import { withUnverifiedChecks } from '../verdict/health.ts'
-import { failuresIn, Snapshot } from '../verdict/snapshot.ts'
-import { judgeLiveAllocations } from '../verdict/system.ts'
+import type { NodeDirectory } from '../nomad/nodes.ts'
+import { judge } from '../verdict/index.ts'
+import { survey } from '../verdict/jobs/coverage.ts'
+import { judgeLiveAllocations } from '../verdict/jobs/system.ts'
+import { PLAIN } from '../verdict/policy.ts'
+import { Snapshot } from '../verdict/snapshot.ts'
 import type { Verdict } from '../verdict/types.ts'
-import { viewOf } from '../verdict/view.ts'
+import { type View, viewOf } from '../verdict/view.ts'
+import { planChecks } from './check-plan.ts'
 import { CheckReader } from './check-reader.ts'
-import { readNodes } from './feeds.ts'
-import type { WatchOptions } from './watch.ts'
+import { Feeds, readNodes } from './feeds.ts'
 
-export interface Checkup {
-  job: Job
-  /** An index after everything that was read. */
-  since: number
-  coverage: Coverage
-  lacks: string[]
-  /** Why the allocations that run do not count as healthy, where they do not. */
-  doubt: string | undefined
-  /** Says which checks could not be verified. It is empty, or continues a reason. */
-  caveat: string
-  isWell: boolean
-  /** How many of the failures in the job's summary are still there to see. */
-  visibleFailures: number
+interface Sources {
+  nodes: NodeDirectory
+  consul: Consul | undefined
 }
 
-/** It gives undefined where the job is no longer meant to run. */
-export async function examine(
+/** The plain verdict on one read of everything. */
+export async function lookOnce(api: Api, job: Job, sources: Sources): Promise<{ verdict: Verdict; view: View }> {
+  const snapshot = observing(job)
+  await new Feeds(snapshot, sources.nodes).refresh(api)
+  return withChecks(api, snapshot, sources, judge)
+}
+
+/**
+ * The look that `heal` can afford for every system job: two requests and a sample of checks. `verdict` is about the
+ * allocations that run. The result is undefined where the job is no longer meant to run.
+ */
+export async function lookAtSystemJob(
   api: Api,
   stub: JobStub,
-  { nodes, consul }: Pick<WatchOptions, 'nodes' | 'consul'>,
-): Promise<Checkup | undefined> {
+  sources: Sources,
+): Promise<{ verdict: Verdict | undefined; view: View } | undefined> {
   const [{ value: job }, allocations] = await Promise.all([api.job(stub.ID), api.allocations(stub.ID)])
   if (!job || job.Stop) return undefined
-  const now = Date.now()
-  const since = Math.max(job.ModifyIndex, allocations.index) + 1
-  const snapshot = new Snapshot({ job, goal: 'run', since }, now)
-  snapshot.takeAllocations(allocations.value, allocations.index, now, api.client.clockOffsetMs)
-  snapshot.nodes = await readNodes(api, snapshot, nodes, Number.POSITIVE_INFINITY)
+  const snapshot = observing(job)
+  snapshot.takeAllocations(allocations.value, allocations.index, Date.now(), api.client.clockOffsetMs)
+  snapshot.nodes = await readNodes(api, snapshot, sources.nodes, Number.POSITIVE_INFINITY)
   snapshot.summary = stub.JobSummary ?? undefined
-
-  const view = viewOf(snapshot, now)
-  const found = survey(view)
-  const visibleFailures = allocations.value.filter((each) => each.ClientStatus === 'failed').length
-  const hasLostFailures = failuresIn(stub.JobSummary) > visibleFailures
-  // Where we cannot tell which nodes the scheduler filters, a bare node is suspect only if something failed unseen.
-  const trustsScheduler = hasHiddenFilters(job) && !hasLostFailures && found.queued === 0
-  const placements = found.placements.map((placement) =>
-    placement.state === 'missing' && !placement.alloc && trustsScheduler
-      ? { ...placement, state: 'excluded' as const, why: 'the scheduler filters it out' }
-      : placement,
-  )
-  const coverage = coverageOf(view, { ...found, placements })
-  const lacks = [
-    ...placements
-      .filter(({ state }) => state === 'crashed' || state === 'missing')
-      .map(({ node, why }) => `${node}: ${why}`),
-    ...(found.queued > 0 && !snapshot.nodes ? [`${count(found.queued, 'placement')} waiting for capacity`] : []),
-    ...(hasLostFailures && !snapshot.nodes ? [UNSEEN_FAILURE] : []),
-  ]
-  const reader = new CheckReader(snapshot, consul)
-  const doubt = lacks.length === 0 ? await findDoubt(api, snapshot, reader) : undefined
-  const caveat = withUnverifiedChecks({ status: 'successful', reason: '' }, viewOf(snapshot, Date.now())).reason
-  const isWell =
-    lacks.length === 0 &&
-    doubt === undefined &&
-    coverage.running === coverage.eligible &&
-    (coverage.eligible > 0 || view.groups.length === 0)
-  return { job, since, coverage, lacks, doubt, caveat, isWell, visibleFailures }
+  return withChecks(api, snapshot, sources, (view) => judgeLiveAllocations(view, survey(view)))
 }
 
-async function findDoubt(api: Api, snapshot: Snapshot, reader: CheckReader): Promise<string | undefined> {
-  const judge = (): Verdict | undefined => {
-    const view = viewOf(snapshot, Date.now())
-    return judgeLiveAllocations(view, survey(view))
+/** A snapshot for which all that has happened so far is history. */
+export function observing(job: Job): Snapshot {
+  return new Snapshot({ job, goal: 'run', since: Number.POSITIVE_INFINITY, isObserved: true }, Date.now())
+}
+
+async function withChecks<T extends Verdict | undefined>(
+  api: Api,
+  snapshot: Snapshot,
+  { consul }: Sources,
+  rule: (view: View) => T,
+): Promise<{ verdict: T; view: View }> {
+  const reader = new CheckReader(snapshot, consul)
+  const read = new Set<string>()
+  for (;;) {
+    const view = viewOf(snapshot, PLAIN, Date.now())
+    const verdict = rule(view)
+    const unread = verdict?.status === 'waiting' ? planChecks(verdict, view).ids.filter((id) => !read.has(id)) : []
+    if (unread.length === 0) return { verdict, view }
+    await reader.readToTheEnd(api, unread)
+    for (const id of unread) read.add(id)
   }
-  const first = judge()
-  if (first?.status !== 'waiting' || !first.needsChecks?.length) return first?.reason
-  await reader.read(api, first.needsChecks)
-  return judge()?.reason
 }

@@ -8,7 +8,7 @@ import type { Api } from '../nomad/api.ts'
 import { messageOf } from '../support/errors.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
-import type { AllocationTrouble, Trouble } from '../verdict/trouble.ts'
+import type { AllocationTrouble, Trouble } from '../verdict/explain/trouble.ts'
 
 /** Where no single task is to blame, the logs of this many are shown. */
 const TASK_LIMIT = 3

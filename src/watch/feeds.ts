@@ -6,7 +6,7 @@ import type { Node } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { Notifier } from '../support/time.ts'
-import { whyUnavailable } from '../verdict/eligibility.ts'
+import { whyUnavailable } from '../verdict/jobs/eligibility.ts'
 import type { Snapshot } from '../verdict/snapshot.ts'
 import type { Part } from '../verdict/types.ts'
 import { Pace } from './pace.ts'
@@ -66,8 +66,9 @@ export class Feeds {
     return Promise.all(this.parts.map((part) => this.followPart(api, part)))
   }
 
-  urge(parts: readonly Part[] = this.parts): void {
-    for (const part of this.parts) this.paceOf(part).urge(parts.includes(part))
+  /** The verdict depends on these parts, so the others are read more seldom. */
+  prioritize(parts: readonly Part[] = this.parts): void {
+    for (const part of this.parts) this.paceOf(part).setUrgent(parts.includes(part))
     this.repacing.notify()
   }
 

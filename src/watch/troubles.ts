@@ -3,10 +3,9 @@
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
 import { DONE, linked, sleep } from '../support/time.ts'
-import { type Baseline, baselineOf } from '../verdict/baseline.ts'
-import { describeOutlook } from '../verdict/outlook.ts'
-import type { SeenAllocation } from '../verdict/snapshot.ts'
-import { currentTroubles, finalTroubles, type Trouble } from '../verdict/trouble.ts'
+import { describeOutlook } from '../verdict/explain/outlook.ts'
+import { currentTroubles, finalTroubles, type Trouble } from '../verdict/explain/trouble.ts'
+import type { SeenAllocation } from '../verdict/seen.ts'
 import type { View } from '../verdict/view.ts'
 import { explain, type Logs, readLogs, tasksWithLogs } from './diagnosis.ts'
 
@@ -14,7 +13,6 @@ export interface TroubleOptions {
   api: Api
   reporter: Reporter
   logLines: number
-  failFast: boolean
   /** The tasks' logs are already being shown as they are written, so the wait needs no tails of them. */
   followsLogs?: boolean
 }
@@ -32,7 +30,6 @@ export class Troubles {
   private readonly logged = new Set<string>()
   private readonly waiting: AbortController
   private latest: View | undefined
-  private baseline: Baseline | undefined
   private isReporting = false
   private hasToldOutlook = false
 
@@ -44,7 +41,6 @@ export class Troubles {
   /** The watch calls this at each verdict. */
   notice(view: View): void {
     this.latest = view
-    this.baseline ??= baselineOf(view.snapshot)
     if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return
     this.isReporting = true
     // It rejects when the wait ends, and `finish` then shows what is still missing.
@@ -120,11 +116,9 @@ export class Troubles {
   }
 
   private tellOutlook(troubles: readonly Trouble[]): void {
-    const { api, reporter, failFast } = this.options
-    const { latest, baseline } = this
-    if (this.hasToldOutlook || !latest || !baseline) return
-    const now = Date.now() + api.client.clockOffsetMs
-    const outlook = describeOutlook(latest, troubles, { now, failFast, baseline })
+    const { api, reporter } = this.options
+    if (this.hasToldOutlook || !this.latest) return
+    const outlook = describeOutlook(this.latest, troubles, Date.now() + api.client.clockOffsetMs)
     if (!outlook) return
     this.hasToldOutlook = true
     reporter.info(outlook)

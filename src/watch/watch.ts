@@ -10,14 +10,16 @@ import { NomadError } from '../nomad/faults.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { messageOf } from '../support/errors.ts'
 import { DONE, linked } from '../support/time.ts'
-import { verdict } from '../verdict/index.ts'
-import { suspects } from '../verdict/overdue.ts'
+import { greenDespiteSilence } from '../verdict/gates/late-reports.ts'
+import { judge } from '../verdict/index.ts'
+import { PLAIN } from '../verdict/policy.ts'
 import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
-import type { FinalVerdict, Rule, Verdict, Waiting } from '../verdict/types.ts'
+import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
+import { planChecks, suspects } from './check-plan.ts'
 import { CheckReader } from './check-reader.ts'
-import { ClientReports } from './client-reports.ts'
 import { Feeds } from './feeds.ts'
+import { OutageSearch } from './outages.ts'
 import { Progress } from './progress.ts'
 
 export interface WatchOptions {
@@ -37,31 +39,35 @@ const DOUBT_MS = { first: 500, longest: 15_000 }
 const IDLE_MS = 60_000
 /** How long a verdict that is already certain waits for the checks that explain it. */
 const EXPLANATION_MS = 500
+/** After a timeout, one more read may take this long. The rest of the deadline's grace period is for the diagnosis. */
+const LAST_LOOK_MS = 700
 
 export class Watch {
   readonly snapshot: Snapshot
   private readonly feeds: Feeds
   private readonly checks: CheckReader
-  private readonly reports: ClientReports
+  private readonly outages: OutageSearch
   private readonly warnings = new Set<string>()
   private readonly progress: Progress
   private readonly options: WatchOptions
-  private rule: Rule = verdict
+  private policy = PLAIN
   private isOpen = false
   private lookedAt = 0
-  /** The revision of the snapshot that the latest verdict is about. */
-  private judged = 0
+  /** What the latest verdict is about. */
+  private judged: { view: View; revision: number }
   private evaluateAt: number
 
   constructor(target: Target, options: WatchOptions) {
-    const { stream, reevaluateMs } = options
+    const { stream, reevaluateMs, deadlineAt = Number.POSITIVE_INFINITY } = options
     this.snapshot = new Snapshot(target, Date.now())
     this.snapshot.reevaluates = reevaluateMs > 0
+    this.snapshot.outages.deadlineAt = deadlineAt
     this.feeds = new Feeds(this.snapshot, options.nodes)
     this.checks = new CheckReader(this.snapshot, options.consul)
-    this.reports = new ClientReports(options.deadlineAt)
+    this.outages = new OutageSearch(this.snapshot.outages)
     this.options = options
     this.progress = new Progress(options.reporter)
+    this.judged = { view: viewOf(this.snapshot, PLAIN, Date.now()), revision: 0 }
     this.evaluateAt = target.evalId ? Date.now() + reevaluateMs : 0
     stream?.listen(target.job.ID, (event) => {
       this.snapshot.takeEvent(event, Date.now())
@@ -69,8 +75,9 @@ export class Watch {
     })
   }
 
+  /** All that is known, as of the time of the latest verdict. So the outputs agree with that verdict. */
   get view(): View {
-    return viewOf(this.snapshot, Date.now())
+    return viewOf(this.snapshot, this.policy, this.judged.view.now)
   }
 
   /** What the latest verdict was waiting for. */
@@ -78,10 +85,10 @@ export class Watch {
     return this.progress.reason
   }
 
-  /** Rejects when the API's signal aborts, or Nomad refuses a read. It may be called again, after a promotion. */
-  async finish(api: Api, rule: Rule = verdict): Promise<FinalVerdict> {
-    this.rule = rule
-    this.reports.forgetGreen()
+  /** Waits for a final verdict, as often as it is called. It rejects when the signal aborts, or Nomad refuses a read. */
+  async wait(api: Api, policy = PLAIN): Promise<FinalVerdict> {
+    this.policy = policy
+    this.outages.forgetGreen()
     const controller = linked(api.signal)
     const inner = api.until(controller.signal)
     try {
@@ -89,15 +96,18 @@ export class Watch {
       else await this.feeds.open(inner)
       this.isOpen = true
       for (let round = 0; ; round++) {
-        const current = await this.judge(inner)
-        this.options.onChange?.(this.view)
+        const current = await this.nextVerdict(inner)
+        const { view, revision } = this.judged
+        this.options.onChange?.(view)
         if (current.status !== 'waiting') return this.warn(current)
+        const plan = planChecks(current, view)
         this.progress.report(current.reason)
-        this.feeds.urge(current.on)
-        this.checks.want(current.needsChecks)
+        this.feeds.prioritize(current.on)
+        this.checks.want(plan.ids, plan.urgent)
         if (round === 0) this.follow(inner).catch((error) => controller.abort(error))
-        if (this.snapshot.revision !== this.judged) continue
-        await this.feeds.news.wait(Math.min(this.wakeAt(current) - Date.now(), IDLE_MS), inner.signal)
+        if (this.snapshot.revision !== revision) continue
+        const wakeAt = Math.min(this.lookAt(current), plan.until, current.until ?? plan.until)
+        await this.feeds.news.wait(Math.min(wakeAt - Date.now(), IDLE_MS), inner.signal)
       }
     } finally {
       this.progress.pause()
@@ -106,28 +116,27 @@ export class Watch {
     }
   }
 
-  /** The verdict on one read of everything, with the checks that it needs. It waits for nothing. */
-  async judgeOnce(api: Api): Promise<Verdict> {
-    await this.feeds.refresh(api)
-    const first = this.verdictAt(Date.now())
-    if (first.status !== 'waiting' || !first.needsChecks?.length) return first
-    await this.checks.readToTheEnd(api, first.needsChecks)
-    return this.verdictAt(Date.now())
+  /**
+   * The verdict once the time is up, with the checks that may explain why the wait is not over. Where Nomad does not
+   * answer, only a green verdict that was delayed for a client's report can stand.
+   */
+  async lastLook(api: Api): Promise<Verdict | undefined> {
+    const look = async (brief: Api): Promise<Verdict> => {
+      const explained = this.checks.read(brief, suspects(this.judged.view), EXPLANATION_MS)
+      const [current] = await Promise.all([this.confirm(brief), explained])
+      const latest = current.status === 'waiting' ? this.verdictAt(Date.now()) : current
+      return latest.status === 'waiting' ? latest : current
+    }
+    const { outages } = this.snapshot
+    const last = await api
+      .briefly(look, LAST_LOOK_MS)
+      .catch(() => greenDespiteSilence(this.verdictAt(outages.lastGreenAt ?? Date.now()), outages, Date.now()))
+    return last && last.status !== 'waiting' ? this.warn(last) : last
   }
 
-  /** The verdict at the end of a wait, with the checks that may explain why it is not over. */
-  async look(api: Api): Promise<Verdict> {
-    const explained = this.checks.read(api, suspects(this.view), EXPLANATION_MS)
-    const [current] = await Promise.all([this.confirm(api), explained])
-    if (current.status !== 'waiting') return this.warn(current)
-    const latest = this.verdictAt(Date.now())
-    return latest.status === 'waiting' ? latest : current
-  }
-
-  /** The green verdict that has only waited for a client's report, for when even the last look gets no answer. */
-  stopHolding(): FinalVerdict | undefined {
-    const green = this.reports.stopHolding((now) => this.rule(this.snapshot, now))
-    return green && this.warn(green)
+  /** Reads everything again, for the outputs. */
+  async refresh(api: Api): Promise<void> {
+    await Promise.all([this.feeds.refresh(api), this.checks.read(api, suspects(this.judged.view), EXPLANATION_MS)])
   }
 
   private follow(api: Api): Promise<unknown> {
@@ -135,7 +144,7 @@ export class Watch {
     return Promise.all([
       this.feeds.follow(api),
       this.checks.follow(api, () => this.feeds.news.notify()),
-      goal === 'run' && !isBatchWork(job) && this.reports.checkLeader(api),
+      goal === 'run' && !isBatchWork(job) && this.outages.checkLeader(api),
     ])
   }
 
@@ -147,47 +156,50 @@ export class Watch {
     return final
   }
 
-  /** The verdict on a fresh and coherent read of everything. `expected` is the verdict before that read. */
-  private async confirm(api: Api, expected?: Verdict): Promise<Verdict> {
-    for (let unmarked = unmarkedIn(expected); ; ) {
-      // Judge at the time the read began. Otherwise a health window that ends during the read would pass on older data.
-      const began = Date.now()
-      const reading = this.feeds.refresh(api)
-      if (unmarked) await this.reports.check(api, unmarked, reading)
-      const fits = await reading
-      this.lookedAt = Date.now()
-      const current = this.verdictAt(began)
-      if (current.status === 'waiting') return current
-      const areReportsChecked = unmarked !== undefined || !current.unmarked
-      if ((fits || current.isProven) && areReportsChecked) return this.withChecks(api, current, began)
-      unmarked = current.unmarked
-    }
+  /** The verdict on what is known, after a second look where it needs one. */
+  private async nextVerdict(api: Api): Promise<Verdict> {
+    const first = this.verdictAt(Date.now())
+    const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven
+    if (!needsLook) return first
+    const second = await this.confirm(api, first.status === 'waiting' ? undefined : first.unmarked)
+    if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second)) return second
+    await this.evaluate(api, second)
+    return this.nextVerdict(api)
+  }
+
+  /** The verdict on a fresh and coherent read of everything, and on a search for what may hide a crash of `unmarked`. */
+  private async confirm(api: Api, unmarked?: FinalVerdict['unmarked']): Promise<Verdict> {
+    // Judge at the time the read began. Otherwise a health window that ends during the read would pass on older data.
+    const began = Date.now()
+    const reading = this.feeds.refresh(api)
+    if (unmarked?.length) await this.outages.search(api, unmarked, reading)
+    const isCoherent = await reading
+    this.lookedAt = Date.now()
+    const current = this.verdictAt(began)
+    if (current.status === 'waiting') return current
+    const needsSearch = Boolean(current.unmarked?.length) && !unmarked?.length
+    if (needsSearch || !(isCoherent || current.isProven)) return this.confirm(api, current.unmarked)
+    return this.withChecks(api, current, began)
   }
 
   /** A red verdict gets the checks that explain it. A green one tries once more the checks that could not be read. */
   private async withChecks(api: Api, final: FinalVerdict, now: number): Promise<Verdict> {
+    const { view, revision } = this.judged
     if (isGreen(final.status)) await this.checks.read(api, this.checks.missed)
-    else if (final.status === 'failed') await this.checks.read(api, suspects(this.view), EXPLANATION_MS)
-    if (this.snapshot.revision === this.judged) return final
+    else if (final.status === 'failed') await this.checks.read(api, suspects(view), EXPLANATION_MS)
+    if (this.snapshot.revision === revision) return final
     const latest = this.verdictAt(now)
     // Another ending would rest on changes that arrived meanwhile, and those have had no second look.
     return latest.status === 'waiting' || latest.status === final.status ? latest : this.confirm(api)
   }
 
-  private async judge(api: Api): Promise<Verdict> {
-    const first = this.verdictAt(Date.now())
-    const needsLook = first.status === 'waiting' ? Date.now() >= this.lookAt(first) : !first.isProven
-    if (!needsLook) return first
-    const second = await this.confirm(api, first)
-    if (second.status !== 'waiting' || Date.now() < this.evaluationAt(second)) return second
-    await this.evaluate(api, second)
-    return this.judge(api)
-  }
-
   private verdictAt(now: number): Verdict {
-    this.snapshot.stream = this.options.stream?.state ?? 'none'
-    this.judged = this.snapshot.revision
-    return this.reports.hold(this.rule(this.snapshot, now), now)
+    const { snapshot } = this
+    snapshot.stream = this.options.stream?.state ?? 'none'
+    this.judged = { view: viewOf(snapshot, this.policy, now), revision: snapshot.revision }
+    const current = judge(this.judged.view)
+    this.outages.notice(current)
+    return current
   }
 
   private async evaluate(api: Api, { reason }: Waiting): Promise<void> {
@@ -206,10 +218,6 @@ export class Watch {
     }
   }
 
-  private wakeAt(waiting: Waiting): number {
-    return Math.min(this.lookAt(waiting), waiting.until ?? Number.POSITIVE_INFINITY)
-  }
-
   /** When a wait is due a second look: ever more rarely while it is in doubt, and before an evaluation. */
   private lookAt(waiting: Waiting): number {
     const from = Math.max(this.lookedAt, this.snapshot.changedAt)
@@ -220,8 +228,4 @@ export class Watch {
   private evaluationAt({ needsEvaluation }: Waiting): number {
     return needsEvaluation && this.snapshot.reevaluates ? this.evaluateAt : Number.POSITIVE_INFINITY
   }
-}
-
-function unmarkedIn(verdict: Verdict | undefined): FinalVerdict['unmarked'] {
-  return verdict?.status === 'waiting' ? undefined : verdict?.unmarked
 }

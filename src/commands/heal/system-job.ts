@@ -7,8 +7,10 @@ import type { RolloutOptions } from '../../release/rollout.ts'
 import { rollOut } from '../../release/rollout.ts'
 import type { JobContext } from '../../release/step.ts'
 import { count, sentence } from '../../support/words.ts'
-import { failuresIn } from '../../verdict/snapshot.ts'
-import { examine } from '../../watch/checkup.ts'
+import { coverageOf, type Survey, survey, UNSEEN_FAILURE } from '../../verdict/jobs/coverage.ts'
+import { unverifiedChecks } from '../../verdict/jobs/job.ts'
+import { failuresIn, hasLostFailure, type Snapshot } from '../../verdict/snapshot.ts'
+import { lookAtSystemJob } from '../../watch/checkup.ts'
 
 /** `limit` bounds the examinations only, so that one slow job does not hold up the others. */
 export async function healSystemJob(
@@ -18,23 +20,43 @@ export async function healSystemJob(
   limit: LimitFunction,
 ): Promise<JobOutcome> {
   const { step, reporter } = context
-  const checkup = await limit(() => examine(context.api, stub, step))
-  if (!checkup) return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' }
-  const { job, coverage, lacks, doubt, caveat, since } = checkup
+  const look = await limit(() => lookAtSystemJob(context.api, stub, step))
+  if (!look) return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' }
+  const { view, verdict: doubt } = look
+  const { job, snapshot } = view
+  const found = survey(view)
+  const coverage = coverageOf(view, found)
+  const gaps = gapsIn(found, snapshot)
   const tally = `running on ${coverage.running} of ${count(coverage.eligible, 'eligible node')}`
-  const changed = lacks.length > 0
+  const changed = gaps.length > 0
   const facts = { ...versionFacts(job), coverage, changed }
-  if (checkup.isWell)
-    return { status: 'successful', reason: `the job is healthy: ${tally}${caveat}`, facts, isQuiet: true }
+  const isCovered = coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0)
+  if (isCovered && !changed && !doubt) {
+    const reason = `the job is healthy: ${tally}${unverifiedChecks(view).clause}`
+    return { status: 'successful', reason, facts, isQuiet: true }
+  }
 
-  const finding = [tally, ...lacks.slice(0, 3), doubt].filter(Boolean).join('; ')
+  const finding = [tally, ...(changed ? gaps.slice(0, 3) : [doubt?.reason])].filter(Boolean).join('; ')
   if (step.isDryRun) {
     const reason = `dry run: ${finding}${changed ? '; the job would be evaluated' : ''}`
     reporter.warning(sentence(reason))
     return { status: 'successful', reason, facts }
   }
   reporter.progress(finding)
-  const failuresBefore = step.nodes.trouble ? checkup.visibleFailures : failuresIn(stub.JobSummary)
+  // Without the nodes, only the summary shows a failed allocation that is gone, so that one is left to be mended.
+  const listed = [...snapshot.allocations.values()].filter((each) => each.ClientStatus === 'failed')
+  const failuresBefore = step.nodes.trouble ? listed.length : failuresIn(stub.JobSummary)
+  const since = Math.max(job.ModifyIndex, snapshot.allocationsIndex ?? 0) + 1
   const outcome = await rollOut(context, { job, goal: 'run', since, failuresBefore }, options)
   return { ...outcome, facts: { ...facts, ...outcome.facts } }
+}
+
+/** Each reason to evaluate the job again. */
+function gapsIn({ placements, queued }: Survey, snapshot: Snapshot): string[] {
+  const bare = placements.filter(({ state }) => state === 'crashed' || state === 'missing')
+  return [
+    ...bare.map(({ node, why }) => `${node}: ${why}`),
+    ...(queued > 0 && !snapshot.nodes ? [`${count(queued, 'placement')} waiting for capacity`] : []),
+    ...(hasLostFailure(snapshot) && !snapshot.nodes ? [UNSEEN_FAILURE] : []),
+  ]
 }

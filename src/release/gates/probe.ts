@@ -15,7 +15,7 @@ import type { ProbeFailure } from '../../services/probe.ts'
 import { probe } from '../../services/probe.ts'
 import { formatDuration, linked } from '../../support/time.ts'
 import { oneLine } from '../../support/words.ts'
-import type { SeenAllocation } from '../../verdict/snapshot.ts'
+import type { Assessed } from '../../verdict/health/health.ts'
 import { canariesOf, type View } from '../../verdict/view.ts'
 import { attempt, isEnding } from '../attempt.ts'
 import type { Inventory } from '../inventory.ts'
@@ -98,7 +98,7 @@ function withoutAddress({ deadline }: JobContext, { hasUnreadPorts }: Inventory,
   return { status: 'failed', cause: 'lost-contact', reason }
 }
 
-function canariesWithPort(view: View, { port }: JobAddressOptions): SeenAllocation[] {
+function canariesWithPort(view: View, { port }: JobAddressOptions): Assessed[] {
   const label = labelFor(view.job, port)
   const states = groupsIn(view.deployment)
   return view.groups.flatMap((group) => {

@@ -1,0 +1,21 @@
+import type { AddressOptions } from '../model/address.ts'
+import type { ChangedVariable } from '../verdict/policy.ts'
+
+export interface RolloutOptions {
+  /** Promote the canaries once they are healthy. */
+  promote: boolean
+  /** Return as soon as Nomad has accepted the change. */
+  detach: boolean
+  /** Fail at the first failure of the version, in Nomad too. */
+  failFast: boolean
+  /** How long the version must stay well after it is healthy. */
+  bakeMs?: number
+  /** The Nomad Variable that this step has just changed in the job's namespace. */
+  changedVariable?: ChangedVariable
+  logLines: number
+  /** How often a system job that lacks allocations is evaluated again; 0 is never. */
+  reevaluateMs: number
+  pruneServices: boolean
+  /** Left out, the outputs list the allocations, but no addresses or services. */
+  addresses?: AddressOptions
+}

@@ -1,0 +1,105 @@
+// When a Nomad Variable changes, the tasks whose templates read it restart some seconds later, outside any deployment.
+// Until then they look healthy.
+
+import { checkCycleMs } from '../../model/checks.ts'
+import { healthLimitsOf } from '../../model/deployment.ts'
+import type { TaskEvent, TaskGroup, TaskState } from '../../model/nomad.ts'
+import { reactionTimeMs } from '../../model/templates.ts'
+import { NANOS_PER_MS } from '../../support/time.ts'
+import type { ChangedVariable } from '../policy.ts'
+import type { SeenAllocation } from '../seen.ts'
+import type { VersionState } from '../version.ts'
+import type { Reaction } from './health.ts'
+import { lastFailureOf } from './task-failure.ts'
+
+/** A task that may react to a changed variable, and the time by which it will have. */
+interface Reader extends ChangedVariable {
+  task: string
+  dueAt: number
+}
+
+/** A client takes a moment to hear of the write, and another to report the restart. */
+const REPORTING_MS = 3000
+/** The clock offset comes from a header that counts whole seconds, so it may be this much too small. */
+const OFFSET_ERROR_MS = 1000
+
+export function readersIn({ Tasks }: TaskGroup, { policy, snapshot, job }: VersionState): Reader[] {
+  const variables = snapshot.job.Version === job.Version ? (policy.changedVariables ?? []) : []
+  const lasting = (Tasks ?? []).filter(({ Lifecycle }) => !Lifecycle || Lifecycle.Sidecar)
+  return variables.flatMap((variable) =>
+    lasting.flatMap((task) => {
+      const ms = reactionTimeMs(task, variable.path)
+      return ms === undefined ? [] : { ...variable, task: task.Name, dueAt: variable.writtenAt + ms + REPORTING_MS }
+    }),
+  )
+}
+
+/** It is undefined for an allocation that reads no changed variable, or is younger than the writes. */
+export function reactionOf(
+  alloc: SeenAllocation,
+  group: TaskGroup,
+  readers: readonly Reader[],
+  { snapshot, now }: VersionState,
+): Reaction | undefined {
+  const offsetMs = Number.isFinite(snapshot.clockOffsetMs) ? snapshot.clockOffsetMs : 0
+  const tasks = readers.flatMap((reader) => {
+    const state = alloc.TaskStates?.[reader.task]
+    if (!state || alloc.CreateIndex > reader.index) return []
+    // A job of a later stage is first looked at long after the write, and its restart may be over by then.
+    const writtenBy = reader.writtenAt + OFFSET_ERROR_MS
+    const cutoff = Math.min(alloc.oldEventsUntil, alloc.firstSeenAt > writtenBy ? writtenBy + offsetMs : Infinity)
+    return { ...reader, state, cutoff, event: reactionAfter(state, cutoff) }
+  })
+  if (tasks.length === 0) return undefined
+
+  // Only a reaction that we saw arrive ends the wait early, since a client's clock may be wrong.
+  const isDue = tasks.some(({ state, dueAt }) => now < dueAt && !reactionAfter(state, alloc.oldEventsUntil))
+  const hasReacted = tasks.some(({ event }) => event)
+  const isDown = tasks.some(({ state }) => isRestarting(state)) || (hasReacted && alloc.upSince === undefined)
+  // A signal or a script is known only to have come in time.
+  const signalled = tasks.filter(({ event }) => event && event.Type !== 'Restart Signaled')
+  const reactedAt = Math.max(alloc.upSince ?? 0, ...signalled.map(({ dueAt }) => dueAt))
+  // A check shows its result from before the restart until it runs again.
+  const settledAt = reactedAt + Math.max(healthLimitsOf(group).minHealthyMs, checkCycleMs(group))
+  const phase = phaseOf(isDue, isDown, hasReacted && now < settledAt)
+  const dueAt = Math.max(...tasks.map((task) => task.dueAt))
+  return {
+    paths: [...new Set(tasks.map(({ path }) => path))],
+    phase,
+    isAwaited: phase !== 'over',
+    hasReacted,
+    dueAt,
+    reactedAt,
+    settledAt,
+    oldValueUntil: dueAt + offsetMs,
+    // A template that cannot be rendered kills its task, and leaves no reaction.
+    newValueFrom: Math.min(
+      ...tasks.map(({ state, cutoff, event }) => (isKilled(state) ? cutoff : (event?.Time ?? Infinity) / NANOS_PER_MS)),
+    ),
+  }
+}
+
+function phaseOf(isDue: boolean, isDown: boolean, isSettling: boolean): Reaction['phase'] {
+  if (isDue) return 'due'
+  if (isDown) return 'restarting'
+  return isSettling ? 'settling' : 'over'
+}
+
+/** Nomad's events for a `change_mode` all begin with "Template": see its client/allocrunner/taskrunner/template. */
+function reactionAfter({ Events }: TaskState, cutoff: number): TaskEvent | undefined {
+  return Events?.findLast(
+    ({ Type, Time, DisplayMessage }) =>
+      Time / NANOS_PER_MS > cutoff &&
+      /^(Restart Signaled|Signaling|Task hook)/.test(Type) &&
+      DisplayMessage?.startsWith('Template'),
+  )
+}
+
+/** A task still counts as running during its `shutdown_delay` and its `kill_timeout`. */
+function isRestarting({ Events }: TaskState): boolean {
+  return Events?.findLast(({ Type }) => Type === 'Restart Signaled' || Type === 'Started')?.Type === 'Restart Signaled'
+}
+
+function isKilled(state: TaskState): boolean {
+  return state.Failed && lastFailureOf(state)?.kind === 'killed'
+}
