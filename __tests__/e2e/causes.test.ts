@@ -14,7 +14,7 @@ describe.concurrent("with Nomad's default deadlines, the log shows at once", () 
   test('a check that keeps failing, with its status and output', async ({ t }) => {
     const step = t.start({ jobspec: jobHcl(t.id, { ...failingCheck(t), nomadDefaults: true }) })
     const { live, result } = await cancelAfter(step, '`progress_deadline`')
-    const check = `heck "ready" of service "${t.id}" fails with status 503`
+    const check = `heck "ready" of service "${t.id}" answers 503`
     expect(live).toContain(`| ${FAILING_PAGE}`)
     expect(live).not.toContain('would fail now')
     expect(result.outputs.message).toContain(check)

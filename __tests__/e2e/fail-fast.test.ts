@@ -34,7 +34,7 @@ describe.concurrent('fail-fast', () => {
         group: checkedService('unwell'),
         update: { ...QUICKLY_HEALTHY, healthy_deadline: '6s' },
       },
-      '"ready" of service "unwell" fails with status 503',
+      '"ready" of service "unwell" answers 503',
     ],
     [
       'a constraint that no node meets',

@@ -32,7 +32,7 @@ describe.concurrent('bake', () => {
   test('a check that keeps failing fails it', async ({ t, expect }) => {
     const result = await duringBake(t, failsWhenBroken(t), {}, breakIt)
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toMatch(/check "ready" .* status 503.* during the bake of version 0/i)
+    expect(result.outputs.message).toMatch(/check "ready" .* answers 503.* during the bake of version 0/i)
   })
 
   test('holds for an unchanged job whose canaries still wait', async ({ t, expect }) => {
@@ -168,7 +168,7 @@ describe.concurrent('the gates before a promotion', () => {
     writeFileSync(`${t.folder}/open`, '')
     const result = await step.result
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('fails with status 503')
+    expect(result.outputs.message).toContain('answers 503')
     expect((await stateOf(t)).Promoted).toBe(false)
   })
 
@@ -231,7 +231,7 @@ describe.concurrent('a changed secret', () => {
     expectStatus(expect, await deploy(t, options, { secrets: 'MODE=first' }), 'successful')
     const result = await deploy(t, options, { secrets: 'MODE=broken' })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toContain('fails with status 503')
+    expect(result.outputs.message).toContain('answers 503')
   })
 
   test('its restart in the middle of a rollout fails neither fail-fast nor the bake', async ({ t, expect }) => {

@@ -9,7 +9,7 @@ import { startConsulAndNomad } from '../support/consul.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const TOKEN = '5f0c1e52-7c1d-4b53-9d3e-0d6d2a8c4b17'
-const FAILING = /check "ready" of service "job\d+-0" fails with status 503/i
+const FAILING = /check "ready" of service "job\d+-0" answers 503/i
 
 describe.concurrent("Consul's checks", () => {
   const files = makeCertificates({ consul: 'DNS:server.dc1.consul', runner: 'DNS:runner' })

@@ -7,7 +7,7 @@ import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
 
-const FAILING = /check "ready" of service "job\d+" fails with status 503/i
+const FAILING = /check "ready" of service "job\d+" answers 503/i
 const LATE_MS = 4000
 const SOON = { healthy_deadline: '8s', progress_deadline: '9s' }
 

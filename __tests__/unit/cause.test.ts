@@ -115,7 +115,7 @@ describe('an allocation is blamed for', () => {
   const WAITING = task('pending', ['Received'])
   const NO_NETWORK = task('dead', [said('Setup Failure', 'no bridge')], FAILED)
   const CRASHED = task('dead', ['Started', exit(7)], FAILED)
-  const CHECK = 'check "ready" of service "web" fails with status 503'
+  const CHECK = 'check "ready" of service "web" answers 503'
 
   test.for([
     ['its check', { main: RUNNING }, reading(), CHECK],

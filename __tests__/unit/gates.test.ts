@@ -207,6 +207,11 @@ describe('bake', () => {
     ['a replacement is still starting', { later: [alloc('pending')] }, 'waiting'],
     ['nothing runs any more', { later: moved('lost').slice(0, 1), evaluations: NO_ROOM }, 'waiting'],
     [
+      'one of two allocations is not replaced',
+      { job: job('service', SCALED.TaskGroups), evaluations: NO_ROOM },
+      'waiting',
+    ],
+    [
       'the job is scaled',
       {
         current: SCALED,
@@ -428,6 +433,18 @@ describe('a changed variable', () => {
   ])('where %s', ([, state, status]) => {
     expect(judge(state).status).toBe(status)
   })
+})
+
+test('several changed variables are waited for together, each by the tasks that read it', () => {
+  const reading = (Name, Splay) => ({ Name, Templates: [{ EmbeddedTmpl: `{{ nomadVar "${Name}" }}`, Splay }] })
+  const target = job('service', [group({ Tasks: [reading('main', 0), reading('side', 20 * SECOND)] })])
+  const running = well()
+  running.TaskStates.side = running.TaskStates.main
+  const snapshot = look({ job: target, target: { since: 200, evalId: undefined }, allocations: [running] })
+  const changedVariables = ['main', 'side', 'unread'].map((path) => ({ path, index: 199, writtenAt: T0 }))
+  const reason = 'waiting for the tasks that read variables main, side to restart'
+  expect(watched(snapshot, { changedVariables }, at(27))).toMatchObject({ status: 'waiting', reason })
+  expect(watched(snapshot, { changedVariables }, at(28)).status).toBe('successful')
 })
 
 test.for([

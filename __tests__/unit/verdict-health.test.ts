@@ -78,6 +78,31 @@ describe('the checks that count', () => {
       expect(consulResults([check, other], 'a0', declared, upMs).map(({ status }) => status)).toEqual(expected)
     },
   )
+
+  describe('tell the checks of one name in Consul apart', () => {
+    const unnamed = { service: 'web', name: 'service: "web" check', provider: 'consul', intervalMs: 1000 }
+    const declared = [
+      { ...unnamed, type: 'http', path: '/health', onUpdate: 'require_healthy' },
+      { ...unnamed, type: 'http', path: '/extra?id=${NOMAD_ALLOC_INDEX}', onUpdate: 'ignore' },
+      { ...unnamed, type: 'tcp', onUpdate: 'ignore' },
+    ]
+    const critical = { Name: unnamed.name, ServiceName: 'web', ServiceID: '_nomad-task-a0-web', Status: 'critical' }
+    const statuses = (Type, Output) =>
+      consulResults([{ ...critical, Type, Output }], 'a0', declared, 5000).map(({ status }) => status)
+
+    test.for([
+      ['http', 'HTTP GET http://10.0.0.1:80/health: 503 Service Unavailable Output: ', ['failing']],
+      ['http', 'HTTP GET http://10.0.0.1:80/extra?id=0: 503 Service Unavailable Output: ', []],
+      ['http', 'Get "http://[::1]:80/extra?id=0": dial tcp: connection refused', []],
+      ['tcp', 'dial tcp 10.0.0.1:80: connection refused', []],
+    ])('by type %s and output %s', ([type, output, expected]) => {
+      expect(statuses(type, output)).toEqual(expected)
+    })
+
+    test('or count them as unreadable', () => {
+      expect(() => statuses('http', '')).toThrow('give each a `name`')
+    })
+  })
 })
 
 describe('a rollout', () => {

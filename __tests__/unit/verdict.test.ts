@@ -221,6 +221,22 @@ describe('a task that has exited, although Nomad still calls it running', () => 
   })
 })
 
+describe('a failure beside a pending evaluation', () => {
+  const evaluations = [evaluation(), evaluation('pending', { ID: 'stuck', CreateIndex: 111 })]
+  const crashed = { job: bare(), evaluations, allocations: [alloc('failed')] }
+  const deadCanary = { ...canary({}, 'failed', { DeploymentStatus: { Healthy: true } }), evaluations }
+  cases({
+    'waits for it at first': [{ ...crashed, after: 4 }, { status: 'waiting', until: T0 + 5000 }, 'code 7'],
+    'does not wait for one that is stuck': [{ ...crashed, after: 5 }, 'failed', 'code 7'],
+    'waits for one that has to reschedule the allocation': [
+      { ...crashed, job: bare({ ReschedulePolicy: RETRY_ONCE }), after: 60 },
+      'waiting',
+    ],
+    'of a canary waits for it at first': [{ ...deadCanary, after: 4 }, 'waiting'],
+    'of a canary does not wait for one that is stuck': [{ ...deadCanary, after: 5 }, 'failed'],
+  })
+})
+
 describe('canaries', () => {
   cases({
     'are not healthy because the description asks for promotion': [canary({}, 'running'), 'waiting'],
@@ -242,6 +258,8 @@ describe('a version that is no longer current', () => {
     {},
     { StatusDescription: 'Failed due to unhealthy allocations - rolling back to job version 1' },
   )
+  const replaced = { job: service, current: next(service), deployments: [deployment('successful')] }
+  const marked = { DeploymentStatus: { Healthy: true } }
   const copy = next(service, { SubmitTime: 1000, Stable: true })
   const versions = [copy, service, { ...service, Version: 1, SubmitTime: 1000, Stable: true }]
   cases({
@@ -284,6 +302,18 @@ describe('a version that is no longer current', () => {
     'had succeeded if its deployment had': [
       { job: service, current: next(service), deployments: [deployment('successful')] },
       'successful',
+    ],
+    'had succeeded if the newer one has stopped its healthy allocation': [
+      { ...replaced, allocations: [alloc('killed', { ...marked, ModifyIndex: 151 })] },
+      'successful',
+    ],
+    'had not succeeded if its allocation died after its healthy mark': [
+      { ...replaced, allocations: [alloc('failed', marked)] },
+      'superseded',
+    ],
+    'had not succeeded if its allocation was restarting': [
+      { ...replaced, allocations: [alloc('restarting', marked)] },
+      'superseded',
     ],
     'is superseded by the same number after a purge': [
       {

@@ -67,7 +67,7 @@ describe('the watch', () => {
   test('reads the checks that explain a failed deployment', async () => {
     const { watch, api, check } = await startWatch({ kind: 'running', status: 'failed' })
     Object.assign(check, { Status: 'failure', StatusCode: 500 })
-    expect(await watch.wait(api)).toMatchObject({ status: 'failed', reason: expect.stringContaining('status 500') })
+    expect(await watch.wait(api)).toMatchObject({ status: 'failed', reason: expect.stringContaining('answers 500') })
   })
 
   test('does not give up on checks after one bad reply', async () => {

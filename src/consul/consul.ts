@@ -1,6 +1,6 @@
 // Reads the checks of Consul services from Consul.
 
-import { type CheckResult, type DeclaredCheck, firstRunMs } from '../model/checks.ts'
+import { type CheckResult, type DeclaredCheck, firstRunMs, nameOfCheck } from '../model/checks.ts'
 import { addressOf, type Connection } from '../nomad/connection.ts'
 import { describeReply } from '../nomad/faults.ts'
 import { Transport, textOf } from '../nomad/http/transport.ts'
@@ -9,6 +9,7 @@ import { UserError } from '../support/errors.ts'
 export interface ConsulCheck {
   CheckID: string
   Name: string
+  Type?: string
   Status: string
   Output?: string
   ServiceID: string
@@ -74,6 +75,7 @@ export class Consul {
 /**
  * The results that Nomad would count for one allocation. The list is empty where Consul shows none of its checks,
  * since Consul silently leaves out what the token may not read. `upMs` is how long the allocation's tasks have run.
+ * It throws a `UserError` where nothing tells whether a check that fails is one that counts.
  */
 export function consulResults(
   all: readonly ConsulCheck[],
@@ -84,9 +86,17 @@ export function consulResults(
   const own = all.filter((check) => check.ServiceID?.includes(allocId))
   if (own.length === 0) return []
   const found = own.flatMap((check) => {
+    const isDue = upMs > firstRunMs(declared)
     // The checks of a Connect sidecar are not in the jobspec, and must pass.
-    const onUpdate = declared.find((each) => isDeclaredBy(check, each))?.onUpdate
-    return onUpdate === 'ignore' ? [] : resultOf(check, onUpdate, upMs > firstRunMs(declared))
+    const candidates = declarationsOf(check, declared)
+    const modes = candidates.length > 0 ? candidates.map(({ onUpdate }) => onUpdate) : ['require_healthy']
+    const results = modes.filter((mode) => mode !== 'ignore').map((mode) => resultOf(check, mode, isDue))
+    const failures = results.filter(({ status }) => status === 'failing').length
+    if (failures > 0 && failures < modes.length) {
+      const name = nameOfCheck({ name: check.Name, service: check.ServiceName })
+      throw new UserError(`${name} stands for several that differ in \`on_update\`; give each a \`name\` of its own`)
+    }
+    return results.slice(0, 1)
   })
   const unregistered = declared
     .filter(
@@ -96,7 +106,7 @@ export function consulResults(
   return [...found, ...unregistered]
 }
 
-function resultOf(check: ConsulCheck, onUpdate: string | undefined, isDue: boolean): CheckResult {
+function resultOf(check: ConsulCheck, onUpdate: string, isDue: boolean): CheckResult {
   const passes = check.Status === 'passing' || (check.Status === 'warning' && onUpdate === 'ignore_warnings')
   const output = check.Output ?? ''
   // A check is critical from its registration until its first run.
@@ -104,6 +114,18 @@ function resultOf(check: ConsulCheck, onUpdate: string | undefined, isDue: boole
   const status = passes ? 'passing' : hasRun ? 'failing' : 'pending'
   const statusCode = Number(/^HTTP \w+ \S+ (\d{3}) /.exec(output)?.[1]) || undefined
   return { provider: 'consul', service: check.ServiceName, name: check.Name, status, statusCode, output }
+}
+
+/**
+ * The `check` blocks that a check in Consul can have come from. Those of one service all have the same name unless the
+ * jobspec gives them one, and Consul does not list `on_update`. So the type and the URL in the output have to tell.
+ */
+function declarationsOf(check: ConsulCheck, declared: readonly DeclaredCheck[]): DeclaredCheck[] {
+  const path = /https?:\/\/[^/\s"]+([^\s"]*?)(?:"|: )/.exec(check.Output ?? '')?.[1]
+  const named = declared.filter((each) => isDeclaredBy(check, each))
+  const typed = named.filter(({ type }) => type === check.Type)
+  const exact = typed.filter((each) => path !== undefined && fits(path, each.path ?? ''))
+  return [exact, typed].find((list) => list.length > 0) ?? named
 }
 
 function isDeclaredBy(check: ConsulCheck, declared: DeclaredCheck): boolean {

@@ -38,6 +38,9 @@ export interface DeclaredCheck {
   provider: CheckResult['provider']
   service: string
   name: string
+  type?: string
+  /** The path of an HTTP check. */
+  path?: string
   onUpdate: string
   intervalMs: number
   /** It belongs to a lifecycle task that ends, and Consul drops the check when the task does. */
@@ -120,6 +123,8 @@ function checksOf(service: Service, task?: Task): DeclaredCheck[] {
     provider: service.Provider === 'nomad' ? 'nomad' : 'consul',
     service: service.Name ?? '',
     name: check.Name || `service: "${service.Name}" check`,
+    type: check.Type,
+    path: check.Path,
     onUpdate: check.OnUpdate || service.OnUpdate || 'require_healthy',
     intervalMs: (check.Interval ?? 0) / NANOS_PER_MS,
     isTemporary: Boolean(task?.Lifecycle && !task.Lifecycle.Sidecar),

@@ -64,7 +64,7 @@ export interface TaskGroup {
   Constraints?: Constraint[] | null
   Networks?: Network[] | null
   Services?: Service[] | null
-  Volumes?: Record<string, { Type: string; Source: string }> | null
+  Volumes?: Record<string, { Type: string; Source: string; AccessMode?: string }> | null
   Scaling?: { Min?: number | null; Max?: number | null } | null
   Update?: UpdateStrategy | null
   Migrate?: Pick<UpdateStrategy, 'HealthCheck' | 'MinHealthyTime' | 'HealthyDeadline'> | null
@@ -153,6 +153,7 @@ export interface Service {
 export interface ServiceCheck {
   Name?: string
   Type?: string
+  Path?: string
   PortLabel?: string
   OnUpdate?: string
   Interval?: number

@@ -1,15 +1,17 @@
 // What `deploy` and `plan` find out about a step as a whole, before anything is written.
 
-import { hasEnded, hasSucceeded, isLive } from '../model/allocation.ts'
-import { hasManualCanaries, isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
+import { hasManualCanaries, isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { Scope } from '../model/outcome.ts'
 import { scopesOf } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
 import { namespaceExists } from '../nomad/namespaces.ts'
 import { requirePortLabels } from '../services/port-labels.ts'
-import { groupBy, newest } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
+import { hasEndedUndone } from '../verdict/jobs/batch.ts'
+import { PLAIN } from '../verdict/policy.ts'
+import { viewOf } from '../verdict/view.ts'
+import { observing } from '../watch/checkup.ts'
 import type { RolloutOptions } from './rollout.ts'
 import type { SecretsOptions, SecretsPlan } from './secrets/secrets.ts'
 import { planSecrets } from './secrets/secrets.ts'
@@ -72,12 +74,10 @@ export function checkStages(
 /** Whether the job's batch work has ended without succeeding. In a step with stages, such work runs again. */
 export async function hasFailedBefore(api: Api, prior: Job | null): Promise<boolean> {
   if (!prior || prior.Stop || !isBatchWork(prior) || isParent(prior)) return false
-  const { value } = await api.allocations(prior.ID)
-  // A new version of a sysbatch job leaves finished nodes alone, so their allocations keep an older version.
-  const own = value.filter((alloc) => runsOnEveryNode(prior) || alloc.JobVersion === prior.Version)
-  const attempts = groupBy(own, (alloc) => `${alloc.Name} ${runsOnEveryNode(prior) ? alloc.NodeID : ''}`)
-  const latest = [...attempts.values()].flatMap((each) => newest(each) ?? [])
-  return !latest.some(isLive) && latest.some((alloc) => hasEnded(alloc) && !hasSucceeded(alloc, prior))
+  const snapshot = observing(prior)
+  const { value, index } = await api.allocations(prior.ID)
+  snapshot.takeAllocations(value, index, Date.now())
+  return hasEndedUndone(viewOf(snapshot, PLAIN, Date.now()))
 }
 
 async function findMissingNamespaces({ api }: Step, scopes: readonly Scope[], mayCreate: boolean): Promise<Scope[]> {

@@ -27,6 +27,9 @@ export type { RolloutOptions }
 
 type WaitOptions = Pick<RolloutOptions, 'promote' | 'detach' | 'changedVariable'> & { failFast?: boolean }
 
+/** The pause before a promotion that Nomad has refused is sent again. */
+const PROMOTION_PAUSE_MS = { first: 1000, longest: 15_000 }
+
 /** What follows the work besides the blocking queries. */
 export interface Followers {
   stream?: EventStream
@@ -109,18 +112,23 @@ async function promoteAndWait(
   waited: WaitResult,
   options: WaitOptions,
 ): Promise<WaitResult> {
-  const { deployment, job } = watch.view
-  if (waited.status !== 'awaiting-promotion' || !options.promote || !deployment) return waited
-  if (context.step.isDryRun) return { ...waited, reason: `dry run: ${waited.reason}, and would be promoted` }
-  try {
-    context.api.signal.throwIfAborted()
-    context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`)
-    await promoteDeployment(context.api, job.ID, deployment)
-  } catch (error) {
-    return cutShort(context, watch, error, waited.reason)
+  let result = waited
+  for (let pauseMs = PROMOTION_PAUSE_MS.first; ; pauseMs = Math.min(2 * pauseMs, PROMOTION_PAUSE_MS.longest)) {
+    const { deployment, job } = watch.view
+    if (result.status !== 'awaiting-promotion' || !options.promote || !deployment) return result
+    if (context.step.isDryRun) return { ...result, reason: `dry run: ${result.reason}, and would be promoted` }
+    let refusal: string | undefined
+    try {
+      context.api.signal.throwIfAborted()
+      context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`)
+      refusal = await promoteDeployment(context.api, job.ID, deployment)
+    } catch (error) {
+      return cutShort(context, watch, error, result.reason)
+    }
+    if (options.detach && !refusal) return { status: 'submitted', reason: 'the canaries are promoted' }
+    const notBefore = refusal ? { at: Date.now() + pauseMs, reason: `waiting to promote again: ${refusal}` } : undefined
+    result = await waitForVerdict(context, watch, { ...policyFor(options), notBefore })
   }
-  if (options.detach) return { status: 'submitted', reason: 'the canaries are promoted' }
-  return promoteAndWait(context, watch, await waitForVerdict(context, watch, policyFor(options)), options)
 }
 
 function policyFor({ failFast, changedVariable, promote }: WaitOptions): Policy {

@@ -55,14 +55,22 @@ export async function waitForVerdict(context: JobContext, watch: Watch, policy?:
 }
 
 /** The ending of a wait that an error, the deadline or a cancellation has cut short. */
-export function cutShort({ api }: JobContext, watch: Watch, error: unknown, awaited = watch.waitingFor): WaitResult {
+export function cutShort(
+  { api, step }: JobContext,
+  watch: Watch,
+  error: unknown,
+  awaited = watch.waitingFor,
+): WaitResult {
   if (!(error instanceof Interruption)) {
     return { status: 'failed', cause: 'lost-contact', reason: endingOf(error, api, 'waiting').reason, isUnderWay: true }
   }
+  // What the job was waiting for is of no interest where another job's failure has cancelled it.
+  const isForOtherJob = error.status === 'cancelled' && !step.cancellation.aborted
+  const state = `${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`
   return {
     status: error.status,
     cause: causeOfInterruption(error),
-    reason: `${error.message}: ${awaited ?? "waiting for Nomad's first word on the job"}${lastAnswer(api)}`,
+    reason: isForOtherJob ? error.message : `${error.message}: ${state}`,
     isUnderWay: true,
     culprit: worstAllocation(watch.view),
   }

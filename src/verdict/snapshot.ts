@@ -82,7 +82,7 @@ export class Snapshot {
   /** The index of the latest list of allocations. */
   allocationsIndex: number | undefined
   /** The index at which another version first replaced the target. */
-  private replacedAt = Number.POSITIVE_INFINITY
+  replacedAt = Number.POSITIVE_INFINITY
   /** The IDs of the allocations that only events have shown, so that their version is inferred. */
   private readonly unlisted = new Set<string>()
   private readonly sharedTaskNames: ReadonlySet<string>

@@ -4,7 +4,7 @@ import { isLive } from '../model/allocation.ts'
 import { awaitsPromotion, groupsIn } from '../model/deployment.ts'
 import type { DeploymentGroup, TaskGroup } from '../model/nomad.ts'
 import { groupBy, newest } from '../support/collections.ts'
-import { describePlacement } from './explain/placement.ts'
+import { describeObstacles } from './explain/placement.ts'
 import { assess, instanceKey } from './health/assess.ts'
 import type { Assessed } from './health/health.ts'
 import type { Policy } from './policy.ts'
@@ -30,13 +30,12 @@ export interface View extends VersionState {
 export function viewOf(snapshot: Snapshot, policy: Policy, now: number): View {
   const version = versionStateOf(snapshot, policy, now)
   const own = assess(version.own, version)
-  const refusal = version.evaluations.find((each) => each.FailedTGAllocs)
   return {
     ...version,
     own,
     instances: [...groupBy(own, (each) => instanceKey(each, version.job)).values()].flatMap(instanceOf),
     besideCanaries: besideCanaries(version),
-    obstacles: version.isBlocked ? describePlacement(refusal?.FailedTGAllocs, version.job) : [],
+    obstacles: describeObstacles(version),
   }
 }
 

@@ -4,18 +4,26 @@ import { awaitsPromotion, groupsIn, hasFinished } from '../model/deployment.ts'
 import type { Deployment } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError } from '../nomad/faults.ts'
+import { messageOf } from '../support/errors.ts'
 import { writeOnce } from './write.ts'
 
-/** Promotes all canaries. It returns also where there is nothing left to promote, and the watch then tells why. */
-export async function promoteDeployment(api: Api, jobId: string, { ID }: Deployment): Promise<void> {
+/**
+ * Promotes all canaries. It gives Nomad's refusal where that does not find them healthy. It returns also where there is
+ * nothing left to promote, and the watch then tells why.
+ */
+export async function promoteDeployment(api: Api, jobId: string, { ID }: Deployment): Promise<string | undefined> {
   const isNeedless = async (): Promise<true | undefined> => {
     const groups = groupsIn(await readActive(api, jobId, ID))
     return ![...groups.values()].some(awaitsPromotion) || undefined
   }
-  // A canary may fail, or a person may promote, between our last read and this write.
-  await writeOnce<unknown>(api, () => api.promote(ID), isNeedless).catch(async (error) => {
-    if (!isNomadError(error, /healthy allocations/) && !(await isNeedless())) throw error
-  })
+  try {
+    await writeOnce<unknown>(api, () => api.promote(ID), isNeedless)
+  } catch (error) {
+    // A canary may fail, or a person may promote, between our last read and this write.
+    if (isNomadError(error, /healthy allocations/)) return messageOf(error)
+    if (!(await isNeedless())) throw error
+  }
+  return undefined
 }
 
 /** Marks the deployment as failed. It returns also where the deployment has ended in another way. */

@@ -88,11 +88,10 @@ export function describeFailure({ task, detail }: FailedTask, alloc: Subject): s
 
 function checkFailures({ checks, DeploymentStatus }: Subject): Cause[] {
   return failingChecks(checks).map((check) => {
-    const status = check.statusCode ? ` with status ${check.statusCode}` : ''
     // A page often holds the time, and would then change the progress line at every read.
     const showsOutput = !check.statusCode || DeploymentStatus?.Healthy === false
     const output = showsOutput ? oneLine(check.output, OUTPUT_LIMIT) : ''
-    const text = `${nameOfCheck(check)} fails${status}${output && `: ${output}`}`
+    const text = `${nameOfCheck(check)} ${check.statusCode ? `answers ${check.statusCode}` : 'fails'}${output && `: ${output}`}`
     return { kind: 'check', task: undefined, text, check }
   })
 }
@@ -115,7 +114,7 @@ function stallKind({ Type }: TaskEvent): CauseKind | undefined {
 }
 
 /** The tasks that are meant to end and still run, before the main tasks can start or after they have ended. */
-function holdersOf(alloc: Subject): Cause[] {
+export function holdersOf(alloc: Subject): Cause[] {
   const { group, TaskStates } = alloc
   const stateOf = (name: string): string | undefined => TaskStates?.[name]?.State
   const tasks = group?.Tasks ?? []

@@ -1,7 +1,10 @@
 // Why the scheduler could not place a group, from an evaluation's or a plan's metrics. No I/O.
 
+import { isLive, nameOf } from '../../model/allocation.ts'
+import { awaitsPromotion, groupsIn } from '../../model/deployment.ts'
 import type { JobDefinition, PlacementMetrics, TaskGroup } from '../../model/nomad.ts'
 import { count } from '../../support/words.ts'
+import type { VersionState } from '../version.ts'
 
 type Placed = JobDefinition & { Datacenters?: string[] | null; NodePool?: string | null }
 
@@ -14,6 +17,8 @@ const IMPLIED: [pattern: RegExp, origin: string][] = [
   [/^\$\{attr\.vault\.([^.}]+\.)?version\}/, 'a `vault` block needs a client that is connected to Vault'],
   [/^\$\{attr\.plugins\.cni\./, 'the network mode `bridge` needs the CNI plugins on the node'],
 ]
+
+const VOLUME_IN_USE = /^(missing compatible host volumes|CSI volume .* exhausted its available writer claims)/
 
 /**
  * Says for each group which constraint or resource stopped it, on how many nodes. With the job, it also names what
@@ -29,6 +34,28 @@ export function describePlacement(
     const causes = found.length > 0 ? [...found, ...uncounted(metrics)] : [noNode(metrics, job)]
     return `group "${name}" cannot be placed: ${causes.join(', ')}`
   })
+}
+
+/** What stops the placement of this version now. */
+export function describeObstacles(version: VersionState): string[] {
+  const refusal = version.isBlocked ? version.evaluations.find((each) => each.FailedTGAllocs) : undefined
+  return Object.entries(refusal?.FailedTGAllocs ?? {}).flatMap(
+    ([name, metrics]) => heldVolume(name, metrics, version) ?? describePlacement({ [name]: metrics }, version.job),
+  )
+}
+
+/** Nomad reports a volume that is in use as missing, and stops the old allocation only once its canary is promoted. */
+function heldVolume(name: string, metrics: PlacementMetrics, version: VersionState): string | undefined {
+  const state = groupsIn(version.deployment).get(name)
+  const isFiltered = Object.keys(metrics.ConstraintFiltered ?? {}).some((filter) => VOLUME_IN_USE.test(filter))
+  const old = version.earlier.find((each) => each.TaskGroup === name && isLive(each))
+  const volume = Object.values(old?.group?.Volumes ?? {}).find(isSingleWriter)
+  if (!state || !awaitsPromotion(state) || !isFiltered || !old || !volume) return undefined
+  return `the canary of group "${name}" cannot start: the old ${nameOf(old)} holds volume "${volume.Source}", which allows one writer, until the canary is promoted. Remove \`canary\` from that group`
+}
+
+function isSingleWriter({ Type, AccessMode = '' }: { Type: string; AccessMode?: string }): boolean {
+  return AccessMode.endsWith('single-writer') || (Type === 'csi' && AccessMode === 'single-node-writer')
 }
 
 function obstaclesIn(metrics: PlacementMetrics, group: TaskGroup | undefined): string[] {

@@ -11,7 +11,7 @@ import type { SeenAllocation } from '../seen.ts'
 import type { Verdict } from '../types.ts'
 import { failedEvaluation } from '../version.ts'
 import type { View } from '../view.ts'
-import { causeOf } from './cause.ts'
+import { causeOf, holdersOf } from './cause.ts'
 
 /** An allocation that stops faster than this holds nothing up that is worth a progress line. */
 const SLOW_STOP_MS = 3000
@@ -29,9 +29,11 @@ export function withRemarks(verdict: Verdict, view: View): Verdict {
   return remarks.length > 0 ? { ...verdict, reason: [verdict.reason, ...remarks.slice(0, 3)].join('; ') } : verdict
 }
 
-/** Names an allocation that has been told to stop, and says whether its `shutdown_delay` holds it. */
+/** Names an allocation that has been told to stop, and says whether a poststop task or a `shutdown_delay` holds it. */
 export function describeStopping(alloc: SeenAllocation): string {
   const { group } = alloc
+  const [holder] = holdersOf(alloc)
+  if (holder) return `${nameOf(alloc)} is still stopping: ${holder.text}`
   // Only a task's delay leaves an event, so a group's is taken from the jobspec at hand.
   const isDelayed = Object.values(alloc.TaskStates ?? {}).some(
     ({ Events }) => Events?.at(-1)?.Type === 'Waiting for shutdown delay',

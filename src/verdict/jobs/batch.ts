@@ -1,6 +1,6 @@
 // The verdict on a batch job: for each allocation index, one allocation has exited 0.
 
-import { isLive, mayBeRescheduled } from '../../model/allocation.ts'
+import { hasEnded, isLive, mayBeRescheduled } from '../../model/allocation.ts'
 import { countOf } from '../../model/job.ts'
 import { newest, sum } from '../../support/collections.ts'
 import { count } from '../../support/words.ts'
@@ -11,6 +11,7 @@ import type { Verdict } from '../types.ts'
 import { failedEvaluation } from '../version.ts'
 import { instancesOf, type View } from '../view.ts'
 import { awaitPlacement, EVALUATING, failure } from './common.ts'
+import { survey } from './coverage.ts'
 
 interface Tally {
   wanted: number
@@ -41,6 +42,15 @@ export function judgeBatch(view: View): Verdict {
   const progress = `${done} of ${wanted} done, ${live.filter((each) => each.ClientStatus === 'running').length} running`
   const slow = live.find(causeOf)
   return { status: 'waiting', reason: slow ? `${progress}; ${blame(slow)}` : progress }
+}
+
+/** Some of the work of a batch or sysbatch job has ended without being done, and none is under way. */
+export function hasEndedUndone(view: View): boolean {
+  const open =
+    view.job.Type === 'batch'
+      ? tallyOf(view).open
+      : survey(view).placements.flatMap(({ state, alloc }) => (state !== 'done' && alloc) || [])
+  return open.some(hasEnded) && !view.own.some(isLive) && !view.earlier.some(isLive)
 }
 
 export function ranBefore(allocations: readonly SeenAllocation[], { since }: View): boolean {

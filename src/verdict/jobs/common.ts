@@ -13,12 +13,28 @@ import type { View } from '../view.ts'
 export const CRASH_LIMIT = 3
 /** How long Nomad may look idle before we believe it: after a failure that we saw, and with nothing to see. */
 const GRACE_MS = { seen: 2000, unseen: 10_000 }
+/** A scheduler takes far less than this. After a change of leader, an evaluation can stay pending for a minute. */
+const EVALUATION_MS = 5000
 
 export const EVALUATING: Waiting = { status: 'waiting', reason: 'waiting for the scheduler' }
 export const NO_RESCHEDULE = 'and its reschedule policy allows no replacement'
 
 export function failure(culprit: SeenAllocation, remark?: string): FinalVerdict {
   return { status: 'failed', reason: [blame(culprit), remark].filter(Boolean).join(', '), culprit }
+}
+
+/**
+ * For a failure that no evaluation can mend. A pending one may stand for a change that we have not read yet, such as a
+ * forced reschedule, so the failure waits for it, but not for one that is stuck.
+ */
+export function afterEvaluations(final: FinalVerdict, { pending, now }: View): Verdict {
+  const until = Math.max(...pending.map(({ firstSeenAt }) => firstSeenAt + EVALUATION_MS))
+  if (now >= until) return final
+  return {
+    ...EVALUATING,
+    until,
+    ...(final.culprit && { reason: `waiting for a replacement: ${blame(final.culprit)}` }),
+  }
 }
 
 /** What keeps these live allocations from counting as healthy. It is undefined where nothing does. */

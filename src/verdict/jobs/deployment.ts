@@ -11,7 +11,7 @@ import type { SeenAllocation } from '../seen.ts'
 import type { FinalVerdict, Part, Verdict, Waiting } from '../types.ts'
 import { activeDeployment } from '../version.ts'
 import { canariesOf, liveIn, type View, vacanciesOf } from '../view.ts'
-import { failure, judgeHealth, NO_RESCHEDULE } from './common.ts'
+import { afterEvaluations, failure, judgeHealth, NO_RESCHEDULE } from './common.ts'
 
 export function deploymentFailure(view: View): FinalVerdict | undefined {
   const { deployment, isHistory } = view
@@ -33,12 +33,9 @@ export function culpritOf(view: View): SeenAllocation | undefined {
 export function judgeActiveDeployment(view: View): Verdict | undefined {
   const deployment = activeDeployment(view)
   if (!deployment) return undefined
-  return (
-    judgeDeadCanary(deployment, view) ??
-    judgeDeadMember(deployment, view) ??
-    judgePromotion(deployment, view) ??
-    describeProgress(deployment, view)
-  )
+  const dead = judgeDeadCanary(deployment, view) ?? judgeDeadMember(deployment, view)
+  if (dead) return afterEvaluations(dead, view)
+  return judgePromotion(deployment, view) ?? describeProgress(deployment, view)
 }
 
 /**
@@ -46,7 +43,6 @@ export function judgeActiveDeployment(view: View): Verdict | undefined {
  * after its healthy mark is not replaced, does not fail the deployment, and blocks its promotion for good.
  */
 function judgeDeadCanary(deployment: Deployment, view: View): FinalVerdict | undefined {
-  if (view.isEvaluating) return undefined
   for (const group of [...groupsIn(deployment).values()].filter(awaitsPromotion)) {
     const canaries = canariesOf(group, view)
     if (canaries.filter(isLive).length >= group.DesiredCanaries) continue
@@ -62,8 +58,7 @@ function judgeDeadMember(deployment: Deployment, view: View): FinalVerdict | und
   if (view.job.Type !== 'service') return undefined
   const states = groupsIn(deployment)
   // A return to an earlier release is promoted first, so that it is not left halfway.
-  if (view.isEvaluating || (view.snapshot.target.isReturn && [...states.values()].some(awaitsPromotion)))
-    return undefined
+  if (view.snapshot.target.isReturn && [...states.values()].some(awaitsPromotion)) return undefined
   const rolling = view.groups.filter(({ Name }) => {
     const state = states.get(Name)
     return state && !awaitsPromotion(state)

@@ -11,6 +11,7 @@ import { hasLostFailure } from '../snapshot.ts'
 import type { FinalVerdict, Verdict } from '../types.ts'
 import { type Instance, liveIn, type View, vacanciesOf } from '../view.ts'
 import {
+  afterEvaluations,
   awaitPlacement,
   CRASH_LIMIT,
   EVALUATING,
@@ -73,12 +74,10 @@ function judgeVacancies(vacant: readonly Instance[], shortfall: string, view: Vi
   const giveUp = (why: string): FinalVerdict =>
     culprit ? failure(culprit, `and ${why}`) : { status: 'failed', reason: `${shortfall}, and ${why}` }
 
-  if (!view.isEvaluating) {
-    if (isFrozen(view)) return giveUp(FROZEN)
-    const spent = down.find((each) => hasFailed(each) && !mayBeRescheduled(each, view.job))
-    if (spent) return failure(spent, NO_RESCHEDULE)
-    if (hasFailedUnseen(view)) return giveUp('its deployment has failed and been garbage-collected')
-  }
+  if (isFrozen(view)) return afterEvaluations(giveUp(FROZEN), view)
+  const spent = down.find((each) => hasFailed(each) && !mayBeRescheduled(each, view.job))
+  if (spent) return afterEvaluations(failure(spent, NO_RESCHEDULE), view)
+  if (!view.isEvaluating && hasFailedUnseen(view)) return giveUp('its deployment has failed and been garbage-collected')
   if (vacant.some(({ history }) => hasCrashedTooOften(history, view))) {
     return giveUp(`it has crashed ${CRASH_LIMIT} times`)
   }
@@ -114,8 +113,8 @@ function judgeLeftovers(view: View): Verdict | undefined {
   const leftovers = view.earlier.filter(isLive).length
   if (leftovers === 0) return undefined
   const reason = `an older version still runs in ${count(leftovers, 'allocation')}`
-  if (view.isEvaluating) return EVALUATING
-  return isFrozen(view) ? { status: 'failed', reason: `${reason}, and ${FROZEN}` } : { status: 'waiting', reason }
+  if (isFrozen(view)) return afterEvaluations({ status: 'failed', reason: `${reason}, and ${FROZEN}` }, view)
+  return view.isEvaluating ? EVALUATING : { status: 'waiting', reason }
 }
 
 /** The scheduler places nothing for a version while its failed deployment exists. */

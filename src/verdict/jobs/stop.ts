@@ -2,6 +2,7 @@
 
 import { hasEnded, nameOf } from '../../model/allocation.ts'
 import { count, some } from '../../support/words.ts'
+import { holdersOf } from '../explain/cause.ts'
 import { describeStopping, slowToStop } from '../explain/remarks.ts'
 import type { SeenAllocation } from '../seen.ts'
 import type { Verdict } from '../types.ts'
@@ -22,7 +23,9 @@ export function judgeStop(view: View): Verdict {
   const ending = left.filter((each) => !isCutOff(each))
   if (ending.length > 0) {
     const slow = new Set(slowToStop(view))
-    const names = ending.map((each) => (slow.has(each) ? describeStopping(each) : nameOf(each)))
+    const names = ending.map((each) =>
+      slow.has(each) || holdersOf(each).length > 0 ? describeStopping(each) : nameOf(each),
+    )
     return {
       status: 'waiting',
       reason: `waiting for ${count(ending.length, 'allocation')} to end: ${some(names, 3, ', ')}`,

@@ -1,12 +1,14 @@
 // The job is no longer the version under judgement: it was stopped, garbage-collected, reverted or replaced.
 
-import { isLive } from '../../model/allocation.ts'
-import { failingChecks } from '../../model/checks.ts'
+import { allPass } from '../../model/checks.ts'
 import { groupsIn } from '../../model/deployment.ts'
 import { isBatchWork } from '../../model/job.ts'
 import { STREAM_LAG_MS } from '../../model/stream.ts'
 import { autoRevertSource } from '../../model/versions.ts'
 import { blame } from '../explain/cause.ts'
+import type { Assessed } from '../health/health.ts'
+import { failedTasksOf } from '../health/task-failure.ts'
+import type { SeenAllocation } from '../seen.ts'
 import type { FinalVerdict, Verdict } from '../types.ts'
 import type { View } from '../view.ts'
 import { culpritOf } from './deployment.ts'
@@ -38,22 +40,39 @@ function judgeReplaced(view: View): FinalVerdict {
   const { job, deployment, snapshot } = view
   const successor = `version ${snapshot.job.Version}`
   const covered = groupsIn(deployment)
-  // A deployment counts a healthy allocation twice if it is moved, so it can succeed while another is not healthy.
-  const hasStraggler = view.own.some(
-    (each) => (each.DeploymentStatus?.Healthy === false && isLive(each)) || failingChecks(each.checks).length > 0,
-  )
   const hadFinished =
     job.Type === 'service' &&
     deployment?.Status === 'successful' &&
     !view.isHistory &&
-    !hasStraggler &&
-    view.groups.every((each) => covered.has(each.Name))
+    view.groups.every((each) => covered.has(each.Name)) &&
+    view.instances.every(({ current }) => wasWell(current, snapshot.replacedAt)) &&
+    ![...snapshot.updatedAway.values()].some(hasRelapsed)
   return hadFinished
     ? {
         status: 'successful',
         reason: `version ${job.Version} rolled out healthy, and ${successor} has since replaced it`,
       }
     : { status: 'superseded', reason: `${successor} replaced version ${job.Version} before it finished` }
+}
+
+/**
+ * A deployment's success is not enough. It goes on counting an allocation that has died after its healthy mark, and
+ * counts one twice that is moved.
+ */
+function wasWell(alloc: Assessed, replacedAt: number): boolean {
+  const { health, ModifyIndex, DeploymentStatus } = alloc
+  if (health.state === 'healthy') return true
+  const isStoppedBySuccessor = health.state === 'stopped' && ModifyIndex >= replacedAt
+  // Where a marked allocation only waits for a read of its checks, the newer version may stop it before that.
+  const awaitsRead = health.state === 'checking'
+  return (isStoppedBySuccessor || awaitsRead) && DeploymentStatus?.Healthy === true && !hasRelapsed(alloc)
+}
+
+/** A check does not pass, or a task has failed since the healthy mark. */
+function hasRelapsed(alloc: SeenAllocation): boolean {
+  const markedAt = Date.parse(alloc.DeploymentStatus?.Timestamp ?? '')
+  const hasCrashed = failedTasksOf(alloc).some(({ isOver, at = 0 }) => !isOver || at > markedAt)
+  return hasCrashed || (alloc.checks?.results !== undefined && !allPass(alloc.checks))
 }
 
 function judgeGone(goneAt: number, view: View): Verdict {
