@@ -35,7 +35,7 @@ inputs:
   secrets:
     description: Items to write to a Nomad Variable before the deploy, as `NAME=value` lines or a JSON object; masked.
   secrets-path:
-    description: The path of that variable. Left out, `nomad/jobs/JOB`; several jobs need one.
+    description: The paths of the variables that get those items, one a line. Left out, `nomad/jobs/JOB`; several jobs need it.
   working-directory:
     description: "The base of relative paths. Default: `.`."
   nomad-addr:
@@ -77,7 +77,7 @@ inputs:
   rollback-timeout:
     description: "Bound on the rollback; at most 4 minutes where the action finishes it in `post`. Default: `5m`."
   redeploy:
-    description: "Replace the allocations, or run batch work again, although the jobspec is unchanged. Default: `false`."
+    description: "Replace the allocations, or run batch work again, although the jobspec is unchanged. `secrets` rolls out only the jobs that read an item which changes. Default: `false`."
   preserve-counts:
     description: "Keep the counts that an autoscaler or an operator set. Default: `false`."
   preserve-resources:

@@ -22,10 +22,10 @@ import type { Budget } from './nomad/client.ts'
 import { Client } from './nomad/client.ts'
 import { NodeDirectory } from './nomad/nodes.ts'
 import { endingOf } from './release/attempt.ts'
-import type { JournalEntry, JournalStore } from './release/rollback/journal.ts'
+import type { JournalStore, SavedJournal } from './release/rollback/journal.ts'
 import { Journal } from './release/rollback/journal.ts'
+import type { RollbackOptions } from './release/rollback/options.ts'
 import { resumeRollback } from './release/rollback/resume.ts'
-import type { RollbackOptions } from './release/rollback/undo.ts'
 import type { Step } from './release/step.ts'
 import type { StepReport } from './report/step-report.ts'
 import { History, leadingResult, reportApp, reportJob } from './report/step-report.ts'
@@ -67,7 +67,7 @@ export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
 /** Finishes the rollbacks that a cancelled step has left, within `limitMs`. It reads nothing of the host's `env`. */
 export function finishRollbacks(
   { inputs, env }: Resumption,
-  entries: readonly JournalEntry[],
+  journal: SavedJournal,
   limitMs: number,
   host: Host,
 ): Promise<StepReport> {
@@ -76,7 +76,7 @@ export function finishRollbacks(
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
     const run = async (step: Step): Promise<CommandOutcome> => {
       step.api.client.assumeAnswered()
-      return { jobs: await resumeRollback(step, entries, { ...options, timeoutMs }) }
+      return { jobs: await resumeRollback(step, journal, { ...options, timeoutMs }) }
     }
     return { command: 'revert', run }
   })

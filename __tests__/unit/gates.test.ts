@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { readAddressOptions } from '../../src/inputs/addresses.ts'
 import { Values } from '../../src/inputs/values.ts'
-import { reactionTimeMs } from '../../src/model/templates.ts'
+import { reactionTimeMs, readersOfTask } from '../../src/model/templates.ts'
 import { probeAddress } from '../../src/release/gates/probe.ts'
 import { baselineOf } from '../../src/verdict/policy.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
@@ -354,7 +354,7 @@ describe('a changed variable', () => {
     ['does nothing on a change', { ...READS, ChangeMode: 'noop' }, undefined],
     ['is rendered once', { ...READS, Once: true }, undefined],
   ])('and a template that %s', ([, template, ms]) => {
-    expect(reactionTimeMs({ Name: 'main', Templates: [template] }, PATH)).toBe(ms)
+    expect(reactionTimeMs(readersOfTask({ Name: 'main', Templates: [template] }, { path: PATH }))).toBe(ms)
   })
 
   /** The verdict at second `now`. The write was at `writtenAt`, and `later` is seen at second 8. */

@@ -123,7 +123,7 @@ describe('a rollback', () => {
 
   test('after a cancellation sends every revert, and leaves the journal to a host that can finish', async () => {
     const saved = new Map()
-    const store = { save: (entry) => saved.set(entry.job.id, entry), forget: ({ id }) => saved.delete(id) }
+    const store = { save: (name, entry) => saved.set(name, entry) }
     const { run, reverted } = await stepWith(['api', 'web'], { store, isCancelled: true, becomesHealthy: () => false })
     expect([await run(), reverted().sort()]).toEqual([
       ['sent', 'sent'],

@@ -2,7 +2,6 @@
 
 import type { AddressOptions } from '../model/address.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
-import { isInScope } from '../model/outcome.ts'
 import { createNamespace, namespaceExists } from '../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor } from '../release/attempt.ts'
 import type { DeployJobOptions, PreparedJob } from '../release/deploy-job.ts'
@@ -13,8 +12,9 @@ import type { ReleaseJob } from '../release/release.ts'
 import { leadsWithFirstFailure, release } from '../release/release.ts'
 import { abortRelease } from '../release/rollback/rollback.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
-import type { ChangedVariable } from '../release/secrets/secrets.ts'
-import { writeSecrets } from '../release/secrets/secrets.ts'
+import { findOtherReaders, waitForOtherReader } from '../release/secrets/other-readers.ts'
+import type { WrittenSecrets } from '../release/secrets/write.ts'
+import { changesFor, secretsStampFor, writeSecrets } from '../release/secrets/write.ts'
 import type { SelectedJob } from '../release/selection.ts'
 import { selectJobs } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
@@ -82,31 +82,50 @@ export async function runDeploy(
   finished: ReadonlyMap<JobRef, JobOutcome> = new Map(),
 ): Promise<JobOutcome[]> {
   const { rollout, rollback } = options
-  if (rollback) for (const job of ready) step.journal.enter(journalEntryOf(job))
-  const written = await attempt(step.api, 'writing the namespaces and the secrets; no job was registered', () =>
-    writeGroundwork(step, found),
-  )
+  const others = await findOtherReaders(step, found.secrets)
+  if (rollback) {
+    for (const job of ready) step.journal.enter(journalEntryOf(job))
+    for (const { context } of others) step.journal.enter({ job: context.ref, stage: 1 })
+  }
+  const written = await attempt(step.api, 'writing the namespaces and the secrets; no job was registered', async () => {
+    await createNamespaces(step, found)
+    return writeSecrets(step, found.secrets)
+  })
   if (isEnding(written)) {
-    if (rollback) await abortRelease(step, rollback)
+    const contexts = [...ready, ...others].map(({ context }) => context)
+    if (rollback) await abortRelease(step, contexts, rollback)
     return [written]
   }
-  const released = ready.map((job): ReleaseJob => {
-    const { selected, prior } = job
-    const outcome = finished.get(selected.ref)
-    if (outcome) return { context: job.context, stage: selected.stage, stream: undefined, run: async () => outcome }
-    const changedVariable = written.find(({ scope }) => isInScope(selected.ref, scope))
-    return {
-      context: job.context,
-      stage: selected.stage,
-      stream: rollout.detach ? undefined : { job: selected.job, index: prior.index },
-      run: (context, stream) =>
-        deployJob({ ...job, context }, stream, { ...options, rollout: { ...rollout, changedVariable } }),
-    }
+  const own = ready.map((job): ReleaseJob => {
+    const outcome = finished.get(job.selected.ref)
+    if (!outcome) return releaseJobOf(job, written, options)
+    return { context: job.context, stage: job.selected.stage, stream: undefined, run: async () => outcome }
   })
-  return release(step, released, options)
+  const readers = others.map(
+    ({ context, job }): ReleaseJob => ({
+      context,
+      stage: own[0]?.stage,
+      stream: undefined,
+      isOtherReader: true,
+      run: (inner) => waitForOtherReader(inner, job, written, rollout),
+    }),
+  )
+  return release(step, rollout.detach ? own : [...own, ...readers], options)
 }
 
-async function writeGroundwork(step: Step, { missingNamespaces, secrets }: Preflight): Promise<ChangedVariable[]> {
+function releaseJobOf(job: PreparedJob, written: readonly WrittenSecrets[], options: DeployOptions): ReleaseJob {
+  const { selected, prior } = job
+  const rollout = { ...options.rollout, changedVariables: changesFor(selected.ref, written) }
+  const stamp = secretsStampFor(selected.ref, written) ?? job.stamp
+  return {
+    context: job.context,
+    stage: selected.stage,
+    stream: rollout.detach ? undefined : { job: selected.job, index: prior.index },
+    run: (context, stream) => deployJob({ ...job, context, stamp }, stream, { ...options, rollout }),
+  }
+}
+
+async function createNamespaces(step: Step, { missingNamespaces }: Preflight): Promise<void> {
   for (const scope of missingNamespaces) {
     const api = step.api.in(scope)
     // A federation has one set of namespaces, so it may have been created for another region a moment ago.
@@ -114,7 +133,6 @@ async function writeGroundwork(step: Step, { missingNamespaces, secrets }: Prefl
     await createNamespace(api)
     step.reporter.info(`Created namespace "${scope.namespace}".`)
   }
-  return writeSecrets(step, secrets)
 }
 
 /** One job that cannot be registered keeps all the others from being registered. */

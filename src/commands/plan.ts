@@ -25,6 +25,8 @@ export interface PlanOptions {
   checkIndex?: number
   /** Whether the job's namespace is missing, and `create-namespace` would create it. */
   isNamespaceMissing?: (ref: JobRef) => boolean
+  /** Whether `redeploy: secrets` would roll the job out. */
+  isRedeployed?: (ref: JobRef) => boolean
   /** Clauses about what else a deploy would change for the job, such as its secrets. Any of them makes `changed` true. */
   notes?: (ref: JobRef) => string[]
   /** Whether the job is batch work that an app's record shows as done, and that a deploy would leave alone. */
@@ -46,7 +48,8 @@ export function planJobs(step: Step, jobs: readonly SelectedJob[], options: Plan
 
 async function planJob(context: JobContext, selected: SelectedJob, options: PlanOptions): Promise<JobOutcome> {
   const { api, reporter, ref } = context
-  const { redeploy, preserveCounts, showValues } = options
+  const { preserveCounts, showValues } = options
+  const redeploy = options.redeploy || options.isRedeployed?.(ref)
   const isNamespaceMissing = options.isNamespaceMissing?.(ref) ?? false
   const prior = isNamespaceMissing ? null : (await api.job(ref.id)).value
   requireIndex(ref.id, prior, options.checkIndex)

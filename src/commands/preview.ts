@@ -5,9 +5,12 @@ import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
 import type { PreflightOptions } from '../release/preflight.ts'
 import { hasFailedBefore, preflight } from '../release/preflight.ts'
+import type { SecretsPlan } from '../release/secrets/plan.ts'
+import { isRolledOut } from '../release/secrets/plan.ts'
 import type { SelectedJob } from '../release/selection.ts'
 import { selectJobs } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
+import { count, some } from '../support/words.ts'
 import type { PlanOptions } from './plan.ts'
 import { planJobs } from './plan.ts'
 
@@ -27,13 +30,24 @@ export async function previewJobs(
     findReruns(step, jobs),
   ])
   const notes = (ref: JobRef): string[] => [
-    ...secrets
-      .filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0)
-      .map(({ path, keys }) => `${keys.join(', ')} would change in variable "${path}"`),
+    ...secrets.filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0).map(describeSecrets),
+    ...(isRolledOut(secrets, ref) ? ['`redeploy: secrets` would roll it out'] : []),
     ...(reruns.includes(ref) && !options.isDone?.(ref) ? ['its work failed last time, and would run again'] : []),
   ]
   const isNamespaceMissing = (ref: JobRef): boolean => missingNamespaces.some((scope) => isInScope(ref, scope))
-  return planJobs(step, jobs, { ...options, notes, isNamespaceMissing })
+  return planJobs(step, jobs, {
+    ...options,
+    notes,
+    isNamespaceMissing,
+    isRedeployed: (ref) => isRolledOut(secrets, ref),
+  })
+}
+
+function describeSecrets({ path, keys, otherReaders }: SecretsPlan): string {
+  const others = otherReaders.map(({ ID }) => `"${ID}"`)
+  const readers =
+    others.length > 0 ? `, which is also read by ${count(others.length, 'other job')}: ${some(others, 10, ', ')}` : ''
+  return `${keys.join(', ')} would change in variable "${path}"${readers}`
 }
 
 async function findReruns(step: Step, jobs: readonly SelectedJob[]): Promise<JobRef[]> {

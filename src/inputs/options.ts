@@ -8,7 +8,7 @@ import type { AddressOptions } from '../model/address.ts'
 import type { Command } from '../model/command.ts'
 import { COMMANDS } from '../model/command.ts'
 import type { Scope } from '../model/outcome.ts'
-import type { RollbackOptions } from '../release/rollback/undo.ts'
+import type { RollbackOptions } from '../release/rollback/options.ts'
 import type { RolloutOptions } from '../release/rollout.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { parseBoolean } from '../support/booleans.ts'
@@ -19,7 +19,7 @@ import { readAddressOptions } from './addresses.ts'
 import { readMeta, readPayload } from './dispatch.ts'
 import { readSelection } from './selection.ts'
 import type { Values } from './values.ts'
-import { readSecrets } from './variable.ts'
+import { readRedeploy, readSecrets } from './variable.ts'
 
 /** What holds for every command. */
 export interface StepOptions {
@@ -97,7 +97,7 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
 function readPlan(values: Values, selection: JobSelection): PreviewOptions {
   return {
     selection,
-    redeploy: values.boolean('redeploy'),
+    redeploy: readRedeploy(values) === true,
     preserveCounts: values.boolean('preserve-counts'),
     secrets: readSecrets(values),
     createNamespace: values.boolean('create-namespace'),

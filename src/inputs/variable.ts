@@ -1,6 +1,8 @@
-// The inputs `secrets` and `secrets-path`. No error here quotes a value.
-import type { SecretsOptions } from '../release/secrets/secrets.ts'
-import { whatIsWrongWithPath } from '../release/secrets/secrets.ts'
+// The inputs `secrets`, `secrets-path` and `redeploy`. No error here quotes a value.
+
+import { whatIsWrongWithPath } from '../release/secrets/path.ts'
+import type { SecretsOptions } from '../release/secrets/plan.ts'
+import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { sizeOf, VARIABLE_BYTES } from '../writes/variables.ts'
@@ -9,15 +11,28 @@ import type { Values } from './values.ts'
 
 export function readSecrets(values: Values): SecretsOptions | undefined {
   const items = new Map([...values.pairs('secrets')].map(([key, value], at) => [key, textOf(key, value, at)]))
-  const path = values.text('secrets-path')?.replace(/^\/+|\/+$/g, '')
-  const fault = path === undefined ? undefined : whatIsWrongWithPath(path)
+  const paths = [...new Set(values.list('secrets-path').map((path) => path.replace(/^\/+|\/+$/g, '')))]
+  const fault = paths.map(whatIsWrongWithPath).find(Boolean)
   if (fault) throw values.invalid('secrets-path', fault)
   if (sizeOf(items) > VARIABLE_BYTES) {
     throw new UserError(
       `\`secrets\` holds ${sizeOf(items)} bytes, and a Nomad Variable takes at most 64 KiB. Give fewer items.`,
     )
   }
-  return items.size > 0 ? { items, path } : undefined
+  const redeploys = readRedeploy(values) === 'secrets'
+  if (redeploys && items.size === 0) {
+    throw new UserError(
+      '`redeploy: secrets` rolls out what `secrets` changes, and that is empty. Set `secrets`, or use `redeploy: true`.',
+    )
+  }
+  return items.size > 0 ? { items, paths, redeploys } : undefined
+}
+
+export function readRedeploy(values: Values): boolean | 'secrets' {
+  const text = values.text('redeploy') ?? ''
+  const choice = text.toLowerCase() === 'secrets' ? 'secrets' : parseBoolean(text)
+  if (choice === undefined) throw values.invalid('redeploy', 'Use true, false or secrets.')
+  return choice
 }
 
 function textOf(key: string, value: unknown, at: number): string {

@@ -1,5 +1,7 @@
 // What one allocation's state means. No I/O.
+
 import { sum } from '../support/collections.ts'
+import { NANOS_PER_MS } from '../support/time.ts'
 import { shortId } from '../support/words.ts'
 import type { Allocation, JobDefinition, Task, TaskEvent, TaskGroup, TaskState } from './nomad.ts'
 
@@ -39,6 +41,15 @@ function isRunning({ State, Events }: TaskState): boolean {
 
 export function restartsOf(alloc: Allocation): number {
   return sum(Object.values(alloc.TaskStates ?? {}).map((task) => task.Restarts))
+}
+
+/** The longest delay that a task of the allocation was told to wait before the restart that it still waits for. */
+export function restartDelayMs({ TaskStates }: Allocation): number {
+  const delays = Object.values(TaskStates ?? {}).map(({ Events }) => {
+    const latest = Events?.findLast(({ Type }) => Type === 'Restarting' || Type === 'Started')
+    return Number(latest?.Details?.start_delay ?? 0) / NANOS_PER_MS
+  })
+  return Math.max(0, ...delays)
 }
 
 /** Whether batch work ran to its end. `complete` is not enough, since Nomad also says that of work that it killed. */

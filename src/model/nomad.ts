@@ -92,12 +92,16 @@ export interface Template {
   Splay?: number | null
   Wait?: { Min?: number | null; Max?: number | null } | null
   Once?: boolean | null
+  Envvars?: boolean | null
+  LeftDelim?: string | null
+  RightDelim?: string | null
 }
 
 export interface Task {
   Name: string
   Kind?: string
   Templates?: Template[] | null
+  Secrets?: { Name: string; Provider: string; Path: string }[] | null
   ShutdownDelay?: number | null
   KillTimeout?: number | null
   Driver?: string

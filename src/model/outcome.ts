@@ -50,6 +50,8 @@ export type RollbackResult =
   | { kind: 'restored'; version: number; current: number; isRunning: boolean }
   | { kind: 'stopped' }
   | { kind: 'skipped'; reason: string; current?: { version: number; isStopped: boolean }; isBatchWork?: boolean }
+  /** The job keeps its spec, and the secrets that it reads are restored. `obstacle` is why it is not well yet. */
+  | { kind: 'recovered'; current: number | undefined; obstacle: string | undefined }
   /** Nomad has accepted the revert, and the step has not waited for it. */
   | { kind: 'sent'; version: number | undefined; current: number; isLeftToHost: boolean }
   /** Nomad has accepted the revert, and its rollout did not succeed. */

@@ -1,32 +1,92 @@
-// Whether, and how soon, a task reacts when a Nomad Variable changes.
+// Which tasks read a Nomad Variable, and whether, and how soon, they react when it changes. No I/O.
 
 import { NANOS_PER_MS } from '../support/time.ts'
-import type { Task, Template } from './nomad.ts'
+import { isBatchWork, isParent } from './job.ts'
+import type { JobDefinition, Task, Template } from './nomad.ts'
+import type { ItemUse } from './template-text.ts'
+import { itemUses } from './template-text.ts'
+
+/** Some items of one variable. Without `keys`, it stands for all of them. */
+export interface VariableItems {
+  path: string
+  keys?: readonly string[]
+}
+
+/** Why a running task keeps the value that it started with. */
+export type Staleness = 'secret-block' | 'ran-at-start' | 'once' | 'environment' | 'not-told'
+
+/** A template or a `secret` block that may read some items. */
+export interface Reader {
+  group: string
+  task: string
+  /** What a message calls it, such as `template "secrets/env"`. */
+  source: string
+  /** The job names the path. Otherwise it computes one, or the template is a file whose text Nomad does not show. */
+  isCertain: boolean
+  /** The longest that the task takes to restart, get its signal or run its script. It is undefined where it does none. */
+  reactionMs: number | undefined
+  /** It is undefined where the task takes up a new value. */
+  staleness: Staleness | undefined
+}
 
 /** These are the defaults of a client's `template.wait.min`, and of a template's `splay`. */
 const DEFAULT_WAIT_MS = 5000
 const DEFAULT_SPLAY_MS = 5000
 
-/** A call of one of the `nomadVar` functions, with its argument where that is a plain string. */
-const VARIABLE_CALL = /\bnomadVar(\w*)(?:\s+(?:"([^"\\]*)"|`([^`]*)`))?/g
+/** The readers among a job's lasting allocations. Batch work reads the variable anew each time that it runs. */
+export function readersOf(job: JobDefinition, items: VariableItems): Reader[] {
+  if (isBatchWork(job) || isParent(job)) return []
+  return (job.TaskGroups ?? [])
+    .filter(({ Count }) => Count !== 0)
+    .flatMap(({ Name, Tasks }) =>
+      (Tasks ?? []).flatMap((task) => readersOfTask(task, items).map((each) => ({ ...each, group: Name }))),
+    )
+}
 
-/** The longest that the task takes to restart, get its signal or run its script. It is undefined where it does none. */
-export function reactionTimeMs(task: Task, variablePath: string): number | undefined {
-  const times = (task.Templates ?? [])
-    .filter((template) => template.ChangeMode !== 'noop' && !template.Once && mayRead(template, variablePath))
-    .map(({ Wait, Splay }) => inMs(Wait?.Min, DEFAULT_WAIT_MS) + inMs(Splay, DEFAULT_SPLAY_MS))
+/** The longest that any of the readers takes to react. It is undefined where none does. */
+export function reactionTimeMs(readers: readonly Pick<Reader, 'reactionMs'>[]): number | undefined {
+  const times = readers.flatMap(({ reactionMs }) => reactionMs ?? [])
   return times.length > 0 ? Math.max(...times) : undefined
 }
 
-/** It errs towards yes: the job shows neither the text of a `source` file nor the value of a computed path. */
-function mayRead({ EmbeddedTmpl, SourcePath }: Template, variablePath: string): boolean {
-  if (!EmbeddedTmpl) return Boolean(SourcePath)
-  return [...EmbeddedTmpl.matchAll(VARIABLE_CALL)].some(([, suffix, quoted, raw]) => {
-    // A path may end in `@namespace`, and consul-template ignores slashes round it.
-    const path = (quoted ?? raw)?.replace(/@.*/, '').replace(/^\/+|\/+$/g, '')
-    if (path === undefined) return true
-    return suffix?.startsWith('List') ? variablePath.startsWith(path) : variablePath === path
+/** It errs towards yes where the job does not show the path or the key. */
+export function readersOfTask(task: Task, items: VariableItems): Omit<Reader, 'group'>[] {
+  // A poststop task has not started yet, and reads the variable when it does.
+  if (task.Lifecycle?.Hook === 'poststop') return []
+  const blocks = (task.Secrets ?? [])
+    .filter(({ Provider, Path }) => Provider === 'nomad' && Path.replace(/^\/+|\/+$/g, '') === items.path)
+    .map(({ Name }) => ({
+      source: `secret "${Name}"`,
+      isCertain: true,
+      reactionMs: undefined,
+      staleness: 'secret-block' as const,
+    }))
+  const templates = (task.Templates ?? []).flatMap((template) => {
+    const uses = itemUses(template).filter((use) => mayUse(use, items))
+    if (uses.length === 0 && (template.EmbeddedTmpl || !template.SourcePath)) return []
+    const isCertain = uses.some(({ path }) => path !== undefined)
+    return { source: nameOfTemplate(template), isCertain, ...effectOf(template, task) }
   })
+  return [...blocks, ...templates].map((reader) => ({ ...reader, task: task.Name }))
+}
+
+export function nameOfTemplate({ DestPath }: Template): string {
+  return `template "${DestPath}"`
+}
+
+function mayUse(use: ItemUse, { path, keys }: VariableItems): boolean {
+  const isOfPath = use.path === undefined || (use.isPrefix ? path.startsWith(use.path) : path === use.path)
+  return isOfPath && (keys === undefined || keys.some((key) => use.key === undefined || key === use.key))
+}
+
+function effectOf(template: Template, { Lifecycle }: Task): Pick<Reader, 'reactionMs' | 'staleness'> {
+  const { ChangeMode, Once, Envvars, Wait, Splay } = template
+  if (Lifecycle && !Lifecycle.Sidecar) return { reactionMs: undefined, staleness: 'ran-at-start' }
+  if (Once) return { reactionMs: undefined, staleness: 'once' }
+  if (ChangeMode === 'noop') return { reactionMs: undefined, staleness: Envvars ? 'environment' : 'not-told' }
+  const reactionMs = inMs(Wait?.Min, DEFAULT_WAIT_MS) + inMs(Splay, DEFAULT_SPLAY_MS)
+  // A script or a signal cannot change the environment of a process that runs.
+  return { reactionMs, staleness: Envvars && (ChangeMode || 'restart') !== 'restart' ? 'environment' : undefined }
 }
 
 function inMs(nanos: number | null | undefined, defaultMs: number): number {

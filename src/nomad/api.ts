@@ -212,6 +212,12 @@ export class Api {
     return this.found(this.send(request), request)
   }
 
+  /** Has Nomad replace the allocation. Asking twice replaces it once. */
+  async stopAllocation(id: string): Promise<void> {
+    const request = this.change(`/v1/allocation/${encode(id)}/stop`, `stop allocation ${id}`, {})
+    await this.send({ ...request, needs: 'alloc-lifecycle' })
+  }
+
   // The writes below are sent once: whoever calls them must read back before trying again.
 
   async register(

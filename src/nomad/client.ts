@@ -81,6 +81,11 @@ export class Client {
     return this.contact.isUnanswered
   }
 
+  /** A time of ours by the cluster's clock. Where no reply had a Date header, the two count as the same. */
+  clusterTime(at: number = Date.now()): number {
+    return at + (Number.isFinite(this.clockOffsetMs) ? this.clockOffsetMs : 0)
+  }
+
   /** Ends every request, retry and login, and closes every connection. */
   close(): Promise<void> {
     this.closing.abort(DONE)

@@ -47,7 +47,7 @@ function slimTask(state: TaskState, alloc: Allocation): TaskState {
 }
 
 function slimEvent({ Type, Time, DisplayMessage, ExitCode, Details }: TaskEvent): TaskEvent {
-  const isTelling = Type === 'Terminated' || Details?.fails_task === 'true'
+  const isTelling = Type === 'Terminated' || Type === 'Restarting' || Details?.fails_task === 'true'
   return { Type, Time, DisplayMessage, ExitCode, Details: isTelling ? Details : null }
 }
 

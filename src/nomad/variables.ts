@@ -1,13 +1,16 @@
 // The endpoints of Nomad Variables. Their replies hold secrets, so no message quotes one.
+
 import type { Api } from './api.ts'
 import { listOf, objectWith } from './bodies.ts'
 import { NomadError } from './faults.ts'
-import { textOf } from './http/transport.ts'
-import type { Reply, Request } from './request.ts'
+import { type HttpReply, textOf } from './http/transport.ts'
+import type { Request } from './request.ts'
 
 export interface Variable {
   Items: Record<string, string>
   ModifyIndex: number
+  ModifyTime: number
+  Lock?: { ID: string } | null
 }
 
 export interface VariableStub {
@@ -31,49 +34,52 @@ export function listVariables(api: Api, prefix: string): Promise<VariableStub[]>
 }
 
 /**
- * Replaces the variable's items, or deletes it where there are none, if it is still at `atIndex`; 0 means that it
- * does not exist. It tells whether it was. Sending it twice does no harm, since the second try finds another index.
+ * The request that replaces the variable's items, or deletes it where there are none, if it is still at `atIndex`; 0
+ * means that it does not exist. Nomad answers 409 where it is not. A deleted variable's new index is 0.
  */
+export function variableWrite(
+  api: Api,
+  path: string,
+  items: Record<string, string>,
+  atIndex: number,
+): Request<Pick<Variable, 'ModifyIndex'>> {
+  const isEmpty = Object.keys(items).length === 0
+  const url = `/v1/var/${path}?cas=${atIndex}`
+  const deleted = (reply: HttpReply): Promise<Pick<Variable, 'ModifyIndex'>> =>
+    textOf(reply).then(() => ({ ModifyIndex: 0 }))
+  const request = isEmpty
+    ? { ...api.writing(url, `delete variable "${path}"`, undefined, deleted), method: 'DELETE' as const }
+    : api.writing(url, `write variable "${path}"`, { Items: items }, objectWith<Variable>('ModifyIndex'))
+  const needs = `\`${isEmpty ? 'destroy' : 'write'}\` on the variables at path "${path}"`
+  return { ...request, needs, isSensitive: true, isWrite: true }
+}
+
+/** It tells whether the variable was at `atIndex`. Sending it twice does no harm, since the second try finds another index. */
 export async function setVariable(
   api: Api,
   path: string,
   items: Record<string, string>,
   atIndex: number,
 ): Promise<boolean> {
-  if (Object.keys(items).length > 0) return (await putVariable(api, path, items, atIndex)) !== undefined
-  const request = api.writing(`/v1/var/${path}?cas=${atIndex}`, `delete variable "${path}"`, undefined, textOf)
-  return (await checkAndSet(api, { ...request, method: 'DELETE' }, path, 'destroy')) !== undefined
+  return (await putVariable(api, path, items, atIndex)) !== undefined
 }
 
-/** Like `setVariable`, for items that are not empty. It gives the variable's new index, or undefined after a conflict. */
+/** Like `setVariable`, but it gives the variable's new index, or undefined after a conflict. */
 export async function putVariable(
   api: Api,
   path: string,
   items: Record<string, string>,
   atIndex: number,
 ): Promise<number | undefined> {
-  const read = objectWith<Variable>('ModifyIndex')
-  const request = api.writing(`/v1/var/${path}?cas=${atIndex}`, `write variable "${path}"`, { Items: items }, read)
-  return (await checkAndSet(api, request, path, 'write'))?.value?.ModifyIndex
+  try {
+    return (await api.send(variableWrite(api, path, items, atIndex))).value?.ModifyIndex ?? 0
+  } catch (error) {
+    if (error instanceof NomadError && error.status === 409) return undefined
+    throw error
+  }
 }
 
 /** Fails unless the token has the right. Nomad checks it before the index, which can never match, so nothing changes. */
 export async function requireRight(api: Api, path: string, right: 'write' | 'destroy'): Promise<void> {
   await setVariable(api, path, right === 'write' ? { check: 'rights' } : {}, IMPOSSIBLE_INDEX)
-}
-
-/** It gives undefined after a conflict. */
-async function checkAndSet<T>(
-  api: Api,
-  request: Request<T>,
-  path: string,
-  right: 'write' | 'destroy',
-): Promise<Reply<T> | undefined> {
-  const needs = `\`${right}\` on the variables at path "${path}"`
-  try {
-    return await api.send({ ...request, needs, isSensitive: true, isWrite: true })
-  } catch (error) {
-    if (error instanceof NomadError && error.status === 409) return undefined
-    throw error
-  }
 }

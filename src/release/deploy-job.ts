@@ -24,9 +24,10 @@ import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
 import { warnOfUnpreservedResources } from './resources.ts'
 import type { Change, JournalEntry } from './rollback/journal.ts'
-import type { RollbackOptions } from './rollback/undo.ts'
+import type { RollbackOptions } from './rollback/options.ts'
 import type { RolloutOptions } from './rollout.ts'
 import { rollOut } from './rollout.ts'
+import { isRolledOut } from './secrets/plan.ts'
 import type { SelectedJob } from './selection.ts'
 import { placeOf } from './selection.ts'
 import type { JobContext } from './step.ts'
@@ -75,7 +76,7 @@ export async function prepareJob(
     if (missingNamespaces.some((scope) => isInScope(ref, scope))) await planInMissingNamespace(api, job)
     else if (isOnlyWrite) requireSameKind(job, prior)
     else await checkRegistrable(api, job, prior, flags)
-    return { context, selected, stamp: redeploy ? randomUUID() : undefined, ...baseline }
+    return { context, selected, stamp: redeploy || isRolledOut(secrets, ref) ? randomUUID() : undefined, ...baseline }
   })
   return isEnding(prepared) ? outcomeFor(context, { ...prepared, place: placeOf(step, selected) }) : prepared
 }

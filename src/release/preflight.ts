@@ -13,8 +13,8 @@ import { PLAIN } from '../verdict/policy.ts'
 import { viewOf } from '../verdict/view.ts'
 import { observing } from '../watch/checkup.ts'
 import type { RolloutOptions } from './rollout.ts'
-import type { SecretsOptions, SecretsPlan } from './secrets/secrets.ts'
-import { planSecrets } from './secrets/secrets.ts'
+import type { SecretsOptions, SecretsPlan } from './secrets/plan.ts'
+import { planSecrets } from './secrets/plan.ts'
 import type { SelectedJob } from './selection.ts'
 import { placeOf } from './selection.ts'
 import type { Step } from './step.ts'
@@ -40,7 +40,7 @@ export async function preflight(
   for (const selected of jobs) requirePortLabels(selected.job, placeOf(step, selected))
   const [missingNamespaces, secrets] = await Promise.all([
     findMissingNamespaces(step, scopesOf(refs), options.createNamespace),
-    options.secrets ? planSecrets(step, refs, options.secrets) : [],
+    options.secrets ? planSecrets(step, jobs, options.secrets) : [],
   ])
   return { missingNamespaces, secrets }
 }

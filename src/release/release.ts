@@ -8,10 +8,10 @@ import { Interruption, nestedDeadline } from '../support/time.ts'
 import { some } from '../support/words.ts'
 import { outcomeFor } from './attempt.ts'
 import { lookAgain } from './last-look.ts'
+import type { RollbackOptions } from './rollback/options.ts'
 import { rollbackOf } from './rollback/outcome.ts'
 import { findingOf, hasBrokenRelease } from './rollback/plan.ts'
 import { closeJournal, rollBack } from './rollback/rollback.ts'
-import type { RollbackOptions } from './rollback/undo.ts'
 import type { RolloutOptions } from './rollout.ts'
 import type { JobContext, Step } from './step.ts'
 import { withDeadline } from './step.ts'
@@ -25,6 +25,8 @@ export interface ReleaseJob {
   stage?: number
   /** The job, and the index from which its events are wanted. */
   stream: Omit<StreamRequest, 'context'> | undefined
+  /** The job is not one of the step's, but reads its secrets. It has an outcome only where it is red. */
+  isOtherReader?: boolean
   /** Makes the change, notes it in the journal, and waits for the rollout. It never throws. */
   run(context: JobContext, stream: EventStream | undefined): Promise<JobOutcome>
 }
@@ -56,8 +58,9 @@ export async function release(step: Step, jobs: readonly ReleaseJob[], options: 
   if (options.rollback) await rollBackTheRest(step, outcomes, options.rollback)
 
   const leading = leadsWithFirstFailure(options, jobs) ? firstFailed() : undefined
-  return jobs.map(({ context, stage }) => {
+  return jobs.flatMap(({ context, stage, isOtherReader }): JobOutcome | [] => {
     const outcome = outcomes.get(context) as JobOutcome
+    if (isOtherReader && (isGreen(outcome.status) || outcome.isBystander)) return []
     if (context !== leading) return { ...outcome, stage }
     return { ...outcome, stage, isLeading: true, others: [...outcomes.values()].filter((each) => each !== outcome) }
   })
@@ -66,9 +69,13 @@ export async function release(step: Step, jobs: readonly ReleaseJob[], options: 
 /** Whether the scalar outputs describe the job that failed first, instead of the first red one in input order. */
 export function leadsWithFirstFailure(
   { rollout, rollback }: ReleaseOptions,
-  jobs: readonly { stage?: number }[],
+  jobs: readonly Pick<ReleaseJob, 'stage' | 'isOtherReader'>[],
 ): boolean {
-  return rollout.failFast || rollback?.scope === 'all' || jobs.some(({ stage }) => stage !== undefined)
+  return (
+    rollout.failFast ||
+    rollback?.scope === 'all' ||
+    jobs.some(({ stage, isOtherReader }) => stage !== undefined || isOtherReader)
+  )
 }
 
 /** Sets each job's outcome when it has ended. */
@@ -89,7 +96,10 @@ async function runSideBySide(
     outcomes.set(context, outcome)
     step.journal.note(context.ref, { finding: findingOf(outcome) })
     if (isGreen(outcome.status)) return
-    if (rollout.failFast) {
+    // A job that the step has not changed can only have failed by the secrets, and is down until they are restored.
+    const awaitsRestore =
+      outcome.facts?.changed === false && step.journal.variables.length > 0 && outcome.cause === 'rollout'
+    if (rollout.failFast || awaitsRestore) {
       deadline.interrupt(new Interruption('cancelled', `Cancelled after job "${context.ref.id}" failed`))
     }
     if (rollback && goesBackAtOnce(step, rollback)) {
@@ -105,7 +115,7 @@ async function runSideBySide(
  * earlier secrets, and those are restored for all jobs together. So are the reverts sent after a cancellation.
  */
 function goesBackAtOnce({ journal, cancellation }: Step, { scope }: RollbackOptions): boolean {
-  return scope === 'job' && journal.secrets.length === 0 && !cancellation.aborted
+  return scope === 'job' && journal.variables.length === 0 && !cancellation.aborted
 }
 
 /** One job of a step can harm another that was green before it. Nothing has come after the job that ended last. */
@@ -137,6 +147,6 @@ async function rollBackTheRest(step: Step, outcomes: Outcomes, options: Rollback
 function announce({ reporter }: Step, stage: readonly ReleaseJob[], all: readonly ReleaseJob[]): void {
   const number = stage[0]?.stage
   if (number === undefined) return
-  const labels = stage.map(({ context }) => context.label)
-  reporter.info(`Stage ${number} of ${all.at(-1)?.stage}: ${some(labels, 20, ', ')}`)
+  const labels = stage.filter(({ isOtherReader }) => !isOtherReader).map(({ context }) => context.label)
+  reporter.info(`Stage ${number} of ${Math.max(...all.map((job) => job.stage ?? 0))}: ${some(labels, 20, ', ')}`)
 }

@@ -10,8 +10,8 @@ export interface RolloutOptions {
   failFast: boolean
   /** How long the version must stay well after it is healthy. */
   bakeMs?: number
-  /** The Nomad Variable that this step has just changed in the job's namespace. */
-  changedVariable?: ChangedVariable
+  /** The Nomad Variables that this step has just changed in the job's namespace. */
+  changedVariables?: readonly ChangedVariable[]
   logLines: number
   /** How often a system job that lacks allocations is evaluated again; 0 is never. */
   reevaluateMs: number

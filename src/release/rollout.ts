@@ -25,8 +25,6 @@ import { cutShort, openWatch, waitForVerdict } from './waiting.ts'
 
 export type { RolloutOptions }
 
-type WaitOptions = Pick<RolloutOptions, 'promote' | 'detach' | 'changedVariable'> & { failFast?: boolean }
-
 /** The pause before a promotion that Nomad has refused is sent again. */
 const PROMOTION_PAUSE_MS = { first: 1000, longest: 15_000 }
 
@@ -90,7 +88,7 @@ async function waitThroughGates(context: JobContext, watch: Watch, options: Roll
     // A stage takes time, and Nomad would promote a canary whose check has begun to fail meanwhile.
     result = failed ?? (await waitForVerdict(context, watch, { ...policy, checksAfter: Date.now() }))
   }
-  return promoteAndWait(context, watch, result, options)
+  return promoteAndWait(context, watch, result, options, policy)
 }
 
 function stagesBeforePromotion({ step }: JobContext, { promote, addresses }: RolloutOptions): Stage[] {
@@ -101,8 +99,9 @@ function stagesBeforePromotion({ step }: JobContext, { promote, addresses }: Rol
 }
 
 /** Waits for a rollout without gates, such as that of a rollback. */
-export async function waitAndPromote(context: JobContext, watch: Watch, options: WaitOptions): Promise<WaitResult> {
-  return promoteAndWait(context, watch, await waitForVerdict(context, watch, policyFor(options)), options)
+export async function waitAndPromote(context: JobContext, watch: Watch, policy: Policy): Promise<WaitResult> {
+  const waited = await waitForVerdict(context, watch, policy)
+  return promoteAndWait(context, watch, waited, { promote: true, detach: false }, policy)
 }
 
 /** Promotes the canaries if `waited` says that they wait for it. Where Nomad refuses, the next wait tells why. */
@@ -110,7 +109,8 @@ async function promoteAndWait(
   context: JobContext,
   watch: Watch,
   waited: WaitResult,
-  options: WaitOptions,
+  options: Pick<RolloutOptions, 'promote' | 'detach'>,
+  policy: Policy,
 ): Promise<WaitResult> {
   let result = waited
   for (let pauseMs = PROMOTION_PAUSE_MS.first; ; pauseMs = Math.min(2 * pauseMs, PROMOTION_PAUSE_MS.longest)) {
@@ -127,14 +127,14 @@ async function promoteAndWait(
     }
     if (options.detach && !refusal) return { status: 'submitted', reason: 'the canaries are promoted' }
     const notBefore = refusal ? { at: Date.now() + pauseMs, reason: `waiting to promote again: ${refusal}` } : undefined
-    result = await waitForVerdict(context, watch, { ...policyFor(options), notBefore })
+    result = await waitForVerdict(context, watch, { ...policy, notBefore })
   }
 }
 
-function policyFor({ failFast, changedVariable, promote }: WaitOptions): Policy {
+function policyFor({ failFast, changedVariables, promote }: RolloutOptions): Policy {
   return {
     failsAt: failFast ? 'first-failure' : undefined,
-    changedVariables: changedVariable && [changedVariable],
+    changedVariables,
     willPromote: promote,
   }
 }

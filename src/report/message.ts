@@ -12,6 +12,7 @@ export function messageFor({ reason, isUnderWay, rollback, others = [] }: JobOut
 function describeFailedRollbacks(others: readonly JobOutcome[]): string[] {
   const failures = others.flatMap(({ job, rollback }) => {
     if (rollback?.kind === 'unfinished') return `the rollback of ${job?.label} ended ${rollback.ending.status}`
+    if (rollback?.kind === 'recovered' && rollback.obstacle) return `${job?.label} is not well yet`
     if (rollback?.kind !== 'failed' || rollback.isLeftToHost) return []
     return `${job?.label} was not rolled back, and may still run this step's version: ${oneLine(rollback.reason, 300)}`
   })
@@ -36,6 +37,8 @@ function describeRollback(rollback: RollbackResult): string[] {
       return ['the job did not run before this step, and was stopped', now]
     case 'skipped':
       return [`no rollback: ${rollback.reason}`, now]
+    case 'recovered':
+      return ['the secrets were restored', now]
     case 'sent':
       return [
         `${nameOf(rollback)} is sent, and ${rollback.isLeftToHost ? 'the post step will see it through' : 'was not waited for'}`,
@@ -60,6 +63,9 @@ function runningAfter(rollback: RollbackResult): string {
       return 'the job is stopped, and nothing runs'
     case 'skipped':
       return runningWithoutRollback(rollback)
+    case 'recovered':
+      if (rollback.obstacle !== undefined) return `the job is not well: ${oneLine(rollback.obstacle, 400)}`
+      return `version ${rollback.current} runs with the earlier secrets, and is healthy`
     case 'sent':
     case 'unfinished':
       if (rollback.version === undefined) return 'the job is stopped, and its allocations may still be ending'

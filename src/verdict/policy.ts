@@ -2,6 +2,7 @@
 
 import { isLive } from '../model/allocation.ts'
 import { failingChecks } from '../model/checks.ts'
+import type { VariableItems } from '../model/templates.ts'
 import { latestEventTime, type SeenAllocation } from './seen.ts'
 
 export interface Policy {
@@ -32,8 +33,7 @@ export interface Bake {
   baseline: ReadonlyMap<string, number>
 }
 
-export interface ChangedVariable {
-  path: string
+export interface ChangedVariable extends VariableItems {
   /** The Raft index of the write. */
   index: number
   /** When it was written, by our clock. */

@@ -24,6 +24,11 @@ export interface Target {
   isObserved?: boolean
 }
 
+/** A version that the step has not made, and whose past it does not judge. */
+export function observedTarget(job: Job): Target {
+  return { job, goal: 'run', since: Number.POSITIVE_INFINITY, isObserved: true }
+}
+
 /** The signs that a client may have been unable to report a crash. */
 export interface Outages {
   /** When the step's time is up. */

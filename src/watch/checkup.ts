@@ -8,7 +8,7 @@ import { judge } from '../verdict/index.ts'
 import { survey } from '../verdict/jobs/coverage.ts'
 import { judgeLiveAllocations } from '../verdict/jobs/system.ts'
 import { PLAIN } from '../verdict/policy.ts'
-import { Snapshot } from '../verdict/snapshot.ts'
+import { observedTarget, Snapshot } from '../verdict/snapshot.ts'
 import type { Verdict } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
 import { planChecks } from './check-plan.ts'
@@ -47,7 +47,7 @@ export async function lookAtSystemJob(
 
 /** A snapshot for which all that has happened so far is history. */
 export function observing(job: Job): Snapshot {
-  return new Snapshot({ job, goal: 'run', since: Number.POSITIVE_INFINITY, isObserved: true }, Date.now())
+  return new Snapshot(observedTarget(job), Date.now())
 }
 
 async function withChecks<T extends Verdict | undefined>(

@@ -2,7 +2,7 @@
 
 import type { Job, RegisterFlags, WriteReply } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
-import { isSameJob, isSameRelease } from '../model/same-job.ts'
+import { isSameJob, isSameRelease, REDEPLOY_META } from '../model/same-job.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError } from '../nomad/faults.ts'
@@ -64,15 +64,27 @@ export async function putBackReplaced(
   throw new OutcomeError('superseded', `${what}, and was put back as version ${job.Version}`)
 }
 
+/** Registers the running version again with a new `redeploy` stamp, so that Nomad replaces its allocations. */
+export async function redeployJob(api: Api, current: Job, stamp: string, flags: RegisterFlags): Promise<Registered> {
+  const stamped = (job: Job): Job => ({ ...job, Meta: { ...job.Meta, [REDEPLOY_META]: stamp } })
+  return writeOver(api, current, stamped(current), await registerAgain(api, current, current, flags, stamped))
+}
+
 async function writeRevert(api: Api, current: Job, target: Job, settings: RevertSettings): Promise<Registered> {
-  const wanted = revertedJob(current, target, settings.preserveCounts)
+  const reverted = (job: Job): Job => revertedJob(current, job, settings.preserveCounts)
+  const wanted = reverted(target)
   const isPlain = isSameJob(wanted, target) && !Object.values(settings.flags).some(Boolean)
   const write = isPlain
     ? (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
-    : await registerAgain(api, current, target, settings)
+    : await registerAgain(api, current, target, settings.flags, reverted)
+  return writeOver(api, current, wanted, write)
+}
+
+/** Makes the write that puts `wanted` in place of `current`, and rejects with `superseded` where that is gone already. */
+async function writeOver(api: Api, current: Job, wanted: Job, write: () => Promise<WriteReply>): Promise<Registered> {
   const readBack = async (): Promise<WriteReply | undefined> => {
     const next = (await api.versions(current.ID)).find((each) => each.Version === current.Version + 1)
-    if (!next || next.Stop || !isSameRelease(next, target)) return undefined
+    if (!next || next.Stop || !isSameRelease(next, wanted)) return undefined
     return { EvalID: '', EvalCreateIndex: next.JobModifyIndex, JobModifyIndex: next.JobModifyIndex }
   }
   const reply = await writeOnce(api, write, readBack).catch((error) => {
@@ -90,13 +102,14 @@ async function registerAgain(
   api: Api,
   current: Job,
   target: Job,
-  { preserveCounts, flags }: RevertSettings,
+  flags: RegisterFlags,
+  edit: (exact: Job) => Job,
 ): Promise<() => Promise<WriteReply>> {
   const [versions, submission] = await Promise.all([
     api.versions(target.ID, { exact: true }),
     api.submission(target.ID, target.Version),
   ])
   const exact = versions.find((each) => each.Version === target.Version) ?? target
-  const { Version: _, VersionTag: __, ...job } = { ...revertedJob(current, exact, preserveCounts), Stable: false }
+  const { Version: _, VersionTag: __, ...job } = { ...edit(exact), Stable: false }
   return () => api.register(job, submission ?? undefined, current.JobModifyIndex, flags)
 }

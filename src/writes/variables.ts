@@ -1,51 +1,97 @@
 // Changes some items of a Nomad Variable, and leaves its other items as they are, whoever writes them meanwhile.
+
+import { createHash } from 'node:crypto'
 import type { Api } from '../nomad/api.ts'
-import { readVariable, setVariable } from '../nomad/variables.ts'
+import { NomadError } from '../nomad/faults.ts'
+import { readVariable, variableWrite } from '../nomad/variables.ts'
 import { sum } from '../support/collections.ts'
+import { UserError } from '../support/errors.ts'
 import type { Secrets } from '../support/secrets.ts'
-import { sleep } from '../support/time.ts'
+import { NANOS_PER_MS, sleep } from '../support/time.ts'
+import { writeOnce } from './write.ts'
+
+type Items = ReadonlyMap<string, string>
 
 /** Each key's new value. Undefined removes the item. */
 export type ItemChanges = ReadonlyMap<string, string | undefined>
+
+/** A variable that does not exist has no items, and its index and its time are 0. */
+export interface StoredItems {
+  items: Items
+  index: number
+  /** When it was last written, by the cluster's clock. */
+  modifiedAt: number
+  /** Nomad shows a lock to a management token only. */
+  isLocked: boolean
+}
 
 /** Nomad's limit on the keys and values of one variable together. */
 export const VARIABLE_BYTES = 65_536
 
 /** Reads the variable, and keeps its values out of all that the step prints. */
-export async function readItems(
-  api: Api,
-  path: string,
-  secrets: Secrets,
-): Promise<{ items: Map<string, string>; index: number }> {
+export async function readItems(api: Api, path: string, secrets: Secrets): Promise<StoredItems> {
   const variable = await readVariable(api, path)
   const items = new Map(Object.entries(variable?.Items ?? {}))
   // Other people's items may be plain settings, and hiding "true" or "8080" everywhere would garble the log.
   for (const value of items.values()) {
     if (!/^(true|false|null|\d{1,5})$/.test(value)) secrets.add(value, { isAnnounced: false })
   }
-  return { items, index: variable?.ModifyIndex ?? 0 }
+  const modifiedAt = (variable?.ModifyTime ?? 0) / NANOS_PER_MS
+  return { items, index: variable?.ModifyIndex ?? 0, modifiedAt, isLocked: Boolean(variable?.Lock?.ID) }
 }
 
 /**
- * Writes with check-and-set until `changesFor` finds nothing left to change in the stored items, and gives the
- * variable's index. A conflict and a lost reply both lead to another read.
+ * Writes what `changesFor` asks for with check-and-set, and asks again where someone else has written first. It gives
+ * the items and the index that the variable has right after that.
  */
 export async function changeItems(
   api: Api,
   path: string,
   secrets: Secrets,
-  changesFor: (stored: ReadonlyMap<string, string>) => ItemChanges,
-): Promise<number> {
-  for (;;) {
-    const { items, index } = await readItems(api, path, secrets)
-    const changes = changesFor(items)
-    if (changes.size === 0) return index
-    const next = [...new Map([...items, ...changes])].filter((item): item is [string, string] => item[1] !== undefined)
-    // After a write, the next read gives the new index. Whatever someone else writes after that is theirs.
-    if (await setVariable(api, path, Object.fromEntries(next), index))
-      return (await readItems(api, path, secrets)).index
+  changesFor: (stored: StoredItems) => ItemChanges,
+): Promise<Pick<StoredItems, 'items' | 'index'>> {
+  for (let refusedAt: number | undefined; ; ) {
+    const stored = await readItems(api, path, secrets)
+    const changes = changesFor(stored)
+    if (changes.size === 0) return stored
+    // Nomad refuses a write to a locked variable in the words of a conflict, but the index has not moved.
+    if (stored.index === refusedAt && refusedAt !== 0) throw lockedError(path)
+    const items = new Map(
+      [...new Map([...stored.items, ...changes])].filter((item): item is [string, string] => item[1] !== undefined),
+    )
+    const write = async (): Promise<Pick<StoredItems, 'items' | 'index'>> => {
+      const reply = await api.once(variableWrite(api, path, Object.fromEntries(items), stored.index))
+      return { items, index: reply.ModifyIndex }
+    }
+    const readBack = async (): Promise<StoredItems | undefined> => {
+      const now = await readItems(api, path, secrets)
+      return [...changes].every(([key, value]) => now.items.get(key) === value) ? now : undefined
+    }
+    try {
+      return await writeOnce(api, write, readBack)
+    } catch (error) {
+      if (!(error instanceof NomadError && error.status === 409)) throw error
+    }
+    refusedAt = stored.index
     await sleep(100, api.signal)
   }
+}
+
+export function lockedError(path: string): UserError {
+  return new UserError(
+    `Variable "${path}" is locked, and Nomad lets only the holder of the lock write it. Release the lock, or use another \`secrets-path\`.`,
+  )
+}
+
+/** The items whose stored value is another. */
+export function differences(stored: Items, items: Items): Map<string, string> {
+  return new Map([...items].filter(([key, value]) => stored.get(key) !== value))
+}
+
+/** It tells items apart where their values must not be kept. */
+export function digestOfItems(items: Iterable<readonly [string, string]>): string {
+  const sorted = [...items].sort(([a], [b]) => (a < b ? -1 : 1))
+  return createHash('sha256').update(JSON.stringify(sorted)).digest('hex')
 }
 
 export function sizeOf(items: Iterable<[string, string]>): number {

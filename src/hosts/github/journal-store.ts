@@ -3,15 +3,9 @@
 import { createHash } from 'node:crypto'
 import * as core from '@actions/core'
 import type { Resumption } from '../../inputs/resumption.ts'
-import type { JobRef } from '../../model/outcome.ts'
-import type { JournalEntry, JournalStore } from '../../release/rollback/journal.ts'
+import type { JournalStore, SavedJournal } from '../../release/rollback/journal.ts'
 import { UserError } from '../../support/errors.ts'
 import { RECEIPT_PREFIX, RESUMPTION_PREFIX, savedReceipts } from './state.ts'
-
-export interface SavedJournal {
-  resumption: Resumption
-  entries: JournalEntry[]
-}
 
 /** Windows allows 32,767 characters in one environment variable. */
 const PART_LENGTH = 30_000
@@ -19,15 +13,12 @@ const PART_LENGTH = 30_000
 /** Nothing is saved until there is an entry. */
 export function journalStore(resumption: Resumption): JournalStore {
   let hasSaved = false
-  const nameOf = (job: JobRef): string =>
-    RECEIPT_PREFIX + createHash('sha256').update(JSON.stringify(job)).digest('hex').slice(0, 16)
   return {
-    save(entry) {
+    save(name, entry) {
       if (!hasSaved) saveInParts(resumption)
       hasSaved = true
-      core.saveState(nameOf(entry.job), entry)
+      core.saveState(RECEIPT_PREFIX + createHash('sha256').update(name).digest('hex').slice(0, 16), entry ?? '')
     },
-    forget: (job) => core.saveState(nameOf(job), ''),
   }
 }
 
@@ -39,12 +30,13 @@ function saveInParts(resumption: Resumption): void {
   }
 }
 
-export function readSavedJournal(env: NodeJS.ProcessEnv): SavedJournal {
+export function readSavedJournal(env: NodeJS.ProcessEnv): { resumption: Resumption; journal: SavedJournal } {
   try {
-    const entries = savedReceipts(env).map((text) => JSON.parse(text))
+    const saved = savedReceipts(env).map((text) => JSON.parse(text))
     const parts = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`))
     const text = parts.map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join('')
-    return { resumption: JSON.parse(text), entries }
+    const journal = { entries: saved.filter((each) => each.job), variables: saved.filter((each) => each.path) }
+    return { resumption: JSON.parse(text), journal }
   } catch {
     // The parser's own error would quote the state, which holds the token.
     throw new UserError(

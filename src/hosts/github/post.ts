@@ -15,8 +15,8 @@ const POST_LIMIT_MS = 240_000
 export async function post(): Promise<void> {
   const host = githubHost()
   tuneV8()
-  const { resumption, entries } = readSavedJournal(process.env)
-  const report = await finishRollbacks(resumption, entries, POST_LIMIT_MS, host)
+  const { resumption, journal } = readSavedJournal(process.env)
+  const report = await finishRollbacks(resumption, journal, POST_LIMIT_MS, host)
   logResults(githubLog, report, { asNotices: true })
   await exit(isGreen(leadingResult(report).status) ? 0 : 1)
 }

@@ -113,8 +113,8 @@ export interface RollbackOptions {
 export interface PlanOptions extends CommonOptions, AppOptions {
   /** Stop the app's jobs that have left the repository, once the release has succeeded. */
   pruneJobs?: boolean
-  /** Replace the allocations, or run batch work again, although the jobspec is unchanged. */
-  redeploy?: boolean
+  /** Replace the allocations, or run batch work again, although the jobspec is unchanged. `secrets` rolls out only the jobs that read an item which changes. */
+  redeploy?: boolean | 'secrets'
   /** Keep the counts that an autoscaler or an operator set. */
   preserveCounts?: boolean
   /** Keep the tasks' current resources, as in `nomad job run`. */
@@ -125,8 +125,8 @@ export interface PlanOptions extends CommonOptions, AppOptions {
   showValues?: boolean
   /** Items to write to a Nomad Variable before the jobs are registered. */
   secrets?: Record<string, string>
-  /** The path of that variable. Left out, `nomad/jobs/JOB`. */
-  secretsPath?: string
+  /** The paths of the variables that get those items. Left out, `nomad/jobs/JOB`. */
+  secretsPath?: string | readonly string[]
   /** Create a job's namespace if it is missing. */
   createNamespace?: boolean
 }

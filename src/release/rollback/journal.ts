@@ -1,6 +1,7 @@
 // What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
 
-import type { JobRef } from '../../model/outcome.ts'
+import type { JobRef, Scope } from '../../model/outcome.ts'
+import type { ChangedVariable } from '../../verdict/policy.ts'
 import type { PendingVersion } from '../../writes/ownership.ts'
 
 /** What the step has found out about a job. */
@@ -29,7 +30,7 @@ export interface Change {
 export interface JournalEntry {
   job: JobRef
   stage: number
-  /** What `deploy` has set out to register, whether or not the job's turn has come. */
+  /** What `deploy` has set out to register, whether or not its turn has come. Another job that reads `secrets` has none. */
   intended?: PendingVersion
   change?: Change
   /** It is undefined until the step is done with the job. */
@@ -38,28 +39,40 @@ export interface JournalEntry {
   isBeingUndone?: boolean
 }
 
-/** A write of `secrets` to one variable. */
-export interface SecretsReceipt {
-  scope: Omit<JobRef, 'id'>
+/** A write of `secrets` to one variable. It holds digests and no values, so that it can be saved as well. */
+export interface VariableEntry extends VariableRef {
+  written: { key: string; digest: string; isNew: boolean }[]
+  writtenAt: number
+  /** The variable as the step's latest write has left it. It is undefined until Nomad's reply has come. */
+  left?: { index: number; digest: string }
+  /** The writes with which a rollback has taken items back. */
+  restores: ChangedVariable[]
+}
+
+interface VariableRef {
+  scope: Scope
   path: string
-  items: ReadonlyMap<string, string>
-  /** Each changed key's earlier value; undefined where the key is new. */
-  before: Map<string, string | undefined>
+}
+
+/** A journal as another process gets it. */
+export interface SavedJournal {
+  entries: JournalEntry[]
+  variables: VariableEntry[]
 }
 
 /** A host that can finish a rollback after the step has ended keeps the journal outside the process. */
 export interface JournalStore {
-  save(entry: JournalEntry): void
-  forget(job: JobRef): void
+  /** Replaces what was saved under the name. Undefined removes it. */
+  save(name: string, entry: JournalEntry | VariableEntry | undefined): void
 }
 
 export class Journal {
   /** Whether the journal outlives the step. */
   readonly isDurable: boolean
-  /** These hold secret values, and are never stored. */
-  readonly secrets: SecretsReceipt[] = []
   private readonly store: JournalStore | undefined
   private readonly jobs = new Map<JobRef, JournalEntry>()
+  /** `earlier` holds secret values, and never leaves the process. */
+  private readonly writes = new Map<string, { entry: VariableEntry; earlier?: ReadonlyMap<string, string> }>()
 
   constructor(store?: JournalStore) {
     this.store = store
@@ -70,10 +83,14 @@ export class Journal {
     return [...this.jobs.values()]
   }
 
+  get variables(): VariableEntry[] {
+    return [...this.writes.values()].map(({ entry }) => entry)
+  }
+
   /** A step enters all its jobs before its first write, so that the journal also shows those that it never reached. */
   enter(entry: JournalEntry): void {
     this.jobs.set(entry.job, entry)
-    this.store?.save(entry)
+    this.store?.save(JSON.stringify(entry.job), entry)
   }
 
   /** Adds to the job's entry. In a step without `rollback` there is none, and nothing is kept. */
@@ -86,8 +103,29 @@ export class Journal {
     return this.jobs.get(job)
   }
 
+  /** `earlier` are the variable's items before the write. In a step without `rollback`, nothing is kept. */
+  enterVariable(entry: VariableEntry, earlier?: ReadonlyMap<string, string>): void {
+    if (this.jobs.size === 0) return
+    this.writes.set(nameOf(entry), { entry, earlier })
+    this.store?.save(nameOf(entry), entry)
+  }
+
+  noteVariable(variable: VariableRef, news: Partial<VariableEntry>): void {
+    const write = this.writes.get(nameOf(variable))
+    if (write) this.enterVariable({ ...write.entry, ...news }, write.earlier)
+  }
+
+  earlierItems(variable: VariableRef): ReadonlyMap<string, string> | undefined {
+    return this.writes.get(nameOf(variable))?.earlier
+  }
+
   /** Tells the host that nothing is left to take back. */
   close(): void {
-    for (const job of this.jobs.keys()) this.store?.forget(job)
+    const names = [...[...this.jobs.keys()].map((job) => JSON.stringify(job)), ...this.writes.keys()]
+    for (const name of names) this.store?.save(name, undefined)
   }
+}
+
+function nameOf({ scope, path }: VariableRef): string {
+  return JSON.stringify([scope.namespace, scope.region, path])
 }

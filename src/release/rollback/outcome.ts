@@ -11,7 +11,7 @@ export const BATCH_WORK_STAYS: RollbackResult = {
 
 /** What came of the rollback, or why a red job that has a version was not taken back. */
 export function rollbackOf(outcome: JobOutcome, applied: Applied | undefined): RollbackResult | undefined {
-  if (applied?.decision.do !== 'keep') return applied?.result
+  if (applied?.result || applied?.decision.do !== 'keep') return applied?.result
   const { why } = applied.decision
   if (why === 'batch-work') return BATCH_WORK_STAYS
   const version = outcome.facts?.jobVersion

@@ -3,9 +3,7 @@
 import type { JobOutcome, JobRef } from '../../model/outcome.ts'
 import { isGreen } from '../../model/status.ts'
 import type { Finding, JournalEntry } from './journal.ts'
-
-/** `job` takes back each job that fails, and `all` every job that the step changed. */
-export type RollbackScope = 'job' | 'all'
+import type { RollbackScope } from './options.ts'
 
 export type KeepReason =
   /** The job has passed, or nothing in the step has failed. */

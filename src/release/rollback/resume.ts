@@ -10,11 +10,11 @@ import type { JobContext, Step } from '../step.ts'
 import { contextOf } from '../step.ts'
 import { judgeNow } from '../waiting.ts'
 import { readVersionState } from './history.ts'
-import type { Finding, JournalEntry } from './journal.ts'
+import type { Finding, JournalEntry, SavedJournal } from './journal.ts'
+import type { RollbackOptions } from './options.ts'
 import { BATCH_WORK_STAYS } from './outcome.ts'
 import type { Applied } from './rollback.ts'
 import { isFinished, rollBack } from './rollback.ts'
-import type { RollbackOptions } from './undo.ts'
 import { skipped } from './undo.ts'
 
 interface Update {
@@ -27,9 +27,11 @@ interface Update {
 
 export async function resumeRollback(
   step: Step,
-  entries: readonly JournalEntry[],
+  { entries, variables }: SavedJournal,
   options: RollbackOptions,
 ): Promise<JobOutcome[]> {
+  for (const entry of entries) step.journal.enter(entry)
+  for (const variable of variables) step.journal.enterVariable(variable)
   const refs = entries.map(({ job }) => job)
   const jobs = await Promise.all(
     entries.map(async (entry) => {
@@ -37,7 +39,7 @@ export async function resumeRollback(
       // If the job cannot be read, the rollback meets the same error, and reports it.
       const unread: Update = { finding: entry.finding ?? 'cancelled' }
       const update = await (entry.change ? revisitChanged : revisitUnchanged)(context, entry).catch(() => unread)
-      step.journal.enter({ ...entry, finding: update.finding })
+      step.journal.note(entry.job, { finding: update.finding })
       return { entry, context, update }
     }),
   )
@@ -47,7 +49,10 @@ export async function resumeRollback(
     options,
   )
   return jobs
-    .filter(({ entry }) => entry.change && (entry.finding !== 'passed' || options.scope === 'all'))
+    .filter(
+      ({ entry }) =>
+        applied.get(entry.job)?.result || (entry.change && (entry.finding !== 'passed' || options.scope === 'all')),
+    )
     .map(({ context, update }) => {
       const rollback = resultOf(applied.get(context.ref), update)
       const ending: Ending = isFinished(rollback)
@@ -76,7 +81,9 @@ async function revisitChanged(context: JobContext, entry: JournalEntry): Promise
 /** The step made no version of the job: it was unchanged, Nomad refused it, or its turn never came. */
 async function revisitUnchanged(context: JobContext, entry: JournalEntry): Promise<Update> {
   const { intended, finding } = entry
-  if (!intended || finding === 'passed' || finding === 'inconclusive') return { finding: finding ?? 'inconclusive' }
+  if (!intended || finding === 'passed' || finding === 'inconclusive') {
+    return { finding: finding === undefined || finding === 'cancelled' ? 'abandoned' : finding }
+  }
   const current = (await context.api.job(entry.job.id)).value ?? undefined
   if (current && current.JobModifyIndex > intended.follows) return { finding: 'inconclusive', current }
   const runsIntended = current && !current.Stop && (await isOurVersion(context.api, current, intended))
@@ -86,6 +93,9 @@ async function revisitUnchanged(context: JobContext, entry: JournalEntry): Promi
 /** Nomad may call a version healthy that has failed a gate, so the step's own verdict stands where it had one. */
 async function revisitRunning(context: JobContext, { finding, change }: JournalEntry, current: Job): Promise<Update> {
   if (finding !== undefined && finding !== 'cancelled') return { finding, current }
+  // Once the secrets have been restored, the rollback has begun, and health says nothing about the release.
+  if (context.step.journal.variables.some(({ restores }) => restores.length > 0))
+    return { finding: 'cancelled', current }
   const { status } = (await judgeNow(context, current)).verdict
   const isUnpromoted = status === 'awaiting-promotion' && change?.willPromote
   if (status === 'waiting' || !isGreen(status) || isUnpromoted) return { finding: 'cancelled', current }

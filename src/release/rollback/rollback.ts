@@ -1,17 +1,21 @@
 // Applies the plan of a rollback: the secrets first, and then the jobs, last stage first. The step stays red.
 
-import type { JobRef, RollbackResult } from '../../model/outcome.ts'
+import type { JobRef, RollbackResult, Scope } from '../../model/outcome.ts'
+import { isInScope } from '../../model/outcome.ts'
 import { groupBy } from '../../support/collections.ts'
 import type { Deadline } from '../../support/time.ts'
 import { bounded, sleep } from '../../support/time.ts'
-import type { ChangedVariable } from '../secrets/secrets.ts'
-import { restoreSecrets } from '../secrets/secrets.ts'
+import { sentence } from '../../support/words.ts'
+import type { ChangedVariable } from '../../verdict/policy.ts'
 import type { JobContext, Step } from '../step.ts'
 import { withDeadline } from '../step.ts'
 import type { JournalEntry } from './journal.ts'
+import type { RollbackOptions } from './options.ts'
 import type { Decision } from './plan.ts'
 import { hasBrokenRelease, planRollback } from './plan.ts'
-import type { RollbackOptions, Undo } from './undo.ts'
+import { recoverJob } from './recovery.ts'
+import { restoreSecrets } from './secrets.ts'
+import type { Undo } from './undo.ts'
 import { undoJob } from './undo.ts'
 
 /** What was decided for a job, and what came of it where it was to be taken back. */
@@ -21,6 +25,11 @@ export interface Applied {
 }
 
 type Results = Map<JobRef, RollbackResult>
+
+interface Restore {
+  scope: Scope
+  restore: ChangedVariable
+}
 
 /** The runner ends a cancelled step 7.5 s after the signal, and the step must write its outputs before that. */
 const SENDING_MS = 4000
@@ -39,74 +48,124 @@ export async function rollBack(
   const undos = decisions.flatMap((decision): Undo[] =>
     decision.do === 'keep' ? [] : [{ context: byRef.get(decision.job) as JobContext, how: decision.do }],
   )
-  const results: Results = hasBrokenRelease(entries) ? await apply(step, undos, options) : new Map()
+  const kept = decisions.flatMap((decision) => (decision.do === 'keep' ? (byRef.get(decision.job) ?? []) : []))
+  const results: Results = hasBrokenRelease(entries) ? await new Rollback(step, kept, options).apply(undos) : new Map()
   return new Map(decisions.map((decision) => [decision.job, { decision, result: results.get(decision.job) }]))
 }
 
 /** Takes back what a step has written that ends before its first job is registered. It never throws. */
-export async function abortRelease(step: Step, options: RollbackOptions): Promise<void> {
+export async function abortRelease(
+  step: Step,
+  contexts: readonly JobContext[],
+  options: RollbackOptions,
+): Promise<void> {
   for (const { job } of step.journal.entries) step.journal.note(job, { finding: 'failed' })
-  await rollBack(step, [], options)
-  step.journal.close()
+  await rollBack(step, contexts, options)
+  closeJournal(step, [])
 }
 
 /** Closes the journal, unless the host has to finish what a cancellation has left of the rollback. */
 export function closeJournal({ journal, cancellation }: Step, results: readonly (RollbackResult | undefined)[]): void {
   const isUnfinished = results.some((result) => result && 'isLeftToHost' in result && result.isLeftToHost)
-  if (!isUnfinished && !(cancellation.aborted && journal.entries.some(mayStillArrive))) journal.close()
+  const mayNeedMore = journal.entries.some(mayStillArrive) || journal.variables.length > 0
+  if (!isUnfinished && !(cancellation.aborted && mayNeedMore)) journal.close()
 }
 
 export function isFinished(result: RollbackResult | undefined): boolean {
+  if (result?.kind === 'recovered') return result.obstacle === undefined
   return result?.kind === 'restored' || result?.kind === 'stopped' || result?.kind === 'skipped'
 }
 
-async function apply(step: Step, undos: readonly Undo[], options: RollbackOptions): Promise<Results> {
-  const { journal, cancellation } = step
-  const results: Results = new Map()
-  const restored: ChangedVariable[] = []
-  const restore = async ({ signal }: Deadline, keepsNewKeys = true): Promise<void> => {
-    const api = step.api.until(signal)
-    const all = await Promise.all(journal.secrets.map((each) => restoreSecrets(api, step.reporter, each, keepsNewKeys)))
-    restored.push(...all.filter((each) => each !== undefined))
+class Rollback {
+  private readonly step: Step
+  /** The jobs that stay at their versions. They may still have to recover from a wrong secret. */
+  private readonly kept: readonly JobContext[]
+  private readonly options: RollbackOptions
+  private readonly results: Results = new Map()
+  /** What the latest attempt at restoring the secrets has left undone. */
+  private unrestored: string[] = []
+
+  constructor(step: Step, kept: readonly JobContext[], options: RollbackOptions) {
+    this.step = step
+    this.kept = kept
+    this.options = options
   }
-  const undoAndWait = async (some: readonly Undo[], deadline: Deadline): Promise<void> => {
-    for (const stage of lastStageFirst(some)) {
-      if (deadline.signal.aborted) return
-      const undoing = stage.map(async (undo) =>
-        results.set(undo.context.ref, await undoJob(within(undo, deadline), options, { restored })),
-      )
+
+  async apply(undos: readonly Undo[]): Promise<Results> {
+    const { step, options, results } = this
+    const { journal, cancellation } = step
+    if (!cancellation.aborted)
+      await bounded(options.timeoutMs, cancellation, (deadline) => this.seeThrough(undos, deadline))
+
+    // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
+    const isCancelled = cancellation.aborted
+    const rest = undos.filter(({ context: { ref } }) =>
+      isCancelled ? !isFinished(results.get(ref)) : !results.has(ref),
+    )
+    if (rest.length > 0 || isCancelled || this.unrestored.length > 0) {
+      await bounded(SENDING_MS, undefined, (deadline) => this.sendAll(rest, deadline))
+    }
+    if (isCancelled && journal.isDurable) leaveToHost(results)
+    else if (isCancelled) await bounded(options.timeoutMs, undefined, (deadline) => this.seeThrough(rest, deadline))
+
+    for (const text of this.unrestored) step.reporter.warning(text)
+    return results
+  }
+
+  private async seeThrough(undos: readonly Undo[], deadline: Deadline): Promise<void> {
+    await this.restore(deadline)
+    const restores = this.restores()
+    const recovering = this.recover(this.kept, restores, deadline)
+    for (const stage of lastStageFirst(undos)) {
+      if (deadline.signal.aborted) break
+      const undoing = stage.map(async (undo) => {
+        const wait = { restores: restoresFor(undo.context, restores) }
+        this.results.set(undo.context.ref, await undoJob(within(undo, deadline), this.options, wait))
+      })
       await Promise.all(undoing)
     }
+    // Now that the jobs are back, the items that the step added can go. That restarts the tasks that read them too.
+    if (undos.length > 0) await this.restore(deadline)
+    await recovering
+    const removals = this.restores().filter(({ restore }) => !restores.some((each) => each.restore === restore))
+    await this.recover([...this.kept, ...undos.map(({ context }) => context)], removals, deadline)
   }
 
-  if (!cancellation.aborted) {
-    await bounded(options.timeoutMs, cancellation, async (deadline) => {
-      await restore(deadline)
-      await undoAndWait(undos, deadline)
-    })
+  private async sendAll(undos: readonly Undo[], deadline: Deadline): Promise<void> {
+    // A variable that does not answer must leave the reverts their time.
+    const restoring = this.restore(deadline)
+    await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})])
+    const sending = undos.map(async (undo) =>
+      this.results.set(undo.context.ref, await send(within(undo, deadline), this.options)),
+    )
+    await Promise.all([restoring, ...sending])
   }
-  // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
-  const isCancelled = cancellation.aborted
-  const rest = undos.filter(({ context: { ref } }) => (isCancelled ? !isFinished(results.get(ref)) : !results.has(ref)))
-  if (rest.length > 0 || isCancelled) {
-    await bounded(SENDING_MS, undefined, async (deadline) => {
-      // A variable that does not answer must leave the reverts their time.
-      const restoring = restore(deadline)
-      await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})])
-      const sending = rest.map(async (undo) =>
-        results.set(undo.context.ref, await send(within(undo, deadline), options)),
-      )
-      await Promise.all([restoring, ...sending])
-    })
-  }
-  if (isCancelled && journal.isDurable) leaveToHost(results)
-  else if (isCancelled) await bounded(options.timeoutMs, undefined, (deadline) => undoAndWait(rest, deadline))
 
-  // A version that stays may need the items that the step added.
-  if (journal.entries.every((entry) => isAsBefore(entry, results.get(entry.job)))) {
-    await bounded(SENDING_MS / 2, undefined, (deadline) => restore(deadline, false))
+  /** The items that the step added stay for as long as a version stays that may need them. */
+  private async restore({ signal }: Deadline): Promise<void> {
+    const { journal, api } = this.step
+    const removesNew = journal.entries.every((entry) => isAsBefore(entry, this.results.get(entry.job)))
+    this.unrestored = await restoreSecrets(this.step, api.until(signal), removesNew)
   }
-  return results
+
+  private restores(): Restore[] {
+    return this.step.journal.variables.flatMap(({ scope, restores }) => restores.map((restore) => ({ scope, restore })))
+  }
+
+  private async recover(jobs: readonly JobContext[], restores: readonly Restore[], deadline: Deadline): Promise<void> {
+    const recovering = jobs.map(async (job) => {
+      const result = await recoverJob(withDeadline(job, deadline), restoresFor(job, restores), this.options)
+      if (!result || (this.step.cancellation.aborted && deadline.signal.aborted)) return
+      if (this.kept.includes(job)) this.results.set(job.ref, result)
+      if (result.obstacle)
+        job.reporter.warning(`The secrets are restored, but this job is not well: ${sentence(result.obstacle)}`)
+    })
+    await Promise.all(recovering)
+  }
+}
+
+function restoresFor({ ref }: JobContext, restores: readonly Restore[]): ChangedVariable[] {
+  return restores.filter(({ scope }) => isInScope(ref, scope)).map(({ restore }) => restore)
 }
 
 /** Sends the revert or the stop, and does not wait for its rollout. */

@@ -16,8 +16,6 @@ export async function isUnderWay(context: JobContext, job: Job): Promise<boolean
   if (view.deployment) return view.deployment.Status !== 'successful'
   if (verdict.status !== 'waiting' && isGreen(verdict.status)) return false
   // Without a deployment Nomad keeps no record of a rollout, so it is over once `healthy_deadline` has passed.
-  const { clockOffsetMs } = context.api.client
-  const offsetMs = Number.isFinite(clockOffsetMs) ? clockOffsetMs : 0
-  const ageMs = Date.now() + offsetMs - job.SubmitTime / NANOS_PER_MS
+  const ageMs = context.api.client.clusterTime() - job.SubmitTime / NANOS_PER_MS
   return job.TaskGroups.some((group) => ageMs < healthLimitsOf(group).deadlineMs)
 }

@@ -3,30 +3,22 @@
 import { isParent } from '../../model/job.ts'
 import type { Job } from '../../model/nomad.ts'
 import type { RollbackResult } from '../../model/outcome.ts'
-import { isInScope } from '../../model/outcome.ts'
 import { rollbackTarget } from '../../model/releases.ts'
 import { isSameJob } from '../../model/same-job.ts'
 import { isGreen } from '../../model/status.ts'
 import { OutcomeError } from '../../support/errors.ts'
+import type { ChangedVariable } from '../../verdict/policy.ts'
 import type { Target } from '../../verdict/snapshot.ts'
-import type { RevertSettings } from '../../writes/revert.ts'
 import { putBackReplaced, revertedJob, revertJob } from '../../writes/revert.ts'
 import { deregister } from '../../writes/stop.ts'
 import { endingOf } from '../attempt.ts'
 import { warnOfLoweredCounts } from '../counts.ts'
-import { waitAndPromote } from '../rollout.ts'
-import type { ChangedVariable } from '../secrets/secrets.ts'
 import type { JobContext } from '../step.ts'
-import { openWatch, targetOf } from '../waiting.ts'
+import { targetOf } from '../waiting.ts'
 import { readVersionState } from './history.ts'
 import type { JournalEntry } from './journal.ts'
-import type { RollbackScope } from './plan.ts'
-
-export interface RollbackOptions extends RevertSettings {
-  scope: RollbackScope
-  timeoutMs: number
-  reevaluateMs: number
-}
+import type { RollbackOptions } from './options.ts'
+import { waitAndBringBack } from './recovery.ts'
 
 /** A job that the plan takes back. */
 export interface Undo {
@@ -51,7 +43,7 @@ type Skipped = Extract<RollbackResult, { kind: 'skipped' }>
 export async function undoJob(
   undo: Undo,
   options: RollbackOptions,
-  wait?: { restored: readonly ChangedVariable[] },
+  wait?: { restores: readonly ChangedVariable[] },
 ): Promise<RollbackResult> {
   const { context } = undo
   try {
@@ -61,12 +53,9 @@ export async function undoJob(
     )
     if (start.kind === 'skipped') return start
     const { version, target } = start
-    const current = target.job.Version
-    if (!wait) return { kind: 'sent', version, current, isLeftToHost: false }
-    const watch = openWatch(context, { ...target, isReturn: true }, { reevaluateMs: options.reevaluateMs })
-    const changedVariable =
-      version === undefined ? undefined : wait.restored.find(({ scope }) => isInScope(context.ref, scope))
-    const ending = await waitAndPromote(context, watch, { promote: true, detach: false, changedVariable })
+    if (!wait) return { kind: 'sent', version, current: target.job.Version, isLeftToHost: false }
+    const restores = version === undefined ? [] : wait.restores
+    const { ending, current } = await waitAndBringBack(context, { ...target, isReturn: true }, restores, options)
     if (!isGreen(ending.status)) return { kind: 'unfinished', version, current, ending }
     return version === undefined
       ? { kind: 'stopped' }

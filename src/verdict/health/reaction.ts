@@ -4,7 +4,7 @@
 import { checkCycleMs } from '../../model/checks.ts'
 import { healthLimitsOf } from '../../model/deployment.ts'
 import type { TaskEvent, TaskGroup, TaskState } from '../../model/nomad.ts'
-import { reactionTimeMs } from '../../model/templates.ts'
+import { reactionTimeMs, readersOfTask } from '../../model/templates.ts'
 import { NANOS_PER_MS } from '../../support/time.ts'
 import type { ChangedVariable } from '../policy.ts'
 import type { SeenAllocation } from '../seen.ts'
@@ -19,16 +19,15 @@ interface Reader extends ChangedVariable {
 }
 
 /** A client takes a moment to hear of the write, and another to report the restart. */
-const REPORTING_MS = 3000
+export const REPORTING_MS = 3000
 /** The clock offset comes from a header that counts whole seconds, so it may be this much too small. */
-const OFFSET_ERROR_MS = 1000
+export const OFFSET_ERROR_MS = 1000
 
 export function readersIn({ Tasks }: TaskGroup, { policy, snapshot, job }: VersionState): Reader[] {
   const variables = snapshot.job.Version === job.Version ? (policy.changedVariables ?? []) : []
-  const lasting = (Tasks ?? []).filter(({ Lifecycle }) => !Lifecycle || Lifecycle.Sidecar)
   return variables.flatMap((variable) =>
-    lasting.flatMap((task) => {
-      const ms = reactionTimeMs(task, variable.path)
+    (Tasks ?? []).flatMap((task) => {
+      const ms = reactionTimeMs(readersOfTask(task, variable))
       return ms === undefined ? [] : { ...variable, task: task.Name, dueAt: variable.writtenAt + ms + REPORTING_MS }
     }),
   )
