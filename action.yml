@@ -108,6 +108,14 @@ inputs:
     description: Text that the body of an HTTP `probe` must contain.
   probe-timeout:
     description: "How long `probe` keeps trying. Default: `30s`."
+  probe-success-rate:
+    description: The share of each address's requests that must pass `probe`, such as `99%`. They are counted all through `bake`, and at least 100.
+  probe-headers:
+    description: "`Name: value` lines for an HTTP `probe`; masked, but for `Host`, which is also the TLS name."
+  verify:
+    description: A shell command that must exit 0, before the promotion or else after the rollout. `JOB=command` lines hold for the named jobs only.
+  verify-job:
+    description: The ID of a parameterized job whose run must succeed, after `verify`. `JOB=ID` lines hold for the named jobs only.
   meta:
     description: Metadata for `dispatch`, as `name=value` lines or a JSON object.
   payload:
@@ -173,7 +181,7 @@ outputs:
   removed-jobs:
     description: "JSON: the IDs of the app's jobs that have left the repository, whether or not they were stopped."
   results:
-    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, and an app's `drift`."
+    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, an app's `drift`, and `probe: {requests, failures}` after `probe-success-rate`."
   results-file:
     description: The path of a file that holds `results` whole, for when the runner's size limit cuts an output short.
 runs:

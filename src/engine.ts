@@ -14,6 +14,7 @@ import { Values } from './inputs/values.ts'
 import type { CommandOutcome } from './model/app.ts'
 import type { Command } from './model/command.ts'
 import type { Listener } from './model/events.ts'
+import type { VerifyFunction } from './model/gates.ts'
 import type { Audience } from './model/reporter.ts'
 import { Reporter } from './model/reporter.ts'
 import { Api } from './nomad/api.ts'
@@ -45,6 +46,8 @@ export interface Host extends Audience {
   /** It is given the step's secrets once they hold those of the inputs. The step adds others as it learns them. */
   onSecrets?(secrets: Secrets): void
   idToken?(audience: string | undefined): Promise<string>
+  /** It stands in for the `verify` input. */
+  verify?: VerifyFunction
   /** A host that can finish a rollback after the step gives a place to keep the journal. */
   openJournal?(resumption: Resumption): JournalStore
 }
@@ -58,7 +61,7 @@ const BUDGETS: Record<'heal' | 'other', Budget> = {
 /** It never throws: whatever goes wrong is in the report. */
 export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
   return perform(raw, host, (values, { workingDirectory }) => {
-    const request = readCommand(values, workingDirectory)
+    const request = readCommand(values, workingDirectory, host.verify)
     const app = readApp(values, request.command)
     return { command: request.command, run: (step) => runCommand(step, request, app) }
   })

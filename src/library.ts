@@ -6,6 +6,7 @@ import type { StepResult } from './model/result.ts'
 
 export type * from './hosts/library/options.ts'
 export type { StepEvent } from './model/events.ts'
+export type { VerifyFunction, VerifyTarget } from './model/gates.ts'
 export type {
   AllocationOutput,
   Coverage,

@@ -158,7 +158,7 @@ test('the release example, and the rollback example twice', async ({ t }) => {
 
 test('the canary example promotes a good canary, and takes back one that fails its test', async ({ t }) => {
   expect(await act(t, 'examples/workflows/canary.yml', 'workflow_dispatch')).toMatch(
-    /migrated[\s\S]*awaiting-promotion[\s\S]*promoting[\s\S]*web: successful/,
+    /migrated[\s\S]*`verify` has passed[\s\S]*promoting[\s\S]*web: successful/,
   )
   const before = await serving(t)
   symlinkSync('/bin/false', join(t.folder, 'curl'))

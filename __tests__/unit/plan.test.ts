@@ -8,7 +8,7 @@ import { selectJobList, selectJobs, selectRefs } from '../../src/release/selecti
 import { renderPlan } from '../../src/report/diff.ts'
 import { amend } from '../../src/writes/amend.ts'
 import { planChange } from '../../src/writes/plan.ts'
-import { missingRights } from '../../src/writes/volume-rights.ts'
+import { missingRights } from '../../src/writes/token-rights.ts'
 import { startStandIn } from '../support/stand-in.ts'
 
 const withCount = (Count, more) => ({ ID: 'web', TaskGroups: [{ Name: 'app', Count }], ...more })

@@ -1,6 +1,7 @@
 // `deploy` checks every job, writes the namespaces and the secrets, and then releases the jobs stage by stage.
 
 import type { AddressOptions } from '../model/address.ts'
+import type { JobGates } from '../model/gates.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { createNamespace, namespaceExists } from '../nomad/namespaces.ts'
 import { attempt, isEnding, outcomeFor } from '../release/attempt.ts'
@@ -11,7 +12,7 @@ import { checkStages, preflight } from '../release/preflight.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { leadsWithFirstFailure, release } from '../release/release.ts'
 import { abortRelease } from '../release/rollback/rollback.ts'
-import type { RolloutOptions } from '../release/rollout.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
 import { findOtherReaders, waitForOtherReader } from '../release/secrets/other-readers.ts'
 import type { WrittenSecrets } from '../release/secrets/write.ts'
 import { changesFor, secretsStampFor, writeSecrets } from '../release/secrets/write.ts'
@@ -98,7 +99,7 @@ export async function runDeploy(
   }
   const own = ready.map((job): ReleaseJob => {
     const outcome = finished.get(job.selected.ref)
-    if (!outcome) return releaseJobOf(job, written, options)
+    if (!outcome) return releaseJobOf(job, written, found.gates.get(job.selected.ref), options)
     return { context: job.context, stage: job.selected.stage, stream: undefined, run: async () => outcome }
   })
   const readers = others.map(
@@ -113,9 +114,14 @@ export async function runDeploy(
   return release(step, rollout.detach ? own : [...own, ...readers], options)
 }
 
-function releaseJobOf(job: PreparedJob, written: readonly WrittenSecrets[], options: DeployOptions): ReleaseJob {
+function releaseJobOf(
+  job: PreparedJob,
+  written: readonly WrittenSecrets[],
+  gates: JobGates | undefined,
+  options: DeployOptions,
+): ReleaseJob {
   const { selected, prior } = job
-  const rollout = { ...options.rollout, changedVariables: changesFor(selected.ref, written) }
+  const rollout = { ...options.rollout, gates, changedVariables: changesFor(selected.ref, written) }
   const stamp = secretsStampFor(selected.ref, written) ?? job.stamp
   return {
     context: job.context,

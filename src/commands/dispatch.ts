@@ -1,15 +1,13 @@
 // `dispatch` runs a parameterized job, or forces a run of a periodic one, and waits for that run.
+
 import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
-import { versionFacts } from '../model/outcome.ts'
-import { isGreen } from '../model/status.ts'
-import { EventStream } from '../nomad/events.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
+import { followChild, startChild } from '../release/child.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { release } from '../release/release.ts'
-import type { RolloutOptions } from '../release/rollout.ts'
-import { rollOut } from '../release/rollout.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
@@ -18,11 +16,8 @@ import { STREAM_LIMIT } from '../release/streams.ts'
 import { UserError } from '../support/errors.ts'
 import { didYouMean } from '../support/suggest.ts'
 import { count } from '../support/words.ts'
-import type { Target } from '../verdict/snapshot.ts'
-import { TaskLogs } from '../watch/task-logs.ts'
 import type { ChildCount } from '../writes/launch.ts'
-import { isChildOf, isParameterized, launch, readChildCount } from '../writes/launch.ts'
-import { presumed } from '../writes/register.ts'
+import { isParameterized, readChildCount } from '../writes/launch.ts'
 
 export interface DispatchOptions {
   selection: JobSelection
@@ -45,7 +40,7 @@ export async function dispatch(step: Step, options: DispatchOptions): Promise<Jo
 }
 
 async function dispatchJob(context: JobContext, options: DispatchOptions, mayStream: boolean): Promise<JobOutcome> {
-  const { api, reporter, step } = context
+  const { api, step } = context
   const { meta, payload, rollout } = options
   const parent = await requireJob(context)
   checkJob(parent)
@@ -59,30 +54,17 @@ async function dispatchJob(context: JobContext, options: DispatchOptions, mayStr
     return { status: 'successful', reason: `dry run: version ${parent.Version} would ${fate}` }
   }
 
-  // Until the child's ID is known, the events of every child may be ours. From then on those of the others are dropped.
-  let childId: string | undefined
-  const isOurs = (id: string): boolean => (childId === undefined ? isChildOf(parent.ID, id) : id === childId)
-  const stream = mayStream ? await EventStream.open(api, isOurs, children.index) : undefined
   const child = await attempt(api, 'starting the work; if Nomad has received it, Nomad carries on', () =>
-    launch(api, { parent, meta, payload, stream }, children),
+    startChild(api, { parent, meta, payload }, children, mayStream),
   )
   if (isEnding(child)) return child
-  childId = child.id
-  const definition = { ...parent, ID: child.id, Periodic: null, ParameterizedJob: null }
-  const job = child.job ?? presumed(definition, null, children.index, api.scope.namespace)
-  const facts = { ...versionFacts(job, child.evalId), jobId: child.id, changed: true }
+  const { job, facts } = child
   if (spawnsPeriodicChild(parent)) {
-    const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${child.id} to run on that schedule until it is stopped. To run it now, \`dispatch\` that ID`
+    const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${job.ID} to run on that schedule until it is stopped. To run it now, \`dispatch\` that ID`
     return { status: rollout.detach ? 'submitted' : 'scheduled', reason, facts }
   }
-  if (rollout.detach) return { status: 'submitted', reason: `${child.id} is started, and was not waited for`, facts }
-
-  reporter.progress(`started ${child.id}`)
-  const logs = rollout.logLines > 0 ? new TaskLogs(api, reporter, step.followedLogs) : undefined
-  const target: Target = { job, goal: 'run', since: job.JobModifyIndex, evalId: child.evalId, failuresBefore: 0 }
-  const outcome = await rollOut(context, target, rollout, { stream, logs })
-  if (!isGreen(outcome.status)) logs?.reportTails(rollout.logLines)
-  return { ...outcome, facts: { ...facts, ...outcome.facts } }
+  if (rollout.detach) return { status: 'submitted', reason: `${job.ID} is started, and was not waited for`, facts }
+  return followChild(context, child, rollout)
 }
 
 function spawnsPeriodicChild(job: Job): boolean {

@@ -2,6 +2,7 @@ import type { CommandOutcome } from '../model/app.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import type { AppOptions } from '../release/apps/open.ts'
 import type { Step } from '../release/step.ts'
+import { runAppCommand } from './apps/index.ts'
 import { deploy } from './deploy.ts'
 import { dispatch } from './dispatch.ts'
 import { heal } from './heal/heal.ts'
@@ -20,7 +21,6 @@ export async function runCommand(
   if (!app || request.command === 'dispatch' || request.command === 'heal') {
     return { jobs: await runOnJobs(step, request) }
   }
-  const { runAppCommand } = await import('./apps/index.ts')
   return runAppCommand(step, request, app)
 }
 

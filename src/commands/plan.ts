@@ -23,37 +23,51 @@ export interface PlanOptions {
   flags: RegisterFlags
   /** Only the dry run of a deploy has one. */
   checkIndex?: number
-  /** Whether the job's namespace is missing, and `create-namespace` would create it. */
-  isNamespaceMissing?: (ref: JobRef) => boolean
-  /** Whether `redeploy: secrets` would roll the job out. */
-  isRedeployed?: (ref: JobRef) => boolean
-  /** Clauses about what else a deploy would change for the job, such as its secrets. Any of them makes `changed` true. */
-  notes?: (ref: JobRef) => string[]
   /** Whether the job is batch work that an app's record shows as done, and that a deploy would leave alone. */
   isDone?: (ref: JobRef) => boolean
 }
 
+/** What the step would do around one job. */
+export interface Surroundings {
+  /** The job's namespace is missing, and `create-namespace` would create it. */
+  isNamespaceMissing: boolean
+  isRedeployed: boolean
+  /** Clauses about what else a deploy would change for the job, such as its secrets. Any of them makes `changed` true. */
+  notes: string[]
+  /** Clauses about what a deploy would do that changes nothing, such as running `verify`. */
+  remarks: string[]
+}
+
 /** This is also the dry run of `deploy`. */
-export function planJobs(step: Step, jobs: readonly SelectedJob[], options: PlanOptions): Promise<JobOutcome[]> {
+export function planJobs(
+  step: Step,
+  jobs: readonly SelectedJob[],
+  options: PlanOptions,
+  around: (ref: JobRef) => Surroundings,
+): Promise<JobOutcome[]> {
   const refs = jobs.map(({ ref }) => ref)
   return Promise.all(
     jobs.map(async (job) => {
       const context = contextOf(step, job.ref, refs)
-      const outcome = await attempt(context.api, 'planning the job', () => planJob(context, job, options))
+      const outcome = await attempt(context.api, 'planning the job', () =>
+        planJob(context, job, options, around(job.ref)),
+      )
       const place = outcome.cause === 'refused' ? placeOf(step, job) : outcome.place
       return outcomeFor(context, { ...outcome, place, stage: job.stage })
     }),
   )
 }
 
-async function planJob(context: JobContext, selected: SelectedJob, options: PlanOptions): Promise<JobOutcome> {
+async function planJob(
+  context: JobContext,
+  selected: SelectedJob,
+  options: PlanOptions,
+  { isNamespaceMissing, isRedeployed, notes, remarks }: Surroundings,
+): Promise<JobOutcome> {
   const { api, reporter, ref } = context
   const { preserveCounts, showValues } = options
-  const redeploy = options.redeploy || options.isRedeployed?.(ref)
-  const isNamespaceMissing = options.isNamespaceMissing?.(ref) ?? false
   const prior = isNamespaceMissing ? null : (await api.job(ref.id)).value
   requireIndex(ref.id, prior, options.checkIndex)
-  const notes = options.notes?.(ref) ?? []
   const reasonOf = (clauses: readonly string[]): string =>
     `${options.selection.command === 'plan' ? '' : 'dry run: '}${clauses.join('; ')}`
   if (options.isDone?.(ref)) {
@@ -67,7 +81,7 @@ async function planJob(context: JobContext, selected: SelectedJob, options: Plan
       },
     }
   }
-  const job = amend(selected.job, prior, { stamp: redeploy ? 'a new value' : undefined, preserveCounts })
+  const job = amend(selected.job, prior, { stamp: isRedeployed ? 'a new value' : undefined, preserveCounts })
   const { planned, changed } = isNamespaceMissing
     ? await planInMissingNamespace(api, job)
     : await planChange(api, job, prior, options.flags)
@@ -82,7 +96,7 @@ async function planJob(context: JobContext, selected: SelectedJob, options: Plan
     : summarize(prior, changed, notes)
   return {
     status: 'successful',
-    reason: reasonOf([summary, ...notes, ...effects, ...obstacles]),
+    reason: reasonOf([summary, ...notes, ...effects, ...obstacles, ...remarks]),
     facts: {
       changed: changed || notes.length > 0,
       jobVersion: prior?.Version ?? null,

@@ -3,6 +3,7 @@
 import { isBatchWork } from '../model/job.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
+import { describeGates } from '../release/gates/preflight.ts'
 import type { PreflightOptions } from '../release/preflight.ts'
 import { hasFailedBefore, preflight } from '../release/preflight.ts'
 import type { SecretsPlan } from '../release/secrets/plan.ts'
@@ -25,7 +26,7 @@ export async function previewJobs(
   jobs: readonly SelectedJob[],
   options: PreviewOptions,
 ): Promise<JobOutcome[]> {
-  const [{ missingNamespaces, secrets }, reruns] = await Promise.all([
+  const [{ missingNamespaces, secrets, gates }, reruns] = await Promise.all([
     preflight(step, jobs, options),
     findReruns(step, jobs),
   ])
@@ -34,13 +35,12 @@ export async function previewJobs(
     ...(isRolledOut(secrets, ref) ? ['`redeploy: secrets` would roll it out'] : []),
     ...(reruns.includes(ref) && !options.isDone?.(ref) ? ['its work failed last time, and would run again'] : []),
   ]
-  const isNamespaceMissing = (ref: JobRef): boolean => missingNamespaces.some((scope) => isInScope(ref, scope))
-  return planJobs(step, jobs, {
-    ...options,
-    notes,
-    isNamespaceMissing,
-    isRedeployed: (ref) => isRolledOut(secrets, ref),
-  })
+  return planJobs(step, jobs, options, (ref) => ({
+    isNamespaceMissing: missingNamespaces.some((scope) => isInScope(ref, scope)),
+    isRedeployed: options.redeploy || isRolledOut(secrets, ref),
+    notes: notes(ref),
+    remarks: describeGates(gates.get(ref)),
+  }))
 }
 
 function describeSecrets({ path, keys, otherReaders }: SecretsPlan): string {

@@ -36,6 +36,6 @@ export async function healthOf(context: JobContext, job: Job): Promise<JobOutcom
         ? { status: verdict.status, reason }
         : { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit }
   const inventory = await readInventory(context, view, ending.status, { pruneServices: false })
-  const facts = { ...describeRollout(context, view, ending), ...inventory?.facts }
+  const facts = { ...describeRollout(context, view, ending), ...inventory }
   return { status: ending.status, cause: ending.cause, reason: ending.reason, facts }
 }

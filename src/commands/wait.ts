@@ -1,19 +1,21 @@
 // `wait` and `promote` take over the rollout of a version that is registered already. They differ in one option.
 
 import type { AddressOptions } from '../model/address.ts'
-import { isBatchWork } from '../model/job.ts'
+import type { GateOptions } from '../model/gates.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
+import { planGates } from '../release/gates/preflight.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { release } from '../release/release.ts'
 import type { Change } from '../release/rollback/journal.ts'
+import { kindOfChange } from '../release/rollback/journal.ts'
 import type { RollbackOptions } from '../release/rollback/options.ts'
 import { isUnderWay } from '../release/rollback/under-way.ts'
-import type { RolloutOptions } from '../release/rollout.ts'
 import { rollOut } from '../release/rollout.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { selectJobs, selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
@@ -30,6 +32,7 @@ export interface WaitOptions {
   selection: JobSelection
   jobVersion: number | undefined
   rollout: RolloutOptions & { addresses: AddressOptions }
+  gates: GateOptions
   rollback: RollbackOptions | undefined
 }
 
@@ -47,41 +50,37 @@ export async function waitForJobs(step: Step, refs: readonly JobRef[], options: 
       options.rollout.addresses,
     )
   const contexts = refs.map((ref) => contextOf(step, ref, refs))
-  const jobs = await Promise.all(
-    contexts.map(async (context): Promise<ReleaseJob> => {
-      const job = await attempt(context.api, READING, () => takeOver(context, options))
-      // A job that was named by mistake is not in the journal, and so is no reason to take the others back.
-      if (isEnding(job)) return { context, stream: undefined, run: async () => job }
-      const since = job.JobModifyIndex
-      const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
-      // The server may still hold the events of work that it is about to garbage-collect.
-      return {
-        context,
-        stream: { job, index: since },
-        run: (inner, stream) => rollOut(inner, target, options.rollout, { stream }),
-      }
-    }),
+  const found = await Promise.all(
+    contexts.map(async (context) => ({
+      context,
+      job: await attempt(context.api, READING, () => findVersion(context, options)),
+    })),
   )
-  return release(step, jobs, options)
+  const known = found.map(({ context: { ref }, job }) => ({ ref, job: isEnding(job) ? { ID: ref.id } : job }))
+  const gates = await planGates(step, known, options.gates, step.isDryRun)
+  const jobs = found.map(async ({ context, job }): Promise<ReleaseJob> => {
+    const rollout = { ...options.rollout, gates: gates.get(context.ref) }
+    const taken = isEnding(job)
+      ? job
+      : await attempt(context.api, READING, () => takeOver(context, job, { ...options, rollout }))
+    // A job that was named by mistake is not in the journal, and so is no reason to take the others back.
+    return isEnding(taken) ? { context, stream: undefined, run: async () => taken } : taken
+  })
+  return release(step, await Promise.all(jobs), options)
 }
 
-/** Finds the version to judge. With `rollback`, a rollout that is still under way counts as the step's own change. */
-async function takeOver(context: JobContext, options: WaitOptions): Promise<Job> {
-  const job = await findVersion(context, options)
+/** With `rollback`, a rollout that is still under way counts as the step's own change. */
+async function takeOver(context: JobContext, job: Job, { rollout, rollback }: WaitOptions): Promise<ReleaseJob> {
+  const { step, ref } = context
+  const since = job.JobModifyIndex
   requirePortLabels(job)
-  if (!options.rollback || context.step.isDryRun) return job
-  const change: Change = {
-    before: 'registered',
-    after: { index: job.JobModifyIndex },
-    isBatchWork: isBatchWork(job),
-    willPromote: options.rollout.promote,
+  if (rollback && !step.isDryRun) {
+    const change: Change = { before: 'registered', after: { index: since }, ...kindOfChange(job, rollout) }
+    step.journal.enter({ job: ref, stage: 1, change: (await isUnderWay(context, job)) ? change : undefined })
   }
-  context.step.journal.enter({
-    job: context.ref,
-    stage: 1,
-    change: (await isUnderWay(context, job)) ? change : undefined,
-  })
-  return job
+  const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
+  // The server may still hold the events of work that it is about to garbage-collect.
+  return { context, stream: { job, index: since }, run: (inner, stream) => rollOut(inner, target, rollout, { stream }) }
 }
 
 /** The version to judge is `job-version`, else the latest. */

@@ -4,11 +4,9 @@ import { isIPv6 } from 'node:net'
 import type { AddressOptions, AdvertisedAddress, PerJob } from '../model/address.ts'
 import { ADDRESS_MODES } from '../model/address.ts'
 import { UserError } from '../support/errors.ts'
+import { readHeaders } from './connection.ts'
+import { readPerJob } from './per-job.ts'
 import type { Values } from './values.ts'
-
-type PerJobInput = 'probe' | 'advertise-address'
-
-const OFF = /^(false|none|off|no)$/i
 
 export function readAddressOptions(values: Values): AddressOptions {
   const probe = readPerJob(values, 'probe', parseProbe)
@@ -18,39 +16,9 @@ export function readAddressOptions(values: Values): AddressOptions {
     advertise: readPerJob(values, 'advertise-address', parseAdvertised),
     probe,
     probeExpect: readProbeExpect(values, probe),
+    probeHeaders: readProbeHeaders(values, probe),
     probeTimeoutMs: values.duration('probe-timeout'),
   }
-}
-
-function readPerJob<T>(values: Values, input: PerJobInput, parse: (text: string) => T): PerJob<T> | undefined {
-  const lines = new Map<string | undefined, T | undefined>()
-  for (const [job, text] of entriesOf(values, input)) {
-    if (lines.has(job)) {
-      const whom = job === undefined ? 'all jobs' : `job "${job}"`
-      throw new UserError(`\`${input}\` has two values for ${whom}. Give each job one JOB=value line.`)
-    }
-    if (text === '') {
-      throw new UserError(`\`${input}\` has no value for job "${job}". Give one, or write ${job}=none.`)
-    }
-    lines.set(job, OFF.test(text) ? undefined : parse(text))
-  }
-  if ([...lines.values()].every((value) => value === undefined)) return undefined
-  const named = [...lines].filter((line): line is [string, T | undefined] => line[0] !== undefined)
-  return { bare: lines.get(undefined), named: new Map(named) }
-}
-
-/** A line that starts with a slash is a bare path, even if its query has an equals sign. */
-function entriesOf(values: Values, input: PerJobInput): [job: string | undefined, text: string][] {
-  if (values.text(input)?.startsWith('{')) {
-    return [...values.pairs(input)].map(([job, value]) => [job, String(value).trim()])
-  }
-  // An IPv6 address in brackets starts like a JSON array.
-  const text = values.text(input) ?? ''
-  const lines = /^\[[\da-f:.]+\]\S*$/i.test(text) ? [text] : values.list(input)
-  return lines.map((line) => {
-    const [, job, value] = /^(?!\/|https?:\/\/)([^=]+?)\s*=\s*(.*)$/i.exec(line) ?? []
-    return [job, value ?? line]
-  })
 }
 
 function parseAdvertised(text: string): AdvertisedAddress {
@@ -76,7 +44,7 @@ function readProbeExpect(values: Values, probe: PerJob<string> | undefined): str
   const text = values.text('probe-expect')
   if (text === undefined) return undefined
   if (!probe) throw new UserError('`probe-expect` needs `probe`. Set `probe` to an HTTP path, such as /version.')
-  if (![probe.bare, ...probe.named.values()].some((kind) => kind?.startsWith('/'))) {
+  if (!hasHttpProbe(probe)) {
     throw new UserError(
       '`probe-expect` checks the body of an HTTP reply, and `probe: tcp` reads none. Set `probe` to a path, such as /version.',
     )
@@ -84,6 +52,16 @@ function readProbeExpect(values: Values, probe: PerJob<string> | undefined): str
   return text
 }
 
-function invalid(input: PerJobInput, text: string, fix: string): UserError {
+function readProbeHeaders(values: Values, probe: PerJob<string> | undefined): Record<string, string> {
+  const headers = readHeaders(values, 'probe-headers')
+  if (Object.keys(headers).length === 0 || hasHttpProbe(probe)) return headers
+  throw new UserError('`probe-headers` needs an HTTP `probe`. Set `probe` to a path, such as /health.')
+}
+
+function hasHttpProbe(probe: PerJob<string> | undefined): boolean {
+  return [probe?.bare, ...(probe?.named.values() ?? [])].some((kind) => kind?.startsWith('/'))
+}
+
+function invalid(input: 'probe' | 'advertise-address', text: string, fix: string): UserError {
   return new UserError(`\`${input}\` cannot be ${JSON.stringify(text)}. ${fix}`)
 }

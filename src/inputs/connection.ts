@@ -28,7 +28,7 @@ export function readConnection(values: Values, folder: string, reporter: Reporte
   if (!socketPath && !typed.includes('://'))
     reporter.info(`The address has no scheme, so it is taken as ${url.origin}.`)
 
-  const headers = readHeaders(values)
+  const headers = readHeaders(values, 'headers')
   const login = url.username ? unescapeUrl(`${url.username}:${url.password}`) : values.env.NOMAD_HTTP_AUTH?.trim()
   if (login) headers.authorization ??= basicAuth(login)
 
@@ -65,18 +65,20 @@ export function parseAddress(text: string, hasTlsInputs: boolean): URL | undefin
   return url
 }
 
-function readHeaders(values: Values): Record<string, string> {
+export function readHeaders(values: Values, input: 'headers' | 'probe-headers'): Record<string, string> {
   const headers: Record<string, string> = {}
-  for (const [index, line] of values.list('headers').entries()) {
+  for (const [index, line] of values.list(input).entries()) {
     const [, name = '', value = ''] = /^([^:]+?)\s*:\s*(.*)$/.exec(line) ?? []
     try {
       validateHeaderName(name)
       validateHeaderValue(name, value)
     } catch {
-      throw new UserError(`Item ${index + 1} of \`headers\` is not a header. Write each as "Name: value", on one line.`)
+      throw new UserError(
+        `Item ${index + 1} of \`${input}\` is not a header. Write each as "Name: value", on one line.`,
+      )
     }
     const key = name.toLowerCase()
-    if (RESERVED_HEADERS.test(key)) throw new UserError(`\`headers\` cannot set ${name}. Remove that line.`)
+    if (RESERVED_HEADERS.test(key)) throw new UserError(`\`${input}\` cannot set ${name}. Remove that line.`)
     headers[key] = key in headers ? `${headers[key]}, ${value}` : value
   }
   return headers

@@ -7,9 +7,10 @@ import type { CommandRequest } from '../commands/request.ts'
 import type { AddressOptions } from '../model/address.ts'
 import type { Command } from '../model/command.ts'
 import { COMMANDS } from '../model/command.ts'
+import type { GateOptions, VerifyFunction } from '../model/gates.ts'
 import type { Scope } from '../model/outcome.ts'
 import type { RollbackOptions } from '../release/rollback/options.ts'
-import type { RolloutOptions } from '../release/rollout.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
@@ -17,6 +18,7 @@ import { formatDuration } from '../support/time.ts'
 import type { RevertSettings } from '../writes/revert.ts'
 import { readAddressOptions } from './addresses.ts'
 import { readMeta, readPayload } from './dispatch.ts'
+import { readGates } from './gates.ts'
 import { readSelection } from './selection.ts'
 import type { Values } from './values.ts'
 import { readRedeploy, readSecrets } from './variable.ts'
@@ -44,26 +46,27 @@ export function readStepOptions(values: Values): StepOptions {
   }
 }
 
-export function readCommand(values: Values, workingDirectory: string): CommandRequest {
+export function readCommand(values: Values, workingDirectory: string, verify?: VerifyFunction): CommandRequest {
   const command = values.choice('command', Object.keys(COMMANDS) as Command[])
   const selection = readSelection(values, command, workingDirectory)
-  refuseDetachConflicts(values)
+  const gates = readGates(values, workingDirectory, verify)
+  refuseDetachConflicts(values, gates)
   switch (command) {
     case 'deploy': {
       const checkIndex = values.number('check-index')
       const rollout = readServiceRollout(values)
       return {
         command,
-        options: { ...readPlan(values, selection), checkIndex, rollout, rollback: readRollback(values) },
+        options: { ...readPlan(values, selection, gates), checkIndex, rollout, rollback: readRollback(values) },
       }
     }
     case 'plan':
-      return { command, options: readPlan(values, selection) }
+      return { command, options: readPlan(values, selection, gates) }
     case 'wait':
     case 'promote': {
       const rollout = { ...readServiceRollout(values), promote: command === 'promote' || values.boolean('promote') }
       const jobVersion = values.number('job-version')
-      return { command, options: { selection, jobVersion, rollout, rollback: readRollback(values) } }
+      return { command, options: { selection, jobVersion, rollout, gates, rollback: readRollback(values) } }
     }
     case 'status':
       return { command, options: { selection, showValues: values.boolean('show-values') } }
@@ -94,9 +97,10 @@ export function readCommand(values: Values, workingDirectory: string): CommandRe
   }
 }
 
-function readPlan(values: Values, selection: JobSelection): PreviewOptions {
+function readPlan(values: Values, selection: JobSelection, gates: GateOptions): PreviewOptions {
   return {
     selection,
+    gates,
     redeploy: readRedeploy(values) === true,
     preserveCounts: values.boolean('preserve-counts'),
     secrets: readSecrets(values),
@@ -167,7 +171,7 @@ export function readRollback(values: Values): RollbackOptions | undefined {
   return isOn ? options : undefined
 }
 
-function refuseDetachConflicts(values: Values): void {
+function refuseDetachConflicts(values: Values, gates: GateOptions): void {
   if (!values.boolean('detach')) return
   const needOutcome = {
     promote: values.boolean('promote'),
@@ -175,6 +179,8 @@ function refuseDetachConflicts(values: Values): void {
     probe: readAddressOptions(values).probe,
     'fail-fast': values.boolean('fail-fast'),
     bake: readBake(values),
+    verify: gates.verify,
+    'verify-job': gates.verifyJob,
   }
   const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? []
   if (conflict) {

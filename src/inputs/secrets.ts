@@ -28,6 +28,11 @@ export function secretsIn(values: Values): string[] {
     ...stringsWithin(SECRET_VARIABLES.map((name) => env[name])),
     ...keyParts(values.text('client-key') ?? ''),
     ...values.list('headers').flatMap(headerValues).filter(isWorthMasking),
+    ...values
+      .list('probe-headers')
+      .filter((line) => !/^host\s*:/i.test(line))
+      .flatMap(headerValues)
+      .filter(isWorthMasking),
     ...logins.flatMap((login) => (login ? passwordForms(login) : [])),
     ...variables.flatMap(([name, value]) => secretsWithin(name, value)),
     ...itemValues(values),

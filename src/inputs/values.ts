@@ -21,6 +21,7 @@ const SENSITIVE_INPUTS: readonly string[] = [
   'meta',
   'payload',
   'headers',
+  'probe-headers',
   'nomad-token',
   'id-token',
   'github-token',

@@ -28,6 +28,8 @@ export interface JobAddressOptions {
   probe: string | undefined
   /** The text that the body of an HTTP probe must contain. */
   probeExpect: string | undefined
+  /** Their names are in lower case. */
+  probeHeaders?: Record<string, string>
   probeTimeoutMs: number
 }
 
@@ -37,7 +39,16 @@ export interface AddressOptions extends Omit<JobAddressOptions, 'advertise' | 'p
   probe: PerJob<string> | undefined
 }
 
-export function addressOptionsFor(jobId: string, options: AddressOptions): JobAddressOptions {
+const NO_ADDRESS_INPUTS: AddressOptions = {
+  port: undefined,
+  addressMode: undefined,
+  advertise: undefined,
+  probe: undefined,
+  probeExpect: undefined,
+  probeTimeoutMs: 0,
+}
+
+export function addressOptionsFor(jobId: string, options: AddressOptions = NO_ADDRESS_INPUTS): JobAddressOptions {
   const pick = <T>(input: PerJob<T> | undefined): T | undefined =>
     input?.named.has(jobId) ? input.named.get(jobId) : input?.bare
   return { ...options, advertise: pick(options.advertise), probe: pick(options.probe) }

@@ -146,6 +146,8 @@ export interface Port {
 export interface Service {
   Name?: string
   Provider?: string
+  Tags?: string[] | null
+  CanaryTags?: string[] | null
   PortLabel?: string
   Address?: string
   AddressMode?: string

@@ -1,6 +1,7 @@
 // What a command returns for each job. The phases of a command return parts of it, and none of them edits one.
 
 import type { Place } from '../support/errors.ts'
+import type { GateRecord } from './gates.ts'
 import type { Allocation, Job, Plan } from './nomad.ts'
 import type { JobResult } from './result.ts'
 import type { Status } from './status.ts'
@@ -68,6 +69,7 @@ export interface JobOutcome extends Ending {
   plan?: { planned: Plan; replaced: Allocation[]; showValues: boolean }
   /** The version that the step registered, or found unchanged. */
   stored?: Job
+  gates?: readonly GateRecord[]
   rollback?: RollbackResult
   /** `rollback: all` has acted, so the step ends with a table of what each job runs. */
   isInRunningTable?: boolean

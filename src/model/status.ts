@@ -6,7 +6,7 @@ export const STATUSES = {
   submitted: { exitCode: 0, help: 'Nomad accepted the change, and `detach` asked not to wait' },
   scheduled: { exitCode: 0, help: 'A periodic or parameterized job is registered; nothing runs yet' },
   'awaiting-promotion': { exitCode: 0, help: 'The canaries are healthy and wait for a person or `command: promote`' },
-  failed: { exitCode: 1, help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` or `bake` failed' },
+  failed: { exitCode: 1, help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or a gate failed' },
   'timed-out': { exitCode: 3, help: '`timeout` passed. The message says what was still awaited; lack of capacity is waited out' },
   superseded: { exitCode: 4, help: 'Another version replaced this one before it finished' },
   unknown: { exitCode: 5, help: 'Every trace of the outcome is gone' },

@@ -24,9 +24,10 @@ import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
 import { warnOfUnpreservedResources } from './resources.ts'
 import type { Change, JournalEntry } from './rollback/journal.ts'
+import { kindOfChange } from './rollback/journal.ts'
 import type { RollbackOptions } from './rollback/options.ts'
-import type { RolloutOptions } from './rollout.ts'
 import { rollOut } from './rollout.ts'
+import type { RolloutOptions } from './rollout-options.ts'
 import { isRolledOut } from './secrets/plan.ts'
 import type { SelectedJob } from './selection.ts'
 import { placeOf } from './selection.ts'
@@ -156,7 +157,7 @@ async function registerJob(
   if (isRerun) reporter.progress('the work failed last time, so it runs again')
   const stamp = isRerun ? randomUUID() : prepared.stamp
   const journal = (before: Job | null, after: Change['after'] | undefined): void => {
-    const kind = { isBatchWork: isBatchWork(selected.job) && !isParent(selected.job), willPromote: rollout.promote }
+    const kind = kindOfChange(selected.job, rollout)
     step.journal.note(ref, { change: after && { before: stateOf(before), after, ...kind } })
   }
   const jobFor = (before: Job | null): JobDefinition => amend(selected.job, before, { stamp, preserveCounts })

@@ -10,7 +10,6 @@ import type { OrphanOutput } from '../model/result.ts'
 import type { Status } from '../model/status.ts'
 import { isGreen } from '../model/status.ts'
 import type { Api } from '../nomad/api.ts'
-import type { Choice } from '../services/address.ts'
 import { chooseAddress } from '../services/address.ts'
 import { dependsOnNode, servicesOf } from '../services/catalog.ts'
 import {
@@ -30,16 +29,6 @@ import type { RolloutOptions } from './rollout-options.ts'
 import type { JobContext } from './step.ts'
 import { graceApi } from './step.ts'
 
-export interface Inventory {
-  facts: Facts
-  /** It is undefined where no address was looked for. */
-  choice?: Choice
-  /** The allocations are canaries, and the old version still serves. */
-  awaitsPromotion?: boolean
-  /** The ports could not be read, so that a missing address says nothing about the job. */
-  hasUnreadPorts?: boolean
-}
-
 const ORPHAN_CHECK_MS = 15_000
 
 /** It gives undefined for a job that runs nothing itself. */
@@ -48,14 +37,14 @@ export async function readInventory(
   view: View,
   status: Status,
   { addresses, pruneServices }: Pick<RolloutOptions, 'addresses' | 'pruneServices'>,
-): Promise<Inventory | undefined> {
+): Promise<Facts | undefined> {
   const { reporter } = context
   const { job } = view
   if (isParent(job)) return undefined
   const isHealthy = isGreen(status)
   const known = currentAllocations(view)
   if (!addresses || status === 'submitted') {
-    return { facts: { allocations: known.map(describeAllocation) } }
+    return { allocations: known.map(describeAllocation) }
   }
 
   const options = addressOptionsFor(job.ID, addresses)
@@ -77,17 +66,12 @@ export async function readInventory(
   )
   const toCheck = status === 'cancelled' ? [] : (registrations ?? [])
   return {
-    choice,
-    awaitsPromotion: status === 'awaiting-promotion',
-    hasUnreadPorts: found === undefined,
-    facts: {
-      allocations: allocations.map(describeAllocation),
-      addresses: choice.all.map(formatEndpoint),
-      address: choice.best ? formatEndpoint(choice.best) : null,
-      addressStable: choice.isStable,
-      services: describeServices(job, networked ?? running, registrations ?? [], nodes),
-      orphanedServices: await checkForOrphans(context, toCheck, pruneServices, found?.listed),
-    },
+    allocations: allocations.map(describeAllocation),
+    addresses: choice.all.map(formatEndpoint),
+    address: choice.best ? formatEndpoint(choice.best) : null,
+    addressStable: choice.isStable,
+    services: describeServices(job, networked ?? running, registrations ?? [], nodes),
+    orphanedServices: await checkForOrphans(context, toCheck, pruneServices, found?.listed),
   }
 }
 

@@ -6,8 +6,9 @@ import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { bestEffort } from './attempt.ts'
-import type { RolloutOptions } from './rollout.ts'
-import { rollOut } from './rollout.ts'
+import { followVersion } from './follow.ts'
+import type { RolloutOptions } from './rollout-options.ts'
+import { watchingOnly } from './rollout-options.ts'
 import type { JobContext } from './step.ts'
 import { judgeNow } from './waiting.ts'
 
@@ -26,11 +27,10 @@ export async function lookAgain(
 
   context.reporter.progress('its allocations have changed since it was green, so it is judged again')
   const { failFast, logLines, reevaluateMs, pruneServices, addresses } = options
-  const plain = { promote: false, detach: false, failFast, logLines, reevaluateMs, pruneServices, addresses }
-  const again = await rollOut(context, { job, goal: 'run', since: job.JobModifyIndex }, plain)
+  const plain = { ...watchingOnly(logLines), failFast, reevaluateMs, pruneServices, addresses }
+  const again = await followVersion(context, { job, goal: 'run', since: job.JobModifyIndex }, plain, {})
   const reason = isGreen(again.status) ? again.reason : `${again.reason}; it had been healthy earlier in this step`
-  const facts = { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId }
-  return { ...again, reason, facts, stored: outcome.stored }
+  return { ...outcome, ...again, reason, facts: { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId } }
 }
 
 /** The step's version, if it is no longer well or runs in other allocations than the outputs name. */

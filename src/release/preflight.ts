@@ -1,33 +1,39 @@
 // What `deploy` and `plan` find out about a step as a whole, before anything is written.
 
+import type { GateOptions, JobGates } from '../model/gates.ts'
 import { hasManualCanaries, isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
-import type { Scope } from '../model/outcome.ts'
+import type { JobRef, Scope } from '../model/outcome.ts'
 import { scopesOf } from '../model/outcome.ts'
 import type { Api } from '../nomad/api.ts'
 import { namespaceExists } from '../nomad/namespaces.ts'
+import { canaryTagWarnings } from '../services/canary-tags.ts'
 import { requirePortLabels } from '../services/port-labels.ts'
 import { UserError } from '../support/errors.ts'
 import { hasEndedUndone } from '../verdict/jobs/batch.ts'
 import { PLAIN } from '../verdict/policy.ts'
 import { viewOf } from '../verdict/view.ts'
 import { observing } from '../watch/checkup.ts'
-import type { RolloutOptions } from './rollout.ts'
+import { planGates } from './gates/preflight.ts'
+import type { RolloutOptions } from './rollout-options.ts'
 import type { SecretsOptions, SecretsPlan } from './secrets/plan.ts'
 import { planSecrets } from './secrets/plan.ts'
-import type { SelectedJob } from './selection.ts'
+import type { JobSelection, SelectedJob } from './selection.ts'
 import { placeOf } from './selection.ts'
 import type { Step } from './step.ts'
 
 export interface PreflightOptions {
   secrets: SecretsOptions | undefined
   createNamespace: boolean
+  gates: GateOptions
+  selection: Pick<JobSelection, 'command'>
 }
 
 export interface Preflight {
   /** The namespaces that `create-namespace` has to create. */
   missingNamespaces: Scope[]
   secrets: SecretsPlan[]
+  gates: Map<JobRef, JobGates>
 }
 
 export async function preflight(
@@ -36,13 +42,15 @@ export async function preflight(
   options: PreflightOptions,
 ): Promise<Preflight> {
   const refs = jobs.map(({ ref }) => ref)
-  if (refs.length === 0) return { missingNamespaces: [], secrets: [] }
+  if (refs.length === 0) return { missingNamespaces: [], secrets: [], gates: new Map() }
   for (const selected of jobs) requirePortLabels(selected.job, placeOf(step, selected))
-  const [missingNamespaces, secrets] = await Promise.all([
+  for (const warning of jobs.flatMap(({ job }) => canaryTagWarnings(job))) step.reporter.warning(warning)
+  const [missingNamespaces, secrets, gates] = await Promise.all([
     findMissingNamespaces(step, scopesOf(refs), options.createNamespace),
     options.secrets ? planSecrets(step, jobs, options.secrets) : [],
+    planGates(step, jobs, options.gates, step.isDryRun || options.selection.command === 'plan'),
   ])
-  return { missingNamespaces, secrets }
+  return { missingNamespaces, secrets, gates }
 }
 
 /** Refuses stages that cannot work, and tells of jobs that hold no stage back. */

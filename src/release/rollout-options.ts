@@ -1,4 +1,5 @@
 import type { AddressOptions } from '../model/address.ts'
+import type { JobGates } from '../model/gates.ts'
 import type { ChangedVariable } from '../verdict/policy.ts'
 
 export interface RolloutOptions {
@@ -12,10 +13,17 @@ export interface RolloutOptions {
   bakeMs?: number
   /** The Nomad Variables that this step has just changed in the job's namespace. */
   changedVariables?: readonly ChangedVariable[]
+  /** Only `deploy`, `wait` and `promote` have them, so that going back is never held up by one. */
+  gates?: JobGates
   logLines: number
   /** How often a system job that lacks allocations is evaluated again; 0 is never. */
   reevaluateMs: number
   pruneServices: boolean
   /** Left out, the outputs list the allocations, but no addresses or services. */
   addresses?: AddressOptions
+}
+
+/** For a job that the step waits for, and never writes to. */
+export function watchingOnly(logLines: number): RolloutOptions {
+  return { promote: false, detach: false, failFast: false, logLines, reevaluateMs: 0, pruneServices: false }
 }

@@ -18,7 +18,10 @@ import type { JobContext } from './step.ts'
 import { graceApi } from './step.ts'
 
 /** An ending, with what the verdict knew about it. */
-export type WaitResult = Ending & Pick<FinalVerdict, 'culprit' | 'rolledBackTo' | 'isEarlierResult'>
+export interface WaitResult extends Ending, Pick<FinalVerdict, 'culprit' | 'rolledBackTo' | 'isEarlierResult'> {
+  /** A probe has failed at an address that still reaches the old version, which says nothing against the canaries. */
+  isOfOldVersion?: boolean
+}
 
 export function openWatch(
   { step, reporter, deadline }: JobContext,

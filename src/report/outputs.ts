@@ -32,7 +32,7 @@ export const OUTPUTS = {
   commit: "The commit of the app's release that runs when the step ends",
   releases: "JSON, newest first: the app's `[{commit, actor, runUrl, time, status, jobs}]`, where `jobs` are IDs",
   'removed-jobs': "JSON: the IDs of the app's jobs that have left the repository, whether or not they were stopped",
-  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, and an app's `drift`",
+  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, an app's `drift`, and `probe: {requests, failures}` after `probe-success-rate`",
   'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
 } as const
 
@@ -41,7 +41,7 @@ export type Outputs = Record<string, unknown> & Pick<JobResult, 'status' | 'mess
 
 export function stepResultOf(report: Pick<StepReport, 'jobs' | 'app'>): StepResult {
   const results = report.jobs.map(({ result }) => result)
-  const { coverage: _, drift: __, ...leading } = leadingResult(report)
+  const { coverage: _, drift: __, probe: ___, ...leading } = leadingResult(report)
   const orphans = new Map(results.flatMap((each) => each.orphanedServices).map((orphan) => [orphan.id, orphan]))
   const changedJobs = results.flatMap(({ changed, jobId }) => (changed && jobId !== null ? jobId : []))
   const { current, releases = [], removedJobs = [] } = report.app ?? {}

@@ -14,7 +14,7 @@ import { describeRunning, messageFor } from './message.ts'
 
 /** One job's result, and what the log and the summary show beside it. */
 export interface JobReport
-  extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isLeading' | 'isBystander' | 'isQuiet'> {
+  extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isLeading' | 'isBystander' | 'isQuiet' | 'gates'> {
   result: JobResult
   ref?: JobRef
   /** What the job runs at the end of the step. It is set for every job once `rollback: all` has acted. */
@@ -86,6 +86,7 @@ export function reportJob(
     place,
     isBystander,
     isQuiet,
+    gates: outcome.gates?.map((each) => ({ ...each, measured: reporter.clean(each.measured) })),
   }
 }
 

@@ -59,7 +59,11 @@ function overview(command: StepReport['command'], jobs: readonly JobReport[], ro
   ])
 }
 
-function jobSection(command: StepReport['command'], { result, diagnosis, timeline }: JobReport, room: Room): Piece[] {
+function jobSection(
+  command: StepReport['command'],
+  { result, diagnosis, timeline, gates = [] }: JobReport,
+  room: Room,
+): Piece[] {
   const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [code(node), code(reason)])
   const events = ends(timeline, room).map((each) => (each ? [elapsed(each.ms), code(each.text)] : ['…']))
   return [
@@ -67,6 +71,11 @@ function jobSection(command: StepReport['command'], { result, diagnosis, timelin
     result.message && code(result.message),
     ...facts(result),
     ...diagnosis.flatMap(({ title, text }) => [`**${code(title)}**`, text && block(tail(text, room))]),
+    boundedTable(
+      ['Gate', 'Measured', 'Took'],
+      gates.map(({ gate, measured, ms }) => [code(gate), code(measured), elapsed(ms)]),
+      room,
+    ),
     plan(result, room),
     allocations(result, room),
     boundedTable(['Not on node', 'Because'], uncovered, room),

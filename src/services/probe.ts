@@ -2,11 +2,12 @@
 import { once } from 'node:events'
 import { connect } from 'node:net'
 import pRetry from 'p-retry'
+import type { Dispatcher } from 'undici'
 import type { Endpoint } from '../model/address.ts'
 import { describeNetworkError } from '../nomad/faults.ts'
 import { openPool, sendThrough } from '../nomad/http/pool.ts'
 import { isUnknownIssuer, trustedCas } from '../nomad/http/trust.ts'
-import { within } from '../support/time.ts'
+import { DONE, linked, within } from '../support/time.ts'
 import { formatEndpoint } from './ports.ts'
 
 export interface Probe {
@@ -16,6 +17,8 @@ export interface Probe {
   kind: string
   /** The text that the body of an HTTP reply must contain. */
   expect?: string
+  /** Their names are in lower case. `host` is also the name that the certificate must have. */
+  headers?: Record<string, string>
   limitMs: number
   /** SSL_CERT_FILE and SSL_CERT_DIR are read from it. */
   env: NodeJS.ProcessEnv
@@ -24,100 +27,120 @@ export interface Probe {
 export type ProbeFailure =
   | { kind: 'connection'; cause: string }
   | { kind: 'certificate'; cause: string }
-  | { kind: 'status'; status: number }
-  | { kind: 'body'; status: number; body: string }
+  | { kind: 'status' | 'body'; status: number; body: string }
 
 /** The first attempt's limit. Each later one gets as much more, for a service that is slow rather than silent. */
 const ATTEMPT_MS = 3000
 /** The expected text is looked for in this much of a body. */
 const BODY_BYTES = 4 * 1024 * 1024
-
-class WrongReply extends Error {
-  override readonly name: string = 'WrongReply'
-  readonly failure: ProbeFailure
-
-  constructor(failure: ProbeFailure) {
-    super('The reply does not pass the probe')
-    this.failure = failure
-  }
-}
+/** Of any other body, so much is read, and so long is it waited for. */
+const SHORT_BODY = { bytes: 16 * 1024, ms: 500 }
 
 /** Gives undefined once the address passes, and otherwise the last reason why it did not. */
 export async function probe(request: Probe, signal: AbortSignal): Promise<ProbeFailure | undefined> {
-  let failure: ProbeFailure = { kind: 'connection', cause: 'no answer' }
-  let ca: string[] | undefined
-  const attempt = async (inner: AbortSignal): Promise<void> => {
-    if (request.kind === 'tcp') return openConnection(request.endpoint, inner)
+  const prober = new Prober(request, 1)
+  return prober.firstAnswer(signal).finally(() => prober.disconnect())
+}
+
+/** Sends the requests of one probe to one address. */
+export class Prober {
+  private readonly request: Probe
+  private readonly connections: number
+  private open: { pool: Dispatcher; closing: AbortController } | undefined
+  /** The machine's CAs are slow to load, so they are loaded only once Node's own have not been enough. */
+  private roots: string[] | undefined
+
+  constructor(request: Probe, connections: number) {
+    this.request = request
+    this.connections = connections
+  }
+
+  /** Tries until the address passes or `limitMs` is over, and then gives the last reason why it did not. */
+  async firstAnswer(signal: AbortSignal): Promise<ProbeFailure | undefined> {
+    let failure: ProbeFailure = { kind: 'connection', cause: 'no answer' }
+    const attempt = async (number: number, bounded: AbortSignal): Promise<void> => {
+      const latest = await this.ask(ATTEMPT_MS * number, bounded)
+      if (!latest) return
+      // An attempt that the overall limit cut short says less than the one before it.
+      if (!bounded.aborted) failure = latest
+      // A load balancer may send a new connection to another allocation.
+      this.disconnect()
+      throw new Error('The address has not passed yet')
+    }
+    const options = { retries: Number.POSITIVE_INFINITY, minTimeout: 100, maxTimeout: 1000 }
+    return within(this.request.limitMs, signal, (bounded) =>
+      pRetry((number) => attempt(number, bounded), { ...options, signal: bounded }),
+    ).then(
+      () => undefined,
+      () => failure,
+    )
+  }
+
+  /** One request. It never throws. */
+  async ask(limitMs: number, signal: AbortSignal): Promise<ProbeFailure | undefined> {
+    const { kind, endpoint, env } = this.request
     try {
-      await get(request, ca, inner)
+      return await within(limitMs, signal, (inner) =>
+        kind === 'tcp' ? openConnection(endpoint, inner) : this.get(inner),
+      )
     } catch (error) {
-      if (ca || !isUnknownIssuer(error)) throw error
-      // The machine's CAs are slow to load, so they are loaded only now, and kept for the later attempts.
-      ca = trustedCas(request.env)
-      await get(request, ca, inner)
+      if (!isUnknownIssuer(error) || this.roots) {
+        return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause }
+      }
+      this.roots = trustedCas(env)
+      this.disconnect()
+      return this.ask(limitMs, signal)
     }
   }
-  try {
-    await within(request.limitMs, signal, (bounded) =>
-      pRetry((number) => within(ATTEMPT_MS * number, bounded, attempt), {
-        retries: Number.POSITIVE_INFINITY,
-        minTimeout: 100,
-        maxTimeout: 1000,
-        signal: bounded,
-        onFailedAttempt: ({ error }) => {
-          // An attempt that the overall limit cut short says less than the one before it.
-          if (bounded.aborted) return
-          failure = failureOf(error)
-        },
-      }),
-    )
-    return undefined
-  } catch {
-    return failure
+
+  /** The next request opens a new connection. */
+  disconnect(): void {
+    this.open?.closing.abort(DONE)
+    this.open = undefined
+  }
+
+  /** A redirect is an answer, and is not followed, so the headers go nowhere else. */
+  private async get(signal: AbortSignal): Promise<ProbeFailure | undefined> {
+    const { endpoint, isTls, kind: path, expect, headers: given } = this.request
+    const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`
+    const { pathname, search } = new URL(origin + path)
+    const headers = { 'user-agent': 'nomad-deploy', ...given }
+    const reply = await sendThrough(this.poolFor(origin), { method: 'GET', path: pathname + search, headers }, signal)
+    const { statusCode: status, body } = reply
+    if (status < 400 && expect !== undefined) {
+      const text = await readUntil(body, expect, BODY_BYTES)
+      return text.includes(expect) ? undefined : { kind: 'body', status, body: text }
+    }
+    // Reading a short body to its end keeps the connection. One that streams on is given up.
+    const text = await within(SHORT_BODY.ms, signal, () => readUntil(body, undefined, SHORT_BODY.bytes)).catch(() => '')
+    return status < 400 ? undefined : { kind: 'status', status, body: text }
+  }
+
+  private poolFor(origin: string): Dispatcher {
+    if (this.open) return this.open.pool
+    const { connections, roots } = this
+    const closing = linked()
+    const serverName = this.request.headers?.host?.replace(/:\d+$/, '')
+    this.open = { closing, pool: openPool(origin, { connections, roots, tls: { serverName }, signal: closing.signal }) }
+    return this.open.pool
   }
 }
 
-function failureOf(error: unknown): ProbeFailure {
-  if (error instanceof WrongReply) return error.failure
-  return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause }
-}
-
-async function openConnection({ host, port = 80 }: Endpoint, signal: AbortSignal): Promise<void> {
+async function openConnection({ host, port = 80 }: Endpoint, signal: AbortSignal): Promise<undefined> {
   const socket = connect({ host, port }).on('error', () => {})
   await once(socket, 'connect', { signal }).finally(() => socket.destroy())
 }
 
-/** A redirect is an answer, and is not followed. The connection lasts until the signal aborts. */
-async function get(
-  { endpoint, isTls, kind: path, expect }: Probe,
-  ca: string[] | undefined,
-  signal: AbortSignal,
-): Promise<void> {
-  const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`
-  const { pathname, search } = new URL(origin + path)
-  const pool = openPool(origin, { connections: 1, roots: ca, signal })
-  const headers = { 'user-agent': 'nomad-deploy' }
-  const { statusCode: status, body } = await sendThrough(
-    pool,
-    { method: 'GET', path: pathname + search, headers },
-    signal,
-  )
-  if (status >= 400) throw new WrongReply({ kind: 'status', status })
-  if (expect === undefined) return
-  const text = await readUntil(body, expect)
-  if (!text.includes(expect)) throw new WrongReply({ kind: 'body', status, body: text })
-}
-
-/** Reads a body until it holds `wanted`, ends, or reaches `BODY_BYTES`. */
-async function readUntil(body: AsyncIterable<Buffer>, wanted: string): Promise<string> {
+/** Reads a body until it holds `wanted`, ends, or reaches `limit` bytes. */
+async function readUntil(body: AsyncIterable<Buffer>, wanted: string | undefined, limit: number): Promise<string> {
   const decoder = new TextDecoder()
   let text = ''
   let bytes = 0
   for await (const chunk of body) {
-    const from = Math.max(0, text.length - wanted.length)
+    const from = Math.max(0, text.length - (wanted?.length ?? 0))
     text += decoder.decode(chunk, { stream: true })
     bytes += chunk.length
-    if (bytes >= BODY_BYTES || text.includes(wanted, from)) break
+    if (bytes >= limit || (wanted !== undefined && text.includes(wanted, from))) break
   }
   return text
 }

@@ -12,6 +12,8 @@ export interface Policy {
    */
   failsAt?: 'first-failure' | 'after-healthy'
   bake?: Bake
+  /** A crash fails the version if it is later than the baseline. `occasion` says when, such as "while running `verify`". */
+  crashesAfter?: { baseline: Bake['baseline']; occasion: string }
   /** A green verdict waits until this time, for this reason. A red one does not. */
   notBefore?: { at: number; reason: string }
   /** A green verdict needs a read of the checks from this time or later, since Nomad never lifts a healthy mark. */

@@ -7,7 +7,7 @@ import { objectWith } from '../nomad/bodies.ts'
 import { isNomadError, NomadError, tidyError } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
 import { completeDiff, diffOfNewJob, withoutDefaults } from './diff/index.ts'
-import { requireVolumeRights } from './volume-rights.ts'
+import { requireVolumeRights } from './token-rights.ts'
 
 export interface PlannedChange {
   planned: Plan

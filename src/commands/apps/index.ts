@@ -1,4 +1,4 @@
-// The commands that act on an app. They are loaded only for a step that names one.
+// The commands that act on an app.
 
 import type { CommandOutcome } from '../../model/app.ts'
 import type { AppOptions } from '../../release/apps/open.ts'

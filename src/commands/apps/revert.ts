@@ -3,6 +3,7 @@
 
 import type { CommandOutcome } from '../../model/app.ts'
 import { nameOfCommit } from '../../model/app.ts'
+import { NO_GATES } from '../../model/gates.ts'
 import type { JobOutcome, JobRef } from '../../model/outcome.ts'
 import { versionFacts } from '../../model/outcome.ts'
 import { isGreen } from '../../model/status.ts'
@@ -115,7 +116,7 @@ async function returnTo(
 
 /** A revert is a deploy of jobs that come from the record. */
 function asDeploy(options: RevertOptions): DeployOptions & DeployJobOptions {
-  const unused = { checkIndex: undefined, secrets: undefined, rollback: undefined }
+  const unused = { checkIndex: undefined, secrets: undefined, gates: NO_GATES, rollback: undefined }
   return { ...options, ...unused, redeploy: false, createNamespace: false, isReturn: true }
 }
 

@@ -8,7 +8,7 @@ import { attempt, isEnding, outcomeFor, READING } from '../../release/attempt.ts
 import { isPattern, matches } from '../../release/job-lines.ts'
 import type { JobList } from '../../release/job-list.ts'
 import { checkExclusions, isExcluded, refuseMistypedLine } from '../../release/job-list.ts'
-import type { RolloutOptions } from '../../release/rollout.ts'
+import type { RolloutOptions } from '../../release/rollout-options.ts'
 import type { JobSelection } from '../../release/selection.ts'
 import { selectJobList } from '../../release/selection.ts'
 import type { JobContext, Step } from '../../release/step.ts'

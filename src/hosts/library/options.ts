@@ -1,5 +1,7 @@
 // The options of the library's functions. They are the action's inputs in camelCase, with native values.
+
 import type { StepEvent } from '../../model/events.ts'
+import type { VerifyFunction } from '../../model/gates.ts'
 
 /** A duration with its unit, such as `90s`, `5m` or `1h30m`. */
 export type Duration = string
@@ -96,6 +98,18 @@ export interface RolloutOptions extends WatchOptions {
   probeExpect?: string
   /** How long `probe` keeps trying. Left out, `30s`. */
   probeTimeout?: Duration
+  /** Headers for an HTTP `probe`. Their values are treated as secrets, but for `Host`, which is also the TLS name. */
+  probeHeaders?: Record<string, string>
+}
+
+/** The gates that ask what a version really answers. A plan says which would run. */
+export interface GateOptions {
+  /** A shell command that must exit 0, or a function that must not fail. A command may also be given for each job ID. */
+  verify?: string | Record<string, string> | VerifyFunction
+  /** The ID of a parameterized job whose run must succeed: one for all jobs, or one for each job ID. */
+  verifyJob?: string | Record<string, string>
+  /** The share of each address's requests that must pass `probe`, such as `99%` or 0.99. */
+  probeSuccessRate?: string | number
 }
 
 export interface AppOptions {
@@ -110,10 +124,10 @@ export interface RollbackOptions {
   rollbackTimeout?: Duration
 }
 
-export interface PlanOptions extends CommonOptions, AppOptions {
+export interface PlanOptions extends CommonOptions, AppOptions, GateOptions {
   /** Stop the app's jobs that have left the repository, once the release has succeeded. */
   pruneJobs?: boolean
-  /** Replace the allocations, or run batch work again, although the jobspec is unchanged. `secrets` rolls out only the jobs that read an item which changes. */
+  /** Replace the allocations, or run batch work again, although the jobspec is unchanged. With `secrets`, only where one changes. */
   redeploy?: boolean | 'secrets'
   /** Keep the counts that an autoscaler or an operator set. */
   preserveCounts?: boolean
@@ -143,7 +157,7 @@ export interface StatusOptions extends CommonOptions, AppOptions {
   showValues?: boolean
 }
 
-export interface WaitOptions extends RolloutOptions, RollbackOptions, AppOptions {
+export interface WaitOptions extends RolloutOptions, RollbackOptions, GateOptions, AppOptions {
   /** Stop the app's jobs that have left the repository, once the release has succeeded. */
   pruneJobs?: boolean
   /** The version to judge. Left out, the latest. */

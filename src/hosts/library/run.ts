@@ -11,17 +11,18 @@ import { didYouMean } from '../../support/suggest.ts'
 import { kebabCase } from '../../support/words.ts'
 import { isUntrusted } from '../workflow-event.ts'
 import { inputText } from './input-text.ts'
-import type { CommonOptions } from './options.ts'
+import type { CommonOptions, GateOptions } from './options.ts'
 
 /** The action publishes comments itself, and each function is a command of its own. */
 const NOT_OPTIONS: readonly string[] = ['command', 'comment', 'github-token']
 
-export async function run(command: Command, options: CommonOptions): Promise<StepResult> {
-  const { signal, env = process.env, onEvent, idToken, ...inputs } = options
+export async function run(command: Command, options: CommonOptions & GateOptions): Promise<StepResult> {
+  const { signal, env = process.env, onEvent, idToken, verify, ...inputs } = options
   const report = await runStep(
     {
       ...rawInputsOf(inputs),
       command,
+      verify: typeof verify === 'function' ? undefined : inputText('verify', verify),
       'id-token': typeof idToken === 'function' ? undefined : inputText('id-token', idToken),
     },
     {
@@ -31,6 +32,7 @@ export async function run(command: Command, options: CommonOptions): Promise<Ste
       cancellation: signal ?? new AbortController().signal,
       startedAt: performance.now(),
       idToken: typeof idToken === 'function' ? async (audience) => idToken(audience) : undefined,
+      verify: typeof verify === 'function' ? verify : undefined,
       listener(event) {
         try {
           Promise.resolve(onEvent?.(event)).catch(() => {})

@@ -2,7 +2,7 @@
 
 import type { Api } from '../../nomad/api.ts'
 import { readVariable, requireRight } from '../../nomad/variables.ts'
-import { changeItems } from '../../writes/variables.ts'
+import { changeItems, type StoredItems } from '../../writes/variables.ts'
 import type { Preflight } from '../preflight.ts'
 import type { Step } from '../step.ts'
 import { openOthers } from './other-apps.ts'
@@ -53,8 +53,8 @@ export async function findSecretItems({ reporter, isDryRun }: Step, app: App): P
 }
 
 export async function removeSecretItems({ reporter }: Step, { api, path, keys }: SecretItems): Promise<void> {
-  const removals = (stored: ReadonlyMap<string, string>): Map<string, undefined> =>
-    new Map(keys.filter((key) => stored.has(key)).map((key) => [key, undefined]))
+  const removals = ({ items }: StoredItems): Map<string, undefined> =>
+    new Map(keys.filter((key) => items.has(key)).map((key) => [key, undefined]))
   await changeItems(api, path, reporter.secrets, removals)
   reporter.info(`Removed ${keys.join(', ')} from variable "${path}" of namespace "${api.scope.namespace}".`)
 }

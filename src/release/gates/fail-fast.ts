@@ -18,7 +18,7 @@ export async function failInNomad(context: JobContext, watch: Watch, ending: Wai
   const { job } = watch.snapshot
   const deployment = activeDeployment(watch.view)
   const isBad = ending.status === 'failed' && (ending.cause === 'rollout' || ending.cause === 'gate')
-  if (!isBad || !deployment || job.Stop) return ending
+  if (!isBad || ending.isOfOldVersion || !deployment || job.Stop) return ending
   const name = `deployment ${shortId(deployment.ID)}`
   if (context.step.isDryRun) return { ...ending, reason: `${ending.reason}; dry run: ${name} would be failed` }
   const api = graceApi(context)

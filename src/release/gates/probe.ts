@@ -1,187 +1,220 @@
-// The `probe` input as a gate: it says whether an address answers, and the caller decides what follows.
+// `probe` and `probe-success-rate` as a gate: which addresses are asked, and when.
+
 import pLimit from 'p-limit'
-import type { AddressOptions, Endpoint, JobAddressOptions } from '../../model/address.ts'
+import type { Endpoint, JobAddressOptions } from '../../model/address.ts'
 import { addressOptionsFor } from '../../model/address.ts'
 import { isLive, nameOf } from '../../model/allocation.ts'
-import { awaitsPromotion, groupsIn } from '../../model/deployment.ts'
-import type { Job } from '../../model/nomad.ts'
-import type { Ending } from '../../model/outcome.ts'
-import type { OwnAddress } from '../../services/address.ts'
-import { chooseAddress } from '../../services/address.ts'
+import type { GateRecord } from '../../model/gates.ts'
+import type { Allocation, Job } from '../../model/nomad.ts'
+import type { JobResult } from '../../model/result.ts'
 import { isLongRunning } from '../../services/address-inputs.ts'
-import { addPorts } from '../../services/inventory.ts'
-import { formatEndpoint, labelFor, labelsOfGroup, reachOf } from '../../services/ports.ts'
-import type { ProbeFailure } from '../../services/probe.ts'
+import { formatEndpoint, labelFor } from '../../services/ports.ts'
+import type { Probe, ProbeFailure } from '../../services/probe.ts'
 import { probe } from '../../services/probe.ts'
-import { formatDuration, linked } from '../../support/time.ts'
-import { oneLine } from '../../support/words.ts'
-import type { Assessed } from '../../verdict/health/health.ts'
-import { canariesOf, type View } from '../../verdict/view.ts'
-import { attempt, isEnding } from '../attempt.ts'
-import type { Inventory } from '../inventory.ts'
-import { readNodeDetails } from '../inventory.ts'
+import type { Counted } from '../../services/success-rate.ts'
+import { countAnswers, sampleAnswers } from '../../services/success-rate.ts'
+import type { Tally } from '../../services/tally.ts'
+import { sum } from '../../support/collections.ts'
+import { DONE, formatDuration, linked } from '../../support/time.ts'
+import { count } from '../../support/words.ts'
+import type { RolloutOptions } from '../rollout-options.ts'
 import type { JobContext } from '../step.ts'
+import type { WaitResult } from '../waiting.ts'
+import { explainFailure, explainTally } from './probe-failure.ts'
+import type { Stage, StageResult } from './stage.ts'
+import type { GateTarget } from './target.ts'
 
-interface Target {
-  endpoint: Endpoint
-  /** What a message calls it. */
-  name: string
-}
+/** With `alloc`, it is that allocation's own. */
+type Address = Endpoint & { alloc?: Allocation }
 
 const CONCURRENT_PROBES = 32
-const BODY_SHOWN = 200
-const NOT_PROMOTED = 'The canaries were not promoted'
 
-/**
- * Probes every canary that awaits promotion, where the probed address is an allocation's own. It gives undefined where
- * all of them pass, and also where the address is another kind, which only `probeAddress` can check. It never throws.
- */
-export async function probeCanaries(
-  context: JobContext,
-  view: View,
-  all: AddressOptions | undefined,
-): Promise<Ending | undefined> {
-  const { job } = view
-  const options = all && addressOptionsFor(job.ID, all)
-  if (!options?.probe) return undefined
-  const canaries = canariesWithPort(view, options)
-  if (canaries.length === 0) return undefined
-  const found = await attempt(context.api, "reading the canaries' addresses, before promoting them", () =>
-    addPorts(context.api, job, canaries),
-  )
-  if (isEnding(found))
-    return { ...found, cause: found.cause === 'refused' ? 'lost-contact' : found.cause, isUnderWay: true }
-  const live = found.allocations.filter(isLive)
-  const ended = canaries.find(({ ID }) => !live.some((each) => each.ID === ID))
-  if (ended)
-    return { status: 'failed', cause: 'gate', reason: `${NOT_PROMOTED}: ${nameOf(ended)} is no longer running` }
-  const choice = chooseAddress(job, live, await readNodeDetails(context, job, live, options), options)
-  return choice.isOwn ? probeAll(context, choice.all.map(canaryTarget), options, NOT_PROMOTED) : undefined
-}
+export class ProbeGate {
+  /** The requests that were judged by `probe-success-rate`. */
+  totals: JobResult['probe']
+  private readonly context: JobContext
+  private readonly job: Job
+  private readonly options: RolloutOptions
+  private readonly own: JobAddressOptions
+  private readonly records: GateRecord[]
+  private sampling: { stop: AbortController; began: number; tally: Promise<Tally> } | undefined
 
-/** Gives the ending of a job whose address does not pass the probe, and undefined where it does or none is asked for. */
-export async function probeAddress(
-  context: JobContext,
-  job: Job,
-  inventory: Inventory | undefined,
-  all: AddressOptions | undefined,
-): Promise<Ending | undefined> {
-  const options = all && addressOptionsFor(job.ID, all)
-  const choice = inventory?.choice
-  if (!options?.probe || !choice) return undefined
-  const lead = inventory.awaitsPromotion ? NOT_PROMOTED : 'The deployment itself succeeded'
-  if (!choice.best?.port) {
-    const isMeantForOthers = context.isOneOfMany && !all?.probe?.named.has(job.ID)
-    if (isMeantForOthers && (labelFor(job, options.port) === undefined || !isLongRunning(job))) return undefined
-    return withoutAddress(context, inventory, lead)
+  /** It gives undefined for a job that is not probed. The rollout begins now. */
+  static open(context: JobContext, job: Job, options: RolloutOptions, records: GateRecord[]): ProbeGate | undefined {
+    return addressOptionsFor(job.ID, options.addresses).probe
+      ? new ProbeGate(context, job, options, records)
+      : undefined
   }
-  const target = { endpoint: choice.best, name: formatEndpoint(choice.best) }
-  if (!inventory.awaitsPromotion) return probeAll(context, [target], options, lead)
-  if (choice.isOwn) return probeAll(context, choice.all.map(canaryTarget), options, lead)
-  if (options.probeExpect !== undefined && options.probe !== 'tcp') {
-    context.reporter.notice(
-      `\`probe-expect\` is not checked yet: ${target.name} reaches the old version until the canaries are promoted. Give \`probe\` and \`probe-expect\` to the step that promotes.`,
+
+  private constructor(context: JobContext, job: Job, options: RolloutOptions, records: GateRecord[]) {
+    this.context = context
+    this.job = job
+    this.options = options
+    this.own = addressOptionsFor(job.ID, options.addresses)
+    this.records = records
+    const { advertise, addressMode = 'auto' } = this.own
+    if (!this.counts || !advertise?.port || addressMode !== 'auto' || !isLongRunning(job) || job.Version === 0) return
+    const stop = linked(context.deadline.signal)
+    const tally = sampleAnswers({ ...this.requestFor(advertise), expect: undefined }, stop.signal)
+    this.sampling = { stop, began: performance.now(), tally }
+  }
+
+  /** Whether a success rate is still to be counted. */
+  get counts(): boolean {
+    return this.options.gates?.successRate !== undefined && this.totals === undefined
+  }
+
+  /** The probe of what `healthy` has found well. A success rate is counted at least until the time `until`. */
+  async stage(healthy: WaitResult, until: number): Promise<Stage> {
+    const awaitsPromotion = healthy.status === 'awaiting-promotion'
+    if (!awaitsPromotion) await this.endRollout()
+    return {
+      gate: this.counts ? 'probe-success-rate' : 'probe',
+      activity: awaitsPromotion ? 'probing the canaries' : 'probing the address',
+      run: (context, _, target) => this.run(context, target, awaitsPromotion, until),
+    }
+  }
+
+  /** Reports what the advertised address has answered while it reached the old version too. That is not judged. */
+  async endRollout(): Promise<void> {
+    const { sampling } = this
+    if (!sampling) return
+    this.sampling = undefined
+    sampling.stop.abort(DONE)
+    const tally = await sampling.tally
+    if (tally.requests === 0) return
+    const measured = `${tally.summary} during the rollout`
+    this.records.push({ gate: 'advertise-address', measured, ms: performance.now() - sampling.began })
+    if (tally.failures === 0) return
+    this.context.reporter.warning(
+      `${measured} (${tally.byKind}). The usual cause is a missing \`shutdown_delay\`: a task stops while the load balancer still sends it requests.`,
     )
   }
-  return probeAll(context, [target], { ...options, probeExpect: undefined }, lead)
-}
 
-/** A failed read says nothing about the version, so it does not count as a failed gate. */
-function withoutAddress({ deadline }: JobContext, { hasUnreadPorts }: Inventory, lead: string): Ending {
-  if (!hasUnreadPorts)
-    return { status: 'failed', cause: 'gate', reason: joined(lead, 'there is no running address to probe') }
-  if (deadline.signal.reason?.status === 'cancelled') {
-    const reason = `Cancelled while reading the address to probe. ${lead}`
-    return { status: 'cancelled', cause: 'cancelled', reason, isUnderWay: true }
-  }
-  const reason = joined(lead, "the allocations' ports could not be read, so nothing was probed")
-  return { status: 'failed', cause: 'lost-contact', reason }
-}
-
-function canariesWithPort(view: View, { port }: JobAddressOptions): Assessed[] {
-  const label = labelFor(view.job, port)
-  const states = groupsIn(view.deployment)
-  return view.groups.flatMap((group) => {
-    const state = states.get(group.Name)
-    const hasPort = label !== undefined && labelsOfGroup(group).includes(label)
-    return state && awaitsPromotion(state) && hasPort ? canariesOf(state, view).filter(isLive) : []
-  })
-}
-
-function canaryTarget(own: OwnAddress): Target {
-  return { endpoint: own, name: `${formatEndpoint(own)} (${nameOf(own.alloc)})` }
-}
-
-/** Probes the targets side by side, and gives the ending for the first one that fails. `lead` says where the job stands. */
-async function probeAll(
-  context: JobContext,
-  targets: readonly Target[],
-  options: JobAddressOptions,
-  lead: string,
-): Promise<Ending | undefined> {
-  const rest = linked(context.deadline.signal)
-  let first: Ending | undefined
-  await pLimit(CONCURRENT_PROBES).map(targets, async (target) => {
-    if (first) return
-    const ending = await probeOne(context, target, options, lead, rest.signal)
-    first ??= ending
-    if (ending) rest.abort()
-  })
-  rest.abort()
-  return first
-}
-
-async function probeOne(
-  { reporter, deadline, step }: JobContext,
-  { endpoint, name }: Target,
-  { probe: kind = 'tcp', probeExpect: expect, probeTimeoutMs: limitMs, advertise }: JobAddressOptions,
-  lead: string,
-  signal: AbortSignal,
-): Promise<Ending | undefined> {
-  const address = formatEndpoint(endpoint)
-  const began = performance.now()
-  reporter.progress(`probing ${address}${kind === 'tcp' ? '' : kind}`)
-  const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443
-  const failure = await probe({ endpoint, isTls, kind, expect, limitMs, env: step.env }, signal)
-  if (!failure) return void reporter.progress(`${address} answers`)
-  if (deadline.signal.reason?.status === 'cancelled') {
-    const reason = `Cancelled while probing ${address}. ${lead}`
-    return { status: 'cancelled', cause: 'cancelled', reason, isUnderWay: true }
-  }
-  // The body is masked before it is cut, so that the cut cannot leave a part of a secret.
-  const why = explain(failure, endpoint, (body) => oneLine(reporter.clean(body), Number.POSITIVE_INFINITY))
-  const clause = `${name} did not pass the probe in ${formatDuration(performance.now() - began)}: ${why}`
-  return { status: 'failed', cause: 'gate', reason: joined(lead, clause) }
-}
-
-function joined(lead: string, clause: string): string {
-  return `${lead}${lead === NOT_PROMOTED ? ', because' : ', but'} ${clause}`
-}
-
-function explain(failure: ProbeFailure, { host }: Endpoint, clean: (body: string) => string): string {
-  switch (failure.kind) {
-    case 'status':
-      return `HTTP ${failure.status}. The address is in reach; check the path in \`probe\``
-    case 'body': {
-      const body = clean(failure.body)
-      const start = body.length > BODY_SHOWN ? `${body.slice(0, BODY_SHOWN)}…` : body
-      const shown = body === '' ? 'The body is empty' : `The body starts with "${start}"`
-      return `its HTTP ${failure.status} reply lacks the text of \`probe-expect\`. ${shown}`
+  private async run(
+    context: JobContext,
+    { choice, isOfCanaries }: GateTarget,
+    awaitsPromotion: boolean,
+    until: number,
+  ): Promise<StageResult | undefined> {
+    const { best, all, isOwn } = choice
+    if (!best?.port) {
+      return this.isMeantForOthers()
+        ? undefined
+        : { measured: 'no address', failure: 'there is no running address to probe' }
     }
-    case 'certificate':
-      return `${failure.cause}. Add the CA that signed its certificate to the system's store, or name it in SSL_CERT_FILE`
-    case 'connection':
-      return `${failure.cause}. ${connectionAdvice(host)}`
+    if (awaitsPromotion && this.options.promote && !(isOwn && isOfCanaries)) return undefined
+    if (awaitsPromotion && !isOwn) return this.probeOldVersion(context, best)
+    if (this.counts) return this.countAll(context, isOwn ? all : [best], until)
+    return this.probeAll(context, awaitsPromotion ? all : [{ host: best.host, port: best.port }], this.own.probeExpect)
+  }
+
+  /** A `probe` that names no job passes over those of a step's jobs that have nothing to answer with. */
+  private isMeantForOthers(): boolean {
+    const { context, job, options, own } = this
+    const isNamed = !context.isOneOfMany || options.addresses?.probe?.named.has(job.ID)
+    return !isNamed && (labelFor(job, own.port) === undefined || !isLongRunning(job))
+  }
+
+  private async probeOldVersion(context: JobContext, address: Endpoint): Promise<StageResult> {
+    const hasExpectation = this.own.probeExpect !== undefined && this.own.probe !== 'tcp'
+    for (const input of [hasExpectation && 'probe-expect', this.counts && 'probe-success-rate'].filter(Boolean)) {
+      context.reporter.notice(
+        `\`${input}\` is not checked yet: ${formatEndpoint(address)} reaches the old version until the canaries are promoted. Give \`probe\` and \`${input}\` to the step that promotes.`,
+      )
+    }
+    return { ...(await this.probeAll(context, [address], undefined)), isOfOldVersion: true }
+  }
+
+  /** Probes the addresses side by side, until each has answered once or one has failed. */
+  private async probeAll(
+    context: JobContext,
+    addresses: readonly Address[],
+    expect: string | undefined,
+  ): Promise<StageResult> {
+    const { reporter, deadline } = context
+    const began = performance.now()
+    const rest = linked(deadline.signal)
+    let first: StageResult | undefined
+    await pLimit(CONCURRENT_PROBES).map(addresses, async (address) => {
+      if (first) return
+      reporter.progress(`probing ${this.urlOf(address)}`)
+      const failure = await probe({ ...this.requestFor(address), expect }, rest.signal)
+      if (!failure) return reporter.progress(`${formatEndpoint(address)} answers`)
+      first ??= this.silent(address, failure, began)
+      rest.abort(DONE)
+    })
+    rest.abort(DONE)
+    if (first && deadline.signal.reason?.status === 'cancelled') throw deadline.signal.reason
+    return (
+      first ?? { measured: `${addresses.length === 1 ? 'the address' : `all ${addresses.length} addresses`} answered` }
+    )
+  }
+
+  private async countAll(context: JobContext, addresses: readonly Address[], until: number): Promise<StageResult> {
+    const { api, reporter, deadline } = context
+    const rate = this.options.gates?.successRate as number
+    const began = performance.now()
+    const [first] = addresses as [Address]
+    reporter.progress(
+      `counting the answers of ${this.urlOf(first)}${addresses.length > 1 ? ` and ${addresses.length - 1} more` : ''}`,
+    )
+    // An allocation that Nomad moves or loses stops answering, which says nothing against the version.
+    const isGone = async ({ endpoint }: Probe): Promise<boolean> => {
+      const { alloc } = endpoint as Address
+      const now = alloc && (await api.briefly((brief) => brief.allocation(alloc.ID)).catch(() => undefined))?.value
+      return Boolean(now && !isLive(now) && now.ClientStatus !== 'failed')
+    }
+    const probes = addresses.map((address) => this.requestFor(address))
+    const counted = (await countAnswers(probes, { rate, until, isGone }, deadline.signal)).filter(
+      ({ state }) => state !== 'gone',
+    )
+    const failed = counted.find(({ state }) => state === 'failed')
+    if (counted.length === 0) return { measured: 'Nomad replaced the allocations', isToBeRepeated: true }
+    const [requests, failures] = [
+      sum(counted.map(({ tally }) => tally.requests)),
+      sum(counted.map(({ tally }) => tally.failures)),
+    ]
+    this.totals = { requests, failures }
+    const measured = `${failures} of ${count(requests, 'request')} failed`
+    if (failed) return { ...this.missed(failed, rate, began), measured }
+    reporter.progress(measured)
+    return { measured }
+  }
+
+  private missed({ probe: { endpoint }, tally, silence }: Counted, rate: number, began: number): StageResult {
+    if (silence) return this.silent(endpoint, silence, began)
+    const percent = `${Number((rate * 100).toFixed(4))}%`
+    const failure = `${nameOfAddress(endpoint)} is below the \`probe-success-rate\` of ${percent}: ${explainTally(tally, this.context.reporter)}`
+    return { measured: tally.summary, failure }
+  }
+
+  private silent(address: Address, failure: ProbeFailure, began: number): StageResult {
+    const why = explainFailure(failure, address, this.context.reporter)
+    const time = formatDuration(performance.now() - began)
+    return {
+      measured: 'no good answer',
+      failure: `${nameOfAddress(address)} did not pass the probe in ${time}: ${why}`,
+    }
+  }
+
+  private requestFor(endpoint: Address): Probe {
+    const {
+      probe: kind = 'tcp',
+      probeExpect: expect,
+      probeHeaders: headers,
+      probeTimeoutMs: limitMs,
+      advertise,
+    } = this.own
+    const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443
+    return { endpoint, isTls, kind, expect, headers, limitMs, env: this.context.step.env }
+  }
+
+  private urlOf(address: Endpoint): string {
+    return `${formatEndpoint(address)}${this.own.probe === 'tcp' ? '' : this.own.probe}`
   }
 }
 
-function connectionAdvice(host: string): string {
-  switch (reachOf(host)) {
-    case 'loopback':
-      return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it"
-    case 'private':
-      return 'It is a private address, which a runner outside that network cannot reach; use `advertise-address` or `address-mode: public`'
-    default:
-      return 'A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface'
-  }
+function nameOfAddress(address: Address): string {
+  return address.alloc ? `${formatEndpoint(address)} (${nameOf(address.alloc)})` : formatEndpoint(address)
 }

@@ -1,8 +1,12 @@
 // What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
 
+import { hasAnswerGates } from '../../model/gates.ts'
+import { isBatchWork, isParent } from '../../model/job.ts'
+import type { JobDefinition } from '../../model/nomad.ts'
 import type { JobRef, Scope } from '../../model/outcome.ts'
 import type { ChangedVariable } from '../../verdict/policy.ts'
 import type { PendingVersion } from '../../writes/ownership.ts'
+import type { RolloutOptions } from '../rollout-options.ts'
 
 /** What the step has found out about a job. */
 export type Finding =
@@ -24,6 +28,8 @@ export interface Change {
   isBatchWork: boolean
   /** The step promotes the canaries, so a version that still waits for that is not finished. */
   willPromote: boolean
+  /** The step asks what the version answers, so Nomad's word that it is healthy is not enough. */
+  hasGates: boolean
 }
 
 /** One job of the step. It is plain JSON, so that another process can finish a rollback. */
@@ -64,6 +70,10 @@ export interface SavedJournal {
 export interface JournalStore {
   /** Replaces what was saved under the name. Undefined removes it. */
   save(name: string, entry: JournalEntry | VariableEntry | undefined): void
+}
+
+export function kindOfChange(job: JobDefinition, { promote, gates }: RolloutOptions): Omit<Change, 'before' | 'after'> {
+  return { isBatchWork: isBatchWork(job) && !isParent(job), willPromote: promote, hasGates: hasAnswerGates(gates) }
 }
 
 export class Journal {

@@ -93,6 +93,7 @@ async function revisitUnchanged(context: JobContext, entry: JournalEntry): Promi
 /** Nomad may call a version healthy that has failed a gate, so the step's own verdict stands where it had one. */
 async function revisitRunning(context: JobContext, { finding, change }: JournalEntry, current: Job): Promise<Update> {
   if (finding !== undefined && finding !== 'cancelled') return { finding, current }
+  if (change?.hasGates) return { finding: 'cancelled', current }
   // Once the secrets have been restored, the rollback has begun, and health says nothing about the release.
   if (context.step.journal.variables.some(({ restores }) => restores.length > 0))
     return { finding: 'cancelled', current }

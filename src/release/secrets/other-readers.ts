@@ -9,6 +9,7 @@ import { observedTarget } from '../../verdict/snapshot.ts'
 import { isRedVerdict } from '../../verdict/types.ts'
 import { rollOut } from '../rollout.ts'
 import type { RolloutOptions } from '../rollout-options.ts'
+import { watchingOnly } from '../rollout-options.ts'
 import type { JobContext, Step } from '../step.ts'
 import { contextOf } from '../step.ts'
 import { judgeNow } from '../waiting.ts'
@@ -53,10 +54,8 @@ export async function waitForOtherReader(
   { logLines }: RolloutOptions,
 ): Promise<JobOutcome> {
   context.reporter.progress('it is not part of this step, but reads what `secrets` changes')
-  const watching = { promote: false, detach: false, failFast: false, reevaluateMs: 0, pruneServices: false }
   const outcome = await rollOut(context, observedTarget(job), {
-    ...watching,
-    logLines,
+    ...watchingOnly(logLines),
     changedVariables: changesFor(context.ref, written),
   })
   const isGreenOrGone = isGreen(outcome.status) || (await hasMovedOn(context, job))

@@ -21,8 +21,8 @@ const ALWAYS = Number.NEGATIVE_INFINITY
 const NEVER = Number.POSITIVE_INFINITY
 
 export function countedCrash(view: View): Crash | undefined {
-  const { failsAt, bake, changedVariables } = view.policy
-  if (!failsAt && !bake && !changedVariables?.length) return undefined
+  const { failsAt, bake, crashesAfter, changedVariables } = view.policy
+  if (!failsAt && !bake && !crashesAfter && !changedVariables?.length) return undefined
   for (const alloc of [...view.own, ...view.besideCanaries]) {
     const failures = ownFailuresOf(alloc)
     const crash = failures.length > 0 && crashAmong(failures, alloc, view)
@@ -63,7 +63,8 @@ function crashAmong(failures: readonly FailedTask[], alloc: Assessed, view: View
 
 function periodOf(alloc: Assessed, view: View): { from: number; occasion?: string } {
   const { policy, isNew, deployment } = view
-  if (policy.bake) return { from: policy.bake.baseline.get(alloc.ID) ?? ALWAYS, occasion: duringBake(policy.bake) }
+  const gate = policy.bake ? { ...policy.bake, occasion: duringBake(policy.bake) } : policy.crashesAfter
+  if (gate) return { from: gate.baseline.get(alloc.ID) ?? ALWAYS, occasion: gate.occasion }
   const from = countsInFull(alloc, view) ? ALWAYS : alloc.oldEventsUntil
   if (policy.failsAt === 'first-failure') return { from }
   if (policy.failsAt !== 'after-healthy' || !isNew) return { from: NEVER }

@@ -1,5 +1,6 @@
-// Nomad checks the rights to volumes when a job is registered, but not when it is planned (nomad/job_endpoint.go, 1.6
-// to 1.11). A token may read its own policies, so the same check is made here. Whatever is in doubt is left to Nomad.
+// Finds out before any write that the token lacks a right. Nomad checks the rights to volumes when a job is registered,
+// but not when it is planned (nomad/job_endpoint.go, 1.6 to 1.11). A token may read its own policies, so the same check
+// is made here. Whatever is in doubt is left to Nomad.
 import type { JobDefinition } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { volumeUses } from '../nomad/auth/capabilities.ts'
@@ -44,6 +45,13 @@ export async function requireVolumeRights(api: Api, job: JobDefinition): Promise
   throw new UserError(
     `Nomad would refuse to register job "${job.ID}". The token's policies must grant ${missing.join(', and ')}.`,
   )
+}
+
+/** It is true only where the token's policies can be read, and do not grant the capability in the Api's namespace. */
+export async function lacksCapability(api: Api, capability: string): Promise<boolean> {
+  const policies = await api.briefly(readOwnPolicies).catch(() => undefined)
+  api.signal.throwIfAborted()
+  return policies !== undefined && !grants(policies, 'Namespaces', api.scope.namespace, [capability])
 }
 
 /** A token that may only plan lacks nothing here, since another token will deploy the job. */
