@@ -11,7 +11,7 @@ inputs:
   jobspec:
     description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage.
   job:
-    description: Job IDs, for the commands that need no jobspec. `heal` takes `*`; `stop` takes patterns such as `web-pr-*`, and `!pattern` lines. With one jobspec, the ID and name to give its job.
+    description: Job IDs, for the commands that need no jobspec. They take patterns such as `web-pr-*` too, and `!pattern` lines. With one jobspec, the ID and name to give its job.
   job-version:
     description: The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest.
   to-version:
@@ -19,7 +19,7 @@ inputs:
   app:
     description: The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`.
   commit:
-    description: "What the app's release is called: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`. Default: `GITHUB_SHA`."
+    description: "What the release is called in reports and in an app's record: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`. Default: `GITHUB_SHA`."
   to-commit:
     description: The app's release that `revert` returns to; a unique prefix is enough. Left out, the previous release.
   prune-jobs:
@@ -159,7 +159,7 @@ outputs:
   deployment-status:
     description: Nomad's own status of that deployment.
   allocations:
-    description: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones.'
+    description: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones, or those that a rollback has ended.'
   addresses:
     description: "JSON: `[\"host:port\"]`, each running allocation's own, for `port`."
   address:

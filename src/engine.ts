@@ -1,9 +1,10 @@
 // One step, from raw inputs to a report. The action, the CLI and the library are three hosts around it.
 
 import { runCommand } from './commands/index.ts'
-import { readApp } from './inputs/app.ts'
+import { readApp, readCommit } from './inputs/app.ts'
 import { readConnection } from './inputs/connection.ts'
 import { readConsul } from './inputs/consul.ts'
+import { describeIgnored } from './inputs/ignored.ts'
 import type { StepOptions } from './inputs/options.ts'
 import { readCommand, readRollback, readStepOptions } from './inputs/options.ts'
 import type { Resumption } from './inputs/resumption.ts'
@@ -33,6 +34,7 @@ import { History, leadingResult, reportApp, reportJob } from './report/step-repo
 import { UserError } from './support/errors.ts'
 import type { Secrets } from './support/secrets.ts'
 import { startDeadline } from './support/time.ts'
+import { oneLine } from './support/words.ts'
 
 /** What the engine needs of the program that runs it. */
 export interface Host extends Audience {
@@ -111,6 +113,7 @@ async function perform(
     host.onSecrets?.(reporter.secrets)
     const options = readStepOptions(values)
     work = readWork(values, options)
+    for (const text of describeIgnored(values, work.command)) reporter.warning(text)
     step = openStep(values, options, work.command, host, reporter)
     outcomes = await work.run(step)
   } catch (error) {
@@ -119,7 +122,16 @@ async function perform(
   step?.deadline.end()
   await Promise.all([step?.api.client.close(), step?.consul?.close()])
 
-  const report = { command: work?.command, address: step?.api.client.address, reporter }
+  const command = work?.command
+  const isNewRelease = command === 'deploy' || command === 'plan'
+  const commit = isNewRelease ? readCommit(values) : outcomes.app?.current?.commit
+  const report = {
+    command,
+    address: step?.api.client.address,
+    commit: commit ? oneLine(reporter.clean(commit), 200) : undefined,
+    isDryRun: step?.isDryRun ?? false,
+    reporter,
+  }
   const jobs = outcomes.jobs.map((outcome) => {
     const job = reportJob(outcome, report, history)
     const title = report.command === 'status' ? 'drift' : 'plan'

@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createServer as createTlsServer } from 'node:https'
-import { dirname } from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
 import { parse } from 'yaml'
 import { startAgent } from '../../harness/agent.ts'
@@ -147,7 +146,10 @@ describe.concurrent('verify-job', () => {
     const release = (name) =>
       deploy(t, name, inputs, {}, { files: { 'smoke.hcl': smoke(t, FETCH), 'api.hcl': canary(t, name) } })
     const good = await release('B')
-    expectStatus(expect, good, 'successful')
+    expect([good.results.map(({ status }) => status), good.log.includes('::notice')]).toEqual([
+      ['scheduled', 'successful'],
+      false,
+    ])
     expect([good.log, (await runs(t)).length]).toEqual([
       expect.stringMatching(/stdout \| version 1[\s\S]*promoting/),
       1,
@@ -226,7 +228,7 @@ test("the manual's Prometheus query passes a good version, and fails a bad one a
     return { script: `exec '${runnableByAll(process.execPath)}' -e '${source}'` }
   }
   const scraped = `until test -e ${t.folder}/$NOMAD_DEPLOY_ALLOCATION_IDS; do sleep 0.2; done\n`
-  const env = { PROMETHEUS_URL: `http://${listener}`, PATH: `${dirname(binary)}:${process.env.PATH}` }
+  const env = { PROMETHEUS_URL: `http://${listener}` }
   const statuses = []
   for (const [name, codes] of Object.entries({ A: [200], B: [200, 500], C: [] })) {
     const { outputs } = await deploy(t, name, { promote: 'true', verify: scraped + verify }, exporter(codes), { env })

@@ -2,9 +2,12 @@ import { describe, expect, test } from 'vitest'
 import { readAddressOptions } from '../../src/inputs/addresses.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { reactionTimeMs, readersOfTask } from '../../src/model/templates.ts'
-import { probeAddress } from '../../src/release/gates/probe.ts'
+import { ProbeGate } from '../../src/release/gates/probe.ts'
+import { runStage } from '../../src/release/gates/stage.ts'
+import { startDeadline } from '../../src/support/time.ts'
 import { baselineOf } from '../../src/verdict/policy.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
+import { viewOf } from '../../src/verdict/view.ts'
 import * as nomad from '../support/objects.ts'
 
 const { alloc, deployment, evaluation, exit, group, job, T0, watched } = nomad
@@ -448,11 +451,17 @@ test('several changed variables are waited for together, each by the tasks that 
 })
 
 test.for([
-  [true, 'lost-contact'],
-  [false, 'gate'],
-])('a probe without an address, where unread ports are %s, has the cause %s', async ([hasUnreadPorts, cause]) => {
-  const context = { deadline: { signal: new AbortController().signal } }
-  const inventory = { facts: {}, choice: { all: [] }, hasUnreadPorts }
+  ['its ports cannot be read', () => Promise.reject(new Error('connection reset')), 'lost-contact'],
+  ['it has none', async () => [alloc('healthy', { ID: 'a' })], 'gate'],
+])('a probe without an address, because %s, has its own cause', async ([, allocationsWithPorts, cause]) => {
+  const target = job('service', [group({ Networks: [{ DynamicPorts: [{ Label: 'http' }] }] })])
+  const snapshot = look({ job: target, deployments: ROLLED_OUT, allocations: [alloc('healthy', { ID: 'a' })] })
+  const deadline = startDeadline(60_000, new AbortController().signal)
+  const api = { allocationsWithPorts, client: {}, signal: deadline.signal, until: () => api }
+  const context = { api, deadline, step: {} }
   const addresses = readAddressOptions(new Values({ probe: 'tcp' }, {}))
-  expect(await probeAddress(context, job('service'), inventory, addresses)).toMatchObject({ status: 'failed', cause })
+  const stage = await ProbeGate.open(context, target, { addresses }, []).stage({ status: 'successful' }, 0)
+  const watch = { view: viewOf(snapshot, {}, T0), wait: () => Promise.reject(new Error('The stage has ended.')) }
+  const result = await runStage(context, stage, { watch, policy: {}, addresses, records: [] }).finally(deadline.end)
+  expect(result).toMatchObject({ status: 'failed', cause })
 })

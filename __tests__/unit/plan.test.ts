@@ -1,6 +1,6 @@
 // What is decided about a plan, and about the jobs of a step, without a real Nomad.
 import { describe, expect, it } from 'vitest'
-import { planJobs } from '../../src/commands/plan.ts'
+import { NOTHING_AROUND, planJobs } from '../../src/commands/plan.ts'
 import { readSelection } from '../../src/inputs/selection.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { warnOfLoweredCounts } from '../../src/release/counts.ts'
@@ -109,8 +109,9 @@ describe('changed', () => {
     const { nomad, api, reporter } = await startStandIn()
     nomad.store(STORED)
     const jobs = [{ job: { ID: 'web' }, ref: { id: 'web', namespace: 'default' }, stage: 2 }]
-    const options = { selection: { command: 'plan' }, flags: {}, notes: () => ['secret A would change'] }
-    expect(await planJobs({ api, reporter }, jobs, options)).toMatchObject([
+    const options = { selection: { command: 'plan' }, flags: {} }
+    const around = () => ({ ...NOTHING_AROUND, notes: ['secret A would change'] })
+    expect(await planJobs({ api, reporter }, jobs, options, around)).toMatchObject([
       { stage: 2, reason: 'the job would keep its version; secret A would change', facts: { changed: true } },
     ])
   })

@@ -78,8 +78,8 @@ describe('the summary', () => {
       '</details>',
       '### What runs now',
     ])
-    expect(summary).toContain('| 3 | `web` | ⏭️ skipped | `Why web.` |')
-    expect(summary).toMatch(/\| `web` \| `nothing` \|\n$/)
+    expect(summary).toContain('| 3 | `web` | ⏭️ skipped | Why web. |')
+    expect(summary).toMatch(/\| `web` \| nothing \|\n$/)
   })
 
   test('leaves the changes of a plan unfolded', () => {

@@ -58,7 +58,7 @@ export async function selectForDeploy(step: Step, options: DeployOptions): Promi
     rollout.addresses,
     step.reporter,
   )
-  checkStages(step, jobs, rollout)
+  checkStages(step, jobs, rollout, options.gates)
   return jobs
 }
 

@@ -51,7 +51,11 @@ async function dispatchJob(context: JobContext, options: DispatchOptions, mayStr
     const fate = spawnsPeriodicChild(parent)
       ? 'be dispatched as a periodic job, and run on its schedule'
       : 'be run once'
-    return { status: 'successful', reason: `dry run: version ${parent.Version} would ${fate}` }
+    return {
+      status: 'successful',
+      reason: `dry run: version ${parent.Version} would ${fate}`,
+      facts: { changed: true },
+    }
   }
 
   const child = await attempt(api, 'starting the work; if Nomad has received it, Nomad carries on', () =>

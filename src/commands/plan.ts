@@ -1,11 +1,12 @@
 import { isLive } from '../model/allocation.ts'
 import { isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Allocation, Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
-import type { JobOutcome, JobRef } from '../model/outcome.ts'
+import type { Facts, JobOutcome, JobRef } from '../model/outcome.ts'
 import { describeEffects, replacedGroups } from '../model/plan.ts'
 import { tidyError } from '../nomad/faults.ts'
 import { attempt, bestEffort, outcomeFor } from '../release/attempt.ts'
 import { warnOfLoweredCounts } from '../release/counts.ts'
+import { hazardsOf } from '../release/hazards.ts'
 import type { JobSelection, SelectedJob } from '../release/selection.ts'
 import { placeOf } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
@@ -37,6 +38,8 @@ export interface Surroundings {
   /** Clauses about what a deploy would do that changes nothing, such as running `verify`. */
   remarks: string[]
 }
+
+export const NOTHING_AROUND: Surroundings = { isNamespaceMissing: false, isRedeployed: false, notes: [], remarks: [] }
 
 /** This is also the dry run of `deploy`. */
 export function planJobs(
@@ -71,15 +74,8 @@ async function planJob(
   const reasonOf = (clauses: readonly string[]): string =>
     `${options.selection.command === 'plan' ? '' : 'dry run: '}${clauses.join('; ')}`
   if (options.isDone?.(ref)) {
-    return {
-      status: 'successful',
-      reason: reasonOf(['the work is done and unchanged, and would not run again', ...notes]),
-      facts: {
-        changed: notes.length > 0,
-        jobVersion: prior?.Version ?? null,
-        jobModifyIndex: prior?.JobModifyIndex ?? 0,
-      },
-    }
+    const reason = reasonOf(['the work is done and unchanged, and would not run again', ...notes])
+    return { status: 'successful', reason, facts: factsOf(prior, notes.length > 0) }
   }
   const job = amend(selected.job, prior, { stamp: isRedeployed ? 'a new value' : undefined, preserveCounts })
   const { planned, changed } = isNamespaceMissing
@@ -90,23 +86,26 @@ async function planJob(
   for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`)
   if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`)
   warnOfLoweredCounts(reporter, job, prior, selected.job)
-  const effects = isParent(job) ? [] : describeEffects(planned)
+  for (const hazard of changed ? hazardsOf(job, prior) : []) reporter.warning(hazard)
+  // Nomad's plan may count updates in place for a job that a deploy leaves as it is.
+  const effects = isParent(job) || !changed ? [] : describeEffects(planned)
   const summary = isNamespaceMissing
     ? `namespace "${ref.namespace}" and the job would be created`
     : summarize(prior, changed, notes)
   return {
     status: 'successful',
     reason: reasonOf([summary, ...notes, ...effects, ...obstacles, ...remarks]),
-    facts: {
-      changed: changed || notes.length > 0,
-      jobVersion: prior?.Version ?? null,
-      jobModifyIndex: planned.JobModifyIndex,
-    },
+    facts: { ...factsOf(prior, changed || notes.length > 0), jobModifyIndex: planned.JobModifyIndex },
     plan: changed ? { planned, replaced: await readReplaced(context, planned), showValues } : undefined,
   }
 }
 
+function factsOf(prior: Job | null, changed: boolean): Facts {
+  return { changed, jobVersion: prior?.Version ?? null, jobModifyIndex: prior?.JobModifyIndex ?? 0 }
+}
+
 function summarize(prior: Job | null, changed: boolean, notes: readonly string[]): string {
+  if (changed && prior?.Stop) return 'the job is stopped, and would be started'
   if (changed) return `the job would be ${prior ? 'updated' : 'created'}`
   return notes.length > 0 ? 'the job would keep its version' : 'nothing would change'
 }

@@ -35,9 +35,13 @@ export function readApp(values: Values, command: Command): AppOptions | undefine
   return { name, author: readAuthor(values), toCommit, pruneJobs }
 }
 
+export function readCommit(values: Values): string | null {
+  return values.text('commit') ?? (values.env.CI_COMMIT_SHA?.trim() || null)
+}
+
 function readAuthor(values: Values): Author {
   const { env } = values
-  const commit = values.text('commit') ?? (env.CI_COMMIT_SHA?.trim() || null)
+  const commit = readCommit(values)
   if (commit !== null && (commit.length > LIMITS.commit || /\p{Cc}/u.test(commit))) {
     throw new UserError(`\`commit\` must be one line of at most ${LIMITS.commit} characters, such as a Git commit.`)
   }

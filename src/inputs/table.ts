@@ -19,11 +19,11 @@ export interface Input {
 export const INPUTS = {
   command: { kind: 'text', default: 'deploy', actionOnly: true, help: `One of ${Object.keys(COMMANDS).map((name) => `\`${name}\``).join(', ')}` },
   jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage" },
-  job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec. `heal` takes `*`; `stop` takes patterns such as `web-pr-*`, and `!pattern` lines. With one jobspec, the ID and name to give its job' },
+  job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec. They take patterns such as `web-pr-*` too, and `!pattern` lines. With one jobspec, the ID and name to give its job' },
   'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest' },
   'to-version': { kind: 'text', help: 'The version number or tag that `revert` returns to. Left out, the previous release' },
   app: { kind: 'text', help: "The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`" },
-  commit: { kind: 'text', env: 'GITHUB_SHA', help: "What the app's release is called: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`" },
+  commit: { kind: 'text', env: 'GITHUB_SHA', help: "What the release is called in reports and in an app's record: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`" },
   'to-commit': { kind: 'text', help: "The app's release that `revert` returns to; a unique prefix is enough. Left out, the previous release" },
   'prune-jobs': { kind: 'boolean', default: 'false', help: "Stop the app's jobs that have left the repository, once the release has succeeded" },
   detach: { kind: 'boolean', default: 'false', help: 'Return as soon as Nomad has accepted the change' },

@@ -48,7 +48,7 @@ export type Facts = Partial<Omit<JobResult, 'status' | 'message' | 'namespace' |
 
 /** `version` is the one whose spec returns, or undefined for a stop. `current` is the version that the job is at. */
 export type RollbackResult =
-  | { kind: 'restored'; version: number; current: number; isRunning: boolean }
+  | { kind: 'restored'; version: number; current: number; isRunning: boolean; image?: string }
   | { kind: 'stopped' }
   | { kind: 'skipped'; reason: string; current?: { version: number; isStopped: boolean }; isBatchWork?: boolean }
   /** The job keeps its spec, and the secrets that it reads are restored. `obstacle` is why it is not well yet. */
@@ -79,6 +79,8 @@ export interface JobOutcome extends Ending {
   others?: readonly JobOutcome[]
   /** The job is red only because another job of the step is, so it gets no error of its own. */
   isBystander?: boolean
+  /** The outcome is that of stopping the job, which a deploy does too where the job has left its app. */
+  isStop?: boolean
   /** There was nothing to do. Among many jobs, that is not worth a line in the log or the summary. */
   isQuiet?: boolean
 }

@@ -20,6 +20,7 @@ import type { Prior, Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
 import { attempt, bestEffort, endingOf, isEnding, outcomeFor, READING } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
+import { describeMovingImages, hazardsOf } from './hazards.ts'
 import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
 import { warnOfUnpreservedResources } from './resources.ts'
@@ -204,8 +205,11 @@ function reportRegistered(
 ): void {
   reporter.progress(changed ? `registered version ${job.Version}` : `unchanged at version ${job.Version}`)
   if (warnings) reporter.warning(`Nomad warns: ${tidyError(warnings)}`)
+  const movingImages = changed ? undefined : describeMovingImages(job)
+  if (movingImages) reporter.notice(movingImages)
   if (!changed) return
   warnOfLoweredCounts(reporter, job, prior, selected.job)
+  for (const hazard of hazardsOf(job, prior)) reporter.warning(hazard)
   if (prior && prior.NomadTokenID !== job.NomadTokenID && isSameJob(prior, job)) {
     const effect = job.Type === 'batch' && !isParent(job) ? ', and finished batch work runs again' : ''
     reporter.notice(

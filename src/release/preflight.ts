@@ -58,6 +58,7 @@ export function checkStages(
   { reporter }: Step,
   jobs: readonly SelectedJob[],
   { detach, promote }: Pick<RolloutOptions, 'detach' | 'promote'>,
+  gates?: GateOptions,
 ): void {
   const last = jobs.at(-1)?.stage
   const early = jobs.filter(({ stage }) => stage !== last)
@@ -72,7 +73,8 @@ export function checkStages(
       `Job "${held.ref.id}" has canaries that wait for promotion, so the stage after it could start before it serves. Set \`promote\`, set \`auto_promote\` in ${held.file}, or move it to the last stage.`,
     )
   }
-  for (const { job, ref, stage } of early.filter(({ job }) => isParent(job))) {
+  const verifiers = [gates?.verifyJob?.bare, ...(gates?.verifyJob?.named.values() ?? [])]
+  for (const { job, ref, stage } of early.filter(({ job, ref }) => isParent(job) && !verifiers.includes(ref.id))) {
     reporter.notice(
       `Job "${ref.id}" is ${job.Periodic ? 'periodic' : 'parameterized'}, so deploying it runs nothing, and stage ${stage} does not wait for its work. To run it first, use \`dispatch\` in a step before this one.`,
     )

@@ -12,6 +12,7 @@ import type { RollbackOptions } from './rollback/options.ts'
 import { rollbackOf } from './rollback/outcome.ts'
 import { findingOf, hasBrokenRelease } from './rollback/plan.ts'
 import { closeJournal, rollBack } from './rollback/rollback.ts'
+import { withSurvivorsOnly } from './rollback/survivors.ts'
 import type { RolloutOptions } from './rollout-options.ts'
 import type { JobContext, Step } from './step.ts'
 import { withDeadline } from './step.ts'
@@ -141,6 +142,9 @@ async function rollBackTheRest(step: Step, outcomes: Outcomes, options: Rollback
   closeJournal(
     step,
     [...outcomes.values()].map(({ rollback }) => rollback),
+  )
+  await Promise.all(
+    [...outcomes].map(async ([context, outcome]) => outcomes.set(context, await withSurvivorsOnly(context, outcome))),
   )
 }
 

@@ -5,9 +5,11 @@ import type { FailureCause } from '../model/outcome.ts'
 import type { Status } from '../model/status.ts'
 import { isGreen } from '../model/status.ts'
 import { shortId } from '../support/words.ts'
-import { code, link } from './markdown.ts'
+import { leadOf } from './lead.ts'
+import { code, link, prose } from './markdown.ts'
 import type { Piece } from './sections.ts'
 import { allocations, facts, fit, heading, orphans, plan } from './sections.ts'
+import type { Standing } from './standing.ts'
 import type { JobReport, StepReport } from './step-report.ts'
 
 /** GitHub refuses a comment over 65,536 characters. */
@@ -15,7 +17,7 @@ const COMMENT_BYTES = 60_000
 const COMMENT_ROWS = 10
 
 const BY_STATUS: Record<Status, string> = {
-  successful: 'This version is healthy, or its work has completed.',
+  successful: 'This version is healthy.',
   submitted: 'Nomad accepted the change, and the step did not wait for it.',
   scheduled: 'The job is registered, and Nomad runs it on its schedule or when it is dispatched.',
   'awaiting-promotion': 'The canaries are healthy, and wait for promotion.',
@@ -25,6 +27,11 @@ const BY_STATUS: Record<Status, string> = {
   unknown: 'Nomad has no trace of the outcome any more.',
   cancelled: 'The step was cancelled.',
   skipped: 'The job was not started, because an earlier stage did not succeed.',
+}
+const BY_STANDING: Partial<Record<Standing, string>> = {
+  stopped: 'The job does not run any more.',
+  completed: 'The work has completed.',
+  registered: 'The job is registered, and runs no allocation.',
 }
 const BY_CAUSE: Partial<Record<FailureCause, string>> = {
   rollout: 'The rollout or the work failed in Nomad.',
@@ -54,9 +61,10 @@ export function renderComment(command: StepReport['command'], job: JobReport, or
   return fit(COMMENT_BYTES, (room): Piece[] => {
     const tables = { ...room, rows: Math.min(room.rows, COMMENT_ROWS) }
     return [
-      heading(command, result),
+      leadOf([job], command === 'deploy' || command === 'plan' ? commit : undefined, code),
+      heading(command, job),
       // A plan runs no task and reads no task's events.
-      command === 'plan' ? code(result.message) : explanation(command, job),
+      command === 'plan' ? prose(result.message) : explanation(command, job),
       command !== 'plan' && !isGreen(result.status) && `The ${run} has the cause, with any task events and logs.`,
       ...facts(result),
       plan(result, room),
@@ -70,12 +78,13 @@ export function renderComment(command: StepReport['command'], job: JobReport, or
 
 function explanation(
   command: StepReport['command'],
-  { result: { status, drift }, cause, isBystander }: JobReport,
+  { result: { status, drift }, cause, isBystander, standing, isTakenBack }: JobReport,
 ): string {
   if (isBystander && status !== 'skipped') return 'The step gave up on this job, because another of its jobs failed.'
   if (status === 'failed' && command === 'status') {
     return drift ? "The job is not what the app's release registered." : 'The job is not known to be well.'
   }
-  if (status === 'successful' && command === 'stop') return 'The job does not run any more.'
+  if (isGreen(status) && isTakenBack) return 'This job succeeded, and was taken back because another job failed.'
+  if (status === 'successful') return (standing && BY_STANDING[standing]) ?? BY_STATUS.successful
   return (status === 'failed' && cause && BY_CAUSE[cause]) || BY_STATUS[status]
 }

@@ -8,9 +8,12 @@ import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { timeStamp } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
+import { isAtFault, releaseNotes } from './annotation.ts'
 import { describeApp, describeRemoved, jobsAsText, releasesAsText } from './app.ts'
+import { labelOf, leadOf } from './lead.ts'
 import { hasStarted, inStageOrder } from './ordering.ts'
 import type { JobReport, StepReport } from './step-report.ts'
+import { leadingJob } from './step-report.ts'
 
 export type Level = 'notice' | 'warning' | 'error'
 
@@ -55,16 +58,25 @@ export function logEvent(writer: LogWriter, event: StepEvent): void {
 }
 
 /**
- * Writes a line for each job, by stage, and one error annotation for each job that is itself at fault. `asNotices`
- * annotates the green jobs too.
+ * Writes what runs now, and a line for each job, by stage. The job that decides the step's colour gets the one error
+ * annotation. `asNotices` annotates the green jobs too.
  */
 export function logResults(writer: LogWriter, report: StepReport, { asNotices = false } = {}): void {
-  if (report.app?.releases.length) writer.info(lineOf(undefined, describeApp(report.app)))
-  if (report.command === 'status') logStatus(writer, report)
-  else logJobs(writer, report, asNotices)
+  const { app, jobs, commit, reporter } = report
+  const lead = leadOf(jobs, commit, (name) => reporter.clean(name))
+  if (lead) writer.info(lineOf(undefined, lead))
+  if (app?.releases.length) writer.info(lineOf(undefined, describeApp(app)))
+  const leading = leadingJob(report)
+  const culprit = leading && isAtFault(leading) ? leading : jobs.find(isAtFault)
+  const logJob = (job: JobReport): void => {
+    if (job === culprit) annotateError(writer, job, report)
+    else logResult(writer, job, reporter, asNotices)
+  }
+  if (report.command === 'status') logStatus(writer, report, logJob)
+  else logJobs(writer, report, logJob)
 }
 
-function logJobs(writer: LogWriter, report: StepReport, asNotices: boolean): void {
+function logJobs(writer: LogWriter, report: StepReport, logJob: (job: JobReport) => void): void {
   const { reporter } = report
   const jobs = inStageOrder(report.jobs)
   const isAlone = jobs.length === 1
@@ -74,14 +86,14 @@ function logJobs(writer: LogWriter, report: StepReport, asNotices: boolean): voi
   if (shown.length < jobs.length) writer.info(`${count(jobs.length - shown.length, 'job')} needed nothing.`)
   for (const [stage, members] of groupBy(shown, (each) => String(each.stage ?? ''))) {
     if (stage && !isAlone) writer.info(`Stage ${stage} of ${jobs.at(-1)?.stage}:`)
-    for (const job of members) logResult(writer, job, reporter, asNotices)
+    for (const job of members) logJob(job)
   }
   if (!isAlone) logRunningNow(writer, jobs, reporter)
 }
 
 /** The table has the green jobs, so only the others get a line of their own. */
-function logStatus(writer: LogWriter, { app, jobs, reporter }: StepReport): void {
-  const results = jobs.flatMap(({ result }) => (result.jobId === null ? [] : result))
+function logStatus(writer: LogWriter, { app, jobs, reporter }: StepReport, logJob: (job: JobReport) => void): void {
+  const results = jobs.flatMap((job) => (job.result.jobId === null ? [] : { ...job.result, jobId: labelOf(job) }))
   const tables = [results.length > 0 && jobsAsText(results), app && releasesAsText(app)]
   const removed = app && describeRemoved(app)
   if (removed) writer.info(lineOf(undefined, removed))
@@ -91,31 +103,31 @@ function logStatus(writer: LogWriter, { app, jobs, reporter }: StepReport): void
       lines.map((line) => lineOf(undefined, reporter.clean(line))),
     )
   }
-  for (const job of jobs.filter(({ result }) => !isGreen(result.status))) logResult(writer, job, reporter, false)
+  for (const job of jobs.filter(({ result }) => !isGreen(result.status))) logJob(job)
 }
 
 function logResult(writer: LogWriter, report: JobReport, reporter: Reporter, asNotice: boolean): void {
-  const { result, place, isBystander } = report
-  const job = result.jobId === null ? undefined : reporter.clean(result.jobId)
+  const { result } = report
+  const job = result.jobId === null ? undefined : reporter.clean(labelOf(report))
   const text = `${result.status}: ${result.message}`
   if (isGreen(result.status)) {
     const line = lineOf(job, result.address ? `${text} Address: ${reporter.clean(result.address)}` : text)
     if (asNotice) writer.annotate('notice', line)
     else writer.info(line, true)
-  } else if (result.status === 'skipped' || (isBystander && hasStarted(report))) writer.info(lineOf(job, text))
-  else if (isBystander) writer.info(lineOf(job, 'not registered'))
-  else {
-    const file = place && { ...place, file: reporter.clean(place.file) }
-    writer.annotate('error', job === undefined ? result.message : withJob(job, text), file)
-  }
+  } else writer.info(lineOf(job, result.status === 'skipped' || hasStarted(report) ? text : 'not registered'))
+}
+
+function annotateError(writer: LogWriter, culprit: JobReport, { jobs, reporter }: StepReport): void {
+  const { result, place } = culprit
+  const first = result.jobId === null ? result.message : `${labelOf(culprit)}: ${result.status}: ${result.message}`
+  const text = [first, ...releaseNotes(culprit, jobs)].map((line) => reporter.clean(line)).join('\n')
+  writer.annotate('error', text, place && { ...place, file: reporter.clean(place.file) })
 }
 
 function logRunningNow(writer: LogWriter, jobs: readonly JobReport[], reporter: Reporter): void {
-  const rows = jobs.flatMap(({ result, runsNow }) => {
-    if (runsNow === undefined) return []
-    const isAmbiguous = jobs.some((other) => other.result !== result && other.result.jobId === result.jobId)
-    return [{ job: reporter.clean(`${result.jobId}${isAmbiguous ? `@${result.namespace}` : ''}`), runsNow }]
-  })
+  const rows = jobs.flatMap((each) =>
+    each.runsNow === undefined ? [] : { job: reporter.clean(labelOf(each)), runsNow: each.runsNow },
+  )
   if (rows.length === 0) return
   const width = Math.max(...rows.map(({ job }) => job.length))
   writer.group(

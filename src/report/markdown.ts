@@ -10,6 +10,18 @@ export function code(value: string): string {
   return ticks + space + line + space + ticks
 }
 
+/** Our own code spans, such as an input's name, and an allocation's index. */
+const HARMLESS_MARKUP = /`[a-z][a-z: -]*`|\[\d+\](?![([:])/g
+const PLAIN_TEXT = /^\p{L}(?:[\p{L}\p{N} .,;:"'()%/=?+-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))*$/u
+/** GitHub makes a link of a web address and of `GH-1`, and a picture of `:smile:`. */
+const AUTOMATIC = /:\/\/|www\.|\bgh-\d|:[\w+-]+:/i
+
+/** A sentence. It stays as it is where no part of it could be read as Markdown, and else becomes a code span. */
+export function prose(value: string): string {
+  const isPlain = PLAIN_TEXT.test(value.replace(HARMLESS_MARKUP, 'x.')) && !AUTOMATIC.test(value)
+  return isPlain && !value.includes('``') ? value : code(value)
+}
+
 export function block(value: string, language = 'text'): string {
   const fence = '`'.repeat(Math.max(3, longestTicks(value) + 1))
   return `${fence}${language}\n${value}\n${fence}`

@@ -29,16 +29,22 @@ export function describeRunning({ rollback, facts, status }: JobOutcome): string
 }
 
 function describeRollback(rollback: RollbackResult): string[] {
-  const now = `Now: ${runningAfter(rollback)}`
+  const now = runningAfter(rollback)
   switch (rollback.kind) {
-    case 'restored':
-      return [`rolled back to version ${rollback.version}${rollback.isRunning ? ', which is healthy' : ''}`, now]
+    case 'restored': {
+      const { version, current, image, isRunning } = rollback
+      const state = isRunning
+        ? `runs again as version ${current}, and is healthy`
+        : `is registered as version ${current}`
+      return [`rolled back to version ${version}: ${image ?? 'it'} ${state}`]
+    }
     case 'stopped':
-      return ['the job did not run before this step, and was stopped', now]
+      return ['the job did not run before this step, so it was stopped']
     case 'skipped':
+      if (rollback.isBatchWork) return ['it was not undone: what its work has done stays done']
       return [`no rollback: ${rollback.reason}`, now]
     case 'recovered':
-      return ['the secrets were restored', now]
+      return [`the secrets were restored${rollback.obstacle === undefined ? ':' : ', but'} ${now}`]
     case 'sent':
       return [
         `${nameOf(rollback)} is sent, and ${rollback.isLeftToHost ? 'the post step will see it through' : 'was not waited for'}`,
@@ -49,8 +55,8 @@ function describeRollback(rollback: RollbackResult): string[] {
     case 'failed':
       return [
         `the rollback failed: ${oneLine(rollback.reason, 400)}`,
-        rollback.isLeftToHost ? 'the post step will try again' : '',
         now,
+        rollback.isLeftToHost ? 'the post step will try again' : '',
       ]
   }
 }
@@ -76,7 +82,7 @@ function runningAfter(rollback: RollbackResult): string {
 }
 
 function runningWithoutRollback({ current, isBatchWork }: Extract<RollbackResult, { kind: 'skipped' }>): string {
-  if (isBatchWork) return 'whatever its work has done stays done'
+  if (isBatchWork) return 'not undone: what its work has done stays done'
   if (!current) return 'the job is not registered'
   return current.isStopped ? 'the job is stopped' : `version ${current.version} stays registered`
 }

@@ -21,7 +21,7 @@ export const OUTPUTS = {
   'changed-jobs': 'JSON: the IDs of the jobs whose `changed` is true, in input order',
   'deployment-id': "This version's deployment; empty with `detach` and where the job has none",
   'deployment-status': "Nomad's own status of that deployment",
-  allocations: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones',
+  allocations: 'JSON: `[{id, name, group, node, status, healthy, ports: {label: "host:port"}}]`, of this version, without superseded and rescheduled ones, or those that a rollback has ended',
   addresses: 'JSON: `["host:port"]`, each running allocation\'s own, for `port`',
   address: 'The best single address',
   'address-stable': '`true` when both the host and the port of `address` survive a reschedule',

@@ -4,8 +4,9 @@ import type { AllocationOutput, JobResult } from '../model/result.ts'
 import type { Status } from '../model/status.ts'
 import { groupBy } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
+import { labelOf } from './lead.ts'
 import { block, code, link, table } from './markdown.ts'
-import type { StepReport } from './step-report.ts'
+import type { JobReport, StepReport } from './step-report.ts'
 
 const ICONS: Record<Status, string> = {
   successful: '✅',
@@ -48,8 +49,9 @@ export function statusCell(status: Status): string {
   return `${ICONS[status]} ${status}`
 }
 
-export function heading(command: StepReport['command'], { jobId, status }: JobResult): string {
-  return `### ${ICONS[status]} ${jobId === null ? 'Nomad' : code(jobId)} ${command ?? 'step'}: ${status}`
+export function heading(command: StepReport['command'], job: JobReport): string {
+  const { jobId, status } = job.result
+  return `### ${ICONS[status]} ${jobId === null ? 'Nomad' : code(labelOf(job))} ${command ?? 'step'}: ${status}`
 }
 
 export function facts(result: JobResult): Piece[] {
@@ -65,7 +67,8 @@ export function facts(result: JobResult): Piece[] {
   ]
   return [
     known.filter(Boolean).join(' · '),
-    result.address && `**Address:** ${code(result.address)} (${result.addressStable ? 'stable' : 'short-lived'})`,
+    result.address &&
+      `**Address:** ${code(result.address)} (${result.addressStable ? 'stable' : 'short-lived: it changes when the allocation is replaced'})`,
   ]
 }
 

@@ -11,12 +11,19 @@ import { isGreen } from '../model/status.ts'
 import { oneLine } from '../support/words.ts'
 import { renderPlan } from './diff.ts'
 import { describeRunning, messageFor } from './message.ts'
+import type { Standing } from './standing.ts'
+import { standingOf } from './standing.ts'
 
 /** One job's result, and what the log and the summary show beside it. */
 export interface JobReport
   extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isLeading' | 'isBystander' | 'isQuiet' | 'gates'> {
   result: JobResult
   ref?: JobRef
+  /** The job's ID, with its namespace or region where another job of the step could be taken for it. */
+  label?: string
+  standing?: Standing
+  /** Whether the step's change to the job is undone. It is undefined in a step without `rollback`. */
+  isTakenBack?: boolean
   /** What the job runs at the end of the step. It is set for every job once `rollback: all` has acted. */
   runsNow?: string
   timeline: { ms: number; text: string }[]
@@ -28,6 +35,9 @@ export interface StepReport {
   command: Command | undefined
   /** Nomad's address, without credentials. */
   address: string | undefined
+  /** The commit that the step deploys or plans, or else that of the app's current release. */
+  commit?: string
+  isDryRun: boolean
   jobs: JobReport[]
   /** It is set where the step has read an app's record. */
   app?: AppOutcome
@@ -55,7 +65,7 @@ export class History {
 
 export function reportJob(
   outcome: JobOutcome,
-  { address, reporter }: Pick<StepReport, 'address' | 'reporter'>,
+  { address, reporter, command, isDryRun }: Omit<StepReport, 'jobs'>,
   history: History,
 ): JobReport {
   const { job, facts, isLeading, stage, cause, place, isBystander, isQuiet } = outcome
@@ -77,6 +87,10 @@ export function reportJob(
   return {
     result,
     ref: job?.ref,
+    // After `dispatch`, the result is the child's.
+    label: job && jobId !== null && jobId !== job.ref.id ? reporter.clean(jobId) : job?.label,
+    standing: standingOf(outcome, command, isDryRun),
+    isTakenBack: isTakenBack(outcome),
     timeline: [...timeline, ...end],
     diagnosis,
     runsNow: outcome.isInRunningTable ? describeRunning(outcome) : undefined,
@@ -130,11 +144,18 @@ export function emptyResult(status: Status, message: string): JobResult {
   }
 }
 
-/** The result that decides the step's colour and its scalar outputs. */
-export function leadingResult({ jobs }: Pick<StepReport, 'jobs'>): JobResult {
-  const leading =
-    jobs.find(({ isLeading }) => isLeading) ?? jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0]
-  return leading?.result ?? emptyResult('successful', NOTHING_TO_DO)
+/** The job that decides the step's colour and its scalar outputs. */
+export function leadingJob({ jobs }: Pick<StepReport, 'jobs'>): JobReport | undefined {
+  return jobs.find(({ isLeading }) => isLeading) ?? jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0]
+}
+
+export function leadingResult(report: Pick<StepReport, 'jobs'>): JobResult {
+  return leadingJob(report)?.result ?? emptyResult('successful', NOTHING_TO_DO)
+}
+
+function isTakenBack({ rollback, isInRunningTable }: JobOutcome): boolean | undefined {
+  if (rollback) return rollback.kind === 'restored' || rollback.kind === 'stopped' || rollback.kind === 'recovered'
+  return isInRunningTable === undefined ? undefined : false
 }
 
 /** Where the step has followed a rollback, only its success counts, even if Nomad announced it. */

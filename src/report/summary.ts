@@ -4,7 +4,8 @@ import { isGreen } from '../model/status.ts'
 import { elapsed } from '../support/time.ts'
 import { count } from '../support/words.ts'
 import { appSection } from './app.ts'
-import { block, code, details, link, table } from './markdown.ts'
+import { labelOf, leadOf } from './lead.ts'
+import { block, code, details, link, prose, table } from './markdown.ts'
 import { hasStarted, inStageOrder } from './ordering.ts'
 import type { Piece, Room } from './sections.ts'
 import { allocations, boundedTable, facts, fit, heading, joined, orphans, plan, statusCell } from './sections.ts'
@@ -13,7 +14,7 @@ import type { JobReport, StepReport } from './step-report.ts'
 /** GitHub drops a summary over 1 MiB. */
 const SUMMARY_BYTES = 1_000_000
 
-type Report = Pick<StepReport, 'command' | 'jobs' | 'app'> & Partial<Pick<StepReport, 'reporter'>>
+type Report = Pick<StepReport, 'command' | 'jobs' | 'app' | 'commit'> & Partial<Pick<StepReport, 'reporter'>>
 
 export function renderSummary(report: Report): string {
   const { command } = report
@@ -33,6 +34,7 @@ export function renderSummary(report: Report): string {
       some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room))
     const app = report.app && appSection(report.app, room)
     return [
+      leadOf(jobs, report.commit, (name) => code(report.reporter?.clean(name) ?? name)),
       command === 'status' && app,
       !isAlone && overview(command, jobs, room),
       ...sections(open),
@@ -51,7 +53,7 @@ function overview(command: StepReport['command'], jobs: readonly JobReport[], ro
     ...(stages > 0 ? [String(job.stage ?? '')] : []),
     jobCell(job),
     statusCell(job.result.status),
-    code(job.result.message),
+    prose(job.result.message),
   ])
   return joined([
     `## Nomad ${command}: ${red > 0 ? `${red} of ${all} did not succeed` : all}`,
@@ -59,21 +61,18 @@ function overview(command: StepReport['command'], jobs: readonly JobReport[], ro
   ])
 }
 
-function jobSection(
-  command: StepReport['command'],
-  { result, diagnosis, timeline, gates = [] }: JobReport,
-  room: Room,
-): Piece[] {
-  const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [code(node), code(reason)])
-  const events = ends(timeline, room).map((each) => (each ? [elapsed(each.ms), code(each.text)] : ['…']))
+function jobSection(command: StepReport['command'], job: JobReport, room: Room): Piece[] {
+  const { result, diagnosis, timeline, gates = [] } = job
+  const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [code(node), prose(reason)])
+  const events = ends(timeline, room).map((each) => (each ? [elapsed(each.ms), prose(each.text)] : ['…']))
   return [
-    heading(command, result),
-    result.message && code(result.message),
+    heading(command, job),
+    result.message && prose(result.message),
     ...facts(result),
-    ...diagnosis.flatMap(({ title, text }) => [`**${code(title)}**`, text && block(tail(text, room))]),
+    ...diagnosis.flatMap(({ title, text }) => [`**${prose(title)}**`, text && block(tail(text, room))]),
     boundedTable(
       ['Gate', 'Measured', 'Took'],
-      gates.map(({ gate, measured, ms }) => [code(gate), code(measured), elapsed(ms)]),
+      gates.map(({ gate, measured, ms }) => [code(gate), prose(measured), elapsed(ms)]),
       room,
     ),
     plan(result, room),
@@ -86,13 +85,13 @@ function jobSection(
 
 function runningNow({ jobs, reporter }: Report, room: Room): Piece {
   const rows = jobs.flatMap((job) =>
-    job.runsNow === undefined ? [] : [[jobCell(job), code(reporter?.clean(job.runsNow) ?? job.runsNow)]],
+    job.runsNow === undefined ? [] : [[jobCell(job), prose(reporter?.clean(job.runsNow) ?? job.runsNow)]],
   )
   return rows.length > 0 && joined(['### What runs now', boundedTable(['Job', 'Runs now'], rows, room)])
 }
 
-function jobCell({ result }: JobReport): string {
-  return link(code(result.jobId ?? '-'), result.uiUrl)
+function jobCell(job: JobReport): string {
+  return link(code(labelOf(job)), job.result.uiUrl)
 }
 
 /** The first and the last items, with undefined for the gap between them. */

@@ -38,6 +38,12 @@ export function some(items: readonly string[], limit = 3, separator = '; '): str
   return [...items.slice(0, limit), ...more].join(separator)
 }
 
+/** "a, b and c", or the first few and how many more there are. */
+export function listed(items: readonly string[], limit = items.length): string {
+  const shown = items.length > limit ? [...items.slice(0, limit), `${items.length - limit} more`] : items
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('')
+}
+
 /** Turns `jobVersion` into `job-version`. */
 export function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)

@@ -4,6 +4,7 @@ import { hasStarted, nameOf } from '../model/allocation.ts'
 import type { CheckResult } from '../model/checks.ts'
 import type { Allocation, TaskState } from '../model/nomad.ts'
 import type { Section } from '../model/result.ts'
+import { nameOfLog } from '../model/task-log.ts'
 import type { Api } from '../nomad/api.ts'
 import { messageOf } from '../support/errors.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
@@ -60,7 +61,7 @@ export async function readLogs(api: Api, alloc: Allocation, task: string, lines:
       Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))),
     )
     const sections = texts.flatMap((text, at) =>
-      text?.trim() ? [{ title: `${types[at]} of ${name}`, text: lastLines(text, lines, bytes) }] : [],
+      text?.trim() ? [{ title: nameOfLog(types[at] ?? '', task, alloc.ID), text: lastLines(text, lines, bytes) }] : [],
     )
     const isGone = texts.every((text) => text === null)
     return { sections, warnings: isGone ? [`Nomad no longer has the logs of ${name}.`] : [] }

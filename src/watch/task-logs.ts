@@ -1,12 +1,14 @@
 // Streams the logs of batch work as it runs.
+
 import pLimit from 'p-limit'
 import { hasEnded, hasStarted, isKill } from '../model/allocation.ts'
 import type { Allocation, TaskState } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
+import { nameOfLog } from '../model/task-log.ts'
 import type { Api } from '../nomad/api.ts'
 import { messageOf } from '../support/errors.ts'
 import { DONE, linked, sleep } from '../support/time.ts'
-import { shortId, some } from '../support/words.ts'
+import { some } from '../support/words.ts'
 import type { View } from '../verdict/view.ts'
 import type { LogName } from './log-reader.ts'
 import { LogReader } from './log-reader.ts'
@@ -216,5 +218,5 @@ function hasSucceeded({ State, Failed, Events }: TaskState): boolean {
 }
 
 function nameOf({ allocationId, task, stream }: LogName): string {
-  return `${stream} of task "${task}" in allocation ${shortId(allocationId)}`
+  return nameOfLog(stream, task, allocationId)
 }

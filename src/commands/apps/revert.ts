@@ -33,7 +33,7 @@ import { UserError } from '../../support/errors.ts'
 import { sentence, some } from '../../support/words.ts'
 import type { DeployOptions } from '../deploy.ts'
 import { prepareDeploy } from '../deploy.ts'
-import { planJobs } from '../plan.ts'
+import { NOTHING_AROUND, planJobs } from '../plan.ts'
 import type { RevertOptions } from '../revert/revert.ts'
 import type { Return } from './returns.ts'
 import { findAdditions, findReturn } from './returns.ts'
@@ -188,7 +188,7 @@ async function previewReturn(
   additions: readonly Leftover[],
   options: DeployOptions,
 ): Promise<JobOutcome[]> {
-  const planned = await planJobs(step, changes, options)
+  const planned = await planJobs(step, changes, options, () => NOTHING_AROUND)
   const outcomes = returns.map(({ context, live }) => {
     const facts = live ? versionFacts(live) : undefined
     const same = outcomeFor(context, { status: 'successful', reason: `dry run: ${isAsIn(target)}`, facts })

@@ -68,9 +68,10 @@ export async function stop(step: Step, options: StopOptions): Promise<JobOutcome
 }
 
 /** Stops exactly these jobs, and gives one outcome for each, in the same order. */
-export function stopJobs(step: Step, refs: readonly JobRef[], options: StopSettings): Promise<JobOutcome[]> {
+export async function stopJobs(step: Step, refs: readonly JobRef[], options: StopSettings): Promise<JobOutcome[]> {
   const turns = new Turns()
-  return eachJob(step, refs, (context) => stopJob(context, options, turns))
+  const outcomes = await eachJob(step, refs, (context) => stopJob(context, options, turns))
+  return outcomes.map((outcome) => ({ ...outcome, isStop: true }))
 }
 
 /** Nomad answers for a namespace that does not exist as it does for an empty one. */

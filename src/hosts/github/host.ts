@@ -14,11 +14,16 @@ const UNFOLDED_LINES = 150
 /** The runner cuts an annotation at 4,096 characters. */
 const ANNOTATION_LIMIT = 4000
 
+/** GitHub shows ten annotations of each level for a step. Further ones become plain lines of the log. */
+const ANNOTATIONS_SHOWN = 10
+
+const annotated = { notice: 0, warning: 0, error: 0 }
 const ANNOTATORS = { notice: core.notice, warning: core.warning, error: core.error }
 
 export const githubLog: LogWriter = {
   info: (line) => core.info(line),
   annotate(level, text, place) {
+    if (++annotated[level] > ANNOTATIONS_SHOWN) return core.info(`${level}: ${text.replaceAll('\n', '\n  | ')}`)
     if (text.length > ANNOTATION_LIMIT) core.info(text.replace(/^/gm, '  | '))
     const shown = text.length > ANNOTATION_LIMIT ? `${text.slice(0, ANNOTATION_LIMIT)}…` : text
     ANNOTATORS[level](shown, place && { file: place.file, startLine: place.line, startColumn: place.column })

@@ -59,10 +59,17 @@ export async function undoJob(
     if (!isGreen(ending.status)) return { kind: 'unfinished', version, current, ending }
     return version === undefined
       ? { kind: 'stopped' }
-      : { kind: 'restored', version, current, isRunning: !isParent(target.job) }
+      : { kind: 'restored', version, current, isRunning: !isParent(target.job), image: onlyImageOf(target.job) }
   } catch (error) {
     return { kind: 'failed', reason: endingOf(error, context.api, 'rolling back').reason, isLeftToHost: false }
   }
+}
+
+/** An operator knows a release by its image, where it has just one. */
+function onlyImageOf({ TaskGroups }: Job): string | undefined {
+  const images = new Set(TaskGroups.flatMap(({ Tasks }) => Tasks ?? []).map(({ Config }) => Config?.image))
+  const [image] = images
+  return images.size === 1 && typeof image === 'string' && !image.includes('${') ? image : undefined
 }
 
 export function skipped(reason: string, current: Job | undefined): Skipped {

@@ -3,6 +3,7 @@
 import { isLive, nameOf } from '../../model/allocation.ts'
 import { awaitsPromotion, groupsIn } from '../../model/deployment.ts'
 import type { JobDefinition, PlacementMetrics, TaskGroup } from '../../model/nomad.ts'
+import { isSingleWriter } from '../../model/volume.ts'
 import { count } from '../../support/words.ts'
 import type { VersionState } from '../version.ts'
 
@@ -52,10 +53,6 @@ function heldVolume(name: string, metrics: PlacementMetrics, version: VersionSta
   const volume = Object.values(old?.group?.Volumes ?? {}).find(isSingleWriter)
   if (!state || !awaitsPromotion(state) || !isFiltered || !old || !volume) return undefined
   return `the canary of group "${name}" cannot start: the old ${nameOf(old)} holds volume "${volume.Source}", which allows one writer, until the canary is promoted. Remove \`canary\` from that group`
-}
-
-function isSingleWriter({ Type, AccessMode = '' }: { Type: string; AccessMode?: string }): boolean {
-  return AccessMode.endsWith('single-writer') || (Type === 'csi' && AccessMode === 'single-node-writer')
 }
 
 function obstaclesIn(metrics: PlacementMetrics, group: TaskGroup | undefined): string[] {

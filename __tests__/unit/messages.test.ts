@@ -1,0 +1,199 @@
+import { describe, expect, test } from 'vitest'
+import { describeIgnored } from '../../src/inputs/ignored.ts'
+import { Values } from '../../src/inputs/values.ts'
+import { Reporter } from '../../src/model/reporter.ts'
+import { describeMovingImages, hazardsOf } from '../../src/release/hazards.ts'
+import { survivorsOf } from '../../src/release/rollback/survivors.ts'
+import { leadOf } from '../../src/report/lead.ts'
+import { logResults } from '../../src/report/log.ts'
+import { prose } from '../../src/report/markdown.ts'
+import { History, reportJob } from '../../src/report/step-report.ts'
+import { alloc, group, job } from '../support/objects.ts'
+
+const reporter = new Reporter({ listener() {}, startedAt: 0 })
+const RED = { status: 'failed', cause: 'rollout' }
+const RESTORED = { kind: 'restored', version: 2, current: 4, isRunning: true }
+
+function reportOf(outcomes, step = {}, history = new History()) {
+  const report = { command: 'deploy', isDryRun: false, reporter, ...step }
+  const jobs = outcomes.map(({ id = 'api', namespace = 'prod', label = id, ...outcome }) => {
+    const whole = { status: 'successful', reason: 'why', facts: { jobVersion: 3, changed: true }, ...outcome }
+    return reportJob({ ...whole, job: { ref: { id, namespace }, label } }, report, history)
+  })
+  return { ...report, jobs }
+}
+
+describe('the sentence that leads a report', () => {
+  const lead = (outcomes, step) => leadOf(reportOf(outcomes, step).jobs, '4f2a1c9'.padEnd(40, '0'), (name) => name)
+  const V3 = 'version 3 from commit 4f2a1c9'
+
+  test.for([
+    [{}, `runs ${V3}`],
+    [{ facts: { jobVersion: 3, exitCode: 0 } }, `has completed at ${V3}`],
+    [{ facts: { jobVersion: 3, allocations: [] } }, `is registered at ${V3}`],
+    [{ status: 'awaiting-promotion' }, `runs ${V3} on canaries only, which wait for promotion`],
+    [{ status: 'superseded' }, `has a newer version than ${V3}`],
+    [RED, `is left at ${V3}, which has not succeeded`],
+    [{ ...RED, rollback: { kind: 'failed', reason: 'x' } }, `is left at ${V3}, which has not succeeded`],
+    [{ ...RED, rollback: RESTORED }, `is back at an earlier version, in place of ${V3}`],
+    [{ rollback: RESTORED }, `is back at an earlier version, in place of ${V3}`],
+    [{ ...RED, facts: { jobVersion: 3, rolledBackTo: 2 } }, `is going back to an earlier version, in place of ${V3}`],
+    [{ ...RED, cause: 'refused', facts: {} }, 'is as it was before this step'],
+    [{ ...RED, cause: 'lost-contact' }, 'is in a state that the step could not learn'],
+    [{ isStop: true }, 'is stopped'],
+    [{ isStop: true, status: 'timed-out' }, 'is not known to have stopped'],
+  ])('for %j says that the job %s', ([outcome, says]) => {
+    expect(lead([outcome])).toBe(`In namespace prod, api ${says}.`)
+  })
+
+  test('tells jobs of one name apart, and has the worst news first', () => {
+    const jobs = [{ label: 'api@prod' }, { ...RED, namespace: 'test', label: 'api@test' }]
+    expect(lead(jobs)).toBe(
+      `In namespaces prod and test, api@test is left at ${V3}, which has not succeeded; api@prod runs ${V3}.`,
+    )
+  })
+
+  test('of a plan says that nothing was changed', () => {
+    expect(lead([{}, { id: 'web', facts: {} }], { command: 'plan' })).toBe(
+      'Nothing was changed; with commit 4f2a1c9, in namespace prod, api would change; web would stay as it is.',
+    )
+  })
+
+  test('stays short for 2,000 jobs', () => {
+    expect(lead(Array.from({ length: 2000 }, (_, n) => ({ id: `j${n}` })))).toBe(
+      'In namespace prod, j0, j1, j2, j3, j4 and 1995 more run commit 4f2a1c9.',
+    )
+  })
+})
+
+describe('the error annotation', () => {
+  function errorsOf(report) {
+    const errors = []
+    logResults({ info() {}, group() {}, annotate: (_, text) => errors.push(text) }, report)
+    return errors
+  }
+
+  test('is one for the release, and says what became of the other jobs', () => {
+    const jobs = [
+      { id: 'migrate', rollback: { kind: 'skipped', reason: '', isBatchWork: true } },
+      { id: 'api', rollback: RESTORED },
+      { id: 'web', ...RED, isLeading: true, rollback: { ...RESTORED, image: 'shop:4f2a1c' } },
+      { id: 'worker', ...RED, rollback: { kind: 'failed', reason: 'refused' } },
+    ]
+    expect(errorsOf(reportOf(jobs)).map((text) => text.split('\n'))).toEqual([
+      [
+        'web: failed: why. Rolled back to version 2: shop:4f2a1c runs again as version 4, and is healthy.',
+        'Also not successful: worker.',
+        'Taken back too: api.',
+        'Changed by this step, and not taken back: migrate and worker.',
+      ],
+    ])
+  })
+
+  test('is one for 2,000 red jobs', () => {
+    const errors = errorsOf(reportOf(Array.from({ length: 2000 }, (_, n) => ({ id: `j${n}`, ...RED }))))
+    expect(errors).toEqual([expect.stringMatching(/^j0: .*\nAlso not successful: j1, .* and 1989 more\.$/)])
+  })
+
+  test.for([
+    [{ stderr: 'connecting\nERROR:  no such table\n  at run (db.js:1)' }, 'ERROR:  no such table'],
+    [{ stdout: 'Migration failed\nbye', stderr: 'closing' }, 'Migration failed'],
+    [{ stdout: 'hello', stderr: 'one\ntwo\n' }, 'two'],
+    [{ stdout: 'hello' }, undefined],
+  ])('quotes the error line of %j', ([logs, line]) => {
+    const history = new History()
+    for (const [stream, text] of Object.entries(logs)) {
+      history.record({ type: 'diagnosis', job: 'api', title: `${stream} of task "main" in allocation 1`, text })
+    }
+    expect(errorsOf(reportOf([RED], {}, history))[0].split('\nIts log says: ')[1]).toBe(line)
+  })
+})
+
+test.for([
+  ['Task "main" exited with code 1 (allocation 198dc6ae on node-1); `fail-fast` has failed it.', true],
+  ['web.app[0] needs DB_URL, at 99%.', true],
+  ['See https://a.test', false],
+  ['See www.a.test', false],
+  ['Ask @octocat about #1', false],
+  ['It is _bad_', false],
+  ['It is *bad*', false],
+  ['A [1](b)', false],
+  ['A <b>', false],
+  ['A :smile:', false],
+  ['A `b` `', false],
+  ['1. A', false],
+  ['A\n# B', false],
+])('%j is written as prose: %s', ([text, isProse]) => {
+  expect(prose(text) === text).toBe(isProse)
+})
+
+describe('what a plan and a deploy warn of', () => {
+  const service = (...groups) => job('service', groups.map(group))
+  const holding = (Type, AccessMode, Canary) => ({
+    Volumes: { data: { Type, Source: 'pg', AccessMode } },
+    Update: { Canary },
+  })
+
+  test.for([
+    ['a renamed group', service({ Name: 'web' }), service({}), /group "app" stop at once, before any of "web"/],
+    ['an added group', service({}, { Name: 'web' }), service({})],
+    ['a removed group', service({}), service({}, { Name: 'web' })],
+    ['a renamed group of a stopped job', service({ Name: 'web' }), { ...service({}), Stop: true }],
+    ['a canary with a CSI volume', service(holding('csi', 'single-node-writer', 1)), null, /never start: volume "pg"/],
+    ['a canary with a host volume', service(holding('host', 'single-node-single-writer', 1)), null, /another node/],
+    ['a canary with a shared volume', service(holding('csi', 'multi-node-multi-writer', 1)), null],
+    ['a volume without a canary', service(holding('csi', 'single-node-writer', 0)), null],
+  ])('%s', ([, wanted, prior, says]) => {
+    expect(hazardsOf(wanted, prior)).toEqual(says ? [expect.stringMatching(says)] : [])
+  })
+
+  test.for([
+    ['shop', true],
+    ['shop:latest', true],
+    ['registry.test:5000/shop', true],
+    ['registry.test:5000/shop:4f2a1c', false],
+    ['shop:latest@sha256:0a', false],
+  ])('an unchanged job with the image %s may be out of date: %s', ([image, isMoving]) => {
+    const unchanged = service({ Tasks: [{ Name: 'main', Driver: 'docker', Config: { image } }] })
+    expect(describeMovingImages(unchanged) !== undefined).toBe(isMoving)
+  })
+
+  test.for([
+    ['deploy', { 'to-version': '3' }, ['`to-version` has no effect with `command: deploy`. It is for `revert`.']],
+    ['wait', { secrets: 'A=b' }, ['`secrets` has no effect with `command: wait`. It is for `deploy` and `plan`.']],
+    ['plan', { secrets: 'A=b', rollback: 'true', meta: '' }, []],
+  ])('%s with %j', ([command, inputs, warnings]) => {
+    expect(describeIgnored(new Values(inputs, {}), command)).toEqual(warnings)
+  })
+})
+
+describe('the outputs after a rollback', () => {
+  const output = (id) => ({ id, status: 'running', healthy: true, ports: { http: `${id}:80` } })
+  const facts = {
+    allocations: ['a', 'b', 'c', 'd'].map(output),
+    addresses: ['a:80', 'b:80', 'c:80', 'd:80'],
+    services: ['a', 'b'].map((allocId) => ({ allocId })),
+    address: 'b:80',
+    addressStable: false,
+  }
+  const now = [
+    alloc('healthy', { ID: 'a' }),
+    alloc('healthy', { ID: 'b', DesiredStatus: 'stop' }),
+    alloc('healthy', { ID: 'c', ClientStatus: 'failed' }),
+  ]
+
+  test('have what still runs, and what has failed', () => {
+    expect(survivorsOf(facts, now, true)).toEqual({
+      allocations: [output('a'), { id: 'c', status: 'failed', healthy: false, ports: {} }],
+      addresses: ['a:80'],
+      services: [{ allocId: 'a' }],
+      address: null,
+      addressStable: false,
+    })
+  })
+
+  test.for([true, false])('keep a stable address where the job serves again: %s', (isServed) => {
+    const stable = { ...facts, address: 'shop.test:443', addressStable: true }
+    expect({ ...stable, ...survivorsOf(stable, [], isServed) }.address).toBe(isServed ? 'shop.test:443' : null)
+  })
+})
