@@ -2,13 +2,14 @@
 // `min_healthy_time`, and there is evidence that its checks pass.
 
 import { hasSucceeded, isLive, restartsOf } from '../../model/allocation.ts'
+import { countedChecks } from '../../model/checks.ts'
 import { healthLimitsOf } from '../../model/deployment.ts'
 import { isBatchWork, runsOnEveryNode } from '../../model/job.ts'
 import type { Allocation, Job, TaskGroup } from '../../model/nomad.ts'
 import { groupBy } from '../../support/collections.ts'
 import type { SeenAllocation } from '../seen.ts'
 import type { VersionState } from '../version.ts'
-import { assessChecks, type Candidate, sampleOf } from './checks.ts'
+import { assessChecks, type Candidate, hasReadableChecks, sampleOf } from './checks.ts'
 import type { Assessed, Health } from './health.ts'
 import { markOf } from './mark.ts'
 import { reactionOf, readersIn } from './reaction.ts'
@@ -31,6 +32,7 @@ function assessGroup(members: readonly SeenAllocation[], version: VersionState):
   const group = members[0]?.group
   if (!group || isBatchWork(job)) return members.map((alloc) => ({ ...alloc, health: byStatus(alloc, job) }))
 
+  const shared = { group, checks: countedChecks(group), isReadable: hasReadableChecks(group, version) }
   const readers = readersIn(group, version)
   const crashes = groupBy(
     members.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= job.JobModifyIndex),
@@ -42,7 +44,7 @@ function assessGroup(members: readonly SeenAllocation[], version: VersionState):
     const reaction = reactionOf(alloc, group, readers, version)
     const upAt = mark.coversUptime ? 0 : (alloc.upSince ?? 0) + uptimeNeededMs(alloc, group, crashed)
     const steadyAt = Math.max(upAt, reaction?.hasReacted ? reaction.settledAt : 0)
-    return { alloc, group, mark, reaction, steadyAt, startedAt: startOfDeadline(alloc, reaction, version) }
+    return { alloc, mark, reaction, steadyAt, startedAt: startOfDeadline(alloc, reaction, version), ...shared }
   })
   const sample = sampleOf(candidates, group, version)
   return candidates.map((candidate) => {

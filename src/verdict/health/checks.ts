@@ -1,7 +1,7 @@
 // Whether there is evidence that an allocation's checks pass: a fresh mark, else a read of the checks, else any mark.
 
 import { isLive, restartsOf } from '../../model/allocation.ts'
-import type { CheckReading } from '../../model/checks.ts'
+import type { CheckReading, DeclaredCheck } from '../../model/checks.ts'
 import { allPass, CHECK_SAMPLE, checkCycleMs, countedChecks, failingChecks, firstRunMs } from '../../model/checks.ts'
 import { healthLimitsOf, migrateWindowMs } from '../../model/deployment.ts'
 import { isBatchWork } from '../../model/job.ts'
@@ -15,6 +15,9 @@ import { type Mark, marksAllocations } from './mark.ts'
 export interface Candidate {
   alloc: SeenAllocation
   group: TaskGroup
+  /** The group's checks that count, and whether there is a way to read them. */
+  checks: DeclaredCheck[]
+  isReadable: boolean
   mark: Mark
   reaction: Reaction | undefined
   /** When its `healthy_deadline` began. */
@@ -72,7 +75,7 @@ function doubtOf({ alloc, mark, reaction }: Candidate, isLate: boolean): number 
 
 /** The health of an allocation that has stayed up for long enough. */
 export function assessChecks(candidate: Candidate, isSampled: boolean, version: VersionState): Health {
-  const { alloc, group, mark, reaction } = candidate
+  const { alloc, checks, mark, reaction } = candidate
   const healthy: Healthy = { state: 'healthy', proof: mark.coversUptime ? 'mark' : 'uptime', hasMark: mark.isCurrent }
   const readAfter = Math.max(
     version.now >= version.checksAfter ? version.checksAfter : 0,
@@ -80,7 +83,7 @@ export function assessChecks(candidate: Candidate, isSampled: boolean, version: 
   )
   const isUnreadable = alloc.checks && !alloc.checks.results && alloc.checks.at >= readAfter
   if (isSampled && !isUnreadable) return byReading(candidate, readAfter, version) ?? healthy
-  return mark.isFresh || countedChecks(group).length === 0 ? healthy : withoutReading(candidate, healthy, version)
+  return mark.isFresh || checks.length === 0 ? healthy : withoutReading(candidate, healthy, version)
 }
 
 function byReading(candidate: Candidate, readAfter: number, version: VersionState): Health | undefined {
@@ -125,10 +128,8 @@ function keepsFailing({ alloc, group }: Candidate, readAt: number, failingSince:
 }
 
 function withoutReading(candidate: Candidate, healthy: Healthy, version: VersionState): Health {
-  const { alloc, group, mark } = candidate
-  const obstacle = hasReadableChecks(group, version)
-    ? alloc.checks?.obstacle
-    : 'CONSUL_HTTP_ADDR is not set, and Nomad has not judged them'
+  const { alloc, group, checks, isReadable, mark } = candidate
+  const obstacle = isReadable ? alloc.checks?.obstacle : 'CONSUL_HTTP_ADDR is not set, and Nomad has not judged them'
   const unverified = { ...healthy, unverified: { obstacle } }
   if (!mark.coversChecks || mark.isPremature) return unverified
   if (mark.isHealthy === false) return { state: 'unhealthy', fault: 'marked-unhealthy' }
@@ -140,7 +141,7 @@ function withoutReading(candidate: Candidate, healthy: Healthy, version: Version
   if (!marksAllocations(version)) return unverified
 
   const since = watchedSince(candidate)
-  const markDueAt = Math.max(alloc.upSince ?? 0, since) + firstRunMs(countedChecks(group)) + migrateWindowMs(group)
+  const markDueAt = Math.max(alloc.upSince ?? 0, since) + firstRunMs(checks) + migrateWindowMs(group)
   const until = Math.max(since + healthLimitsOf(group).deadlineMs, markDueAt + 2 * MARK_LAG_MS)
   return version.now < until
     ? { state: 'unmarked', about: 'checks', until }
