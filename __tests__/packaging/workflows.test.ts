@@ -6,12 +6,13 @@ import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
 import { startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
-import { pack, program, ROOT, run, writeJobspecs } from '../support/workspace.ts'
+import { pack, program, ROOT, run, templateOf, writeJobspecs } from '../support/workspace.ts'
 
 const test = withNomad()
 const workspace = writeJobspecs(scratchFolder(), { withSecret: true })
 const REPOSITORY = 'acme/web'
 const HEAD = 'c0ffee'.padEnd(40, '0')
+const RELEASED = 'decade'.padEnd(40, '0')
 const pullRequest = (action, { from = REPOSITORY, login = 'octocat' } = {}) => ({
   action,
   number: 7,
@@ -53,10 +54,10 @@ async function bundleExample() {
 }
 
 /** Runs a workflow without Docker or the internet, with this checkout as `OWNER/nomad-deploy@v1`. */
-async function act(t, file, event, payload = {}, { more = [], code = 0, path = process.env.PATH } = {}) {
+async function act(t, file, event, payload = {}, { more = [], code = 0, path = process.env.PATH, sha } = {}) {
   const folder = writeFiles(scratchFolder(), { 'event.json': JSON.stringify(payload) })
   const { GITHUB_API_URL, GITHUB_REPOSITORY } = shared.github.env
-  const env = { GITHUB_API_URL, GITHUB_REPOSITORY, SHA_REF: folder.slice(-6) }
+  const env = { GITHUB_API_URL, GITHUB_REPOSITORY, SHA_REF: sha ?? folder.slice(-6) }
   const flags = `-P ubuntu-latest=-self-hosted -P self-hosted=-self-hosted --action-offline-mode --no-cache-server --cache-server-addr 127.0.0.1
     --artifact-server-addr 127.0.0.1 --container-daemon-socket - -s GITHUB_TOKEN=write-token -s DATABASE_URL=postgres://db/shop
     --var NOMAD_ADDR=${t.api.address}`
@@ -97,7 +98,10 @@ test("every workflow passes actionlint, against this action's own inputs and out
 test("the examples' own jobspecs are valid", async ({ t }) => {
   expectStatus(
     expect,
-    await t.run({ command: 'plan', jobspec: 'examples/jobs/*.hcl', vars: 'image=web' }, { workspace }),
+    await t.run(
+      { command: 'plan', jobspec: 'examples/jobs/**/*.hcl\n!**/preview/*', vars: 'image=web' },
+      { workspace },
+    ),
     'successful',
   )
   const preview = { command: 'plan', jobspec: 'examples/jobs/preview/*.hcl', vars: 'tag=1\nsuffix=-pr-1' }
@@ -147,13 +151,51 @@ test('the plan example, which skips forks and Dependabot', async ({ t }) => {
 
 test('the release example, and the rollback example twice', async ({ t }) => {
   const [before] = await serving(t)
-  const output = await act(t, 'examples/workflows/release.yml', 'push')
+  const output = await act(t, 'examples/workflows/release.yml', 'push', {}, { sha: RELEASED })
   expect(output).toMatch(/migrated with 18 characters[\s\S]*Stage 2 of 2[\s\S]*web: successful/)
   expect(await serving(t)).toEqual([expect.stringContaining('acme/shop'), expect.stringContaining('acme/shop')])
   for (const _ of [1, 2]) {
     await act(t, 'examples/workflows/rollback.yml', 'workflow_dispatch', { inputs: { job: 'web' } })
     expect(await serving(t)).toEqual([before, before])
   }
+})
+
+// The test above has reverted `web` without the app's record, which is a change by hand.
+test('the drift alarm example is red until the app is reverted to its commit', async ({ t }) => {
+  expect(await act(t, 'examples/workflows/drift.yml', 'schedule', {}, { code: 1 })).toContain('Env[IMAGE]')
+  await act(t, 'examples/workflows/revert-app.yml', 'workflow_dispatch', { inputs: { 'to-commit': 'decade0' } })
+  expect(await serving(t)).toEqual(Array(2).fill(`ghcr.io/acme/shop:${RELEASED}`))
+  expect(await act(t, 'examples/workflows/drift.yml', 'schedule')).toContain('App "shop" runs release decade0')
+})
+
+test('the rotation example keeps a wrong secret from what serves, and rolls a right one out', async ({ t }) => {
+  const job = jobHcl('billing', {
+    update: { canary: 1 },
+    task: templateOf('billing/billing.nomad.hcl'),
+    script: `test "$DATABASE_URL" != wrong-value || exit 1; exec sleep 600`,
+  })
+  writeFiles(workspace, { 'deploy/billing/billing.nomad.hcl': `variable "image" {}\n${job}` })
+  const rotate = async (value, code = 0) => {
+    const more = ['-s', `BILLING_DATABASE_URL=${value}`]
+    await act(t, 'examples/workflows/rotate-secret.yml', 'workflow_dispatch', {}, { more, code, sha: RELEASED })
+    const live = (await t.api.get('/v1/job/billing/allocations')).filter((each) => each.DesiredStatus === 'run')
+    return { ids: live.map(({ ID }) => ID), stored: (await t.api.get('/v1/var/nomad/jobs/billing')).Items.DATABASE_URL }
+  }
+  const first = await rotate('first-value')
+  expect(await rotate('wrong-value', 1)).toEqual(first)
+  expect(await rotate('second-value')).toEqual({
+    ids: [expect.not.stringMatching(first.ids[0])],
+    stored: 'second-value',
+  })
+})
+
+test('the staging example ships one commit to staging, and then to production', async ({ t }) => {
+  const namespaces = ['staging', 'production']
+  for (const Name of namespaces) await t.api.post('/v1/namespace', { Name })
+  await act(t, 'examples/workflows/staging.yml', 'push', {}, { sha: RELEASED })
+  const [staging, production] = await Promise.all(namespaces.map((name) => t.api.get(`/v1/job/web?namespace=${name}`)))
+  expect([staging, production].map(imageOf)).toEqual(Array(2).fill(`ghcr.io/acme/web:${RELEASED}`))
+  expect(production.CreateIndex).toBeGreaterThan(staging.JobModifyIndex)
 })
 
 test('the canary example promotes a good canary, and takes back one that fails its test', async ({ t }) => {
@@ -195,14 +237,6 @@ test('the preview example, and its teardown', async ({ t }) => {
   expect(shared.github.comments.at(-1).body).toContain('stop: successful')
   for (const id of ['web-pr-7', 'api-pr-7']) expect(await t.api.get(`/v1/job/${id}`)).toBeNull()
   expect(await t.api.get('/v1/vars?prefix=nomad-deploy/apps/shop-pr-7')).toEqual([])
-})
-
-test('the drift alarm example', async ({ t }) => {
-  const jobspec = (level) => jobHcl(t.id, { task: `env { LOG_LEVEL = "${level}" }` })
-  expectStatus(expect, await t.run({ app: 'shop', jobspec: jobspec('info') }), 'successful')
-  expect(await act(t, 'examples/workflows/drift.yml', 'schedule')).toContain('App "shop" runs release')
-  await t.api.register(jobspec('debug'))
-  expect(await act(t, 'examples/workflows/drift.yml', 'schedule', {}, { code: 1 })).toContain('LOG_LEVEL')
 })
 
 test('the heal example', async ({ t }) => {

@@ -23,6 +23,11 @@ export function run(file, args, options) {
   })
 }
 
+/** The `template` block with which a jobspec of the examples reads its secret. */
+export function templateOf(jobspec) {
+  return /template \{\n[\s\S]*?\n +\}/.exec(readFileSync(join(ROOT, 'examples/jobs', jobspec), 'utf8'))[0]
+}
+
 /** Stand-ins for the examples' jobspecs, which need Docker. */
 export function writeJobspecs(folder, { withSecret = false } = {}) {
   const common = { task: 'env { IMAGE = var.image }' }
@@ -34,13 +39,9 @@ export function writeJobspecs(folder, { withSecret = false } = {}) {
     group: nomadService('${JOB}'),
     script: httpServer('hello'),
   })
-  // The example's own template reads the secret.
-  const template = /template \{\n[\s\S]*?\n +\}/.exec(
-    readFileSync(join(ROOT, 'examples/jobs/migrate.nomad.hcl'), 'utf8'),
-  )[0]
   const migrate = jobHcl('migrate', {
     type: 'batch',
-    task: `${common.task}\n${withSecret ? template : ''}`,
+    task: `${common.task}\n${withSecret ? templateOf('migrate.nomad.hcl') : ''}`,
     script: 'echo "migrated with $(printf %s "$DATABASE_URL" | wc -c) characters"',
   })
   const service = (name) => [

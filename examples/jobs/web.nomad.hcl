@@ -22,7 +22,7 @@ job "web" {
     }
 
     service {
-      # A preview is a renamed copy of this job, and must not get the original's traffic.
+      # A copy of this job under another ID must not get the original's traffic.
       name     = "${JOB}"
       provider = "nomad"
       port     = "http"

@@ -1,5 +1,5 @@
 # Writes the secrets, migrates the database, and then deploys every service. If any of it fails, all is taken back
-# but the migration.
+# but the migration. `app` records the release, for revert-app.yml and drift.yml.
 name: Release
 
 on:
@@ -20,6 +20,7 @@ jobs:
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
+          app: shop
           jobspec: |
             deploy/migrate.nomad.hcl
             ---
