@@ -52,9 +52,12 @@ ${table(['`command`', 'What it does'], commands)}
 
 ## Inputs
 
-- An empty input means its default. A command ignores the inputs that it has no use for, but \`dry-run\` holds for all.
-- \`detach\` with \`promote\`, \`rollback\`, \`probe\`, \`fail-fast\`, \`bake\` or stages is an error.
-- Lists take one item a line, or a JSON array. Blank lines and lines that start with \`#\` are skipped.
+- An empty input means its default. \`dry-run\` holds for every command.
+- A command ignores the inputs that it has no use for. It warns of one that was evidently meant to act, such as
+  \`secrets\` with \`revert\`.
+- \`detach\` with \`promote\`, \`rollback\`, stages or any [gate](gates.md) is an error.
+- Lists take one item a line, or a JSON array. Blank lines and lines that start with \`#\` are skipped. \`vars\`,
+  \`secrets\` and \`meta\` take [named values](jobspecs.md#named-values).
 - Booleans take \`true\`, \`false\`, \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\`, in any case.
 - Durations take \`90\` (seconds), \`90s\`, \`1.5m\`, \`1h30m\` or \`5 min\`.
 
@@ -84,8 +87,9 @@ The CLI exits with 2 when the command line itself is wrong.
 
 ## Limits
 
-Past one of these the step fails at once, and names it: 10 MB for a jobspec with the files that it reads, 1,000 files
-read by one jobspec, 200 jobspecs in a step, 16 KiB of \`payload\`, and 256 MB in one reply from the server.
+Past one of these the step fails at once, and names it: 200 jobspecs in a step, 10 MB for a var-file or for a jobspec
+with the files that it reads, 1,000 such files, 100,000 names for one \`fileset\`, 250 levels of nesting, 16 KiB of
+\`payload\`, and 256 MB in one reply from the server.
 
 The outputs together stay under the runner's 1 MB: the longest lists are cut short, with a warning, and
 \`results-file\` holds everything. The summary and a comment shorten their tables and logs to fit GitHub's limits.

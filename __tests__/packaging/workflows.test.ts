@@ -162,7 +162,7 @@ test('the release example, and the rollback example twice', async ({ t }) => {
 
 // The test above has reverted `web` without the app's record, which is a change by hand.
 test('the drift alarm example is red until the app is reverted to its commit', async ({ t }) => {
-  expect(await act(t, 'examples/workflows/drift.yml', 'schedule', {}, { code: 1 })).toContain('Env[IMAGE]')
+  expect(await act(t, 'examples/workflows/drift.yml', 'schedule', {}, { code: 1 })).toContain('IMAGE: (hidden)')
   await act(t, 'examples/workflows/revert-app.yml', 'workflow_dispatch', { inputs: { 'to-commit': 'decade0' } })
   expect(await serving(t)).toEqual(Array(2).fill(`ghcr.io/acme/shop:${RELEASED}`))
   expect(await act(t, 'examples/workflows/drift.yml', 'schedule')).toContain('App "shop" runs release decade0')

@@ -19,6 +19,8 @@ var p_retry = __webpack_require__(4995);
 var model_status = __webpack_require__(2087);
 // EXTERNAL MODULE: ./lib/support/words.js
 var words = __webpack_require__(5586);
+// EXTERNAL MODULE: ./lib/report/lead.js
+var lead = __webpack_require__(4626);
 // EXTERNAL MODULE: ./lib/report/markdown.js
 var markdown = __webpack_require__(3021);
 // EXTERNAL MODULE: ./lib/report/sections.js
@@ -30,11 +32,12 @@ var sections = __webpack_require__(755);
 
 
 
+
 /** GitHub refuses a comment over 65,536 characters. */
 const COMMENT_BYTES = 60_000;
 const COMMENT_ROWS = 10;
 const BY_STATUS = {
-    successful: 'This version is healthy, or its work has completed.',
+    successful: 'This version is healthy.',
     submitted: 'Nomad accepted the change, and the step did not wait for it.',
     scheduled: 'The job is registered, and Nomad runs it on its schedule or when it is dispatched.',
     'awaiting-promotion': 'The canaries are healthy, and wait for promotion.',
@@ -44,6 +47,11 @@ const BY_STATUS = {
     unknown: 'Nomad has no trace of the outcome any more.',
     cancelled: 'The step was cancelled.',
     skipped: 'The job was not started, because an earlier stage did not succeed.',
+};
+const BY_STANDING = {
+    stopped: 'The job does not run any more.',
+    completed: 'The work has completed.',
+    registered: 'The job is registered, and runs no allocation.',
 };
 const BY_CAUSE = {
     rollout: 'The rollout or the work failed in Nomad.',
@@ -64,9 +72,10 @@ function renderComment(command, job, origin) {
     return (0,sections/* fit */.Uj)(COMMENT_BYTES, (room) => {
         const tables = { ...room, rows: Math.min(room.rows, COMMENT_ROWS) };
         return [
-            (0,sections/* heading */.R_)(command, result),
+            (0,lead/* leadOf */.M)([job], command === 'deploy' || command === 'plan' ? commit : undefined, markdown/* code */.aY),
+            (0,sections/* heading */.R_)(command, job),
             // A plan runs no task and reads no task's events.
-            command === 'plan' ? (0,markdown/* code */.aY)(result.message) : explanation(command, job),
+            command === 'plan' ? (0,markdown/* prose */.CS)(result.message) : explanation(command, job),
             command !== 'plan' && !(0,model_status/* isGreen */.g)(result.status) && `The ${run} has the cause, with any task events and logs.`,
             ...(0,sections/* facts */.Ix)(result),
             (0,sections/* plan */.et)(result, room),
@@ -77,14 +86,16 @@ function renderComment(command, job, origin) {
         ];
     });
 }
-function explanation(command, { result: { status, drift }, cause, isBystander }) {
+function explanation(command, { result: { status, drift }, cause, isBystander, standing, isTakenBack }) {
     if (isBystander && status !== 'skipped')
         return 'The step gave up on this job, because another of its jobs failed.';
     if (status === 'failed' && command === 'status') {
         return drift ? "The job is not what the app's release registered." : 'The job is not known to be well.';
     }
-    if (status === 'successful' && command === 'stop')
-        return 'The job does not run any more.';
+    if ((0,model_status/* isGreen */.g)(status) && isTakenBack)
+        return 'This job succeeded, and was taken back because another job failed.';
+    if (status === 'successful')
+        return (standing && BY_STANDING[standing]) ?? BY_STATUS.successful;
     return (status === 'failed' && cause && BY_CAUSE[cause]) || BY_STATUS[status];
 }
 

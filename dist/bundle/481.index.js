@@ -10,7 +10,7 @@ export const modules = {
 /* harmony export */   S: () => (/* binding */ githubHost)
 /* harmony export */ });
 /* harmony import */ var _actions_core__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6421);
-/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9820);
+/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2753);
 /* harmony import */ var _support_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9580);
 /* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(5586);
 /* harmony import */ var _crash_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7476);
@@ -29,10 +29,15 @@ export const modules = {
 const UNFOLDED_LINES = 150;
 /** The runner cuts an annotation at 4,096 characters. */
 const ANNOTATION_LIMIT = 4000;
+/** GitHub shows ten annotations of each level for a step. Further ones become plain lines of the log. */
+const ANNOTATIONS_SHOWN = 10;
+const annotated = { notice: 0, warning: 0, error: 0 };
 const ANNOTATORS = { notice: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .notice */ .lm, warning: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .warning */ .$e, error: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .error */ .z3 };
 const githubLog = {
     info: (line) => _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(line),
     annotate(level, text, place) {
+        if (++annotated[level] > ANNOTATIONS_SHOWN)
+            return _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(`${level}: ${text.replaceAll('\n', '\n  | ')}`);
         if (text.length > ANNOTATION_LIMIT)
             _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(text.replace(/^/gm, '  | '));
         const shown = text.length > ANNOTATION_LIMIT ? `${text.slice(0, ANNOTATION_LIMIT)}…` : text;
@@ -128,15 +133,13 @@ const PART_LENGTH = 30_000;
 /** Nothing is saved until there is an entry. */
 function journalStore(resumption) {
     let hasSaved = false;
-    const nameOf = (job) => RECEIPT_PREFIX + (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(job)).digest('hex').slice(0, 16);
     return {
-        save(entry) {
+        save(name, entry) {
             if (!hasSaved)
                 saveInParts(resumption);
             hasSaved = true;
-            core/* saveState */.LZ(nameOf(entry.job), entry);
+            core/* saveState */.LZ(RECEIPT_PREFIX + (0,external_node_crypto_.createHash)('sha256').update(name).digest('hex').slice(0, 16), entry ?? '');
         },
-        forget: (job) => core/* saveState */.LZ(nameOf(job), ''),
     };
 }
 /** The runner passes each piece of state as an environment variable, and a bundle of CAs can be too large for one. */
@@ -148,10 +151,11 @@ function saveInParts(resumption) {
 }
 function readSavedJournal(env) {
     try {
-        const entries = savedReceipts(env).map((text) => JSON.parse(text));
+        const saved = savedReceipts(env).map((text) => JSON.parse(text));
         const parts = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`));
         const text = parts.map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join('');
-        return { resumption: JSON.parse(text), entries };
+        const journal = { entries: saved.filter((each) => each.job), variables: saved.filter((each) => each.path) };
+        return { resumption: JSON.parse(text), journal };
     }
     catch {
         // The parser's own error would quote the state, which holds the token.
@@ -168,14 +172,14 @@ function readSavedJournal(env) {
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   post: () => (/* binding */ post)
 /* harmony export */ });
-/* harmony import */ var _engine_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8854);
+/* harmony import */ var _engine_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(8707);
 /* harmony import */ var _model_status_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2087);
-/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9820);
-/* harmony import */ var _report_step_report_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(3939);
+/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(2753);
+/* harmony import */ var _report_step_report_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(2798);
 /* harmony import */ var _process_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(1722);
-/* harmony import */ var _v8_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(1925);
-/* harmony import */ var _host_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8241);
-/* harmony import */ var _journal_store_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(1797);
+/* harmony import */ var _v8_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(1925);
+/* harmony import */ var _host_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(8241);
+/* harmony import */ var _journal_store_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(1797);
 // The action's `post` phase, where the main phase has left a rollback unfinished.
 
 
@@ -188,11 +192,11 @@ function readSavedJournal(env) {
 /** The runner gives `post` five minutes after a cancellation. */
 const POST_LIMIT_MS = 240_000;
 async function post() {
-    const host = (0,_host_js__WEBPACK_IMPORTED_MODULE_5__/* .githubHost */ .S)();
-    (0,_v8_js__WEBPACK_IMPORTED_MODULE_7__/* .tuneV8 */ .H)();
-    const { resumption, entries } = (0,_journal_store_js__WEBPACK_IMPORTED_MODULE_6__/* .readSavedJournal */ .P)(process.env);
-    const report = await (0,_engine_js__WEBPACK_IMPORTED_MODULE_0__/* .finishRollbacks */ .l)(resumption, entries, POST_LIMIT_MS, host);
-    (0,_report_log_js__WEBPACK_IMPORTED_MODULE_2__/* .logResults */ .l)(_host_js__WEBPACK_IMPORTED_MODULE_5__/* .githubLog */ .Q, report, { asNotices: true });
+    const host = (0,_host_js__WEBPACK_IMPORTED_MODULE_6__/* .githubHost */ .S)();
+    (0,_v8_js__WEBPACK_IMPORTED_MODULE_5__/* .tuneV8 */ .H)();
+    const { resumption, journal } = (0,_journal_store_js__WEBPACK_IMPORTED_MODULE_7__/* .readSavedJournal */ .P)(process.env);
+    const report = await (0,_engine_js__WEBPACK_IMPORTED_MODULE_0__/* .finishRollbacks */ .l)(resumption, journal, POST_LIMIT_MS, host);
+    (0,_report_log_js__WEBPACK_IMPORTED_MODULE_2__/* .logResults */ .l)(_host_js__WEBPACK_IMPORTED_MODULE_6__/* .githubLog */ .Q, report, { asNotices: true });
     await (0,_process_js__WEBPACK_IMPORTED_MODULE_4__/* .exit */ .NS)((0,_model_status_js__WEBPACK_IMPORTED_MODULE_1__/* .isGreen */ .g)((0,_report_step_report_js__WEBPACK_IMPORTED_MODULE_3__/* .leadingResult */ .w7)(report).status) ? 0 : 1);
 }
 

@@ -34,12 +34,12 @@ __webpack_require__.d(__webpack_exports__, {
 var external_node_fs_ = __webpack_require__(3024);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
-// EXTERNAL MODULE: ./lib/engine.js + 33 modules
-var engine = __webpack_require__(8854);
+// EXTERNAL MODULE: ./lib/engine.js + 259 modules
+var engine = __webpack_require__(8707);
 // EXTERNAL MODULE: ./lib/model/status.js
 var model_status = __webpack_require__(2087);
-// EXTERNAL MODULE: ./lib/report/log.js
-var report_log = __webpack_require__(9820);
+// EXTERNAL MODULE: ./lib/report/log.js + 1 modules
+var report_log = __webpack_require__(2753);
 // EXTERNAL MODULE: ./lib/report/outputs.js
 var report_outputs = __webpack_require__(8568);
 // EXTERNAL MODULE: ./lib/support/errors.js
@@ -98,7 +98,7 @@ var inputs_pairs = __webpack_require__(8428);
 // EXTERNAL MODULE: ./lib/inputs/table.js
 var table = __webpack_require__(4565);
 // EXTERNAL MODULE: ./lib/inputs/values.js
-var values = __webpack_require__(9416);
+var values = __webpack_require__(7035);
 // EXTERNAL MODULE: ./lib/model/command.js
 var model_command = __webpack_require__(4252);
 // EXTERNAL MODULE: ./lib/support/booleans.js
@@ -280,6 +280,15 @@ function joinPairs(name, flags) {
     const [first] = given;
     if (!first || (given.length === 1 && !isOneItem(first)))
         return first?.value ?? '';
+    try {
+        return pairsAsJson(name, given);
+    }
+    catch {
+        // The step refuses the malformed item, once it has masked the values.
+        return given.map(({ value }) => value).join('\n');
+    }
+}
+function pairsAsJson(name, given) {
     const pairs = given.flatMap((flag) => {
         const { value } = flag;
         if (!isOneItem(flag))

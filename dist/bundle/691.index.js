@@ -10,7 +10,7 @@ export const modules = {
 /* harmony export */   S: () => (/* binding */ githubHost)
 /* harmony export */ });
 /* harmony import */ var _actions_core__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6421);
-/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(9820);
+/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2753);
 /* harmony import */ var _support_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9580);
 /* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(5586);
 /* harmony import */ var _crash_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7476);
@@ -29,10 +29,15 @@ export const modules = {
 const UNFOLDED_LINES = 150;
 /** The runner cuts an annotation at 4,096 characters. */
 const ANNOTATION_LIMIT = 4000;
+/** GitHub shows ten annotations of each level for a step. Further ones become plain lines of the log. */
+const ANNOTATIONS_SHOWN = 10;
+const annotated = { notice: 0, warning: 0, error: 0 };
 const ANNOTATORS = { notice: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .notice */ .lm, warning: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .warning */ .$e, error: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .error */ .z3 };
 const githubLog = {
     info: (line) => _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(line),
     annotate(level, text, place) {
+        if (++annotated[level] > ANNOTATIONS_SHOWN)
+            return _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(`${level}: ${text.replaceAll('\n', '\n  | ')}`);
         if (text.length > ANNOTATION_LIMIT)
             _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(text.replace(/^/gm, '  | '));
         const shown = text.length > ANNOTATION_LIMIT ? `${text.slice(0, ANNOTATION_LIMIT)}…` : text;
@@ -128,15 +133,13 @@ const PART_LENGTH = 30_000;
 /** Nothing is saved until there is an entry. */
 function journalStore(resumption) {
     let hasSaved = false;
-    const nameOf = (job) => RECEIPT_PREFIX + (0,external_node_crypto_.createHash)('sha256').update(JSON.stringify(job)).digest('hex').slice(0, 16);
     return {
-        save(entry) {
+        save(name, entry) {
             if (!hasSaved)
                 saveInParts(resumption);
             hasSaved = true;
-            core/* saveState */.LZ(nameOf(entry.job), entry);
+            core/* saveState */.LZ(RECEIPT_PREFIX + (0,external_node_crypto_.createHash)('sha256').update(name).digest('hex').slice(0, 16), entry ?? '');
         },
-        forget: (job) => core/* saveState */.LZ(nameOf(job), ''),
     };
 }
 /** The runner passes each piece of state as an environment variable, and a bundle of CAs can be too large for one. */
@@ -148,10 +151,11 @@ function saveInParts(resumption) {
 }
 function readSavedJournal(env) {
     try {
-        const entries = savedReceipts(env).map((text) => JSON.parse(text));
+        const saved = savedReceipts(env).map((text) => JSON.parse(text));
         const parts = Object.keys(env).filter((name) => name.startsWith(`STATE_${RESUMPTION_PREFIX}`));
         const text = parts.map((_, part) => env[`STATE_${RESUMPTION_PREFIX}${part}`]).join('');
-        return { resumption: JSON.parse(text), entries };
+        const journal = { entries: saved.filter((each) => each.job), variables: saved.filter((each) => each.path) };
+        return { resumption: JSON.parse(text), journal };
     }
     catch {
         // The parser's own error would quote the state, which holds the token.
@@ -173,18 +177,18 @@ __webpack_require__.d(__webpack_exports__, {
 
 // EXTERNAL MODULE: ./node_modules/@actions/core/lib/core.js + 14 modules
 var core = __webpack_require__(6421);
-// EXTERNAL MODULE: ./lib/engine.js + 33 modules
-var engine = __webpack_require__(8854);
+// EXTERNAL MODULE: ./lib/engine.js + 259 modules
+var engine = __webpack_require__(8707);
 // EXTERNAL MODULE: ./lib/inputs/table.js
 var table = __webpack_require__(4565);
 // EXTERNAL MODULE: ./lib/inputs/values.js
-var values = __webpack_require__(9416);
+var values = __webpack_require__(7035);
 // EXTERNAL MODULE: ./lib/model/status.js
 var model_status = __webpack_require__(2087);
-// EXTERNAL MODULE: ./lib/report/log.js
-var log = __webpack_require__(9820);
-// EXTERNAL MODULE: ./lib/report/step-report.js + 3 modules
-var step_report = __webpack_require__(3939);
+// EXTERNAL MODULE: ./lib/report/log.js + 1 modules
+var log = __webpack_require__(2753);
+// EXTERNAL MODULE: ./lib/report/step-report.js + 4 modules
+var step_report = __webpack_require__(2798);
 // EXTERNAL MODULE: ./lib/hosts/github/host.js
 var github_host = __webpack_require__(8241);
 // EXTERNAL MODULE: external "node:fs"
@@ -201,6 +205,8 @@ var time = __webpack_require__(2906);
 var words = __webpack_require__(5586);
 // EXTERNAL MODULE: ./lib/report/app.js
 var report_app = __webpack_require__(5733);
+// EXTERNAL MODULE: ./lib/report/lead.js
+var lead = __webpack_require__(4626);
 // EXTERNAL MODULE: ./lib/report/markdown.js
 var markdown = __webpack_require__(3021);
 // EXTERNAL MODULE: ./lib/report/ordering.js
@@ -209,6 +215,7 @@ var ordering = __webpack_require__(7156);
 var report_sections = __webpack_require__(755);
 ;// CONCATENATED MODULE: ./lib/report/summary.js
 // The job summary, as Markdown.
+
 
 
 
@@ -235,6 +242,7 @@ function renderSummary(report) {
         const sections = (some) => some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room));
         const app = report.app && (0,report_app/* appSection */.Nh)(report.app, room);
         return [
+            (0,lead/* leadOf */.M)(jobs, report.commit, (name) => (0,markdown/* code */.aY)(report.reporter?.clean(name) ?? name)),
             command === 'status' && app,
             !isAlone && overview(command, jobs, room),
             ...sections(open),
@@ -252,21 +260,23 @@ function overview(command, jobs, room) {
         ...(stages > 0 ? [String(job.stage ?? '')] : []),
         jobCell(job),
         (0,report_sections/* statusCell */.fo)(job.result.status),
-        (0,markdown/* code */.aY)(job.result.message),
+        (0,markdown/* prose */.CS)(job.result.message),
     ]);
     return (0,report_sections/* joined */.oR)([
         `## Nomad ${command}: ${red > 0 ? `${red} of ${all} did not succeed` : all}`,
         (0,report_sections/* boundedTable */.c8)([...(stages > 0 ? ['Stage'] : []), 'Job', 'Status', 'Why'], rows, room),
     ]);
 }
-function jobSection(command, { result, diagnosis, timeline }, room) {
-    const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [(0,markdown/* code */.aY)(node), (0,markdown/* code */.aY)(reason)]);
-    const events = ends(timeline, room).map((each) => (each ? [(0,time/* elapsed */.vk)(each.ms), (0,markdown/* code */.aY)(each.text)] : ['…']));
+function jobSection(command, job, room) {
+    const { result, diagnosis, timeline, gates = [] } = job;
+    const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [(0,markdown/* code */.aY)(node), (0,markdown/* prose */.CS)(reason)]);
+    const events = ends(timeline, room).map((each) => (each ? [(0,time/* elapsed */.vk)(each.ms), (0,markdown/* prose */.CS)(each.text)] : ['…']));
     return [
-        (0,report_sections/* heading */.R_)(command, result),
-        result.message && (0,markdown/* code */.aY)(result.message),
+        (0,report_sections/* heading */.R_)(command, job),
+        result.message && (0,markdown/* prose */.CS)(result.message),
         ...(0,report_sections/* facts */.Ix)(result),
-        ...diagnosis.flatMap(({ title, text }) => [`**${(0,markdown/* code */.aY)(title)}**`, text && (0,markdown/* block */.om)(tail(text, room))]),
+        ...diagnosis.flatMap(({ title, text }) => [`**${(0,markdown/* prose */.CS)(title)}**`, text && (0,markdown/* block */.om)(tail(text, room))]),
+        (0,report_sections/* boundedTable */.c8)(['Gate', 'Measured', 'Took'], gates.map(({ gate, measured, ms }) => [(0,markdown/* code */.aY)(gate), (0,markdown/* prose */.CS)(measured), (0,time/* elapsed */.vk)(ms)]), room),
         (0,report_sections/* plan */.et)(result, room),
         (0,report_sections/* allocations */.iA)(result, room),
         (0,report_sections/* boundedTable */.c8)(['Not on node', 'Because'], uncovered, room),
@@ -275,11 +285,11 @@ function jobSection(command, { result, diagnosis, timeline }, room) {
     ];
 }
 function runningNow({ jobs, reporter }, room) {
-    const rows = jobs.flatMap((job) => job.runsNow === undefined ? [] : [[jobCell(job), (0,markdown/* code */.aY)(reporter?.clean(job.runsNow) ?? job.runsNow)]]);
+    const rows = jobs.flatMap((job) => job.runsNow === undefined ? [] : [[jobCell(job), (0,markdown/* prose */.CS)(reporter?.clean(job.runsNow) ?? job.runsNow)]]);
     return rows.length > 0 && (0,report_sections/* joined */.oR)(['### What runs now', (0,report_sections/* boundedTable */.c8)(['Job', 'Runs now'], rows, room)]);
 }
-function jobCell({ result }) {
-    return (0,markdown/* link */.nf)((0,markdown/* code */.aY)(result.jobId ?? '-'), result.uiUrl);
+function jobCell(job) {
+    return (0,markdown/* link */.nf)((0,markdown/* code */.aY)((0,lead/* labelOf */.W)(job)), job.result.uiUrl);
 }
 /** The first and the last items, with undefined for the gap between them. */
 function ends(items, { rows }) {

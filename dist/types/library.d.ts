@@ -2,6 +2,7 @@ import type * as options from './hosts/library/options.js';
 import type { StepResult } from './model/result.js';
 export type * from './hosts/library/options.js';
 export type { StepEvent } from './model/events.js';
+export type { VerifyFunction, VerifyTarget } from './model/gates.js';
 export type { AllocationOutput, Coverage, JobResult, OrphanOutput, ReleaseOutput, ServiceOutput, StepResult, } from './model/result.js';
 export { isGreen, type Status } from './model/status.js';
 /** Registers jobs, stage by stage, and waits for their rollout. */

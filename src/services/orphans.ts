@@ -101,6 +101,10 @@ function withoutLive(registrations: readonly Registration[], allocations: readon
   return registrations.filter((each) => !live.has(each.AllocID))
 }
 
+/**
+ * Only Nomad's own "alloc not found", or a client status that has ended, counts. A pending, disconnected or stopping
+ * allocation may still serve, and a 403, a 500 or a proxy's 404 says nothing about it.
+ */
 async function withDeadAllocation(
   api: Api,
   registrations: readonly Registration[],

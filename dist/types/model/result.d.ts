@@ -73,6 +73,11 @@ export interface JobResult {
     diff: string | null;
     /** The nodes that a system or sysbatch job runs on. */
     coverage?: Coverage;
+    /** The requests that `probeSuccessRate` has judged, over all addresses. */
+    probe?: {
+        requests: number;
+        failures: number;
+    };
     /** Whether the job is not what the app's current release registered. Only a step with `app` tells. */
     drift?: boolean;
 }
@@ -93,7 +98,7 @@ export interface Section {
     text: string;
 }
 /** The outputs of a step. With several jobs, the scalar ones describe the job that decides the step's colour. */
-export interface StepResult extends Omit<JobResult, 'coverage' | 'drift'> {
+export interface StepResult extends Omit<JobResult, 'coverage' | 'drift' | 'probe'> {
     /** The IDs of the jobs whose `changed` is true, in input order. */
     changedJobs: string[];
     /** The commit of the app's release that runs when the step ends. */

@@ -17,7 +17,7 @@ export declare const STATUSES: {
     };
     readonly failed: {
         readonly exitCode: 1;
-        readonly help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or `probe` or `bake` failed';
+        readonly help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or a gate failed';
     };
     readonly 'timed-out': {
         readonly exitCode: 3;

@@ -1,4 +1,5 @@
 import type { StepEvent } from '../../model/events.js';
+import type { VerifyFunction } from '../../model/gates.js';
 /** A duration with its unit, such as `90s`, `5m` or `1h30m`. */
 export type Duration = string;
 /** How to reach Nomad. What is left out comes from the `NOMAD_*` variables of `env`. */
@@ -90,6 +91,17 @@ export interface RolloutOptions extends WatchOptions {
     probeExpect?: string;
     /** How long `probe` keeps trying. Left out, `30s`. */
     probeTimeout?: Duration;
+    /** Headers for an HTTP `probe`. Their values are treated as secrets, but for `Host`, which is also the TLS name. */
+    probeHeaders?: Record<string, string>;
+}
+/** The gates that ask what a version really answers. A plan says which would run. */
+export interface GateOptions {
+    /** A shell command that must exit 0, or a function that must not fail. A command may also be given for each job ID. */
+    verify?: string | Record<string, string> | VerifyFunction;
+    /** The ID of a parameterized job whose run must succeed: one for all jobs, or one for each job ID. */
+    verifyJob?: string | Record<string, string>;
+    /** The share of each address's requests that must pass `probe`, such as `99%` or 0.99. */
+    probeSuccessRate?: string | number;
 }
 export interface AppOptions {
     /** The name of the app that the jobs make up. Its releases are recorded in Nomad Variables. */
@@ -101,11 +113,11 @@ export interface RollbackOptions {
     /** The bound on the rollback. Left out, `5m`. */
     rollbackTimeout?: Duration;
 }
-export interface PlanOptions extends CommonOptions, AppOptions {
+export interface PlanOptions extends CommonOptions, AppOptions, GateOptions {
     /** Stop the app's jobs that have left the repository, once the release has succeeded. */
     pruneJobs?: boolean;
-    /** Replace the allocations, or run batch work again, although the jobspec is unchanged. */
-    redeploy?: boolean;
+    /** Replace the allocations, or run batch work again, although the jobspec is unchanged. With `secrets`, only where one changes. */
+    redeploy?: boolean | 'secrets';
     /** Keep the counts that an autoscaler or an operator set. */
     preserveCounts?: boolean;
     /** Keep the tasks' current resources, as in `nomad job run`. */
@@ -116,8 +128,8 @@ export interface PlanOptions extends CommonOptions, AppOptions {
     showValues?: boolean;
     /** Items to write to a Nomad Variable before the jobs are registered. */
     secrets?: Record<string, string>;
-    /** The path of that variable. Left out, `nomad/jobs/JOB`. */
-    secretsPath?: string;
+    /** The paths of the variables that get those items. Left out, `nomad/jobs/JOB`. */
+    secretsPath?: string | readonly string[];
     /** Create a job's namespace if it is missing. */
     createNamespace?: boolean;
 }
@@ -131,7 +143,7 @@ export interface StatusOptions extends CommonOptions, AppOptions {
     /** Show the values of env, meta, templates and driver config in `diff`. */
     showValues?: boolean;
 }
-export interface WaitOptions extends RolloutOptions, RollbackOptions, AppOptions {
+export interface WaitOptions extends RolloutOptions, RollbackOptions, GateOptions, AppOptions {
     /** Stop the app's jobs that have left the repository, once the release has succeeded. */
     pruneJobs?: boolean;
     /** The version to judge. Left out, the latest. */
