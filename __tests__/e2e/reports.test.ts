@@ -16,9 +16,14 @@ function filesOf(t, name, { migrate = 'echo migrated', worker = `echo ${name}; e
   }
 }
 
+const BY_TIMING = /^::add-mask|^\S+ \[ ?\d.*\] |^ {2}\| \d\d:\d\d:\d\d |the step would fail now/
+
 /** The step without what differs from run to run: IDs, ports, times, and the progress lines, which depend on timing. */
 function readable(t, { log, summary }) {
-  const lines = log.split('\n').filter((line) => !/^::add-mask|^\S+ \[ ?\d.*\] |^ {2}\| \d\d:\d\d:\d\d /.test(line))
+  const all = log.split('\n').filter((line) => !BY_TIMING.test(line))
+  // A task's log and its diagnosis come in either order.
+  const end = all.findIndex((line) => /^(In namespace|Nothing was changed)/.test(line))
+  const lines = [...all.slice(0, end).sort(), ...all.slice(end)]
   return `LOG\n\n${lines.join('\n').replaceAll('%0A', '\n')}\nSUMMARY\n\n${summary}`
     .replace(/<details><summary>Timeline[\s\S]*?<\/details>/g, '(the timeline)')
     .replace(/```text\n\d\d:\d\d:\d\d[\s\S]*?```/g, "(the task's events)")

@@ -1,11 +1,24 @@
 // The `message` output: why a job ended as it did, what became of its rollback, and what runs now.
+
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
 import { oneLine, sentence, some } from '../support/words.ts'
 
-export function messageFor({ reason, isUnderWay, rollback, others = [] }: JobOutcome): string {
+export function messageFor(outcome: JobOutcome): string {
+  const { isUnderWay, rollback, others = [] } = outcome
   const sequel = rollback ? describeRollback(rollback) : [isUnderWay ? 'Nomad carries on' : '']
   // The reason is cut first, so that a long one cannot push out what runs now.
-  return [oneLine(reason, 1400), ...sequel, ...describeFailedRollbacks(others)].filter(Boolean).map(sentence).join(' ')
+  return [oneLine(reasonOf(outcome), 1400), ...sequel, ...describeFailedRollbacks(others)]
+    .filter(Boolean)
+    .map(sentence)
+    .join(' ')
+}
+
+/** What a green job's reason says of its allocations no longer holds once it is taken back. */
+function reasonOf({ status, reason, rollback, facts }: JobOutcome): string {
+  const isTakenBack = rollback && !['skipped', 'failed', 'recovered'].includes(rollback.kind)
+  if (!isGreen(status) || !isTakenBack || typeof facts?.jobVersion !== 'number') return reason
+  return `version ${facts.jobVersion} had succeeded, but the release as a whole did not`
 }
 
 /** A green job has no error of its own that could say that it is left on the new version. */

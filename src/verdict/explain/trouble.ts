@@ -55,7 +55,8 @@ export function finalTroubles(view: View, culprit: SeenAllocation | undefined): 
   const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful')
   const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined)
   const latest = culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []
-  const findings = [...new Set([...latest, ...(explained.length > 0 ? explained : slow)])].flatMap((alloc) => {
+  const others = (explained.length > 0 ? explained : slow).filter(({ ID }) => ID !== culprit?.ID)
+  const findings = [...latest, ...others].flatMap((alloc) => {
     const causes = causesOf(alloc)
     return (causes.length > 0 ? causes : [undefined]).map((cause): Finding => [alloc, cause])
   })
