@@ -9,6 +9,8 @@ export default defineConfig({
     maxConcurrency: 5,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // A test of the library loads the built files as Node does.
+    server: { deps: { external: [/\/dist\//] } },
     projects: [
       // These import the source, and need no program but Node.
       { extends: true, test: { name: 'quick', include: ['__tests__/**/*.test.ts'], exclude: REAL } },

@@ -4,7 +4,7 @@ import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { didYouMean } from '../support/suggest.ts'
 import type { Declaration } from './declarations.ts'
-import type { Origin } from './draft.ts'
+import type { Assignment } from './jobspec.ts'
 import { isSecretName } from './masking.ts'
 import { Source } from './source.ts'
 import { parseJson } from './syntax/json.ts'
@@ -17,17 +17,6 @@ import { parseVarFile, type VarFile } from './var-file.ts'
 
 const ENV_PREFIX = 'NOMAD_VAR_'
 const HCL_HINT = 'For a variable of this type the value is HCL, such as true, "text", ["a", "b"] or {a = 1}.'
-
-/** The value that a variable ends up with. */
-export interface Assignment {
-  /** In native syntax. */
-  text: string
-  /** The value, where it is a plain string. */
-  string: string | undefined
-  origin: Origin
-  /** Whether `text` stands in the source as it is, from the origin on. */
-  isCopy?: boolean
-}
 
 type Declarations = ReadonlyMap<string, Declaration>
 

@@ -4,7 +4,6 @@ import type * as nomad from '../model/nomad.ts'
 import type { Scope } from '../model/outcome.ts'
 import { messageOf, UserError } from '../support/errors.ts'
 import { submitJobOr, volumeRights, withOverride } from './auth/capabilities.ts'
-import { namingLocalToken } from './auth/local-token.ts'
 import { type SubmitterTokens, withSubmitterTokens } from './auth/submitter-tokens.ts'
 import { jsonOf, listOf, objectWith } from './bodies.ts'
 import type { Client, Reply, Request } from './client.ts'
@@ -191,9 +190,8 @@ export class Api {
         ),
       }
     } catch (error) {
-      if (!(error instanceof NomadError)) throw error
-      if (error.status === 400) return { error: error.body }
-      throw isDenial(error) ? await namingLocalToken(this, error) : error
+      if (error instanceof NomadError && error.status === 400) return { error: error.body }
+      throw error
     }
   }
 

@@ -5,7 +5,6 @@ import type { Reporter } from '../model/reporter.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { abortable, DONE, formatDuration, linked, sleep } from '../support/time.ts'
-import type { Login } from './auth/login.ts'
 import { listOf } from './bodies.ts'
 import { addressOf, type Connection } from './connection.ts'
 import { classify, describeReply, isFromNomad, NomadError, TransientError, tidyError } from './faults.ts'
@@ -18,6 +17,13 @@ import type { Credential } from './refusals.ts'
 import { pathWithQuery, type Reply, type Request, regionOf } from './request.ts'
 
 export type { Reply, Request }
+
+/** A login, which gets its tokens through the client itself. */
+export interface TokenSource {
+  token(signal: AbortSignal, region?: string): Promise<string>
+  /** It is told of a token that Nomad has denied. */
+  replace(secret: string, denial: string, signal: AbortSignal, region?: string): Promise<void>
+}
 
 export interface Budget {
   /** Nomad allows 100 connections from one address by default, and runners may share one. */
@@ -42,7 +48,7 @@ export class Client {
   readonly address: string
   readonly connection: Connection
   readonly queue: RequestQueue
-  login: Login | undefined
+  login: TokenSource | undefined
   /** In a dry run the client refuses every write, so that no command can make one by mistake. */
   isDryRun = false
   /** Why the latest request failed, until one succeeds. */

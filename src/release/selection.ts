@@ -6,6 +6,7 @@ import { loadJobs } from '../jobspec/load.ts'
 import type { LoadedJob } from '../jobspec/types.ts'
 import type { Command } from '../model/command.ts'
 import type { JobRef, Scope } from '../model/outcome.ts'
+import { parseJobspec } from '../nomad/auth/local-token.ts'
 import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { UserError } from '../support/errors.ts'
@@ -135,7 +136,7 @@ function load({ env, workspace, isUntrusted, api, reporter }: Step, selection: J
   return loadJobs(
     { jobspec, vars, varFiles, workingDirectory, env, workspace, isUntrusted },
     {
-      parse: ({ hcl, variables, namespace }) => api.in(namespace ? { namespace } : {}).parse(hcl, variables),
+      parse: ({ hcl, variables, namespace }) => parseJobspec(api.in(namespace ? { namespace } : {}), hcl, variables),
       warn: (message) => reporter.warning(message),
       mask: (secret) => reporter.secrets.add(secret),
       signal: api.signal,

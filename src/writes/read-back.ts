@@ -6,7 +6,7 @@ import type { EventStream } from '../nomad/events.ts'
 import { OutcomeError } from '../support/errors.ts'
 import { findOurVersion, pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
 import { planChange } from './plan.ts'
-import type { Prior, RegisterRequest } from './register.ts'
+import type { Prior, RegisterRequest } from './register-request.ts'
 
 /** The reply that a lost attempt would have had, if it made a version. */
 export async function readBack(

@@ -1,7 +1,7 @@
 // Registers a job exactly once, and finds out which version that made.
 
 import { isBatchWork, isParent } from '../model/job.ts'
-import type { Job, JobDefinition, RegisterFlags, Submission, WriteReply } from '../model/nomad.ts'
+import type { Job, JobDefinition, WriteReply } from '../model/nomad.ts'
 import { hasRepeatedConstraints } from '../model/same-job.ts'
 import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
@@ -9,30 +9,11 @@ import type { EventStream } from '../nomad/events.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { ConflictError, messageOf, OutcomeError, UserError } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
-import type { PendingVersion } from './ownership.ts'
 import { pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
 import { planChange } from './plan.ts'
 import { readBack } from './read-back.ts'
+import type { Prior, RegisterRequest } from './register-request.ts'
 import { writeOnce } from './write.ts'
-
-export interface Prior {
-  job: Job | null
-  /** The Raft index of that read. */
-  index: number
-}
-
-export interface RegisterRequest {
-  /** The job to send, given the one that it replaces. */
-  jobFor(prior: Job | null): JobDefinition
-  submission: Submission
-  checkIndex: number | undefined
-  flags: RegisterFlags
-  stream: EventStream | undefined
-  /** The job is part of a step with stages, where batch work runs again only if it has changed or failed. */
-  isStaged?: boolean
-  /** It is told of the version before each attempt, and given undefined once Nomad has refused that attempt. */
-  onPending?(prior: Job | null, pending: PendingVersion | undefined): void
-}
 
 export interface Registered {
   /** As stored. */

@@ -1,5 +1,5 @@
 import type { Scanner } from './scanner.ts'
-import { readHeredoc, readQuoted } from './template.ts'
+import { type Grammar, readHeredoc, readQuoted } from './template.ts'
 import type { Entry, Expression, Kind } from './tree.ts'
 
 const UNARY = /[-!]/y
@@ -7,6 +7,8 @@ const BINARY = /[=!<>]=|&&|\|\||[-+*/%<>]/y
 const NUMBER = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y
 const DOT = /\.(?!\.\.)/y
 const INDEX_OR_SPLAT = /\d+|\*/y
+
+export const GRAMMAR: Grammar = { readExpression, readLoopHead }
 
 /** With `overLines` false, as in a body or an object, a line end finishes the expression. */
 export function readExpression(scanner: Scanner, overLines = true): Expression {
@@ -21,7 +23,7 @@ export function readExpression(scanner: Scanner, overLines = true): Expression {
 }
 
 /** The `k, v in collection` of a `for`, in an expression or a template. */
-export function readLoopHead(scanner: Scanner): Pick<Kind<'for'>, 'names' | 'collection'> {
+function readLoopHead(scanner: Scanner): Pick<Kind<'for'>, 'names' | 'collection'> {
   const readName = (): string => scanner.skip().name() ?? scanner.fail('Expected a name after "for".')
   const names = [readName()]
   if (scanner.skip().take(',')) names.push(readName())
@@ -68,8 +70,8 @@ function readAccess(scanner: Scanner, overLines: boolean): Expression {
 
 function readTerm(scanner: Scanner, overLines: boolean): Expression {
   const start = scanner.offset
-  if (scanner.sees('"')) return readQuoted(scanner)
-  if (scanner.sees('<<')) return readHeredoc(scanner)
+  if (scanner.sees('"')) return readQuoted(scanner, GRAMMAR)
+  if (scanner.sees('<<')) return readHeredoc(scanner, GRAMMAR)
   if (scanner.take('(')) {
     const inner = readExpression(scanner)
     scanner.expect(')')

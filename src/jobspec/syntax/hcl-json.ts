@@ -1,3 +1,4 @@
+import { GRAMMAR } from './expression.ts'
 import { membersOf } from './json.ts'
 import { parseExpression } from './native.ts'
 import { Scanner, SyntaxFault } from './scanner.ts'
@@ -99,7 +100,7 @@ function withTemplates(node: Expression, text: string): Expression {
   }
   if (node.kind !== 'string' || !/[$%]\{/.test(node.value)) return node
   const offsets = offsetsOf(node, text)
-  const template = readBare(new Scanner(node.value, (index) => offsets[index] ?? node.end - 1))
+  const template = readBare(new Scanner(node.value, (index) => offsets[index] ?? node.end - 1), GRAMMAR)
   return { ...template, start: node.start, end: node.end }
 }
 

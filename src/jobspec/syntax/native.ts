@@ -1,4 +1,4 @@
-import { readExpression } from './expression.ts'
+import { GRAMMAR, readExpression } from './expression.ts'
 import { Scanner } from './scanner.ts'
 import { readQuoted } from './template.ts'
 import type { Body, Expression } from './tree.ts'
@@ -42,7 +42,7 @@ function readBody(scanner: Scanner): Body {
 function readLabels(scanner: Scanner): string[] {
   const labels: string[] = []
   while (!scanner.skip(false).take('{')) {
-    const quoted = scanner.sees('"') ? readQuoted(scanner) : undefined
+    const quoted = scanner.sees('"') ? readQuoted(scanner, GRAMMAR) : undefined
     const label = quoted ? quoted.kind === 'string' && quoted.value : scanner.name()
     labels.push(typeof label === 'string' ? label : scanner.fail('Expected "=", or a block.'))
   }

@@ -1,20 +1,25 @@
-import { readExpression, readLoopHead } from './expression.ts'
 import { FinalFault, type Scanner } from './scanner.ts'
-import type { Expression } from './tree.ts'
+import type { Expression, Kind } from './tree.ts'
 
 const QUOTED_TEXT = /[^"\\\n$%]+|[$%]/y
 const BARE_TEXT = /[^\n$%]+|[$%\n]/y
 const ESCAPE = /\\(?:[nrt"\\]|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})/y
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' }
 
+/** A template holds expressions, and an expression holds templates, so the reader of expressions passes itself in. */
+export interface Grammar {
+  readExpression(scanner: Scanner): Expression
+  readLoopHead(scanner: Scanner): Pick<Kind<'for'>, 'names' | 'collection'>
+}
+
 /** What differs between a quoted string, a heredoc and the content of a JSON string. */
-interface Form {
+interface Form extends Grammar {
   takeEnd(): boolean
   takeText(): string
   isVerbatim: boolean
 }
 
-export function readQuoted(scanner: Scanner): Expression {
+export function readQuoted(scanner: Scanner, grammar: Grammar): Expression {
   const start = scanner.offset
   scanner.expect('"')
   const takeText = (): string => {
@@ -22,10 +27,10 @@ export function readQuoted(scanner: Scanner): Expression {
     const code = scanner.match(ESCAPE)?.slice(1) ?? scanner.fail('This is no escape. Write a backslash as two.')
     return ESCAPED[code] ?? String.fromCodePoint(Number.parseInt(code.slice(1), 16))
   }
-  return readTemplate(scanner, start, { takeEnd: () => scanner.take('"'), takeText, isVerbatim: true })
+  return readTemplate(scanner, start, { ...grammar, takeEnd: () => scanner.take('"'), takeText, isVerbatim: true })
 }
 
-export function readHeredoc(scanner: Scanner): Expression {
+export function readHeredoc(scanner: Scanner, grammar: Grammar): Expression {
   const start = scanner.offset
   scanner.match(/<<-?/y)
   const marker = scanner.name()
@@ -41,13 +46,18 @@ export function readHeredoc(scanner: Scanner): Expression {
     return true
   }
   const takeText = (): string => scanner.match(BARE_TEXT) ?? scanner.fail('This heredoc is never closed.', start)
-  return readTemplate(scanner, start, { takeEnd, takeText, isVerbatim: false })
+  return readTemplate(scanner, start, { ...grammar, takeEnd, takeText, isVerbatim: false })
 }
 
 /** All of the scanner's text as a template, which is how HCL reads a JSON string. */
-export function readBare(scanner: Scanner): Expression {
+export function readBare(scanner: Scanner, grammar: Grammar): Expression {
   const takeText = (): string => scanner.match(BARE_TEXT) ?? ''
-  return readTemplate(scanner, scanner.offset, { takeEnd: () => scanner.isAtEnd, takeText, isVerbatim: true })
+  return readTemplate(scanner, scanner.offset, {
+    ...grammar,
+    takeEnd: () => scanner.isAtEnd,
+    takeText,
+    isVerbatim: true,
+  })
 }
 
 function readTemplate(scanner: Scanner, start: number, form: Form): Expression {
@@ -76,7 +86,7 @@ function readParts(scanner: Scanner, form: Form, closers: string[]): { parts: Ex
 function readPart(scanner: Scanner, form: Form, parts: Expression[]): string | undefined {
   const start = scanner.offset
   if (takeOpening(scanner, form, '${')) {
-    const inner = readExpression(scanner)
+    const inner = form.readExpression(scanner)
     takeClosing(scanner, form)
     parts.push({ kind: 'group', inner, start, end: scanner.offset })
   } else if (takeOpening(scanner, form, '%{')) {
@@ -104,12 +114,12 @@ function readDirective(scanner: Scanner, form: Form, word: 'if' | 'for', start: 
     end: start,
   })
   if (word === 'for') {
-    const head = readLoopHead(scanner)
+    const head = form.readLoopHead(scanner)
     takeClosing(scanner, form)
     const results = [branch(readParts(scanner, form, ['%{endfor}']).parts)]
     return { kind: 'for', ...head, results, start, end: scanner.offset }
   }
-  const condition = readExpression(scanner)
+  const condition = form.readExpression(scanner)
   takeClosing(scanner, form)
   const { parts, closer } = readParts(scanner, form, ['%{else}', '%{endif}'])
   const no = branch(closer === '%{else}' ? readParts(scanner, form, ['%{endif}']).parts : [])

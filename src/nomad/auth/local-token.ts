@@ -2,10 +2,16 @@
 // a token that is local to another region, in the same words as one that lacks the capability.
 import type { Api } from '../api.ts'
 import { listOf, objectWith } from '../bodies.ts'
-import { NomadError } from '../faults.ts'
+import { isDenial, NomadError } from '../faults.ts'
 
-/** Gives the denial of a parse its cause, where that is a `nomad-token` which only another region knows. */
-export async function namingLocalToken(api: Api, denial: NomadError): Promise<NomadError> {
+/** `Api.parse`, whose denial names its cause where that is a `nomad-token` which only another region knows. */
+export function parseJobspec(api: Api, ...args: Parameters<Api['parse']>): ReturnType<Api['parse']> {
+  return api.parse(...args).catch(async (error) => {
+    throw error instanceof NomadError && isDenial(error) ? await namingLocalToken(api, error) : error
+  })
+}
+
+async function namingLocalToken(api: Api, denial: NomadError): Promise<NomadError> {
   if (api.client.login || !api.client.connection.token) return denial
   const region = await api.briefly(homeOfToken).catch(() => undefined)
   if (!region) return denial

@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../../support/errors.ts'
 import type { Secrets } from '../../support/secrets.ts'
 import { abortable, within } from '../../support/time.ts'
 import { objectWith } from '../bodies.ts'
-import type { Client } from '../client.ts'
+import type { Client, TokenSource } from '../client.ts'
 import { NO_PATH_TO_REGION, NomadError, TransientError } from '../faults.ts'
 import type { Request } from '../request.ts'
 
@@ -38,7 +38,7 @@ const RENEWAL_POINT = 0.9
 const LONGEST_RENEWAL_PAUSE_MS = 30_000
 const JWT_LIMIT_MS = 30_000
 
-export class Login {
+export class Login implements TokenSource {
   private readonly client: Client
   private readonly method: string
   private readonly jwt: () => Promise<string>
