@@ -1,7 +1,10 @@
 // What a release costs the users of a service behind a real Traefik.
+import { writeFileSync } from 'node:fs'
+import { text } from 'node:stream/consumers'
 import { afterAll, describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { block } from '../../harness/jobs.ts'
+import { startProxy } from '../../harness/proxy.ts'
 import { until } from '../../harness/support.ts'
 import { routedService, shopServer, startTraefik, startTraffic } from '../../harness/traefik.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
@@ -10,10 +13,21 @@ import { releaseHcl, running } from '../support/running.ts'
 const shared = {}
 const test = withNomad(async () => {
   const agent = await startAgent({ acl: true })
+  shared.api = agent.api
   shared.traefik = await startTraefik(agent.api)
   return agent
 })
-afterAll(() => shared.traefik?.stop())
+afterAll(async () => {
+  await shared.traefik?.stop()
+  for (const { ID } of (await shared.api?.get('/v1/jobs')) ?? []) {
+    await shared.api.call('DELETE', `/v1/job/${ID}?no_shutdown_delay=true`)
+  }
+})
+
+/** The old tasks outlast a test, so that it does not matter how long a busy machine takes to tell Traefik. */
+const SHUTDOWN_DELAY = '2m'
+/** Most tests run two steps, and wait for Traefik twice. */
+const TEST_MS = 240_000
 
 const GATES = { probe: '/api/products', 'probe-success-rate': '99%', promote: 'true', rollback: 'true' }
 
@@ -21,18 +35,22 @@ function deploy(t, name, { failEvery, service, before = '', ...options } = {}, i
   const jobspec = releaseHcl(t.id, name, {
     count: 2,
     update: { canary: 2 },
-    group: routedService(t.id, { shutdownDelay: '6s', ...service }),
+    group: routedService(t.id, { shutdownDelay: SHUTDOWN_DELAY, ...service }),
     script: before + shopServer(name, failEvery),
     ...options,
   })
   return t.run({ jobspec, 'nomad-token': t.api.token, timeout: '100s', ...inputs })
 }
 
+async function deployFirst(t, options, inputs) {
+  expectStatus(expect, await deploy(t, 'A', options, inputs), 'successful')
+}
+
 /** Runs `work` under traffic, until only the release `name` answers. It gives the result and the requests that failed. */
 async function underTraffic(t, name, work) {
   const traffic = await startTraffic(shared.traefik, `${t.id}.test`)
   try {
-    const result = await work()
+    const result = await work(traffic)
     const from = traffic.answers.length
     const latest = () => traffic.answers.slice(from).slice(-40)
     await until(`only ${name}`, () => latest().filter(({ body }) => body === name).length === 40)
@@ -42,29 +60,30 @@ async function underTraffic(t, name, work) {
   }
 }
 
-describe.concurrent('users lose no request to', () => {
+describe.concurrent('users lose no request to', { timeout: TEST_MS }, () => {
   test('a canary that passes its checks and fails every third request', async ({ t }) => {
-    await deploy(t, 'A')
+    await deployFirst(t)
     const { result, failed } = await underTraffic(t, 'A', () =>
       deploy(t, 'B', { failEvery: 3 }, { ...GATES, bake: '30s' }),
     )
     expectStatus(expect, result, 'failed')
     expect([failed, await running(t)]).toEqual([[], 'AA'])
     expect(result.outputs.message).toMatch(
-      /not promoted.*allocation \w{8}.*of 99%: \d+ of \d+ requests failed \(\d × HTTP 500\).*"out of stock"/,
+      /not promoted.*allocation \w{8}.*of 99%: \d+ of \d+ requests failed \(\d+ × HTTP 500\).*"out of stock"/,
     )
     expect(result.results[0].probe.failures).toBeGreaterThan(1)
   })
 
   test('a good release, whose answers are counted through its bake', async ({ t }) => {
-    await deploy(t, 'A')
+    await deployFirst(t)
     const inputs = { ...GATES, bake: '4s', verify: 'true' }
     const { result, failed } = await underTraffic(t, 'B', () => deploy(t, 'B', {}, inputs))
     expectStatus(expect, result, 'successful')
     expect([failed, await running(t), result.warnings]).toEqual([[], 'BB', []])
+    expect(result.log).not.toContain('Warning:')
     expect(result.results[0].probe).toEqual({ requests: expect.toSatisfy((n) => n >= 200), failures: 0 })
     expect(result.summary).toMatch(
-      /`probe-success-rate` \| `0 of \d+ requests failed`.*\n.*`bake`.*\n.*`verify` \| `exited with code 0`/,
+      /`probe-success-rate` \| `0 of \d+ requests failed`.*\n.*`bake`.*\n.*`verify` \| exited with code 0/,
     )
   })
 
@@ -72,8 +91,8 @@ describe.concurrent('users lose no request to', () => {
     const data = `KEY={{ with nomadVar "nomad/jobs/${t.id}" }}{{ .KEY }}{{ end }}`
     const task = block('template', { data, destination: 'secrets/env', env: true, change_mode: 'noop' })
     const reader = { task, before: 'test "$KEY" = right-key || exit 3; ' }
-    const inputs = { ...GATES, redeploy: 'secrets' }
-    await deploy(t, 'A', reader, { ...inputs, secrets: 'KEY=right-key' })
+    const inputs = { ...GATES, redeploy: 'secrets', 'fail-fast': 'true' }
+    await deployFirst(t, reader, { ...inputs, secrets: 'KEY=right-key' })
     const { result, failed } = await underTraffic(t, 'A', () =>
       deploy(t, 'A', reader, { ...inputs, secrets: 'KEY=wrong-key' }),
     )
@@ -82,20 +101,37 @@ describe.concurrent('users lose no request to', () => {
   })
 })
 
-describe.concurrent('a step warns', () => {
+describe.concurrent('a step warns', { timeout: TEST_MS }, () => {
   test('of requests that an advertised address drops during the rollout, and judges only the later ones', async ({
     t,
   }) => {
-    const abrupt = { update: { canary: 0 }, service: { shutdownDelay: '0s' } }
-    await deploy(t, 'A', abrupt)
-    const inputs = {
-      ...GATES,
-      'probe-expect': 'B',
-      'advertise-address': shared.traefik.address,
-      'probe-headers': `Host: ${t.id}.test`,
-    }
-    const settled = { ...abrupt, before: 'sleep 1; ', update: { canary: 0, min_healthy_time: '5s' } }
-    const { result } = await underTraffic(t, 'B', () => deploy(t, 'B', settled, inputs))
+    const abrupt = { count: 1, update: { canary: 0 }, service: { shutdownDelay: '0s' } }
+    await deployFirst(t, abrupt)
+    // The new task starts to serve only once the step has had two failures, so the outage cannot be missed by chance.
+    const mayServe = `${t.folder}/may-serve`
+    let failures = 0
+    const front = await startProxy(shared.traefik.address, async (call) => {
+      await call.forward()
+      if (call.response.statusCode !== 200 && ++failures === 2) writeFileSync(mayServe, '')
+    })
+    const before = `until test -e ${mayServe}; do sleep 0.2; done; `
+    const held = { ...abrupt, before, update: { canary: 0, min_healthy_time: '5s' } }
+    const { result } = await underTraffic(t, 'B', async (traffic) => {
+      // The step hears of its registration only when the outage has begun, as on a slow runner.
+      const nomad = await t.proxy(async (call) => {
+        if (!call.isRegister) return call.forward()
+        const body = await text(await call.send({ 'accept-encoding': 'identity' }))
+        await until('the outage', () => traffic.answers.some(({ status }) => status !== 200))
+        call.reply(200, body)
+      })
+      return deploy(t, 'B', held, {
+        ...GATES,
+        'nomad-addr': nomad.address,
+        'probe-expect': 'B',
+        'advertise-address': front.address,
+        'probe-headers': `Host: ${t.id}.test`,
+      })
+    }).finally(() => front.close())
     expectStatus(expect, result, 'successful')
     expect(result.warnings).toEqual([
       expect.stringMatching(/\d+ of \d+ requests failed during the rollout.*`shutdown_delay`/),

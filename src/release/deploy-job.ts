@@ -21,6 +21,7 @@ import { readPrior, register, requireIndex } from '../writes/register.ts'
 import type { Prior } from '../writes/register-request.ts'
 import { attempt, bestEffort, endingOf, isEnding, outcomeFor, READING } from './attempt.ts'
 import { warnOfLoweredCounts } from './counts.ts'
+import { isAnswering } from './gates/probe.ts'
 import { describeMovingImages, hazardsOf } from './hazards.ts'
 import type { Preflight } from './preflight.ts'
 import { hasFailedBefore } from './preflight.ts'
@@ -102,6 +103,7 @@ export async function deployJob(
   const { context, selected } = prepared
   const { api, ref, step } = context
   const { rollout, isReturn } = options
+  const wasAnswering = await isAnswering(context, prepared.prior.job, rollout)
   let activity = 'preparing to register the job; it was not registered'
   const written = await registerJob(prepared, stream, options, () => {
     activity = 'registering the job; if Nomad has received it, Nomad carries on'
@@ -124,7 +126,7 @@ export async function deployJob(
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
   const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
   const follow = (target: Target): Promise<JobOutcome> =>
-    rollOut(context, { ...target, isReturn }, rollout, { stream, logs })
+    rollOut(context, { ...target, isReturn }, { ...rollout, wasAnswering }, { stream, logs })
   const own = await follow(targetOf(registered, failuresBefore))
   const twin = own.status === 'superseded' ? await findTwin(context, job) : undefined
   const outcome = twin ? await follow({ job: twin, goal: 'run', since: twin.JobModifyIndex }) : own

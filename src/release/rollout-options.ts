@@ -15,6 +15,8 @@ export interface RolloutOptions {
   changedVariables?: readonly ChangedVariable[]
   /** Only `deploy`, `wait` and `promote` have them, so that going back is never held up by one. */
   gates?: JobGates
+  /** The job's advertised address gave a good answer just before this version was registered. */
+  wasAnswering?: boolean
   logLines: number
   /** How often a system job that lacks allocations is evaluated again; 0 is never. */
   reevaluateMs: number

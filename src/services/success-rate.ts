@@ -30,6 +30,8 @@ const TURN = 25
 const REQUEST_MS = 10_000
 /** During a rollout, an advertised address gets 10 requests a second. */
 const ROLLOUT_INTERVAL_MS = 100
+/** An address that hangs holds up the registration for no longer than this. */
+const BEFORE_ROLLOUT_MS = 3000
 
 /** Judges each address alone, and ends as soon as one cannot reach the rate. It rejects when the signal aborts. */
 export async function countAnswers(
@@ -58,14 +60,22 @@ export async function countAnswers(
   return counters
 }
 
-/** Counts from the address's first good answer until the signal aborts, and judges nothing. */
-export async function sampleAnswers(probe: Probe, signal: AbortSignal): Promise<Tally> {
+/** Sends one request, and gives whether it got a good answer soon. It never throws. */
+export async function answersNow(probe: Probe, signal: AbortSignal): Promise<boolean> {
+  const prober = new Prober(probe, 1)
+  const failure = await prober.ask(BEFORE_ROLLOUT_MS, signal)
+  prober.disconnect()
+  return failure === undefined
+}
+
+/** Counts from the address's first good answer, which it may have given already, until the signal aborts. It judges nothing. */
+export async function sampleAnswers(probe: Probe, hasAnswered: boolean, signal: AbortSignal): Promise<Tally> {
   const prober = new Prober(probe, 1)
   const tally = new Tally()
   while (!signal.aborted) {
     const dueAt = Date.now() + ROLLOUT_INTERVAL_MS
     const failure = await prober.ask(REQUEST_MS, signal)
-    if (!signal.aborted && (tally.requests > 0 || !failure)) tally.add(failure)
+    if (!signal.aborted && (hasAnswered || tally.requests > 0 || !failure)) tally.add(failure)
     await sleep(dueAt - Date.now(), signal).catch(() => {})
   }
   prober.disconnect()

@@ -122,7 +122,8 @@ export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<
 export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
   let timer: NodeJS.Timeout | undefined
   const passed = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms)
+    // Node prints a warning for a time that has passed already.
+    timer = setTimeout(resolve, Math.max(0, ms))
   })
   await abortable(passed, signal).finally(() => clearTimeout(timer))
 }

@@ -12,7 +12,7 @@ import { formatEndpoint, labelFor } from '../../services/ports.ts'
 import type { Probe, ProbeFailure } from '../../services/probe.ts'
 import { probe } from '../../services/probe.ts'
 import type { Counted } from '../../services/success-rate.ts'
-import { countAnswers, sampleAnswers } from '../../services/success-rate.ts'
+import { answersNow, countAnswers, sampleAnswers } from '../../services/success-rate.ts'
 import type { Tally } from '../../services/tally.ts'
 import { sum } from '../../support/collections.ts'
 import { DONE, formatDuration, linked } from '../../support/time.ts'
@@ -52,10 +52,10 @@ export class ProbeGate {
     this.options = options
     this.own = addressOptionsFor(job.ID, options.addresses)
     this.records = records
-    const { advertise, addressMode = 'auto' } = this.own
-    if (!this.counts || !advertise?.port || addressMode !== 'auto' || !isLongRunning(job) || job.Version === 0) return
+    const request = rolloutRequest(context, job, options)
+    if (!request || job.Version === 0) return
     const stop = linked(context.deadline.signal)
-    const tally = sampleAnswers({ ...this.requestFor(advertise), expect: undefined }, stop.signal)
+    const tally = sampleAnswers(request, options.wasAnswering ?? false, stop.signal)
     this.sampling = { stop, began: performance.now(), tally }
   }
 
@@ -139,7 +139,7 @@ export class ProbeGate {
     await pLimit(CONCURRENT_PROBES).map(addresses, async (address) => {
       if (first) return
       reporter.progress(`probing ${this.urlOf(address)}`)
-      const failure = await probe({ ...this.requestFor(address), expect }, rest.signal)
+      const failure = await probe({ ...requestFor(context, this.own, address), expect }, rest.signal)
       if (!failure) return reporter.progress(`${formatEndpoint(address)} answers`)
       first ??= this.silent(address, failure, began)
       rest.abort(DONE)
@@ -165,7 +165,7 @@ export class ProbeGate {
       const now = alloc && (await api.briefly((brief) => brief.allocation(alloc.ID)).catch(() => undefined))?.value
       return Boolean(now && !isLive(now) && now.ClientStatus !== 'failed')
     }
-    const probes = addresses.map((address) => this.requestFor(address))
+    const probes = addresses.map((address) => requestFor(context, this.own, address))
     const counted = (await countAnswers(probes, { rate, until, isGone }, deadline.signal)).filter(
       ({ state }) => state !== 'gone',
     )
@@ -198,21 +198,33 @@ export class ProbeGate {
     }
   }
 
-  private requestFor(endpoint: Address): Probe {
-    const {
-      probe: kind = 'tcp',
-      probeExpect: expect,
-      probeHeaders: headers,
-      probeTimeoutMs: limitMs,
-      advertise,
-    } = this.own
-    const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443
-    return { endpoint, isTls, kind, expect, headers, limitMs, env: this.context.step.env }
-  }
-
   private urlOf(address: Endpoint): string {
     return `${formatEndpoint(address)}${this.own.probe === 'tcp' ? '' : this.own.probe}`
   }
+}
+
+/**
+ * Nomad can stop the old tasks within milliseconds of a registration, before the step has begun to watch. So the
+ * advertised address is asked once beforehand, or an outage would pass for an address that has not come up yet.
+ */
+export async function isAnswering(context: JobContext, prior: Job | null, options: RolloutOptions): Promise<boolean> {
+  const request = prior && !options.detach ? rolloutRequest(context, prior, options) : undefined
+  return request !== undefined && answersNow(request, context.deadline.signal)
+}
+
+/** The request that an advertised address gets during the rollout, if any. The old version need not have `probe-expect`. */
+function rolloutRequest(context: JobContext, job: Job, options: RolloutOptions): Probe | undefined {
+  const own = addressOptionsFor(job.ID, options.addresses)
+  const { advertise, addressMode = 'auto' } = own
+  const isCounted = own.probe !== undefined && options.gates?.successRate !== undefined
+  if (!isCounted || !advertise?.port || addressMode !== 'auto' || !isLongRunning(job)) return undefined
+  return { ...requestFor(context, own, advertise), expect: undefined }
+}
+
+function requestFor({ step }: JobContext, own: JobAddressOptions, endpoint: Address): Probe {
+  const { probe: kind = 'tcp', probeExpect: expect, probeHeaders: headers, probeTimeoutMs: limitMs, advertise } = own
+  const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443
+  return { endpoint, isTls, kind, expect, headers, limitMs, env: step.env }
 }
 
 function nameOfAddress(address: Address): string {
