@@ -1,6 +1,6 @@
-// `npm run bench [-- name... --no-peer-wait --against DIST]` measures the figures of docs/figures.md. It needs Linux, tar
-// and unzip. `--no-peer-wait` leaves out the 10 minutes that `nomad job run` takes to fail, and `--against` names another
-// build's dist/ to compare the start-up with.
+// `npm run bench [-- name... --no-peer-wait --against DIST]` measures the figures of docs/figures.md. It needs Linux, tar,
+// unzip and curl, and a conda client for Traefik. `--no-peer-wait` leaves out the 10 minutes that `nomad job run` takes to
+// fail, and `--against` names another build's dist/ to compare the start-up with.
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
@@ -11,9 +11,13 @@ import { causes } from './causes.ts'
 import { heal } from './large-heal.ts'
 import { logs } from './large-logs.ts'
 import { large } from './large-rollout.ts'
+import { stop } from './large-stop.ts'
+import { jobs } from './many-jobs.ts'
 import type { Benchmark } from './measure.ts'
 import { five, latency, quiet, requests, stages } from './rollout.ts'
 import { files, fresh, post, unpacked } from './startup.ts'
+import { successRate } from './success-rate.ts'
+import { traffic } from './traffic.ts'
 
 const { values: flags, positionals } = parseArgs({
   options: { 'no-peer-wait': { type: 'boolean' }, against: { type: 'string' } },
@@ -26,14 +30,18 @@ const BENCHMARKS: Record<string, Benchmark> = {
   latency,
   stages,
   five,
+  jobs,
   requests,
   'app-requests': appRequests,
   'app-status': appStatus,
+  'success-rate': successRate,
   quiet,
   large,
   heal,
+  stop,
   files,
   logs,
+  traffic: traffic(!flags['no-peer-wait']),
   causes: causes(!flags['no-peer-wait']),
 }
 

@@ -59,7 +59,11 @@ export async function startTraefik({ address: nomad, token }: Api): Promise<Trae
 }
 
 /** Begins once the host answers. */
-export async function startTraffic({ address }: Traefik, host: string): Promise<Traffic> {
+export async function startTraffic(
+  { address }: Traefik,
+  host: string,
+  intervalMs = REQUEST_INTERVAL_MS,
+): Promise<Traffic> {
   await until(`${host} to answer`, async () => (await ask(address, host)).status === 200)
   const answers: Answer[] = []
   const pending: Promise<unknown>[] = []
@@ -67,7 +71,7 @@ export async function startTraffic({ address }: Traefik, host: string): Promise<
   const sending = (async (): Promise<void> => {
     while (Date.now() < endsAt) {
       pending.push(ask(address, host).then((answer) => answers.push(answer)))
-      await sleep(REQUEST_INTERVAL_MS)
+      await sleep(intervalMs)
     }
     await Promise.all(pending)
   })()
@@ -81,8 +85,12 @@ export async function startTraffic({ address }: Traefik, host: string): Promise<
   }
 }
 
-/** A group's port and service, which Traefik routes as `NAME.test`. With the default tags, canaries get no traffic. */
-export function routedService(name: string, { canaryTags = ['canary'], shutdownDelay = '4s' } = {}): string {
+/**
+ * A group's port and service, which Traefik routes as `NAME.test`. With the default tags, canaries get no traffic.
+ * Traefik asks Nomad each second and applies a change at most every 2 s, so `shutdownDelay` must outlast 3 s even on an
+ * idle machine.
+ */
+export function routedService(name: string, { canaryTags = ['canary'], shutdownDelay = '10s' } = {}): string {
   const tags = ['traefik.enable=true', `traefik.http.routers.${name}.rule=Host(\`${name}.test\`)`]
   return `shutdown_delay = "${shutdownDelay}"
     network {
