@@ -2,9 +2,11 @@ import { spawn } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createServer as createTlsServer } from 'node:https'
+import { dirname } from 'node:path'
 import { describe, expect, onTestFinished } from 'vitest'
 import { parse } from 'yaml'
 import { startAgent } from '../../harness/agent.ts'
+import { fromDebian } from '../../harness/debian.ts'
 import { block, checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
 import { runnableByAll } from '../../harness/programs.ts'
 import { runPost, writeFiles } from '../../harness/runner.ts'
@@ -205,6 +207,8 @@ test('probe-headers name the TLS host and carry a token, and follow no redirect'
 })
 
 test("the manual's Prometheus query passes a good version, and fails a bad one and one without data", async ({ t }) => {
+  // Conda-forge's Prometheus comes without promtool.
+  const promtool = fromDebian('promtool', ['promtool', 'prometheus'])
   const manual = readFileSync(new URL('../../docs/gates.md', import.meta.url), 'utf8')
   const { verify } = parse(/### A Prometheus query[\s\S]*?```yaml\n([\s\S]*?)```/.exec(manual)[1])
   const discovery = createServer(async (_, reply) => {
@@ -228,7 +232,7 @@ test("the manual's Prometheus query passes a good version, and fails a bad one a
     return { script: `exec '${runnableByAll(process.execPath)}' -e '${source}'` }
   }
   const scraped = `until test -e ${t.folder}/$NOMAD_DEPLOY_ALLOCATION_IDS; do sleep 0.2; done\n`
-  const env = { PROMETHEUS_URL: `http://${listener}` }
+  const env = { PROMETHEUS_URL: `http://${listener}`, PATH: `${dirname(promtool)}:${process.env.PATH}` }
   const statuses = []
   for (const [name, codes] of Object.entries({ A: [200], B: [200, 500], C: [] })) {
     const { outputs } = await deploy(t, name, { promote: 'true', verify: scraped + verify }, exporter(codes), { env })
