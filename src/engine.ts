@@ -123,8 +123,7 @@ async function perform(
   await Promise.all([step?.api.client.close(), step?.consul?.close()])
 
   const command = work?.command
-  const isNewRelease = command === 'deploy' || command === 'plan'
-  const commit = isNewRelease ? readCommit(values) : outcomes.app?.current?.commit
+  const commit = commitOf(command, values, step, outcomes)
   const report = {
     command,
     address: step?.api.client.address,
@@ -140,6 +139,17 @@ async function perform(
   })
   if (jobs.length === 0) reporter.info(leadingResult({ jobs }).message)
   return { ...report, jobs, app: outcomes.app && reportApp(outcomes.app, reporter) }
+}
+
+/** The commit that the step's jobs come from. An app's current release is that only where no later one was tried. */
+function commitOf(
+  command: Command | undefined,
+  values: Values,
+  step: Step | undefined,
+  { app }: CommandOutcome,
+): string | null {
+  if (command === 'deploy' || command === 'plan') return readCommit(values)
+  return app?.current && app.current === app.releases[0] && !step?.isDryRun ? app.current.commit : null
 }
 
 function openStep(values: Values, options: StepOptions, command: Command, host: Host, reporter: Reporter): Step {
