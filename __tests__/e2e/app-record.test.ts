@@ -68,6 +68,20 @@ describe.concurrent("an app's record", () => {
     expect([await shop.registered(), await shop.variables()]).toEqual([{}, []])
   })
 
+  test('can lie in a namespace that the step creates, and have jobs of two', async ({ t }) => {
+    const shop = await openShop(t)
+    const namespace = `${t.id}-new`
+    const inputs = { namespace, 'create-namespace': 'true', 'nomad-token': t.api.token }
+    const twins = (release) => ({
+      here: parameterized('api', release),
+      there: parameterized('api', release, { job: `parameterized {}\nnamespace = "${t.id}"` }),
+    })
+    for (const release of ['a', 'b']) await deployed(shop, release, twins(release), inputs)
+    const { results } = await shop.revert(inputs, 'scheduled')
+    expect(results).toMatchObject([namespace, t.id].map((each) => ({ namespace: each, changed: true })))
+    expect([await shop.registered(), await shop.variables()]).toEqual([{ api: 'a' }, []])
+  })
+
   test('is only read by a plan and a dry run', async ({ t }) => {
     const shop = await openShop(t)
     await deployed(shop, 'a', jobsOf('a', 'api', 'old'))

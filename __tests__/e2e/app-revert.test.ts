@@ -127,6 +127,34 @@ describe.concurrent('revert of an app', () => {
     expect(await shop.registered()).toEqual({ api: 'c', web: 'a', bad: 'stopped' })
   })
 
+  test('brings back every kind of job exactly as its jobspec gives it', async ({ t }) => {
+    const shop = await openShop(t)
+    const placement = `datacenters = ["elsewhere"]
+      spread { attribute = "\${node.datacenter}" }
+      affinity {\nattribute = "\${meta.rack}"\nvalue = "r1"\n}`
+    const mesh = `network { mode = "bridge" }
+      service {\nname = "mesh"\nport = "8080"\nconnect {\nsidecar_service {}\n}\n}`
+    const template =
+      'template {\ndata = "x"\ndestination = "local/x"\nchange_mode = "signal"\nchange_signal = "SIGHUP"\n}'
+    const kinds = {
+      defaults: { nomadDefaults: true, job: placement, task: template },
+      unrolled: { update: { max_parallel: 0 }, count: 0 },
+      inherited: { update: null, job: `${placement}\nupdate {\nmax_parallel = 2\nstagger = "5s"\n}` },
+      mesh: { job: placement, group: mesh },
+      system: { type: 'system', nomadDefaults: true, job: 'datacenters = ["elsewhere"]' },
+      nightly: { type: 'batch', nomadDefaults: true, job: 'periodic { cron = "0 0 1 1 *" }' },
+    }
+    const jobsOf = (release) =>
+      Object.fromEntries(Object.entries(kinds).map(([id, options]) => [id, hcl(id, release, options)]))
+    const detach = { detach: 'true' }
+    for (const release of ['a', 'b']) await shop.deploy(release, jobsOf(release), detach, 'submitted')
+    const back = { ...detach, 'to-commit': 'a' }
+    expect((await shop.revert(back, 'submitted')).changed).toHaveLength(6)
+    expect((await shop.revert(back, 'submitted')).changed).toEqual([])
+    const { changed, log } = await shop.deploy('a', jobsOf('a'), { command: 'plan' })
+    expect(changed, log).toEqual([])
+  })
+
   test('refuses to guess', async ({ t }) => {
     const shop = await openShop(t)
     const refusal = async (inputs) => (await shop.revert(inputs, 'failed')).outputs.message

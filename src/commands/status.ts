@@ -13,6 +13,7 @@ import type { JobContext, Step } from '../release/step.ts'
 import { requireJob } from '../release/step.ts'
 import type { WaitResult } from '../release/waiting.ts'
 import { judgeNow } from '../release/waiting.ts'
+import type { Verdict } from '../verdict/types.ts'
 
 export interface StatusOptions {
   selection: JobSelection
@@ -24,18 +25,21 @@ export async function status(step: Step, { selection }: StatusOptions): Promise<
   return eachJob(step, refs, async (context) => healthOf(context, await requireJob(context)))
 }
 
-/** A job that a deploy would still wait for is not well yet, and so is `failed` too. */
 export async function healthOf(context: JobContext, job: Job): Promise<JobOutcome> {
   if (job.Stop) return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job) }
   const { verdict, view } = await judgeNow(context, job)
-  const { reason } = verdict
-  const ending: WaitResult =
-    verdict.status === 'waiting'
-      ? { status: 'failed', cause: 'rollout', reason: `the job is not well now: ${reason}` }
-      : isGreen(verdict.status)
-        ? { status: verdict.status, reason }
-        : { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit }
+  const ending = endingFor(verdict)
   const inventory = await readInventory(context, view, ending.status, { pruneServices: false })
   const facts = { ...describeRollout(context, view, ending), ...inventory }
   return { status: ending.status, cause: ending.cause, reason: ending.reason, facts }
+}
+
+/** A job that a deploy would still wait for is not well yet, and so is `failed` too. */
+function endingFor(verdict: Verdict): WaitResult {
+  const { reason } = verdict
+  if (verdict.status === 'waiting') {
+    return { status: 'failed', cause: 'rollout', reason: `the job is not well now: ${reason}` }
+  }
+  if (isGreen(verdict.status)) return { status: verdict.status, reason }
+  return { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit }
 }

@@ -72,7 +72,7 @@ async function releaseApp(
   const reviews = prepared.ready.map(async ({ context, selected, prior }) => {
     const work = done.get(selected.ref)
     const drift = await warnOfDrift(context, app, selected, prior.job, work !== undefined, options)
-    if (work) finished.set(selected.ref, skippedWork(work, prior.job, drift))
+    if (work) finished.set(selected.ref, skippedWork(work, prior.job))
     return drift
   })
   const drifts = await Promise.all(reviews)
@@ -96,9 +96,8 @@ async function releaseApp(
   })
   const failures = await prune(step, recorded, removal, outcomes, { pruneJobs, ...options.rollout })
   // A job that the step has registered is what the new release says. Any other has drifted if it had before.
-  const remaining = jobs.map(
-    ({ ref }, at) => drifts[at] === true && !parts.some((p) => p.ref === ref && p.outcome.stored),
-  )
+  const registered = new Set(parts.filter(({ outcome }) => outcome.stored).map(({ ref }) => ref))
+  const remaining = jobs.map(({ ref }, at) => drifts[at] === true && !registered.has(ref))
   return outcomeOf(recorded, [...withDrift(outcomes, jobs, remaining), ...failures], removal.left)
 }
 
@@ -166,12 +165,12 @@ async function warnOfDrift(
   return true
 }
 
-function skippedWork(work: AppJob, live: Job | null, drift: boolean): JobOutcome {
+function skippedWork(work: AppJob, live: Job | null): JobOutcome {
   const { reason, facts } = doneWorkOutcome(work)
   return {
     status: 'successful',
     reason: `${reason} and is unchanged, so it did not run again; \`redeploy\` would run it`,
-    facts: { ...facts, ...(live && versionFacts(live)), drift },
+    facts: { ...facts, ...(live && versionFacts(live)) },
   }
 }
 

@@ -54,11 +54,13 @@ function gitRootOf(folder: string): string | undefined {
 
 /** Without Git, or where it refuses the checkout, no file is known to be tracked. */
 async function trackedAmong(files: readonly string[], { env, api }: Step): Promise<Set<string>> {
-  const listed = [...groupBy(files, (file) => gitRootOf(dirname(file)) ?? '')].map(async ([cwd, own]) => {
-    if (cwd === '') return []
-    const args = ['--literal-pathspecs', 'ls-files', '-z', '--', ...own.map((file) => relative(cwd, file))]
+  const listed = [...groupBy(files, (file) => gitRootOf(dirname(file)) ?? '')].map(async ([root, own]) => {
+    if (root === '') return []
+    const args = ['-C', root, '--literal-pathspecs', 'ls-files', '-z', '--', ...own.map((file) => relative(root, file))]
+    // Windows looks for a program in the current folder first, and a fork's checkout could have one named git.
+    const cwd = dirname(process.execPath)
     const reply = await promisify(execFile)('git', args, { cwd, env, signal: api.signal }).catch(() => undefined)
-    return reply?.stdout.split('\0').map((name) => join(cwd, name)) ?? []
+    return reply?.stdout.split('\0').map((name) => join(root, name)) ?? []
   })
   return new Set((await Promise.all(listed)).flat())
 }
