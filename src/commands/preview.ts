@@ -30,10 +30,13 @@ export async function previewJobs(
     preflight(step, jobs, options),
     findReruns(step, jobs),
   ])
+  const reasonsToRun = (ref: JobRef): string[] => [
+    ...(isRolledOut(secrets, ref) ? ['`redeploy: secrets` would roll it out'] : []),
+    ...(reruns.includes(ref) ? ['its work failed last time, and would run again'] : []),
+  ]
   const notes = (ref: JobRef): string[] => [
     ...secrets.filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0).map(describeSecrets),
-    ...(isRolledOut(secrets, ref) ? ['`redeploy: secrets` would roll it out'] : []),
-    ...(reruns.includes(ref) && !options.isDone?.(ref) ? ['its work failed last time, and would run again'] : []),
+    ...(options.isDone?.(ref) ? [] : reasonsToRun(ref)),
   ]
   return planJobs(step, jobs, options, (ref) => ({
     isNamespaceMissing: missingNamespaces.some((scope) => isInScope(ref, scope)),

@@ -154,7 +154,7 @@ async function warnOfDrift(
   const since = `since release ${nameOfCommit(job.commit)}`
   const change = `The job was changed by hand ${since}, or by a step that left no record, and is at version ${live.Version}`
   if (isDone)
-    reporter.warning(`${change}. It stays so, because its work is done. \`redeploy\` would run the jobspec's.`)
+    reporter.warning(`${change}. It stays so, because its work is done. \`redeploy: true\` would run the jobspec's.`)
   else if (live.Stop) reporter.warning(`The job was stopped ${since}. A deploy starts it again.`)
   else {
     const wanted = amend(selected.job, live, { stamp: undefined, preserveCounts })
@@ -169,7 +169,7 @@ function skippedWork(work: AppJob, live: Job | null): JobOutcome {
   const { reason, facts } = doneWorkOutcome(work)
   return {
     status: 'successful',
-    reason: `${reason} and is unchanged, so it did not run again; \`redeploy\` would run it`,
+    reason: `${reason} and is unchanged, so it did not run again; \`redeploy: true\` would run it`,
     facts: { ...facts, ...(live && versionFacts(live)) },
   }
 }
