@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, delimiter, dirname, join } from 'node:path'
+import { compare } from 'compare-versions'
 import { unzipSync } from 'fflate'
 
 export const NEWEST_NOMAD = '1.11.3'
@@ -13,6 +14,11 @@ interface Sources {
   env?: NodeJS.ProcessEnv
   cache?: string
   releases?: string
+}
+
+/** Whether the Nomad that the tests run by default is older than `version`. */
+export function isNomadBefore(version: string): boolean {
+  return compare(process.env.NOMAD_VERSION || NEWEST_NOMAD, version, '<')
 }
 
 /** The cache is under the temporary folder and not the home, because agents started by root run as `nobody`. */

@@ -2,9 +2,9 @@
 import { generateKeyPairSync, randomUUID, sign } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { compare } from 'compare-versions'
-import { NEWEST_NOMAD } from '../../harness/programs.ts'
 import { listen } from '../../harness/support.ts'
+
+export { isNomadBefore } from '../../harness/programs.ts'
 
 export const MANUAL = readFileSync(new URL('../../docs/access.md', import.meta.url), 'utf8')
 
@@ -16,12 +16,12 @@ export const FEATURES = new Map(
   ]),
 )
 
-export function rulesFor(feature, namespace) {
+export function rulesFor(feature, namespace, path = `nomad/jobs/${namespace}`) {
   const [capabilities, node, variables] = FEATURES.get(feature)
   return `
     namespace "${namespace}" {
       capabilities = [${capabilities}]
-      ${variables && `variables {\npath "nomad/jobs/${namespace}" { capabilities = [${variables}] }\n}`}
+      ${variables && `variables {\npath "${path}" { capabilities = [${variables}] }\n}`}
     }
     ${node && `node { policy = ${node} }`}`
 }
@@ -29,10 +29,6 @@ export function rulesFor(feature, namespace) {
 export function examplePolicy(name, namespace) {
   const [, rules] = new RegExp(`^\`${name}\` [^]*?\`\`\`hcl\n([^]*?)\`\`\``, 'm').exec(MANUAL)
   return rules.replace('"web"', `"${namespace}"`)
-}
-
-export function isNomadBefore(version) {
-  return compare(process.env.NOMAD_VERSION || NEWEST_NOMAD, version, '<')
 }
 
 /** Makes a JWT auth method, and starts a token service that signs with its key. A test may change its `state`. */

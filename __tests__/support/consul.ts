@@ -5,10 +5,10 @@ import { findProgram } from '../../harness/programs.ts'
 import { freePort, scratchFolder, until } from '../../harness/support.ts'
 
 /**
- * Consul 1.7.3 is the one on conda-forge, and Nomad 1.6.3 is one that still works with it. With `token`, Consul's ACLs
- * are on and that is the management token. With `tls`, which holds Consul's own settings, it also serves HTTPS.
+ * Consul 1.7.3 is the one on conda-forge. With `token`, its ACLs are on and that is the management token. With `tls`,
+ * which holds Consul's own settings, it also serves HTTPS.
  */
-export async function startConsulAndNomad({ token, tls } = {}) {
+export async function startConsul({ token, tls } = {}) {
   const folder = scratchFolder()
   const [http, dns, serf_lan, server, https] = await Promise.all([1, 2, 3, 4, 5].map(freePort))
   const ports = { http, dns, serf_lan, server, serf_wan: -1, grpc: -1, https: tls ? https : -1 }
@@ -29,12 +29,25 @@ export async function startConsulAndNomad({ token, tls } = {}) {
     folder,
   )
   const api = new Api(`http://127.0.0.1:${http}`)
+  const stop = () => endProcess(consul)
   try {
     await until('Consul', () => api.get('/v1/status/leader'))
+  } catch (error) {
+    await stop()
+    throw error
+  }
+  return { api, http: `127.0.0.1:${http}`, https: `127.0.0.1:${https}`, dns: `127.0.0.1:${dns}`, stop }
+}
+
+/** Nomad 1.6.3 is one that still runs services with that Consul. `acl` turns on Nomad's ACLs. */
+export async function startConsulAndNomad({ token, tls, acl } = {}) {
+  const { api, http, https, dns, stop } = await startConsul({ token, tls })
+  try {
     const agent = await startAgent({
       version: '1.6.3',
+      acl,
       config: `consul {
-          address = "127.0.0.1:${http}"
+          address = "${http}"
           token   = "${token ?? ''}"
         }
         client {
@@ -44,12 +57,12 @@ export async function startConsulAndNomad({ token, tls } = {}) {
     const serviceIds = async () => Object.keys(await api.get('/v1/agent/services'))
     return {
       agent,
-      consul: { http: `127.0.0.1:${http}`, https: `127.0.0.1:${https}` },
-      dns: { address: `127.0.0.1:${dns}`, serviceIds },
-      stop: () => agent.stop().finally(() => endProcess(consul)),
+      consul: { http, https },
+      dns: { address: dns, serviceIds },
+      stop: () => agent.stop().finally(stop),
     }
   } catch (error) {
-    await endProcess(consul)
+    await stop()
     throw error
   }
 }

@@ -3,32 +3,39 @@ import { startAgent } from '../../harness/agent.ts'
 import { startProxy } from '../../harness/proxy.ts'
 import { runStep, startStep } from '../../harness/runner.ts'
 import { scratchFolder, until } from '../../harness/support.ts'
+import { makeToken, makeTokens, tokenFor } from './tokens.ts'
 
 let jobs = 0
 
 /**
  * Starts Nomad for one test file, and gives a `test` whose cases run side by side, each with a job ID of its own
- * that is stopped when the case ends.
+ * that is stopped when the case ends. Where ACLs are on, a step that is given no credential
+ * gets a token with the rights that docs/access.md names for its inputs. `t.api` holds the management token.
  */
 export function withNomad(start = startAgent) {
   const shared = {}
   beforeAll(async () => {
     shared.nomad = await start()
+    if (shared.nomad.api.token) shared.tokens = await makeTokens(shared.nomad.api)
   })
   afterAll(() => shared.nomad?.stop())
   return base.extend({
     t: async ({ task }, use) => {
-      const tools = toolsFor(shared.nomad, `job${String(++jobs).padStart(3, '0')}`, task.name)
+      const tools = toolsFor(shared, `job${String(++jobs).padStart(3, '0')}`, task.name)
       await use(tools)
       await tools.clean()
     },
   })
 }
 
-function toolsFor(nomad, id, name) {
+function toolsFor({ nomad, tokens }, id, name) {
   const { api } = nomad
   const proxies = []
-  const defaults = { 'nomad-addr': api.address, timeout: '60s' }
+  const withDefaults = (inputs, { env = {} } = {}) => {
+    const needsToken = tokens && !inputs['auth-method'] && !env.NOMAD_TOKEN
+    const credential = needsToken ? { 'nomad-token': tokenFor(tokens, inputs) } : {}
+    return { 'nomad-addr': api.address, timeout: '60s', ...credential, ...inputs }
+  }
   const remember = (result) => {
     if (process.env.SHOW_LOGS) console.log(`--- ${name}\n${result.log}`)
     return result
@@ -37,10 +44,14 @@ function toolsFor(nomad, id, name) {
     id,
     api,
     nomad,
+    /** A token for each row of the manual's table of least privileges, such as ``t.tokens['`heal`']``. */
+    tokens,
+    /** The input for a step that needs the policy `more` beside the rights of its row. */
+    withRights: async (feature, more) => ({ 'nomad-token': await makeToken(api, feature, more) }),
     /** A folder that the job's tasks may write to. */
     folder: scratchFolder(),
-    run: (inputs, options) => runStep({ ...defaults, ...inputs }, options).then(remember),
-    start: (inputs, options) => startStep({ ...defaults, ...inputs }, options),
+    run: (inputs, options) => runStep(withDefaults(inputs, options), options).then(remember),
+    start: (inputs, options) => startStep(withDefaults(inputs, options), options),
     async proxy(rule) {
       proxies.push(await startProxy(api.address, rule))
       return proxies.at(-1)
