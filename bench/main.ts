@@ -1,6 +1,6 @@
 // `npm run bench [-- name... --no-peer-wait --against DIST]` measures the figures of docs/figures.md. It needs Linux, tar,
-// unzip and curl, and a conda client for Traefik. `--no-peer-wait` leaves out the 10 minutes that `nomad job run` takes to
-// fail, and `--against` names another build's dist/ to compare the start-up with.
+// unzip, curl and openssl, and a conda client for Traefik. `--no-peer-wait` leaves out the 10 minutes that
+// `nomad job run` takes to fail, and `--against` names another build's dist/ to compare the start-up with.
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'

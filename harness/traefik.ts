@@ -1,6 +1,8 @@
 // A real Traefik in front of a Nomad agent's services, and a client that sends it requests at a steady pace.
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { request } from 'undici'
 import type { Api } from './api.ts'
 import { block, hclString } from './jobs.ts'
@@ -38,6 +40,7 @@ export async function startTraefik({ address: nomad, token }: Api): Promise<Trae
     'global.checkNewVersion': false,
     'global.sendAnonymousUsage': false,
     'entryPoints.web.address': listener,
+    'providers.file.filename': writeDefaultCertificate(),
     'providers.nomad.endpoint.address': nomad,
     'providers.nomad.exposedByDefault': false,
     'providers.nomad.refreshInterval': '1s',
@@ -56,6 +59,19 @@ export async function startTraefik({ address: nomad, token }: Api): Promise<Trae
     throw error
   })
   return { address, stop }
+}
+
+/**
+ * Without a default certificate, Traefik generates an RSA key before it applies any change of its routes. On a busy
+ * machine that takes 5 s and more, in which it goes on sending requests to tasks that Nomad is stopping.
+ */
+function writeDefaultCertificate(): string {
+  const folder = scratchFolder()
+  const [certFile, keyFile, config] = [join(folder, 'cert.pem'), join(folder, 'key.pem'), join(folder, 'tls.yml')]
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-keyout', keyFile]
+  execFileSync('openssl', ['req', '-x509', ...key, '-subj', '/CN=traefik.test', '-out', certFile], { stdio: 'pipe' })
+  writeFileSync(config, JSON.stringify({ tls: { stores: { default: { defaultCertificate: { certFile, keyFile } } } } }))
+  return config
 }
 
 /** Begins once the host answers. */
