@@ -59,6 +59,18 @@ describe('the sentence that leads a report', () => {
     )
   })
 
+  test('of `status` tells drift from bad health', () => {
+    expect(
+      lead(
+        [
+          { ...RED, facts: { drift: true } },
+          { ...RED, id: 'web' },
+        ],
+        { command: 'status' },
+      ),
+    ).toBe("In namespace prod, web is not known to be well; api is not what the app's release registered.")
+  })
+
   test('stays short for 2,000 jobs', () => {
     expect(lead(Array.from({ length: 2000 }, (_, n) => ({ id: `j${n}` })))).toBe(
       'In namespace prod, j0, j1, j2, j3, j4 and 1995 more run commit 4f2a1c9.',

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { versionState } from '../../src/release/rollback/history.ts'
+import { kindOfChange } from '../../src/release/rollback/journal.ts'
 import { findingOf, planRollback } from '../../src/release/rollback/plan.ts'
 import { group, job } from '../support/objects.ts'
 
@@ -112,4 +113,15 @@ describe("the step's version", () => {
   ])('%s', ([, later, isBeingUndone, expected]) => {
     expect(versionState([...later, ours, earlier], ours, isBeingUndone).is).toBe(expected)
   })
+})
+
+test.for([
+  [{}, false],
+  [{ bakeMs: 60_000 }, true],
+  [{ addresses: { probe: { bare: 'tcp', named: new Map() } } }, true],
+  [{ addresses: { probe: { named: new Map([['other', 'tcp']]) } } }, false],
+  [{ gates: { verify: 'true' } }, true],
+  [{ gates: { verifyJob: 'smoke' } }, true],
+])("with %j, `post` may not go by Nomad's word that the version is healthy: %s", ([options, hasGates]) => {
+  expect(kindOfChange({ ID: 'web' }, options).hasGates).toBe(hasGates)
 })

@@ -48,10 +48,6 @@ export interface GateRecord {
   ms: number
 }
 
-export function hasAnswerGates(gates: JobGates | undefined): boolean {
-  return gates?.successRate !== undefined || gates?.verify !== undefined || gates?.verifyJob !== undefined
-}
-
 /** The target as text, under the names of `verify-job`'s meta. `verify` gets them in upper case, with a prefix. */
 export function valuesOf(target: VerifyTarget): Record<(typeof VERIFY_KEYS)[number], string> {
   return {

@@ -11,6 +11,7 @@ import type { JobReport } from './step-report.ts'
 const PHRASES: Record<Standing, [one: string, several: string]> = {
   unsuccessful: ['is left at RELEASE, which has not succeeded', 'are left at RELEASE, which has not succeeded'],
   unwell: ['is not known to be well', 'are not known to be well'],
+  drifted: ["is not what the app's release registered", "are not what the app's release registered"],
   'not-known': ['is in a state that the step could not learn', 'are in a state that the step could not learn'],
   'not-stopped': ['is not known to have stopped', 'are not known to have stopped'],
   'not-planned': ['could not be planned', 'could not be planned'],

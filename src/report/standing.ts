@@ -22,6 +22,7 @@ export type Standing =
   | 'untouched'
   | 'well'
   | 'unwell'
+  | 'drifted'
   | 'would-change'
   | 'would-stay'
   | 'not-planned'
@@ -43,13 +44,18 @@ export function standingOf(outcome: JobOutcome, command: Command | undefined, is
   if (isStop) return status === 'successful' ? 'stopped' : 'not-stopped'
   const known = (rollback && standingAfter(rollback)) ?? BY_STATUS[status]
   if (known) return known
-  if (command === 'heal' || command === 'status') return status === 'successful' ? 'well' : 'unwell'
+  if (command === 'heal' || command === 'status') return standingInCheck(outcome)
   return status === 'successful' ? standingAfterSuccess(outcome) : standingAfterFailure(outcome)
 }
 
 function standingInPlan({ status, facts }: JobOutcome): Standing {
   if (!isGreen(status)) return 'not-planned'
   return facts?.changed ? 'would-change' : 'would-stay'
+}
+
+function standingInCheck({ status, facts }: JobOutcome): Standing {
+  if (facts?.drift) return 'drifted'
+  return status === 'successful' ? 'well' : 'unwell'
 }
 
 function standingAfterSuccess({ facts }: JobOutcome): Standing {

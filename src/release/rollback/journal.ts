@@ -1,6 +1,6 @@
 // What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
 
-import { hasAnswerGates } from '../../model/gates.ts'
+import { addressOptionsFor } from '../../model/address.ts'
 import { isBatchWork, isParent } from '../../model/job.ts'
 import type { JobDefinition } from '../../model/nomad.ts'
 import type { JobRef, Scope } from '../../model/outcome.ts'
@@ -28,7 +28,7 @@ export interface Change {
   isBatchWork: boolean
   /** The step promotes the canaries, so a version that still waits for that is not finished. */
   willPromote: boolean
-  /** The step asks what the version answers, so Nomad's word that it is healthy is not enough. */
+  /** The step has a gate of its own for the version, so Nomad's word that it is healthy is not enough. */
   hasGates: boolean
 }
 
@@ -72,8 +72,10 @@ export interface JournalStore {
   save(name: string, entry: JournalEntry | VariableEntry | undefined): void
 }
 
-export function kindOfChange(job: JobDefinition, { promote, gates }: RolloutOptions): Omit<Change, 'before' | 'after'> {
-  return { isBatchWork: isBatchWork(job) && !isParent(job), willPromote: promote, hasGates: hasAnswerGates(gates) }
+export function kindOfChange(job: JobDefinition, options: RolloutOptions): Omit<Change, 'before' | 'after'> {
+  const { promote, gates, bakeMs, addresses } = options
+  const hasGates = Boolean(bakeMs || addressOptionsFor(job.ID, addresses).probe || gates?.verify || gates?.verifyJob)
+  return { isBatchWork: isBatchWork(job) && !isParent(job), willPromote: promote, hasGates }
 }
 
 export class Journal {
