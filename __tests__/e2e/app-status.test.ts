@@ -166,8 +166,8 @@ describe.concurrent('a release that its step did not see through', () => {
     expect([failed.outputs.commit, historyOf(failed)]).toEqual(['a', ['b failed', 'a successful']])
     await shop.status()
 
-    await shop.deploy('c', { api: hcl('api', 'c', { update: { min_healthy_time: '50s' } }) }, detach, 'submitted')
-    expect(historyOf(await shop.step({ command: 'wait', timeout: '8s' }, 'timed-out'))[0]).toBe('c submitted')
+    await shop.deploy('c', { api: hcl('api', 'c', { memory: 10_000_000 }) }, detach, 'submitted')
+    expect(historyOf(await shop.step({ command: 'wait', timeout: '20s' }, 'timed-out'))[0]).toBe('c submitted')
   })
 
   test('is red in `status` once Nomad has reverted it, which is no drift', async ({ t }) => {
