@@ -372,12 +372,13 @@ describe('a changed variable', () => {
       deployments,
       allocations,
     })
-    const changedVariables = [{ path: PATH, index: since - 1, writtenAt }]
+    const changedVariables = [{ path: PATH, index: since - 1, writtenAt, modifiedAt: more.modifiedAt ?? writtenAt }]
     if (later) snapshot.takeAllocations(later, 1000, at(8))
     for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
     return watched(snapshot, { changedVariables, willPromote, ...(failFast && FAIL_FAST) }, at(now))
   }
   const RESTARTED = [after(8, TEMPLATE_RESTART)]
+  const CRASHED = [after(-0.5, [...TEMPLATE_RESTART, exit(7), 'Restarting'])]
   const SIGNALLED = [after(8, [{ Type: 'Signaling', DisplayMessage: 'Template re-rendered' }])]
   const UNRENDERED = after(8, [{ Type: 'Killing', DisplayMessage: 'Template failed', Details: { fails_task: 'true' } }])
   UNRENDERED.TaskStates.main.Failed = true
@@ -427,6 +428,12 @@ describe('a changed variable', () => {
       },
       'failed',
     ],
+    ['the task crashed just before the first look', { now: 0, writtenAt: at(-0.9), allocations: CRASHED }, 'failed'],
+    [
+      'it crashed while the reply to the write was lost',
+      { now: 0, modifiedAt: at(-3), allocations: CRASHED },
+      'failed',
+    ],
     ['the checks were read too soon', { now: 18, later: RESTARTED, reads: { 9: 'passing' } }, 'waiting'],
     ['the checks pass', { now: 18, later: RESTARTED, reads: { 18: 'passing' } }, 'successful'],
     ['a check fails', { now: 18, later: RESTARTED, reads: { 18: 'failing' } }, 'waiting'],
@@ -444,7 +451,12 @@ test('several changed variables are waited for together, each by the tasks that 
   const running = well()
   running.TaskStates.side = running.TaskStates.main
   const snapshot = look({ job: target, target: { since: 200, evalId: undefined }, allocations: [running] })
-  const changedVariables = ['main', 'side', 'unread'].map((path) => ({ path, index: 199, writtenAt: T0 }))
+  const changedVariables = ['main', 'side', 'unread'].map((path) => ({
+    path,
+    index: 199,
+    writtenAt: T0,
+    modifiedAt: T0,
+  }))
   const reason = 'waiting for the tasks that read variables main, side to restart'
   expect(watched(snapshot, { changedVariables }, at(27))).toMatchObject({ status: 'waiting', reason })
   expect(watched(snapshot, { changedVariables }, at(28)).status).toBe('successful')

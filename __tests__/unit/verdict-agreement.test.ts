@@ -25,7 +25,7 @@ const policies = fc.record(
     bake: fc.constant({ startedAt: at(0), durationMs: 5000, subject: 'version 3', baseline: new Map() }),
     notBefore: fc.constant({ at: at(20), reason: 'a stage runs' }),
     checksAfter: fc.constantFrom(at(5), at(25)),
-    changedVariables: fc.constant([{ path: PATH, index: 199, writtenAt: at(0) }]),
+    changedVariables: fc.constant([{ path: PATH, index: 199, writtenAt: at(0), modifiedAt: at(0) }]),
   },
   { requiredKeys: [] },
 )

@@ -35,18 +35,18 @@ export function listVariables(api: Api, prefix: string): Promise<VariableStub[]>
 
 /**
  * The request that replaces the variable's items, or deletes it where there are none, if it is still at `atIndex`; 0
- * means that it does not exist. Nomad answers 409 where it is not. A deleted variable's new index is 0.
+ * means that it does not exist. Nomad answers 409 where it is not. A deleted variable's new index and time are 0.
  */
 export function variableWrite(
   api: Api,
   path: string,
   items: Record<string, string>,
   atIndex: number,
-): Request<Pick<Variable, 'ModifyIndex'>> {
+): Request<Pick<Variable, 'ModifyIndex' | 'ModifyTime'>> {
   const isEmpty = Object.keys(items).length === 0
   const url = `/v1/var/${path}?cas=${atIndex}`
-  const deleted = (reply: HttpReply): Promise<Pick<Variable, 'ModifyIndex'>> =>
-    textOf(reply).then(() => ({ ModifyIndex: 0 }))
+  const deleted = (reply: HttpReply): Promise<Pick<Variable, 'ModifyIndex' | 'ModifyTime'>> =>
+    textOf(reply).then(() => ({ ModifyIndex: 0, ModifyTime: 0 }))
   const request = isEmpty
     ? { ...api.writing(url, `delete variable "${path}"`, undefined, deleted), method: 'DELETE' as const }
     : api.writing(url, `write variable "${path}"`, { Items: items }, objectWith<Variable>('ModifyIndex'))

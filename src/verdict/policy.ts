@@ -40,6 +40,8 @@ export interface ChangedVariable extends VariableItems {
   index: number
   /** When it was written, by our clock. */
   writtenAt: number
+  /** The same by the cluster's clock, which is earlier where the reply was slow or lost. */
+  modifiedAt: number
 }
 
 export function baselineOf(allocations: Iterable<SeenAllocation>): Bake['baseline'] {

@@ -42,14 +42,14 @@ export async function readItems(api: Api, path: string, secrets: Secrets): Promi
 
 /**
  * Writes what `changesFor` asks for with check-and-set, and asks again where someone else has written first. It gives
- * the items and the index that the variable has right after that.
+ * the items, the index and the time that the variable has right after that.
  */
 export async function changeItems(
   api: Api,
   path: string,
   secrets: Secrets,
   changesFor: (stored: StoredItems) => ItemChanges,
-): Promise<Pick<StoredItems, 'items' | 'index'>> {
+): Promise<Omit<StoredItems, 'isLocked'>> {
   for (let refusedAt: number | undefined; ; ) {
     const stored = await readItems(api, path, secrets)
     const changes = changesFor(stored)
@@ -59,9 +59,9 @@ export async function changeItems(
     const items = new Map(
       [...new Map([...stored.items, ...changes])].filter((item): item is [string, string] => item[1] !== undefined),
     )
-    const write = async (): Promise<Pick<StoredItems, 'items' | 'index'>> => {
+    const write = async (): Promise<Omit<StoredItems, 'isLocked'>> => {
       const reply = await api.once(variableWrite(api, path, Object.fromEntries(items), stored.index))
-      return { items, index: reply.ModifyIndex }
+      return { items, index: reply.ModifyIndex, modifiedAt: reply.ModifyTime / NANOS_PER_MS }
     }
     const readBack = async (): Promise<StoredItems | undefined> => {
       const now = await readItems(api, path, secrets)

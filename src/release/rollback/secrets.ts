@@ -64,7 +64,7 @@ async function restoreVariable(step: Step, api: Api, entry: VariableEntry, remov
   })
   if (plan.changes.size > 0) {
     const keys = [...plan.changes.keys()]
-    const restore = { path: entry.path, keys, index: after.index, writtenAt: Date.now() }
+    const restore = { path: entry.path, keys, index: after.index, writtenAt: Date.now(), modifiedAt: after.modifiedAt }
     const left = { index: after.index, digest: digestOfItems(after.items) }
     journal.noteVariable(entry, { left, restores: [...entry.restores, restore] })
     const said = keys.map((key) => `${after.items.has(key) ? 'restored' : 'removed'} ${key}`)

@@ -85,7 +85,13 @@ async function planVariable(
   const ageMs = api.client.clusterTime() - stored.modifiedAt
   const isRecent = keys.length === 0 && ageMs < RECENT_MS
   const recentWrite = isRecent
-    ? { path, keys: [...items.keys()], index: stored.index, writtenAt: Date.now() - ageMs }
+    ? {
+        path,
+        keys: [...items.keys()],
+        index: stored.index,
+        writtenAt: Date.now() - ageMs,
+        modifiedAt: stored.modifiedAt,
+      }
     : undefined
   const plan = { scope, path, items, keys, index: stored.index, recentWrite }
   if (keys.length === 0 && !isRecent && !redeploys) return { ...plan, otherReaders: [], rollouts: new Map() }

@@ -56,5 +56,6 @@ async function writeVariable({ api, reporter, journal }: Step, plan: SecretsPlan
   })
   journal.noteVariable(plan, { left: { index: after.index, digest: digestOfItems(after.items) } })
   reporter.info(`Wrote ${keys.join(', ')} to ${nameOfVariable(plan)}.`)
-  return { ...plan, index: after.index, change: { path, keys, index: after.index, writtenAt: Date.now() } }
+  const { index, modifiedAt } = after
+  return { ...plan, index, change: { path, keys, index, writtenAt: Date.now(), modifiedAt } }
 }

@@ -44,9 +44,7 @@ export function reactionOf(
   const tasks = readers.flatMap((reader) => {
     const state = alloc.TaskStates?.[reader.task]
     if (!state || alloc.CreateIndex > reader.index) return []
-    // A job of a later stage is first looked at long after the write, and its restart may be over by then.
-    const writtenBy = reader.writtenAt + OFFSET_ERROR_MS
-    const cutoff = Math.min(alloc.oldEventsUntil, alloc.firstSeenAt > writtenBy ? writtenBy + offsetMs : Infinity)
+    const cutoff = cutoffOf(alloc, reader, offsetMs)
     return { ...reader, state, cutoff, event: reactionAfter(state, cutoff) }
   })
   if (tasks.length === 0) return undefined
@@ -76,6 +74,16 @@ export function reactionOf(
       ...tasks.map(({ state, cutoff, event }) => (isKilled(state) ? cutoff : (event?.Time ?? Infinity) / NANOS_PER_MS)),
     ),
   }
+}
+
+/**
+ * The events after this time follow the write. A restart may be over by the first look, as for a job of a later stage or
+ * a template with a short `wait`. Only a client whose clock is ahead of a prompt first look is not believed.
+ */
+function cutoffOf({ oldEventsUntil, firstSeenAt }: SeenAllocation, write: ChangedVariable, offsetMs: number): number {
+  const isPrompt = firstSeenAt <= write.writtenAt + OFFSET_ERROR_MS
+  const isAhead = oldEventsUntil > firstSeenAt + offsetMs + OFFSET_ERROR_MS
+  return isPrompt && isAhead ? oldEventsUntil : Math.min(oldEventsUntil, write.modifiedAt)
 }
 
 function phaseOf(isDue: boolean, isDown: boolean, isSettling: boolean): Reaction['phase'] {
