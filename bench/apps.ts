@@ -1,4 +1,4 @@
-import { checkedService, httpServer, jobHcl } from '../harness/jobs.ts'
+import { checkedService, httpServer, plainJobHcl } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { CLI } from '../harness/runner.ts'
 import { type Benchmark, interleave, ratioRow, step, timed } from './measure.ts'
@@ -18,7 +18,7 @@ export const appRequests: Benchmark = async (agent) => {
   for (const size of SIZES) {
     const requestsOf = async (app: string, commit: string, release: number): Promise<number> => {
       const hclOf = (n: number): string =>
-        jobHcl(`counted-${size}-${n}`, {
+        plainJobHcl(`counted-${size}-${n}`, {
           type: 'batch',
           job: `parameterized {}\nmeta { v = "${n === 0 ? release : 0}" }`,
         })
@@ -44,7 +44,7 @@ export const appRequests: Benchmark = async (agent) => {
 
 export const appStatus: Benchmark = async (agent) => {
   const hclOf = (n: number): string =>
-    jobHcl(`listed-${n}`, { group: checkedService(`listed-${n}`), script: httpServer('hello'), memory: 64 })
+    plainJobHcl(`listed-${n}`, { group: checkedService(`listed-${n}`), script: httpServer('hello'), memory: 64 })
   await step(agent.address, { app: 'listed', jobspec: '*.hcl' }, filesOf(20, hclOf))
   const [mine = 0, theirs = 0] = await interleave(21, [
     () => timed(process.execPath, [CLI, 'status', '--app', 'listed', '--address', agent.address]),

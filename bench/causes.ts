@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { type Agent, startDockerAgent } from '../harness/agent.ts'
 import type { Json } from '../harness/api.ts'
-import { checkedService, type JobOptions, jobHcl } from '../harness/jobs.ts'
+import { checkedService, type JobOptions, plainJobHcl } from '../harness/jobs.ts'
 import { startStep, writeFiles } from '../harness/runner.ts'
 import { scratchFolder, sleep } from '../harness/support.ts'
 import { type Benchmark, ms, type Row } from './measure.ts'
@@ -47,7 +47,7 @@ export function causes(withPeer: boolean): Benchmark {
 }
 
 async function measure(agent: Agent, broken: Case, id: string, withPeer: boolean): Promise<Row[]> {
-  const jobspec = (suffix: string): string => jobHcl(`${id}-${suffix}`, { ...broken.job, nomadDefaults: true })
+  const jobspec = (suffix: string): string => plainJobHcl(`${id}-${suffix}`, { ...broken.job, nomadDefaults: true })
   const [causeMs, redMs, peer] = await Promise.all([
     timeToCause(agent, broken, `${id}-cause`, jobspec('cause')),
     broken.failsFast ? timeToRed(agent, jobspec('red')) : undefined,

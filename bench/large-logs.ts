@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Agent } from '../harness/agent.ts'
-import { block, jobHcl } from '../harness/jobs.ts'
+import { block, plainJobHcl } from '../harness/jobs.ts'
 import { startStep, writeFiles } from '../harness/runner.ts'
 import { scratchFolder, sleep, until } from '../harness/support.ts'
 import { type Benchmark, interleave, ratioRow } from './measure.ts'
@@ -37,7 +37,7 @@ async function registerPrinter(api: Agent['api'], id: string, sizeMb: number): P
   const lines = (sizeMb * 1e6) / LINE_BYTES
   const script = `yes ${'~'.padStart(LINE_BYTES - 1, 'x')} | head -n ${lines}`
   await api.register(
-    jobHcl(id, { type: 'batch', job: block('parameterized', {}), script })
+    plainJobHcl(id, { type: 'batch', job: block('parameterized', {}), script })
       .replace(/logs \{[^}]*\}/, block('logs', { max_files: 40, max_file_size: 10 }))
       .replace(/ephemeral_disk \{[^}]*\}/, block('ephemeral_disk', { size: 500 })),
   )

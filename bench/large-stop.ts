@@ -1,5 +1,5 @@
 import type { Agent } from '../harness/agent.ts'
-import { jobHcl, nomadService } from '../harness/jobs.ts'
+import { nomadService, plainJobHcl } from '../harness/jobs.ts'
 import { runStep, type StepResult } from '../harness/runner.ts'
 import { type Benchmark, ms } from './measure.ts'
 
@@ -37,7 +37,9 @@ export const stop: Benchmark = async (agent) => {
 }
 
 async function stopMany({ api, address }: Agent, count: number, timeout: string): Promise<StepResult> {
-  const job = await api.post('/v1/jobs/parse', { JobHCL: jobHcl('many', { count: 0, group: nomadService('${JOB}') }) })
+  const job = await api.post('/v1/jobs/parse', {
+    JobHCL: plainJobHcl('many', { count: 0, group: nomadService('${JOB}') }),
+  })
   for (let n = 0; n < count; n++) await api.post('/v1/jobs', { Job: { ...job, ID: `many-${n}`, Name: `many-${n}` } })
   return runStep({ 'nomad-addr': address, command: 'stop', job: 'many-*', purge: 'true', timeout })
 }

@@ -1,5 +1,5 @@
 import type { Agent } from '../harness/agent.ts'
-import { jobHcl, nomadService } from '../harness/jobs.ts'
+import { nomadService, plainJobHcl } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { writeFiles } from '../harness/runner.ts'
 import { scratchFolder } from '../harness/support.ts'
@@ -40,7 +40,7 @@ export const jobs: Benchmark = async (agent) => {
 
 async function deployNew({ api, address }: Agent, count: number): Promise<Cost> {
   const ids = Array.from({ length: count }, (_, n) => `together-${n}`)
-  const files = ids.map((id) => [`${id}.hcl`, jobHcl(id, { count: 0, group: nomadService(id) })])
+  const files = ids.map((id) => [`${id}.hcl`, plainJobHcl(id, { count: 0, group: nomadService(id) })])
   const inputs = { 'working-directory': writeFiles(scratchFolder(), Object.fromEntries(files)), jobspec: '*.hcl' }
   const proxy = await startProxy(address)
   const step = await meteredStep(proxy.address, inputs).finally(() => proxy.close())

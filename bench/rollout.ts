@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs'
 import type { Agent } from '../harness/agent.ts'
-import { checkedService, httpServer, jobHcl, nomadService } from '../harness/jobs.ts'
+import { checkedService, httpServer, nomadService, plainJobHcl } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { startStep } from '../harness/runner.ts'
 import { sleep, until } from '../harness/support.ts'
 import { type Benchmark, interleave, ms, nomadRun, type Row, ratioRow, step } from './measure.ts'
 
-const pair = (id: string, more = {}): string => jobHcl(id, { count: 2, group: nomadService(id), ...more })
+const pair = (id: string, more = {}): string => plainJobHcl(id, { count: 2, group: nomadService(id), ...more })
 
 /** When a blocking query of our own learns that the job's deployment has succeeded. */
 async function successOf({ api }: Agent, id: string): Promise<number> {
@@ -47,7 +47,7 @@ export const latency: Benchmark = async (agent) => {
 export const stages: Benchmark = async (agent) => {
   const gap = async (round: number): Promise<number> => {
     const [first, second] = [`first-${round}`, `second-${round}`]
-    const files = { 'first.nomad': pair(first), 'second.nomad': jobHcl(second, { type: 'batch' }) }
+    const files = { 'first.nomad': pair(first), 'second.nomad': plainJobHcl(second, { type: 'batch' }) }
     const [succeeded] = await Promise.all([
       successOf(agent, first).then(() => Date.now()),
       step(agent.address, { jobspec: 'first.nomad\n---\nsecond.nomad' }, { files }),
@@ -67,7 +67,7 @@ export const stages: Benchmark = async (agent) => {
 
 export const five: Benchmark = async (agent) => {
   const jobspecs = (name: string, round: number): string[] =>
-    [1, 2, 3, 4, 5].map((n) => jobHcl(`${name}-${round}-${n}`))
+    [1, 2, 3, 4, 5].map((n) => plainJobHcl(`${name}-${round}-${n}`))
   const [mine = 0, theirs = 0] = await interleave(3, [
     async (round) =>
       (
@@ -119,7 +119,7 @@ export const quiet: Benchmark = async (agent) => {
     Object.entries({ health: { update: { min_healthy_time: '59s' } }, capacity: { memory: 900_000 } }).map(
       async ([name, options]) => {
         const proxy = await startProxy(agent.address)
-        const running = startStep({ 'nomad-addr': proxy.address, jobspec: jobHcl(`quiet-${name}`, options) })
+        const running = startStep({ 'nomad-addr': proxy.address, jobspec: plainJobHcl(`quiet-${name}`, options) })
         await until('the wait', () => running.log().includes(' placed'))
         return { name, proxy, running }
       },
@@ -127,7 +127,7 @@ export const quiet: Benchmark = async (agent) => {
   )
   const busy = async (seconds: number): Promise<void> => {
     for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(200)) {
-      await agent.api.register(jobHcl(`quiet-noise-${Date.now() % 3}`, { job: `meta { at = "${Date.now()}" }` }))
+      await agent.api.register(plainJobHcl(`quiet-noise-${Date.now() % 3}`, { job: `meta { at = "${Date.now()}" }` }))
     }
   }
   const ticksOf = (pid: number | undefined): number => {

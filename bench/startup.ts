@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { zipSync } from 'fflate'
-import { jobHcl, nomadService } from '../harness/jobs.ts'
+import { nomadService, plainJobHcl } from '../harness/jobs.ts'
 import { majorTagStep } from '../harness/release.ts'
 import { ACTION, POST, runStep, writeFiles } from '../harness/runner.ts'
 import { scratchFolder } from '../harness/support.ts'
@@ -13,7 +13,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url))
 /** An unchanged job of two allocations, each with a port and a service. `against` is another build's dist/. */
 export function unpacked(against: string | undefined): Benchmark {
   return async (agent) => {
-    const jobspec = jobHcl('unchanged', { count: 2, group: nomadService('unchanged') })
+    const jobspec = plainJobHcl('unchanged', { count: 2, group: nomadService('unchanged') })
     const deployWith = (entry: string) => async (): Promise<number> =>
       (await step(agent.address, { jobspec: 'job.nomad' }, { files: { 'job.nomad': jobspec }, entry })).ms
     await deployWith(ACTION)()
@@ -41,7 +41,7 @@ export const post: Benchmark = async () => {
 
 /** The runner unpacks an action from a tarball of the commit that `uses` names; HashiCorp ships Nomad as a zip. */
 export const fresh: Benchmark = async (agent) => {
-  const jobspec = jobHcl('fresh', { count: 2, group: nomadService('fresh') })
+  const jobspec = plainJobHcl('fresh', { count: 2, group: nomadService('fresh') })
   const archives = writeFiles(scratchFolder(), {
     'nomad.zip': zipSync({ nomad: [readFileSync(agent.binary), { os: 3, attrs: 0o755 << 16 }] }),
   })
@@ -87,7 +87,7 @@ export const files: Benchmark = async (agent) => {
   const options = { files: Object.fromEntries(names.map((name) => [name, `${name}\n`.repeat(50)])) }
   const plan = (jobspec: string) => async (): Promise<number> =>
     (await step(agent.address, { command: 'plan', jobspec }, options)).ms
-  const [many = 0, none = 0] = await interleave(7, [plan(jobHcl('files', { task })), plan(jobHcl('files'))])
+  const [many = 0, none = 0] = await interleave(7, [plan(plainJobHcl('files', { task })), plan(plainJobHcl('files'))])
   return [
     {
       work: 'Planning a jobspec that reads 200 files by computed paths',

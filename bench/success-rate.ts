@@ -1,5 +1,5 @@
 import type { Json } from '../harness/api.ts'
-import { checkedService, httpServer, jobHcl } from '../harness/jobs.ts'
+import { checkedService, httpServer, plainJobHcl } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { type Benchmark, median, ms, step } from './measure.ts'
 
@@ -9,7 +9,7 @@ const GOAL_MS = 5000
 /** The time runs from Nomad's mark of health on the later of two canaries until the step asks for their promotion. */
 export const successRate: Benchmark = async ({ api, address }) => {
   const hclOf = (version: number): string =>
-    jobHcl('rated', {
+    plainJobHcl('rated', {
       count: 2,
       update: { canary: 2 },
       group: checkedService('rated'),

@@ -1,7 +1,7 @@
 // A stand-in for a cluster larger than one machine can run. Its replies are a real agent's, copied many times.
 import type { Agent } from '../harness/agent.ts'
 import type { Json } from '../harness/api.ts'
-import { type JobOptions, jobHcl, nomadService } from '../harness/jobs.ts'
+import { type JobOptions, nomadService, plainJobHcl } from '../harness/jobs.ts'
 import type { Call } from '../harness/proxy.ts'
 import { step } from './measure.ts'
 
@@ -20,7 +20,7 @@ export interface Shapes {
 
 /** Deploys a job called `shape` with one allocation, and records what Nomad says of it. */
 export async function recordShapes({ api, address }: Agent, options: JobOptions): Promise<Shapes> {
-  const JobHCL = jobHcl('shape', { group: nomadService('shape'), ...options })
+  const JobHCL = plainJobHcl('shape', { group: nomadService('shape'), ...options })
   await api.call('DELETE', '/v1/job/shape?purge=true')
   const { outputs, results } = await step(address, { jobspec: JobHCL })
   const id = results[0].allocations[0].id

@@ -1,7 +1,7 @@
 // What five releases cost the users of a service behind a real Traefik, with each way to ship them.
 import type { Agent } from '../harness/agent.ts'
 import type { Api, Json } from '../harness/api.ts'
-import { block, jobHcl } from '../harness/jobs.ts'
+import { block, plainJobHcl } from '../harness/jobs.ts'
 import { writeFiles } from '../harness/runner.ts'
 import { scratchFolder, sleep, until } from '../harness/support.ts'
 import type { Answer, Traefik } from '../harness/traefik.ts'
@@ -116,7 +116,7 @@ function jobspecsOf(name: string, release: Release, tool: Tool, age: Age): Recor
   const update = { auto_revert: true, ...tool.update }
   const isChanged = age === 'new' && (release.api !== undefined || !tool.redeploys)
   const data = `KEY={{ with nomadVar "nomad/jobs/${apiId}" }}{{ .KEY }}{{ end }}`
-  const api = jobHcl(apiId, {
+  const api = plainJobHcl(apiId, {
     nomadDefaults: true,
     count: 2,
     update: { ...update, canary: 2, max_parallel: 2 },
@@ -126,7 +126,7 @@ function jobspecsOf(name: string, release: Release, tool: Tool, age: Age): Recor
     job: block('meta', { release: isChanged ? 'new' : 'old' }),
   })
   if (!release.worker) return { [apiId]: api }
-  const worker = jobHcl(workerId, {
+  const worker = plainJobHcl(workerId, {
     nomadDefaults: true,
     update: { ...update, auto_promote: false },
     script: age === 'new' ? release.worker : undefined,

@@ -126,6 +126,11 @@ export class Agent {
   }
 }
 
+/** Gives `api` the management token. */
+export async function bootstrapAcls(api: Api): Promise<void> {
+  api.token = (await until('ACLs', () => api.post('/v1/acl/bootstrap'))).SecretID
+}
+
 export async function untilReady(api: Api, clients: number): Promise<void> {
   const isReady = (node: Json): boolean => node.Status === 'ready' && node.Drivers?.raw_exec?.Healthy
   await until('the nodes to be ready', async () => (await api.get('/v1/nodes')).filter(isReady).length >= clients)
@@ -138,7 +143,7 @@ export async function untilReady(api: Api, clients: number): Promise<void> {
 export async function startAgent(options: AgentOptions = {}): Promise<Agent> {
   const agent = new Agent(await findNomad(options.version), await freePorts(), ['-dev'], options)
   try {
-    if (options.acl) agent.api.token = (await until('ACLs', () => agent.api.post('/v1/acl/bootstrap'))).SecretID
+    if (options.acl) await bootstrapAcls(agent.api)
     await untilReady(agent.api, 1)
     const hasDocker = async (): Promise<boolean> => (await agent.api.get('/v1/nodes'))[0].Drivers.docker.Healthy
     if (options.docker) await until('the Docker driver', hasDocker)

@@ -1,4 +1,4 @@
-import { Agent, freePorts, startAgent, untilReady } from './agent.ts'
+import { Agent, bootstrapAcls, freePorts, startAgent, untilReady } from './agent.ts'
 import type { Api } from './api.ts'
 import { findNomad } from './programs.ts'
 import { until } from './support.ts'
@@ -6,6 +6,8 @@ import { until } from './support.ts'
 export interface ClusterOptions {
   version?: string
   servers?: number
+  /** With it, the cluster's `api` holds the management token. */
+  acl?: boolean
   /** Each client's node name and meta. */
   clients: Record<string, Record<string, string>>
   /** More HCL for the `server` block. */
@@ -39,7 +41,7 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
         }
         ${options.serverConfig ?? ''}
       }`
-    return new Agent(binary, own, [], { config })
+    return new Agent(binary, own, [], { config, acl: options.acl })
   })
   const { api } = servers[0] as Agent
   const clients: Record<string, Agent> = {}
@@ -61,7 +63,7 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
             .join('\n')}
         }
       }`
-    const client = new Agent(binary, await freePorts(), [], { config })
+    const client = new Agent(binary, await freePorts(), [], { config, acl: options.acl })
     clients[name] = client
     return client
   }
@@ -72,6 +74,7 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
   }
 
   try {
+    if (options.acl) await bootstrapAcls(api)
     await untilReady(api, 0)
     for (const [name, meta] of Object.entries(options.clients)) await addClient(name, meta)
     await untilReady(api, Object.keys(clients).length)

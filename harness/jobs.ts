@@ -1,5 +1,6 @@
-// Small jobspecs, with short deadlines and no retries unless asked for.
-import { runnableByAll } from './programs.ts'
+// Small jobspecs, with short deadlines and no retries unless asked for. Like a job in production, each has a workload
+// identity, and one that keeps running has an `http` port, a service and a health check.
+import { isNomadBefore, runnableByAll, servingShell } from './programs.ts'
 
 export interface TaskOptions {
   /** A shell script for `raw_exec`. Left out, the task sleeps, or for batch work exits 0. */
@@ -21,6 +22,10 @@ export interface JobOptions extends TaskOptions {
   update?: Record<string, string | number | boolean> | null
   /** Leaves `restart`, `reschedule` and `update` at Nomad's defaults, except for what the other options set. */
   nomadDefaults?: boolean
+  /** Leaves out the default port, service and check. So does a `network` or `service` block of the group's own. */
+  unchecked?: boolean
+  /** Leaves out the workload identity too. */
+  plain?: boolean
   /** More tasks for the group, by name. */
   tasks?: Record<string, TaskOptions>
   /** More HCL for the job and the group. `restart` and `reschedule` blocks replace the defaults. */
@@ -38,17 +43,34 @@ export function block(name: string, attributes: Record<string, unknown>): string
     .join('')}}\n`
 }
 
-export function groupHcl(name: string, options: JobOptions = {}): string {
+export function groupHcl(name: string, options: JobOptions = {}, serviceName = '${JOB}-${TASKGROUP}'): string {
   const script = options.type?.endsWith('batch') ? 'exit 0' : 'exec sleep 600'
-  const tasks = Object.entries({ main: options, ...options.tasks })
+  const isChecked = getsDefaultCheck(options)
+  const main = { ...options, task: `${identityFor(options)}${options.task ?? ''}` }
+  const tasks = Object.entries({ main, ...options.tasks }).map(([task, own]) =>
+    taskHcl(task, { ...own, script: own.script ?? script }, isChecked && own === main ? servingShell() : '/bin/sh'),
+  )
   const update = options.update ? block('update', options.update) : ''
   return `group "${name}" {
     count = ${options.count ?? 1}
     ${options.nomadDefaults ? update : quickPolicies(options)}
+    ${isChecked ? checkedService(serviceName) : ''}
     ${options.group ?? ''}
     ephemeral_disk { size = 10 }
-    ${tasks.map(([task, own]) => taskHcl(task, { ...own, script: own.script ?? script })).join('\n')}
+    ${tasks.join('\n')}
   }`
+}
+
+function getsDefaultCheck({ type, image, plain, unchecked, group = '', task = '' }: JobOptions): boolean {
+  return !(plain || unchecked || image || type?.endsWith('batch') || /\b(network|service) \{/.test(group + task))
+}
+
+function identityFor({ plain, group = '', task = '' }: JobOptions): string {
+  if (plain || task.includes('identity {')) return ''
+  // A named identity needs Nomad 1.7, and the tests' Consul works only with Nomad 1.6.
+  const usesConsul = /\bservice \{/.test(group + task) && !/provider\s*= "nomad"/.test(group + task)
+  if (usesConsul || isNomadBefore('1.7.0')) return block('identity', { file: true })
+  return block('identity', { name: 'storage', aud: ['storage'], ttl: '1h', file: true })
 }
 
 function quickPolicies({ type = 'service', count = 1, group = '', update }: JobOptions): string {
@@ -64,12 +86,12 @@ function quickPolicies({ type = 'service', count = 1, group = '', update }: JobO
     ${group.includes('reschedule {') || type.startsWith('sys') ? '' : block('reschedule', never)}`
 }
 
-function taskHcl(name: string, options: TaskOptions & { script: string }): string {
+function taskHcl(name: string, options: TaskOptions & { script: string }, shell: string): string {
   const { image, ports = [], script, memory = 16, task = '' } = options
   const config = image
     ? `image = ${hclString(image)}
         ports = ${JSON.stringify(ports)}`
-    : `command = "/bin/sh"
+    : `command = "${shell}"
         args    = ["-c", ${hclString(script)}]`
   return `task "${name}" {
       driver = "${image ? 'docker' : 'raw_exec'}"
@@ -88,12 +110,19 @@ export function lifecycle(hook: 'prestart' | 'poststart' | 'poststop', sidecar =
 }
 
 export function jobHcl(id: string, options: JobOptions = {}): string {
+  // A service's name must be a DNS label, which a job's ID need not be.
+  const serviceName = /^[a-z0-9-]{1,50}$/i.test(id) ? undefined : 'app'
   return `job ${hclString(id)} {
   type = "${options.type ?? 'service'}"
-  ${groupHcl('app', options)}
+  ${groupHcl('app', options, serviceName)}
   ${options.job ?? ''}
 }
 `
+}
+
+/** A job with nothing but what the options name. */
+export function plainJobHcl(id: string, options: JobOptions = {}): string {
+  return jobHcl(id, { ...options, plain: true })
 }
 
 export const HTTP_PORT = 'network {\nport "http" {}\n}\n'

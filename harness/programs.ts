@@ -101,6 +101,13 @@ export function runnableByAll(program: string): string {
   return fs.existsSync(copy) ? copy : install(copy, fs.readFileSync(real))
 }
 
+/** A copy of serving-shell.pl that every user can run. It takes the place of /bin/sh. */
+export function servingShell(): string {
+  const script = fs.readFileSync(new URL('serving-shell.pl', import.meta.url))
+  const copy = join(cacheFolder(), `serving-${createHash('sha256').update(script).digest('hex').slice(0, 8)}`, 'bin/sh')
+  return fs.existsSync(copy) ? copy : install(copy, script)
+}
+
 function install(path: string, content: Uint8Array): string {
   const partial = `${path}.${process.pid}`
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o755 })

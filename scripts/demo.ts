@@ -1,7 +1,7 @@
 // Starts a throw-away Nomad, deploys a small HTTP service through the built action, and fetches a page from it.
 import { rmSync } from 'node:fs'
 import { startAgent } from '../harness/agent.ts'
-import { httpServer, jobHcl, nomadService } from '../harness/jobs.ts'
+import { httpServer, nomadService, plainJobHcl } from '../harness/jobs.ts'
 import { startStep } from '../harness/runner.ts'
 import { scratchFolder } from '../harness/support.ts'
 
@@ -14,7 +14,7 @@ console.log('Starting a throw-away Nomad on loopback. The first run fetches it.'
 const agent = await startAgent()
 try {
   console.log(`Deploying two allocations of "hello" to ${agent.address}\n`)
-  const jobspec = jobHcl('hello', {
+  const jobspec = plainJobHcl('hello', {
     count: 2,
     memory: 128,
     group: nomadService('hello'),

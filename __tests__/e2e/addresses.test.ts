@@ -15,7 +15,10 @@ describe.concurrent('addresses', () => {
   test('cover several groups and labels, static, dynamic, mapped and legacy ports', async ({ t }) => {
     const port = await freePort()
     const group = `network {\nport "metrics" { to = 9100 }\nport "admin" { static = ${port} }\n}`
-    const legacy = groupHcl('old').replace('resources {', 'resources {\nnetwork {\nport "db" {}\n}\n')
+    const legacy = groupHcl('old', { unchecked: true }).replace(
+      'resources {',
+      'resources {\nnetwork {\nport "db" {}\n}\n',
+    )
     const jobspec = jobHcl(t.id, { group, job: legacy })
     const result = await t.run({ jobspec })
     expectStatus(expect, result, 'successful')
@@ -123,7 +126,6 @@ describe.concurrent('a probe', () => {
     const all = {
       jobspec: jobHcl(t.id),
       'advertise-address': `127.0.0.1:${port}`,
-      'nomad-token': 'nomad-secret',
       headers: 'X-Key: proxy-secret',
       ...inputs,
     }

@@ -4,6 +4,7 @@ import { block, checkedService, FAILING_PAGE, failingServer, jobHcl, lifecycle }
 import { until } from '../../harness/support.ts'
 import { cancelAfter, occurrences } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
+import { hostVolume } from '../support/tokens.ts'
 
 const test = withNomad()
 const SHORT = { healthy_deadline: '8s', progress_deadline: '10s' }
@@ -44,8 +45,9 @@ describe.concurrent("with Nomad's default deadlines, the log shows at once", () 
 
   test("a missing volume's name", async ({ t }) => {
     const group = block('volume "data"', { type: 'host', source: 'postgres-data' })
+    const rights = await t.withRights('`deploy`', hostVolume('postgres-data'))
     const { live, result } = await cancelAfter(
-      t.start({ jobspec: jobHcl(t.id, { group, nomadDefaults: true }) }),
+      t.start({ jobspec: jobHcl(t.id, { group, nomadDefaults: true }), ...rights }),
       '`timeout`',
     )
     expect(live).toMatch(/\| group "app" cannot be placed: .*host volume "postgres-data"/)

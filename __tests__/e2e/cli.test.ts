@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { describe, expect } from 'vitest'
-import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
+import { jobHcl } from '../../harness/jobs.ts'
 import { CLI, writeFiles } from '../../harness/runner.ts'
 import { OUTPUTS } from '../../src/report/outputs.ts'
 import { withNomad } from '../support/nomad.ts'
@@ -13,7 +13,7 @@ const test = withNomad()
 function cli(t, args, { env, input = '', command = process.execPath } = {}) {
   const child = spawn(command, command === process.execPath ? [CLI, ...args] : args, {
     cwd: t.folder,
-    env: { PATH: process.env.PATH, NOMAD_ADDR: t.api.address, ...env },
+    env: { PATH: process.env.PATH, NOMAD_ADDR: t.api.address, NOMAD_TOKEN: t.tokens['`deploy`'], ...env },
   })
   child.stdin.end(input)
   const done = Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]).then(
@@ -25,7 +25,7 @@ function cli(t, args, { env, input = '', command = process.execPath } = {}) {
 describe.concurrent('the CLI', () => {
   test('deploys, with the outputs alone on stdout and in a dotenv file', async ({ t }) => {
     writeFiles(t.folder, {
-      'web.nomad': `variable "note" {}\n${jobHcl(t.id, { group: HTTP_PORT, job: 'meta { note = var.note }' })}`,
+      'web.nomad': `variable "note" {}\n${jobHcl(t.id, { job: 'meta { note = var.note }' })}`,
     })
     const { stdout, stderr, code } = await cli(t, [
       'deploy',

@@ -4,10 +4,11 @@ import { startAgent } from '../../harness/agent.ts'
 import { block, jobHcl } from '../../harness/jobs.ts'
 import { sleep, until } from '../../harness/support.ts'
 import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
+import { capability } from '../support/tokens.ts'
 
 const test = withNomad(async () => {
   // With this many jobs and garbage collections, the default of 100 would replay only the last moment.
-  const agent = await startAgent({ config: 'server { event_buffer_size = 10000 }' })
+  const agent = await startAgent({ acl: true, config: 'server { event_buffer_size = 10000 }' })
   const timer = setInterval(() => agent.api.call('PUT', '/v1/system/gc').catch(() => {}), 100)
   return { api: agent.api, stop: () => Promise.resolve(clearInterval(timer)).then(() => agent.stop()) }
 })
@@ -106,7 +107,8 @@ describe.concurrent('under forced garbage collection', () => {
       },
     )
     const proxy = await t.proxy((call) => (isStream(call) && Date.now() < backAt ? call.reset() : lose(call)))
-    expectStatus(expect, await t.run({ command, jobspec, 'nomad-addr': proxy.address }), 'successful')
+    const rights = await t.withRights(`\`${command}\``, capability('parse-job'))
+    expectStatus(expect, await t.run({ command, jobspec, 'nomad-addr': proxy.address, ...rights }), 'successful')
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 

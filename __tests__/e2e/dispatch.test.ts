@@ -4,10 +4,12 @@ import { block, jobHcl } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
 import { startNginx } from '../support/nginx.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
+import { capability } from '../support/tokens.ts'
 
 const test = withNomad()
 const PARAMETERIZED = block('parameterized', { payload: 'optional', meta_optional: ['target'] })
 const PERIODIC = block('periodic', { cron: '0 0 1 1 *' })
+const rowOf = (job) => (job.includes('periodic') ? '`dispatch` of a periodic job' : '`dispatch`')
 const shown = (result, type) =>
   [...result.log.matchAll(new RegExp(` main ${type} \\| (.*)`, 'g'))].map(([, line]) => line)
 
@@ -53,7 +55,9 @@ describe.concurrent('dispatch', () => {
       const proxy = await t.proxy((call) =>
         runs === 'xx' && call.path.includes('stream') ? call.reply(403, 'Permission denied') : lose(call),
       )
-      expectStatus(expect, await t.run({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address }), 'successful')
+      const rights = await t.withRights(rowOf(job), runs === 'xx' && capability('list-jobs'))
+      const result = await t.run({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address, ...rights })
+      expectStatus(expect, result, 'successful')
       expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe(runs)
     }
   })
@@ -73,7 +77,11 @@ describe.concurrent('dispatch', () => {
     const result = await t.run({ command: 'dispatch', job: t.id })
     expectStatus(expect, result, 'scheduled')
     expect(result.outputs.message).toMatch(/othing has run yet.*`periodic` block/)
-    const forced = await t.run({ command: 'dispatch', job: result.outputs['job-id'] })
+    const forced = await t.run({
+      command: 'dispatch',
+      job: result.outputs['job-id'],
+      ...(await t.withRights(rowOf(PERIODIC))),
+    })
     expectStatus(expect, forced, 'successful')
     expect(shown(forced, 'stdout')).toEqual(['ran'])
   })
@@ -81,7 +89,7 @@ describe.concurrent('dispatch', () => {
   test('warns that a forced run overlaps with another, in spite of prohibit_overlap', async ({ t }) => {
     const job = block('periodic', { cron: '0 0 1 1 *', prohibit_overlap: true })
     await t.api.register(jobHcl(t.id, { type: 'batch', job, script: 'exec sleep 600' }))
-    const inputs = { command: 'dispatch', job: t.id, detach: 'true' }
+    const inputs = { command: 'dispatch', job: t.id, detach: 'true', ...(await t.withRights(rowOf(job))) }
     const first = await t.run(inputs)
     expect(first.warnings).toEqual([])
     // A forced run is named after the second in which it starts.

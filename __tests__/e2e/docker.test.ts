@@ -5,7 +5,7 @@ import { checkedService, jobHcl } from '../../harness/jobs.ts'
 import { cancelAfter, occurrences } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
-const test = withNomad(startDockerAgent)
+const test = withNomad(() => startDockerAgent({ acl: true }))
 const deploy = (t, options) => t.run({ jobspec: jobHcl(t.id, options) })
 
 describe.concurrent("Nomad's Docker driver", () => {

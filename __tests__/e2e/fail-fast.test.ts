@@ -5,8 +5,9 @@ import { CRASH_LOG, IMAGES } from '../../harness/docker.ts'
 import { block, checkedService, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
+import { hostVolume } from '../support/tokens.ts'
 
-const test = withNomad(startDockerAgent)
+const test = withNomad(() => startDockerAgent({ acl: true }))
 const QUICKLY_HEALTHY = { min_healthy_time: '1s' }
 const isFail = (call) => call.path.includes('/deployment/fail/')
 const specOf = (t, options) => jobHcl(t.id, { nomadDefaults: true, ...options })
@@ -44,7 +45,7 @@ describe.concurrent('fail-fast', () => {
     ['a datacenter without nodes', { job: 'datacenters = ["moon"]' }, 'no node is ready'],
     ['a missing volume', { group: 'volume "data" {\ntype = "host"\nsource = "absent"\n}' }, 'host volume "absent"'],
   ])('%s fails the deployment, and is named', async ([, options, cause, log = ''], { t, expect }) => {
-    const result = await deploy(t, options)
+    const result = await deploy(t, options, await t.withRights('`deploy`', hostVolume('absent')))
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toContain(cause)
     expect(result.outputs.message).not.toMatch(/marked as failed|carries on/)

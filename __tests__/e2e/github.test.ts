@@ -1,6 +1,6 @@
 import { marked } from 'marked'
 import { describe, expect } from 'vitest'
-import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
+import { jobHcl } from '../../harness/jobs.ts'
 import { BOT, eventEnv, startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
@@ -18,7 +18,7 @@ describe.concurrent('the comment', () => {
     const { comments, env } = github
     const stranger = { login: 'octocat', type: 'User' }
     for (let id = 1; id <= 120; id++) comments.push({ id, user: stranger, body: 'LGTM' })
-    const files = { 'a.nomad': jobHcl(t.id, { group: HTTP_PORT }), 'b.nomad': jobHcl(`${t.id}-b`) }
+    const files = { 'a.nomad': jobHcl(t.id), 'b.nomad': jobHcl(`${t.id}-b`) }
     github.loseNextReply = true
     await t.run({ ...comment, command: 'plan', jobspec: '*.nomad' }, { env, files })
     expect(comments.slice(120).map(({ body }) => /Job: "(.*)"/.exec(body)[1])).toEqual([t.id, `${t.id}-b`])
@@ -131,14 +131,19 @@ describe.concurrent('text from a job, a log or a server', () => {
       '# Heading',
     ]
     const result = await t.run(
-      { ...comment, jobspec: jobHcl('x', { script: `printf '${lines.join('\\n')}' >&2; exit 1` }), job: id },
+      {
+        ...comment,
+        jobspec: jobHcl('x', { unchecked: true, script: `printf '${lines.join('\\n')}' >&2; exit 1` }),
+        job: id,
+      },
       { env: github.env },
     )
     expectStatus(expect, result, 'failed')
     expect(result.log).toContain('forged')
-    expect(result.log.split(/[\r\n]/).filter((line) => /^\s*::(?!add-mask::write-token)/.test(line))).toEqual(
-      result.errors,
-    )
+    expect(result.log.split(/[\r\n]/).filter((line) => /^\s*::(?!add-mask::write-token)/.test(line))).toEqual([
+      `::add-mask::${t.tokens['`deploy`']}`,
+      ...result.errors,
+    ])
     expect(result.log).not.toContain('##[')
     expect(result.log).not.toContain('\x1b')
     for (const markdown of [result.summary, github.comments[0].body]) {
@@ -157,7 +162,7 @@ describe.concurrent('the summary', () => {
     const {
       summary,
       results: [result],
-    } = await t.run({ jobspec: jobHcl(t.id, { count: 2, group: HTTP_PORT }) })
+    } = await t.run({ jobspec: jobHcl(t.id, { count: 2 }) })
     expect(summary).toContain(`### ✅ \`${t.id}\` deploy: successful`)
     expect(summary).toContain(`(${result['ui-url']}/deployments)`)
     for (const { id, ports } of result.allocations) {

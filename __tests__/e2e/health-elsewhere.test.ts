@@ -7,6 +7,7 @@ import { until } from '../../harness/support.ts'
 import { makeCertificates } from '../support/certificates.ts'
 import { startConsulAndNomad } from '../support/consul.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
+import { READ_NODES } from '../support/tokens.ts'
 
 const TOKEN = '5f0c1e52-7c1d-4b53-9d3e-0d6d2a8c4b17'
 const FAILING = /check "ready" of service "job\d+-0" answers 503/i
@@ -20,7 +21,7 @@ describe.concurrent("Consul's checks", () => {
     verify_incoming_https: true,
   }
   const test = withNomad(async () => {
-    const { agent, consul, stop } = await startConsulAndNomad({ token: TOKEN, tls })
+    const { agent, consul, stop } = await startConsulAndNomad({ acl: true, token: TOKEN, tls })
     return { api: agent.api, consul, stop }
   })
 
@@ -96,6 +97,7 @@ describe.concurrent("Consul's checks", () => {
 describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('work on a disconnected node', () => {
   const test = withNomad(() =>
     startCluster({
+      acl: true,
       clients: Object.fromEntries(['batch', 'sysbatch', 'stop-batch', 'stop-sysbatch'].map((role) => [role, { role }])),
       serverConfig: 'min_heartbeat_ttl = "2s"\nheartbeat_grace = "4s"',
     }),
@@ -108,6 +110,9 @@ describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('
       job: block('constraint', { attribute: '${meta.role}', value: role }),
       group: block('disconnect', { lost_after: '1h', replace: false }),
     })
+
+  /** Nomad does not mark a sysbatch allocation on such a node, so only the node itself shows it. */
+  const rightsFor = (t, type, feature) => t.withRights(feature, type === 'sysbatch' && READ_NODES)
 
   async function whileDisconnected(t, role, act) {
     const { process } = t.nomad.clients[role]
@@ -125,7 +130,8 @@ describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('
 
   test.for(['batch', 'sysbatch'])('is waited for in a %s job', async (type, { t }) => {
     const step = t.start({ jobspec: work(t, type, type), timeout: '90s' })
-    const waited = await whileDisconnected(t, type, () => t.run({ command: 'wait', job: t.id, timeout: '8s' }))
+    const inputs = { command: 'wait', job: t.id, timeout: '8s', ...(await rightsFor(t, type, '`wait`')) }
+    const waited = await whileDisconnected(t, type, () => t.run(inputs))
     expectStatus(expect, waited, 'timed-out')
     expect(waited.outputs.message).toContain('whose node is disconnected')
     expectStatus(expect, await step.result, 'successful')
@@ -133,7 +139,8 @@ describe.skipIf(/^1\.[67]\./.test(process.env.NOMAD_VERSION ?? '')).concurrent('
 
   test.for(['batch', 'sysbatch'])('does not hold up the stop of a %s job, which warns of it', async (type, { t }) => {
     await t.api.register(work(t, type, `stop-${type}`))
-    const result = await whileDisconnected(t, `stop-${type}`, () => t.run({ command: 'stop', job: t.id }))
+    const inputs = { command: 'stop', job: t.id, ...(await rightsFor(t, type, '`stop`')) }
+    const result = await whileDisconnected(t, `stop-${type}`, () => t.run(inputs))
     expectStatus(expect, result, 'successful')
     expect(result.warnings).toEqual([expect.stringContaining('disconnected node may go on running')])
   })

@@ -13,7 +13,7 @@ test.concurrent.for([
   'on Nomad 1.11.2, batch work that exits with $code is $status without the stream',
   async ({ code, status }, { t }) => {
     const jobspec = jobHcl(t.id, { type: 'batch', script: `sleep 1; exit ${code}` })
-    const result = await t.run({ jobspec, 'nomad-token': t.api.token })
+    const result = await t.run({ jobspec })
     expectStatus(expect, result, status)
     expect(result.log.match(/event stream does not answer in valid HTTP/g)).toHaveLength(1)
     expect(await t.job('/allocations')).toMatchObject([{ ClientStatus: code ? 'failed' : 'complete' }])

@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
-import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
+import { jobHcl } from '../../harness/jobs.ts'
 import { runStep, writeFiles } from '../../harness/runner.ts'
 import { INPUT_NAMES } from '../../src/inputs/table.ts'
 import { kebabCase } from '../../src/support/words.ts'
 import { withNomad } from '../support/nomad.ts'
 import { deployAll, releaseHcl, running, SLOW } from '../support/running.ts'
+import { capability, makeToken } from '../support/tokens.ts'
 import { run } from '../support/workspace.ts'
 
 const test = withNomad()
@@ -16,6 +17,7 @@ const LIBRARY = new URL('../../dist/library.js', import.meta.url).href
  * after checking that the library has printed nothing and left the process as it was.
  */
 async function inCaller(t, given, body) {
+  const nomadToken = given.nomadToken ?? t.tokens['`deploy`']
   const script = `
     import { hasSubscribers } from 'node:diagnostics_channel'
     import v8 from 'node:v8'
@@ -26,7 +28,7 @@ async function inCaller(t, given, body) {
     ])
     const before = state()
     const library = await import(${JSON.stringify(LIBRARY)})
-    const value = await (${body})(library, ${JSON.stringify({ ...given, nomadAddr: t.api.address })})
+    const value = await (${body})(library, ${JSON.stringify({ ...given, nomadAddr: t.api.address, nomadToken })})
     await new Promise((resolve) => setImmediate(resolve))
     const alive = process.getActiveResourcesInfo().filter((each) => /Timeout|TCP/.test(each))
     console.log(JSON.stringify({ value, alive, before, after: state() }))`
@@ -45,21 +47,31 @@ describe.concurrent('the library', () => {
   test('resolves to native outputs, green or red, side by side, and tells of progress, causes and secrets', async ({
     t,
   }) => {
-    const good = `variable "tags" { type = list(string) }\n${jobHcl(t.id, { group: HTTP_PORT, job: 'meta { tags = join("+", var.tags) }' })}`
+    const good = `variable "tags" { type = list(string) }\n${jobHcl(t.id, { job: 'meta { tags = join("+", var.tags) }' })}`
     const bad = jobHcl(`${t.id}-bad`, { type: 'batch', script: 'echo "the key is hunter22" >&2; exit 7' })
-    const { results, events } = await inCaller(t, { good, bad }, async ({ deploy }, { good, bad, nomadAddr }) => {
-      const events = []
-      const results = await Promise.all([
-        deploy({
-          jobspec: good,
-          env: { NOMAD_ADDR: nomadAddr },
-          vars: { tags: ['a', 'b'] },
-          onEvent: () => JSON.parse('{'),
-        }),
-        deploy({ jobspec: bad, nomadAddr, headers: { 'X-Key': 'hunter22' }, onEvent: (event) => events.push(event) }),
-      ])
-      return { results, events }
-    })
+    const { results, events } = await inCaller(
+      t,
+      { good, bad },
+      async ({ deploy }, { good, bad, nomadAddr, nomadToken }) => {
+        const events = []
+        const results = await Promise.all([
+          deploy({
+            jobspec: good,
+            env: { NOMAD_ADDR: nomadAddr, NOMAD_TOKEN: nomadToken },
+            vars: { tags: ['a', 'b'] },
+            onEvent: () => JSON.parse('{'),
+          }),
+          deploy({
+            jobspec: bad,
+            nomadAddr,
+            nomadToken,
+            headers: { 'X-Key': 'hunter22' },
+            onEvent: (event) => events.push(event),
+          }),
+        ])
+        return { results, events }
+      },
+    )
     expect(results).toMatchObject([
       {
         status: 'successful',
@@ -71,7 +83,10 @@ describe.concurrent('the library', () => {
       { status: 'failed', exitCode: 7 },
     ])
     expect((await t.job()).Meta.tags).toBe('a+b')
-    expect(events[0]).toMatchObject({ type: 'secret', value: 'hunter22' })
+    const firstOther = events.findIndex(({ type }) => type !== 'secret')
+    expect(events.slice(0, firstOther).map(({ value }) => value)).toEqual(
+      expect.arrayContaining(['hunter22', t.tokens['`deploy`']]),
+    )
     expect(events).toContainEqual(
       expect.objectContaining({ type: 'diagnosis', job: `${t.id}-bad`, text: 'the key is ***' }),
     )
@@ -89,12 +104,12 @@ describe.concurrent('the library', () => {
   test('ends the one call that is aborted, after its rollback', async ({ t }) => {
     await deployAll(t, 'A')
     const given = { slow: releaseHcl(t.id, 'B', SLOW), other: jobHcl(`${t.id}-other`) }
-    const results = await inCaller(t, given, ({ deploy }, { slow, other, nomadAddr }) => {
+    const results = await inCaller(t, given, ({ deploy }, { slow, other, ...connection }) => {
       const controller = new AbortController()
       const onEvent = ({ text }) => text?.includes('registered version') && controller.abort()
       return Promise.all([
-        deploy({ jobspec: slow, nomadAddr, rollback: true, signal: controller.signal, onEvent }),
-        deploy({ jobspec: other, nomadAddr, onEvent: async () => JSON.parse('{') }),
+        deploy({ jobspec: slow, ...connection, rollback: true, signal: controller.signal, onEvent }),
+        deploy({ jobspec: other, ...connection, onEvent: async () => JSON.parse('{') }),
       ])
     })
     expect([results, await running(t)]).toMatchObject([
@@ -113,7 +128,8 @@ describe.concurrent('the library', () => {
       'a.nomad': releaseHcl(t.id, 'A'),
       'b.nomad': releaseHcl(t.id, 'B'),
     })
-    const { statuses, lines } = await inCaller(t, { job: t.id }, async (library, { job, nomadAddr }) => {
+    const given = { job: t.id, nomadToken: await makeToken(t.api, '`heal`', capability('dispatch-job')) }
+    const { statuses, lines } = await inCaller(t, given, async (library, { job, ...connection }) => {
       const lines = []
       const calls = [
         ['deploy', { jobspec: [['task.nomad'], ['a.nomad']] }],
@@ -133,7 +149,7 @@ describe.concurrent('the library', () => {
       ]
       const statuses = []
       for (const [name, options] of calls)
-        statuses.push(await library[name]({ ...options, nomadAddr }).then(({ status }) => status, String))
+        statuses.push(await library[name]({ ...options, ...connection }).then(({ status }) => status, String))
       return { statuses, lines }
     })
     expect(statuses).toEqual([
@@ -169,7 +185,7 @@ describe.concurrent('the library', () => {
 
 test('the action does its work under a wrapper that has an `isPost` state of its own', async ({ t }) => {
   const result = await runStep(
-    { command: 'plan', jobspec: jobHcl(t.id), 'nomad-addr': t.api.address },
+    { command: 'plan', jobspec: jobHcl(t.id), 'nomad-addr': t.api.address, 'nomad-token': t.tokens['`plan`'] },
     { env: { STATE_isPost: 'true' } },
   )
   expect(result.outputs).toMatchObject({ status: 'successful', changed: 'true' })

@@ -1,7 +1,7 @@
 import { connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
 import { describe, expect } from 'vitest'
-import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
+import { jobHcl } from '../../harness/jobs.ts'
 import { listen, sleep } from '../../harness/support.ts'
 import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
 
@@ -70,7 +70,7 @@ const FAULTS = {
 describe.concurrent('behind a faulty network', () => {
   test.for(Object.keys(FAULTS))('a good service survives %s', async (fault, { t }) => {
     const proxy = await t.proxy(FAULTS[fault]())
-    const result = await t.run({ jobspec: jobHcl(t.id, { count: 2, group: HTTP_PORT }), 'nomad-addr': proxy.address })
+    const result = await t.run({ jobspec: jobHcl(t.id, { count: 2 }), 'nomad-addr': proxy.address })
     expectStatus(expect, result, 'successful')
     expect(result.outputs.changed).toBe('true')
     expect(result.results[0].addresses).toHaveLength(2)

@@ -12,6 +12,7 @@ const GHOSTS = ['listed', 'healed', 'stopped']
 // allocations in place, so these always run on a version where it does not.
 const test = withNomad(async () => {
   const cluster = await startCluster({
+    acl: true,
     version: '1.11.3',
     clients: { frozen: {}, live: {} },
     serverConfig: 'heartbeat_grace = "1h"',
@@ -34,7 +35,9 @@ const test = withNomad(async () => {
         jobHcl(`ghost-${name}`, { job: on('frozen'), group: nomadService(name), script: 'exec sleep 120' }),
       ]),
     )
-    expect((await runStep({ jobspec: '*.nomad', 'nomad-addr': api.address }, { files })).code).toBe(0)
+    expect(
+      (await runStep({ jobspec: '*.nomad', 'nomad-addr': api.address, 'nomad-token': api.token }, { files })).code,
+    ).toBe(0)
     client.kill('SIGSTOP')
     for (const name of GHOSTS) await api.call('DELETE', `/v1/job/ghost-${name}?purge=true`)
   } catch (error) {

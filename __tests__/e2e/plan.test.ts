@@ -126,7 +126,8 @@ describe.concurrent('deploy', () => {
       [`${t.id}-b`, 'failed'],
     ])
     expect(result.outputs).toMatchObject({ 'job-id': `${t.id}-b`, 'exit-code': '6' })
-    expect(result.log.split('\n').filter((line) => line && !line.includes(t.id) && !line.startsWith('  |'))).toEqual([])
+    const others = result.log.split('\n').filter((line) => line && !line.includes(t.id) && !line.startsWith('  |'))
+    expect(others).toEqual([`::add-mask::${t.tokens['`deploy`']}`])
   })
 
   test('holds a bounded number of connections for many jobs', async ({ t }) => {

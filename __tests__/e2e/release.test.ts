@@ -3,6 +3,7 @@ import { jobHcl } from '../../harness/jobs.ts'
 import { runPost } from '../../harness/runner.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
+import { capability } from '../support/tokens.ts'
 
 const test = withNomad()
 const CRASHING = { script: 'exit 1' }
@@ -215,6 +216,8 @@ describe.concurrent('dry-run', () => {
       purge: 'true',
       'prune-services': 'true',
       'nomad-addr': proxy.address,
+      // The token could make each of the writes.
+      ...(await t.withRights('`heal`', capability('dispatch-job'))),
     }
     for (const command of ['deploy', 'plan', 'wait', 'promote', 'revert', 'dispatch', 'stop', 'heal']) {
       const result = await t.run({ ...all, command, jobspec: jobHcl(command === 'dispatch' ? `${t.id}-task` : t.id) })

@@ -1,5 +1,5 @@
 import { describe, expect } from 'vitest'
-import { checkedService, failingServer, HTTP_PORT } from '../../harness/jobs.ts'
+import { checkedService, failingServer } from '../../harness/jobs.ts'
 import { runPost } from '../../harness/runner.ts'
 import { freePort } from '../../harness/support.ts'
 import { afterRegister, afterRival, expectStatus, withNomad } from '../support/nomad.ts'
@@ -63,7 +63,7 @@ describe.concurrent('rollback', () => {
   })
 
   test('promotes its own canaries, keeps the counts, and says what runs now', async ({ t }) => {
-    const options = { count: 2, group: HTTP_PORT, update: { canary: 1 } }
+    const options = { count: 2, update: { canary: 1 } }
     await deployAll(t, 'A', options)
     await deployAll(t, 'B', { ...options, count: 3 })
     const dead = { probe: 'tcp', 'advertise-address': `127.0.0.1:${await freePort()}`, 'probe-timeout': '1s' }

@@ -9,7 +9,7 @@ const CRASH = 'echo "cannot reach the database" >&2; exit 3'
 
 describe.concurrent('a service', () => {
   test("that is healthy gives Nomad's own deployment and addresses", async ({ t }) => {
-    const files = { 'web.nomad.hcl': jobHcl(t.id, { count: 2, group: HTTP_PORT }) }
+    const files = { 'web.nomad.hcl': jobHcl(t.id, { count: 2 }) }
     const result = await t.run({ jobspec: 'web.nomad.hcl' }, { files })
     expectStatus(expect, result, 'successful')
 
@@ -96,9 +96,9 @@ describe.concurrent('a service', () => {
   })
 
   test('with a manual canary awaits promotion, and not before it is healthy', async ({ t }) => {
-    await t.run({ jobspec: jobHcl(t.id, { group: HTTP_PORT }) })
+    await t.run({ jobspec: jobHcl(t.id) })
     const update = { canary: 1, min_healthy_time: '3s' }
-    const result = await t.run({ jobspec: jobHcl(t.id, { update, group: HTTP_PORT, script: 'exec sleep 601' }) })
+    const result = await t.run({ jobspec: jobHcl(t.id, { update, script: 'exec sleep 601' }) })
     const deployment = await t.job('/deployment')
     expectStatus(expect, result, 'awaiting-promotion')
     expect(deployment.TaskGroups.app).toMatchObject({ HealthyAllocs: 1, Promoted: false })
@@ -113,7 +113,7 @@ describe.concurrent('a service', () => {
   })
 
   test('that is unchanged and healthy succeeds, with its addresses', async ({ t }) => {
-    const jobspec = jobHcl(t.id, { group: HTTP_PORT })
+    const jobspec = jobHcl(t.id)
     const first = await t.run({ jobspec })
     const again = await t.run({ jobspec })
     expectStatus(expect, again, 'successful')

@@ -5,9 +5,11 @@ import { block, jobHcl } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 import { deployAll, isOld, running } from '../support/running.ts'
+import { READ_NODES } from '../support/tokens.ts'
 
 const test = withNomad(async () => {
   const cluster = await startCluster({
+    acl: true,
     clients: { a: { role: 'web' }, b: { role: 'web' }, filtered: { role: 'db' }, drained: { role: 'web' } },
   })
   const drained = (await cluster.api.get('/v1/nodes')).find((node) => node.Name === 'drained')
@@ -43,7 +45,11 @@ describe.concurrent.for(['system', 'sysbatch'])('a %s job', (type) => {
   test('succeeds on the nodes that a constraint and a drain leave, and says why not on the others', async ({ t }) => {
     const proxy = await t.proxy()
     const jobspec = jobHcl(t.id, { type, job: onRole('web') })
-    const result = await t.run({ jobspec, 'nomad-addr': proxy.address })
+    const result = await t.run({
+      jobspec,
+      'nomad-addr': proxy.address,
+      ...(await t.withRights('`deploy`', READ_NODES)),
+    })
     expectStatus(expect, result, 'successful')
     expect(result.results[0].coverage).toEqual({ running: 2, eligible: 2, nodes: OTHERS })
     expect(result.log).toMatch(/on 2 of 2 eligible nodes[\s\S]*not on filtered: constraint/)

@@ -14,6 +14,7 @@ const pki = makeCertificates({ agent: 'DNS:server.global.nomad,DNS:client.global
 const strangers = makeCertificates({ cli: 'DNS:cli.global.nomad' })
 const test = withNomad(() =>
   startAgent({
+    acl: true,
     config: `tls {
       http = true
       rpc  = true
@@ -86,6 +87,7 @@ describe.concurrent('with mutual TLS', () => {
       const env = {
         [name]: `${cwd}/${name === 'SSL_CERT_DIR' ? 'cas' : 'cas/company.pem'}`,
         NOMAD_ADDR: t.api.address,
+        NOMAD_TOKEN: t.tokens['`plan`'],
         NOMAD_CLIENT_CERT: pki.path('cli.pem'),
         NOMAD_CLIENT_KEY: pki.path('cli.key'),
         NOMAD_TLS_SERVER_NAME: 'server.global.nomad',

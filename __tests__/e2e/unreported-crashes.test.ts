@@ -71,7 +71,7 @@ describe.concurrent('a crash that reaches the servers late', () => {
   test('is never reported by a node that has died, so the step waits for the replacement', () => {
     const serverConfig = 'min_heartbeat_ttl = "3s"\nheartbeat_grace = "8s"'
     return withCluster({ clients: { one: {}, two: {} }, serverConfig }, async ({ api, clients }) => {
-      const job = { update: NO_DEPLOYMENT, crashing: false, group: 'reschedule {}' }
+      const job = { update: NO_DEPLOYMENT, crashing: false, unchecked: true, group: 'reschedule {}' }
       const { results } = await startSteps(api.address, { service: job })
       const [first] = await api.get('/v1/job/service/allocations')
       const { process: client } = clients[first.NodeName]
@@ -111,7 +111,7 @@ describe.concurrent('a step that waits for a late report when Nomad goes away fo
 
   test.for([
     ['after a bake', () => {}, { ...withCheck, update: { min_healthy_time: '0s' } }, { bake: '2s' }],
-    ['without a deployment', noLeader, { update: NO_DEPLOYMENT, group: lateMark }, {}],
+    ['without a deployment', noLeader, { update: NO_DEPLOYMENT, unchecked: true, group: lateMark }, {}],
   ])('is green with a warning at the timeout %s', async ([, outage, job, inputs]) => {
     const result = await deployInto(outage, job, inputs)
     expectStatus(expect, result, 'successful')

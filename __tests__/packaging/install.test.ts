@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { parse } from 'yaml'
+import { startAgent } from '../../harness/agent.ts'
 import { jobHcl } from '../../harness/jobs.ts'
 import { writeFiles } from '../../harness/runner.ts'
 import { withNomad } from '../support/nomad.ts'
 import { pack, program, ROOT, run, writeJobspecs } from '../support/workspace.ts'
 
-const test = withNomad()
+const test = withNomad(startAgent)
 const pipeline = parse(readFileSync(join(ROOT, 'examples/gitlab-ci.yml'), 'utf8'))
 
 const SOURCES = {

@@ -1,6 +1,7 @@
 import { cpSync, globSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect } from 'vitest'
+import { startAgent } from '../../harness/agent.ts'
 import { httpServer, jobHcl, nomadService } from '../../harness/jobs.ts'
 import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
@@ -8,7 +9,7 @@ import { startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 import { pack, program, ROOT, run, templateOf, writeJobspecs } from '../support/workspace.ts'
 
-const test = withNomad()
+const test = withNomad(startAgent)
 const workspace = writeJobspecs(scratchFolder(), { withSecret: true })
 const REPOSITORY = 'acme/web'
 const HEAD = 'c0ffee'.padEnd(40, '0')

@@ -1,4 +1,4 @@
-import { afterAll, test as base, beforeAll } from 'vitest'
+import { afterAll, test as base, beforeAll, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { startProxy } from '../../harness/proxy.ts'
 import { runStep, startStep } from '../../harness/runner.ts'
@@ -7,12 +7,17 @@ import { makeToken, makeTokens, tokenFor } from './tokens.ts'
 
 let jobs = 0
 
+/** These files hand the step a made-up token, or call the CLI and the library with none. */
+const WITHOUT_ACLS = /\/(masking|named-values)\.test\.ts$/
+
+const startDefault = () => startAgent({ acl: !WITHOUT_ACLS.test(expect.getState().testPath) })
+
 /**
  * Starts Nomad for one test file, and gives a `test` whose cases run side by side, each with a job ID of its own
- * that is stopped when the case ends. Where ACLs are on, a step that is given no credential
+ * that is stopped when the case ends. Where ACLs are on, as they are by default, a step that is given no credential
  * gets a token with the rights that docs/access.md names for its inputs. `t.api` holds the management token.
  */
-export function withNomad(start = startAgent) {
+export function withNomad(start = startDefault) {
   const shared = {}
   beforeAll(async () => {
     shared.nomad = await start()
