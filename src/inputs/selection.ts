@@ -1,6 +1,6 @@
 // The inputs that say which jobs a step is about.
 import type { Command } from '../model/command.ts'
-import { hasExclusionMark, isPattern, plainLine } from '../release/job-lines.ts'
+import { hasExclusionMark, plainLine } from '../release/job-lines.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { UserError } from '../support/errors.ts'
 import { listEntries, requireValidArrays } from '../support/text.ts'
@@ -36,7 +36,8 @@ function readJobLines(values: Values, command: Command): string[] {
   if (spaced) throw new UserError(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`)
   if (jobs.includes('!'))
     throw new UserError('`job` has a `!` with no ID after it. Name the job to keep, or remove it.')
-  const filter = jobs.find((line) => hasExclusionMark(line) || isPattern(line))
+  // A new name may hold any other character of a pattern, such as `?`.
+  const filter = jobs.find((line) => hasExclusionMark(line) || line.includes('*'))
   if (filter && (command === 'deploy' || command === 'plan')) {
     throw new UserError(
       `\`job\` cannot be "${filter}": for \`${command}\` it renames one job, and selects none. Use a glob or a \`!\` line in \`jobspec\`.`,
