@@ -14404,12 +14404,14 @@ function gitRootOf(folder) {
 }
 /** Without Git, or where it refuses the checkout, no file is known to be tracked. */
 async function trackedAmong(files, { env, api }) {
-    const listed = [...(0,collections/* groupBy */.$z)(files, (file) => gitRootOf((0,external_node_path_.dirname)(file)) ?? '')].map(async ([cwd, own]) => {
-        if (cwd === '')
+    const listed = [...(0,collections/* groupBy */.$z)(files, (file) => gitRootOf((0,external_node_path_.dirname)(file)) ?? '')].map(async ([root, own]) => {
+        if (root === '')
             return [];
-        const args = ['--literal-pathspecs', 'ls-files', '-z', '--', ...own.map((file) => (0,external_node_path_.relative)(cwd, file))];
+        const args = ['-C', root, '--literal-pathspecs', 'ls-files', '-z', '--', ...own.map((file) => (0,external_node_path_.relative)(root, file))];
+        // Windows looks for a program in the current folder first, and a fork's checkout could have one named git.
+        const cwd = (0,external_node_path_.dirname)(process.execPath);
         const reply = await (0,external_node_util_.promisify)(external_node_child_process_namespaceObject.execFile)('git', args, { cwd, env, signal: api.signal }).catch(() => undefined);
-        return reply?.stdout.split('\0').map((name) => (0,external_node_path_.join)(cwd, name)) ?? [];
+        return reply?.stdout.split('\0').map((name) => (0,external_node_path_.join)(root, name)) ?? [];
     });
     return new Set((await Promise.all(listed)).flat());
 }
@@ -15228,12 +15230,12 @@ function listVariables(api, prefix) {
 }
 /**
  * The request that replaces the variable's items, or deletes it where there are none, if it is still at `atIndex`; 0
- * means that it does not exist. Nomad answers 409 where it is not. A deleted variable's new index is 0.
+ * means that it does not exist. Nomad answers 409 where it is not. A deleted variable's new index and time are 0.
  */
 function variableWrite(api, path, items, atIndex) {
     const isEmpty = Object.keys(items).length === 0;
     const url = `/v1/var/${path}?cas=${atIndex}`;
-    const deleted = (reply) => transport_textOf(reply).then(() => ({ ModifyIndex: 0 }));
+    const deleted = (reply) => transport_textOf(reply).then(() => ({ ModifyIndex: 0, ModifyTime: 0 }));
     const request = isEmpty
         ? { ...api.writing(url, `delete variable "${path}"`, undefined, deleted), method: 'DELETE' }
         : api.writing(url, `write variable "${path}"`, { Items: items }, objectWith('ModifyIndex'));
@@ -15648,80 +15650,13 @@ function interruptedEnding(error, api, activity) {
     return { status: error.status, cause: causeOfInterruption(error), reason };
 }
 
-;// CONCATENATED MODULE: ./lib/jobspec/syntax/json.js
-
-const SPACE = /[ \t\r\n]*/y;
-const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
-const STRING_PIECE = /[^"\\\x00-\x1f]+|\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
-/** Reads JSON, keeping what `JSON.parse` loses: positions, every digit, and the repeated keys that HCL allows. */
-function parseJson(text) {
-    const scanner = new Scanner(text);
-    const value = readValue(scanner);
-    if (!skipSpace(scanner).isAtEnd)
-        scanner.fail('Expected the end of the JSON.');
-    return value;
-}
-/** The entries of an object, or of a list of objects, which HCL takes for the same. */
-function membersOf(node) {
-    if (node.kind === 'tuple')
-        return node.items.flatMap(membersOf);
-    if (node.kind !== 'object')
-        return [];
-    return node.entries.flatMap((entry) => (entry.key.kind === 'string' ? [{ ...entry, name: entry.key.value }] : []));
-}
-function skipSpace(scanner) {
-    scanner.match(SPACE);
-    return scanner;
-}
-function readValue(scanner) {
-    const start = skipSpace(scanner).offset;
-    if (scanner.sees('"'))
-        return readString(scanner);
-    if (scanner.take('['))
-        return { kind: 'tuple', items: readItems(scanner, ']', readValue), start, end: scanner.offset };
-    if (scanner.take('{')) {
-        return { kind: 'object', entries: readItems(scanner, '}', readEntry), start, end: scanner.offset };
-    }
-    const text = scanner.match(NUMBER) ?? scanner.match(/true|false|null/y) ?? scanner.fail('Expected a JSON value.');
-    return { kind: text === 'null' ? 'null' : /\d/.test(text) ? 'number' : 'bool', text, start, end: scanner.offset };
-}
-function readItems(scanner, close, read) {
-    return scanner.nested(() => {
-        const items = [];
-        while (!skipSpace(scanner).take(close)) {
-            if (items.length > 0 && !scanner.take(','))
-                scanner.fail(`Expected "," or "${close}" in the JSON.`);
-            items.push(read(scanner));
-        }
-        return items;
-    });
-}
-function readEntry(scanner) {
-    if (!skipSpace(scanner).sees('"')) {
-        scanner.fail('Expected a name in double quotes. JSON allows no comments, and no comma after the last item.');
-    }
-    const key = readString(scanner);
-    skipSpace(scanner).expect(':');
-    return { key, value: readValue(scanner) };
-}
-function readString(scanner) {
-    const start = scanner.index++;
-    while (!scanner.take('"')) {
-        if (!scanner.match(STRING_PIECE))
-            scanner.fail('This JSON string has a bad escape, a line break or no end.');
-    }
-    return { kind: 'string', value: JSON.parse(scanner.text.slice(start, scanner.index)), start, end: scanner.index };
-}
-
 ;// CONCATENATED MODULE: ./lib/jobspec/syntax/template.js
-
 
 const QUOTED_TEXT = /[^"\\\n$%]+|[$%]/y;
 const BARE_TEXT = /[^\n$%]+|[$%\n]/y;
 const ESCAPE = /\\(?:[nrt"\\]|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})/y;
 const ESCAPED = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' };
-function readQuoted(scanner) {
+function readQuoted(scanner, grammar) {
     const start = scanner.offset;
     scanner.expect('"');
     const takeText = () => {
@@ -15730,9 +15665,9 @@ function readQuoted(scanner) {
         const code = scanner.match(ESCAPE)?.slice(1) ?? scanner.fail('This is no escape. Write a backslash as two.');
         return ESCAPED[code] ?? String.fromCodePoint(Number.parseInt(code.slice(1), 16));
     };
-    return readTemplate(scanner, start, { takeEnd: () => scanner.take('"'), takeText, isVerbatim: true });
+    return readTemplate(scanner, start, { ...grammar, takeEnd: () => scanner.take('"'), takeText, isVerbatim: true });
 }
-function readHeredoc(scanner) {
+function readHeredoc(scanner, grammar) {
     const start = scanner.offset;
     scanner.match(/<<-?/y);
     const marker = scanner.name();
@@ -15752,12 +15687,17 @@ function readHeredoc(scanner) {
         return true;
     };
     const takeText = () => scanner.match(BARE_TEXT) ?? scanner.fail('This heredoc is never closed.', start);
-    return readTemplate(scanner, start, { takeEnd, takeText, isVerbatim: false });
+    return readTemplate(scanner, start, { ...grammar, takeEnd, takeText, isVerbatim: false });
 }
 /** All of the scanner's text as a template, which is how HCL reads a JSON string. */
-function readBare(scanner) {
+function readBare(scanner, grammar) {
     const takeText = () => scanner.match(BARE_TEXT) ?? '';
-    return readTemplate(scanner, scanner.offset, { takeEnd: () => scanner.isAtEnd, takeText, isVerbatim: true });
+    return readTemplate(scanner, scanner.offset, {
+        ...grammar,
+        takeEnd: () => scanner.isAtEnd,
+        takeText,
+        isVerbatim: true,
+    });
 }
 function readTemplate(scanner, start, form) {
     const { parts } = template_readParts(scanner, form, ['end']);
@@ -15786,7 +15726,7 @@ function template_readParts(scanner, form, closers) {
 function readPart(scanner, form, parts) {
     const start = scanner.offset;
     if (takeOpening(scanner, form, '${')) {
-        const inner = readExpression(scanner);
+        const inner = form.readExpression(scanner);
         takeClosing(scanner, form);
         parts.push({ kind: 'group', inner, start, end: scanner.offset });
     }
@@ -15817,12 +15757,12 @@ function readDirective(scanner, form, word, start) {
         end: start,
     });
     if (word === 'for') {
-        const head = readLoopHead(scanner);
+        const head = form.readLoopHead(scanner);
         takeClosing(scanner, form);
         const results = [branch(template_readParts(scanner, form, ['%{endfor}']).parts)];
         return { kind: 'for', ...head, results, start, end: scanner.offset };
     }
-    const condition = readExpression(scanner);
+    const condition = form.readExpression(scanner);
     takeClosing(scanner, form);
     const { parts, closer } = template_readParts(scanner, form, ['%{else}', '%{endif}']);
     const no = branch(closer === '%{else}' ? template_readParts(scanner, form, ['%{endif}']).parts : []);
@@ -15845,9 +15785,10 @@ function takeClosing(scanner, form) {
 
 const UNARY = /[-!]/y;
 const BINARY = /[=!<>]=|&&|\|\||[-+*/%<>]/y;
-const expression_NUMBER = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const NUMBER = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const DOT = /\.(?!\.\.)/y;
 const INDEX_OR_SPLAT = /\d+|\*/y;
+const GRAMMAR = { readExpression, readLoopHead };
 /** With `overLines` false, as in a body or an object, a line end finishes the expression. */
 function readExpression(scanner, overLines = true) {
     return scanner.nested(() => {
@@ -15914,9 +15855,9 @@ function readAccess(scanner, overLines) {
 function readTerm(scanner, overLines) {
     const start = scanner.offset;
     if (scanner.sees('"'))
-        return readQuoted(scanner);
+        return readQuoted(scanner, GRAMMAR);
     if (scanner.sees('<<'))
-        return readHeredoc(scanner);
+        return readHeredoc(scanner, GRAMMAR);
     if (scanner.take('(')) {
         const inner = readExpression(scanner);
         scanner.expect(')');
@@ -15932,7 +15873,7 @@ function readTerm(scanner, overLines) {
             return readLoop(scanner, start, '}');
         return { kind: 'object', entries: readEntries(scanner), start, end: scanner.offset };
     }
-    const text = scanner.match(expression_NUMBER);
+    const text = scanner.match(NUMBER);
     if (text)
         return { kind: 'number', text, start, end: scanner.offset };
     const name = scanner.name() ?? scanner.fail('Expected a value. Text needs double quotes around it.');
@@ -15984,6 +15925,72 @@ function readLoop(scanner, start, close) {
     return { kind: 'for', ...head, results, filter, start, end: scanner.offset };
 }
 
+;// CONCATENATED MODULE: ./lib/jobspec/syntax/json.js
+
+const SPACE = /[ \t\r\n]*/y;
+const json_NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string
+const STRING_PIECE = /[^"\\\x00-\x1f]+|\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
+/** Reads JSON, keeping what `JSON.parse` loses: positions, every digit, and the repeated keys that HCL allows. */
+function parseJson(text) {
+    const scanner = new Scanner(text);
+    const value = readValue(scanner);
+    if (!skipSpace(scanner).isAtEnd)
+        scanner.fail('Expected the end of the JSON.');
+    return value;
+}
+/** The entries of an object, or of a list of objects, which HCL takes for the same. */
+function membersOf(node) {
+    if (node.kind === 'tuple')
+        return node.items.flatMap(membersOf);
+    if (node.kind !== 'object')
+        return [];
+    return node.entries.flatMap((entry) => (entry.key.kind === 'string' ? [{ ...entry, name: entry.key.value }] : []));
+}
+function skipSpace(scanner) {
+    scanner.match(SPACE);
+    return scanner;
+}
+function readValue(scanner) {
+    const start = skipSpace(scanner).offset;
+    if (scanner.sees('"'))
+        return readString(scanner);
+    if (scanner.take('['))
+        return { kind: 'tuple', items: readItems(scanner, ']', readValue), start, end: scanner.offset };
+    if (scanner.take('{')) {
+        return { kind: 'object', entries: readItems(scanner, '}', readEntry), start, end: scanner.offset };
+    }
+    const text = scanner.match(json_NUMBER) ?? scanner.match(/true|false|null/y) ?? scanner.fail('Expected a JSON value.');
+    return { kind: text === 'null' ? 'null' : /\d/.test(text) ? 'number' : 'bool', text, start, end: scanner.offset };
+}
+function readItems(scanner, close, read) {
+    return scanner.nested(() => {
+        const items = [];
+        while (!skipSpace(scanner).take(close)) {
+            if (items.length > 0 && !scanner.take(','))
+                scanner.fail(`Expected "," or "${close}" in the JSON.`);
+            items.push(read(scanner));
+        }
+        return items;
+    });
+}
+function readEntry(scanner) {
+    if (!skipSpace(scanner).sees('"')) {
+        scanner.fail('Expected a name in double quotes. JSON allows no comments, and no comma after the last item.');
+    }
+    const key = readString(scanner);
+    skipSpace(scanner).expect(':');
+    return { key, value: readValue(scanner) };
+}
+function readString(scanner) {
+    const start = scanner.index++;
+    while (!scanner.take('"')) {
+        if (!scanner.match(STRING_PIECE))
+            scanner.fail('This JSON string has a bad escape, a line break or no end.');
+    }
+    return { kind: 'string', value: JSON.parse(scanner.text.slice(start, scanner.index)), start, end: scanner.index };
+}
+
 ;// CONCATENATED MODULE: ./lib/jobspec/syntax/native.js
 
 
@@ -16028,7 +16035,7 @@ function readBody(scanner) {
 function readLabels(scanner) {
     const labels = [];
     while (!scanner.skip(false).take('{')) {
-        const quoted = scanner.sees('"') ? readQuoted(scanner) : undefined;
+        const quoted = scanner.sees('"') ? readQuoted(scanner, GRAMMAR) : undefined;
         const label = quoted ? quoted.kind === 'string' && quoted.value : scanner.name();
         labels.push(typeof label === 'string' ? label : scanner.fail('Expected "=", or a block.'));
     }
@@ -16036,6 +16043,7 @@ function readLabels(scanner) {
 }
 
 ;// CONCATENATED MODULE: ./lib/jobspec/syntax/hcl-json.js
+
 
 
 
@@ -16121,7 +16129,7 @@ function withTemplates(node, text) {
     if (node.kind !== 'string' || !/[$%]\{/.test(node.value))
         return node;
     const offsets = offsetsOf(node, text);
-    const template = readBare(new Scanner(node.value, (index) => offsets[index] ?? node.end - 1));
+    const template = readBare(new Scanner(node.value, (index) => offsets[index] ?? node.end - 1), GRAMMAR);
     return { ...template, start: node.start, end: node.end };
 }
 /** Where each character of a JSON string's value stands in the source. */
@@ -17831,6 +17839,48 @@ async function parseJob(jobspec, inputs, context) {
     return new Resolution(jobspec, calls, inputs, parser).parse(content);
 }
 
+;// CONCATENATED MODULE: ./lib/nomad/auth/local-token.js
+
+
+/** `Api.parse`, whose denial names its cause where that is a `nomad-token` which only another region knows. */
+function parseJobspec(api, ...args) {
+    return api.parse(...args).catch(async (error) => {
+        throw error instanceof NomadError && isDenial(error) ? await namingLocalToken(api, error) : error;
+    });
+}
+async function namingLocalToken(api, denial) {
+    if (api.client.login || !api.client.connection.token)
+        return denial;
+    const region = await api.briefly(homeOfToken).catch(() => undefined);
+    if (!region)
+        return denial;
+    return denial.reworded(`Nomad refused to parse the jobspec: \`nomad-token\` is local to region "${region}", and the agent at \`nomad-addr\`, which parses jobspecs itself, is in another. Use a global token, or the address of an agent in "${region}".`);
+}
+/** The region that knows the token, unless the agent's own does. */
+async function homeOfToken(api) {
+    const agent = api.in({ region: undefined });
+    const { value } = await agent.send({
+        ...agent.reading('/v1/regions', 'list regions', listOf()),
+        anonymous: true,
+    });
+    const regions = value ?? [];
+    if (regions.length < 2 || (await knowsToken(agent)))
+        return undefined;
+    const answers = await Promise.all(regions.map((region) => knowsToken(api.in({ region }))));
+    return regions[answers.indexOf(true)];
+}
+async function knowsToken(api) {
+    const request = api.reading('/v1/acl/token/self', 'read the token', objectWith('AccessorID'));
+    try {
+        return (await api.send({ ...request, isSensitive: true })).value !== null;
+    }
+    catch (error) {
+        if (error instanceof NomadError)
+            return false;
+        throw error;
+    }
+}
+
 ;// CONCATENATED MODULE: ./lib/support/glob.js
 /** In the pattern, `*` stands for any characters. As in Nomad's own globs, `?` is plain unless `anyOne` is set. */
 function matchesGlob(pattern, text, { anyOne = false } = {}) {
@@ -18437,6 +18487,7 @@ async function otherJobWith(api, name, original, copy) {
 
 
 
+
 /** For the commands that register or plan. */
 async function selectJobs(step, selection) {
     warnOfDoubts(step, selection);
@@ -18523,7 +18574,7 @@ function refsFor(id, defined) {
 function load({ env, workspace, isUntrusted, api, reporter }, selection) {
     const { jobspec, vars, varFiles, workingDirectory } = selection;
     return loadJobs({ jobspec, vars, varFiles, workingDirectory, env, workspace, isUntrusted }, {
-        parse: ({ hcl, variables, namespace }) => api.in(namespace ? { namespace } : {}).parse(hcl, variables),
+        parse: ({ hcl, variables, namespace }) => parseJobspec(api.in(namespace ? { namespace } : {}), hcl, variables),
         warn: (message) => reporter.warning(message),
         mask: (secret) => reporter.secrets.add(secret),
         signal: api.signal,
@@ -19090,7 +19141,7 @@ async function variables_readItems(api, path, secrets) {
 }
 /**
  * Writes what `changesFor` asks for with check-and-set, and asks again where someone else has written first. It gives
- * the items and the index that the variable has right after that.
+ * the items, the index and the time that the variable has right after that.
  */
 async function changeItems(api, path, secrets, changesFor) {
     for (let refusedAt;;) {
@@ -19104,7 +19155,7 @@ async function changeItems(api, path, secrets, changesFor) {
         const items = new Map([...new Map([...stored.items, ...changes])].filter((item) => item[1] !== undefined));
         const write = async () => {
             const reply = await api.once(variableWrite(api, path, Object.fromEntries(items), stored.index));
-            return { items, index: reply.ModifyIndex };
+            return { items, index: reply.ModifyIndex, modifiedAt: reply.ModifyTime / support_time/* NANOS_PER_MS */.tu };
         };
         const readBack = async () => {
             const now = await variables_readItems(api, path, secrets);
@@ -21173,6 +21224,614 @@ function warnOfLoweredCounts(reporter, job, prior, written = job) {
     }
 }
 
+// EXTERNAL MODULE: ./lib/model/address.js
+var address = __nccwpck_require__(3313);
+;// CONCATENATED MODULE: ./lib/services/address-inputs.js
+// Checks the address inputs against the jobs of a step, before anything is written. No I/O.
+
+
+
+
+
+
+/** Refuses inputs that none of the jobs can satisfy. In a step of several jobs, each input may suit only some. */
+function checkAddressInputs(jobs, options, reporter) {
+    if (jobs.length === 0)
+        return;
+    checkNamedJobs(jobs.map((job) => job.ID), options);
+    checkPort(jobs, options.port);
+    if (options.addressMode === 'consul' && !jobs.some(hasConsulService)) {
+        throw new support_errors/* UserError */.yo(`\`address-mode\` is consul, but ${subjectOf(jobs)} no Consul service. Add one, or use another mode.`);
+    }
+    checkProbe(jobs, options);
+    const addressed = jobs.filter((job) => isLongRunning(job) && hasAddress(job, (0,address/* addressOptionsFor */.y)(job.ID, options)));
+    for (const [input, value] of perJobInputs(options)) {
+        const ids = [...new Set(addressed.map((job) => job.ID))].filter((id) => !value.named.has(id));
+        if (value.bare === undefined || ids.length < 2)
+            continue;
+        reporter?.warning(`\`${input}\` names no job, so it holds for each of ${(0,words/* some */.zN)(ids, 5, ', ')}. Write JOB=value lines to choose.`);
+    }
+}
+/** Refuses a `JOB=value` line for a job that is not in the step. */
+function checkNamedJobs(ids, options) {
+    if (ids.length === 0)
+        return;
+    for (const [input, { named }] of perJobInputs(options)) {
+        const unknown = [...named.keys()].find((id) => !ids.includes(id));
+        if (unknown === undefined)
+            continue;
+        throw new support_errors/* UserError */.yo(`\`${input}\` names job "${unknown}", which is not in this step. Use the ID of one that is: ${(0,words/* some */.zN)(ids, 10, ', ')}.${(0,suggest/* didYouMean */.a)(unknown, ids)}`);
+    }
+}
+/** Whether the job will have an `address` with a port, once it runs. */
+function hasAddress(job, options) {
+    if (labelFor(job, options.port) !== undefined)
+        return true;
+    if (options.addressMode === 'consul')
+        return hasConsulService(job);
+    return options.advertise?.port !== undefined && (options.addressMode ?? 'auto') === 'auto';
+}
+/** Batch work has ended by the time of its verdict, so nothing of it is left to answer. */
+function isLongRunning({ Type }) {
+    return Type !== 'batch' && Type !== 'sysbatch';
+}
+function checkPort(jobs, port) {
+    const labels = [...new Set(jobs.flatMap(labelsOf))];
+    if (port === undefined || labels.includes(port))
+        return;
+    const problem = labels.length > 0
+        ? `no such port label. Use one of: ${labels.join(', ')}.`
+        : 'no ports. Declare it in a `network` block, or leave `port` out.';
+    throw new support_errors/* UserError */.yo(`\`port\` is "${port}", but ${subjectOf(jobs)} ${problem}`);
+}
+/** Each job that a line names must have an address. A bare value needs one job that has. */
+function checkProbe(jobs, options) {
+    const { probe, port } = options;
+    const probed = jobs.filter((job) => (0,address/* addressOptionsFor */.y)(job.ID, options).probe);
+    const named = probed.filter((job) => probe?.named.has(job.ID));
+    const others = probed.filter((job) => !named.includes(job));
+    for (const group of [...named.map((job) => [job]), others]) {
+        if (group.length === 0 || group.some((job) => hasAddress(job, (0,address/* addressOptionsFor */.y)(job.ID, options))))
+            continue;
+        const lack = port === undefined ? 'no ports' : `no port "${port}"`;
+        const hasOnlyProxyPorts = port === undefined && group.some((job) => labelsOf(job).length > 0);
+        throw new support_errors/* UserError */.yo(`\`probe\` needs an address, but ${subjectOf(group)} ${lack}${hasOnlyProxyPorts ? " besides its Connect proxy's" : ''}. Declare one, or set \`advertise-address\` to a host:port.`);
+    }
+}
+function perJobInputs({ probe, advertise }) {
+    const inputs = Object.entries({ probe, 'advertise-address': advertise });
+    return inputs.filter((entry) => entry[1] !== undefined);
+}
+function hasConsulService(job) {
+    return servicesOf(job).some(({ provider }) => provider === 'consul');
+}
+function subjectOf(jobs) {
+    return jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have';
+}
+
+// EXTERNAL MODULE: external "node:events"
+var external_node_events_ = __nccwpck_require__(8474);
+// EXTERNAL MODULE: ./node_modules/p-retry/index.js + 1 modules
+var p_retry = __nccwpck_require__(4995);
+;// CONCATENATED MODULE: ./lib/services/probe.js
+// Checks that an address answers. It has connections of its own, so that nothing meant for Nomad goes along.
+
+
+
+
+
+
+
+
+/** The first attempt's limit. Each later one gets as much more, for a service that is slow rather than silent. */
+const ATTEMPT_MS = 3000;
+/** The expected text is looked for in this much of a body. */
+const BODY_BYTES = 4 * 1024 * 1024;
+/** Of any other body, so much is read, and so long is it waited for. */
+const SHORT_BODY = { bytes: 16 * 1024, ms: 500 };
+/** Gives undefined once the address passes, and otherwise the last reason why it did not. */
+async function probe(request, signal) {
+    const prober = new Prober(request, 1);
+    return prober.firstAnswer(signal).finally(() => prober.disconnect());
+}
+/** Sends the requests of one probe to one address. */
+class Prober {
+    request;
+    connections;
+    open;
+    /** The machine's CAs are slow to load, so they are loaded only once Node's own have not been enough. */
+    roots;
+    constructor(request, connections) {
+        this.request = request;
+        this.connections = connections;
+    }
+    /** Tries until the address passes or `limitMs` is over, and then gives the last reason why it did not. */
+    async firstAnswer(signal) {
+        let failure = { kind: 'connection', cause: 'no answer' };
+        const attempt = async (number, bounded) => {
+            const latest = await this.ask(ATTEMPT_MS * number, bounded);
+            if (!latest)
+                return;
+            // An attempt that the overall limit cut short says less than the one before it.
+            if (!bounded.aborted)
+                failure = latest;
+            // A load balancer may send a new connection to another allocation.
+            this.disconnect();
+            throw new Error('The address has not passed yet');
+        };
+        const options = { retries: Number.POSITIVE_INFINITY, minTimeout: 100, maxTimeout: 1000 };
+        return (0,support_time/* within */.ux)(this.request.limitMs, signal, (bounded) => (0,p_retry/* default */.Ay)((number) => attempt(number, bounded), { ...options, signal: bounded })).then(() => undefined, () => failure);
+    }
+    /** One request. It never throws. */
+    async ask(limitMs, signal) {
+        const { kind, endpoint, env } = this.request;
+        try {
+            return await (0,support_time/* within */.ux)(limitMs, signal, (inner) => kind === 'tcp' ? openConnection(endpoint, inner) : this.get(inner));
+        }
+        catch (error) {
+            if (!isUnknownIssuer(error) || this.roots) {
+                return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause };
+            }
+            this.roots = trustedCas(env);
+            this.disconnect();
+            return this.ask(limitMs, signal);
+        }
+    }
+    /** The next request opens a new connection. */
+    disconnect() {
+        this.open?.closing.abort(support_time/* DONE */.DH);
+        this.open = undefined;
+    }
+    /** A redirect is an answer, and is not followed, so the headers go nowhere else. */
+    async get(signal) {
+        const { endpoint, isTls, kind: path, expect, headers: given } = this.request;
+        const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`;
+        const { pathname, search } = new URL(origin + path);
+        const headers = { 'user-agent': 'nomad-deploy', ...given };
+        const reply = await sendThrough(this.poolFor(origin), { method: 'GET', path: pathname + search, headers }, signal);
+        const { statusCode: status, body } = reply;
+        if (status < 400 && expect !== undefined) {
+            const text = await readUntil(body, expect, BODY_BYTES);
+            return text.includes(expect) ? undefined : { kind: 'body', status, body: text };
+        }
+        // Reading a short body to its end keeps the connection. One that streams on is given up.
+        const text = await (0,support_time/* within */.ux)(SHORT_BODY.ms, signal, () => readUntil(body, undefined, SHORT_BODY.bytes)).catch(() => '');
+        return status < 400 ? undefined : { kind: 'status', status, body: text };
+    }
+    poolFor(origin) {
+        if (this.open)
+            return this.open.pool;
+        const { connections, roots } = this;
+        const closing = (0,support_time/* linked */.q)();
+        const serverName = this.request.headers?.host?.replace(/:\d+$/, '');
+        this.open = { closing, pool: openPool(origin, { connections, roots, tls: { serverName }, signal: closing.signal }) };
+        return this.open.pool;
+    }
+}
+async function openConnection({ host, port = 80 }, signal) {
+    const socket = (0,external_node_net_.connect)({ host, port }).on('error', () => { });
+    await (0,external_node_events_.once)(socket, 'connect', { signal }).finally(() => socket.destroy());
+}
+/** Reads a body until it holds `wanted`, ends, or reaches `limit` bytes. */
+async function readUntil(body, wanted, limit) {
+    const decoder = new TextDecoder();
+    let text = '';
+    let bytes = 0;
+    for await (const chunk of body) {
+        const from = Math.max(0, text.length - (wanted?.length ?? 0));
+        text += decoder.decode(chunk, { stream: true });
+        bytes += chunk.length;
+        if (bytes >= limit || (wanted !== undefined && text.includes(wanted, from)))
+            break;
+    }
+    return text;
+}
+
+;// CONCATENATED MODULE: ./lib/services/tally.js
+// The count of one address's answers, and whether it still meets a success rate. No I/O.
+
+/** Every address gets at least this many requests. */
+const LEAST_REQUESTS = 100;
+class Tally {
+    requests = 0;
+    failures = 0;
+    /** The first failure that had a body. */
+    sample;
+    kinds = new Map();
+    add(failure) {
+        this.requests++;
+        if (!failure)
+            return;
+        this.failures++;
+        const kind = kindOf(failure);
+        this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + 1);
+        if ('body' in failure && failure.body.trim() !== '')
+            this.sample ??= failure;
+    }
+    /** Whether the rate is out of reach, even if `remaining` more requests, and the rest of the least number, all pass. */
+    missesRate(rate, remaining) {
+        const total = Math.max(LEAST_REQUESTS, this.requests + remaining);
+        // In floating point, 1 failure in 100 would be a little more than 1 - 0.99.
+        return this.failures > Math.floor(total * (1 - rate) + 1e-9);
+    }
+    /** Such as "12 of 400 requests failed". */
+    get summary() {
+        return `${this.failures} of ${(0,words/* count */.U9)(this.requests, 'request')} failed`;
+    }
+    /** Such as "11 × HTTP 500, 1 × read ECONNRESET", the most frequent first. */
+    get byKind() {
+        const kinds = [...this.kinds].sort(([, a], [, b]) => b - a);
+        return (0,words/* some */.zN)(kinds.map(([kind, times]) => `${times} × ${kind}`), 5, ', ');
+    }
+}
+function kindOf(failure) {
+    if ('cause' in failure)
+        return failure.cause;
+    return `HTTP ${failure.status}${failure.kind === 'body' ? ' without the text of `probe-expect`' : ''}`;
+}
+
+;// CONCATENATED MODULE: ./lib/services/success-rate.js
+// Counts what addresses answer, at a steady pace and over few connections, however many addresses there are.
+
+
+
+/** These are the most connections at once, in all and to one address. */
+const CONNECTIONS = { all: 10, each: 4 };
+/** An address gets 40 requests a second. Where a bake leaves the time it gets fewer, down to 5. */
+const INTERVAL_MS = { shortest: 25, longest: 200 };
+/** After this many requests an address gives up its connections, and waits for its next turn. */
+const TURN = 25;
+const REQUEST_MS = 10_000;
+/** During a rollout, an advertised address gets 10 requests a second. */
+const ROLLOUT_INTERVAL_MS = 100;
+/** An address that hangs holds up the registration for no longer than this. */
+const BEFORE_ROLLOUT_MS = 3000;
+/** Judges each address alone, and ends as soon as one cannot reach the rate. It rejects when the signal aborts. */
+async function countAnswers(probes, counting, signal) {
+    const lanes = Math.max(1, Math.min(CONNECTIONS.each, Math.floor(CONNECTIONS.all / probes.length)));
+    const turnsEach = Math.ceil(probes.length / CONNECTIONS.all);
+    const spreadMs = (counting.until - Date.now()) / LEAST_REQUESTS / turnsEach;
+    const intervalMs = Math.min(Math.max(spreadMs, INTERVAL_MS.shortest), INTERVAL_MS.longest);
+    const counters = probes.map((probe) => new Counter(probe, counting, { lanes, intervalMs, turnsEach }));
+    const queue = [...counters];
+    const failing = (0,support_time/* linked */.q)(signal);
+    const work = async () => {
+        for (let counter = queue.shift(); counter; counter = queue.shift()) {
+            await counter.takeTurn(failing.signal);
+            if (counter.state === 'failed')
+                failing.abort(support_time/* DONE */.DH);
+            if (counter.state === 'counting')
+                queue.push(counter);
+        }
+    };
+    await Promise.allSettled(Array.from({ length: CONNECTIONS.all }, work));
+    failing.abort(support_time/* DONE */.DH);
+    // An address that has had no good answer by the step's deadline has failed, and says why.
+    if (!counters.some(({ state }) => state === 'failed'))
+        signal.throwIfAborted();
+    return counters;
+}
+/** Sends one request, and gives whether it got a good answer soon. It never throws. */
+async function answersNow(probe, signal) {
+    const prober = new Prober(probe, 1);
+    const failure = await prober.ask(BEFORE_ROLLOUT_MS, signal);
+    prober.disconnect();
+    return failure === undefined;
+}
+/** Counts from the address's first good answer, which it may have given already, until the signal aborts. It judges nothing. */
+async function sampleAnswers(probe, hasAnswered, signal) {
+    const prober = new Prober(probe, 1);
+    const tally = new Tally();
+    while (!signal.aborted) {
+        const dueAt = Date.now() + ROLLOUT_INTERVAL_MS;
+        const failure = await prober.ask(REQUEST_MS, signal);
+        if (!signal.aborted && (hasAnswered || tally.requests > 0 || !failure))
+            tally.add(failure);
+        await (0,support_time/* sleep */.yy)(dueAt - Date.now(), signal).catch(() => { });
+    }
+    prober.disconnect();
+    return tally;
+}
+class Counter {
+    probe;
+    tally = new Tally();
+    silence;
+    state = 'counting';
+    prober;
+    counting;
+    pace;
+    sent = 0;
+    nextAt = 0;
+    constructor(probe, counting, pace) {
+        this.probe = probe;
+        this.prober = new Prober(probe, pace.lanes);
+        this.counting = counting;
+        this.pace = pace;
+    }
+    async takeTurn(signal) {
+        signal.throwIfAborted();
+        try {
+            if (this.sent === 0)
+                await this.awaitFirstAnswer(signal);
+            const last = this.sent + TURN;
+            if (!this.silence)
+                await Promise.all(Array.from({ length: this.pace.lanes }, () => this.send(last, signal)));
+        }
+        finally {
+            this.prober.disconnect();
+        }
+        if (this.silence || this.missesRate)
+            this.state = (await this.counting.isGone(this.probe)) ? 'gone' : 'failed';
+        else if (this.isComplete)
+            this.state = 'passed';
+    }
+    async awaitFirstAnswer(signal) {
+        this.silence = await this.prober.firstAnswer(signal);
+        if (signal.reason?.status === 'cancelled')
+            throw signal.reason;
+        if (this.silence)
+            return;
+        this.sent++;
+        this.tally.add(undefined);
+    }
+    /** The lanes share one schedule, so more of them only make up for slow answers. */
+    async send(last, signal) {
+        while (this.sent < last && !this.isComplete && !this.missesRate) {
+            this.sent++;
+            const at = Math.max(this.nextAt, Date.now());
+            this.nextAt = at + this.pace.intervalMs;
+            await (0,support_time/* sleep */.yy)(at - Date.now(), signal);
+            const failure = await this.prober.ask(REQUEST_MS, signal);
+            signal.throwIfAborted();
+            this.tally.add(failure);
+        }
+    }
+    get isComplete() {
+        return this.sent >= LEAST_REQUESTS && Math.max(this.nextAt, Date.now()) >= this.counting.until;
+    }
+    get missesRate() {
+        const { intervalMs, turnsEach } = this.pace;
+        const leftMs = this.isComplete ? 0 : Math.max(0, this.counting.until - Date.now());
+        // With turns, an address may get a whole one more than its share of the time.
+        const toCome = Math.ceil(leftMs / intervalMs / turnsEach) + (turnsEach > 1 && leftMs > 0 ? TURN : 0);
+        return this.tally.missesRate(this.counting.rate, this.sent - this.tally.requests + toCome);
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/release/gates/probe-failure.js
+// Why an address has failed its probe, in words. No I/O.
+
+
+const BODY_SHOWN = 200;
+function explainFailure(failure, { host }, reporter) {
+    switch (failure.kind) {
+        case 'status':
+            return `HTTP ${failure.status}. The address is in reach; check the path in \`probe\``;
+        case 'body': {
+            const body = startOf(failure.body, reporter);
+            const shown = body === '' ? 'The body is empty' : `The body starts with "${body}"`;
+            return `its HTTP ${failure.status} reply lacks the text of \`probe-expect\`. ${shown}`;
+        }
+        case 'certificate':
+            return `${failure.cause}. Add the CA that signed its certificate to the system's store, or name it in SSL_CERT_FILE`;
+        case 'connection':
+            return `${failure.cause}. ${connectionAdvice(host)}`;
+    }
+}
+function explainTally({ summary, byKind, sample }, reporter) {
+    return `${summary} (${byKind})${sample ? `. One reply starts with "${startOf(sample.body, reporter)}"` : ''}`;
+}
+/** The body is masked before it is cut, so that the cut cannot leave a part of a secret. */
+function startOf(body, reporter) {
+    const line = (0,words/* oneLine */.TN)(reporter.clean(body), Number.POSITIVE_INFINITY);
+    return line.length > BODY_SHOWN ? `${line.slice(0, BODY_SHOWN)}…` : line;
+}
+function connectionAdvice(host) {
+    switch (reachOf(host)) {
+        case 'loopback':
+            return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it";
+        case 'private':
+            return 'It is a private address, which a runner outside that network cannot reach; use `advertise-address`, `address-mode: public` or `verify-job`';
+        default:
+            return 'A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface';
+    }
+}
+
+;// CONCATENATED MODULE: ./lib/release/gates/probe.js
+// `probe` and `probe-success-rate` as a gate: which addresses are asked, and when.
+
+
+
+
+
+
+
+
+
+
+
+const CONCURRENT_PROBES = 32;
+class ProbeGate {
+    /** The requests that were judged by `probe-success-rate`. */
+    totals;
+    context;
+    job;
+    options;
+    own;
+    records;
+    sampling;
+    /** It gives undefined for a job that is not probed. The rollout begins now. */
+    static open(context, job, options, records) {
+        return (0,address/* addressOptionsFor */.y)(job.ID, options.addresses).probe
+            ? new ProbeGate(context, job, options, records)
+            : undefined;
+    }
+    constructor(context, job, options, records) {
+        this.context = context;
+        this.job = job;
+        this.options = options;
+        this.own = (0,address/* addressOptionsFor */.y)(job.ID, options.addresses);
+        this.records = records;
+        const request = rolloutRequest(context, job, options);
+        if (!request || job.Version === 0)
+            return;
+        const stop = (0,support_time/* linked */.q)(context.deadline.signal);
+        const tally = sampleAnswers(request, options.wasAnswering ?? false, stop.signal);
+        this.sampling = { stop, began: performance.now(), tally };
+    }
+    /** Whether a success rate is still to be counted. */
+    get counts() {
+        return this.options.gates?.successRate !== undefined && this.totals === undefined;
+    }
+    /** The probe of what `healthy` has found well. A success rate is counted at least until the time `until`. */
+    async stage(healthy, until) {
+        const awaitsPromotion = healthy.status === 'awaiting-promotion';
+        if (!awaitsPromotion)
+            await this.endRollout();
+        return {
+            gate: this.counts ? 'probe-success-rate' : 'probe',
+            activity: awaitsPromotion ? 'probing the canaries' : 'probing the address',
+            run: (context, _, target) => this.run(context, target, awaitsPromotion, until),
+        };
+    }
+    /** Reports what the advertised address has answered while it reached the old version too. That is not judged. */
+    async endRollout() {
+        const { sampling } = this;
+        if (!sampling)
+            return;
+        this.sampling = undefined;
+        sampling.stop.abort(support_time/* DONE */.DH);
+        const tally = await sampling.tally;
+        if (tally.requests === 0)
+            return;
+        const measured = `${tally.summary} during the rollout`;
+        this.records.push({ gate: 'advertise-address', measured, ms: performance.now() - sampling.began });
+        if (tally.failures === 0)
+            return;
+        this.context.reporter.warning(`${measured} (${tally.byKind}). The usual cause is a missing \`shutdown_delay\`: a task stops while the load balancer still sends it requests.`);
+    }
+    async run(context, { choice, isOfCanaries }, awaitsPromotion, until) {
+        const { best, all, isOwn } = choice;
+        if (!best?.port) {
+            return this.isMeantForOthers()
+                ? undefined
+                : { measured: 'no address', failure: 'there is no running address to probe' };
+        }
+        if (awaitsPromotion && this.options.promote && !(isOwn && isOfCanaries))
+            return undefined;
+        if (awaitsPromotion && !isOwn)
+            return this.probeOldVersion(context, best);
+        if (this.counts)
+            return this.countAll(context, isOwn ? all : [best], until);
+        return this.probeAll(context, awaitsPromotion ? all : [{ host: best.host, port: best.port }], this.own.probeExpect);
+    }
+    /** A `probe` that names no job passes over those of a step's jobs that have nothing to answer with. */
+    isMeantForOthers() {
+        const { context, job, options, own } = this;
+        const isNamed = !context.isOneOfMany || options.addresses?.probe?.named.has(job.ID);
+        return !isNamed && (labelFor(job, own.port) === undefined || !isLongRunning(job));
+    }
+    async probeOldVersion(context, address) {
+        const hasExpectation = this.own.probeExpect !== undefined && this.own.probe !== 'tcp';
+        for (const input of [hasExpectation && 'probe-expect', this.counts && 'probe-success-rate'].filter(Boolean)) {
+            context.reporter.notice(`\`${input}\` is not checked yet: ${formatEndpoint(address)} reaches the old version until the canaries are promoted. Give \`probe\` and \`${input}\` to the step that promotes.`);
+        }
+        return { ...(await this.probeAll(context, [address], undefined)), isOfOldVersion: true };
+    }
+    /** Probes the addresses side by side, until each has answered once or one has failed. */
+    async probeAll(context, addresses, expect) {
+        const { reporter, deadline } = context;
+        const began = performance.now();
+        const rest = (0,support_time/* linked */.q)(deadline.signal);
+        let first;
+        await pLimit(CONCURRENT_PROBES).map(addresses, async (address) => {
+            if (first)
+                return;
+            reporter.progress(`probing ${this.urlOf(address)}`);
+            const failure = await probe({ ...requestFor(context, this.own, address), expect }, rest.signal);
+            if (!failure)
+                return reporter.progress(`${formatEndpoint(address)} answers`);
+            first ??= this.silent(address, failure, began);
+            rest.abort(support_time/* DONE */.DH);
+        });
+        rest.abort(support_time/* DONE */.DH);
+        if (first && deadline.signal.reason?.status === 'cancelled')
+            throw deadline.signal.reason;
+        return (first ?? { measured: `${addresses.length === 1 ? 'the address' : `all ${addresses.length} addresses`} answered` });
+    }
+    async countAll(context, addresses, until) {
+        const { api, reporter, deadline } = context;
+        const rate = this.options.gates?.successRate;
+        const began = performance.now();
+        const [first] = addresses;
+        reporter.progress(`counting the answers of ${this.urlOf(first)}${addresses.length > 1 ? ` and ${addresses.length - 1} more` : ''}`);
+        // An allocation that Nomad moves or loses stops answering, which says nothing against the version.
+        const isGone = async ({ endpoint }) => {
+            const { alloc } = endpoint;
+            const now = alloc && (await api.briefly((brief) => brief.allocation(alloc.ID)).catch(() => undefined))?.value;
+            return Boolean(now && !isLive(now) && now.ClientStatus !== 'failed');
+        };
+        const probes = addresses.map((address) => requestFor(context, this.own, address));
+        const counted = (await countAnswers(probes, { rate, until, isGone }, deadline.signal)).filter(({ state }) => state !== 'gone');
+        const failed = counted.find(({ state }) => state === 'failed');
+        if (counted.length === 0)
+            return { measured: 'Nomad replaced the allocations', isToBeRepeated: true };
+        const [requests, failures] = [
+            (0,collections/* sum */.cz)(counted.map(({ tally }) => tally.requests)),
+            (0,collections/* sum */.cz)(counted.map(({ tally }) => tally.failures)),
+        ];
+        this.totals = { requests, failures };
+        const measured = `${failures} of ${(0,words/* count */.U9)(requests, 'request')} failed`;
+        if (failed)
+            return { ...this.missed(failed, rate, began), measured };
+        reporter.progress(measured);
+        return { measured };
+    }
+    missed({ probe: { endpoint }, tally, silence }, rate, began) {
+        if (silence)
+            return this.silent(endpoint, silence, began);
+        const percent = `${Number((rate * 100).toFixed(4))}%`;
+        const failure = `${nameOfAddress(endpoint)} is below the \`probe-success-rate\` of ${percent}: ${explainTally(tally, this.context.reporter)}`;
+        return { measured: tally.summary, failure };
+    }
+    silent(address, failure, began) {
+        const why = explainFailure(failure, address, this.context.reporter);
+        const time = (0,support_time/* formatDuration */.a3)(performance.now() - began);
+        return {
+            measured: 'no good answer',
+            failure: `${nameOfAddress(address)} did not pass the probe in ${time}: ${why}`,
+        };
+    }
+    urlOf(address) {
+        return `${formatEndpoint(address)}${this.own.probe === 'tcp' ? '' : this.own.probe}`;
+    }
+}
+/**
+ * Nomad can stop the old tasks within milliseconds of a registration, before the step has begun to watch. So the
+ * advertised address is asked once beforehand, or an outage would pass for an address that has not come up yet.
+ */
+async function isAnswering(context, prior, options) {
+    const request = prior && !options.detach ? rolloutRequest(context, prior, options) : undefined;
+    return request !== undefined && answersNow(request, context.deadline.signal);
+}
+/** The request that an advertised address gets during the rollout, if any. The old version need not have `probe-expect`. */
+function rolloutRequest(context, job, options) {
+    const own = (0,address/* addressOptionsFor */.y)(job.ID, options.addresses);
+    const { advertise, addressMode = 'auto' } = own;
+    const isCounted = own.probe !== undefined && options.gates?.successRate !== undefined;
+    if (!isCounted || !advertise?.port || addressMode !== 'auto' || !isLongRunning(job))
+        return undefined;
+    return { ...requestFor(context, own, advertise), expect: undefined };
+}
+function requestFor({ step }, own, endpoint) {
+    const { probe: kind = 'tcp', probeExpect: expect, probeHeaders: headers, probeTimeoutMs: limitMs, advertise } = own;
+    const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443;
+    return { endpoint, isTls, kind, expect, headers, limitMs, env: step.env };
+}
+function nameOfAddress(address) {
+    return address.alloc ? `${formatEndpoint(address)} (${allocation_nameOf(address.alloc)})` : formatEndpoint(address);
+}
+
 ;// CONCATENATED MODULE: ./lib/model/volume.js
 // What a group's `volume` block allows.
 function isSingleWriter({ Type, AccessMode = '' }) {
@@ -22134,9 +22793,7 @@ function reactionOf(alloc, group, readers, { snapshot, now }) {
         const state = alloc.TaskStates?.[reader.task];
         if (!state || alloc.CreateIndex > reader.index)
             return [];
-        // A job of a later stage is first looked at long after the write, and its restart may be over by then.
-        const writtenBy = reader.writtenAt + OFFSET_ERROR_MS;
-        const cutoff = Math.min(alloc.oldEventsUntil, alloc.firstSeenAt > writtenBy ? writtenBy + offsetMs : Infinity);
+        const cutoff = cutoffOf(alloc, reader, offsetMs);
         return { ...reader, state, cutoff, event: reactionAfter(state, cutoff) };
     });
     if (tasks.length === 0)
@@ -22164,6 +22821,15 @@ function reactionOf(alloc, group, readers, { snapshot, now }) {
         // A template that cannot be rendered kills its task, and leaves no reaction.
         newValueFrom: Math.min(...tasks.map(({ state, cutoff, event }) => (isKilled(state) ? cutoff : (event?.Time ?? Infinity) / support_time/* NANOS_PER_MS */.tu))),
     };
+}
+/**
+ * The events after this time follow the write. A restart may be over by the first look, as for a job of a later stage or
+ * a template with a short `wait`. Only a client whose clock is ahead of a prompt first look is not believed.
+ */
+function cutoffOf({ oldEventsUntil, firstSeenAt }, write, offsetMs) {
+    const isPrompt = firstSeenAt <= write.writtenAt + OFFSET_ERROR_MS;
+    const isAhead = oldEventsUntil > firstSeenAt + offsetMs + OFFSET_ERROR_MS;
+    return isPrompt && isAhead ? oldEventsUntil : Math.min(oldEventsUntil, write.modifiedAt);
 }
 function phaseOf(isDue, isDown, isSettling) {
     if (isDue)
@@ -23744,7 +24410,7 @@ const check_plan_BEFORE_DEADLINE_MS = 2000;
 /** How long a list of allocations may take to catch up with the deployment. */
 const CATCH_UP_MS = 2000;
 /** A bake reads this many allocations at a time, and then the next ones. The shortest turn limits the requests. */
-const TURN = { size: 4, shortestMs: 5000, longestMs: 30_000 };
+const check_plan_TURN = { size: 4, shortestMs: 5000, longestMs: 30_000 };
 function planChecks({ awaited = [], delayed }, view) {
     const { now, policy, own } = view;
     const readable = view.groups.filter((group) => hasReadableChecks(group, view));
@@ -23819,13 +24485,13 @@ function isUpIn(groups) {
 function turnOf({ startedAt, durationMs }, up, { now }) {
     const doubtful = up.filter(({ checks }) => checks?.results && !allPass(checks));
     if (doubtful.length > 0 || up.length === 0)
-        return doubtful.slice(0, TURN.size);
-    const fittingMs = durationMs / Math.ceil(up.length / TURN.size);
-    const turnMs = Math.max(TURN.shortestMs, Math.min(TURN.longestMs, fittingMs));
+        return doubtful.slice(0, check_plan_TURN.size);
+    const fittingMs = durationMs / Math.ceil(up.length / check_plan_TURN.size);
+    const turnMs = Math.max(check_plan_TURN.shortestMs, Math.min(check_plan_TURN.longestMs, fittingMs));
     const turn = Math.max(0, Math.floor(Math.min(now - startedAt, durationMs - 1) / turnMs));
-    const first = (turn * TURN.size) % up.length;
+    const first = (turn * check_plan_TURN.size) % up.length;
     const sorted = up.toSorted((a, b) => (a.ID < b.ID ? -1 : 1));
-    return [...sorted.slice(first), ...sorted.slice(0, first)].slice(0, TURN.size);
+    return [...sorted.slice(first), ...sorted.slice(0, first)].slice(0, check_plan_TURN.size);
 }
 
 ;// CONCATENATED MODULE: ./lib/consul/consul.js
@@ -24392,9 +25058,6 @@ const NO_GATES = {
     workingDirectory: '.',
     port: undefined,
 };
-function hasAnswerGates(gates) {
-    return gates?.successRate !== undefined || gates?.verify !== undefined || gates?.verifyJob !== undefined;
-}
 /** The target as text, under the names of `verify-job`'s meta. `verify` gets them in upper case, with a prefix. */
 function valuesOf(target) {
     return {
@@ -24678,7 +25341,13 @@ async function planVariable({ api, reporter }, { scope, path, own, running }, { 
     const ageMs = api.client.clusterTime() - stored.modifiedAt;
     const isRecent = keys.length === 0 && ageMs < RECENT_MS;
     const recentWrite = isRecent
-        ? { path, keys: [...items.keys()], index: stored.index, writtenAt: Date.now() - ageMs }
+        ? {
+            path,
+            keys: [...items.keys()],
+            index: stored.index,
+            writtenAt: Date.now() - ageMs,
+            modifiedAt: stored.modifiedAt,
+        }
         : undefined;
     const plan = { scope, path, items, keys, index: stored.index, recentWrite };
     if (keys.length === 0 && !isRecent && !redeploys)
@@ -24826,8 +25495,10 @@ function differInResources(a, b) {
 // What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
 
 
-function kindOfChange(job, { promote, gates }) {
-    return { isBatchWork: isBatchWork(job) && !isParent(job), willPromote: promote, hasGates: hasAnswerGates(gates) };
+function kindOfChange(job, options) {
+    const { promote, gates, bakeMs, addresses } = options;
+    const hasGates = Boolean(bakeMs || (0,address/* addressOptionsFor */.y)(job.ID, addresses).probe || gates?.verify || gates?.verifyJob);
+    return { isBatchWork: isBatchWork(job) && !isParent(job), willPromote: promote, hasGates };
 }
 class Journal {
     /** Whether the journal outlives the step. */
@@ -25014,7 +25685,8 @@ function finalTroubles(view, culprit) {
     const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful');
     const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined);
     const latest = culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : [];
-    const findings = [...new Set([...latest, ...(explained.length > 0 ? explained : slow)])].flatMap((alloc) => {
+    const others = (explained.length > 0 ? explained : slow).filter(({ ID }) => ID !== culprit?.ID);
+    const findings = [...latest, ...others].flatMap((alloc) => {
         const causes = causesOf(alloc);
         return (causes.length > 0 ? causes : [undefined]).map((cause) => [alloc, cause]);
     });
@@ -25275,91 +25947,6 @@ async function failInNomad(context, watch, ending) {
     return { ...ending, reason, rolledBackTo, isUnderWay: false };
 }
 
-// EXTERNAL MODULE: ./lib/model/address.js
-var address = __nccwpck_require__(3313);
-;// CONCATENATED MODULE: ./lib/services/address-inputs.js
-// Checks the address inputs against the jobs of a step, before anything is written. No I/O.
-
-
-
-
-
-
-/** Refuses inputs that none of the jobs can satisfy. In a step of several jobs, each input may suit only some. */
-function checkAddressInputs(jobs, options, reporter) {
-    if (jobs.length === 0)
-        return;
-    checkNamedJobs(jobs.map((job) => job.ID), options);
-    checkPort(jobs, options.port);
-    if (options.addressMode === 'consul' && !jobs.some(hasConsulService)) {
-        throw new support_errors/* UserError */.yo(`\`address-mode\` is consul, but ${subjectOf(jobs)} no Consul service. Add one, or use another mode.`);
-    }
-    checkProbe(jobs, options);
-    const addressed = jobs.filter((job) => isLongRunning(job) && hasAddress(job, (0,address/* addressOptionsFor */.y)(job.ID, options)));
-    for (const [input, value] of perJobInputs(options)) {
-        const ids = [...new Set(addressed.map((job) => job.ID))].filter((id) => !value.named.has(id));
-        if (value.bare === undefined || ids.length < 2)
-            continue;
-        reporter?.warning(`\`${input}\` names no job, so it holds for each of ${(0,words/* some */.zN)(ids, 5, ', ')}. Write JOB=value lines to choose.`);
-    }
-}
-/** Refuses a `JOB=value` line for a job that is not in the step. */
-function checkNamedJobs(ids, options) {
-    if (ids.length === 0)
-        return;
-    for (const [input, { named }] of perJobInputs(options)) {
-        const unknown = [...named.keys()].find((id) => !ids.includes(id));
-        if (unknown === undefined)
-            continue;
-        throw new support_errors/* UserError */.yo(`\`${input}\` names job "${unknown}", which is not in this step. Use the ID of one that is: ${(0,words/* some */.zN)(ids, 10, ', ')}.${(0,suggest/* didYouMean */.a)(unknown, ids)}`);
-    }
-}
-/** Whether the job will have an `address` with a port, once it runs. */
-function hasAddress(job, options) {
-    if (labelFor(job, options.port) !== undefined)
-        return true;
-    if (options.addressMode === 'consul')
-        return hasConsulService(job);
-    return options.advertise?.port !== undefined && (options.addressMode ?? 'auto') === 'auto';
-}
-/** Batch work has ended by the time of its verdict, so nothing of it is left to answer. */
-function isLongRunning({ Type }) {
-    return Type !== 'batch' && Type !== 'sysbatch';
-}
-function checkPort(jobs, port) {
-    const labels = [...new Set(jobs.flatMap(labelsOf))];
-    if (port === undefined || labels.includes(port))
-        return;
-    const problem = labels.length > 0
-        ? `no such port label. Use one of: ${labels.join(', ')}.`
-        : 'no ports. Declare it in a `network` block, or leave `port` out.';
-    throw new support_errors/* UserError */.yo(`\`port\` is "${port}", but ${subjectOf(jobs)} ${problem}`);
-}
-/** Each job that a line names must have an address. A bare value needs one job that has. */
-function checkProbe(jobs, options) {
-    const { probe, port } = options;
-    const probed = jobs.filter((job) => (0,address/* addressOptionsFor */.y)(job.ID, options).probe);
-    const named = probed.filter((job) => probe?.named.has(job.ID));
-    const others = probed.filter((job) => !named.includes(job));
-    for (const group of [...named.map((job) => [job]), others]) {
-        if (group.length === 0 || group.some((job) => hasAddress(job, (0,address/* addressOptionsFor */.y)(job.ID, options))))
-            continue;
-        const lack = port === undefined ? 'no ports' : `no port "${port}"`;
-        const hasOnlyProxyPorts = port === undefined && group.some((job) => labelsOf(job).length > 0);
-        throw new support_errors/* UserError */.yo(`\`probe\` needs an address, but ${subjectOf(group)} ${lack}${hasOnlyProxyPorts ? " besides its Connect proxy's" : ''}. Declare one, or set \`advertise-address\` to a host:port.`);
-    }
-}
-function perJobInputs({ probe, advertise }) {
-    const inputs = Object.entries({ probe, 'advertise-address': advertise });
-    return inputs.filter((entry) => entry[1] !== undefined);
-}
-function hasConsulService(job) {
-    return servicesOf(job).some(({ provider }) => provider === 'consul');
-}
-function subjectOf(jobs) {
-    return jobs.length === 1 ? `job "${jobs[0]?.ID}" has` : 'the jobs have';
-}
-
 ;// CONCATENATED MODULE: ./lib/services/address.js
 // Chooses the `address` output. Each rule returns a choice, or nothing where it does not apply. No I/O.
 
@@ -25556,6 +26143,10 @@ function withoutLive(registrations, allocations) {
     const live = new Set(allocations.filter((each) => !hasEnded(each)).map((each) => each.ID));
     return registrations.filter((each) => !live.has(each.AllocID));
 }
+/**
+ * Only Nomad's own "alloc not found", or a client status that has ended, counts. A pending, disconnected or stopping
+ * allocation may still serve, and a 403, a 500 or a proxy's 404 says nothing about it.
+ */
 async function withDeadAllocation(api, registrations, reporter) {
     const ids = [...new Set(registrations.map((each) => each.AllocID))];
     const dead = new Set();
@@ -26292,503 +26883,6 @@ function adviseOn({ reporter }, { status, reason, isEarlierResult }) {
     if (isEarlierResult) {
         reporter.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.');
     }
-}
-
-// EXTERNAL MODULE: external "node:events"
-var external_node_events_ = __nccwpck_require__(8474);
-// EXTERNAL MODULE: ./node_modules/p-retry/index.js + 1 modules
-var p_retry = __nccwpck_require__(4995);
-;// CONCATENATED MODULE: ./lib/services/probe.js
-// Checks that an address answers. It has connections of its own, so that nothing meant for Nomad goes along.
-
-
-
-
-
-
-
-
-/** The first attempt's limit. Each later one gets as much more, for a service that is slow rather than silent. */
-const ATTEMPT_MS = 3000;
-/** The expected text is looked for in this much of a body. */
-const BODY_BYTES = 4 * 1024 * 1024;
-/** Of any other body, so much is read, and so long is it waited for. */
-const SHORT_BODY = { bytes: 16 * 1024, ms: 500 };
-/** Gives undefined once the address passes, and otherwise the last reason why it did not. */
-async function probe(request, signal) {
-    const prober = new Prober(request, 1);
-    return prober.firstAnswer(signal).finally(() => prober.disconnect());
-}
-/** Sends the requests of one probe to one address. */
-class Prober {
-    request;
-    connections;
-    open;
-    /** The machine's CAs are slow to load, so they are loaded only once Node's own have not been enough. */
-    roots;
-    constructor(request, connections) {
-        this.request = request;
-        this.connections = connections;
-    }
-    /** Tries until the address passes or `limitMs` is over, and then gives the last reason why it did not. */
-    async firstAnswer(signal) {
-        let failure = { kind: 'connection', cause: 'no answer' };
-        const attempt = async (number, bounded) => {
-            const latest = await this.ask(ATTEMPT_MS * number, bounded);
-            if (!latest)
-                return;
-            // An attempt that the overall limit cut short says less than the one before it.
-            if (!bounded.aborted)
-                failure = latest;
-            // A load balancer may send a new connection to another allocation.
-            this.disconnect();
-            throw new Error('The address has not passed yet');
-        };
-        const options = { retries: Number.POSITIVE_INFINITY, minTimeout: 100, maxTimeout: 1000 };
-        return (0,support_time/* within */.ux)(this.request.limitMs, signal, (bounded) => (0,p_retry/* default */.Ay)((number) => attempt(number, bounded), { ...options, signal: bounded })).then(() => undefined, () => failure);
-    }
-    /** One request. It never throws. */
-    async ask(limitMs, signal) {
-        const { kind, endpoint, env } = this.request;
-        try {
-            return await (0,support_time/* within */.ux)(limitMs, signal, (inner) => kind === 'tcp' ? openConnection(endpoint, inner) : this.get(inner));
-        }
-        catch (error) {
-            if (!isUnknownIssuer(error) || this.roots) {
-                return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause };
-            }
-            this.roots = trustedCas(env);
-            this.disconnect();
-            return this.ask(limitMs, signal);
-        }
-    }
-    /** The next request opens a new connection. */
-    disconnect() {
-        this.open?.closing.abort(support_time/* DONE */.DH);
-        this.open = undefined;
-    }
-    /** A redirect is an answer, and is not followed, so the headers go nowhere else. */
-    async get(signal) {
-        const { endpoint, isTls, kind: path, expect, headers: given } = this.request;
-        const origin = `${isTls ? 'https' : 'http'}://${formatEndpoint(endpoint)}`;
-        const { pathname, search } = new URL(origin + path);
-        const headers = { 'user-agent': 'nomad-deploy', ...given };
-        const reply = await sendThrough(this.poolFor(origin), { method: 'GET', path: pathname + search, headers }, signal);
-        const { statusCode: status, body } = reply;
-        if (status < 400 && expect !== undefined) {
-            const text = await readUntil(body, expect, BODY_BYTES);
-            return text.includes(expect) ? undefined : { kind: 'body', status, body: text };
-        }
-        // Reading a short body to its end keeps the connection. One that streams on is given up.
-        const text = await (0,support_time/* within */.ux)(SHORT_BODY.ms, signal, () => readUntil(body, undefined, SHORT_BODY.bytes)).catch(() => '');
-        return status < 400 ? undefined : { kind: 'status', status, body: text };
-    }
-    poolFor(origin) {
-        if (this.open)
-            return this.open.pool;
-        const { connections, roots } = this;
-        const closing = (0,support_time/* linked */.q)();
-        const serverName = this.request.headers?.host?.replace(/:\d+$/, '');
-        this.open = { closing, pool: openPool(origin, { connections, roots, tls: { serverName }, signal: closing.signal }) };
-        return this.open.pool;
-    }
-}
-async function openConnection({ host, port = 80 }, signal) {
-    const socket = (0,external_node_net_.connect)({ host, port }).on('error', () => { });
-    await (0,external_node_events_.once)(socket, 'connect', { signal }).finally(() => socket.destroy());
-}
-/** Reads a body until it holds `wanted`, ends, or reaches `limit` bytes. */
-async function readUntil(body, wanted, limit) {
-    const decoder = new TextDecoder();
-    let text = '';
-    let bytes = 0;
-    for await (const chunk of body) {
-        const from = Math.max(0, text.length - (wanted?.length ?? 0));
-        text += decoder.decode(chunk, { stream: true });
-        bytes += chunk.length;
-        if (bytes >= limit || (wanted !== undefined && text.includes(wanted, from)))
-            break;
-    }
-    return text;
-}
-
-;// CONCATENATED MODULE: ./lib/services/tally.js
-// The count of one address's answers, and whether it still meets a success rate. No I/O.
-
-/** Every address gets at least this many requests. */
-const LEAST_REQUESTS = 100;
-class Tally {
-    requests = 0;
-    failures = 0;
-    /** The first failure that had a body. */
-    sample;
-    kinds = new Map();
-    add(failure) {
-        this.requests++;
-        if (!failure)
-            return;
-        this.failures++;
-        const kind = kindOf(failure);
-        this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + 1);
-        if ('body' in failure && failure.body.trim() !== '')
-            this.sample ??= failure;
-    }
-    /** Whether the rate is out of reach, even if `remaining` more requests, and the rest of the least number, all pass. */
-    missesRate(rate, remaining) {
-        const total = Math.max(LEAST_REQUESTS, this.requests + remaining);
-        // In floating point, 1 failure in 100 would be a little more than 1 - 0.99.
-        return this.failures > Math.floor(total * (1 - rate) + 1e-9);
-    }
-    /** Such as "12 of 400 requests failed". */
-    get summary() {
-        return `${this.failures} of ${(0,words/* count */.U9)(this.requests, 'request')} failed`;
-    }
-    /** Such as "11 × HTTP 500, 1 × read ECONNRESET", the most frequent first. */
-    get byKind() {
-        const kinds = [...this.kinds].sort(([, a], [, b]) => b - a);
-        return (0,words/* some */.zN)(kinds.map(([kind, times]) => `${times} × ${kind}`), 5, ', ');
-    }
-}
-function kindOf(failure) {
-    if ('cause' in failure)
-        return failure.cause;
-    return `HTTP ${failure.status}${failure.kind === 'body' ? ' without the text of `probe-expect`' : ''}`;
-}
-
-;// CONCATENATED MODULE: ./lib/services/success-rate.js
-// Counts what addresses answer, at a steady pace and over few connections, however many addresses there are.
-
-
-
-/** These are the most connections at once, in all and to one address. */
-const CONNECTIONS = { all: 10, each: 4 };
-/** An address gets 40 requests a second. Where a bake leaves the time it gets fewer, down to 5. */
-const INTERVAL_MS = { shortest: 25, longest: 200 };
-/** After this many requests an address gives up its connections, and waits for its next turn. */
-const success_rate_TURN = 25;
-const REQUEST_MS = 10_000;
-/** During a rollout, an advertised address gets 10 requests a second. */
-const ROLLOUT_INTERVAL_MS = 100;
-/** Judges each address alone, and ends as soon as one cannot reach the rate. It rejects when the signal aborts. */
-async function countAnswers(probes, counting, signal) {
-    const lanes = Math.max(1, Math.min(CONNECTIONS.each, Math.floor(CONNECTIONS.all / probes.length)));
-    const turnsEach = Math.ceil(probes.length / CONNECTIONS.all);
-    const spreadMs = (counting.until - Date.now()) / LEAST_REQUESTS / turnsEach;
-    const intervalMs = Math.min(Math.max(spreadMs, INTERVAL_MS.shortest), INTERVAL_MS.longest);
-    const counters = probes.map((probe) => new Counter(probe, counting, { lanes, intervalMs, turnsEach }));
-    const queue = [...counters];
-    const failing = (0,support_time/* linked */.q)(signal);
-    const work = async () => {
-        for (let counter = queue.shift(); counter; counter = queue.shift()) {
-            await counter.takeTurn(failing.signal);
-            if (counter.state === 'failed')
-                failing.abort(support_time/* DONE */.DH);
-            if (counter.state === 'counting')
-                queue.push(counter);
-        }
-    };
-    await Promise.allSettled(Array.from({ length: CONNECTIONS.all }, work));
-    failing.abort(support_time/* DONE */.DH);
-    // An address that has had no good answer by the step's deadline has failed, and says why.
-    if (!counters.some(({ state }) => state === 'failed'))
-        signal.throwIfAborted();
-    return counters;
-}
-/** Counts from the address's first good answer until the signal aborts, and judges nothing. */
-async function sampleAnswers(probe, signal) {
-    const prober = new Prober(probe, 1);
-    const tally = new Tally();
-    while (!signal.aborted) {
-        const dueAt = Date.now() + ROLLOUT_INTERVAL_MS;
-        const failure = await prober.ask(REQUEST_MS, signal);
-        if (!signal.aborted && (tally.requests > 0 || !failure))
-            tally.add(failure);
-        await (0,support_time/* sleep */.yy)(dueAt - Date.now(), signal).catch(() => { });
-    }
-    prober.disconnect();
-    return tally;
-}
-class Counter {
-    probe;
-    tally = new Tally();
-    silence;
-    state = 'counting';
-    prober;
-    counting;
-    pace;
-    sent = 0;
-    nextAt = 0;
-    constructor(probe, counting, pace) {
-        this.probe = probe;
-        this.prober = new Prober(probe, pace.lanes);
-        this.counting = counting;
-        this.pace = pace;
-    }
-    async takeTurn(signal) {
-        signal.throwIfAborted();
-        try {
-            if (this.sent === 0)
-                await this.awaitFirstAnswer(signal);
-            const last = this.sent + success_rate_TURN;
-            if (!this.silence)
-                await Promise.all(Array.from({ length: this.pace.lanes }, () => this.send(last, signal)));
-        }
-        finally {
-            this.prober.disconnect();
-        }
-        if (this.silence || this.missesRate)
-            this.state = (await this.counting.isGone(this.probe)) ? 'gone' : 'failed';
-        else if (this.isComplete)
-            this.state = 'passed';
-    }
-    async awaitFirstAnswer(signal) {
-        this.silence = await this.prober.firstAnswer(signal);
-        if (signal.reason?.status === 'cancelled')
-            throw signal.reason;
-        if (this.silence)
-            return;
-        this.sent++;
-        this.tally.add(undefined);
-    }
-    /** The lanes share one schedule, so more of them only make up for slow answers. */
-    async send(last, signal) {
-        while (this.sent < last && !this.isComplete && !this.missesRate) {
-            this.sent++;
-            const at = Math.max(this.nextAt, Date.now());
-            this.nextAt = at + this.pace.intervalMs;
-            await (0,support_time/* sleep */.yy)(at - Date.now(), signal);
-            const failure = await this.prober.ask(REQUEST_MS, signal);
-            signal.throwIfAborted();
-            this.tally.add(failure);
-        }
-    }
-    get isComplete() {
-        return this.sent >= LEAST_REQUESTS && Math.max(this.nextAt, Date.now()) >= this.counting.until;
-    }
-    get missesRate() {
-        const { intervalMs, turnsEach } = this.pace;
-        const leftMs = this.isComplete ? 0 : Math.max(0, this.counting.until - Date.now());
-        // With turns, an address may get a whole one more than its share of the time.
-        const toCome = Math.ceil(leftMs / intervalMs / turnsEach) + (turnsEach > 1 && leftMs > 0 ? success_rate_TURN : 0);
-        return this.tally.missesRate(this.counting.rate, this.sent - this.tally.requests + toCome);
-    }
-}
-
-;// CONCATENATED MODULE: ./lib/release/gates/probe-failure.js
-// Why an address has failed its probe, in words. No I/O.
-
-
-const BODY_SHOWN = 200;
-function explainFailure(failure, { host }, reporter) {
-    switch (failure.kind) {
-        case 'status':
-            return `HTTP ${failure.status}. The address is in reach; check the path in \`probe\``;
-        case 'body': {
-            const body = startOf(failure.body, reporter);
-            const shown = body === '' ? 'The body is empty' : `The body starts with "${body}"`;
-            return `its HTTP ${failure.status} reply lacks the text of \`probe-expect\`. ${shown}`;
-        }
-        case 'certificate':
-            return `${failure.cause}. Add the CA that signed its certificate to the system's store, or name it in SSL_CERT_FILE`;
-        case 'connection':
-            return `${failure.cause}. ${connectionAdvice(host)}`;
-    }
-}
-function explainTally({ summary, byKind, sample }, reporter) {
-    return `${summary} (${byKind})${sample ? `. One reply starts with "${startOf(sample.body, reporter)}"` : ''}`;
-}
-/** The body is masked before it is cut, so that the cut cannot leave a part of a secret. */
-function startOf(body, reporter) {
-    const line = (0,words/* oneLine */.TN)(reporter.clean(body), Number.POSITIVE_INFINITY);
-    return line.length > BODY_SHOWN ? `${line.slice(0, BODY_SHOWN)}…` : line;
-}
-function connectionAdvice(host) {
-    switch (reachOf(host)) {
-        case 'loopback':
-            return "It is a loopback address, which only the allocation's own node can reach; check too that the task listens on it";
-        case 'private':
-            return 'It is a private address, which a runner outside that network cannot reach; use `advertise-address`, `address-mode: public` or `verify-job`';
-        default:
-            return 'A firewall may keep the runner out, the runner may not resolve the name, or the task may listen on another interface';
-    }
-}
-
-;// CONCATENATED MODULE: ./lib/release/gates/probe.js
-// `probe` and `probe-success-rate` as a gate: which addresses are asked, and when.
-
-
-
-
-
-
-
-
-
-
-
-const CONCURRENT_PROBES = 32;
-class ProbeGate {
-    /** The requests that were judged by `probe-success-rate`. */
-    totals;
-    context;
-    job;
-    options;
-    own;
-    records;
-    sampling;
-    /** It gives undefined for a job that is not probed. The rollout begins now. */
-    static open(context, job, options, records) {
-        return (0,address/* addressOptionsFor */.y)(job.ID, options.addresses).probe
-            ? new ProbeGate(context, job, options, records)
-            : undefined;
-    }
-    constructor(context, job, options, records) {
-        this.context = context;
-        this.job = job;
-        this.options = options;
-        this.own = (0,address/* addressOptionsFor */.y)(job.ID, options.addresses);
-        this.records = records;
-        const { advertise, addressMode = 'auto' } = this.own;
-        if (!this.counts || !advertise?.port || addressMode !== 'auto' || !isLongRunning(job) || job.Version === 0)
-            return;
-        const stop = (0,support_time/* linked */.q)(context.deadline.signal);
-        const tally = sampleAnswers({ ...this.requestFor(advertise), expect: undefined }, stop.signal);
-        this.sampling = { stop, began: performance.now(), tally };
-    }
-    /** Whether a success rate is still to be counted. */
-    get counts() {
-        return this.options.gates?.successRate !== undefined && this.totals === undefined;
-    }
-    /** The probe of what `healthy` has found well. A success rate is counted at least until the time `until`. */
-    async stage(healthy, until) {
-        const awaitsPromotion = healthy.status === 'awaiting-promotion';
-        if (!awaitsPromotion)
-            await this.endRollout();
-        return {
-            gate: this.counts ? 'probe-success-rate' : 'probe',
-            activity: awaitsPromotion ? 'probing the canaries' : 'probing the address',
-            run: (context, _, target) => this.run(context, target, awaitsPromotion, until),
-        };
-    }
-    /** Reports what the advertised address has answered while it reached the old version too. That is not judged. */
-    async endRollout() {
-        const { sampling } = this;
-        if (!sampling)
-            return;
-        this.sampling = undefined;
-        sampling.stop.abort(support_time/* DONE */.DH);
-        const tally = await sampling.tally;
-        if (tally.requests === 0)
-            return;
-        const measured = `${tally.summary} during the rollout`;
-        this.records.push({ gate: 'advertise-address', measured, ms: performance.now() - sampling.began });
-        if (tally.failures === 0)
-            return;
-        this.context.reporter.warning(`${measured} (${tally.byKind}). The usual cause is a missing \`shutdown_delay\`: a task stops while the load balancer still sends it requests.`);
-    }
-    async run(context, { choice, isOfCanaries }, awaitsPromotion, until) {
-        const { best, all, isOwn } = choice;
-        if (!best?.port) {
-            return this.isMeantForOthers()
-                ? undefined
-                : { measured: 'no address', failure: 'there is no running address to probe' };
-        }
-        if (awaitsPromotion && this.options.promote && !(isOwn && isOfCanaries))
-            return undefined;
-        if (awaitsPromotion && !isOwn)
-            return this.probeOldVersion(context, best);
-        if (this.counts)
-            return this.countAll(context, isOwn ? all : [best], until);
-        return this.probeAll(context, awaitsPromotion ? all : [{ host: best.host, port: best.port }], this.own.probeExpect);
-    }
-    /** A `probe` that names no job passes over those of a step's jobs that have nothing to answer with. */
-    isMeantForOthers() {
-        const { context, job, options, own } = this;
-        const isNamed = !context.isOneOfMany || options.addresses?.probe?.named.has(job.ID);
-        return !isNamed && (labelFor(job, own.port) === undefined || !isLongRunning(job));
-    }
-    async probeOldVersion(context, address) {
-        const hasExpectation = this.own.probeExpect !== undefined && this.own.probe !== 'tcp';
-        for (const input of [hasExpectation && 'probe-expect', this.counts && 'probe-success-rate'].filter(Boolean)) {
-            context.reporter.notice(`\`${input}\` is not checked yet: ${formatEndpoint(address)} reaches the old version until the canaries are promoted. Give \`probe\` and \`${input}\` to the step that promotes.`);
-        }
-        return { ...(await this.probeAll(context, [address], undefined)), isOfOldVersion: true };
-    }
-    /** Probes the addresses side by side, until each has answered once or one has failed. */
-    async probeAll(context, addresses, expect) {
-        const { reporter, deadline } = context;
-        const began = performance.now();
-        const rest = (0,support_time/* linked */.q)(deadline.signal);
-        let first;
-        await pLimit(CONCURRENT_PROBES).map(addresses, async (address) => {
-            if (first)
-                return;
-            reporter.progress(`probing ${this.urlOf(address)}`);
-            const failure = await probe({ ...this.requestFor(address), expect }, rest.signal);
-            if (!failure)
-                return reporter.progress(`${formatEndpoint(address)} answers`);
-            first ??= this.silent(address, failure, began);
-            rest.abort(support_time/* DONE */.DH);
-        });
-        rest.abort(support_time/* DONE */.DH);
-        if (first && deadline.signal.reason?.status === 'cancelled')
-            throw deadline.signal.reason;
-        return (first ?? { measured: `${addresses.length === 1 ? 'the address' : `all ${addresses.length} addresses`} answered` });
-    }
-    async countAll(context, addresses, until) {
-        const { api, reporter, deadline } = context;
-        const rate = this.options.gates?.successRate;
-        const began = performance.now();
-        const [first] = addresses;
-        reporter.progress(`counting the answers of ${this.urlOf(first)}${addresses.length > 1 ? ` and ${addresses.length - 1} more` : ''}`);
-        // An allocation that Nomad moves or loses stops answering, which says nothing against the version.
-        const isGone = async ({ endpoint }) => {
-            const { alloc } = endpoint;
-            const now = alloc && (await api.briefly((brief) => brief.allocation(alloc.ID)).catch(() => undefined))?.value;
-            return Boolean(now && !isLive(now) && now.ClientStatus !== 'failed');
-        };
-        const probes = addresses.map((address) => this.requestFor(address));
-        const counted = (await countAnswers(probes, { rate, until, isGone }, deadline.signal)).filter(({ state }) => state !== 'gone');
-        const failed = counted.find(({ state }) => state === 'failed');
-        if (counted.length === 0)
-            return { measured: 'Nomad replaced the allocations', isToBeRepeated: true };
-        const [requests, failures] = [
-            (0,collections/* sum */.cz)(counted.map(({ tally }) => tally.requests)),
-            (0,collections/* sum */.cz)(counted.map(({ tally }) => tally.failures)),
-        ];
-        this.totals = { requests, failures };
-        const measured = `${failures} of ${(0,words/* count */.U9)(requests, 'request')} failed`;
-        if (failed)
-            return { ...this.missed(failed, rate, began), measured };
-        reporter.progress(measured);
-        return { measured };
-    }
-    missed({ probe: { endpoint }, tally, silence }, rate, began) {
-        if (silence)
-            return this.silent(endpoint, silence, began);
-        const percent = `${Number((rate * 100).toFixed(4))}%`;
-        const failure = `${nameOfAddress(endpoint)} is below the \`probe-success-rate\` of ${percent}: ${explainTally(tally, this.context.reporter)}`;
-        return { measured: tally.summary, failure };
-    }
-    silent(address, failure, began) {
-        const why = explainFailure(failure, address, this.context.reporter);
-        const time = (0,support_time/* formatDuration */.a3)(performance.now() - began);
-        return {
-            measured: 'no good answer',
-            failure: `${nameOfAddress(address)} did not pass the probe in ${time}: ${why}`,
-        };
-    }
-    requestFor(endpoint) {
-        const { probe: kind = 'tcp', probeExpect: expect, probeHeaders: headers, probeTimeoutMs: limitMs, advertise, } = this.own;
-        const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443;
-        return { endpoint, isTls, kind, expect, headers, limitMs, env: this.context.step.env };
-    }
-    urlOf(address) {
-        return `${formatEndpoint(address)}${this.own.probe === 'tcp' ? '' : this.own.probe}`;
-    }
-}
-function nameOfAddress(address) {
-    return address.alloc ? `${formatEndpoint(address)} (${allocation_nameOf(address.alloc)})` : formatEndpoint(address);
 }
 
 ;// CONCATENATED MODULE: ./lib/release/gates/target.js
@@ -27770,6 +27864,7 @@ async function promoteAndWait(context, watch, waited, options, policy) {
 
 
 
+
 async function prepareJob(context, selected, { missingNamespaces, secrets }, { redeploy, preserveCounts, checkIndex, flags }) {
     const { api, ref, step } = context;
     const prepared = await attempt(api, READING, async () => {
@@ -27802,6 +27897,7 @@ async function deployJob(prepared, stream, options) {
     const { context, selected } = prepared;
     const { api, ref, step } = context;
     const { rollout, isReturn } = options;
+    const wasAnswering = await isAnswering(context, prepared.prior.job, rollout);
     let activity = 'preparing to register the job; it was not registered';
     const written = await registerJob(prepared, stream, options, () => {
         activity = 'registering the job; if Nomad has received it, Nomad carries on';
@@ -27823,7 +27919,7 @@ async function deployJob(prepared, stream, options) {
     }
     const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0;
     const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined;
-    const follow = (target) => rollOut(context, { ...target, isReturn }, rollout, { stream, logs });
+    const follow = (target) => rollOut(context, { ...target, isReturn }, { ...rollout, wasAnswering }, { stream, logs });
     const own = await follow(targetOf(registered, failuresBefore));
     const twin = own.status === 'superseded' ? await findTwin(context, job) : undefined;
     const outcome = twin ? await follow({ job: twin, goal: 'run', since: twin.JobModifyIndex }) : own;
@@ -28370,7 +28466,7 @@ async function restoreVariable(step, api, entry, removesNew) {
     });
     if (plan.changes.size > 0) {
         const keys = [...plan.changes.keys()];
-        const restore = { path: entry.path, keys, index: after.index, writtenAt: Date.now() };
+        const restore = { path: entry.path, keys, index: after.index, writtenAt: Date.now(), modifiedAt: after.modifiedAt };
         const left = { index: after.index, digest: digestOfItems(after.items) };
         journal.noteVariable(entry, { left, restores: [...entry.restores, restore] });
         const said = keys.map((key) => `${after.items.has(key) ? 'restored' : 'removed'} ${key}`);
@@ -28878,7 +28974,8 @@ async function writeVariable({ api, reporter, journal }, plan) {
     });
     journal.noteVariable(plan, { left: { index: after.index, digest: digestOfItems(after.items) } });
     reporter.info(`Wrote ${keys.join(', ')} to ${nameOfVariable(plan)}.`);
-    return { ...plan, index: after.index, change: { path, keys, index: after.index, writtenAt: Date.now() } };
+    const { index, modifiedAt } = after;
+    return { ...plan, index, change: { path, keys, index, writtenAt: Date.now(), modifiedAt } };
 }
 
 ;// CONCATENATED MODULE: ./lib/release/secrets/other-readers.js
@@ -29032,10 +29129,13 @@ async function previewJobs(step, jobs, options) {
         preflight(step, jobs, options),
         findReruns(step, jobs),
     ]);
+    const reasonsToRun = (ref) => [
+        ...(isRolledOut(secrets, ref) ? ['`redeploy: secrets` would roll it out'] : []),
+        ...(reruns.includes(ref) ? ['its work failed last time, and would run again'] : []),
+    ];
     const notes = (ref) => [
         ...secrets.filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0).map(describeSecrets),
-        ...(isRolledOut(secrets, ref) ? ['`redeploy: secrets` would roll it out'] : []),
-        ...(reruns.includes(ref) && !options.isDone?.(ref) ? ['its work failed last time, and would run again'] : []),
+        ...(options.isDone?.(ref) ? [] : reasonsToRun(ref)),
     ];
     return planJobs(step, jobs, options, (ref) => ({
         isNamespaceMissing: missingNamespaces.some((scope) => isInScope(ref, scope)),
@@ -29570,7 +29670,7 @@ async function releaseApp(step, app, jobs, options, { author, pruneJobs }) {
         const work = done.get(selected.ref);
         const drift = await warnOfDrift(context, app, selected, prior.job, work !== undefined, options);
         if (work)
-            finished.set(selected.ref, skippedWork(work, prior.job, drift));
+            finished.set(selected.ref, skippedWork(work, prior.job));
         return drift;
     });
     const drifts = await Promise.all(reviews);
@@ -29593,7 +29693,8 @@ async function releaseApp(step, app, jobs, options, { author, pruneJobs }) {
     });
     const failures = await prune_prune(step, recorded, removal, outcomes, { pruneJobs, ...options.rollout });
     // A job that the step has registered is what the new release says. Any other has drifted if it had before.
-    const remaining = jobs.map(({ ref }, at) => drifts[at] === true && !parts.some((p) => p.ref === ref && p.outcome.stored));
+    const registered = new Set(parts.filter(({ outcome }) => outcome.stored).map(({ ref }) => ref));
+    const remaining = jobs.map(({ ref }, at) => drifts[at] === true && !registered.has(ref));
     return outcomeOf(recorded, [...withDrift(outcomes, jobs, remaining), ...failures], removal.left);
 }
 async function previewApp(step, app, jobs, options, { pruneJobs }) {
@@ -29636,7 +29737,7 @@ async function warnOfDrift({ api, reporter, ref }, app, selected, live, isDone, 
     const since = `since release ${(0,model_app/* nameOfCommit */.C)(job.commit)}`;
     const change = `The job was changed by hand ${since}, or by a step that left no record, and is at version ${live.Version}`;
     if (isDone)
-        reporter.warning(`${change}. It stays so, because its work is done. \`redeploy\` would run the jobspec's.`);
+        reporter.warning(`${change}. It stays so, because its work is done. \`redeploy: true\` would run the jobspec's.`);
     else if (live.Stop)
         reporter.warning(`The job was stopped ${since}. A deploy starts it again.`);
     else {
@@ -29648,12 +29749,12 @@ async function warnOfDrift({ api, reporter, ref }, app, selected, live, isDone, 
     }
     return true;
 }
-function skippedWork(work, live, drift) {
+function skippedWork(work, live) {
     const { reason, facts } = doneWorkOutcome(work);
     return {
         status: 'successful',
-        reason: `${reason} and is unchanged, so it did not run again; \`redeploy\` would run it`,
-        facts: { ...facts, ...(live && versionFacts(live)), drift },
+        reason: `${reason} and is unchanged, so it did not run again; \`redeploy: true\` would run it`,
+        facts: { ...facts, ...(live && versionFacts(live)) },
     };
 }
 function withDrift(outcomes, jobs, drifts) {
@@ -29967,20 +30068,24 @@ async function status_status(step, { selection }) {
     const refs = await selectRefs(step, selection);
     return eachJob(step, refs, async (context) => healthOf(context, await requireJob(context)));
 }
-/** A job that a deploy would still wait for is not well yet, and so is `failed` too. */
 async function healthOf(context, job) {
     if (job.Stop)
         return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job) };
     const { verdict, view } = await judgeNow(context, job);
-    const { reason } = verdict;
-    const ending = verdict.status === 'waiting'
-        ? { status: 'failed', cause: 'rollout', reason: `the job is not well now: ${reason}` }
-        : (0,model_status/* isGreen */.g)(verdict.status)
-            ? { status: verdict.status, reason }
-            : { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit };
+    const ending = endingFor(verdict);
     const inventory = await readInventory(context, view, ending.status, { pruneServices: false });
     const facts = { ...describeRollout(context, view, ending), ...inventory };
     return { status: ending.status, cause: ending.cause, reason: ending.reason, facts };
+}
+/** A job that a deploy would still wait for is not well yet, and so is `failed` too. */
+function endingFor(verdict) {
+    const { reason } = verdict;
+    if (verdict.status === 'waiting') {
+        return { status: 'failed', cause: 'rollout', reason: `the job is not well now: ${reason}` };
+    }
+    if ((0,model_status/* isGreen */.g)(verdict.status))
+        return { status: verdict.status, reason };
+    return { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit };
 }
 
 ;// CONCATENATED MODULE: ./lib/commands/apps/status.js
@@ -31614,7 +31719,8 @@ function readJobLines(values, command) {
         throw new support_errors/* UserError */.yo(`\`job\` cannot be "${spaced}": a job ID has no spaces. Put one ID on each line.`);
     if (jobs.includes('!'))
         throw new support_errors/* UserError */.yo('`job` has a `!` with no ID after it. Name the job to keep, or remove it.');
-    const filter = jobs.find((line) => hasExclusionMark(line) || isPattern(line));
+    // A new name may hold any other character of a pattern, such as `?`.
+    const filter = jobs.find((line) => hasExclusionMark(line) || line.includes('*'));
     if (filter && (command === 'deploy' || command === 'plan')) {
         throw new support_errors/* UserError */.yo(`\`job\` cannot be "${filter}": for \`${command}\` it renames one job, and selects none. Use a glob or a \`!\` line in \`jobspec\`.`);
     }
@@ -32014,46 +32120,8 @@ class Reporter {
     }
 }
 
-;// CONCATENATED MODULE: ./lib/nomad/auth/local-token.js
-
-
-/** Gives the denial of a parse its cause, where that is a `nomad-token` which only another region knows. */
-async function namingLocalToken(api, denial) {
-    if (api.client.login || !api.client.connection.token)
-        return denial;
-    const region = await api.briefly(homeOfToken).catch(() => undefined);
-    if (!region)
-        return denial;
-    return denial.reworded(`Nomad refused to parse the jobspec: \`nomad-token\` is local to region "${region}", and the agent at \`nomad-addr\`, which parses jobspecs itself, is in another. Use a global token, or the address of an agent in "${region}".`);
-}
-/** The region that knows the token, unless the agent's own does. */
-async function homeOfToken(api) {
-    const agent = api.in({ region: undefined });
-    const { value } = await agent.send({
-        ...agent.reading('/v1/regions', 'list regions', listOf()),
-        anonymous: true,
-    });
-    const regions = value ?? [];
-    if (regions.length < 2 || (await knowsToken(agent)))
-        return undefined;
-    const answers = await Promise.all(regions.map((region) => knowsToken(api.in({ region }))));
-    return regions[answers.indexOf(true)];
-}
-async function knowsToken(api) {
-    const request = api.reading('/v1/acl/token/self', 'read the token', objectWith('AccessorID'));
-    try {
-        return (await api.send({ ...request, isSensitive: true })).value !== null;
-    }
-    catch (error) {
-        if (error instanceof NomadError)
-            return false;
-        throw error;
-    }
-}
-
 ;// CONCATENATED MODULE: ./lib/nomad/api.js
 // Nomad's endpoints, in one namespace and region. Reads are never stale, and give null for a missing object.
-
 
 
 
@@ -32183,11 +32251,9 @@ class Api {
             };
         }
         catch (error) {
-            if (!(error instanceof NomadError))
-                throw error;
-            if (error.status === 400)
+            if (error instanceof NomadError && error.status === 400)
                 return { error: error.body };
-            throw isDenial(error) ? await namingLocalToken(this, error) : error;
+            throw error;
         }
     }
     plan(job, withDiff, { PolicyOverride } = {}) {
@@ -33053,8 +33119,7 @@ async function perform(raw, host, readWork) {
     step?.deadline.end();
     await Promise.all([step?.api.client.close(), step?.consul?.close()]);
     const command = work?.command;
-    const isNewRelease = command === 'deploy' || command === 'plan';
-    const commit = isNewRelease ? readCommit(values) : outcomes.app?.current?.commit;
+    const commit = commitOf(command, values, step, outcomes);
     const report = {
         command,
         address: step?.api.client.address,
@@ -33072,6 +33137,12 @@ async function perform(raw, host, readWork) {
     if (jobs.length === 0)
         reporter.info((0,step_report/* leadingResult */.w7)({ jobs }).message);
     return { ...report, jobs, app: outcomes.app && (0,step_report/* reportApp */.m1)(outcomes.app, reporter) };
+}
+/** The commit that the step's jobs come from. An app's current release is that only where no later one was tried. */
+function commitOf(command, values, step, { app }) {
+    if (command === 'deploy' || command === 'plan')
+        return readCommit(values);
+    return app?.current && app.current === app.releases[0] && !step?.isDryRun ? app.current.commit : null;
 }
 function openStep(values, options, command, host, reporter) {
     const { env, workspace, cancellation, isUntrusted = false } = host;
@@ -33903,11 +33974,24 @@ function notes(items) {
 }
 
 ;// CONCATENATED MODULE: ./lib/report/message.js
+// The `message` output: why a job ended as it did, what became of its rollback, and what runs now.
 
-function messageFor({ reason, isUnderWay, rollback, others = [] }) {
+
+function messageFor(outcome) {
+    const { isUnderWay, rollback, others = [] } = outcome;
     const sequel = rollback ? describeRollback(rollback) : [isUnderWay ? 'Nomad carries on' : ''];
     // The reason is cut first, so that a long one cannot push out what runs now.
-    return [(0,words/* oneLine */.TN)(reason, 1400), ...sequel, ...describeFailedRollbacks(others)].filter(Boolean).map(words/* sentence */.em).join(' ');
+    return [(0,words/* oneLine */.TN)(reasonOf(outcome), 1400), ...sequel, ...describeFailedRollbacks(others)]
+        .filter(Boolean)
+        .map(words/* sentence */.em)
+        .join(' ');
+}
+/** What a green job's reason says of its allocations no longer holds once it is taken back. */
+function reasonOf({ status, reason, rollback, facts }) {
+    const isTakenBack = rollback && !['skipped', 'failed', 'recovered'].includes(rollback.kind);
+    if (!(0,model_status/* isGreen */.g)(status) || !isTakenBack || typeof facts?.jobVersion !== 'number')
+        return reason;
+    return `version ${facts.jobVersion} had succeeded, but the release as a whole did not`;
 }
 /** A green job has no error of its own that could say that it is left on the new version. */
 function describeFailedRollbacks(others) {
@@ -34018,13 +34102,18 @@ function standingOf(outcome, command, isDryRun) {
     if (known)
         return known;
     if (command === 'heal' || command === 'status')
-        return status === 'successful' ? 'well' : 'unwell';
+        return standingInCheck(outcome);
     return status === 'successful' ? standingAfterSuccess(outcome) : standingAfterFailure(outcome);
 }
 function standingInPlan({ status, facts }) {
     if (!(0,model_status/* isGreen */.g)(status))
         return 'not-planned';
     return facts?.changed ? 'would-change' : 'would-stay';
+}
+function standingInCheck({ status, facts }) {
+    if (facts?.drift)
+        return 'drifted';
+    return status === 'successful' ? 'well' : 'unwell';
 }
 function standingAfterSuccess({ facts }) {
     if (facts?.exitCode === 0)
@@ -34923,7 +35012,8 @@ function abortable(promise, signal) {
 async function sleep(ms, signal) {
     let timer;
     const passed = new Promise((resolve) => {
-        timer = setTimeout(resolve, ms);
+        // Node prints a warning for a time that has passed already.
+        timer = setTimeout(resolve, Math.max(0, ms));
     });
     await abortable(passed, signal).finally(() => clearTimeout(timer));
 }
