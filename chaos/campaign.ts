@@ -9,7 +9,17 @@ import { drawRounds, type Round } from './draw/round.ts'
 import { RECORD_LAG_MS } from './judge/evidence.ts'
 import { failuresIn } from './judge/findings.ts'
 import type { Options } from './options.ts'
-import { describeRound, describeTrial, type Score, scoreOf, strictness, table, tally, writeMiss } from './report.ts'
+import {
+  describeRound,
+  describeTrial,
+  falseColours,
+  type Score,
+  scoreOf,
+  strictness,
+  table,
+  tally,
+  writeMiss,
+} from './report.ts'
 import { playRounds } from './run/rounds.ts'
 import { action, nomadJobRun, suitsNomadJobRun, type Tool } from './run/tools.ts'
 
@@ -28,7 +38,10 @@ export async function runCampaign(options: Options): Promise<Total> {
   console.log(`Seed ${options.seeds.join(', ')}. Misses are written to ${folder}`)
   const testbed = await openTestbed()
   const rows = new Map<string, Score[]>()
-  const printTable = (): void => console.log(`\n${table(rows)}\n`)
+  const printTable = (): void => {
+    console.log(`\n${table(rows)}\n`)
+    for (const [title, scores] of rows) console.log(`${title}: ${falseColours(scores)}`)
+  }
   // A run that is cut short prints the table too.
   process.prependOnceListener('exit', printTable)
   for (const name of options.tools) {

@@ -59,6 +59,34 @@ export function strictness(scores: Score[]): string {
   return `${steps} steps gave ${all.length} verdicts. One status was allowed for ${single}, and both colours for ${either}`
 }
 
+/**
+ * The one-sided Clopper-Pearson bound: the rate at which a run would show at most `misses` only one time in 20.
+ * It takes the deploys to be independent, which those that meet one outage are not quite.
+ */
+export function upperBound(misses: number, deploys: number): number {
+  const chanceAt = (rate: number): number => {
+    let [logTerm, sum] = [deploys * Math.log1p(-rate), 0]
+    for (let count = 0; count <= misses; count++) {
+      sum += Math.exp(logTerm)
+      logTerm += Math.log(((deploys - count) / (count + 1)) * (rate / (1 - rate)))
+    }
+    return sum
+  }
+  let [low, high] = [0, 1]
+  while (high - low > 1e-9) {
+    const middle = (low + high) / 2
+    if (chanceAt(middle) > 0.05) low = middle
+    else high = middle
+  }
+  return high
+}
+
+export function falseColours(scores: Score[]): string {
+  const misses = scores.filter(({ findings }) => findings.some((each) => each.startsWith('false'))).length
+  const percent = (100 * upperBound(misses, scores.length)).toFixed(2)
+  return `${misses} of ${scores.length} deploys had a false colour. The upper 95% bound on their rate is ${percent}%`
+}
+
 export function describeRound({ seed, number, outage, forcesGc }: Round): string {
   return `seed ${seed}, round ${number} (${[outage?.kind, forcesGc && 'forced GC'].filter(Boolean).join(', ')})`
 }

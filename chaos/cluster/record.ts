@@ -9,11 +9,12 @@ import type { Entry, Fact, NodeFact } from '../judge/evidence.ts'
 const FACTS: Record<string, (object: Json) => Fact> = {
   Job: (job) => ({
     topic: 'job',
-    release: releaseOf(job.TaskGroups[0].Tasks.map((task: Json) => task.Name)),
+    release: releaseOfJob(job),
     version: job.Version,
     createIndex: job.CreateIndex,
     jobModifyIndex: job.JobModifyIndex,
     isStopped: job.Stop || undefined,
+    redeploy: job.Meta?.nomad_deploy_redeploy,
   }),
   Deployment: (deployment) => ({
     topic: 'deployment',
@@ -36,6 +37,7 @@ const FACTS: Record<string, (object: Json) => Fact> = {
       desired: allocation.DesiredStatus,
       status: allocation.ClientStatus,
       healthy: allocation.DeploymentStatus?.Healthy ?? undefined,
+      isCanary: allocation.DeploymentStatus?.Canary || undefined,
       startedAt: task?.State === 'running' ? Date.parse(task.StartedAt) : undefined,
       hasRestarted: Object.values<Json>(allocation.TaskStates ?? {}).some((each) => each.Restarts > 0) || undefined,
       isRescheduled: allocation.RescheduleTracker?.Events?.length > 0 || undefined,
@@ -47,6 +49,10 @@ const FACTS: Record<string, (object: Json) => Fact> = {
 
 function releaseOf(tasks: string[]): Release {
   return RELEASES.find((release) => tasks.includes(release)) as Release
+}
+
+export function releaseOfJob(job: Json): Release {
+  return releaseOf(job.TaskGroups[0].Tasks.map((task: Json) => task.Name))
 }
 
 export function isEligible(node: Json): boolean {
@@ -62,9 +68,11 @@ export class ClusterRecord {
   private readonly heardFrom = new Set<string>()
   private readonly nodes = new Map<string, NodeFact & { index: number }>()
   private readonly startIndex: number = 0
+  private readonly token: string
   private index = 0
 
-  constructor(addresses: string[], nodes: Json[]) {
+  constructor(addresses: string[], token: string, nodes: Json[]) {
+    this.token = token
     for (const node of nodes) this.take('Node', node, node.ModifyIndex)
     this.startIndex = this.index
     for (const address of addresses) void this.follow(address)
@@ -95,7 +103,7 @@ export class ClusterRecord {
 
   private async *lines(url: string): AsyncGenerator<string> {
     try {
-      const { body } = await request(url)
+      const { body } = await request(url, { headers: { 'x-nomad-token': this.token } })
       let rest = ''
       for await (const chunk of body) {
         const lines = (rest + chunk).split('\n')

@@ -10,12 +10,15 @@ import { Balancer } from './balancer.ts'
 import { type CheckServer, startCheckServer } from './checks.ts'
 import { killDescendants } from './processes.ts'
 import { ClusterRecord, isEligible } from './record.ts'
+import { createTokens } from './tokens.ts'
 
 export interface Testbed {
   cluster: Cluster
   balancer: Balancer
   record: ClusterRecord
   checks: CheckServer
+  /** By the rules of its policy, a token with no other rights. */
+  tokens: Map<string, string>
   /** The outages of servers so far. */
   blackouts: Period[]
   /** Every outage so far, of servers and of clients. */
@@ -52,14 +55,16 @@ export async function openTestbed(): Promise<Testbed> {
     process.on(name, () => process.exit(128 + constants.signals[name]))
   }
   const clients = Object.fromEntries(Array.from({ length: SIZE }, (_, index) => [`client-${index}`, {}]))
-  const cluster = await startCluster({ servers: SIZE, clients, serverConfig: SERVER_CONFIG })
+  const cluster = await startCluster({ servers: SIZE, clients, acl: true, serverConfig: SERVER_CONFIG })
+  for (const { api } of cluster.servers) api.token = cluster.api.token
   // The servers' logs are removed at the exit, and they tell why a run has broken off.
   process.once('uncaughtExceptionMonitor', () => console.error(cluster.servers.map(describeServer).join('\n\n')))
   const addresses = cluster.servers.map((server) => server.address)
-  const record = new ClusterRecord(addresses, await cluster.api.get('/v1/nodes'))
+  const tokens = await createTokens(cluster.api)
+  const record = new ClusterRecord(addresses, cluster.api.token as string, await cluster.api.get('/v1/nodes'))
   await record.opened
   const checks = await startCheckServer(record)
-  return { cluster, balancer: new Balancer(cluster.servers), record, checks, blackouts: [], disruptions: [] }
+  return { cluster, balancer: new Balancer(cluster.servers), record, checks, tokens, blackouts: [], disruptions: [] }
 }
 
 /** Whether the server runs, and the start of its last panic, or else the end of its log. */

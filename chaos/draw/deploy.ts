@@ -4,6 +4,9 @@
 export const RELEASES = ['older', 'subject', 'racer', 'rival'] as const
 export type Release = (typeof RELEASES)[number]
 
+/** The value of a job's secret. It is `old` before the step, and a task that starts with `wrong` crashes. */
+export type Secret = 'old' | 'new' | 'wrong'
+
 /** Only the `subject` release misbehaves as `conduct` and `check` say. Every other release is good. */
 export interface Job {
   type: 'service' | 'batch' | 'system' | 'sysbatch' | 'periodic' | 'parameterized'
@@ -23,6 +26,12 @@ export interface Job {
   lifecycle?: 'prestart' | 'sidecar' | 'poststart'
   /** Adds a group with one good allocation. */
   hasSecondGroup?: boolean
+  /** Its tasks have a named workload identity. */
+  hasIdentity?: boolean
+  /** It reads the secret by a template with this `change_mode`. */
+  onSecret?: 'restart' | 'noop'
+  /** It is healthy for Nomad, and fails the step's gate. A probe fails one time in three. */
+  answersBadly?: boolean
   count: number
   /** How long batch work runs, or a crashing task lives. */
   lifeMs: number
@@ -32,8 +41,8 @@ export interface Job {
 }
 
 export interface Step {
-  command: 'deploy' | 'promote' | 'revert' | 'dispatch' | 'stop'
-  /** The release that the step deploys, promotes, returns to, dispatches or stops. */
+  command: 'deploy' | 'wait' | 'promote' | 'revert' | 'dispatch' | 'stop'
+  /** The release that the step deploys, awaits, promotes, returns to, dispatches or stops. */
   release: Release
   timeoutMs: number
   promote?: boolean
@@ -41,6 +50,16 @@ export interface Step {
   bakeMs?: number
   rollback?: 'true' | 'all'
   hasCheckIndex?: boolean
+  detach?: boolean
+  gate?: 'probe-success-rate' | 'verify' | 'verify-job'
+  /** The value that the step gives the secret. */
+  secret?: Secret
+  /** It sets `redeploy: secrets`. */
+  redeploys?: boolean
+  /** The jobs are an app, and this is the commit that the step deploys, awaits or returns to. */
+  commit?: string
+  /** The last job's file has left the repository, and the step sets `prune-jobs`. */
+  prunes?: boolean
   /** The step is cancelled this long after it has registered its last job. */
   cancelAfterMs?: number
 }
@@ -63,6 +82,8 @@ export interface Deploy {
   steps: Step[]
   /** The steps start together, and not one after another. */
   isRace?: boolean
+  /** Its steps have the management token, and not one with the least rights. */
+  hasAllRights?: boolean
   network?: NetworkFault
   /** Someone else registers a good version, this long after the step's own. */
   rivalAfterMs?: number
@@ -71,6 +92,11 @@ export interface Deploy {
 }
 
 export const ROLLBACK_TIMEOUT_MS = 30_000
+
+/** The text of a value. The step masks it, so it is no word that a log would hold anyway. */
+export function passwordOf(secret: Secret): string {
+  return `${secret}.4f9c21`
+}
 
 export function isBatchWork({ type }: Pick<Job, 'type'>): boolean {
   return type === 'batch' || type === 'sysbatch'
@@ -88,7 +114,7 @@ export function isParent({ type }: Pick<Job, 'type'>): boolean {
 export function asRelease(job: Job, release: Release): Job {
   if (release === 'subject') return job
   const minHealthyMs = release === 'older' ? 500 : job.minHealthyMs
-  return { ...job, conduct: 'good', check: job.check && 'passing', minHealthyMs }
+  return { ...job, conduct: 'good', check: job.check && 'passing', answersBadly: undefined, minHealthyMs }
 }
 
 /** It is short where a job can only fail by that deadline, and Nomad's default elsewhere. */

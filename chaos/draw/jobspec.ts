@@ -1,6 +1,15 @@
 // The HCL of a drawn job. Its tasks are shell commands, so that two cores can run thousands of them.
 import { block, hclString } from '../../harness/jobs.ts'
-import { asRelease, healthyDeadlineMs, isBatchWork, isParent, isPerNode, type Job, type Release } from './deploy.ts'
+import {
+  asRelease,
+  healthyDeadlineMs,
+  isBatchWork,
+  isParent,
+  isPerNode,
+  type Job,
+  passwordOf,
+  type Release,
+} from './deploy.ts'
 
 /** Where one job of one deploy lives. */
 export interface Site {
@@ -9,10 +18,14 @@ export interface Site {
   folder: string
   /** The port of the loopback server that answers the health checks. */
   checkPort: number
+  /** The port that the `subject` release declares, where a probe needs one. */
+  port?: number
 }
 
 /** The sleep is bounded, so that a task ends even if the harness is killed outright. */
 const SERVE = 'exec sleep 300'
+
+const IDENTITY = block('identity', { name: 'storage', aud: ['storage'], ttl: '1h', file: true })
 
 const UPDATES: Record<NonNullable<Job['update']>, object> = {
   rolling: { max_parallel: 1 },
@@ -53,13 +66,14 @@ function groupOf(name: string, job: Job, release: Release, site: Site): string {
         taskOf(job.lifecycle, scriptOf(job, sideWork, site), job, block('lifecycle', { ...LIFECYCLES[job.lifecycle] })),
         taskOf(release, work, job),
       ]
-    : [taskOf(release, scriptOf(job, work, site), job)]
+    : [taskOf(release, scriptOf(job, work, site), job, templateOf(job, site))]
   return `group "${name}" {
     count = ${job.count}
     ${job.conduct === 'unsatisfiable' ? block('constraint', { attribute: '${attr.kernel.name}', value: 'plan9' }) : ''}
     ${runsToEnd(job) ? '' : updateOf(job)}
     ${retriesOf(job)}
     ${job.check ? serviceOf(release, site) : ''}
+    ${site.port && release === 'subject' ? `network {\nport "http" { static = ${site.port} }\n}` : ''}
     ephemeral_disk { size = 10 }
     ${tasks.join('\n')}
   }`
@@ -75,12 +89,29 @@ function pauseOf({ lifeMs }: Job): string {
 
 function scriptOf(job: Job, work: string, { folder }: Site): string {
   const crash = `${pauseOf(job)} && echo 'cannot go on' >&2 && exit 7`
+  if (job.onSecret) {
+    // The file's name and time tell the judge which value the task has started with, and when.
+    const note = `: > '${folder}'/read.$NOMAD_ALLOC_ID.$PASSWORD.$$`
+    return `${note}; [ $PASSWORD = ${passwordOf('wrong')} ] && ${crash}; ${work}`
+  }
   if (job.conduct === 'flaky') return `mkdir '${folder}/crashed' && ${crash}; ${work}`
   return job.conduct.endsWith('crashing') ? crash : work
 }
 
+function templateOf({ onSecret }: Job, { id }: Site): string {
+  if (!onSecret) return ''
+  return `template {
+        destination = "secrets/env"
+        env         = true
+        change_mode = "${onSecret}"
+        splay       = "100ms"
+        data        = ${hclString(`{{ with nomadVar "nomad/jobs/${id}" }}PASSWORD={{ .PASSWORD.Value | toJSON }}{{ end }}`)}
+        ${block('wait', { min: '200ms', max: '1s' })}
+      }`
+}
+
 /** Logs cost one more process for each task, so only jobs that have something to explain keep them. */
-function taskOf(name: string, script: string, { conduct }: Job, more = ''): string {
+function taskOf(name: string, script: string, { conduct, hasIdentity }: Job, more = ''): string {
   return `task "${name}" {
       driver       = "raw_exec"
       kill_timeout = "1s"
@@ -90,6 +121,7 @@ function taskOf(name: string, script: string, { conduct }: Job, more = ''): stri
       }
       ${block('resources', { cpu: 10, memory: conduct === 'unplaceable' ? 1_000_000 : 16 })}
       ${block('logs', { max_files: 1, max_file_size: 2, disabled: conduct === 'good' })}
+      ${hasIdentity ? IDENTITY : ''}
       ${more}
     }`
 }

@@ -33,12 +33,20 @@ const slow: Partial<Job> = { minHealthyMs: 8000 }
 const rollback: Partial<Step> = { rollback: 'true' }
 const failFast: Partial<Step> = { failFast: true }
 const brief: Partial<Step> = { timeoutMs: 8000 }
+const safely: Partial<Step> = { ...failFast, ...rollback, promote: true }
+/** Where a step's own doings are under test, one allocation that is soon healthy is enough, and costs least. */
+const small: Partial<Job> = { count: 1, minHealthyMs: 1000, lifeMs: 0 }
+const bad: Partial<Job> = { ...small, answersBadly: true }
+const restarting: Partial<Job> = { ...small, ...unchanged, onSecret: 'restart', retry: 'defaults' }
+const rotating: Partial<Job> = { ...small, ...unchanged, onSecret: 'noop' }
+const firstRelease: Partial<Step> = { release: 'older', commit: 'first' }
+const backToFirst: Partial<Step> = { ...firstRelease, command: 'revert' }
 
 // biome-ignore format: a table reads best with one row a line
 export const KINDS = {
   'new service': single({}),
   'updated service': single({ ...updated, check: 'passing' }, rollback),
-  'unchanged service': single({ ...unchanged, check: 'passing' }),
+  'unchanged service': single({ ...unchanged, check: 'passing', hasIdentity: true }),
   'manual canary': single(canary),
   'automatic canary': single({ ...updated, update: 'auto-canary', count: 1 }),
   'service without a deployment': single({ update: 'no-deployment', check: 'passing' }),
@@ -112,6 +120,25 @@ export const KINDS = {
   'stages whose migration fails': release(crashing, [{ ...updated, stage: 1 }]),
   'stages whose last job fails': release({}, [{ ...updated, stage: 1 }, { stage: 1 }, { ...crashing, stage: 2 }]),
   'stages that are cancelled': release({}, [{ ...updated, stage: 1 }, { ...slow, stage: 2 }], { cancelAfterMs: 500 }),
+
+  'gate: a good success rate': single(small, { gate: 'probe-success-rate' }),
+  'gate: a canary with a bad success rate': single({ ...canary, ...bad }, { ...safely, gate: 'probe-success-rate' }),
+  'gate: a canary that passes verify': single({ ...canary, ...small }, { ...safely, gate: 'verify' }),
+  'gate: verify fails': single(bad, { gate: 'verify' }),
+  'gate: verify-job passes': single(small, { gate: 'verify-job' }),
+  'gate: verify-job fails': single(bad, { gate: 'verify-job' }),
+
+  'secret: a good one': single(restarting, { secret: 'new', ...rollback }),
+  'secret: a wrong one': single(restarting, { secret: 'wrong' }),
+  'secret: a wrong one, with rollback': single(restarting, { secret: 'wrong', ...rollback }),
+  'secret: a good one, with redeploy': single(rotating, { secret: 'new', redeploys: true }),
+  'secret: a wrong one, with redeploy and rollback': single({ ...rotating, update: 'manual-canary' }, { secret: 'wrong', redeploys: true, ...safely }),
+
+  'detach of a crashing service, then wait': sequence({ ...crashing, count: 1 }, { detach: true }, { command: 'wait' }),
+  'app: detach, then wait': sequence({ count: 1, check: 'passing' }, { detach: true, commit: 'first' }, { command: 'wait', commit: 'first' }),
+  'app: a release that is rolled back': sequence({ ...small, ...crashing }, firstRelease, { commit: 'second', ...rollback }),
+  'app: two releases, then revert': sequence(small, firstRelease, { commit: 'second' }, backToFirst),
+  'app: prune, then revert': { jobs: [small, small], steps: [firstRelease, { release: 'older', commit: 'second', prunes: true }, backToFirst] },
 } satisfies Record<string, Kind>
 
 export type KindName = keyof typeof KINDS

@@ -71,6 +71,7 @@ function drawDeploy(seed: number, number: number): Deploy {
   const hasRival = admitsRival(deploy) && deal([true, ...Array(7).fill(false)], number, seed, 'rival')
   return {
     ...deploy,
+    hasAllRights: deal([true, false, false, false], number, seed, 'rights'),
     network: deploy.network ?? (fault && drawNetworkFault(fault, deploy, dice)),
     rivalAfterMs: hasRival || deploy.rivalAfterMs !== undefined ? dice.between(0, 1500) : undefined,
   }
@@ -78,8 +79,15 @@ function drawDeploy(seed: number, number: number): Deploy {
 
 function drawJob(given: Partial<Job>, dice: Dice): Job {
   const job = { type: 'service', conduct: 'good', minHealthyMs: MIN_HEALTHY_MS, ...given } as const
-  const count = isPerNode(job) ? 1 : dice.between(1, 3)
-  return { history: [], stage: 0, count, lifeMs: dice.pick(livesOf(job)), ...job }
+  const count = isPerNode(job) ? 1 : dice.pick([1, 1, 2])
+  return {
+    history: [],
+    stage: 0,
+    count,
+    lifeMs: dice.pick(livesOf(job)),
+    hasIdentity: dice.pick([true, false]),
+    ...job,
+  }
 }
 
 function livesOf(job: Pick<Job, 'type' | 'conduct' | 'minHealthyMs'>): number[] {

@@ -1,5 +1,6 @@
 // Whether a step left the cluster as its answer says. Each rule gives a sentence where it is broken.
 import { asRelease, isBatchWork, type Release, ROLLBACK_TIMEOUT_MS } from '../draw/deploy.ts'
+import { faultOfRecord } from './app.ts'
 import {
   about,
   checkOf,
@@ -18,6 +19,8 @@ import {
   subjectOf,
   versionsIn,
 } from './evidence.ts'
+import { outcomeOfGate } from './gates.ts'
+import { faultOfSecret } from './secrets.ts'
 import { spansOf } from './truth.ts'
 
 /** What the step said of one job. */
@@ -39,6 +42,8 @@ export function faultsOfEndState(evidence: Evidence, claim: Claim): string[] {
     subject && faultOfPromotion(evidence, subject),
     subject && claim.isStepGreen && claim.status === 'successful' && faultOfSuccess(evidence, subject),
     isDue && faultOfRollback(evidence, subject, claim),
+    faultOfSecret(evidence, claim.isStepGreen),
+    faultOfRecord(evidence, claim.status ?? '', claim.isStepGreen),
   ].flatMap((fault) => fault || [])
 }
 
@@ -79,10 +84,13 @@ function isAutoRevert({ jobModifyIndex }: JobFact, before: JobFact, entries: Ent
   return about(entries, 'deployment').some(({ status, index }) => status === 'failed' && index === jobModifyIndex)
 }
 
-function faultOfPromotion({ job, step, startedAt, entries }: Evidence, subject: JobFact): string | undefined {
+function faultOfPromotion(evidence: Evidence, subject: JobFact): string | undefined {
+  const { job, step, startedAt, entries } = evidence
   const promotion = deploymentsOf(subject, entries).find((each) => each.isPromoted)
   if (job.update !== 'manual-canary' || !promotion || promotion.at < startedAt) return undefined
   if (!step.promote && step.command !== 'promote') return 'canaries were promoted unasked'
+  const isGated = (outcomeOfGate(evidence).passedAt ?? Number.POSITIVE_INFINITY) > promotion.at + RECORD_LAG_MS
+  if (step.gate && isGated) return 'a canary was promoted before it had passed its gate'
   const known = entries.filter((each) => each.index < promotion.index)
   return hasFailingCheck(known, startedAt) ? 'a canary was promoted while its check failed' : undefined
 }

@@ -1,5 +1,5 @@
 // All that the judge may know of one job in one step. Nothing here is the tool's own word.
-import type { Job, Release, Step } from '../draw/deploy.ts'
+import type { Job, Release, Secret, Step } from '../draw/deploy.ts'
 
 export interface JobFact {
   topic: 'job'
@@ -8,6 +8,8 @@ export interface JobFact {
   createIndex: number
   jobModifyIndex: number
   isStopped?: boolean
+  /** The meta that `redeploy` sets. */
+  redeploy?: string
 }
 
 export interface DeploymentFact {
@@ -30,6 +32,7 @@ export interface AllocationFact {
   desired: string
   status: string
   healthy?: boolean
+  isCanary?: boolean
   /** When its main task started, while that runs. */
   startedAt?: number
   hasRestarted?: boolean
@@ -65,6 +68,14 @@ export interface Period {
   until: number
 }
 
+/** An app's record as it lies in Nomad: its newest release, and by their IDs the jobs that it says run. */
+export interface AppRecord {
+  commit?: string
+  status?: string
+  /** `release` is that of the whole job that the record has stored. */
+  jobs: Record<string, { release?: Release; hasLeft: boolean }>
+}
+
 export interface Evidence {
   /** The job as the step's release has it. For `dispatch`, it is the child. */
   job: Job
@@ -79,6 +90,16 @@ export interface Evidence {
   entries: Entry[]
   /** The allocations whose batch work got to its end, from the file that it writes. */
   finished: string[]
+  /** Each start of a task that reads the secret, earliest first, from the file that it writes. */
+  readings?: { id: string; value: Secret; at: number }[]
+  /** The value in the job's variable after the step. */
+  storedSecret?: string
+  /** The answers that the probe or the `verify` command got. */
+  gateAnswers?: { at: number; passes: boolean }[]
+  /** The record of the runs of `verify-job`. */
+  verifierEntries?: Entry[]
+  /** The app's record after the step, with what it says of this job. */
+  app?: Omit<AppRecord, 'jobs'> & { job?: AppRecord['jobs'][string] }
   /** When a drawn fault kept every tool from seeing the cluster. */
   blackouts: Period[]
   /** When a drawn fault hit the cluster itself: an outage or a moved allocation. */

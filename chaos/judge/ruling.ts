@@ -1,5 +1,5 @@
 // Which statuses a tool may give for one job in one step, fixed from the evidence alone.
-import { isBatchWork, isPerNode, type Job } from '../draw/deploy.ts'
+import { isBatchWork, isPerNode } from '../draw/deploy.ts'
 import {
   about,
   allocationsOf,
@@ -27,8 +27,8 @@ const REGISTER_MS = 2500
 
 /** `turnAt` is when the job's turn came: the step's start, or the time at which the stage before it was done. */
 export function rule(evidence: Evidence, turnAt: number = evidence.startedAt): Ruling {
-  const { job, step, startedAt, cancelledAt, blackouts } = evidence
-  const spans = spansOf(evidence).filter(({ status }) => !isGreen(status) || mayBeGreen(job))
+  const { step, startedAt, cancelledAt, blackouts } = evidence
+  const spans = spansOf(evidence).filter(({ status }) => !isGreen(status) || mayBeGreen(evidence))
   if (cancelledAt !== undefined) spans.push({ status: 'cancelled', from: cancelledAt, until: Number.POSITIVE_INFINITY })
   // An outcome that lasts until it must have been noticed ends the step: nothing later is allowed, nor a timeout.
   const dueAt = Math.min(...spans.map((span) => dueTimeOf(span, evidence)))
@@ -89,8 +89,9 @@ function awaitsScheduler({ job, entries }: Evidence, deadline: number): boolean 
 }
 
 /** By construction, whatever the record says. */
-function mayBeGreen(job: Job): boolean {
-  if (job.check === 'failing') return false
+function mayBeGreen({ job, step }: Evidence): boolean {
+  if (step.detach) return true
+  if (job.check === 'failing' || job.answersBadly || step.secret === 'wrong') return false
   return ['good', 'flaky'].includes(job.conduct) || (job.conduct === 'late-crashing' && !isBatchWork(job))
 }
 
@@ -100,7 +101,10 @@ function hasExtraVersion({ entries, startedAt, endedAt, step }: Evidence): boole
   const versions = versionsIn(entries).filter((each) => each.at <= endedAt + RECORD_LAG_MS)
   const current = versions.findLast((each) => each.at < startedAt)
   const made = versions.filter((each) => each.at >= startedAt && each.release === step.release && !each.isStopped)
-  const isRepeat = current?.release === step.release && made.some((each) => each.createIndex === current.createIndex)
+  const isRepeat =
+    current?.release === step.release &&
+    !current.isStopped &&
+    made.some((each) => each.createIndex === current.createIndex)
   return made.length > 1 || isRepeat
 }
 

@@ -18,9 +18,19 @@ import {
   type Period,
   subjectOf,
 } from './evidence.ts'
+import { type GateOutcome, outcomeOfGate } from './gates.ts'
+import { valueIn } from './secrets.ts'
 
 export type Status =
-  'successful' | 'scheduled' | 'awaiting-promotion' | 'failed' | 'superseded' | 'timed-out' | 'cancelled' | 'skipped'
+  | 'successful'
+  | 'submitted'
+  | 'scheduled'
+  | 'awaiting-promotion'
+  | 'failed'
+  | 'superseded'
+  | 'timed-out'
+  | 'cancelled'
+  | 'skipped'
 
 export interface Span extends Period {
   status: Status
@@ -39,7 +49,7 @@ interface Moment extends Evidence {
 const FOREVER = Number.POSITIVE_INFINITY
 
 export function isGreen(status: string): boolean {
-  return ['successful', 'scheduled', 'awaiting-promotion'].includes(status)
+  return ['successful', 'submitted', 'scheduled', 'awaiting-promotion'].includes(status)
 }
 
 /** Every period in which a status held, from the step's start, earliest first. */
@@ -52,15 +62,17 @@ export function spansOf(evidence: Evidence): Span[] {
     }
     for (const status of holding) spans.push({ status, from: now, until: FOREVER })
   }
+  if (evidence.step.gate) return afterGate(spans, outcomeOfGate(evidence))
   return evidence.step.bakeMs ? afterBake(spans, evidence.step.bakeMs) : spans
 }
 
 /** The times at which the truth can change: each entry's, and the end of each period that an entry begins. */
-function momentsOf({ entries, startedAt, job }: Evidence): number[] {
+function momentsOf({ entries, startedAt, job, readings = [] }: Evidence): number[] {
   const allocations = about(entries, 'allocation')
   const moments = [
     startedAt,
     ...entries.map((each) => each.at),
+    ...readings.flatMap((each) => [each.at, each.at + job.minHealthyMs]),
     ...allocations.flatMap((each) => (each.startedAt ? each.startedAt + job.minHealthyMs : [])),
     ...(job.check ? allocations.map((each) => each.at + healthyDeadlineMs(job)) : []),
     ...about(entries, 'check').map((each) => each.at + job.minHealthyMs),
@@ -80,6 +92,18 @@ function afterBake(spans: Span[], bakeMs: number): Span[] {
   return [...red, { status: first.status, from, until }].sort((a, b) => a.from - b.from)
 }
 
+/** A version is green only once its gate has passed, so never where the step did not ask the gate. */
+function afterGate(spans: Span[], { passedAt, failedAt, cutShortAt }: GateOutcome): Span[] {
+  const gated = spans.flatMap((span) => {
+    if (!isGreen(span.status)) return span
+    if (passedAt === undefined) return []
+    return { status: span.status, from: Math.max(span.from, passedAt), until: Math.max(span.until, passedAt) }
+  })
+  if (failedAt !== undefined) gated.push({ status: 'failed', from: failedAt, until: FOREVER })
+  if (cutShortAt !== undefined) gated.push({ status: 'failed', from: cutShortAt, until: cutShortAt })
+  return gated.sort((a, b) => a.from - b.from)
+}
+
 /** Several can hold at once, as when a version has crashed and been replaced. */
 export function truthAt(evidence: Evidence, now: number): Set<Status> {
   const subject = subjectOf(evidence)
@@ -93,9 +117,14 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
 function claimsOf(moment: Moment): Claims {
   const { job, step, entries, superseded } = moment
   if (step.command === 'stop') return { successful: !latest(about(entries, 'allocation')).some(isLive) }
+  if (step.detach) return { submitted: true }
   if (isParent(job)) return { superseded, scheduled: !superseded }
   const claims = isBatchWork(job) ? batchClaims(moment) : serviceClaims(moment)
-  return { superseded, ...claims, failed: claims.failed || failsStrictStep(moment) }
+  return { superseded, ...claims, failed: claims.failed || failsStrictStep(moment) || hasReadWrongSecret(moment) }
+}
+
+function hasReadWrongSecret({ step, readings = [], now }: Moment): boolean {
+  return step.secret === 'wrong' && readings.some(({ value, at }) => value === 'wrong' && at <= now)
 }
 
 /** `fail-fast` and `bake` end at failures that Nomad would still try to mend. */
@@ -157,7 +186,10 @@ function isPastDeadline({ id, healthy }: AllocationFact, { entries, job, now }: 
   return healthy === false || placedAt + healthyDeadlineMs(job) <= now
 }
 
-function isHealthy(allocation: AllocationFact, { job, entries, now }: Moment): boolean {
+function isHealthy(allocation: AllocationFact, moment: Moment): boolean {
+  const { job, step, entries, now } = moment
+  // Nomad's mark says nothing of a task that has been restarted with another value since.
+  if (step.secret && valueIn(allocation, moment, now - job.minHealthyMs) !== step.secret) return false
   const hasCheck = job.check !== undefined && allocation.group === 'app'
   if (!isUp(allocation) || (hasCheck && !checkOf(allocation, entries)?.passes)) return false
   return allocation.healthy === true || (allocation.startedAt ?? FOREVER) + job.minHealthyMs <= now

@@ -1,21 +1,33 @@
 // One drawn job on the cluster: its earlier releases, what other people do to it, and its record.
 import { randomUUID } from 'node:crypto'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { Api } from '../../harness/api.ts'
 import { scratchFolder, until } from '../../harness/support.ts'
 import type { Testbed } from '../cluster/testbed.ts'
-import { asRelease, isBatchWork, isParent, type Job, type Release } from '../draw/deploy.ts'
+import { asRelease, isBatchWork, isParent, type Job, passwordOf, type Release, type Secret } from '../draw/deploy.ts'
 import { jobspecOf } from '../draw/jobspec.ts'
-import { about, allocationsOf, deploymentsOf, type Entry, isLive, isUp, versionsIn } from '../judge/evidence.ts'
+import {
+  about,
+  allocationsOf,
+  deploymentsOf,
+  type Entry,
+  type Evidence,
+  isLive,
+  isUp,
+  versionsIn,
+} from '../judge/evidence.ts'
 
 const SET_UP = { attempts: 5, limitMs: 25_000 }
 
 export class LiveJob {
   readonly job: Job
   readonly id: string
+  readonly folder: string = scratchFolder()
+  /** The port that the `subject` release declares. */
+  port: number | undefined
   private readonly testbed: Testbed
-  private readonly folder: string = scratchFolder()
 
   constructor(testbed: Testbed, job: Job, name: string) {
     this.testbed = testbed
@@ -24,12 +36,16 @@ export class LiveJob {
     testbed.checks.jobs.set(this.id, job)
   }
 
-  /** Deploys the job's history. Where an outage spoils that, it begins again under another ID. */
-  static async setUp(testbed: Testbed, job: Job, name: string): Promise<LiveJob> {
+  /**
+   * Deploys the job's history. Where an outage spoils that, it begins again under another ID. Nomad compares the token
+   * along with the job, so a job is unchanged for a step only if `token` is that step's.
+   */
+  static async setUp(testbed: Testbed, job: Job, name: string, token?: string): Promise<LiveJob> {
     for (let attempt = 1; ; attempt++) {
       const live = new LiveJob(testbed, job, name)
       try {
-        for (const release of job.history) await live.deploy(release)
+        if (job.onSecret) await live.writeSecret('old')
+        for (const release of job.history) await live.deploy(release, token)
         return live
       } catch (error) {
         await live.remove()
@@ -51,14 +67,26 @@ export class LiveJob {
     return existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n') : []
   }
 
+  get readings(): NonNullable<Evidence['readings']> {
+    const notes = this.job.onSecret ? readdirSync(this.folder).filter((name) => name.startsWith('read.')) : []
+    return notes
+      .map((name) => {
+        const [, id, value] = name.split('.') as [string, string, Secret]
+        return { id, value, at: Math.round(statSync(join(this.folder, name)).mtimeMs) }
+      })
+      .sort((a, b) => a.at - b.at)
+  }
+
   jobspec(release: Release): string {
-    return jobspecOf(this.job, release, { id: this.id, folder: this.folder, checkPort: this.testbed.checks.port })
+    const { id, folder, port } = this
+    return jobspecOf(this.job, release, { id, folder, port, checkPort: this.testbed.checks.port })
   }
 
   /** A register whose reply was lost is not sent again once the record shows it. */
-  async register(release: Release): Promise<void> {
+  async register(release: Release, token: string | undefined = this.testbed.cluster.api.token): Promise<void> {
     const isRegistered = (): boolean => versionsIn(this.entries).some((each) => each.release === release)
-    const send = (): Promise<unknown> => this.testbed.balancer.next().register(this.jobspec(release))
+    const send = (): Promise<unknown> =>
+      new Api(this.testbed.balancer.next().address, token).register(this.jobspec(release))
     await until(`the ${release} release of ${this.id}`, () => isRegistered() || send())
   }
 
@@ -90,8 +118,15 @@ export class LiveJob {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 })
   }
 
-  private async deploy(release: Release): Promise<void> {
-    await this.register(release)
+  private async writeSecret(value: Secret): Promise<void> {
+    const body = { Items: { PASSWORD: passwordOf(value) } }
+    await until(`the secret of ${this.id}`, () =>
+      this.testbed.balancer.next().call('PUT', `/v1/var/nomad/jobs/${this.id}`, body),
+    )
+  }
+
+  private async deploy(release: Release, token: string | undefined): Promise<void> {
+    await this.register(release, token)
     const outcome = await until(`the ${release} release of ${this.id}`, () => this.outcomeOf(release), SET_UP.limitMs)
     const { conduct, check } = asRelease(this.job, release)
     const isGood = conduct === 'good' && check !== 'failing'

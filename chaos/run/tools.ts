@@ -2,9 +2,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { text } from 'node:stream/consumers'
+import type { Json } from '../../harness/api.ts'
 import { findNomad } from '../../harness/programs.ts'
-import { runPost, startStep } from '../../harness/runner.ts'
-import { type Deploy, ROLLBACK_TIMEOUT_MS, type Step } from '../draw/deploy.ts'
+import { runPost, type StepResult, startStep } from '../../harness/runner.ts'
+import { type Deploy, passwordOf, ROLLBACK_TIMEOUT_MS, type Step } from '../draw/deploy.ts'
 import { limitOf, OVERRUN_MS } from '../judge/findings.ts'
 import type { Answer } from '../judge/steps.ts'
 
@@ -12,6 +13,9 @@ export interface Order {
   step: Step
   jobs: { id: string; jobspec: string; stage: number }[]
   address: string
+  token: string
+  /** The inputs of the step's gate. */
+  gate?: Record<string, string>
   /** The first job's `JobModifyIndex` before the step. */
   modifyIndex: number
   cancellation: AbortSignal
@@ -33,7 +37,7 @@ const ESCALATION = { SIGTERM: 7500, SIGKILL: 10_000 }
 /** The action, from `dist/`. `overrides` replace the inputs that the order asks for. */
 export async function action(order: Order, overrides: Record<string, string> = {}): Promise<Reply> {
   const inputs = { ...inputsOf(order), ...overrides }
-  const files = Object.fromEntries(order.jobs.map(({ id, jobspec }) => [`${id}.nomad.hcl`, jobspec]))
+  const files = Object.fromEntries(shippedBy(order).map(({ id, jobspec }) => [`${id}.nomad.hcl`, jobspec]))
   // Node keeps the compiled bundle between steps, which leaves more CPU for the cluster.
   const env = { NODE_COMPILE_CACHE: process.env.NOMAD_DEPLOY_SCRATCH }
   const running = startStep(inputs, { files, env })
@@ -49,14 +53,29 @@ export async function action(order: Order, overrides: Record<string, string> = {
   return {
     isGreen: result.code === 0,
     status: result.outputs.status ?? '',
-    results: result.results.map((each) => ({ status: each.status, isRolledBack: each['rolled-back-to'] !== null })),
+    results: resultsOf(order, result),
     ms: result.ms,
     log: result.log,
     post: order.step.rollback && (async () => (await runPost(result, inputs)).log),
   }
 }
 
-function inputsOf({ step, jobs, address, modifyIndex }: Order): Record<string, string> {
+function shippedBy({ step, jobs }: Order): Order['jobs'] {
+  return step.prunes ? jobs.slice(0, -1) : jobs
+}
+
+/** A job that has left is in `results` only where its stop has failed. A green step claims to have stopped it. */
+function resultsOf({ step, jobs }: Order, { code, results }: StepResult): Answer['results'] {
+  const find = (id: string): Json =>
+    results.find((each) => each['job-id'] === id) ?? { status: code === 0 ? 'successful' : 'skipped' }
+  const ordered = step.commit && results.length > 0 ? jobs.map(({ id }) => find(id)) : results
+  return ordered.map((each) => ({ status: each.status, isRolledBack: (each['rolled-back-to'] ?? null) !== null }))
+}
+
+/** An app is named after its first job. */
+function inputsOf(order: Order): Record<string, string> {
+  const { step, address, token, gate, modifyIndex } = order
+  const jobs = shippedBy(order)
   const seconds = (ms: number | undefined): string | undefined => (ms ? `${ms / 1000}s` : undefined)
   const lines = jobs.flatMap(({ id, stage }, position) => [
     ...(stage > (jobs[position - 1]?.stage ?? stage) ? ['---'] : []),
@@ -64,8 +83,9 @@ function inputsOf({ step, jobs, address, modifyIndex }: Order): Record<string, s
   ])
   const inputs = {
     command: step.command,
-    ...(step.command === 'deploy' ? { jobspec: lines.join('\n') } : { job: jobs[0]?.id }),
+    ...(step.command === 'deploy' ? { jobspec: lines.join('\n') } : { job: step.commit ? '' : jobs[0]?.id }),
     'nomad-addr': address,
+    'nomad-token': token,
     timeout: seconds(step.timeoutMs),
     'reevaluate-interval': '1s',
     promote: step.promote,
@@ -74,6 +94,13 @@ function inputsOf({ step, jobs, address, modifyIndex }: Order): Record<string, s
     rollback: step.rollback,
     'rollback-timeout': step.rollback && seconds(ROLLBACK_TIMEOUT_MS),
     'check-index': step.hasCheckIndex && modifyIndex,
+    detach: step.detach,
+    ...gate,
+    secrets: step.secret && `PASSWORD=${passwordOf(step.secret)}`,
+    redeploy: step.redeploys && 'secrets',
+    app: step.commit && jobs[0]?.id,
+    commit: step.command === 'deploy' ? step.commit : '',
+    'prune-jobs': step.prunes,
   }
   return Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, String(value ?? '')]))
 }
@@ -81,15 +108,16 @@ function inputsOf({ step, jobs, address, modifyIndex }: Order): Record<string, s
 /** `nomad job run` can stand in for one step that deploys one job and asks for nothing more. */
 export function suitsNomadJobRun({ jobs, steps }: Deploy): boolean {
   const isPlain = (step: Step): boolean =>
-    step.command === 'deploy' && !(step.promote || step.failFast || step.bakeMs || step.rollback)
+    step.command === 'deploy' &&
+    !(step.promote || step.failFast || step.bakeMs || step.rollback || step.gate || step.secret)
   return jobs.length === 1 && steps.length === 1 && steps.every(isPlain)
 }
 
 /** It has no timeout, so it is killed at ours. It waits for ever for a promotion, which is taken as its green. */
-export const nomadJobRun: Tool = async ({ jobs, address, step, isHeld }) => {
+export const nomadJobRun: Tool = async ({ jobs, address, token, step, isHeld }) => {
   const binary = await findNomad()
   const began = performance.now()
-  const child = spawn(binary, ['job', 'run', `-address=${address}`, '-no-color', '-'], { env: {} })
+  const child = spawn(binary, ['job', 'run', `-address=${address}`, '-no-color', '-'], { env: { NOMAD_TOKEN: token } })
   child.stdin.end(jobs[0]?.jobspec)
   let wasHeld = false
   const watch = setInterval(() => {

@@ -2,11 +2,23 @@
 import { sleep } from '../../harness/support.ts'
 import { type Network, startNetwork } from '../cluster/network.ts'
 import type { Testbed } from '../cluster/testbed.ts'
+import { itemsAt, readAppRecord } from '../cluster/variables.ts'
 import { asRelease, type Deploy, type Step } from '../draw/deploy.ts'
-import { allocationsOf, type Evidence, isUp, type Period, subjectOf, versionsIn } from '../judge/evidence.ts'
+import { policyOf } from '../draw/rights.ts'
+import {
+  type AppRecord,
+  allocationsOf,
+  type Evidence,
+  isUp,
+  type Period,
+  subjectOf,
+  versionsIn,
+} from '../judge/evidence.ts'
 import type { Finding } from '../judge/findings.ts'
+import { withRedeploys } from '../judge/secrets.ts'
 import { type Judgement, judgeSteps } from '../judge/steps.ts'
 import { spansOf, truthAt } from '../judge/truth.ts'
+import { type Gate, openGate } from './gate.ts'
 import { LiveJob } from './jobs.ts'
 import type { Reply, Tool } from './tools.ts'
 
@@ -21,7 +33,14 @@ export interface Trial {
 const FOREVER = Number.POSITIVE_INFINITY
 
 export async function runTrial(testbed: Testbed, deploy: Deploy, tool: Tool): Promise<Trial> {
-  const jobs = await Promise.all(deploy.jobs.map((job) => LiveJob.setUp(testbed, job, `deploy-${deploy.number}`)))
+  const token = tokenOf(
+    testbed,
+    deploy,
+    deploy.steps.find(({ command }) => command === 'deploy'),
+  )
+  const jobs = await Promise.all(
+    deploy.jobs.map((job) => LiveJob.setUp(testbed, job, `deploy-${deploy.number}`, token)),
+  )
   const all = deploy.steps.map((step) => new StepRun(testbed, deploy, step, jobs))
   if (deploy.isRace) await Promise.all(all.map((run) => run.play(tool)))
   else await playInTurn(all, jobs, tool)
@@ -37,6 +56,10 @@ export async function runTrial(testbed: Testbed, deploy: Deploy, tool: Tool): Pr
   const transcripts = await Promise.all(runs.map((run) => run.close()))
   await Promise.all(jobs.map((job) => job.remove()))
   return { deploy, judgements, findings: [...new Set(judgements.flatMap(({ findings }) => findings))], transcripts }
+}
+
+function tokenOf({ cluster, tokens }: Testbed, { hasAllRights }: Deploy, step: Step | undefined): string {
+  return (hasAllRights || !step ? cluster.api.token : tokens.get(policyOf(step))) as string
 }
 
 /** As in a workflow, a red step ends the sequence, unless it was cancelled and the next one is its retry. */
@@ -58,6 +81,9 @@ class StepRun {
   private readonly jobs: LiveJob[]
   private readonly moves: Period[] = []
   private network: Network | undefined
+  private gate: Gate | undefined
+  private app: AppRecord | undefined
+  private storedSecret: string | undefined
   private endedAt = FOREVER
   private postEndedAt = 0
   private postLog = ''
@@ -71,17 +97,20 @@ class StepRun {
   }
 
   async play(tool: Tool): Promise<Reply> {
-    const { deploy, step, jobs } = this
+    const { testbed, deploy, step, jobs } = this
     const [first, last] = [jobs[0], jobs.at(-1)] as [LiveJob, LiveJob]
     const modifyIndex = versionsIn(first.entries).at(-1)?.jobModifyIndex ?? 0
     const fault = deploy.network?.step === deploy.steps.indexOf(step) ? deploy.network : undefined
-    this.network = await startNetwork(this.testbed.balancer, fault)
+    this.gate = await openGate(testbed, step, first)
+    this.network = await startNetwork(testbed.balancer, fault)
     const cancellation = new AbortController()
     this.startedAt = Date.now()
     const answering = tool({
       step,
       jobs: jobs.map((live) => ({ id: live.id, jobspec: live.jobspec(step.release), stage: live.job.stage })),
       address: this.network.proxy.address,
+      token: tokenOf(testbed, deploy, step),
+      gate: this.gate?.inputs,
       modifyIndex,
       cancellation: cancellation.signal,
       isHeld: () => truthAt(this.evidence(first), Date.now()).has('awaiting-promotion'),
@@ -98,6 +127,9 @@ class StepRun {
       deploy.movesAllocation && this.moveAllocation(first),
     ])
     this.reply = reply
+    if (step.commit) this.app = await readAppRecord(testbed.balancer, first.id)
+    if (step.secret)
+      this.storedSecret = (await itemsAt(testbed.balancer, `nomad/jobs/${first.id}`)).PASSWORD?.split('.')[0]
     await this.untilOutcome()
     return reply
   }
@@ -109,8 +141,11 @@ class StepRun {
 
   /** `nextAt` is the start of the next step, whose doings are no evidence about this one. */
   evidence(live: LiveJob, nextAt: number = FOREVER): Evidence {
-    const { step, startedAt, cancelledAt, testbed, network } = this
-    const job = asRelease(live.job, step.release)
+    const { startedAt, cancelledAt, testbed, network, app } = this
+    // A job that has left is stopped once the others are green, and so is judged as a last stage.
+    const hasLeft = this.step.prunes && live === this.jobs.at(-1)
+    const step: Step = hasLeft ? { ...this.step, command: 'stop' } : this.step
+    const job = asRelease(hasLeft ? { ...live.job, stage: live.job.stage + 1 } : live.job, step.release)
     const isDispatch = step.command === 'dispatch'
     // A fault that is still going on counts only as far as it has got.
     const during = (periods: Period[]): Period[] =>
@@ -118,7 +153,7 @@ class StepRun {
         .filter(({ from, until }) => until >= startedAt && from < nextAt)
         .map(({ from, until }) => ({ from, until: Math.min(until, Date.now()) }))
     const isFinishedByPost = cancelledAt !== undefined && nextAt === FOREVER
-    return {
+    return withRedeploys({
       job: isDispatch ? { ...job, type: 'batch' } : job,
       step,
       startedAt,
@@ -127,13 +162,17 @@ class StepRun {
       answeredAt: Math.min(...(network?.proxy.calls ?? []).map((call) => call.answeredAt)),
       entries: (isDispatch ? live.childEntries : live.entries).filter((each) => each.at < nextAt),
       finished: live.finished,
+      readings: live.readings,
+      storedSecret: this.storedSecret,
+      ...this.gate?.trace(),
+      app: app && { commit: app.commit, status: app.status, job: app.jobs[live.id] },
       blackouts: [...(network?.blackouts ?? []), ...during(testbed.blackouts)],
       disruptions: [...this.moves, ...during(testbed.disruptions)],
-    }
+    })
   }
 
   async close(): Promise<Trial['transcripts'][number]> {
-    await this.network?.proxy.close()
+    await Promise.all([this.network?.proxy.close(), this.gate?.close()])
     const requests = (this.network?.proxy.calls ?? []).map(({ at, method, url, response }) =>
       [at - this.startedAt, method, url, response.headersSent ? response.statusCode : 'unanswered'].join(' '),
     )
@@ -172,7 +211,9 @@ class StepRun {
   private async untilOutcome(): Promise<void> {
     const hasEnded = (live: LiveJob): boolean => {
       const evidence = this.evidence(live)
-      return !subjectOf(evidence) || spansOf(evidence).some((span) => span.from <= Date.now())
+      // Only the tool asks a gate, so no outcome of that is still to come.
+      if (!subjectOf(evidence) || this.step.gate) return true
+      return spansOf(evidence).some((span) => span.from <= Date.now())
     }
     const isOver = (): boolean => this.cancelledAt !== undefined || Date.now() >= this.startedAt + this.step.timeoutMs
     do await sleep(500)
