@@ -16,14 +16,20 @@ test('the last round takes what is left', () => {
   expect(drawRounds(1, 60, 25).map((round) => round.deploys.length)).toEqual([25, 25, 10])
 })
 
-test.for([1, 2, 3])('the run of CI, five rounds of 15, has every kind of deploy and fault, with seed %i', (seed) => {
+test.for([1, 2, 3])('the run of CI, five rounds of 15, has every fault and no kind twice, with seed %i', (seed) => {
   const rounds = drawRounds(seed, 75, 15)
   const deploys = rounds.flatMap((round) => round.deploys)
   expect(new Set(rounds.map((round) => round.outage?.kind))).toEqual(new Set(OUTAGES))
   expect(new Set(rounds.map((round) => round.forcesGc))).toEqual(new Set([true, false]))
   expect(new Set(deploys.map((deploy) => deploy.network?.kind))).toEqual(new Set([...NETWORK_FAULTS, undefined]))
   expect(deploys.some((deploy) => deploy.rivalAfterMs !== undefined)).toBe(true)
-  expect(new Set(deploys.map((deploy) => deploy.kind))).toEqual(new Set(Object.keys(KINDS)))
+  expect(new Set(deploys.map((deploy) => deploy.hasAllRights))).toEqual(new Set([true, false]))
+  expect(new Set(deploys.map((deploy) => deploy.jobs[0].hasIdentity))).toEqual(new Set([true, false]))
+  expect(new Set(deploys.map((deploy) => deploy.kind)).size).toBe(75)
+})
+
+test('90 deploys have every kind', () => {
+  expect(new Set(drawRounds(1, 90, 90)[0].deploys.map((deploy) => deploy.kind))).toEqual(new Set(Object.keys(KINDS)))
 })
 
 test('every drawn fault has something to hit', () => {
@@ -40,10 +46,12 @@ test.for([
   { kind: 'failing check', suits: true },
   { kind: 'bake that passes', suits: false },
   { kind: 'rollback of a canary', suits: false },
+  { kind: 'gate: verify fails', suits: false },
+  { kind: 'secret: a wrong one', suits: false },
   { kind: 'dispatch', suits: false },
   { kind: 'stages that pass', suits: false },
 ])('nomad job run can play "$kind": $suits', ({ kind, suits }) => {
-  expect(suitsNomadJobRun(drawRounds(1, 75, 75)[0].deploys.find((each) => each.kind === kind))).toBe(suits)
+  expect(suitsNomadJobRun(drawRounds(1, 90, 90)[0].deploys.find((each) => each.kind === kind))).toBe(suits)
 })
 
 test('each column of the table has a plant', () => {

@@ -26,7 +26,10 @@ export interface Testbed {
 }
 
 const SIZE = 3
-/** Six agents that sync every write to one disk would wait for that disk most of the time. */
+/**
+ * Six agents that sync every write to one disk would wait for that disk most of the time. `NOMAD_DEPLOY_SCRATCH` names
+ * another folder.
+ */
 const MEMORY_FOLDER = '/dev/shm'
 const NEEDED_BYTES = 4e9
 const LOG_LINES = 30

@@ -127,7 +127,10 @@ function hasReadWrongSecret({ step, readings = [], now }: Moment): boolean {
   return step.secret === 'wrong' && readings.some(({ value, at }) => value === 'wrong' && at <= now)
 }
 
-/** `fail-fast` and `bake` end at failures that Nomad would still try to mend. */
+/**
+ * `fail-fast` and `bake` end at failures that Nomad would still try to mend. A bake may end at a check's first failure,
+ * because the input does not say how long a check must keep failing.
+ */
 function failsStrictStep({ job, step, own, entries }: Moment): boolean {
   const hasCrashed = own.some((each) => each.status === 'failed' || each.hasRestarted)
   if (step.failFast && (hasCrashed || job.conduct === 'unsatisfiable')) return true
