@@ -79,7 +79,7 @@ function drawDeploy(seed: number, number: number): Deploy {
 
 function drawJob(given: Partial<Job>, dice: Dice): Job {
   const job = { type: 'service', conduct: 'good', minHealthyMs: MIN_HEALTHY_MS, ...given } as const
-  const count = isPerNode(job) ? 1 : dice.pick([1, 1, 2])
+  const count = isPerNode(job) ? 1 : dice.pick([1, 1, 1, 2])
   return {
     history: [],
     stage: 0,
