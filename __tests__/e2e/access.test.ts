@@ -104,6 +104,11 @@ const SCENES = {
       expect(result.results[0]['orphaned-services']).toMatchObject([{ jobId: `${t.id}-ghost`, pruned: true }])
       expect((await t.api.get(`/v1/service/web?namespace=${t.id}`)).map((each) => each.JobID)).toEqual([t.id])
     }),
+  '`deploy` with `verify-job`': async (t, run) => {
+    const smoke = `${t.id}-smoke`
+    await run({ jobspec: jobHcl(smoke, { type: 'batch', job: 'parameterized {}', script: 'echo tried' }) }, 'scheduled')
+    expect((await run({ jobspec: jobHcl(t.id), 'verify-job': smoke })).log).toContain('stdout | tried')
+  },
   '`deploy` with `secrets`': async (t, run) => {
     await run({ jobspec: jobHcl(t.id), secrets: 'PASSWORD=hunter22' })
     expect((await t.api.get(`/v1/var/nomad/jobs/${t.id}?namespace=${t.id}`)).Items).toEqual({ PASSWORD: 'hunter22' })

@@ -39,7 +39,8 @@ describe.concurrent('dispatch', () => {
     expectStatus(expect, result, 'failed')
     expect(result.outputs['exit-code']).toBe('9')
     expect(shown(result, 'stdout')).toEqual(Array.from({ length: 3000 }, (_, n) => String(n + 1)))
-    expect(result.log.match(/broken/g)).toHaveLength(1)
+    expect(result.log.replace(result.errors[0], '').match(/broken/g)).toHaveLength(1)
+    expect(result.errors[0]).toContain('Its log says: broken')
     expect(result.summary).toMatch(/2999\n3000\n[\s\S]*broken/)
   })
 

@@ -70,7 +70,7 @@ describe.concurrent('rollback', () => {
     const result = await t.run({ command: 'promote', job: t.id, rollback, 'preserve-counts': 'true', ...dead })
     expectStatus(expect, result, 'failed')
     expect([result.outputs['rolled-back-to'], await running(t)]).toEqual(['0', 'AAA'])
-    expect(result.log.trimEnd().split('\n').at(-1)).toMatch(/version 2 runs, with the spec of version 0\.$/)
+    expect(result.log.trimEnd().split('\n').at(-1)).toMatch(/version 0: it runs again as version 2, and is healthy\.$/)
   })
 
   test('returns a job without deployments to what was registered before', async ({ t }) => {
@@ -108,7 +108,7 @@ describe.concurrent('rollback', () => {
     await deployAll(t, 'A', { type: 'batch' })
     const result = await deployAll(t, 'B', { type: 'batch', ...CRASHING }, { rollback })
     expectStatus(expect, result, 'failed')
-    expect(result.outputs.message).toMatch(/^(?!.*stable).*batch work stays/)
+    expect(result.outputs.message).toMatch(/^(?!.*stable).*was not undone/)
     expect([(await t.job()).Version, (await t.job('/allocations')).length]).toEqual([1, 2])
   })
 

@@ -477,3 +477,10 @@ test.for([
   const result = await runStage(context, stage, { watch, policy: {}, addresses, records: [] }).finally(deadline.end)
   expect(result).toMatchObject({ status: 'failed', cause })
 })
+
+test("a scaling before a gate's stage leaves the step its allocations", () => {
+  const snapshot = look({ deployments: ROLLED_OUT, allocations: [well({ JobVersion: 4 })] })
+  snapshot.job = { ...snapshot.job, Version: 4, JobModifyIndex: 600, TaskGroups: [group({ Count: 2 })] }
+  const crashesAfter = { baseline: baselineOf([]), occasion: 'while probing' }
+  expect([{}, { crashesAfter }].map((policy) => viewOf(snapshot, policy, T0).own.length)).toEqual([0, 1])
+})

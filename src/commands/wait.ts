@@ -8,6 +8,7 @@ import { isInScope } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import { attempt, isEnding, READING } from '../release/attempt.ts'
 import { planGates } from '../release/gates/preflight.ts'
+import { isExclusion, isPattern } from '../release/job-lines.ts'
 import type { ReleaseJob } from '../release/release.ts'
 import { release } from '../release/release.ts'
 import type { Change } from '../release/rollback/journal.ts'
@@ -117,7 +118,8 @@ async function defaultVersion(
   const latest = versions[0] as Job
   if (autoRevertSource(versions, latest.Version) === undefined) return latest.Version
   if (!selection.jobspec) return latest.Version - 1
-  const jobs = await selectJobs(step, { ...selection, jobs: selection.jobs.length > 1 ? [] : selection.jobs })
+  const ids = selection.jobs.filter((line) => !isExclusion(line) && !isPattern(line))
+  const jobs = await selectJobs(step, { ...selection, jobs: selection.jobs.length > 1 ? [] : ids })
   const selected = jobs.find((each) => each.ref.id === ref.id && isInScope(each.ref, ref))
   if (!selected) return latest.Version - 1
   const job = amend(selected.job, latest, { stamp: undefined, preserveCounts: false })

@@ -47,7 +47,7 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
     throw new UserError(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`)
   }
   const originals = await load(step, selection)
-  const [name, ...others] = selection.jobs.filter((line) => !isExclusion(line) && !isPattern(line))
+  const [name, ...others] = selection.jobs
   if (selection.isJobListEmpty || (name !== undefined && (others.length > 0 || originals.length > 1))) {
     throw new UserError('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.')
   }

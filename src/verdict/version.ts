@@ -17,7 +17,7 @@ export interface VersionState {
   since: number
   /** The whole life of this version is under judgement, not only what runs now. */
   isNew: boolean
-  /** Later versions have only scaled the job during a bake. Their counts and allocations are taken as this one's. */
+  /** Later versions have only scaled the job during a gate. Their counts and allocations are taken as this one's. */
   isScaled: boolean
   /** The groups that should run. */
   groups: TaskGroup[]
@@ -44,8 +44,9 @@ export interface VersionState {
 export function versionStateOf(snapshot: Snapshot, policy: Policy, now: number): VersionState {
   const { job, since } = snapshot.target
   const deployment = deploymentOf(snapshot)
-  // A scaling cancels the deployment of canaries, so their bake cannot go on.
-  const isScaled = policy.bake !== undefined && deployment?.Status !== 'cancelled' && hasOnlyBeenScaled(snapshot)
+  const isInGate = policy.bake !== undefined || policy.crashesAfter !== undefined
+  // A scaling cancels the deployment of canaries, so their gates cannot go on.
+  const isScaled = isInGate && deployment?.Status !== 'cancelled' && hasOnlyBeenScaled(snapshot)
   // A purge restarts the numbering of versions, so a version is known by its job's CreateIndex too.
   const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY
   const allocations = [...snapshot.allocations.values()].filter(
