@@ -18495,7 +18495,7 @@ async function selectJobs(step, selection) {
         throw new support_errors/* UserError */.yo(`\`${selection.command}\` needs \`jobspec\`: the path of a job file, or its text.`);
     }
     const originals = await load(step, selection);
-    const [name, ...others] = selection.jobs.filter((line) => !isExclusion(line) && !isPattern(line));
+    const [name, ...others] = selection.jobs;
     if (selection.isJobListEmpty || (name !== undefined && (others.length > 0 || originals.length > 1))) {
         throw new support_errors/* UserError */.yo('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.');
     }
@@ -22241,8 +22241,9 @@ function endOfBake({ startedAt, durationMs }, own) {
 function versionStateOf(snapshot, policy, now) {
     const { job, since } = snapshot.target;
     const deployment = deploymentOf(snapshot);
-    // A scaling cancels the deployment of canaries, so their bake cannot go on.
-    const isScaled = policy.bake !== undefined && deployment?.Status !== 'cancelled' && hasOnlyBeenScaled(snapshot);
+    const isInGate = policy.bake !== undefined || policy.crashesAfter !== undefined;
+    // A scaling cancels the deployment of canaries, so their gates cannot go on.
+    const isScaled = isInGate && deployment?.Status !== 'cancelled' && hasOnlyBeenScaled(snapshot);
     // A purge restarts the numbering of versions, so a version is known by its job's CreateIndex too.
     const reborn = snapshot.job.CreateIndex > job.CreateIndex ? snapshot.job.CreateIndex : Number.POSITIVE_INFINITY;
     const allocations = [...snapshot.allocations.values()].filter((each) => each.CreateIndex >= job.CreateIndex && each.CreateIndex < reborn);
@@ -30308,6 +30309,7 @@ async function isUnderWay(context, job) {
 
 
 
+
 async function wait(step, options) {
     return waitForJobs(step, await selectRefs(step, options.selection), options);
 }
@@ -30377,7 +30379,8 @@ async function defaultVersion({ api, ref, step }, versions, selection) {
         return latest.Version;
     if (!selection.jobspec)
         return latest.Version - 1;
-    const jobs = await selectJobs(step, { ...selection, jobs: selection.jobs.length > 1 ? [] : selection.jobs });
+    const ids = selection.jobs.filter((line) => !isExclusion(line) && !isPattern(line));
+    const jobs = await selectJobs(step, { ...selection, jobs: selection.jobs.length > 1 ? [] : ids });
     const selected = jobs.find((each) => each.ref.id === ref.id && isInScope(each.ref, ref));
     if (!selected)
         return latest.Version - 1;
