@@ -45,17 +45,15 @@ describe.concurrent.for(['system', 'sysbatch'])('a %s job', (type) => {
   test('succeeds on the nodes that a constraint and a drain leave, and says why not on the others', async ({ t }) => {
     const proxy = await t.proxy()
     const jobspec = jobHcl(t.id, { type, job: onRole('web') })
-    const result = await t.run({
-      jobspec,
-      'nomad-addr': proxy.address,
-      ...(await t.withRights('`deploy`', READ_NODES)),
-    })
+    // Both steps use one token, since an older Nomad makes a new version for another one.
+    const token = await t.withRights('`deploy`', READ_NODES)
+    const result = await t.run({ jobspec, 'nomad-addr': proxy.address, ...token })
     expectStatus(expect, result, 'successful')
     expect(result.results[0].coverage).toEqual({ running: 2, eligible: 2, nodes: OTHERS })
     expect(result.log).toMatch(/on 2 of 2 eligible nodes[\s\S]*not on filtered: constraint/)
     expect(evaluations(proxy)).toEqual([])
 
-    const blind = await t.run({ jobspec, 'nomad-addr': (await t.proxy(withoutNodes)).address })
+    const blind = await t.run({ jobspec, 'nomad-addr': (await t.proxy(withoutNodes)).address, ...token })
     expectStatus(expect, blind, 'successful')
     expect(blind.results[0].coverage).toEqual({ running: 2, eligible: 2, nodes: [] })
   })
