@@ -29,13 +29,16 @@ export function listen(server: Server, port = 0): Promise<number> {
 }
 
 /** Ports are tried in turn, because one that was handed out stays free until its agent has started. */
-let portsTried = Math.floor(Math.random() * 10_000)
+/** An agent binds a port some time after it was found free, so each of vitest's workers has a range of its own. */
+const WORKER = process.env.VITEST_POOL_ID
+const PORTS = WORKER ? { first: 10_000 + (Number(WORKER) % 10) * 1000, count: 1000 } : { first: 10_000, count: 10_000 }
+let portsTried = Math.floor(Math.random() * PORTS.count)
 
 /** A free port below both Nomad's dynamic range and the kernel's, so that nothing takes it by chance. */
 export async function freePort(): Promise<number> {
   for (;;) {
     const server = createServer()
-    const port = await listen(server, 10_000 + (portsTried++ % 10_000)).catch(() => undefined)
+    const port = await listen(server, PORTS.first + (portsTried++ % PORTS.count)).catch(() => undefined)
     if (port) return new Promise((resolve) => server.close(() => resolve(port)))
   }
 }
