@@ -37,6 +37,13 @@ describe.concurrent('a job that has left', () => {
     const red = await shop.deploy('c', { api: hcl('api', 'c', { script: 'exit 1' }) }, PRUNE, 'failed')
     expect([red.removed, await shop.running('old')]).toEqual([['old'], ['a']])
 
+    const planned = await shop.deploy('d', api, { ...PRUNE, command: 'plan' })
+    expect(planned.changed).toEqual(['api', 'old'])
+    expect(planned.summary).toMatch(/^Nothing was changed; .* `old` would be stopped; `api` would change\./)
+    expect(planned.results[1].message).toBe(
+      'The job would be stopped, since it has left the app: deploy/old.hcl is gone.',
+    )
+
     const pruned = await shop.deploy('d', api, PRUNE)
     expect([pruned.removed, pruned.changed, pruned.releases[0].jobs]).toEqual([['old'], ['api'], ['api']])
     expect([await shop.registered(), await shop.running('old')]).toEqual([{ api: 'a', old: 'stopped' }, []])

@@ -252,11 +252,12 @@ const PHRASES = {
     stopped: ['is stopped', 'are stopped'],
     untouched: ['is as it was before this step', 'are as they were before this step'],
     well: ['is well', 'are well'],
+    'would-stop': ['would be stopped', 'would be stopped'],
     'would-change': ['would change', 'would change'],
     'would-stay': ['would stay as it is', 'would stay as they are'],
 };
 const ORDER = Object.keys(PHRASES);
-const PLANNED = ['would-change', 'would-stay', 'not-planned'];
+const PLANNED = ['would-stop', 'would-change', 'would-stay', 'not-planned'];
 const NAME_LIMIT = 5;
 /** `name` makes a job's ID, a namespace or a commit fit for the log or for Markdown. A step without jobs has no lead. */
 function leadOf(jobs, commit, name) {

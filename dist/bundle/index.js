@@ -22488,9 +22488,10 @@ function sampleOf(candidates, group, version) {
     const ranked = candidates
         .filter(({ alloc }) => isLive(alloc))
         .map((candidate) => ({ candidate, alloc: candidate.alloc, doubt: doubtOf(candidate, isLate) }))
+        .filter(({ doubt }) => doubt < trusted)
         .sort((a, b) => a.doubt - b.doubt || b.alloc.CreateIndex - a.alloc.CreateIndex || (a.alloc.ID < b.alloc.ID ? -1 : 1));
     // An allocation that is known to have been unwell is never cleared by its neighbours.
-    const sample = ranked.filter(({ doubt }, at) => doubt === DOUBT.unwell || (at < size && doubt < trusted));
+    const sample = ranked.filter(({ doubt }, at) => doubt === DOUBT.unwell || at < size);
     return new Set(sample.map(({ candidate }) => candidate));
 }
 function doubtOf({ alloc, mark, reaction }, isLate) {
@@ -22915,7 +22916,8 @@ function assessGroup(members, version) {
     const group = members[0]?.group;
     if (!group || isBatchWork(job))
         return members.map((alloc) => ({ ...alloc, health: byStatus(alloc, job) }));
-    const shared = { group, checks: countedChecks(group), isReadable: hasReadableChecks(group, version) };
+    const checks = countedChecks(group);
+    const isReadable = hasReadableChecks(group, version);
     const readers = readersIn(group, version);
     const crashes = (0,collections/* groupBy */.$z)(members.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= job.JobModifyIndex), (each) => instanceKey(each, job));
     const candidates = members.map((alloc) => {
@@ -22924,7 +22926,8 @@ function assessGroup(members, version) {
         const reaction = reactionOf(alloc, group, readers, version);
         const upAt = mark.coversUptime ? 0 : (alloc.upSince ?? 0) + uptimeNeededMs(alloc, group, crashed);
         const steadyAt = Math.max(upAt, reaction?.hasReacted ? reaction.settledAt : 0);
-        return { alloc, mark, reaction, steadyAt, startedAt: startOfDeadline(alloc, reaction, version), ...shared };
+        const startedAt = startOfDeadline(alloc, reaction, version);
+        return { alloc, group, checks, isReadable, mark, reaction, steadyAt, startedAt };
     });
     const sample = sampleOf(candidates, group, version);
     return candidates.map((candidate) => {
@@ -26623,7 +26626,9 @@ class Watch {
     }
     /** All that is known, as of the time of the latest verdict. So the outputs agree with that verdict. */
     get view() {
-        return view_viewOf(this.snapshot, this.policy, this.judged.view.now);
+        const { view, revision } = this.judged;
+        const isCurrent = revision === this.snapshot.revision && view.policy === this.policy;
+        return isCurrent ? view : view_viewOf(this.snapshot, this.policy, view.now);
     }
     /** What the latest verdict was waiting for. */
     get waitingFor() {
@@ -29554,6 +29559,8 @@ async function stopByStage(step, jobs, options) {
 
 
 
+
+
 /** `deployed` are the step's own jobs. */
 async function examineDepartures(step, app, departures, deployed) {
     const { record } = app;
@@ -29577,10 +29584,19 @@ async function examineDepartures(step, app, departures, deployed) {
         kept: [...running, ...departures.filter(({ job }) => !gone.includes(job))].filter(({ isCertain }) => !isCertain),
     };
 }
-/** For a plan and a dry run. */
-function announceRemovals(step, removal, pruneJobs) {
+/** For a plan and a dry run. It gives an outcome for each job that a deploy would stop. */
+function planRemovals(step, app, removal, pruneJobs) {
     warnOfKept(step, removal, pruneJobs);
     warnOfDue(step, removal.due, pruneJobs ? 'A deploy stops it' : 'It runs on; `prune-jobs` would stop it');
+    if (!pruneJobs)
+        return [];
+    const refs = removal.due.map(({ job }) => refOf(app, job));
+    return removal.due.map(({ job, reason }) => outcomeFor(contextOf(step, refOf(app, job), refs), {
+        status: 'successful',
+        reason: `the job would be stopped, since it has left the app: ${reason}`,
+        facts: { changed: true },
+        isStop: true,
+    }));
 }
 /** `app` has the step's release, whose jobs ended in `outcomes`. It gives an outcome for each job that did not stop. */
 async function prune_prune(step, app, removal, outcomes, { pruneJobs, pruneServices }) {
@@ -29710,8 +29726,8 @@ async function previewApp(step, app, jobs, options, { pruneJobs }) {
         return warnOfDrift(context, app, selected, live, done.has(selected.ref), options);
     });
     const drifts = await Promise.all(reviews);
-    announceRemovals(step, removal, pruneJobs);
-    return outcomeOf(app, withDrift(outcomes, jobs, drifts), removal.left);
+    const stops = planRemovals(step, app, removal, pruneJobs);
+    return outcomeOf(app, [...withDrift(outcomes, jobs, drifts), ...stops], removal.left);
 }
 async function deploy_survey(step, app, jobs, options) {
     const { record } = app;
@@ -33796,7 +33812,8 @@ function fitOutputs(outputs, budget) {
 function shrink(value, size, keepsItems) {
     if (!Array.isArray(value))
         return asText(value).slice(0, size);
-    for (let keep = Math.ceil(size / 8);; keep = Math.floor(keep * 0.8)) {
+    let keep = Math.ceil(size / 8);
+    for (;;) {
         const text = JSON.stringify(value, (key, each) => {
             if (key === 'diff' && each)
                 return each.slice(0, keep * 100);
@@ -33806,6 +33823,7 @@ function shrink(value, size, keepsItems) {
             return text;
         if (keep === 0)
             return keepsItems ? shrink(JSON.parse(text), size, false) : '[]';
+        keep = Math.floor(keep * Math.min(0.8, size / text.length));
     }
 }
 
@@ -34108,10 +34126,12 @@ function standingOf(outcome, command, isDryRun) {
         return standingInCheck(outcome);
     return status === 'successful' ? standingAfterSuccess(outcome) : standingAfterFailure(outcome);
 }
-function standingInPlan({ status, facts }) {
+function standingInPlan({ status, facts, isStop }) {
     if (!(0,model_status/* isGreen */.g)(status))
         return 'not-planned';
-    return facts?.changed ? 'would-change' : 'would-stay';
+    if (!facts?.changed)
+        return 'would-stay';
+    return isStop ? 'would-stop' : 'would-change';
 }
 function standingInCheck({ status, facts }) {
     if (facts?.drift)

@@ -27,11 +27,12 @@ const PHRASES: Record<Standing, [one: string, several: string]> = {
   stopped: ['is stopped', 'are stopped'],
   untouched: ['is as it was before this step', 'are as they were before this step'],
   well: ['is well', 'are well'],
+  'would-stop': ['would be stopped', 'would be stopped'],
   'would-change': ['would change', 'would change'],
   'would-stay': ['would stay as it is', 'would stay as they are'],
 }
 const ORDER = Object.keys(PHRASES) as Standing[]
-const PLANNED: readonly Standing[] = ['would-change', 'would-stay', 'not-planned']
+const PLANNED: readonly Standing[] = ['would-stop', 'would-change', 'would-stay', 'not-planned']
 
 const NAME_LIMIT = 5
 

@@ -89,12 +89,14 @@ export function fitOutputs(outputs: Outputs, budget: number): { texts: Record<st
 /** `results` keeps every job for as long as it can, and shortens the lists within them. */
 function shrink(value: unknown, size: number, keepsItems: boolean): string {
   if (!Array.isArray(value)) return asText(value).slice(0, size)
-  for (let keep = Math.ceil(size / 8); ; keep = Math.floor(keep * 0.8)) {
+  let keep = Math.ceil(size / 8)
+  for (;;) {
     const text = JSON.stringify(value, (key, each) => {
       if (key === 'diff' && each) return each.slice(0, keep * 100)
       return Array.isArray(each) && (key !== '' || !keepsItems) ? each.slice(0, keep) : each
     })
     if (text.length <= size) return text
     if (keep === 0) return keepsItems ? shrink(JSON.parse(text), size, false) : '[]'
+    keep = Math.floor(keep * Math.min(0.8, size / text.length))
   }
 }

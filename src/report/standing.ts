@@ -24,6 +24,7 @@ export type Standing =
   | 'unwell'
   | 'drifted'
   | 'would-change'
+  | 'would-stop'
   | 'would-stay'
   | 'not-planned'
   | 'not-known'
@@ -48,9 +49,10 @@ export function standingOf(outcome: JobOutcome, command: Command | undefined, is
   return status === 'successful' ? standingAfterSuccess(outcome) : standingAfterFailure(outcome)
 }
 
-function standingInPlan({ status, facts }: JobOutcome): Standing {
+function standingInPlan({ status, facts, isStop }: JobOutcome): Standing {
   if (!isGreen(status)) return 'not-planned'
-  return facts?.changed ? 'would-change' : 'would-stay'
+  if (!facts?.changed) return 'would-stay'
+  return isStop ? 'would-stop' : 'would-change'
 }
 
 function standingInCheck({ status, facts }: JobOutcome): Standing {

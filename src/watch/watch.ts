@@ -77,7 +77,9 @@ export class Watch {
 
   /** All that is known, as of the time of the latest verdict. So the outputs agree with that verdict. */
   get view(): View {
-    return viewOf(this.snapshot, this.policy, this.judged.view.now)
+    const { view, revision } = this.judged
+    const isCurrent = revision === this.snapshot.revision && view.policy === this.policy
+    return isCurrent ? view : viewOf(this.snapshot, this.policy, view.now)
   }
 
   /** What the latest verdict was waiting for. */

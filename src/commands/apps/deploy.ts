@@ -33,7 +33,7 @@ import type { PreviewOptions } from '../preview.ts'
 import { previewJobs } from '../preview.ts'
 import { doneWorkOutcome, findDoneWork } from './done-work.ts'
 import type { Removal } from './prune.ts'
-import { announceRemovals, examineDepartures, prune } from './prune.ts'
+import { examineDepartures, planRemovals, prune } from './prune.ts'
 
 /** What the record and the checkout say of a step's jobs. */
 interface Survey {
@@ -118,8 +118,8 @@ async function previewApp(
     return warnOfDrift(context, app, selected, live, done.has(selected.ref), options)
   })
   const drifts = await Promise.all(reviews)
-  announceRemovals(step, removal, pruneJobs)
-  return outcomeOf(app, withDrift(outcomes, jobs, drifts), removal.left)
+  const stops = planRemovals(step, app, removal, pruneJobs)
+  return outcomeOf(app, [...withDrift(outcomes, jobs, drifts), ...stops], removal.left)
 }
 
 async function survey(step: Step, app: App, jobs: readonly SelectedJob[], options: PreviewOptions): Promise<Survey> {

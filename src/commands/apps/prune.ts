@@ -7,8 +7,10 @@ import { examineLeftovers, isRunning } from '../../release/apps/leftovers.ts'
 import type { AppJob } from '../../release/apps/record.ts'
 import { findJob, isGood, isSameName } from '../../release/apps/record.ts'
 import type { App } from '../../release/apps/store.ts'
-import { attempt, isEnding } from '../../release/attempt.ts'
+import { refOf } from '../../release/apps/store.ts'
+import { attempt, isEnding, outcomeFor } from '../../release/attempt.ts'
 import type { Step } from '../../release/step.ts'
+import { contextOf } from '../../release/step.ts'
 import { stopByStage } from './stop-by-stage.ts'
 
 export interface Removal {
@@ -57,10 +59,20 @@ export async function examineDepartures(
   }
 }
 
-/** For a plan and a dry run. */
-export function announceRemovals(step: Step, removal: Removal, pruneJobs: boolean): void {
+/** For a plan and a dry run. It gives an outcome for each job that a deploy would stop. */
+export function planRemovals(step: Step, app: App, removal: Removal, pruneJobs: boolean): JobOutcome[] {
   warnOfKept(step, removal, pruneJobs)
   warnOfDue(step, removal.due, pruneJobs ? 'A deploy stops it' : 'It runs on; `prune-jobs` would stop it')
+  if (!pruneJobs) return []
+  const refs = removal.due.map(({ job }) => refOf(app, job))
+  return removal.due.map(({ job, reason }) =>
+    outcomeFor(contextOf(step, refOf(app, job), refs), {
+      status: 'successful',
+      reason: `the job would be stopped, since it has left the app: ${reason}`,
+      facts: { changed: true },
+      isStop: true,
+    }),
+  )
 }
 
 /** `app` has the step's release, whose jobs ended in `outcomes`. It gives an outcome for each job that did not stop. */

@@ -32,7 +32,8 @@ function assessGroup(members: readonly SeenAllocation[], version: VersionState):
   const group = members[0]?.group
   if (!group || isBatchWork(job)) return members.map((alloc) => ({ ...alloc, health: byStatus(alloc, job) }))
 
-  const shared = { group, checks: countedChecks(group), isReadable: hasReadableChecks(group, version) }
+  const checks = countedChecks(group)
+  const isReadable = hasReadableChecks(group, version)
   const readers = readersIn(group, version)
   const crashes = groupBy(
     members.filter((each) => each.ClientStatus === 'failed' && each.CreateIndex >= job.JobModifyIndex),
@@ -44,7 +45,8 @@ function assessGroup(members: readonly SeenAllocation[], version: VersionState):
     const reaction = reactionOf(alloc, group, readers, version)
     const upAt = mark.coversUptime ? 0 : (alloc.upSince ?? 0) + uptimeNeededMs(alloc, group, crashed)
     const steadyAt = Math.max(upAt, reaction?.hasReacted ? reaction.settledAt : 0)
-    return { alloc, mark, reaction, steadyAt, startedAt: startOfDeadline(alloc, reaction, version), ...shared }
+    const startedAt = startOfDeadline(alloc, reaction, version)
+    return { alloc, group, checks, isReadable, mark, reaction, steadyAt, startedAt }
   })
   const sample = sampleOf(candidates, group, version)
   return candidates.map((candidate) => {

@@ -56,11 +56,12 @@ export function sampleOf(candidates: readonly Candidate[], group: TaskGroup, ver
   const ranked = candidates
     .filter(({ alloc }) => isLive(alloc))
     .map((candidate) => ({ candidate, alloc: candidate.alloc, doubt: doubtOf(candidate, isLate) }))
+    .filter(({ doubt }) => doubt < trusted)
     .sort(
       (a, b) => a.doubt - b.doubt || b.alloc.CreateIndex - a.alloc.CreateIndex || (a.alloc.ID < b.alloc.ID ? -1 : 1),
     )
   // An allocation that is known to have been unwell is never cleared by its neighbours.
-  const sample = ranked.filter(({ doubt }, at) => doubt === DOUBT.unwell || (at < size && doubt < trusted))
+  const sample = ranked.filter(({ doubt }, at) => doubt === DOUBT.unwell || at < size)
   return new Set(sample.map(({ candidate }) => candidate))
 }
 

@@ -126,8 +126,8 @@ export interface PlanOptions extends CommonOptions, AppOptions, GateOptions {
     policyOverride?: boolean;
     /** Show the values of env, meta, templates and driver config in `diff`. */
     showValues?: boolean;
-    /** Items to write to a Nomad Variable before the jobs are registered. */
-    secrets?: Record<string, string>;
+    /** Items to write to a Nomad Variable before the jobs are registered. Bytes must be UTF-8 text. */
+    secrets?: Record<string, string | Uint8Array> | ReadonlyMap<string, string | Uint8Array>;
     /** The paths of the variables that get those items. Left out, `nomad/jobs/JOB`. */
     secretsPath?: string | readonly string[];
     /** Create a job's namespace if it is missing. */
