@@ -12,6 +12,7 @@ import { expectStatus, once } from '../support/nomad.ts'
 
 /** The steps' uptime is over before the clients have sent a failed report again. */
 const NO_DEPLOYMENT = { max_parallel: 0, min_healthy_time: '5s' }
+const TWO_NODES = { clients: { one: {}, two: {} }, serverConfig: 'min_heartbeat_ttl = "3s"\nheartbeat_grace = "8s"' }
 const WATCHING = /stays up for|baking/
 
 async function withCluster(options, work) {
@@ -28,6 +29,12 @@ async function startSteps(address, deploys) {
   })
   await until('the tasks to run', () => steps.every((step) => WATCHING.test(step.log())))
   return { results: Promise.all(steps.map((step) => step.result)), crash: () => writeFileSync(file, '') }
+}
+
+function killNode({ process: client }) {
+  client.kill('SIGSTOP')
+  killDescendants(client.pid)
+  client.kill('SIGKILL')
 }
 
 function expectCrash(result) {
@@ -69,15 +76,11 @@ describe.concurrent('a crash that reaches the servers late', () => {
     }))
 
   test('is never reported by a node that has died, so the step waits for the replacement', () => {
-    const serverConfig = 'min_heartbeat_ttl = "3s"\nheartbeat_grace = "8s"'
-    return withCluster({ clients: { one: {}, two: {} }, serverConfig }, async ({ api, clients }) => {
+    return withCluster(TWO_NODES, async ({ api, clients }) => {
       const job = { update: NO_DEPLOYMENT, crashing: false, unchecked: true, group: 'reschedule {}' }
       const { results } = await startSteps(api.address, { service: job })
       const [first] = await api.get('/v1/job/service/allocations')
-      const { process: client } = clients[first.NodeName]
-      client.kill('SIGSTOP')
-      killDescendants(client.pid)
-      client.kill('SIGKILL')
+      killNode(clients[first.NodeName])
 
       const [result] = await results
       expectStatus(expect, result, 'successful')
@@ -85,6 +88,38 @@ describe.concurrent('a crash that reaches the servers late', () => {
       const running = (await api.get('/v1/job/service/allocations')).filter((each) => each.ClientStatus === 'running')
       expect(running).toMatchObject([{ NodeName: first.NodeName === 'one' ? 'two' : 'one' }])
       expect(result.outputs.allocations).toContain(running[0].ID)
+    })
+  })
+
+  test('fails a wrong secret, although the node of its only reader has died', () => {
+    return withCluster(TWO_NODES, async ({ api, clients }) => {
+      const data = 'KEY={{ with nomadVar "nomad/jobs/reader" }}{{ .KEY }}{{ end }}'
+      const jobspec = jobHcl('reader', {
+        unchecked: true,
+        group: 'reschedule {}',
+        script: 'test "$KEY" = the-right-key || exit 7; exec sleep 600',
+        task: `template {
+          data        = ${JSON.stringify(data)}
+          destination = "secrets/env"
+          env         = true
+          splay       = "100ms"
+          ${block('wait', { min: '100ms', max: '1s' })}
+        }`,
+      })
+      const deploy = (key) =>
+        startStep({ 'nomad-addr': api.address, timeout: '90s', jobspec, secrets: `KEY=${key}`, rollback: 'true' })
+          .result
+      expectStatus(expect, await deploy('the-right-key'), 'successful')
+      const [first] = await api.get('/v1/job/reader/allocations')
+      killNode(clients[first.NodeName])
+
+      const result = await deploy('a-wrong-key')
+      expectCrash(result)
+      expect(result.outputs.message).toContain('after variable nomad/jobs/reader changed')
+      expect(result.log).toContain(`on ${first.NodeName} did not answer`)
+      expect((await api.get('/v1/var/nomad/jobs/reader')).Items).toEqual({ KEY: 'the-right-key' })
+      const running = (await api.get('/v1/job/reader/allocations')).filter((each) => each.ClientStatus === 'running')
+      expect(running).toMatchObject([{ NodeName: first.NodeName === 'one' ? 'two' : 'one' }])
     })
   })
 })

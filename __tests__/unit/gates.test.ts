@@ -372,7 +372,9 @@ describe('a changed variable', () => {
       deployments,
       allocations,
     })
-    const changedVariables = [{ path: PATH, index: since - 1, writtenAt, modifiedAt: more.modifiedAt ?? writtenAt }]
+    const changedVariables = [
+      { path: PATH, index: more.index ?? since - 1, writtenAt, modifiedAt: more.modifiedAt ?? writtenAt },
+    ]
     if (later) snapshot.takeAllocations(later, 1000, at(8))
     for (const [second, status] of Object.entries(reads ?? {})) snapshot.takeChecks('one', reading(second, status))
     return watched(snapshot, { changedVariables, willPromote, ...(failFast && FAIL_FAST) }, at(now))
@@ -396,6 +398,21 @@ describe('a changed variable', () => {
     ['no restart came in time', { now: 13 }, 'successful'],
     ['no template reads it', { now: 0, template: { EmbeddedTmpl: 'text' } }, 'successful'],
     ['the allocation is younger than the write', { now: 0, allocations: [well({ CreateIndex: 201 })] }, 'successful'],
+    [
+      'such an allocation crashes',
+      { now: 9, allocations: [], later: [after(8, CRASH, { CreateIndex: 201 })] },
+      'failed',
+    ],
+    [
+      'it had crashed before the step, and runs now',
+      { now: 13, allocations: [after(-30, [...CRASH, 'Started'], { CreateIndex: 201 })], since: 300, index: 199 },
+      'successful',
+    ],
+    [
+      'one of a new version crashes, which Nomad may yet mend',
+      { now: 9, since: 100, deployments: [deployment('running')], allocations: [], later: [after(8, CRASH)] },
+      'waiting',
+    ],
     ['the task takes long to stop', { now: 60, later: [after(8, TEMPLATE_RESTART.slice(0, 1))] }, 'waiting'],
     ['the task has not stayed up for min_healthy_time', { now: 17, later: RESTARTED }, 'waiting'],
     ['the task has stayed up', { now: 18, later: RESTARTED }, 'successful'],
@@ -442,6 +459,13 @@ describe('a changed variable', () => {
     ['the old version is about to be replaced', { ...BESIDE_CANARY, willPromote: true }, 'awaiting-promotion'],
   ])('where %s', ([, state, status]) => {
     expect(judge(state).status).toBe(status)
+  })
+
+  test.for([
+    ['has not restarted', { now: 13 }],
+    ['has survived its signal', { now: 23, later: SIGNALLED }],
+  ])("a task that %s is well only if its client can report, whatever Nomad's mark says", ([, state]) => {
+    expect(judge(state)).toMatchObject({ status: 'successful', isProven: false, unmarked: [{ ID: 'one' }] })
   })
 })
 

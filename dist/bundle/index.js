@@ -22509,7 +22509,9 @@ function doubtOf({ alloc, mark, reaction }, isLate) {
 /** The health of an allocation that has stayed up for long enough. */
 function assessChecks(candidate, isSampled, version) {
     const { alloc, checks, mark, reaction } = candidate;
-    const healthy = { state: 'healthy', proof: mark.coversUptime ? 'mark' : 'uptime', hasMark: mark.isCurrent };
+    // The mark does not show how a task has taken a changed variable, and a client that is down reports no restart.
+    const proof = mark.coversUptime && !reaction ? 'mark' : 'uptime';
+    const healthy = { state: 'healthy', proof, hasMark: mark.isCurrent };
     const readAfter = Math.max(version.now >= version.checksAfter ? version.checksAfter : 0, reaction?.hasReacted ? reaction.settledAt : 0);
     const isUnreadable = alloc.checks && !alloc.checks.results && alloc.checks.at >= readAfter;
     if (isSampled && !isUnreadable)
@@ -22777,6 +22779,7 @@ function inMs(nanos, defaultMs) {
 
 
 
+
 /** A client takes a moment to hear of the write, and another to report the restart. */
 const REPORTING_MS = 3000;
 /** The clock offset comes from a header that counts whole seconds, so it may be this much too small. */
@@ -22823,6 +22826,13 @@ function reactionOf(alloc, group, readers, { snapshot, now }) {
         // A template that cannot be rendered kills its task, and leaves no reaction.
         newValueFrom: Math.min(...tasks.map(({ state, cutoff, event }) => (isKilled(state) ? cutoff : (event?.Time ?? Infinity) / support_time/* NANOS_PER_MS */.tu))),
     };
+}
+/** The changed variables that a reader of an unchanged job has started with, such as the replacement of a lost one. */
+function pathsReadAtStart({ group, CreateIndex }, version) {
+    if (!group || version.isNew || isBatchWork(version.job))
+        return [];
+    const readers = readersIn(group, version).filter(({ index }) => CreateIndex > index);
+    return [...new Set(readers.map(({ path }) => path))];
 }
 /**
  * The events after this time follow the write. A restart may be over by the first look, as for a job of a later stage or
@@ -23615,6 +23625,7 @@ function obstacleToReading(view) {
 
 
 
+
 const ALWAYS = Number.NEGATIVE_INFINITY;
 const NEVER = Number.POSITIVE_INFINITY;
 function countedCrash(view) {
@@ -23660,15 +23671,20 @@ function crashAmong(failures, alloc, view) {
     return failure && { alloc, failure, occasion };
 }
 function periodOf(alloc, view) {
-    const { policy, isNew, deployment } = view;
+    const { policy, isNew } = view;
     const gate = policy.bake ? { ...policy.bake, occasion: duringBake(policy.bake) } : policy.crashesAfter;
     if (gate)
         return { from: gate.baseline.get(alloc.ID) ?? ALWAYS, occasion: gate.occasion };
     const from = countsInFull(alloc, view) ? ALWAYS : alloc.oldEventsUntil;
+    const paths = alloc.reaction ? [] : pathsReadAtStart(alloc, view);
+    if (paths.length > 0)
+        return { from, occasion: afterChange({ paths }) };
     if (policy.failsAt === 'first-failure')
         return { from };
-    if (policy.failsAt !== 'after-healthy' || !isNew)
-        return { from: NEVER };
+    return policy.failsAt === 'after-healthy' && isNew ? periodAfterHealthy(alloc, view) : { from: NEVER };
+}
+function periodAfterHealthy(alloc, view) {
+    const { deployment } = view;
     const mark = alloc.DeploymentStatus;
     const occasion = `after ${mark?.Healthy ? 'it was healthy' : 'the rollout'}, and before its bake was over`;
     const isAfterRollout = deployment?.Status === 'successful' && alloc.CreateIndex > deployment.ModifyIndex;
@@ -24360,7 +24376,6 @@ function whenItRuns({ Periodic, ParameterizedJob }) {
 
 
 
-
 function verdict(snapshot, policy, now) {
     return verdict_judge(viewOf(snapshot, policy, now));
 }
@@ -24385,9 +24400,7 @@ function verdict_judge(view) {
     if (policy.notBefore && now < policy.notBefore.at) {
         return { status: 'waiting', reason: policy.notBefore.reason, until: policy.notBefore.at };
     }
-    // That no restart has come after a changed variable is not Nomad's own word, so it takes a second look.
-    const hasReaders = view.own.some((each) => each.reaction && isLive(each));
-    return awaitLateReports(hasReaders ? { ...gated, isProven: false } : gated, snapshot.outages, now);
+    return awaitLateReports(gated, snapshot.outages, now);
 }
 /** A task's failure shows in its allocation long before it shows in the deployment. */
 function watchingForCrashes(waiting, { policy, own }) {

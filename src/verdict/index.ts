@@ -1,6 +1,5 @@
 // The verdict: a pure function from what is known, and what the step asks for, to a final status or a reason to wait.
 
-import { isLive } from '../model/allocation.ts'
 import { withRemarks } from './explain/remarks.ts'
 import { judgeBake } from './gates/bake.ts'
 import { countedCrash, crashFailure } from './gates/crashes.ts'
@@ -35,9 +34,7 @@ export function judge(view: View): Verdict {
   if (policy.notBefore && now < policy.notBefore.at) {
     return { status: 'waiting', reason: policy.notBefore.reason, until: policy.notBefore.at }
   }
-  // That no restart has come after a changed variable is not Nomad's own word, so it takes a second look.
-  const hasReaders = view.own.some((each) => each.reaction && isLive(each))
-  return awaitLateReports(hasReaders ? { ...gated, isProven: false } : gated, snapshot.outages, now)
+  return awaitLateReports(gated, snapshot.outages, now)
 }
 
 /** A task's failure shows in its allocation long before it shows in the deployment. */

@@ -61,10 +61,10 @@ export function duringBake({ subject }: { subject: string }): string {
   return `during the bake of ${subject}`
 }
 
-export function afterChange(reaction: Reaction): string {
+export function afterChange(reaction: Pick<Reaction, 'paths'>): string {
   return `after ${nameOfVariables(reaction)} changed`
 }
 
-function nameOfVariables({ paths }: Reaction): string {
+function nameOfVariables({ paths }: Pick<Reaction, 'paths'>): string {
   return `${paths.length > 1 ? 'variables' : 'variable'} ${paths.join(', ')}`
 }

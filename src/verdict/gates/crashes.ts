@@ -5,6 +5,7 @@ import { isLive, nameOf } from '../../model/allocation.ts'
 import { describeFailure } from '../explain/cause.ts'
 import { afterChange, duringBake } from '../explain/health.ts'
 import type { Assessed } from '../health/health.ts'
+import { pathsReadAtStart } from '../health/reaction.ts'
 import { type FailedTask, failedTasksOf } from '../health/task-failure.ts'
 import { survey } from '../jobs/coverage.ts'
 import type { FinalVerdict } from '../types.ts'
@@ -15,6 +16,11 @@ export interface Crash {
   failure: FailedTask
   /** When it came, in words. `fail-fast` needs none. */
   occasion?: string
+}
+
+/** A failure counts if it is later than `from`. */
+interface Period extends Pick<Crash, 'occasion'> {
+  from: number
 }
 
 const ALWAYS = Number.NEGATIVE_INFINITY
@@ -61,14 +67,19 @@ function crashAmong(failures: readonly FailedTask[], alloc: Assessed, view: View
   return failure && { alloc, failure, occasion }
 }
 
-function periodOf(alloc: Assessed, view: View): { from: number; occasion?: string } {
-  const { policy, isNew, deployment } = view
+function periodOf(alloc: Assessed, view: View): Period {
+  const { policy, isNew } = view
   const gate = policy.bake ? { ...policy.bake, occasion: duringBake(policy.bake) } : policy.crashesAfter
   if (gate) return { from: gate.baseline.get(alloc.ID) ?? ALWAYS, occasion: gate.occasion }
   const from = countsInFull(alloc, view) ? ALWAYS : alloc.oldEventsUntil
+  const paths = alloc.reaction ? [] : pathsReadAtStart(alloc, view)
+  if (paths.length > 0) return { from, occasion: afterChange({ paths }) }
   if (policy.failsAt === 'first-failure') return { from }
-  if (policy.failsAt !== 'after-healthy' || !isNew) return { from: NEVER }
+  return policy.failsAt === 'after-healthy' && isNew ? periodAfterHealthy(alloc, view) : { from: NEVER }
+}
 
+function periodAfterHealthy(alloc: Assessed, view: View): Period {
+  const { deployment } = view
   const mark = alloc.DeploymentStatus
   const occasion = `after ${mark?.Healthy ? 'it was healthy' : 'the rollout'}, and before its bake was over`
   const isAfterRollout = deployment?.Status === 'successful' && alloc.CreateIndex > deployment.ModifyIndex

@@ -77,7 +77,9 @@ function doubtOf({ alloc, mark, reaction }: Candidate, isLate: boolean): number 
 /** The health of an allocation that has stayed up for long enough. */
 export function assessChecks(candidate: Candidate, isSampled: boolean, version: VersionState): Health {
   const { alloc, checks, mark, reaction } = candidate
-  const healthy: Healthy = { state: 'healthy', proof: mark.coversUptime ? 'mark' : 'uptime', hasMark: mark.isCurrent }
+  // The mark does not show how a task has taken a changed variable, and a client that is down reports no restart.
+  const proof = mark.coversUptime && !reaction ? 'mark' : 'uptime'
+  const healthy: Healthy = { state: 'healthy', proof, hasMark: mark.isCurrent }
   const readAfter = Math.max(
     version.now >= version.checksAfter ? version.checksAfter : 0,
     reaction?.hasReacted ? reaction.settledAt : 0,

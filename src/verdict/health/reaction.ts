@@ -3,6 +3,7 @@
 
 import { checkCycleMs } from '../../model/checks.ts'
 import { healthLimitsOf } from '../../model/deployment.ts'
+import { isBatchWork } from '../../model/job.ts'
 import type { TaskEvent, TaskGroup, TaskState } from '../../model/nomad.ts'
 import { reactionTimeMs, readersOfTask } from '../../model/templates.ts'
 import { NANOS_PER_MS } from '../../support/time.ts'
@@ -74,6 +75,13 @@ export function reactionOf(
       ...tasks.map(({ state, cutoff, event }) => (isKilled(state) ? cutoff : (event?.Time ?? Infinity) / NANOS_PER_MS)),
     ),
   }
+}
+
+/** The changed variables that a reader of an unchanged job has started with, such as the replacement of a lost one. */
+export function pathsReadAtStart({ group, CreateIndex }: SeenAllocation, version: VersionState): string[] {
+  if (!group || version.isNew || isBatchWork(version.job)) return []
+  const readers = readersIn(group, version).filter(({ index }) => CreateIndex > index)
+  return [...new Set(readers.map(({ path }) => path))]
 }
 
 /**
