@@ -31,6 +31,23 @@ async function startSteps(address, deploys) {
   return { results: Promise.all(steps.map((step) => step.result)), crash: () => writeFileSync(file, '') }
 }
 
+/** Its task restarts at once when the key changes, and crashes with any but the right one. */
+function readerJob(group) {
+  const data = 'KEY={{ with nomadVar "nomad/jobs/reader" }}{{ .KEY }}{{ end }}'
+  return jobHcl('reader', {
+    unchecked: true,
+    group,
+    script: 'test "$KEY" = the-right-key || exit 7; exec sleep 600',
+    task: `template {
+      data        = ${JSON.stringify(data)}
+      destination = "secrets/env"
+      env         = true
+      splay       = "100ms"
+      ${block('wait', { min: '100ms', max: '1s' })}
+    }`,
+  })
+}
+
 function killNode({ process: client }) {
   client.kill('SIGSTOP')
   killDescendants(client.pid)
@@ -93,19 +110,7 @@ describe.concurrent('a crash that reaches the servers late', () => {
 
   test('fails a wrong secret, although the node of its only reader has died', () => {
     return withCluster(TWO_NODES, async ({ api, clients }) => {
-      const data = 'KEY={{ with nomadVar "nomad/jobs/reader" }}{{ .KEY }}{{ end }}'
-      const jobspec = jobHcl('reader', {
-        unchecked: true,
-        group: 'reschedule {}',
-        script: 'test "$KEY" = the-right-key || exit 7; exec sleep 600',
-        task: `template {
-          data        = ${JSON.stringify(data)}
-          destination = "secrets/env"
-          env         = true
-          splay       = "100ms"
-          ${block('wait', { min: '100ms', max: '1s' })}
-        }`,
-      })
+      const jobspec = readerJob('reschedule {}')
       const deploy = (key) =>
         startStep({ 'nomad-addr': api.address, timeout: '90s', jobspec, secrets: `KEY=${key}`, rollback: 'true' })
           .result
@@ -122,6 +127,31 @@ describe.concurrent('a crash that reaches the servers late', () => {
       expect(running).toMatchObject([{ NodeName: first.NodeName === 'one' ? 'two' : 'one' }])
     })
   })
+
+  test('fails a wrong secret, although only the missing restart shows that a report is late', () =>
+    withCluster({ clients: { one: {} } }, async ({ api }) => {
+      const jobspec = readerJob(block('restart', { attempts: 2, delay: '1m' }))
+      const deploy = (address, key) =>
+        startStep({ 'nomad-addr': address, timeout: '90s', jobspec, secrets: `KEY=${key}` }).result
+      expectStatus(expect, await deploy(api.address, 'the-right-key'), 'successful')
+
+      // The step sees the allocation as it was for 8 s after the write, as when a client has to send its report again.
+      const path = '/v1/job/reader/allocations'
+      const before = await api.get(path)
+      let reportedAt = 0
+      const proxy = await startProxy(api.address, async (call) => {
+        if (call.isWrite && call.path.startsWith('/v1/var/')) reportedAt = Date.now() + 8000
+        if (call.path !== path || Date.now() >= reportedAt) return call.forward()
+        if (!call.query.has('index')) return call.edit(() => before)
+        await sleep(reportedAt - Date.now())
+        call.url = path
+        return call.forward()
+      })
+      const result = await deploy(proxy.address, 'a-wrong-key').finally(() => proxy.close())
+      expectCrash(result)
+      expect(result.outputs.message).toContain('after variable nomad/jobs/reader changed')
+      expect(await api.get(path)).toMatchObject([{ ID: before[0].ID, TaskStates: { main: { State: 'pending' } } }])
+    }))
 })
 
 describe.concurrent('a step that waits for a late report when Nomad goes away for good', () => {

@@ -394,6 +394,18 @@ describe('a changed variable', () => {
   }
 
   test.for([
+    ['a template that names the variable has not reacted', { now: 13 }, true],
+    ['it has restarted its task', { now: 18, later: RESTARTED }, false],
+    [
+      'a template file, which may not read it, has not reacted',
+      { now: 13, template: { SourcePath: 'env.tpl' } },
+      false,
+    ],
+  ])('whether a reaction is missing where %s', ([, scene, isMissing]) => {
+    expect(judge(scene)).toMatchObject({ status: 'successful', unmarked: [{ reaction: { isMissing } }] })
+  })
+
+  test.for([
     ['the restart may still come', { now: 12 }, 'waiting'],
     ['no restart came in time', { now: 13 }, 'successful'],
     ['no template reads it', { now: 0, template: { EmbeddedTmpl: 'text' } }, 'successful'],

@@ -94,6 +94,15 @@ describe('a verdict that rests on the absence of a crash', () => {
     expect(await look()).toBe(green)
   })
 
+  test('waits 11 s from when a reaction to a changed variable was due, where none has been reported', async () => {
+    const { look, green, after } = await start()
+    green.unmarked[0].reaction = { paths: ['app/db'], isMissing: true, dueAt: Date.now() - 2000 }
+    const reason = expect.stringContaining('has reported nothing after variable app/db changed')
+    expect(await look()).toMatchObject({ status: 'waiting', reason, until: Date.now() + 9000 })
+    after(9)
+    expect(await look()).toBe(green)
+  })
+
   test('waits only once on a network that keeps losing requests, until the verdict has to be reached anew', async () => {
     const { look, green, judge, after, failRequest } = await start()
     failRequest()

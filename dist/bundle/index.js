@@ -22787,8 +22787,12 @@ const OFFSET_ERROR_MS = 1000;
 function readersIn({ Tasks }, { policy, snapshot, job }) {
     const variables = snapshot.job.Version === job.Version ? (policy.changedVariables ?? []) : [];
     return variables.flatMap((variable) => (Tasks ?? []).flatMap((task) => {
-        const ms = reactionTimeMs(readersOfTask(task, variable));
-        return ms === undefined ? [] : { ...variable, task: task.Name, dueAt: variable.writtenAt + ms + REPORTING_MS };
+        const templates = readersOfTask(task, variable);
+        const ms = reactionTimeMs(templates);
+        if (ms === undefined)
+            return [];
+        const isExpected = templates.some(({ isCertain, reactionMs }) => isCertain && reactionMs !== undefined);
+        return { ...variable, task: task.Name, dueAt: variable.writtenAt + ms + REPORTING_MS, isExpected };
     }));
 }
 /** It is undefined for an allocation that reads no changed variable, or is younger than the writes. */
@@ -22819,6 +22823,7 @@ function reactionOf(alloc, group, readers, { snapshot, now }) {
         phase,
         isAwaited: phase !== 'over',
         hasReacted,
+        isMissing: tasks.some(({ isExpected, event }) => isExpected && !event),
         dueAt,
         reactedAt,
         settledAt,
@@ -26474,6 +26479,7 @@ async function addressIn(reply) {
 
 
 
+
 /** A client sends a report that has failed again after 5 to 10 s (`allocSync` in client/client.go). */
 const RESEND_MS = 11_000;
 /** A report that went to the old leader can hang for some seconds before it fails. */
@@ -26499,6 +26505,7 @@ class OutageSearch {
     /** While the second `reading` of a green verdict runs, looks for an outage that may hide a crash of these allocations. */
     async search(api, allocations, reading) {
         const { outages } = this;
+        this.noteMissingReactions(allocations);
         const nodes = [...(0,collections/* groupBy */.$z)(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE);
         const sample = nodes.flatMap((onNode) => onNode.slice(0, 1));
         const [silent] = await Promise.all([this.askClients(api, sample), reading, this.checkLeader(api)]);
@@ -26525,6 +26532,15 @@ class OutageSearch {
     forgetGreen() {
         this.outages.greenAt = undefined;
         this.outages.lastGreenAt = undefined;
+    }
+    /** Where only the client has lost its server, the reaction that does not come is the one sign of the outage. */
+    noteMissingReactions(allocations) {
+        for (const alloc of allocations) {
+            const { reaction } = alloc;
+            if (!reaction?.isMissing)
+                continue;
+            this.note(`${allocation_nameOf(alloc)} has reported nothing ${afterChange(reaction)}`, RESEND_MS, reaction.dueAt);
+        }
     }
     /** Gives the allocations whose clients did not answer. */
     async askClients(api, allocations) {

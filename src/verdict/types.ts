@@ -29,7 +29,7 @@ export interface FinalVerdict {
   /** It rests on Nomad's own word, and needs no second look. */
   isProven?: boolean
   /** A green verdict has only the absence of a crash to show that these allocations stayed up. */
-  unmarked?: readonly SeenAllocation[]
+  unmarked?: readonly Assessed[]
   culprit?: SeenAllocation
   rolledBackTo?: number
   /** A gate has failed the version, and Nomad goes on trying. */

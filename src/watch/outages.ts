@@ -5,6 +5,8 @@ import type { Allocation } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { isClientCutOff, readLeader } from '../nomad/reachability.ts'
 import { groupBy } from '../support/collections.ts'
+import { afterChange } from '../verdict/explain/health.ts'
+import type { Assessed } from '../verdict/health/health.ts'
 import type { Outages } from '../verdict/snapshot.ts'
 import { isGreenVerdict, type Verdict } from '../verdict/types.ts'
 
@@ -32,8 +34,9 @@ export class OutageSearch {
   }
 
   /** While the second `reading` of a green verdict runs, looks for an outage that may hide a crash of these allocations. */
-  async search(api: Api, allocations: readonly Allocation[], reading: Promise<unknown>): Promise<void> {
+  async search(api: Api, allocations: readonly Assessed[], reading: Promise<unknown>): Promise<void> {
     const { outages } = this
+    this.noteMissingReactions(allocations)
     const nodes = [...groupBy(allocations, (each) => each.NodeID).values()].slice(0, NODE_SAMPLE)
     const sample = nodes.flatMap((onNode) => onNode.slice(0, 1))
     const [silent] = await Promise.all([this.askClients(api, sample), reading, this.checkLeader(api)])
@@ -59,6 +62,15 @@ export class OutageSearch {
   forgetGreen(): void {
     this.outages.greenAt = undefined
     this.outages.lastGreenAt = undefined
+  }
+
+  /** Where only the client has lost its server, the reaction that does not come is the one sign of the outage. */
+  private noteMissingReactions(allocations: readonly Assessed[]): void {
+    for (const alloc of allocations) {
+      const { reaction } = alloc
+      if (!reaction?.isMissing) continue
+      this.note(`${nameOf(alloc)} has reported nothing ${afterChange(reaction)}`, RESEND_MS, reaction.dueAt)
+    }
   }
 
   /** Gives the allocations whose clients did not answer. */

@@ -50,10 +50,12 @@ export type Fault =
 export interface Reaction {
   /** The paths of the changed variables that its templates may read. */
   paths: string[]
-  /** Where it stands. `over` is also the phase of one that has not reacted in time, and so does not use the item. */
+  /** Where it stands. `over` is also the phase of one that has not reacted in time. */
   phase: 'due' | 'restarting' | 'settling' | 'over'
   isAwaited: boolean
   hasReacted: boolean
+  /** A task whose template names the variable has shown no reaction. It does not use the item, or its report is late. */
+  isMissing: boolean
   /** When the tasks must have reacted, when they did, and when they have stayed up for long enough since. */
   dueAt: number
   reactedAt: number

@@ -17,6 +17,8 @@ import { lastFailureOf } from './task-failure.ts'
 interface Reader extends ChangedVariable {
   task: string
   dueAt: number
+  /** Its template names the variable, so it is expected to react. */
+  isExpected: boolean
 }
 
 /** A client takes a moment to hear of the write, and another to report the restart. */
@@ -28,8 +30,11 @@ export function readersIn({ Tasks }: TaskGroup, { policy, snapshot, job }: Versi
   const variables = snapshot.job.Version === job.Version ? (policy.changedVariables ?? []) : []
   return variables.flatMap((variable) =>
     (Tasks ?? []).flatMap((task) => {
-      const ms = reactionTimeMs(readersOfTask(task, variable))
-      return ms === undefined ? [] : { ...variable, task: task.Name, dueAt: variable.writtenAt + ms + REPORTING_MS }
+      const templates = readersOfTask(task, variable)
+      const ms = reactionTimeMs(templates)
+      if (ms === undefined) return []
+      const isExpected = templates.some(({ isCertain, reactionMs }) => isCertain && reactionMs !== undefined)
+      return { ...variable, task: task.Name, dueAt: variable.writtenAt + ms + REPORTING_MS, isExpected }
     }),
   )
 }
@@ -66,6 +71,7 @@ export function reactionOf(
     phase,
     isAwaited: phase !== 'over',
     hasReacted,
+    isMissing: tasks.some(({ isExpected, event }) => isExpected && !event),
     dueAt,
     reactedAt,
     settledAt,
