@@ -195,6 +195,18 @@ describe('an allocation is blamed for', () => {
     expect(blame(seen(tasks, more))).toBe(`${expected} (allocation a1 on node0)`)
   })
 
+  test.for([
+    ['pending', 'No tasks have started', 'it was last seen pending, and Nomad no longer has it'],
+    ['running', 'Tasks are running', 'it was last seen running, and Nomad no longer has it'],
+    ['failed', 'Failed tasks', 'Failed tasks'],
+  ])(
+    'only what still holds of one that was collected after it was seen %s',
+    ([ClientStatus, ClientDescription, text]) => {
+      const collected = { ...seen(null, { ClientStatus, ClientDescription }), isGone: true }
+      expect(blame(collected)).toBe(`${text} (allocation a1 on node0)`)
+    },
+  )
+
   test('nothing, where a poststop task waits for its turn', () => {
     expect(summed(seen({ main: RUNNING, clean: WAITING }, withTasks({ clean: { Hook: 'poststop' } })))).toEqual([])
   })

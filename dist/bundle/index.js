@@ -22152,8 +22152,10 @@ function unprovenChecks({ checks, group }) {
 function endOf(alloc) {
     if (isLive(alloc))
         return undefined;
-    const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
-    return { kind: 'ended', task: undefined, text: (0,words/* oneLine */.TN)(text) };
+    const state = alloc.isGone && !hasEnded(alloc)
+        ? `it was last seen ${alloc.ClientStatus}, and Nomad no longer has it`
+        : alloc.ClientDescription || `it is ${alloc.ClientStatus}`;
+    return { kind: 'ended', task: undefined, text: (0,words/* oneLine */.TN)(alloc.DesiredDescription || state) };
 }
 function about(alloc, task, detail) {
     return { task, text: (0,words/* oneLine */.TN)(`${nameOfTask(alloc, task)} ${detail}`, TEXT_LIMIT) };

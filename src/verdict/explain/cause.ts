@@ -1,6 +1,6 @@
 // Why an allocation is not doing well, from its task events and its checks. No I/O.
 
-import { isLive, nameOf } from '../../model/allocation.ts'
+import { hasEnded, isLive, nameOf } from '../../model/allocation.ts'
 import { type CheckResult, countedChecks, failingChecks, nameOfCheck } from '../../model/checks.ts'
 import type { Allocation, TaskEvent, TaskState } from '../../model/nomad.ts'
 import { newest } from '../../support/collections.ts'
@@ -151,8 +151,11 @@ function unprovenChecks({ checks, group }: Subject): string[] {
 
 function endOf(alloc: Subject): Cause | undefined {
   if (isLive(alloc)) return undefined
-  const text = alloc.DesiredDescription || alloc.ClientDescription || `it is ${alloc.ClientStatus}`
-  return { kind: 'ended', task: undefined, text: oneLine(text) }
+  const state =
+    alloc.isGone && !hasEnded(alloc)
+      ? `it was last seen ${alloc.ClientStatus}, and Nomad no longer has it`
+      : alloc.ClientDescription || `it is ${alloc.ClientStatus}`
+  return { kind: 'ended', task: undefined, text: oneLine(alloc.DesiredDescription || state) }
 }
 
 function about(alloc: Subject, task: string, detail: string): Pick<Cause, 'task' | 'text'> {
