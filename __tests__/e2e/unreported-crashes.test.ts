@@ -1,7 +1,7 @@
 // A task crashes while its client cannot tell the servers. Each test has a cluster of its own, because it breaks it.
 import { writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
-import { killDescendants } from '../../chaos/cluster/processes.ts'
+import { killNode } from '../../chaos/cluster/processes.ts'
 import { endProcess } from '../../harness/agent.ts'
 import { startCluster } from '../../harness/cluster.ts'
 import { block, checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
@@ -48,12 +48,6 @@ function readerJob(group) {
   })
 }
 
-function killNode({ process: client }) {
-  client.kill('SIGSTOP')
-  killDescendants(client.pid)
-  client.kill('SIGKILL')
-}
-
 function expectCrash(result) {
   expectStatus(expect, result, 'failed')
   expect(result.outputs.message).toMatch(/exit code 7|exited with code 7/i)
@@ -97,7 +91,7 @@ describe.concurrent('a crash that reaches the servers late', () => {
       const job = { update: NO_DEPLOYMENT, crashing: false, unchecked: true, group: 'reschedule {}' }
       const { results } = await startSteps(api.address, { service: job })
       const [first] = await api.get('/v1/job/service/allocations')
-      killNode(clients[first.NodeName])
+      killNode(clients[first.NodeName].process)
 
       const [result] = await results
       expectStatus(expect, result, 'successful')
@@ -116,7 +110,7 @@ describe.concurrent('a crash that reaches the servers late', () => {
           .result
       expectStatus(expect, await deploy('the-right-key'), 'successful')
       const [first] = await api.get('/v1/job/reader/allocations')
-      killNode(clients[first.NodeName])
+      killNode(clients[first.NodeName].process)
 
       const result = await deploy('a-wrong-key')
       expectCrash(result)

@@ -3,7 +3,7 @@ import { type Agent, endProcess } from '../../harness/agent.ts'
 import type { Json } from '../../harness/api.ts'
 import { sleep, until } from '../../harness/support.ts'
 import { hitsServer, type Outage } from '../draw/round.ts'
-import { killDescendants } from './processes.ts'
+import { killNode } from './processes.ts'
 import { type Testbed, untilWhole } from './testbed.ts'
 
 const OUTAGE_MS = 4000
@@ -38,10 +38,7 @@ const OUTAGES: Record<Outage['kind'], (testbed: Testbed, victim: number) => Prom
   },
   async 'client-killed'(testbed, victim) {
     const [name, client] = clientOf(testbed, victim)
-    // Stopped first, so that it cannot report the death of its tasks: the whole machine is gone.
-    client.process.kill('SIGSTOP')
-    killDescendants(client.process.pid as number)
-    client.process.kill('SIGKILL')
+    killNode(client.process)
     delete testbed.cluster.clients[name]
     await testbed.cluster.addClient(`${name}x`)
   },

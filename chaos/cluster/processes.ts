@@ -1,5 +1,12 @@
 // Nomad's executors and tasks outlive a killed client, so they are found by descent and ended by their ids.
-import { spawnSync } from 'node:child_process'
+import { type ChildProcess, spawnSync } from 'node:child_process'
+
+/** Ends a client and its tasks as if the machine were gone. The client is stopped first, so that it cannot report their death. */
+export function killNode(client: ChildProcess): void {
+  client.kill('SIGSTOP')
+  killDescendants(client.pid as number)
+  client.kill('SIGKILL')
+}
 
 /** Kills all that descends from a process of ours. Each is stopped first, so that none forks or is orphaned unseen. */
 export function killDescendants(root: number): void {
