@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config'
+import { WORKERS } from './harness/ports.ts'
 
 const REAL = ['__tests__/{e2e,packaging}/**/*.test.ts', '__tests__/jobspec/{differential,refusals}.test.ts']
 
 export default defineConfig({
   test: {
     // The end-to-end tests mostly wait for Nomad, so more of them run at once than there are cores.
-    maxWorkers: 3,
+    maxWorkers: WORKERS,
     maxConcurrency: 5,
     testTimeout: 120_000,
     hookTimeout: 120_000,

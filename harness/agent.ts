@@ -6,8 +6,9 @@ import { join } from 'node:path'
 import type { Dispatcher } from 'undici'
 import { Api, type Json } from './api.ts'
 import { type Docker, startDocker } from './docker.ts'
+import { freePort, giveBackDynamicPorts, takeDynamicPorts } from './ports.ts'
 import { findNomad, runnableByAll } from './programs.ts'
-import { freePort, scratchFolder, sleep, until } from './support.ts'
+import { scratchFolder, sleep, until } from './support.ts'
 
 export interface AgentOptions {
   /** It defaults to `NOMAD_VERSION`, and without that to whichever Nomad is installed. */
@@ -79,6 +80,7 @@ export class Agent {
     this.ports = ports
     this.docker = options.docker
     this.api = new Api(`${options.tls ? 'https' : 'http'}://127.0.0.1:${ports.http}`, undefined, options.tls)
+    const dynamic = takeDynamicPorts()
     const own = `
       data_dir  = "${this.folder}/data"
       log_level = "INFO"
@@ -86,6 +88,10 @@ export class Agent {
         http = ${ports.http}
         rpc  = ${ports.rpc}
         serf = ${ports.serf}
+      }
+      client {
+        min_dynamic_port = ${dynamic.first}
+        max_dynamic_port = ${dynamic.first + dynamic.count - 1}
       }
       acl { enabled = ${options.acl ?? false} }
       consul { address = "unix://${this.folder}/none.sock" }
@@ -98,6 +104,7 @@ export class Agent {
     })
     this.args = ['agent', ...flags, ...files]
     this.process = spawnUnprivileged(binary, this.args, this.folder)
+    this.process.once('exit', () => giveBackDynamicPorts(dynamic))
   }
 
   get address(): string {

@@ -45,18 +45,13 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
   })
   const { api } = servers[0] as Agent
   const clients: Record<string, Agent> = {}
-  let started = 0
 
   async function addClient(name: string, meta: Record<string, string> = {}): Promise<Agent> {
-    // The clients share one address, so each gets dynamic ports of its own.
-    const firstPort = 20_000 + (started++ % 24) * 500
     const config = `
       name = "${name}"
       client {
-        enabled          = true
-        servers          = ${peers('rpc')}
-        min_dynamic_port = ${firstPort}
-        max_dynamic_port = ${firstPort + 499}
+        enabled = true
+        servers = ${peers('rpc')}
         meta {
           ${Object.entries(meta)
             .map(([key, value]) => `${key} = "${value}"`)

@@ -6,8 +6,9 @@ import { join } from 'node:path'
 import { request } from 'undici'
 import type { Api } from './api.ts'
 import { block, hclString } from './jobs.ts'
+import { freePort } from './ports.ts'
 import { fromConda, runnableByAll } from './programs.ts'
-import { freePort, scratchFolder, sleep, until } from './support.ts'
+import { scratchFolder, sleep, until } from './support.ts'
 
 const VERSION = '3.7.1'
 const REQUEST_INTERVAL_MS = 25

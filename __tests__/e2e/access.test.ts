@@ -5,6 +5,7 @@ import { block, HTTP_PORT, jobHcl, nomadService } from '../../harness/jobs.ts'
 import { writeFiles } from '../../harness/runner.ts'
 import { sleep, until } from '../../harness/support.ts'
 import { examplePolicy, FEATURES, isNomadBefore, MANUAL, rulesFor, startIssuer } from '../support/access.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad(() =>
@@ -349,7 +350,7 @@ describe.concurrent('logging in', () => {
   test('happens again when the token is revoked', ({ t }) =>
     withLogin(t, '10m', async ({ inputs, env, issued }) => {
       const step = t.start({ ...inputs, jobspec: jobHcl(t.id, { update: { min_healthy_time: '5s' } }) }, { env })
-      await until('the deployment', () => step.log().includes('1 placed'))
+      await untilLogged(step, '1 placed')
       const token = (await t.api.get('/v1/acl/tokens')).find((each) => each.Name.includes(t.id))
       await t.api.call('DELETE', `/v1/acl/token/${token.AccessorID}`)
       expectStatus(expect, await step.result, 'successful')

@@ -2,7 +2,8 @@ import { createServer } from 'node:net'
 import { gzipSync } from 'node:zlib'
 import { describe, expect } from 'vitest'
 import { HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
-import { freePort, listen } from '../../harness/support.ts'
+import { freePort } from '../../harness/ports.ts'
+import { listen } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, checkedService, FAILING_PAGE, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
-import { until } from '../../harness/support.ts'
-import { cancelAfter, occurrences } from '../support/live-log.ts'
+import { cancelAfter, occurrences, untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 import { hostVolume } from '../support/tokens.ts'
 
@@ -37,7 +36,7 @@ describe.concurrent("with Nomad's default deadlines, the log shows at once", () 
   test('a missing variable, and the step goes green once it exists', async ({ t }) => {
     const task = template(`{{ with nomadVar "nomad/jobs/${t.id}" }}{{ .key }}{{ end }}`)
     const step = t.start({ jobspec: jobHcl(t.id, { task, nomadDefaults: true, update: { min_healthy_time: '1s' } }) })
-    await until('the outlook', () => step.log().includes('`progress_deadline`'))
+    await untilLogged(step, '`progress_deadline`')
     expect(step.log()).toMatch(new RegExp(`\\| .* Template: Missing: .*nomad/jobs/${t.id}`))
     await t.api.call('PUT', `/v1/var/nomad/jobs/${t.id}`, { Items: { key: 'value' } })
     expectStatus(expect, await step.result, 'successful')

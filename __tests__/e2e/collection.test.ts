@@ -3,6 +3,7 @@ import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { block, jobHcl } from '../../harness/jobs.ts'
 import { sleep, until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { afterRegister, expectStatus, once, withNomad } from '../support/nomad.ts'
 import { capability } from '../support/tokens.ts'
 
@@ -183,7 +184,7 @@ describe.concurrent('under forced garbage collection', () => {
       }),
     )
     const step = t.start({ jobspec: jobHcl(t.id, { task, script: 'exit 1' }), 'nomad-addr': proxy.address })
-    await until('the step to see the allocation', () => step.log().includes('1 placed'))
+    await untilLogged(step, '1 placed')
     await t.api.call('PUT', `/v1/var/nomad/jobs/${t.id}`, { Items: { open: 'yes' } })
     await t.until('the garbage collection', '/deployments', (all) => all.length === 0)
     hasVanished = true

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, jobHcl } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { startNginx } from '../support/nginx.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
 import { capability } from '../support/tokens.ts'
@@ -20,7 +21,7 @@ describe.concurrent('dispatch', () => {
       jobHcl(t.id, { type: 'batch', job: PARAMETERIZED, task: 'dispatch_payload { file = "in" }', script }),
     )
     const step = t.start({ command: 'dispatch', job: t.id, meta: 'target = a=b, "c"', payload: ' héllo\nworld\n' })
-    await until('the first line', () => step.log().includes('| to a=b'))
+    await untilLogged(step, '| to a=b')
     writeFileSync(`${t.folder}/go`, '')
     const result = await step.result
     expectStatus(expect, result, 'successful')
@@ -133,7 +134,7 @@ describe.concurrent('the log of a dispatch', () => {
     const proxy = await t.proxy()
     const step = t.start({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address })
     for (const n of [0, 1, 2, 3, 4]) {
-      await until(`part ${n}`, () => step.log().includes(`0${(n + 1) * 12_000}\n`))
+      await untilLogged(step, `0${(n + 1) * 12_000}\n`)
       for (const call of proxy.calls) if (call.path.includes('/logs/') && !call.response.writableEnded) call.reset()
       open(t, n)
     }
@@ -146,7 +147,7 @@ describe.concurrent('the log of a dispatch', () => {
     let isCut = false
     const proxy = await t.proxy((call) => (isCut && call.path.includes('/logs/') ? call.reset() : call.forward()))
     const step = t.start({ command: 'dispatch', job: t.id, 'nomad-addr': proxy.address })
-    await until('the first lines', () => step.log().includes('0010\n'))
+    await untilLogged(step, '0010\n')
     isCut = true
     for (const call of proxy.calls) if (call.path.includes('/logs/') && !call.response.writableEnded) call.reset()
     open(t, 'go')
@@ -181,9 +182,9 @@ describe.concurrent('the log of a dispatch', () => {
     const nginx = await startNginx(t.api.address, location)
     try {
       const step = t.start({ command: 'dispatch', job: t.id, 'nomad-addr': nginx.address })
-      await until('the first line', () => step.log().includes('| one'))
+      await untilLogged(step, '| one')
       open(t, 'a')
-      await until('the second line', () => step.log().includes('| two'))
+      await untilLogged(step, '| two')
       open(t, 'b')
       const result = await step.result
       expectStatus(expect, result, 'successful')

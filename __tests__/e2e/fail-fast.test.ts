@@ -3,7 +3,7 @@ import { describe } from 'vitest'
 import { startDockerAgent } from '../../harness/agent.ts'
 import { CRASH_LOG, IMAGES } from '../../harness/docker.ts'
 import { block, checkedService, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
-import { until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
 import { hostVolume } from '../support/tokens.ts'
 
@@ -110,7 +110,7 @@ describe.concurrent('fail-fast', () => {
 
   test('lack of capacity is no failure', async ({ t, expect }) => {
     const step = t.start({ jobspec: specOf(t, { memory: 4_000_000 }), 'fail-fast': 'true' })
-    await until('the wait for capacity', () => /0 placed.*memory exhausted/.test(step.log()))
+    await untilLogged(step, /0 placed.*memory exhausted/)
     step.process.kill('SIGINT')
     expectStatus(expect, await step.result, 'cancelled')
     expect((await deploymentOf(t, 0)).Status).toBe('running')

@@ -3,6 +3,7 @@ import { describe } from 'vitest'
 import { block, checkedService, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
 import { runnableByAll } from '../../harness/programs.ts'
 import { until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -23,7 +24,7 @@ const failsWhenBroken = (t) => ({
 /** Deploys, and calls `act` once the bake has begun. */
 async function duringBake(t, options, inputs, act) {
   const step = start(t, options, { bake: '50s', ...inputs })
-  await until('the bake', () => step.log().includes('baking '))
+  await untilLogged(step, 'baking ')
   await act(t)
   return step.result
 }
@@ -71,7 +72,7 @@ describe.concurrent('bake', () => {
     const script = `test -e ${t.folder}/broken && exit 7; exec sleep 600`
     const options = { nomadDefaults: true, update: { min_healthy_time: '5s' }, script }
     const step = start(t, options, { bake: '20s', 'nomad-addr': proxy.address })
-    await until('the deployment in the log', () => step.log().includes('0 of 1 healthy'))
+    await untilLogged(step, '0 of 1 healthy')
     phase = 'outage'
     await t.until('the rollout', '', (job) => job.Stable)
     breakIt(t)
@@ -160,7 +161,7 @@ describe.concurrent('the gates before a promotion', () => {
     await deploy(t, canary)
     const options = { ...served(t), script, update: { ...canary.update, healthy_deadline: '15s' } }
     const step = start(t, options, { promote: 'true', probe: '/open', 'probe-timeout': '50s' })
-    await until('the probe', () => step.log().includes('probing'))
+    await untilLogged(step, 'probing')
     writeFileSync(`${t.folder}/health`, '')
     const { ID } = (await running(t)).find((each) => each.JobVersion === 1)
     const checks = async () => Object.values(await t.api.get(`/v1/client/allocation/${ID}/checks`))

@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, checkedService, FAILING_PAGE, failingServer, jobHcl, lifecycle } from '../../harness/jobs.ts'
 import { sleep, until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -53,7 +54,7 @@ describe.concurrent('a service with a check', () => {
     breakCheck(t, 1)
     await untilCheckFails(t, 0)
     const step = t.start(inputs)
-    await until('the step to name the check', () => FAILING.test(step.log()))
+    await untilLogged(step, FAILING)
     for (const index of [0, 1]) rmSync(`${t.folder}/down${index}`)
     expectStatus(expect, await step.result, 'successful')
   })
@@ -216,7 +217,7 @@ describe.concurrent('a service without a deployment', () => {
       jobspec: jobHcl(t.id, { group, script, update: { max_parallel: 0, min_healthy_time: '45s' } }),
     })
     await t.until('the mark', '/allocations', (all) => all?.[0]?.DeploymentStatus?.Healthy)
-    await until('the step to watch', () => step.log().includes('stays up for 45s'))
+    await untilLogged(step, 'stays up for 45s')
     breakCheck(t)
     const result = await step.result
     expectStatus(expect, result, 'failed')

@@ -6,8 +6,8 @@ import { describe, expect } from 'vitest'
 import { block, jobHcl } from '../../harness/jobs.ts'
 import { runnableByAll } from '../../harness/programs.ts'
 import { CLI, POST, runStep, writeFiles } from '../../harness/runner.ts'
-import { until } from '../../harness/support.ts'
 import { startGitHub } from '../support/github.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -149,7 +149,7 @@ describe.concurrent('a crash prints no secret and no stack', () => {
     await t.run({ jobspec: jobHcl(t.id) })
     const slow = jobHcl(t.id, { script: 'exec sleep 601', update: { min_healthy_time: '50s' } })
     const step = t.start({ jobspec: slow, rollback: 'true', 'nomad-token': TOKEN })
-    await until('the rollout', () => /registered version 1.*\n.*\n/.test(step.log()))
+    await untilLogged(step, /registered version 1.*\n.*\n/)
     step.process.kill('SIGKILL')
     const { state } = await step.result
     const env = Object.fromEntries(Object.entries(state).map(([name, value]) => [`STATE_${name}`, value]))

@@ -5,7 +5,7 @@ import { startAgent } from '../../harness/agent.ts'
 import { block, failingServer, groupHcl, HTTP_PORT, jobHcl, lifecycle } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
 import { startConsulAndNomad } from '../support/consul.ts'
-import { cancelAfter } from '../support/live-log.ts'
+import { cancelAfter, untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const crashOn = (file) => `until test -e ${file}; do sleep 0.1; done; exit 7`
@@ -36,7 +36,7 @@ describe.concurrent('on one agent', () => {
     expectStatus(expect, await t.run({ jobspec: jobHcl(t.id, options) }), 'successful')
     const jobspec = jobHcl(t.id, { ...options, script: crashOn(`${t.folder}/crash`) })
     const step = t.start({ jobspec, promote: 'true', probe: 'tcp', 'probe-timeout': '55s' })
-    await until('the probe', () => step.log().includes('probing'))
+    await untilLogged(step, 'probing')
     writeFileSync(`${t.folder}/crash`, '')
     const result = await step.result
     expectStatus(expect, result, 'failed')
@@ -86,7 +86,7 @@ describe.concurrent('on one agent', () => {
     const step = t.start({ command: 'stop', job: t.id, timeout: '30s' })
     await until('the poststop task', () => existsSync(`${t.folder}/begun`))
     const named = 'task "cleanup" (poststop) is still running'
-    await until('its name', () => step.log().includes(named)).finally(() => writeFileSync(`${t.folder}/done`, ''))
+    await untilLogged(step, named).finally(() => writeFileSync(`${t.folder}/done`, ''))
     expectStatus(expect, await step.result, 'successful')
   })
 })
@@ -97,7 +97,7 @@ describe('on an agent that cannot place anything', () => {
 
   test('a bake does not pass with fewer allocations than the count', async ({ t }) => {
     const step = t.start({ jobspec: jobHcl(t.id, { count: 2 }), bake: '6s' })
-    await until('the bake', () => step.log().includes('baking '))
+    await untilLogged(step, 'baking ')
     const [{ NodeID, ID }] = await t.job('/allocations')
     const allow = (Eligibility) => t.api.call('PUT', `/v1/node/${NodeID}/eligibility`, { Eligibility })
     await allow('ineligible')

@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest'
 import { jobHcl } from '../../harness/jobs.ts'
 import { runPost } from '../../harness/runner.ts'
-import { until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, once, withNomad } from '../support/nomad.ts'
 import { capability } from '../support/tokens.ts'
 
@@ -173,7 +173,7 @@ describe.concurrent('rollback', () => {
   test('does not happen in post unless it was asked for', async ({ t }) => {
     await deploy(t, {})
     const step = t.start({ jobspec: jobHcl(t.id, SLOW) })
-    await until('the rollout', () => step.log().includes('registered version 1'))
+    await untilLogged(step, 'registered version 1')
     step.process.kill('SIGINT')
     expect((await runPost(await step.result)).code).toBe(0)
     expect((await t.job()).Version).toBe(1)

@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest'
 import { checkedService, failingServer } from '../../harness/jobs.ts'
+import { freePort } from '../../harness/ports.ts'
 import { runPost } from '../../harness/runner.ts'
-import { freePort } from '../../harness/support.ts'
 import { afterRegister, afterRival, expectStatus, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, isOld, releaseHcl, releaseOf, running, SLOW } from '../support/running.ts'
 

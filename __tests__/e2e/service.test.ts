@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, groupHcl, HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
-import { until } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
@@ -176,7 +176,7 @@ describe.concurrent('a service', () => {
   test('waits for capacity that arrives', async ({ t }) => {
     await t.run({ jobspec: jobHcl(`${t.id}-hog`, { memory: 40_000 }) })
     const step = t.start({ jobspec: jobHcl(t.id, { memory: 40_000 }) })
-    await until('the reason', () => step.log().includes('memory exhausted on 1 node'))
+    await untilLogged(step, 'memory exhausted on 1 node')
     await t.api.call('DELETE', `/v1/job/${t.id}-hog`)
     expectStatus(expect, await step.result, 'successful')
   })
@@ -216,7 +216,7 @@ describe.concurrent('a service', () => {
     },
   ])('is $status when someone $deed meanwhile', async ({ act, status }, { t }) => {
     const step = t.start({ jobspec: jobHcl(t.id, { update: { min_healthy_time: '50s' } }) })
-    await until('the deployment', () => step.log().includes('1 placed'))
+    await untilLogged(step, '1 placed')
     await act(t)
     const result = await step.result
     expectStatus(expect, result, status)
@@ -225,7 +225,7 @@ describe.concurrent('a service', () => {
 
   test.for(['SIGINT', 'SIGTERM'])('is cancelled by %s, with its outputs set', async (signal, { t }) => {
     const step = t.start({ jobspec: jobHcl(t.id, { update: { min_healthy_time: '50s' } }) })
-    await until('the deployment', () => step.log().includes('1 placed'))
+    await untilLogged(step, '1 placed')
     step.process.kill(signal)
     const result = await step.result
     expectStatus(expect, result, 'cancelled')

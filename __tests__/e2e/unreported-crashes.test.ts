@@ -7,7 +7,8 @@ import { startCluster } from '../../harness/cluster.ts'
 import { block, checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
 import { startProxy } from '../../harness/proxy.ts'
 import { startStep } from '../../harness/runner.ts'
-import { scratchFolder, sleep, until } from '../../harness/support.ts'
+import { scratchFolder, sleep } from '../../harness/support.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, once } from '../support/nomad.ts'
 
 /** The steps' uptime is over before the clients have sent a failed report again. */
@@ -27,7 +28,7 @@ async function startSteps(address, deploys) {
     const script = crashing ? `until [ -e '${file}' ]; do sleep 0.1; done; exit 7` : undefined
     return startStep({ 'nomad-addr': address, timeout: '90s', jobspec: jobHcl(id, { script, ...job }), ...inputs })
   })
-  await until('the tasks to run', () => steps.every((step) => WATCHING.test(step.log())))
+  await Promise.all(steps.map((step) => untilLogged(step, WATCHING)))
   return { results: Promise.all(steps.map((step) => step.result)), crash: () => writeFileSync(file, '') }
 }
 

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { block, jobHcl } from '../../harness/jobs.ts'
-import { until } from '../../harness/support.ts'
 import { isNomadBefore } from '../support/access.ts'
 import { startConsul } from '../support/consul.ts'
+import { untilLogged } from '../support/live-log.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, releaseHcl, running } from '../support/running.ts'
 import { startWithSubmitterToken, startWithWorkloadIdentity } from '../support/vault.ts'
@@ -70,7 +70,7 @@ describe.skipIf(isNomadBefore('1.7.0')).concurrent('a job that logs in to Vault 
   test("shows a missing secret while Nomad's default deadlines run, and goes green once it exists", async ({ t }) => {
     const options = { ...reader(t), nomadDefaults: true, update: { min_healthy_time: '1s' } }
     const step = t.start({ jobspec: jobHcl(t.id, options) })
-    await until('the missing secret in the log', () => step.log().includes(`Missing: vault.read(secret/data/${t.id})`))
+    await untilLogged(step, `Missing: vault.read(secret/data/${t.id})`)
     await writeSecret(t)
     expectStatus(expect, await step.result, 'successful')
     expect(passwordOf(t)).toBe('from-vault')

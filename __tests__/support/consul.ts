@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { endProcess, spawnUnprivileged, startAgent } from '../../harness/agent.ts'
 import { Api } from '../../harness/api.ts'
+import { freePort } from '../../harness/ports.ts'
 import { findProgram } from '../../harness/programs.ts'
-import { freePort, scratchFolder, until } from '../../harness/support.ts'
+import { scratchFolder, until } from '../../harness/support.ts'
 
 /**
  * Consul 1.7.3 is the one on conda-forge. With `token`, its ACLs are on and that is the management token. With `tls`,

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
+import { freePort } from '../../harness/ports.ts'
 import { fromConda } from '../../harness/programs.ts'
 import { writeFiles } from '../../harness/runner.ts'
-import { freePort, scratchFolder, until } from '../../harness/support.ts'
+import { scratchFolder, until } from '../../harness/support.ts'
 
 const VERSION = '1.31.1'
 

@@ -1,8 +1,9 @@
 // A real Vault in dev mode, on loopback, and Nomad agents that use it.
 import { randomUUID } from 'node:crypto'
 import { endProcess, spawnUnprivileged, startAgent } from '../../harness/agent.ts'
+import { freePort } from '../../harness/ports.ts'
 import { findProgram } from '../../harness/programs.ts'
-import { freePort, scratchFolder, until } from '../../harness/support.ts'
+import { scratchFolder, until } from '../../harness/support.ts'
 
 export const VAULT_VERSION = '2.0.1'
 
