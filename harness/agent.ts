@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import type { Dispatcher } from 'undici'
 import { Api, type Json } from './api.ts'
 import { type Docker, startDocker } from './docker.ts'
-import { freePort, giveBackDynamicPorts, takeDynamicPorts } from './ports.ts'
+import { freePort, giveBackDynamicPorts, type PortRange, takeDynamicPorts } from './ports.ts'
 import { findNomad, runnableByAll } from './programs.ts'
 import { scratchFolder, sleep, until } from './support.ts'
 
@@ -16,6 +16,8 @@ export interface AgentOptions {
   /** More HCL for the agent. */
   config?: string
   acl?: boolean
+  /** An agent that is only a server runs no task, and takes no range of dynamic ports. */
+  isServerOnly?: boolean
   /** The dispatcher that reaches an agent whose `config` turns TLS on. */
   tls?: Dispatcher
   /** Allows the Docker driver, and points it at this stand-in. The agent closes the stand-in when it ends. */
@@ -66,6 +68,14 @@ function dockerConfig({ endpoint }: Docker): string {
     }`
 }
 
+function dynamicPortsConfig({ first, count }: PortRange): string {
+  return `
+    client {
+      min_dynamic_port = ${first}
+      max_dynamic_port = ${first + count - 1}
+    }`
+}
+
 export class Agent {
   readonly folder: string = scratchFolder()
   readonly binary: string
@@ -80,7 +90,7 @@ export class Agent {
     this.ports = ports
     this.docker = options.docker
     this.api = new Api(`${options.tls ? 'https' : 'http'}://127.0.0.1:${ports.http}`, undefined, options.tls)
-    const dynamic = takeDynamicPorts()
+    const dynamic = options.isServerOnly ? undefined : takeDynamicPorts()
     const own = `
       data_dir  = "${this.folder}/data"
       log_level = "INFO"
@@ -89,10 +99,7 @@ export class Agent {
         rpc  = ${ports.rpc}
         serf = ${ports.serf}
       }
-      client {
-        min_dynamic_port = ${dynamic.first}
-        max_dynamic_port = ${dynamic.first + dynamic.count - 1}
-      }
+      ${dynamic ? dynamicPortsConfig(dynamic) : ''}
       acl { enabled = ${options.acl ?? false} }
       consul { address = "unix://${this.folder}/none.sock" }
       ${options.docker ? dockerConfig(options.docker) : ''}`
@@ -104,7 +111,7 @@ export class Agent {
     })
     this.args = ['agent', ...flags, ...files]
     this.process = spawnUnprivileged(binary, this.args, this.folder)
-    this.process.once('exit', () => giveBackDynamicPorts(dynamic))
+    if (dynamic) this.process.once('exit', () => giveBackDynamicPorts(dynamic))
   }
 
   get address(): string {

@@ -41,7 +41,7 @@ export async function startCluster(options: ClusterOptions): Promise<Cluster> {
         }
         ${options.serverConfig ?? ''}
       }`
-    return new Agent(binary, own, [], { config, acl: options.acl })
+    return new Agent(binary, own, [], { config, acl: options.acl, isServerOnly: true })
   })
   const { api } = servers[0] as Agent
   const clients: Record<string, Agent> = {}

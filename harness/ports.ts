@@ -43,7 +43,7 @@ const unusedRanges: PortRange[] = Array.from({ length: TASK_PORTS.count / PORTS_
  */
 export function takeDynamicPorts(): PortRange {
   const range = unusedRanges.shift()
-  if (!range) throw new Error('Too many agents run at once: no range of dynamic ports is left')
+  if (!range) throw new Error('Too many clients run at once: no range of dynamic ports is left')
   return range
 }
 
