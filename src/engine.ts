@@ -1,7 +1,8 @@
 // One step, from raw inputs to a report. The action, the CLI and the library are three hosts around it.
 
 import { runCommand } from './commands/index.ts'
-import { readApp, readCommit } from './inputs/app.ts'
+import { readApp } from './inputs/app.ts'
+import { readCommit } from './inputs/author.ts'
 import { readConnection } from './inputs/connection.ts'
 import { readConsul } from './inputs/consul.ts'
 import { describeIgnored } from './inputs/ignored.ts'

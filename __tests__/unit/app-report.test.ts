@@ -15,18 +15,6 @@ import { group, job } from '../support/objects.ts'
 const appOf = (raw, env = {}, command = 'deploy') => readApp(new Values(raw, env), command)
 
 describe("an app's inputs", () => {
-  const GITLAB = { CI_COMMIT_SHA: 'lab', GITLAB_USER_LOGIN: 'tanuki', CI_JOB_URL: 'https://gitlab.example.com/j/1' }
-
-  test.for([
-    [{}, GITLAB, { commit: 'lab', actor: 'tanuki', runUrl: GITLAB.CI_JOB_URL }],
-    [{}, { ...GITLAB, GITHUB_SHA: 'hub' }, { commit: 'hub' }],
-    [{ commit: ' 1.4.0 \n' }, { GITHUB_SHA: 'hub' }, { commit: '1.4.0' }],
-    [{}, { GITHUB_ACTOR: 'pusher', GITHUB_TRIGGERING_ACTOR: 'rerunner' }, { actor: 'rerunner' }],
-    [{}, {}, { commit: null, actor: null, runUrl: null }],
-  ])('%j in %j name the author %j', ([raw, env, author]) => {
-    expect(appOf({ app: 'shop', ...raw }, env).author).toMatchObject(author)
-  })
-
   test.for([
     [{ app: 'shop.v2' }, 'deploy', '`app` cannot be "shop.v2"'],
     [{ app: 'shop/jobs' }, 'deploy', '`app` cannot be'],

@@ -146,7 +146,7 @@ export interface PlanOptions extends CommonOptions, AppOptions, GateOptions {
 }
 
 export interface DeployOptions extends PlanOptions, RolloutOptions, RollbackOptions {
-  /** What the app's release is called. Left out, `GITHUB_SHA`, else `CI_COMMIT_SHA`. */
+  /** What the app's release is called. Left out, the commit that is checked out, else the CI run's. */
   commit?: string
   /** Register only if the job is still at this `jobModifyIndex`; with 0, only if it does not exist. */
   checkIndex?: number

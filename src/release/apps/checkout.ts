@@ -6,6 +6,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
 import { isUnder } from '../../jobspec/source.ts'
 import { groupBy } from '../../support/collections.ts'
+import { gitRootOf } from '../../support/git.ts'
 import type { JobSelection, SelectedJob } from '../selection.ts'
 import type { Step } from '../step.ts'
 import type { Checkout } from './departures.ts'
@@ -45,11 +46,6 @@ export async function readCheckout(
 /** A CI system checks one repository out at changing paths. Elsewhere, only the path tells two repositories apart. */
 function repositoryOf(env: NodeJS.ProcessEnv, root: string): string | null {
   return env.GITHUB_REPOSITORY || env.CI_PROJECT_PATH || (env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR ? null : root)
-}
-
-function gitRootOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder
-  return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder))
 }
 
 /** Without Git, or where it refuses the checkout, no file is known to be tracked. */

@@ -8,7 +8,7 @@ import type { JobSelection } from '../selection.ts'
 import { selectRefs } from '../selection.ts'
 import type { Step } from '../step.ts'
 import { describeMissingApp } from './other-apps.ts'
-import type { Author, JobKey } from './record.ts'
+import type { Author, JobKey, Run } from './record.ts'
 import { currentRelease } from './record.ts'
 import type { App } from './store.ts'
 import { openApp } from './store.ts'
@@ -16,6 +16,7 @@ import { openApp } from './store.ts'
 export interface AppOptions {
   name: string
   author: Author
+  run?: Run
   /** The release that `revert` returns to. */
   toCommit: string | undefined
   pruneJobs: boolean

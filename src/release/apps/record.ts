@@ -21,6 +21,13 @@ export interface Author {
   runUrl: string | null
 }
 
+/** A run of a CI system. Within one repository, a later run has a higher ID, and a re-run keeps its own. */
+export interface Run {
+  /** Its URL, since two servers may have a repository of one name, and each counts its own runs. */
+  repository: string
+  id: number
+}
+
 export interface Release extends Author {
   id: string
   time: string
