@@ -27,7 +27,7 @@ inputs:
   detach:
     description: "Return as soon as Nomad has accepted the change. Default: `false`."
   timeout:
-    description: "Bound on the step, but not on a rollback; diagnosis gets 2 s more. Default: `15m`."
+    description: Bound on the step, but not on a rollback; diagnosis gets 2 s more. Left out, 15 minutes since the rollout last made progress, or the job's `progress_deadline` if that is longer.
   vars:
     description: HCL2 variables, as `name=value` lines or a JSON object.
   var-files:
@@ -91,7 +91,7 @@ inputs:
   reevaluate-interval:
     description: "How often a system job that lacks allocations is evaluated again; `0` never. Default: `15s`."
   log-lines:
-    description: "Lines of a failed task's logs to show; `0` shows no task logs at all. Default: `50`."
+    description: Lines of a failed task's logs to show; `0` shows no task logs at all. Left out, 50, but 0 in a public repository for a task with secrets that the step cannot mask.
   show-values:
     description: "Show the values of env, meta, templates and driver config in `diff`. Default: `false`."
   prune-services:

@@ -36,6 +36,7 @@ import { UserError } from './support/errors.ts'
 import type { Secrets } from './support/secrets.ts'
 import { startDeadline } from './support/time.ts'
 import { oneLine } from './support/words.ts'
+import { LogSecrets } from './watch/log-secrets.ts'
 
 /** What the engine needs of the program that runs it. */
 export interface Host extends Audience {
@@ -44,6 +45,8 @@ export interface Host extends Audience {
   workspace: string
   /** The jobspecs may come from a fork, and so must read nothing outside the workspace. */
   isUntrusted?: boolean
+  /** Anyone can read the step's log. */
+  isPublic?: boolean
   /** It aborts when the user or the CI system cancels the step. */
   cancellation: AbortSignal
   /** It is given the step's secrets once they hold those of the inputs. The step adds others as it learns them. */
@@ -162,7 +165,10 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
   client.isDryRun = isDryRun
   const method = values.text('auth-method')
   if (method) client.login = new Login(client, method, () => idToken(values, host), reporter.secrets)
-  const deadline = startDeadline(options.timeoutMs, cancellation, reporter.elapsedMs)
+  const deadline = startDeadline(options.timeoutMs, cancellation, {
+    spentMs: reporter.elapsedMs,
+    followsProgress: !options.isTimeoutSet,
+  })
   const api = new Api(client, options.scope, deadline.signal)
   const journal = new Journal(host.openJournal?.(resumptionOf(values, connection, consul)))
   return {
@@ -174,6 +180,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
     cancellation,
     journal,
     followedLogs: { count: 0 },
+    logSecrets: new LogSecrets(reporter, host.isPublic === true && values.text('log-lines') === undefined),
     env,
     workspace,
     isUntrusted,

@@ -6,6 +6,7 @@ import { readPayload } from '../../src/inputs/dispatch.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { LogCursor } from '../../src/watch/log-cursor.ts'
 import { framesOf } from '../../src/watch/log-reader.ts'
+import { LogSecrets } from '../../src/watch/log-secrets.ts'
 import { TaskLogs } from '../../src/watch/task-logs.ts'
 
 const FRAME_BYTES = 4
@@ -93,11 +94,16 @@ test.for([
   const api = {
     signal: new AbortController().signal,
     until: () => api,
+    briefly: (work) => work(api),
     reading: (_path, _purpose, _read, query) => ({ query }),
     client: { once: async ({ query }) => ({ value: asked.push(query.type) > 0 }) },
   }
   const TaskStates = { main: { State: 'dead', Events: [{ Type: 'Started' }] } }
-  const logs = new TaskLogs(api, { drained: async () => {} }, { count: 0 })
+  const logs = new TaskLogs(
+    api,
+    { drained: async () => {} },
+    { followedLogs: { count: 0 }, logSecrets: new LogSecrets({}, false) },
+  )
   logs.notice({ own: [{ ID: 'a', CreateIndex, ClientStatus, TaskStates }], job: { JobModifyIndex: 10 }, since: 20 })
   expect([await logs.drain(api), asked]).toEqual([isShown, isShown ? ['stdout', 'stderr'] : []])
 })

@@ -5,6 +5,7 @@ import { describeOutlook } from '../../src/verdict/explain/outlook.ts'
 import { currentTroubles } from '../../src/verdict/explain/trouble.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
 import { viewOf } from '../../src/verdict/view.ts'
+import { LogSecrets } from '../../src/watch/log-secrets.ts'
 import { Troubles } from '../../src/watch/troubles.ts'
 import {
   AT_ONCE,
@@ -108,7 +109,13 @@ describe('the reports', () => {
     const shown = []
     const listener = ({ type, title }) => shown.push(title?.split(' ')[0] ?? type)
     const reporter = new Reporter({ listener, startedAt: 0 })
-    const troubles = new Troubles({ api: apiWith(log), reporter, logLines: 5, ...options })
+    const troubles = new Troubles({
+      api: apiWith(log),
+      reporter,
+      logLines: 5,
+      logSecrets: new LogSecrets(reporter, false),
+      ...options,
+    })
     troubles.notice(view)
     return { shown, troubles, finish: (ending) => troubles.finish(apiWith(Promise.resolve('boom')), ending) }
   }

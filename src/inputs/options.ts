@@ -26,9 +26,23 @@ import { readRedeploy, readSecrets } from './variable.ts'
 /** What holds for every command. */
 export interface StepOptions {
   timeoutMs: number
+  /** Otherwise `timeoutMs` counts from the latest progress of a rollout. */
+  isTimeoutSet: boolean
   isDryRun: boolean
   workingDirectory: string
   scope: Scope
+}
+
+const DEFAULT_TIMEOUT_MS = 15 * 60_000
+const DEFAULT_LOG_LINES = 50
+
+/** It is undefined where `timeout` is not set. */
+export function readTimeout(values: Values): number | undefined {
+  return values.text('timeout') === undefined ? undefined : values.duration('timeout')
+}
+
+export function readLogLines(values: Values): number {
+  return values.number('log-lines') ?? DEFAULT_LOG_LINES
 }
 
 export function readStepOptions(values: Values): StepOptions {
@@ -39,7 +53,8 @@ export function readStepOptions(values: Values): StepOptions {
   // The GitHub host reads `comment` after the step, but a bad value must be refused before anything changes.
   values.boolean('comment')
   return {
-    timeoutMs: values.duration('timeout'),
+    timeoutMs: readTimeout(values) ?? DEFAULT_TIMEOUT_MS,
+    isTimeoutSet: readTimeout(values) !== undefined,
     isDryRun: values.boolean('dry-run'),
     workingDirectory,
     scope: { namespace: values.text('namespace') ?? 'default', region: values.text('region') },
@@ -129,7 +144,7 @@ function readRollout(values: Values): RolloutOptions {
     promote: false,
     failFast: values.boolean('fail-fast'),
     detach: values.boolean('detach'),
-    logLines: values.number('log-lines') ?? 0,
+    logLines: readLogLines(values),
     reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
     pruneServices: values.boolean('prune-services'),
   }
@@ -147,8 +162,8 @@ function readServiceRollout(values: Values): RolloutOptions & { addresses: Addre
 
 function readBake(values: Values): number | undefined {
   const bakeMs = values.text('bake') === undefined ? 0 : values.duration('bake', { allowZero: true })
-  const timeoutMs = values.duration('timeout')
-  if (bakeMs >= timeoutMs) {
+  const timeoutMs = readTimeout(values)
+  if (timeoutMs !== undefined && bakeMs >= timeoutMs) {
     throw values.invalid(
       'bake',
       `It must fit in \`timeout\`, which is ${formatDuration(timeoutMs)}, together with the rollout. Raise \`timeout\`.`,

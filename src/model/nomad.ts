@@ -101,7 +101,8 @@ export interface Task {
   Name: string
   Kind?: string
   Templates?: Template[] | null
-  Secrets?: { Name: string; Provider: string; Path: string }[] | null
+  Secrets?: { Name: string; Provider: string; Path: string; Config?: { namespace?: string } | null }[] | null
+  Vault?: unknown
   ShutdownDelay?: number | null
   KillTimeout?: number | null
   Driver?: string

@@ -8,6 +8,8 @@ export interface ItemUse {
   /** It is undefined where the template computes the path. With `isPrefix`, it lists the variables below the path. */
   path: string | undefined
   isPrefix?: boolean
+  /** It is undefined for the job's own namespace. */
+  namespace?: string
   /** It is undefined where the template takes all items, or computes the key. */
   key: string | undefined
   /** The template tests for the item, or has a fallback. */
@@ -17,7 +19,7 @@ export interface ItemUse {
 }
 
 /** The variable that `.` or a `$name` stands for. */
-type Binding = Pick<ItemUse, 'path'> | undefined
+type Binding = Pick<ItemUse, 'path' | 'namespace'> | undefined
 
 const LITERAL = '"[^"\\\\]*"|`[^`]*`'
 /** A `nomadVar` call, a `$name` or the dot, with the `index` before it and the field or the key after it. */
@@ -50,10 +52,14 @@ export function itemUses({ EmbeddedTmpl, LeftDelim, RightDelim }: Template): Ite
   // A loop prints its items in later actions, which do not name the variable.
   const isEncoded = ENCODERS.test(EmbeddedTmpl ?? '')
   // A variable that is named and never seen in use may be used in a way that this does not follow.
-  const unused = scopes.named.filter(({ path }) => !uses.some((use) => use.path === path))
+  const unused = scopes.named.filter(
+    ({ path, namespace }) => !uses.some((use) => use.path === path && use.namespace === namespace),
+  )
   return [
     ...uses.map((use): ItemUse => (use.key === undefined && isEncoded ? { ...use, quoting: 'encoded' } : use)),
-    ...unused.map(({ path }): ItemUse => ({ path, key: undefined, isOptional: true, quoting: 'not-printed' })),
+    ...unused.map(
+      ({ path, namespace }): ItemUse => ({ path, namespace, key: undefined, isOptional: true, quoting: 'not-printed' }),
+    ),
   ]
 }
 
@@ -71,19 +77,24 @@ function usesIn(action: string, scopes: Scopes, line: string): ItemUse[] {
   if (bound) return []
   const isOptional = isTest || /\bor\b|default/.test(pipeline)
   const quoting = isTest ? 'not-printed' : quotingOf(pipeline, line)
-  return operands.map(({ path, key }) => ({ path, key, isOptional, quoting }))
+  return operands.map(({ path, namespace, key }) => ({ path, namespace, key, isOptional, quoting }))
 }
 
 function operandOf(
   { index, call, path, name, dot, field, key }: Record<string, string | undefined>,
   scopes: Scopes,
-): (Pick<ItemUse, 'path' | 'key'> & { isWhole: boolean }) | undefined {
+): (Pick<ItemUse, 'path' | 'namespace' | 'key'> & { isWhole: boolean }) | undefined {
   // A string is matched too, so that a dot within it is passed over.
   if ((call ?? name ?? dot) === undefined) return undefined
-  const variable = call ? { path: pathOf(path) } : scopes.lookUp(name)
+  const variable = call ? { path: pathOf(path), namespace: /@(.+).$/.exec(path ?? '')?.[1] } : scopes.lookUp(name)
   if (!variable) return undefined
   const own = field && !METHODS.includes(field) ? field : undefined
-  return { path: variable.path, key: own ?? (index ? key?.slice(1, -1) : undefined), isWhole: !field && !index }
+  return {
+    path: variable.path,
+    namespace: variable.namespace,
+    key: own ?? (index ? key?.slice(1, -1) : undefined),
+    isWhole: !field && !index,
+  }
 }
 
 function listingsIn(action: string): ItemUse[] {

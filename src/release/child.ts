@@ -49,7 +49,7 @@ export async function followChild(
 ): Promise<JobOutcome> {
   const { api, reporter, step } = context
   reporter.progress(`started ${job.ID}`)
-  const logs = options.logLines > 0 ? new TaskLogs(api, reporter, step.followedLogs) : undefined
+  const logs = options.logLines > 0 ? new TaskLogs(api, reporter, step) : undefined
   const target: Target = { job, goal: 'run', since: job.JobModifyIndex, evalId, failuresBefore: 0 }
   const outcome = await followVersion(context, target, options, { stream, logs })
   if (!isGreen(outcome.status)) logs?.reportTails(options.logLines)

@@ -124,7 +124,7 @@ export async function deployJob(
     return { status: 'submitted', reason, facts: { ...versionFacts(job, registered.evalId), changed }, stored: job }
   }
   const showsLogs = selected.stage !== undefined && isBatchWork(job) && changed && rollout.logLines > 0
-  const logs = showsLogs ? new TaskLogs(api, context.reporter, step.followedLogs) : undefined
+  const logs = showsLogs ? new TaskLogs(api, context.reporter, step) : undefined
   const follow = (target: Target): Promise<JobOutcome> =>
     rollOut(context, { ...target, isReturn }, { ...rollout, wasAnswering }, { stream, logs })
   const own = await follow(targetOf(registered, failuresBefore))

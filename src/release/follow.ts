@@ -35,7 +35,13 @@ export async function followVersion(
 ): Promise<JobOutcome> {
   const { api, reporter } = context
   const { reevaluateMs, failFast, logLines } = options
-  const troubles = new Troubles({ api, reporter, logLines, followsLogs: logs !== undefined })
+  const troubles = new Troubles({
+    api,
+    reporter,
+    logLines,
+    logSecrets: context.step.logSecrets,
+    followsLogs: logs !== undefined,
+  })
   const onChange = (view: View): void => {
     troubles.notice(view)
     logs?.notice(view)

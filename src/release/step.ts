@@ -9,6 +9,7 @@ import type { NodeDirectory } from '../nomad/nodes.ts'
 import { groupBy } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
+import type { LogSecrets } from '../watch/log-secrets.ts'
 import type { FollowedLogs } from '../watch/task-logs.ts'
 import type { Journal } from './rollback/journal.ts'
 
@@ -23,6 +24,7 @@ export interface Step {
   cancellation: AbortSignal
   journal: Journal
   followedLogs: FollowedLogs
+  logSecrets: LogSecrets
   env: NodeJS.ProcessEnv
   /** The folder that jobspecs may read from, and that file names in messages are relative to. */
   workspace: string

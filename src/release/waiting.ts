@@ -26,11 +26,11 @@ export interface WaitResult extends Ending, Pick<FinalVerdict, 'culprit' | 'roll
 export function openWatch(
   { step, reporter, deadline }: JobContext,
   target: Target,
-  options: Omit<WatchOptions, 'nodes' | 'consul' | 'reporter' | 'deadlineAt'>,
+  options: Omit<WatchOptions, 'nodes' | 'consul' | 'reporter' | 'deadline'>,
 ): Watch {
   const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs
   const { nodes, consul } = step
-  return new Watch(target, { ...options, reevaluateMs, nodes, consul, reporter, deadlineAt: deadline.at })
+  return new Watch(target, { ...options, reevaluateMs, nodes, consul, reporter, deadline })
 }
 
 export function targetOf({ job, index, evalId }: Registered, failuresBefore?: number): Target {

@@ -2,6 +2,7 @@
 
 import type { Allocation, Diff, DiffType, Plan } from '../model/nomad.ts'
 import { type DiffField, describeEffects, isZero } from '../model/plan.ts'
+import { withoutTagCredentials } from '../support/tag-credentials.ts'
 import { HIDDEN, withoutUrlCredentials } from '../support/url-credentials.ts'
 import { shortId, some } from '../support/words.ts'
 import { oldValueMask } from './old-values.ts'
@@ -94,6 +95,7 @@ function values(field: DiffField, block: Diff, isInHiddenBlock: boolean, options
   const isWait = WAIT_BLOCKS.test(block.Name ?? '') && (Name === 'Min' || Name === 'Max')
   const format = (text: string): string => {
     if (Name === 'GetterSource' && !showValues) return withoutLoginAndQuery(text)
+    if (/^(Canary)?Tags$/.test(Name)) return withoutTagCredentials(text)
     return !isHidden && (isWait || DURATIONS.test(Name)) ? asDuration(text) : text
   }
   const quote = (text: string): string => JSON.stringify(withoutUrlCredentials(redact(format(text))))

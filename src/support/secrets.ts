@@ -107,6 +107,14 @@ export class Secrets {
     if (secret.trim().length >= SHORTEST) for (const form of base64FormsOf(secret)) this.index(form)
   }
 
+  /**
+   * Adds values that the step has read from Nomad, and was not given. They may be plain settings, and hiding "true" or
+   * "8080" everywhere would garble the log.
+   */
+  addFound(values: Iterable<string>): void {
+    for (const value of values) if (!SETTING.test(value)) this.add(value, { isAnnounced: false })
+  }
+
   /** Secrets that overlap or touch become one `***`. */
   redact(text: string): string {
     if (this.pieces.size === 0) return text

@@ -14,35 +14,83 @@ export class Interruption extends Error {
 }
 
 export interface Deadline {
-  /** When the time is up, by `Date.now()`. */
-  at: number
+  /** When the time is up, by `Date.now()`. Progress can move it on, so read it anew each time. */
+  readonly at: number
   /** Reaches every request and sleep. */
   signal: AbortSignal
   /** Aborts a moment after `signal`, which leaves time to say what went wrong. */
   grace: AbortSignal
-  /** Aborts both, and with them whatever is still open. */
+  /** Starts the time again, unless the deadline is fixed or has passed. It never brings the end nearer. */
+  noteProgress(progress?: Progress): void
+  /** Calls the listener with each new end, until the function that it returns is called. */
+  onMoved(listener: (at: number) => void): () => void
+  /** Aborts both signals, and with them whatever is still open. */
   end(): void
 }
 
-const GRACE_MS = { 'timed-out': 1800, cancelled: 900 }
+export interface Progress {
+  /** When the time starts again. Left out, now. */
+  at?: number
+  /** How long the next progress may take, where that is longer than the deadline's limit. */
+  patienceMs?: number
+}
 
-export function startDeadline(limitMs: number, cancellation: AbortSignal, spentMs = 0): Deadline {
+export interface DeadlineOptions {
+  /** How much of the time has passed already. */
+  spentMs?: number
+  /** The limit counts from the latest progress, and not from the start. */
+  followsProgress?: boolean
+}
+
+const GRACE_MS = { 'timed-out': 1800, cancelled: 900 }
+/** Node's timers overflow after 24.8 days. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+export function startDeadline(
+  limitMs: number,
+  cancellation: AbortSignal,
+  { spentMs = 0, followsProgress = false }: DeadlineOptions = {},
+): Deadline {
   const main = linked()
   const grace = linked()
+  const listeners = new Set<(at: number) => void>()
   const interrupt = (reason: Interruption): void => {
     main.abort(reason)
     setTimeout(() => grace.abort(main.signal.reason), GRACE_MS[reason.status]).unref()
   }
-  const timedOut = new Interruption('timed-out', `Timed out after ${formatDuration(limitMs)}`)
-  const timer = setTimeout(() => interrupt(timedOut), Math.max(0, limitMs - spentMs)).unref()
-  const release = whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')))
-  const end = (): void => {
+  let endsAt = 0
+  let timer: NodeJS.Timeout | undefined
+  const endAt = (at: number, after: string): void => {
+    endsAt = at
     clearTimeout(timer)
-    release()
-    main.abort(DONE)
-    grace.abort(DONE)
+    const leftMs = Math.min(Math.max(0, at - Date.now()), LONGEST_TIMER_MS)
+    timer = setTimeout(() => interrupt(new Interruption('timed-out', `Timed out after ${after}`)), leftMs).unref()
   }
-  return { at: Date.now() + limitMs - spentMs, signal: main.signal, grace: grace.signal, end }
+  endAt(Date.now() + limitMs - spentMs, formatDuration(limitMs))
+  const release = whenAborted(cancellation, () => interrupt(new Interruption('cancelled', 'Cancelled')))
+  return {
+    get at() {
+      return endsAt
+    },
+    signal: main.signal,
+    grace: grace.signal,
+    noteProgress({ at = Date.now(), patienceMs = 0 } = {}) {
+      const allowedMs = Math.max(limitMs, patienceMs)
+      if (!followsProgress || main.signal.aborted || at + allowedMs <= endsAt) return
+      endAt(at + allowedMs, `${formatDuration(allowedMs)} without progress`)
+      for (const listener of listeners) listener(endsAt)
+    },
+    onMoved(listener) {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    end() {
+      clearTimeout(timer)
+      release()
+      main.abort(DONE)
+      grace.abort(DONE)
+    },
+  }
 }
 
 /** Runs `work` with a deadline of its own, which ends with the work. */
@@ -60,9 +108,13 @@ export function nestedDeadline(parent: Deadline): Deadline & { interrupt(reason:
   const main = linked(parent.signal)
   const grace = linked(parent.grace)
   return {
-    at: parent.at,
+    get at() {
+      return parent.at
+    },
     signal: main.signal,
     grace: grace.signal,
+    noteProgress: parent.noteProgress,
+    onMoved: parent.onMoved,
     interrupt(reason) {
       main.abort(reason)
       setTimeout(() => grace.abort(reason), GRACE_MS[reason.status]).unref()

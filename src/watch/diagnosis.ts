@@ -2,7 +2,7 @@
 
 import { hasStarted, nameOf } from '../model/allocation.ts'
 import type { CheckResult } from '../model/checks.ts'
-import type { Allocation, TaskState } from '../model/nomad.ts'
+import type { TaskState } from '../model/nomad.ts'
 import type { Section } from '../model/result.ts'
 import { nameOfLog } from '../model/task-log.ts'
 import type { Api } from '../nomad/api.ts'
@@ -10,6 +10,7 @@ import { messageOf } from '../support/errors.ts'
 import { NANOS_PER_MS } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
 import type { AllocationTrouble, Trouble } from '../verdict/explain/trouble.ts'
+import type { LogSecrets, TaskRef } from './log-secrets.ts'
 
 /** Where no single task is to blame, the logs of this many are shown. */
 const TASK_LIMIT = 3
@@ -51,11 +52,13 @@ export function tasksWithLogs({ alloc, tasks }: AllocationTrouble): string[] {
   return tasks.filter((task) => hasStarted(alloc.TaskStates?.[task])).slice(0, TASK_LIMIT)
 }
 
-/** Reads the last lines of a task's two logs. It never throws. */
-export async function readLogs(api: Api, alloc: Allocation, task: string, lines: number): Promise<Logs> {
+/** Reads the last lines of a task's two logs, once its secrets are masked. It never throws. */
+export async function readLogs(api: Api, ref: TaskRef, lines: number, secrets: LogSecrets): Promise<Logs> {
+  const { alloc, task } = ref
   const bytes = Math.min(TAIL_BYTES.most, Math.max(TAIL_BYTES.least, lines * BYTES_PER_LINE))
   const name = `task "${task}" in allocation ${shortId(alloc.ID)}`
   try {
+    if (!(await api.briefly((brief) => secrets.maskFor(brief, ref)))) return { sections: [], warnings: [] }
     const types = ['stderr', 'stdout']
     const texts = await api.briefly((brief) =>
       Promise.all(types.map((type) => brief.logTail(alloc.ID, task, type, bytes))),

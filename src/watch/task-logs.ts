@@ -12,9 +12,11 @@ import { some } from '../support/words.ts'
 import type { View } from '../verdict/view.ts'
 import type { LogName } from './log-reader.ts'
 import { LogReader } from './log-reader.ts'
+import type { LogSecrets, TaskRef } from './log-secrets.ts'
 
 interface Log extends LogName {
   reader: LogReader
+  source: TaskRef
   /** The task's latest state. */
   state: TaskState
   /** The last lines, which are kept for the summary. */
@@ -41,6 +43,8 @@ const CONCURRENT_READS = 4
 const FLUSH_MS = 100
 /** After a timeout or a cancellation, the rest of the grace goes to the diagnosis. */
 const INTERRUPTED_MS = 800
+/** How long the variables of a task that has ended may take to read. */
+const MASKING_MS = 15_000
 const TAIL_CHARACTERS = 32 * 1024
 /** The summary shows the tails of this many logs. */
 const TAIL_LIMIT = 6
@@ -53,10 +57,12 @@ export class TaskLogs {
   private readonly api: Api
   private readonly reporter: Reporter
   private readonly followed: FollowedLogs
+  private readonly secrets: LogSecrets
   private hasShownAll = false
 
-  constructor(api: Api, reporter: Reporter, followed: FollowedLogs) {
-    this.followed = followed
+  constructor(api: Api, reporter: Reporter, step: { followedLogs: FollowedLogs; logSecrets: LogSecrets }) {
+    this.followed = step.followedLogs
+    this.secrets = step.logSecrets
     this.api = api
     this.reporter = reporter
   }
@@ -68,8 +74,8 @@ export class TaskLogs {
       if (!this.isShown.get(alloc.ID)) continue
       const started = Object.entries(alloc.TaskStates ?? {}).filter(([, state]) => hasStarted(state))
       for (const [task, state] of started) {
-        this.update({ allocationId: alloc.ID, task, stream: 'stdout' }, state)
-        this.update({ allocationId: alloc.ID, task, stream: 'stderr' }, state)
+        this.update({ job: view.job, alloc, task }, 'stdout', state)
+        this.update({ job: view.job, alloc, task }, 'stderr', state)
       }
     }
   }
@@ -115,9 +121,10 @@ export class TaskLogs {
     }
   }
 
-  private update(name: LogName, state: TaskState): void {
+  private update(source: TaskRef, stream: LogName['stream'], state: TaskState): void {
+    const name = { allocationId: source.alloc.ID, task: source.task, stream }
     const key = `${name.allocationId} ${name.task} ${name.stream}`
-    const log = this.logs.get(key) ?? this.open(name, state)
+    const log = this.logs.get(key) ?? this.open(name, source, state)
     this.logs.set(key, log)
     log.state = state
     if (state.State === 'dead') {
@@ -127,7 +134,7 @@ export class TaskLogs {
     }
   }
 
-  private open(name: LogName, state: TaskState): Log {
+  private open(name: LogName, source: TaskRef, state: TaskState): Log {
     const { reporter } = this
     const reader = new LogReader(name, {
       line: (text) => {
@@ -140,15 +147,26 @@ export class TaskLogs {
       },
       drained: () => reporter.drained(),
     })
-    const log: Log = { ...name, reader, state, tail: new Tail(), hasGap: false, isClosing: false, isComplete: false }
+    const log: Log = {
+      ...name,
+      reader,
+      source,
+      state,
+      tail: new Tail(),
+      hasGap: false,
+      isClosing: false,
+      isComplete: false,
+    }
     return log
   }
 
   private follow(log: Log): void {
     this.followed.count++
     const stop = linked(this.api.signal)
-    const done = log.reader
-      .follow(this.api.until(stop.signal))
+    const api = this.api.until(stop.signal)
+    const done = this.secrets
+      .maskFor(api, log.source)
+      .then((mayShow) => (mayShow ? log.reader.follow(api) : undefined))
       .catch(() => {}) // `drain` reads what is missing, and reports what cannot be read.
       .finally(() => this.followed.count--)
     Object.assign(log, { reading: { stop, done }, isClosing: false, isComplete: false, failure: undefined })
@@ -173,7 +191,8 @@ export class TaskLogs {
 
   private async finish(api: Api, log: Log): Promise<void> {
     await sleep(FLUSH_MS, api.signal)
-    await log.reader.readToEnd(api, this.reads)
+    const mayShow = await this.reads(() => api.briefly((brief) => this.secrets.maskFor(brief, log.source), MASKING_MS))
+    if (mayShow) await log.reader.readToEnd(api, this.reads)
     log.isComplete = true
     if (hasSucceeded(log.state)) log.tail = new Tail()
   }

@@ -8,11 +8,13 @@ import { currentTroubles, finalTroubles, type Trouble } from '../verdict/explain
 import type { SeenAllocation } from '../verdict/seen.ts'
 import type { View } from '../verdict/view.ts'
 import { explain, type Logs, readLogs, tasksWithLogs } from './diagnosis.ts'
+import type { LogSecrets } from './log-secrets.ts'
 
 export interface TroubleOptions {
   api: Api
   reporter: Reporter
   logLines: number
+  logSecrets: LogSecrets
   /** The tasks' logs are already being shown as they are written, so the wait needs no tails of them. */
   followsLogs?: boolean
 }
@@ -44,7 +46,7 @@ export class Troubles {
     if (this.isReporting || this.waiting.signal.aborted || this.news().length === 0) return
     this.isReporting = true
     // It rejects when the wait ends, and `finish` then shows what is still missing.
-    this.report(this.options.api.until(this.waiting.signal)).catch(() => {})
+    this.report(this.options.api.until(this.waiting.signal), view).catch(() => {})
   }
 
   /** Ends the reports. For a red ending, it explains whatever has not been shown yet. */
@@ -55,7 +57,7 @@ export class Troubles {
     this.waiting.abort(DONE)
     if (!failure) return
     const troubles = finalTroubles(failure.view, failure.culprit).slice(0, KIND_LIMIT)
-    const logs = await Promise.all(this.startReading(api, troubles, failure.withLogs))
+    const logs = await Promise.all(this.startReading(api, failure.view, troubles, failure.withLogs))
     for (const [index, trouble] of troubles.entries()) {
       this.showExplanation(trouble)
       this.showLogs(trouble, logs[index] ?? [])
@@ -69,11 +71,11 @@ export class Troubles {
     return troubles.filter(({ key }) => !this.explained.has(key)).slice(0, room)
   }
 
-  private async report(api: Api): Promise<void> {
+  private async report(api: Api, view: View): Promise<void> {
     do {
       await sleep(SETTLE_MS, api.signal)
       const troubles = this.news()
-      const reads = this.startReading(api, troubles, !this.options.followsLogs)
+      const reads = this.startReading(api, view, troubles, !this.options.followsLogs)
       for (const [index, trouble] of troubles.entries()) {
         // The events come first, because the logs of a node that cannot be reached take seconds to fail.
         this.showExplanation(trouble)
@@ -87,15 +89,17 @@ export class Troubles {
   }
 
   /** Two troubles of one task, such as a check and the `check_restart` that follows, share one copy of its logs. */
-  private startReading(api: Api, troubles: readonly Trouble[], withLogs: boolean): Promise<Logs[]>[] {
-    const { logLines } = this.options
+  private startReading(api: Api, { job }: View, troubles: readonly Trouble[], withLogs: boolean): Promise<Logs[]>[] {
+    const { logLines, logSecrets } = this.options
     const taken = new Set<string>()
     const isFirst = (log: string): boolean => !taken.has(log) && Boolean(taken.add(log))
     return troubles.map(async (trouble) => {
       if (trouble.type === 'placement' || !withLogs || logLines === 0) return []
       const { alloc, key } = trouble
       const tasks = tasksWithLogs(trouble).filter((task) => isFirst(`${alloc.ID} ${task}`))
-      return this.logged.has(key) ? [] : Promise.all(tasks.map((task) => readLogs(api, alloc, task, logLines)))
+      return this.logged.has(key)
+        ? []
+        : Promise.all(tasks.map((task) => readLogs(api, { job, alloc, task }, logLines, logSecrets)))
     })
   }
 

@@ -9,10 +9,11 @@ import type { EventStream } from '../nomad/events.ts'
 import { NomadError } from '../nomad/faults.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { messageOf } from '../support/errors.ts'
-import { DONE, linked } from '../support/time.ts'
+import { type Deadline, DONE, linked } from '../support/time.ts'
 import { greenDespiteSilence } from '../verdict/gates/late-reports.ts'
 import { judge } from '../verdict/index.ts'
 import { PLAIN } from '../verdict/policy.ts'
+import { milestonesOf, patienceMs } from '../verdict/progress.ts'
 import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
 import { type View, viewOf } from '../verdict/view.ts'
@@ -28,8 +29,8 @@ export interface WatchOptions {
   consul: Consul | undefined
   /** How often a system job that lacks allocations is evaluated again; 0 never. */
   reevaluateMs: number
-  /** When the step's time is up. */
-  deadlineAt?: number
+  /** The step's deadline, which the watch tells of the rollout's progress. */
+  deadline?: Deadline
   stream?: EventStream
   /** Called at each change of the snapshot, which includes each read of checks. */
   onChange?: (view: View) => void
@@ -53,15 +54,16 @@ export class Watch {
   private policy = PLAIN
   private isOpen = false
   private lookedAt = 0
+  /** The highest that each count of `milestonesOf` has been. */
+  private milestones: number[] = []
   /** What the latest verdict is about. */
   private judged: { view: View; revision: number }
   private evaluateAt: number
 
   constructor(target: Target, options: WatchOptions) {
-    const { stream, reevaluateMs, deadlineAt = Number.POSITIVE_INFINITY } = options
+    const { stream, reevaluateMs } = options
     this.snapshot = new Snapshot(target, Date.now())
     this.snapshot.reevaluates = reevaluateMs > 0
-    this.snapshot.outages.deadlineAt = deadlineAt
     this.feeds = new Feeds(this.snapshot, options.nodes)
     this.checks = new CheckReader(this.snapshot, options.consul)
     this.outages = new OutageSearch(this.snapshot.outages)
@@ -91,6 +93,7 @@ export class Watch {
   async wait(api: Api, policy = PLAIN): Promise<FinalVerdict> {
     this.policy = policy
     this.outages.forgetGreen()
+    if (policy.bake) this.options.deadline?.noteProgress({ at: policy.bake.startedAt + policy.bake.durationMs })
     const controller = linked(api.signal)
     const inner = api.until(controller.signal)
     try {
@@ -199,9 +202,20 @@ export class Watch {
     const { snapshot } = this
     snapshot.stream = this.options.stream?.state ?? 'none'
     this.judged = { view: viewOf(snapshot, this.policy, now), revision: snapshot.revision }
+    this.noteProgress(this.judged.view)
     const current = judge(this.judged.view)
     this.outages.notice(current)
     return current
+  }
+
+  private noteProgress(view: View): void {
+    const { deadline } = this.options
+    if (!deadline) return
+    const before = this.milestones
+    this.milestones = milestonesOf(view).map((reached, at) => Math.max(reached, before[at] ?? 0))
+    const hasAdvanced = this.milestones.some((reached, at) => reached !== before[at])
+    if (hasAdvanced) deadline.noteProgress({ patienceMs: patienceMs(view) })
+    this.snapshot.outages.deadlineAt = deadline.at
   }
 
   private async evaluate(api: Api, { reason }: Waiting): Promise<void> {

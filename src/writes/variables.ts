@@ -32,10 +32,7 @@ export const VARIABLE_BYTES = 65_536
 export async function readItems(api: Api, path: string, secrets: Secrets): Promise<StoredItems> {
   const variable = await readVariable(api, path)
   const items = new Map(Object.entries(variable?.Items ?? {}))
-  // Other people's items may be plain settings, and hiding "true" or "8080" everywhere would garble the log.
-  for (const value of items.values()) {
-    if (!/^(true|false|null|\d{1,5})$/.test(value)) secrets.add(value, { isAnnounced: false })
-  }
+  secrets.addFound(items.values())
   const modifiedAt = (variable?.ModifyTime ?? 0) / NANOS_PER_MS
   return { items, index: variable?.ModifyIndex ?? 0, modifiedAt, isLocked: Boolean(variable?.Lock?.ID) }
 }

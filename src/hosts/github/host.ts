@@ -6,6 +6,7 @@ import { messageOf, UserError } from '../../support/errors.ts'
 import { oneLine } from '../../support/words.ts'
 import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
+import { isPublicRun } from '../visibility.ts'
 import { isUntrusted } from '../workflow-event.ts'
 import { journalStore } from './journal-store.ts'
 
@@ -47,6 +48,7 @@ export function githubHost(): Host {
     // The step's time counts from the start of the process.
     startedAt: 0,
     isUntrusted: isUntrusted(process.env),
+    isPublic: isPublicRun(process.env),
     listener: (event) => logEvent(githubLog, event),
     onSecrets: guardAgainstCrashes(reportCrash),
     drained: () => drained(process.stdout),

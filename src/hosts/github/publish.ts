@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import * as core from '@actions/core'
 import type { Host } from '../../engine.ts'
+import { readTimeout } from '../../inputs/options.ts'
 import type { Values } from '../../inputs/values.ts'
 import { fitOutputs, outputsOf, resultsOf } from '../../report/outputs.ts'
 import type { StepReport } from '../../report/step-report.ts'
@@ -47,7 +48,7 @@ export async function publish(report: StepReport, values: Values, { env, cancell
   await optional('the pull request comment', async () => {
     if (!values.boolean('comment') || values.boolean('dry-run')) return
     const { keepComments } = await import('./comment.ts')
-    const leftMs = values.duration('timeout') + OVERRUN_MS - reporter.elapsedMs
+    const leftMs = (readTimeout(values) ?? Number.POSITIVE_INFINITY) + OVERRUN_MS - reporter.elapsedMs
     // Only a rollback, which has a limit of its own, takes the step further past `timeout`.
     const limitMs = Math.min(leftMs > 0 ? leftMs : OVERRUN_MS, COMMENT_LIMIT_MS)
     const token = values.text('github-token')

@@ -9,6 +9,7 @@ import type { StepResult } from '../../model/result.ts'
 import { stepResultOf } from '../../report/outputs.ts'
 import { didYouMean } from '../../support/suggest.ts'
 import { kebabCase } from '../../support/words.ts'
+import { isPublicRun } from '../visibility.ts'
 import { isUntrusted } from '../workflow-event.ts'
 import { inputText } from './input-text.ts'
 import type { CommonOptions, GateOptions } from './options.ts'
@@ -29,6 +30,7 @@ export async function run(command: Command, options: CommonOptions & GateOptions
       env,
       workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || workspaceOf(options),
       isUntrusted: isUntrusted(env),
+      isPublic: isPublicRun(env),
       cancellation: signal ?? new AbortController().signal,
       startedAt: performance.now(),
       idToken: typeof idToken === 'function' ? async (audience) => idToken(audience) : undefined,

@@ -8,6 +8,7 @@ import { type Outputs, outputsOf } from '../../report/outputs.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
 import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
+import { isPublicRun } from '../visibility.ts'
 import { isUntrusted } from '../workflow-event.ts'
 import { renderDotenv } from './dotenv.ts'
 import { type CommandLine, parseCommandLine } from './flags.ts'
@@ -34,6 +35,7 @@ export async function main(args: readonly string[]): Promise<number> {
     env,
     workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
     isUntrusted: isUntrusted(env),
+    isPublic: isPublicRun(env),
     cancellation: cancellationBySignal(() => process.exit(STATUSES.cancelled.exitCode)),
     // The step's time counts from the start of the process.
     startedAt: 0,
