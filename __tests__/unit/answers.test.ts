@@ -2,11 +2,11 @@
 import { createServer } from 'node:http'
 import { describe, expect, test } from 'vitest'
 import { listen } from '../../harness/support.ts'
+import { planGates } from '../../src/gates/assign.ts'
+import { environmentFor } from '../../src/gates/verify.ts'
 import { readGates } from '../../src/inputs/gates.ts'
 import { secretsIn } from '../../src/inputs/secrets.ts'
 import { Values } from '../../src/inputs/values.ts'
-import { planGates } from '../../src/release/gates/preflight.ts'
-import { environmentFor } from '../../src/release/gates/verify.ts'
 import { canaryTagWarnings } from '../../src/services/canary-tags.ts'
 import { countAnswers } from '../../src/services/success-rate.ts'
 import { Tally } from '../../src/services/tally.ts'
@@ -108,7 +108,7 @@ describe('verify', () => {
     ['# smoke tests\napi=npm test', undefined, { api: 'npm test' }],
     ['{"api": "URL=a npm test"}', undefined, { api: 'URL=a npm test' }],
   ])('reads %j', ([verify, bare, named]) => {
-    expect(gatesOf({ verify }).verify).toEqual({ bare, named: new Map(Object.entries(named)) })
+    expect(gatesOf({ verify }).values.get('verify')).toEqual({ bare, named: new Map(Object.entries(named)) })
   })
 
   const JOBS = {
@@ -130,7 +130,7 @@ describe('verify', () => {
     ['test\nmigrate=check', 'migrate api', 'migrate api'],
     ['test\napi=none', 'api worker', 'worker'],
   ])('%j, in a step of %s, runs for %s', async ([verify, ids, expected]) => {
-    const gated = [...(await planned(verify, ids))].filter(([, gates]) => gates.verify)
+    const gated = [...(await planned(verify, ids))].filter(([, gates]) => gates.values.has('verify'))
     expect(gated.map(([{ id }]) => id).join(' ')).toBe(expected)
   })
 

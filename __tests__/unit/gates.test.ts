@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
+import { Probing } from '../../src/gates/probing.ts'
+import { Round } from '../../src/gates/round.ts'
 import { readAddressOptions } from '../../src/inputs/addresses.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { reactionTimeMs, readersOfTask } from '../../src/model/templates.ts'
-import { ProbeGate } from '../../src/release/gates/probe.ts'
-import { runStage } from '../../src/release/gates/stage.ts'
 import { startDeadline } from '../../src/support/time.ts'
 import { baselineOf } from '../../src/verdict/policy.ts'
 import { Snapshot } from '../../src/verdict/snapshot.ts'
@@ -508,9 +508,14 @@ test.for([
   const api = { allocationsWithPorts, client: {}, signal: deadline.signal, until: () => api }
   const context = { api, deadline, step: {} }
   const addresses = readAddressOptions(new Values({ probe: 'tcp' }, {}))
-  const stage = await ProbeGate.open(context, target, { addresses }, []).stage({ status: 'successful' }, 0)
-  const watch = { view: viewOf(snapshot, {}, T0), wait: () => Promise.reject(new Error('The stage has ended.')) }
-  const result = await runStage(context, stage, { watch, policy: {}, addresses, records: [] }).finally(deadline.end)
+  const probing = new Probing(context, target, { addresses }, [])
+  const watch = {
+    snapshot,
+    view: viewOf(snapshot, {}, T0),
+    wait: () => Promise.reject(new Error('The test has ended.')),
+  }
+  const round = new Round({ context, watch, options: { addresses }, records: [] }, { status: 'successful' })
+  const result = await probing.test(round).finally(deadline.end)
   expect(result).toMatchObject({ status: 'failed', cause })
 })
 

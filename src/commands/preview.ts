@@ -1,9 +1,9 @@
 // The `plan` command, and the dry run of `deploy`: each job's plan, with what the step would do around the jobs.
 
+import { describeGates } from '../gates/list.ts'
 import { isBatchWork } from '../model/job.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { isInScope } from '../model/outcome.ts'
-import { describeGates } from '../release/gates/preflight.ts'
 import type { PreflightOptions } from '../release/preflight.ts'
 import { hasFailedBefore, preflight } from '../release/preflight.ts'
 import type { SecretsPlan } from '../release/secrets/plan.ts'

@@ -1,24 +1,33 @@
-// The inputs `probe-success-rate`, `verify` and `verify-job`.
+// Hands each gate its input, and reads what the gates share.
 
+import type { GateInput } from '../gates/gate.ts'
+import { GATES } from '../gates/list.ts'
 import type { PerJob } from '../model/address.ts'
 import type { GateOptions, VerifyFunction } from '../model/gates.ts'
-import { EXPORT_HINT } from '../release/gates/preflight.ts'
 import { UserError } from '../support/errors.ts'
 import { readAddressOptions } from './addresses.ts'
 import { readPerJob } from './per-job.ts'
+import type { InputName } from './table.ts'
 import type { Values } from './values.ts'
 
 /** `verifyFunction` is the library's `verify`, where that is no text. */
 export function readGates(values: Values, workingDirectory: string, verifyFunction?: VerifyFunction): GateOptions {
+  const successRate = readSuccessRate(values)
+  const given = new Map<string, PerJob<unknown>>()
+  if (verifyFunction) given.set('verify', { bare: verifyFunction, named: new Map() })
+  for (const gate of GATES) {
+    const value = gate.read?.(inputOf(values, gate.name as InputName))
+    if (value) given.set(gate.name, value)
+  }
+  return { values: given, successRate, workingDirectory, port: values.text('port') }
+}
+
+function inputOf(values: Values, name: InputName): GateInput {
   return {
-    successRate: readSuccessRate(values),
-    verify: verifyFunction ? { bare: verifyFunction, named: new Map() } : readVerify(values),
-    verifyJob: readPerJob(values, 'verify-job', (id) => {
-      if (/\s/.test(id)) throw values.invalid('verify-job', 'Give the ID of a parameterized job, or JOB=ID lines.')
-      return id
-    }),
-    workingDirectory,
-    port: values.text('port'),
+    text: values.text(name),
+    pairs: () => values.pairs(name),
+    perJob: (parse) => readPerJob(values, name, parse),
+    invalid: (fix) => values.invalid(name, fix),
   }
 }
 
@@ -38,37 +47,4 @@ function readSuccessRate(values: Values): number | undefined {
     )
   }
   return rate
-}
-
-/** A line that starts with `JOB=` begins that job's command. Every other line belongs to the command above it. */
-function readVerify(values: Values): PerJob<string> | undefined {
-  const text = values.text('verify')
-  if (text === undefined) return undefined
-  const commands = /^\{\s*"/.test(text) ? [...values.pairs('verify')].map(asCommand) : splitCommands(text)
-  const named = new Map<string, string | undefined>()
-  for (const [job, command] of commands) {
-    if (job === undefined) continue
-    if (named.has(job)) throw new UserError(`\`verify\` has two lines that start with ${job}=. ${EXPORT_HINT}`)
-    if (command.trim() === '')
-      throw new UserError(`\`verify\` has nothing after ${job}=. Give a command, or write ${job}=none.`)
-    named.set(job, command.trim() === 'none' ? undefined : command)
-  }
-  const bare = commands.find(([job, command]) => job === undefined && /^\s*[^\s#]/m.test(command))
-  return { bare: bare?.[1], named }
-}
-
-function asCommand([job, command]: [string, unknown]): [string, string] {
-  if (typeof command !== 'string') throw new UserError(`\`verify\` must give job "${job}" its command as text.`)
-  return [job, command]
-}
-
-function splitCommands(text: string): [job: string | undefined, command: string][] {
-  // A line after a backslash continues the one before it, whatever it starts with.
-  return text
-    .replace(/\r\n?/g, '\n')
-    .split(/(?<!\\)\n(?=\w[\w.@:/-]*=)/)
-    .map((part) => {
-      const [, job, command] = /^(\w[\w.@:/-]*)=(.*)$/s.exec(part) ?? []
-      return [job, command ?? part]
-    })
 }

@@ -194,8 +194,7 @@ function refuseDetachConflicts(values: Values, gates: GateOptions): void {
     probe: readAddressOptions(values).probe,
     'fail-fast': values.boolean('fail-fast'),
     bake: readBake(values),
-    verify: gates.verify,
-    'verify-job': gates.verifyJob,
+    ...Object.fromEntries(gates.values),
   }
   const [conflict] = Object.entries(needOutcome).find(([, isSet]) => isSet) ?? []
   if (conflict) {

@@ -2,13 +2,12 @@
 
 import type { PerJob } from '../model/address.ts'
 import { UserError } from '../support/errors.ts'
+import type { InputName } from './table.ts'
 import type { Values } from './values.ts'
-
-type PerJobInput = 'probe' | 'advertise-address' | 'verify-job'
 
 const OFF = /^(false|none|off|no)$/i
 
-export function readPerJob<T>(values: Values, input: PerJobInput, parse: (text: string) => T): PerJob<T> | undefined {
+export function readPerJob<T>(values: Values, input: InputName, parse: (text: string) => T): PerJob<T> | undefined {
   const lines = new Map<string | undefined, T | undefined>()
   for (const [job, text] of entriesOf(values, input)) {
     if (lines.has(job)) {
@@ -26,7 +25,7 @@ export function readPerJob<T>(values: Values, input: PerJobInput, parse: (text: 
 }
 
 /** A line that starts with a slash is a bare path, even if its query has an equals sign. */
-function entriesOf(values: Values, input: PerJobInput): [job: string | undefined, text: string][] {
+function entriesOf(values: Values, input: InputName): [job: string | undefined, text: string][] {
   if (values.text(input)?.startsWith('{')) {
     return [...values.pairs(input)].map(([job, value]) => [job, String(value).trim()])
   }

@@ -1,4 +1,4 @@
-// The gates that ask what a version really answers: `probe-success-rate`, `verify` and `verify-job`.
+// What a step's inputs say about its gates, and what a gate is told and reports.
 
 import type { PerJob } from './address.ts'
 
@@ -18,25 +18,23 @@ export type VerifyFunction = (target: VerifyTarget & { signal: AbortSignal }) =>
 
 /** The gates of a step. */
 export interface GateOptions {
+  /** What each gate has read from its input, by the gate's name. */
+  values: ReadonlyMap<string, PerJob<unknown>>
   /** From 0 to 1. */
   successRate: number | undefined
-  verify: PerJob<string | VerifyFunction> | undefined
-  verifyJob: PerJob<string> | undefined
   workingDirectory: string
   /** The `port` input, which tells the jobs that serve from those that do not. */
   port: string | undefined
 }
 
 /** The gates as they hold for one job. */
-export interface JobGates extends Omit<GateOptions, 'verify' | 'verifyJob'> {
-  verify: string | VerifyFunction | undefined
-  verifyJob: string | undefined
+export interface JobGates extends Omit<GateOptions, 'values'> {
+  values: ReadonlyMap<string, unknown>
 }
 
 export const NO_GATES: GateOptions = {
+  values: new Map(),
   successRate: undefined,
-  verify: undefined,
-  verifyJob: undefined,
   workingDirectory: '.',
   port: undefined,
 }

@@ -70,6 +70,8 @@ export interface JobOutcome extends Ending {
   /** The version that the step registered, or found unchanged. */
   stored?: Job
   gates?: readonly GateRecord[]
+  /** The names of the gates that the version has passed in this step. */
+  passedGates?: readonly string[]
   rollback?: RollbackResult
   /** `rollback: all` has acted, so the step ends with a table of what each job runs. */
   isInRunningTable?: boolean

@@ -1,5 +1,6 @@
 // Watches one version: it explains trouble as it shows, streams the logs of batch work, and gathers the job's outputs.
 
+import { failInNomad } from '../gates/fail-fast.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { EventStream } from '../nomad/events.ts'
@@ -10,7 +11,6 @@ import type { View } from '../verdict/view.ts'
 import type { TaskLogs } from '../watch/task-logs.ts'
 import { Troubles } from '../watch/troubles.ts'
 import type { Watch } from '../watch/watch.ts'
-import { failInNomad } from './gates/fail-fast.ts'
 import { readInventory } from './inventory.ts'
 import { describeRollout } from './rollout-facts.ts'
 import type { RolloutOptions } from './rollout-options.ts'
@@ -23,6 +23,8 @@ import { openWatch, waitForVerdict } from './waiting.ts'
 export interface Followers {
   stream?: EventStream
   logs?: TaskLogs
+  /** It is called at each verdict. */
+  notice?: (view: View) => void
 }
 
 /** `wait` sees the version to its end. Left out, that is one wait for the verdict, with no gate. It never throws. */
@@ -30,7 +32,7 @@ export async function followVersion(
   context: JobContext,
   target: Target,
   options: RolloutOptions,
-  { stream, logs }: Followers,
+  { stream, logs, notice }: Followers,
   wait: (watch: Watch) => Promise<WaitResult> = (watch) => waitForVerdict(context, watch, policyFor(options)),
 ): Promise<JobOutcome> {
   const { api, reporter } = context
@@ -45,6 +47,7 @@ export async function followVersion(
   const onChange = (view: View): void => {
     troubles.notice(view)
     logs?.notice(view)
+    notice?.(view)
   }
   const watch = openWatch(context, target, { reevaluateMs, stream, onChange })
   const waited = await wait(watch)

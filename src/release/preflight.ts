@@ -1,5 +1,7 @@
 // What `deploy` and `plan` find out about a step as a whole, before anything is written.
 
+import { planGates } from '../gates/assign.ts'
+import { isVerifyJob } from '../gates/verify-job.ts'
 import type { GateOptions, JobGates } from '../model/gates.ts'
 import { hasManualCanaries, isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
@@ -14,7 +16,6 @@ import { hasEndedUndone } from '../verdict/jobs/batch.ts'
 import { PLAIN } from '../verdict/policy.ts'
 import { viewOf } from '../verdict/view.ts'
 import { observing } from '../watch/checkup.ts'
-import { planGates } from './gates/preflight.ts'
 import type { RolloutOptions } from './rollout-options.ts'
 import type { SecretsOptions, SecretsPlan } from './secrets/plan.ts'
 import { planSecrets } from './secrets/plan.ts'
@@ -73,8 +74,7 @@ export function checkStages(
       `Job "${held.ref.id}" has canaries that wait for promotion, so the stage after it could start before it serves. Set \`promote\`, set \`auto_promote\` in ${held.file}, or move it to the last stage.`,
     )
   }
-  const verifiers = [gates?.verifyJob?.bare, ...(gates?.verifyJob?.named.values() ?? [])]
-  for (const { job, ref, stage } of early.filter(({ job, ref }) => isParent(job) && !verifiers.includes(ref.id))) {
+  for (const { job, ref, stage } of early.filter(({ job, ref }) => isParent(job) && !isVerifyJob(ref.id, gates))) {
     reporter.notice(
       `Job "${ref.id}" is ${job.Periodic ? 'periodic' : 'parameterized'}, so deploying it runs nothing, and stage ${stage} does not wait for its work. To run it first, use \`dispatch\` in a step before this one.`,
     )

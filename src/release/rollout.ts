@@ -1,5 +1,6 @@
 // One job's rollout, from the moment that its version is registered: wait, gates, promote, wait, gates.
 
+import { GateSequence } from '../gates/sequence.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { shortId } from '../support/words.ts'
@@ -9,7 +10,6 @@ import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
 import type { Followers } from './follow.ts'
 import { followVersion, policyFor } from './follow.ts'
-import { Gates } from './gates/sequence.ts'
 import type { RolloutOptions } from './rollout-options.ts'
 import type { JobContext } from './step.ts'
 import type { WaitResult } from './waiting.ts'
@@ -25,20 +25,21 @@ export async function rollOut(
   options: RolloutOptions,
   followers: Followers = {},
 ): Promise<JobOutcome> {
-  let gates: Gates | undefined
+  let gates: GateSequence | undefined
   const outcome = await followVersion(context, target, options, followers, (watch) => {
-    gates = new Gates(context, watch, options)
-    return waitThroughGates(context, watch, options, gates).finally(() => gates?.probe?.endRollout())
+    gates = new GateSequence(context, watch, options)
+    return waitThroughGates(context, watch, options, gates).finally(() => gates?.probing.endRollout())
   })
-  const probe = gates?.probe?.totals
-  return { ...outcome, gates: gates?.records, facts: { ...outcome.facts, ...(probe && { probe }) } }
+  const probe = gates?.probing.totals
+  const facts = { ...outcome.facts, ...(probe && { probe }) }
+  return { ...outcome, gates: gates?.records, passedGates: [...(gates?.passed ?? [])], facts }
 }
 
 async function waitThroughGates(
   context: JobContext,
   watch: Watch,
   options: RolloutOptions,
-  gates: Gates,
+  gates: GateSequence,
 ): Promise<WaitResult> {
   const policy = policyFor(options)
   // A version that crashes after it was healthy has failed its bake, even if that has not begun yet.

@@ -1,12 +1,8 @@
 // What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
 
-import { addressOptionsFor } from '../../model/address.ts'
-import { isBatchWork, isParent } from '../../model/job.ts'
-import type { JobDefinition } from '../../model/nomad.ts'
 import type { JobRef, Scope } from '../../model/outcome.ts'
 import type { ChangedVariable } from '../../verdict/policy.ts'
 import type { PendingVersion } from '../../writes/ownership.ts'
-import type { RolloutOptions } from '../rollout-options.ts'
 
 /** What the step has found out about a job. */
 export type Finding =
@@ -70,12 +66,6 @@ export interface SavedJournal {
 export interface JournalStore {
   /** Replaces what was saved under the name. Undefined removes it. */
   save(name: string, entry: JournalEntry | VariableEntry | undefined): void
-}
-
-export function kindOfChange(job: JobDefinition, options: RolloutOptions): Omit<Change, 'before' | 'after'> {
-  const { promote, gates, bakeMs, addresses } = options
-  const hasGates = Boolean(bakeMs || addressOptionsFor(job.ID, addresses).probe || gates?.verify || gates?.verifyJob)
-  return { isBatchWork: isBatchWork(job) && !isParent(job), willPromote: promote, hasGates }
 }
 
 export class Journal {

@@ -1,14 +1,14 @@
 // What `fail-fast` does in Nomad once the step has given up.
 
-import { messageOf } from '../../support/errors.ts'
-import { shortId } from '../../support/words.ts'
-import { deploymentFailure } from '../../verdict/jobs/deployment.ts'
-import { activeDeployment } from '../../verdict/version.ts'
-import type { Watch } from '../../watch/watch.ts'
-import { failDeployment } from '../../writes/deployment.ts'
-import { bestEffort } from '../attempt.ts'
-import { graceApi, type JobContext } from '../step.ts'
-import type { WaitResult } from '../waiting.ts'
+import { bestEffort } from '../release/attempt.ts'
+import { graceApi, type JobContext } from '../release/step.ts'
+import type { WaitResult } from '../release/waiting.ts'
+import { messageOf } from '../support/errors.ts'
+import { shortId } from '../support/words.ts'
+import { deploymentFailure } from '../verdict/jobs/deployment.ts'
+import { activeDeployment } from '../verdict/version.ts'
+import type { Watch } from '../watch/watch.ts'
+import { failDeployment } from '../writes/deployment.ts'
 
 /**
  * Fails the deployment of a version that the step has found bad, so that Nomad stops it and `auto_revert` acts.

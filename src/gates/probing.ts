@@ -1,27 +1,26 @@
-// `probe` and `probe-success-rate` as a gate: which addresses are asked, and when.
+// The work of `probe` and `probe-success-rate` in one rollout: which addresses are asked, and when.
 
 import pLimit from 'p-limit'
-import type { Endpoint, JobAddressOptions } from '../../model/address.ts'
-import { addressOptionsFor } from '../../model/address.ts'
-import { isLive, nameOf } from '../../model/allocation.ts'
-import type { GateRecord } from '../../model/gates.ts'
-import type { Allocation, Job } from '../../model/nomad.ts'
-import type { JobResult } from '../../model/result.ts'
-import { isLongRunning } from '../../services/address-inputs.ts'
-import { formatEndpoint, labelFor } from '../../services/ports.ts'
-import type { Probe, ProbeFailure } from '../../services/probe.ts'
-import { probe } from '../../services/probe.ts'
-import type { Counted } from '../../services/success-rate.ts'
-import { answersNow, countAnswers, sampleAnswers } from '../../services/success-rate.ts'
-import type { Tally } from '../../services/tally.ts'
-import { sum } from '../../support/collections.ts'
-import { DONE, formatDuration, linked } from '../../support/time.ts'
-import { count } from '../../support/words.ts'
-import type { RolloutOptions } from '../rollout-options.ts'
-import type { JobContext } from '../step.ts'
-import type { WaitResult } from '../waiting.ts'
+import type { Endpoint, JobAddressOptions } from '../model/address.ts'
+import { addressOptionsFor } from '../model/address.ts'
+import { isLive, nameOf } from '../model/allocation.ts'
+import type { GateRecord } from '../model/gates.ts'
+import type { Allocation, Job } from '../model/nomad.ts'
+import type { JobResult } from '../model/result.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
+import type { JobContext } from '../release/step.ts'
+import { isLongRunning } from '../services/address-inputs.ts'
+import { formatEndpoint, labelFor } from '../services/ports.ts'
+import type { Probe, ProbeFailure } from '../services/probe.ts'
+import { probe } from '../services/probe.ts'
+import type { Counted } from '../services/success-rate.ts'
+import { answersNow, countAnswers, sampleAnswers } from '../services/success-rate.ts'
+import type { Tally } from '../services/tally.ts'
+import { sum } from '../support/collections.ts'
+import { DONE, formatDuration, linked } from '../support/time.ts'
+import { count } from '../support/words.ts'
 import { explainFailure, explainTally } from './probe-failure.ts'
-import type { Stage, StageResult } from './stage.ts'
+import type { GateResult, Round, SharedProbing, TestResult } from './round.ts'
 import type { GateTarget } from './target.ts'
 
 /** With `alloc`, it is that allocation's own. */
@@ -29,7 +28,7 @@ type Address = Endpoint & { alloc?: Allocation }
 
 const CONCURRENT_PROBES = 32
 
-export class ProbeGate {
+export class Probing implements SharedProbing {
   /** The requests that were judged by `probe-success-rate`. */
   totals: JobResult['probe']
   private readonly context: JobContext
@@ -37,16 +36,11 @@ export class ProbeGate {
   private readonly options: RolloutOptions
   private readonly own: JobAddressOptions
   private readonly records: GateRecord[]
+  private latest: { round: Round; result: GateResult } | undefined
   private sampling: { stop: AbortController; began: number; tally: Promise<Tally> } | undefined
 
-  /** It gives undefined for a job that is not probed. The rollout begins now. */
-  static open(context: JobContext, job: Job, options: RolloutOptions, records: GateRecord[]): ProbeGate | undefined {
-    return addressOptionsFor(job.ID, options.addresses).probe
-      ? new ProbeGate(context, job, options, records)
-      : undefined
-  }
-
-  private constructor(context: JobContext, job: Job, options: RolloutOptions, records: GateRecord[]) {
+  /** The rollout begins now. */
+  constructor(context: JobContext, job: Job, options: RolloutOptions, records: GateRecord[]) {
     this.context = context
     this.job = job
     this.options = options
@@ -59,20 +53,23 @@ export class ProbeGate {
     this.sampling = { stop, began: performance.now(), tally }
   }
 
-  /** Whether a success rate is still to be counted. */
   get counts(): boolean {
     return this.options.gates?.successRate !== undefined && this.totals === undefined
   }
 
-  /** The probe of what `healthy` has found well. A success rate is counted at least until the time `until`. */
-  async stage(healthy: WaitResult, until: number): Promise<Stage> {
-    const awaitsPromotion = healthy.status === 'awaiting-promotion'
+  /** Probes once in a round, for whichever gate asks first. A success rate is counted at least until the bake's end. */
+  async test(round: Round): Promise<GateResult> {
+    if (this.latest?.round === round) return this.latest.result
+    const { awaitsPromotion, bake } = round
     if (!awaitsPromotion) await this.endRollout()
-    return {
+    const until = bake ? bake.startedAt + bake.durationMs : 0
+    const result = await round.perform({
       gate: this.counts ? 'probe-success-rate' : 'probe',
       activity: awaitsPromotion ? 'probing the canaries' : 'probing the address',
       run: (context, _, target) => this.run(context, target, awaitsPromotion, until),
-    }
+    })
+    this.latest = { round, result }
+    return result
   }
 
   /** Reports what the advertised address has answered while it reached the old version too. That is not judged. */
@@ -96,12 +93,10 @@ export class ProbeGate {
     { choice, isOfCanaries }: GateTarget,
     awaitsPromotion: boolean,
     until: number,
-  ): Promise<StageResult | undefined> {
+  ): Promise<TestResult | undefined> {
     const { best, all, isOwn } = choice
     if (!best?.port) {
-      return this.isMeantForOthers()
-        ? undefined
-        : { measured: 'no address', failure: 'there is no running address to probe' }
+      return this.isMeantForOthers() ? {} : { measured: 'no address', failure: 'there is no running address to probe' }
     }
     if (awaitsPromotion && this.options.promote && !(isOwn && isOfCanaries)) return undefined
     if (awaitsPromotion && !isOwn) return this.probeOldVersion(context, best)
@@ -116,7 +111,7 @@ export class ProbeGate {
     return !isNamed && (labelFor(job, own.port) === undefined || !isLongRunning(job))
   }
 
-  private async probeOldVersion(context: JobContext, address: Endpoint): Promise<StageResult> {
+  private async probeOldVersion(context: JobContext, address: Endpoint): Promise<TestResult> {
     const hasExpectation = this.own.probeExpect !== undefined && this.own.probe !== 'tcp'
     for (const input of [hasExpectation && 'probe-expect', this.counts && 'probe-success-rate'].filter(Boolean)) {
       context.reporter.notice(
@@ -131,11 +126,11 @@ export class ProbeGate {
     context: JobContext,
     addresses: readonly Address[],
     expect: string | undefined,
-  ): Promise<StageResult> {
+  ): Promise<TestResult> {
     const { reporter, deadline } = context
     const began = performance.now()
     const rest = linked(deadline.signal)
-    let first: StageResult | undefined
+    let first: TestResult | undefined
     await pLimit(CONCURRENT_PROBES).map(addresses, async (address) => {
       if (first) return
       reporter.progress(`probing ${this.urlOf(address)}`)
@@ -151,7 +146,7 @@ export class ProbeGate {
     )
   }
 
-  private async countAll(context: JobContext, addresses: readonly Address[], until: number): Promise<StageResult> {
+  private async countAll(context: JobContext, addresses: readonly Address[], until: number): Promise<TestResult> {
     const { api, reporter, deadline } = context
     const rate = this.options.gates?.successRate as number
     const began = performance.now()
@@ -182,14 +177,14 @@ export class ProbeGate {
     return { measured }
   }
 
-  private missed({ probe: { endpoint }, tally, silence }: Counted, rate: number, began: number): StageResult {
+  private missed({ probe: { endpoint }, tally, silence }: Counted, rate: number, began: number): TestResult {
     if (silence) return this.silent(endpoint, silence, began)
     const percent = `${Number((rate * 100).toFixed(4))}%`
     const failure = `${nameOfAddress(endpoint)} is below the \`probe-success-rate\` of ${percent}: ${explainTally(tally, this.context.reporter)}`
     return { measured: tally.summary, failure }
   }
 
-  private silent(address: Address, failure: ProbeFailure, began: number): StageResult {
+  private silent(address: Address, failure: ProbeFailure, began: number): TestResult {
     const why = explainFailure(failure, address, this.context.reporter)
     const time = formatDuration(performance.now() - began)
     return {

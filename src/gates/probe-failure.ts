@@ -1,11 +1,11 @@
 // Why an address has failed its probe, in words. No I/O.
 
-import type { Endpoint } from '../../model/address.ts'
-import type { Reporter } from '../../model/reporter.ts'
-import { reachOf } from '../../services/ports.ts'
-import type { ProbeFailure } from '../../services/probe.ts'
-import type { Tally } from '../../services/tally.ts'
-import { oneLine } from '../../support/words.ts'
+import type { Endpoint } from '../model/address.ts'
+import type { Reporter } from '../model/reporter.ts'
+import { reachOf } from '../services/ports.ts'
+import type { ProbeFailure } from '../services/probe.ts'
+import type { Tally } from '../services/tally.ts'
+import { oneLine } from '../support/words.ts'
 
 const BODY_SHOWN = 200
 

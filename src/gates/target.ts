@@ -1,18 +1,18 @@
 // The allocations and the addresses that a gate is about: the canaries before a promotion, and else all of the version.
 
-import type { JobAddressOptions } from '../../model/address.ts'
-import { isLive } from '../../model/allocation.ts'
-import { awaitsPromotion, groupsIn } from '../../model/deployment.ts'
-import type { VerifyTarget } from '../../model/gates.ts'
-import type { Choice } from '../../services/address.ts'
-import { chooseAddress } from '../../services/address.ts'
-import { addPorts, currentAllocations } from '../../services/inventory.ts'
-import { formatEndpoint, labelsOf } from '../../services/ports.ts'
-import type { Assessed } from '../../verdict/health/health.ts'
-import { activeDeployment } from '../../verdict/version.ts'
-import { canariesOf, type View } from '../../verdict/view.ts'
-import { readNodeDetails } from '../inventory.ts'
-import type { JobContext } from '../step.ts'
+import type { JobAddressOptions } from '../model/address.ts'
+import { isLive } from '../model/allocation.ts'
+import { awaitsPromotion, groupsIn } from '../model/deployment.ts'
+import type { VerifyTarget } from '../model/gates.ts'
+import { readNodeDetails } from '../release/inventory.ts'
+import type { JobContext } from '../release/step.ts'
+import type { Choice } from '../services/address.ts'
+import { chooseAddress } from '../services/address.ts'
+import { addPorts, currentAllocations } from '../services/inventory.ts'
+import { formatEndpoint, labelsOf } from '../services/ports.ts'
+import type { Assessed } from '../verdict/health/health.ts'
+import { activeDeployment } from '../verdict/version.ts'
+import { canariesOf, type View } from '../verdict/view.ts'
 
 export interface GateTarget {
   allocations: Assessed[]
