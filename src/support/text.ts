@@ -1,11 +1,10 @@
 import { UserError } from './errors.ts'
 
-/** The text of a file as editors and PowerShell save it: UTF-8 or UTF-16, with or without a byte-order mark. */
+const UTF_16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' }
+
+/** The text of a file as editors and PowerShell save it: UTF-8, or UTF-16 with a byte-order mark. */
 export function decodeText(bytes: Uint8Array, file: string): string {
-  const [first, second] = bytes
-  const isLittleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0)
-  const isBigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0)
-  const encoding = isLittleEndian ? 'utf-16le' : isBigEndian ? 'utf-16be' : 'utf-8'
+  const encoding = UTF_16_MARKS[Buffer.from(bytes.subarray(0, 2)).toString('hex')] ?? 'utf-8'
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes)
   } catch {
