@@ -1,7 +1,7 @@
 import { marked } from 'marked'
 import { describe, expect } from 'vitest'
 import { jobHcl } from '../../harness/jobs.ts'
-import { BOT, eventEnv, startGitHub } from '../support/github.ts'
+import { BOT, eventEnv, HEAD_SHA, startGitHub } from '../support/github.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 
 const test = withNomad().extend({
@@ -42,6 +42,14 @@ describe.concurrent('the comment', () => {
     expectStatus(expect, result, 'successful')
     expect(result.warnings).toEqual([expect.stringContaining(says)])
     expect(result.summary).toContain('Task Group')
+  })
+
+  test("reaches a fork's pull request under workflow_run", async ({ t, github }) => {
+    github.pulls.push({ number: 7, state: 'open', head: { label: 'other:fix', sha: HEAD_SHA } })
+    const head = { head_sha: HEAD_SHA, head_branch: 'fix', head_repository: { id: 2, full_name: 'other/web' } }
+    const event = eventEnv('workflow_run', { workflow_run: { ...head, event: 'pull_request', pull_requests: [] } })
+    await t.run({ ...comment, command: 'plan', jobspec: jobHcl(t.id) }, { env: { ...github.env, ...event } })
+    expect(github.comments).toMatchObject([{ body: expect.stringContaining(t.id) }])
   })
 
   test('of version 1.0.0 is adopted, and a cluster on another port gets its own', async ({ t, github }) => {

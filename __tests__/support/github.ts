@@ -18,7 +18,7 @@ export function eventEnv(name, payload) {
  * to one write.
  */
 export async function startGitHub() {
-  const state = { comments: [], refusals: [], loseNextReply: false }
+  const state = { comments: [], pulls: [], refusals: [], loseNextReply: false }
   const server = createServer(async (request, response) => {
     const [status, body, headers] = await answer(state, request, new URL(request.url, address))
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
@@ -34,6 +34,9 @@ async function answer(state, request, url) {
   if (token !== 'write-token' && token !== 'read-token') return [401, { message: 'Bad credentials' }]
   if (url.pathname === '/user' || (request.method !== 'GET' && token === 'read-token')) {
     return [403, { message: 'Resource not accessible by integration' }]
+  }
+  if (url.pathname === '/repos/acme/web/pulls') {
+    return [200, state.pulls.filter(({ head }) => head.label === url.searchParams.get('head'))]
   }
   const existing = state.comments.find(({ id }) => url.pathname === `/repos/acme/web/issues/comments/${id}`)
   if (!existing && url.pathname !== '/repos/acme/web/issues/7/comments') return [404, { message: 'Not Found' }]

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { writeFiles } from '../../harness/runner.ts'
 import { scratchFolder } from '../../harness/support.ts'
-import { pullRequestOf } from '../../src/hosts/github/event.ts'
+import { pullRequestOf, unlistedPullRequestOf } from '../../src/hosts/github/event.ts'
 import { markedWith, markerOf } from '../../src/hosts/github/marker.ts'
 import { rateLimitWaitMs } from '../../src/hosts/github/rate-limit.ts'
 import { isUntrusted } from '../../src/hosts/workflow-event.ts'
@@ -44,6 +44,20 @@ describe('the pull request', () => {
   ])('of a workflow_run with %j is %s', ([pull_requests, number]) => {
     const env = eventEnv('workflow_run', { workflow_run: { head_sha: HEAD_SHA, pull_requests } })
     expect(pullRequestOf(env)).toEqual(number && { number, commit: HEAD_SHA })
+  })
+
+  const listed = (number, state, sha) => ({ number, state, head: { sha } })
+
+  test.for([
+    ['pull_request', FORK, [listed(3, 'closed', HEAD_SHA), listed(7, 'open', HEAD_SHA)], 7],
+    ['pull_request', FORK, [listed(7, 'open', 'newer')], 7],
+    ['pull_request', FORK, [listed(3, 'closed', 'older')], undefined],
+    ['pull_request', OURS, [listed(7, 'closed', HEAD_SHA)], 7],
+    ['push', OURS, [listed(3, 'closed', HEAD_SHA)], undefined],
+  ])('of a workflow_run after a %s from %j is looked up in %j', async ([event, head_repository, pulls, number]) => {
+    const workflow_run = { event, head_repository, head_branch: 'fix', head_sha: HEAD_SHA }
+    const found = await unlistedPullRequestOf(eventEnv('workflow_run', { workflow_run }), async () => pulls)
+    expect(found).toEqual(number && { number, commit: HEAD_SHA })
   })
 
   test.for([

@@ -8,7 +8,7 @@ export interface Repository {
   url?: string
 }
 
-interface PullRequest {
+export interface PullRequest {
   number: number
   head?: { sha?: string; repo?: Repository | null }
   base?: { repo?: Repository | null }

@@ -3,12 +3,13 @@
 
 import { context, getOctokit } from '@actions/github'
 import pRetry from 'p-retry'
+import type { PullRequest } from '../../inputs/event-payload.ts'
 import type { Reporter } from '../../model/reporter.ts'
 import { isGreen } from '../../model/status.ts'
 import { renderComment } from '../../report/comment.ts'
 import type { JobReport, StepReport } from '../../report/step-report.ts'
 import { formatDuration, sleep, within } from '../../support/time.ts'
-import { pullRequestOf } from './event.ts'
+import { pullRequestOf, unlistedPullRequestOf } from './event.ts'
 import { type Marker, markedWith, markerOf } from './marker.ts'
 import { rateLimitWaitMs, statusOf } from './rate-limit.ts'
 
@@ -22,6 +23,8 @@ export interface CommentOptions {
   signal: AbortSignal
   limitMs: number
 }
+
+type Octokit = ReturnType<typeof getOctokit>
 
 interface Draft {
   marker: Marker
@@ -38,9 +41,13 @@ interface Comment {
 
 export async function keepComments(report: StepReport, options: CommentOptions): Promise<void> {
   const { command, address, jobs, reporter } = report
-  const pullRequest = pullRequestOf(options.env)
+  const pullRequest =
+    pullRequestOf(options.env) ??
+    (await unlistedPullRequestOf(options.env, (head) =>
+      persevere(() => listPullRequests(head, options), options, reporter),
+    ))
   if (!pullRequest) return reporter.info('This run has no pull request in this repository, so there is no comment.')
-  if (!options.token) throw new Error('`github-token` is empty. A composite action must forward it.')
+  const thread = new Thread(connect(options), pullRequest.number, options.signal)
 
   const { owner, repo } = context.repo
   const runUrl = context.runId ? `${context.serverUrl}/${owner}/${repo}/actions/runs/${context.runId}` : undefined
@@ -52,8 +59,20 @@ export async function keepComments(report: StepReport, options: CommentOptions):
     const body = `${marker.job}\n${marker.cluster}\n${reporter.secrets.redact(renderComment(command, job, origin))}`
     return [{ marker, body, isUpdateOnly: isUnchanged(command, job) }]
   })
-  const thread = new Thread(options.token, pullRequest.number, options.signal)
   await persevere(() => thread.write(drafts), options, reporter)
+}
+
+function connect({ token }: CommentOptions): Octokit {
+  if (!token) throw new Error('`github-token` is empty. A composite action must forward it.')
+  const silent = (): void => {}
+  return getOctokit(token, { log: { debug: silent, info: silent, warn: silent, error: silent } })
+}
+
+async function listPullRequests(head: string, options: CommentOptions): Promise<(PullRequest & { state: string })[]> {
+  const { data } = await within(REQUEST_LIMIT_MS, options.signal, (signal) =>
+    connect(options).rest.pulls.list({ ...context.repo, head, state: 'all', per_page: 100, request: { signal } }),
+  )
+  return data
 }
 
 function isUnchanged(command: StepReport['command'], { result, isQuiet }: JobReport): boolean {
@@ -61,11 +80,11 @@ function isUnchanged(command: StepReport['command'], { result, isQuiet }: JobRep
 }
 
 /** Retries after a server error, and waits out each rate limit that ends in time. */
-async function persevere(
-  work: () => Promise<void>,
+async function persevere<T>(
+  work: () => Promise<T>,
   { signal, limitMs }: CommentOptions,
   reporter: Reporter,
-): Promise<void> {
+): Promise<T> {
   const endsAt = performance.now() + limitMs
   for (;;) {
     try {
@@ -94,15 +113,14 @@ function explained(error: unknown): unknown {
 
 /** The comments of one pull request. */
 class Thread {
-  private readonly octokit: ReturnType<typeof getOctokit>
+  private readonly octokit: Octokit
   private readonly number: number
   private readonly signal: AbortSignal
   private readonly written = new Set<Draft>()
   private login: string | null | undefined
 
-  constructor(token: string, number: number, signal: AbortSignal) {
-    const silent = (): void => {}
-    this.octokit = getOctokit(token, { log: { debug: silent, info: silent, warn: silent, error: silent } })
+  constructor(octokit: Octokit, number: number, signal: AbortSignal) {
+    this.octokit = octokit
     this.number = number
     this.signal = signal
   }
