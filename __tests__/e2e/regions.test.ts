@@ -56,6 +56,14 @@ describe.concurrent('in two federated regions', () => {
     }
   })
 
+  test('`create-namespace` works in the region that is not the authoritative one', async ({ t }) => {
+    const inputs = { jobspec: jobIn(t.id, 'eu'), namespace: t.id, 'create-namespace': 'true', detach: 'true' }
+    expectStatus(expect, await t.run({ ...inputs, 'nomad-token': t.api.token }), 'submitted')
+    const path = `/v1/job/${t.id}?namespace=${t.id}`
+    expect(await t.nomad.eu.api.get(path)).toMatchObject({ Region: 'eu' })
+    await t.nomad.eu.api.call('DELETE', path)
+  })
+
   test('a token that is local to the other region gets the cause, and works at its own agent', async ({ t }) => {
     const { api } = t.nomad.eu
     const { SecretID } = await api.post('/v1/acl/token', { Type: 'client', Policies: [await replicatedPolicy(t)] })

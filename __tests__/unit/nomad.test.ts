@@ -17,6 +17,11 @@ import { node } from '../support/objects.ts'
 test.for([
   [404, 'job not found', 'missing'],
   [404, 'task "t" not started yet. No logs available', 'missing'],
+  [404, 'rpc error: Unknown node "0e2a"', 'missing'],
+  [404, 'No path to node', 'missing'],
+  [500, 'rpc error: Unknown node 0e2a-41', 'missing'],
+  [404, 'volume not found', 'missing'],
+  [404, 'ACL policy not found', 'missing'],
   [404, '404 page not found', 'foreign'],
   [404, '<html>job not found</html>', 'foreign'],
   [403, 'Permission denied', 'denied'],
@@ -64,6 +69,14 @@ test.for([
   expect(proxyFor(new URL(url), { https_proxy: 'proxy:3128', NO_PROXY })).toBe(
     isProxied ? 'http://proxy:3128' : undefined,
   )
+})
+
+test.for([
+  [{ https_proxy: 'runner:1', no_proxy: 'other.com', NO_PROXY: 'example.com' }, undefined],
+  [{ https_proxy: 'runner:1', no_proxy: 'example.com', NO_PROXY: '' }, undefined],
+  [{ https_proxy: 'runner:1', HTTPS_PROXY: 'workflow:2' }, 'http://workflow:2'],
+])('of two spellings in %j, the capitals win', ([env, proxy]) => {
+  expect(proxyFor(new URL('https://nomad.example.com'), env)).toBe(proxy)
 })
 
 const DEBIAN_BUNDLE = '/etc/ssl/certs/ca-certificates.crt'

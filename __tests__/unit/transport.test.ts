@@ -1,11 +1,14 @@
 import { createServer as createHttpServer } from 'node:http'
-import { createServer } from 'node:net'
-import { expect, onTestFinished, test } from 'vitest'
+import { createServer as createHttpsServer } from 'node:https'
+import net, { createServer } from 'node:net'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { listen, until } from '../../harness/support.ts'
 import { Api } from '../../src/nomad/api.ts'
 import { Client } from '../../src/nomad/client.ts'
 import { textOf } from '../../src/nomad/http/transport.ts'
+import { createNamespace } from '../../src/nomad/namespaces.ts'
 import { linked } from '../../src/support/time.ts'
+import { makeCertificates } from '../support/certificates.ts'
 
 const JOB = '{"JobModifyIndex":1,"EvalID":""}'
 
@@ -110,4 +113,68 @@ test('an empty body that is labelled as compressed is empty', async () => {
   const server = createHttpServer((_, response) => response.writeHead(204, { 'content-encoding': 'gzip' }).end())
   const { api } = await apiFor(server)
   await expect(api.deleteRegistration({ ServiceName: 'web', ID: 'one' })).resolves.toBeUndefined()
+})
+
+test('an intermediate CA is trusted without its root, and another is not', async () => {
+  const [pki, other] = [1, 2].map(() => makeCertificates({ agent: 'IP:127.0.0.1' }, { isIntermediate: true }))
+  const read = async (trust) => {
+    const identity = { cert: pki.text('agent.pem'), key: pki.text('agent.key') }
+    const server = createHttpsServer(identity, (_, response) => response.end(JOB))
+    const { api } = await apiFor(server, (port) => ({ origin: `https://127.0.0.1:${port}`, ...trust }))
+    return (await api.job('web')).value
+  }
+  expect(await read({ tls: { ca: pki.text('ca.pem') } })).toEqual(JSON.parse(JOB))
+  expect(await read({ env: { SSL_CERT_FILE: pki.path('ca.pem') } })).toEqual(JSON.parse(JOB))
+  await expect(read({ tls: { ca: other.text('ca.pem') } })).rejects.toThrow('Set `ca-cert`')
+})
+
+test.for([
+  ['directly', (port) => ({ origin: `http://127.0.0.1:${port}` })],
+  ['to a proxy', (port) => ({ origin: 'http://nomad.invalid', env: { http_proxy: `127.0.0.1:${port}` } })],
+])("a connection %s gives each of a name's addresses time for a lost packet", async ([, connectionTo]) => {
+  const connect = vi.spyOn(net, 'connect')
+  onTestFinished(() => connect.mockRestore())
+  const { api } = await apiFor(
+    createHttpServer((_, response) => response.end(JOB)),
+    connectionTo,
+  )
+  await api.job('web')
+  expect(connect.mock.lastCall[0].autoSelectFamilyAttemptTimeout).toBeGreaterThan(1500)
+})
+
+test.for([
+  { sizes: { shop: 2600, 'shop-staging': 2600 }, requests: 4 },
+  { sizes: { shop: 1000, 'shop-staging': 2000 }, requests: 3 },
+  { sizes: { shop: 2600, web: 2600 }, requests: 3 },
+])('a list of $sizes has each job once', async ({ sizes, requests }) => {
+  const jobs = Object.entries(sizes).flatMap(([Namespace, length]) =>
+    Array.from({ length }, (_, at) => ({ Namespace, ID: `job${String(at).padStart(4, '0')}` })),
+  )
+  const tokens = jobs.map(({ Namespace, ID }) => `${Namespace}.${ID}`)
+  let asked = 0
+  // Like Nomad, it begins a page at the first job whose token is not less, as text, than the one that was sent.
+  const server = createHttpServer((request, response) => {
+    asked++
+    const query = new URL(request.url, 'http://nomad').searchParams
+    const start = tokens.findIndex((token) => token >= (query.get('next_token') ?? ''))
+    const end = start + Number(query.get('per_page') ?? jobs.length)
+    response.writeHead(200, { 'x-nomad-nexttoken': tokens[end] ?? '' }).end(JSON.stringify(jobs.slice(start, end)))
+  })
+  const { api } = await apiFor(server)
+  expect(await api.in({ namespace: '*' }).jobs()).toEqual(jobs)
+  expect(asked).toBe(requests)
+})
+
+test("creating a namespace ends only once it has reached the job's region", async () => {
+  const calls = []
+  const server = createHttpServer(({ method, url }, response) => {
+    calls.push(`${method} ${url}`)
+    if (method === 'GET' && calls.length < 4) response.writeHead(404).end('Namespace not found')
+    else response.end('{"Name":"shop"}')
+  })
+  const { api } = await apiFor(server)
+  await createNamespace(api.in({ namespace: 'shop', region: 'eu' }))
+  expect(calls).toEqual(
+    ['POST', 'GET', 'GET', 'GET'].map((method) => `${method} /v1/namespace/shop?namespace=shop&region=eu`),
+  )
 })

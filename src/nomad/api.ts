@@ -346,16 +346,28 @@ export class Api {
     return value
   }
 
-  async pages<T>(request: Request<T[]>): Promise<T[]> {
-    const pages: T[][] = []
+  /**
+   * Nomad finds the start of a page by comparing text, which is not always the order of the list: `shop-staging.a` comes
+   * before `shop.a`. Its pages then go back, possibly for ever, so such a list is read in one piece.
+   */
+  async pages<T extends Listed>(request: Request<T[]>): Promise<T[]> {
+    const items = new Map<string, T>()
     let token: string | undefined
     do {
       const reply = await this.send({ ...request, query: { ...request.query, per_page: PAGE_SIZE, next_token: token } })
-      pages.push(reply.value ?? [])
+      const page = reply.value ?? []
+      if (page.some((item) => items.has(keyOf(item)))) return (await this.send(request)).value ?? []
+      for (const item of page) items.set(keyOf(item), item)
       token = reply.nextToken
     } while (token)
-    return pages.flat()
+    return [...items.values()]
   }
+}
+
+type Listed = { Namespace?: string } & ({ ID: string } | { Path: string })
+
+function keyOf(item: Listed): string {
+  return `${item.Namespace}.${'ID' in item ? item.ID : item.Path}`
 }
 
 type Reader<T> = (reply: HttpReply) => Promise<T>

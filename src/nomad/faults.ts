@@ -31,7 +31,11 @@ const REFUSED =
 const BUSY =
   /no cluster leader|not ready to serve|leader(ship)? (lost|transfer)|not the leader|keyring|no servers|failed to get conn|connection (refused|reset)|broken pipe|\bEOF\b|i\/o (timeout|deadline)|timed out|timeout|shutdown|shutting down|stream (closed|reset)|broker disabled|try again/i
 const MISSING =
-  /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|token|variable|namespace)\b.*not (found|started yet)|unknown allocation|no path to node/i
+  /\b(job|alloc|allocation|eval|deployment|node|task|auth-method|token|variable|namespace|volume|plugin|policy|role)\b.*(not (found|started yet)|doesn't exist)|unknown allocation/i
+/** The servers have no connection to the client that a request is for, or have forgotten its node. */
+export const NO_CLIENT: RegExp = /no path to node|unknown node/i
+/** Some versions and endpoints answer this with 500. */
+const UNKNOWN_NODE = /^(rpc error: )*Unknown node "?[\da-f-]+"?$/
 
 const NEEDS_TLS = /HTTP request to an HTTPS server|plain HTTP request was sent/i
 const ANY = /^/
@@ -49,7 +53,9 @@ const MEANINGS: readonly [status: number, text: RegExp, fault: Fault][] = [
   [403, DENIED, 'denied'],
   [403, /disabled|rejected/i, 'refused'],
   [404, MISSING, 'missing'],
+  [404, NO_CLIENT, 'missing'],
   [409, ANY, 'refused'],
+  [500, UNKNOWN_NODE, 'missing'],
   [500, REFUSED, 'refused'],
   [500, REFUSED_ELSEWHERE, 'refused'],
   [500, DENIED, 'denied'],

@@ -3,6 +3,7 @@
 import { Interruption } from '../support/time.ts'
 import type { Api } from './api.ts'
 import type { Reply, Request } from './client.ts'
+import { NO_CLIENT } from './faults.ts'
 import { type HttpReply, textOf } from './http/transport.ts'
 
 /** Both answers are small, and a server that has a leader gives them at once. */
@@ -28,7 +29,7 @@ export async function readLeader(api: Api): Promise<LeaderReading> {
 export async function isClientCutOff(api: Api, allocId: string): Promise<boolean> {
   const path = `/v1/client/allocation/${encodeURIComponent(allocId)}/stats`
   const reply = await ask(api, api.reading(path, `reach the client of allocation ${allocId}`, textOf))
-  return reply === 'silent' || (reply !== 'refused' && /no path to node/i.test(reply.absence ?? ''))
+  return reply === 'silent' || (reply !== 'refused' && NO_CLIENT.test(reply.absence ?? ''))
 }
 
 async function ask<T>(api: Api, request: Request<T>): Promise<Reply<T> | 'silent' | 'refused'> {

@@ -1,5 +1,7 @@
+import { setDefaultAutoSelectFamilyAttemptTimeout } from 'node:net'
 import * as core from '@actions/core'
 import type { Host } from '../../engine.ts'
+import { DUAL_STACK } from '../../nomad/http/dual-stack.ts'
 import type { LogWriter } from '../../report/log.ts'
 import { logEvent } from '../../report/log.ts'
 import { messageOf, UserError } from '../../support/errors.ts'
@@ -41,6 +43,8 @@ export const githubLog: LogWriter = {
 
 /** It also takes over the process's signals and uncaught errors. */
 export function githubHost(): Host {
+  // The toolkit makes its own connections, for the OIDC token and for comments.
+  setDefaultAutoSelectFamilyAttemptTimeout(DUAL_STACK.autoSelectFamilyAttemptTimeout)
   return {
     env: process.env,
     workspace: process.env.GITHUB_WORKSPACE || process.cwd(),

@@ -2,7 +2,7 @@
 // undici's modules are imported by path, because its index installs a global dispatcher, which a library must not do.
 import { isIP } from 'node:net'
 import { unescape as unescapeUrl } from 'node:querystring'
-import { type ConnectionOptions, checkServerIdentity, createSecureContext } from 'node:tls'
+import { type ConnectionOptions, checkServerIdentity } from 'node:tls'
 import type { Dispatcher } from 'undici'
 import connect from 'undici/lib/api/api-connect.js'
 import request from 'undici/lib/api/api-request.js'
@@ -11,6 +11,8 @@ import Pool from 'undici/lib/dispatcher/pool.js'
 import ProxyAgent from 'undici/lib/dispatcher/proxy-agent.js'
 import { abortable } from '../../support/time.ts'
 import type { Tls } from '../connection.ts'
+import { DUAL_STACK } from './dual-stack.ts'
+import { secureContextOf } from './trust.ts'
 
 export interface PoolOptions {
   connections: number
@@ -20,7 +22,7 @@ export interface PoolOptions {
   proxy?: string
   /** The Proxy-Authorization header for it, in place of the login in its URL. */
   proxyLogin?: string
-  /** The CAs to trust in place of Node's roots, where `tls` names none. */
+  /** The CAs to trust where `tls` names none, as `trustedCas` gives them. */
   roots?: string[]
   /** It closes the pool, with the connections that are still being made. */
   signal: AbortSignal
@@ -42,7 +44,7 @@ export function openPool(origin: string, options: PoolOptions): Dispatcher {
       keepAliveMaxTimeout: IDLE_MS,
       connect: keepingAlerts(connector),
     })
-  const socket = { timeout: CONNECT_MS, signal }
+  const socket = { ...DUAL_STACK, timeout: CONNECT_MS, signal }
   const toServer = { ...socket, ...(origin.startsWith('https:') && tlsOptionsOf(tls, roots)) }
   const pool = proxy
     ? new ProxyAgent({
@@ -50,7 +52,7 @@ export function openPool(origin: string, options: PoolOptions): Dispatcher {
         token: proxyLogin ?? basicAuthOf(new URL(proxy)),
         // Many proxies open tunnels only to port 443, so plain HTTP is forwarded without one.
         proxyTunnel: false,
-        proxyTls: { ...socket, ca: roots },
+        proxyTls: { ...socket, ...(/^https:/i.test(proxy) && tlsOptionsOf({}, roots)) },
         requestTls: toServer,
         factory: (url, given) => poolOf(url, (given as { connect: Connector }).connect),
         clientFactory: tunnelOpener,
@@ -99,10 +101,9 @@ function basicAuthOf({ username, password }: URL): string | undefined {
   return username ? `Basic ${Buffer.from(unescapeUrl(`${username}:${password}`)).toString('base64')}` : undefined
 }
 
-/** All connections share one context, because reading the certificates is slow. */
-function tlsOptionsOf({ ca, cert, key, serverName, skipVerify }: Partial<Tls>, roots?: string[]): ConnectionOptions {
-  const secureContext = createSecureContext({ ca: ca ?? roots, cert, key })
-  const options: ConnectionOptions = { secureContext, rejectUnauthorized: !skipVerify }
+function tlsOptionsOf(tls: Partial<Tls>, roots: string[] | undefined): ConnectionOptions {
+  const { serverName, skipVerify } = tls
+  const options: ConnectionOptions = { secureContext: secureContextOf(tls, roots), rejectUnauthorized: !skipVerify }
   if (serverName) {
     options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate)
     if (!isIP(serverName)) options.servername = serverName

@@ -3,7 +3,9 @@ import { BlockList, isIP } from 'node:net'
 import { UserError } from '../../support/errors.ts'
 
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
-  const read = (name: string): string => (env[name] || env[name.toUpperCase()] || '').trim()
+  // Of a variable's two spellings, the one in capitals wins.
+  const spelling = (lower: string): string => (env[lower.toUpperCase()]?.trim() ? lower.toUpperCase() : lower)
+  const read = (lower: string): string => env[spelling(lower)]?.trim() ?? ''
   const name = url.protocol === 'https:' ? 'https_proxy' : 'http_proxy'
   const proxy = read(name)
   if (!proxy) return undefined
@@ -20,7 +22,9 @@ export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   if (exceptions.some((entry) => entry !== '' && matches(entry, host, port))) return undefined
   const uri = proxy.includes('://') ? proxy : `http://${proxy}`
   if (!/^https?:/i.test(uri) || !URL.canParse(uri)) {
-    throw new UserError(`${name} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to no_proxy.`)
+    throw new UserError(
+      `${spelling(name)} is not an HTTP or HTTPS proxy's URL. Correct it, or add ${host} to ${spelling('no_proxy')}.`,
+    )
   }
   return uri
 }

@@ -3,14 +3,14 @@ import type { IncomingHttpHeaders } from 'node:http'
 import { unescape as unescapeUrl } from 'node:querystring'
 import { pipeline, Readable } from 'node:stream'
 import { setImmediate } from 'node:timers/promises'
-import { createGunzip, gunzipSync } from 'node:zlib'
+import { createGunzip } from 'node:zlib'
 import type { Dispatcher } from 'undici'
 import { UserError } from '../../support/errors.ts'
 import { DONE, linked } from '../../support/time.ts'
 import { addressOf, type Connection } from '../connection.ts'
 import { openPool, type PoolOptions, sendThrough } from './pool.ts'
 import { proxyFor } from './proxy.ts'
-import { isUnknownIssuer, trustedCas } from './trust.ts'
+import { trustedCas } from './trust.ts'
 
 export interface HttpRequest {
   method: 'GET' | 'POST' | 'DELETE'
@@ -32,7 +32,6 @@ export interface HttpReply {
 }
 
 const REPLY_LIMIT = 256 * 1024 * 1024
-const SMALL_BYTES = 16 * 1024
 const UPLOAD_PIECE_BYTES = 64 * 1024
 const REDIRECT_LIMIT = 5
 
@@ -55,8 +54,6 @@ export class Transport {
   private readonly isTunnelled: boolean
   private readonly closing = linked()
   private pool: Dispatcher | undefined
-  /** This pool trusts the machine's CAs too. It takes over once Node's roots have failed to verify a server. */
-  private widerPool: Dispatcher | undefined
 
   constructor(connection: Connection, connections: number) {
     const { origin, socketPath, tls, headers, env } = connection
@@ -64,7 +61,8 @@ export class Transport {
     this.connection = connection
     this.isTunnelled = proxy !== undefined && origin.startsWith('https:')
     this.headers = { ...headers }
-    this.options = { connections, socketPath, tls, proxy, signal: this.closing.signal }
+    const roots = [origin, proxy].some((url) => /^https:/i.test(url ?? '')) ? trustedCas(env) : undefined
+    this.options = { connections, socketPath, tls, roots, proxy, signal: this.closing.signal }
     // Without a tunnel, this header is for the forward proxy. Inside one, it is for a proxy in front of Nomad.
     if (proxy && !this.isTunnelled) {
       this.options.proxyLogin = headers['proxy-authorization']
@@ -82,33 +80,16 @@ export class Transport {
   async send(request: HttpRequest, signal: AbortSignal): Promise<HttpReply> {
     // undici frees a connection one turn of the event loop after its reply. An earlier request would open another.
     await setImmediate()
+    this.pool ??= openPool(this.connection.origin, this.options)
     let path = this.connection.prefix + request.path
     for (let hops = 0; hops <= REDIRECT_LIMIT; hops++) {
-      const { statusCode: status, headers, body } = await this.sendTrusting(request, path, signal)
+      const { statusCode: status, headers, body } = await sendThrough(this.pool, this.optionsOf(request, path), signal)
       const { location } = headers
       if (status < 300 || status > 308 || typeof location !== 'string') return { status, headers, body }
       body.destroy()
       path = this.redirectedPath(request, path, location)
     }
     throw new RedirectError(addressOf(this.connection), 'in a loop', '. Check `nomad-addr`.')
-  }
-
-  /** A failed handshake has sent nothing, so even a write can be tried again with more CAs. */
-  private async sendTrusting(
-    request: HttpRequest,
-    path: string,
-    signal: AbortSignal,
-  ): Promise<Dispatcher.ResponseData> {
-    const { origin, env } = this.connection
-    this.pool ??= openPool(origin, this.options)
-    const pool = this.widerPool ?? this.pool
-    try {
-      return await sendThrough(pool, this.optionsOf(request, path), signal)
-    } catch (error) {
-      if (pool === this.widerPool || !isUnknownIssuer(error)) throw error
-      this.widerPool ??= openPool(origin, { ...this.options, roots: trustedCas(env) })
-      return sendThrough(this.widerPool, this.optionsOf(request, path), signal)
-    }
   }
 
   private optionsOf(
@@ -165,30 +146,16 @@ function* piecesOf(body: Buffer): Generator<Buffer> {
 }
 
 /** The body's chunks, decompressed, up to the limit on one reply. */
-export async function* chunksOf({ headers, body }: HttpReply): AsyncGenerator<Buffer> {
+export async function* chunksOf({ status, headers, body }: HttpReply): AsyncGenerator<Buffer> {
   let size = 0
-  for await (const chunk of headers['content-encoding'] === 'gzip' ? gunzip(body) : body) {
+  // A proxy may label even an empty body as compressed.
+  const isCompressed = headers['content-encoding'] === 'gzip' && status !== 204 && headers['content-length'] !== '0'
+  const chunks = isCompressed ? pipeline(body, createGunzip({ chunkSize: 65_536 }), () => {}) : body
+  for await (const chunk of chunks) {
     size += chunk.length
     if (size > REPLY_LIMIT) throw new UserError('A reply from the server is over the limit of 256 MB.')
     yield chunk
   }
-}
-
-/** Most replies are small, and for those a stream and its thread cost more than the work. */
-async function* gunzip(body: Readable): AsyncGenerator<Buffer> {
-  const head: Buffer[] = []
-  let size = 0
-  for await (const chunk of body.iterator({ destroyOnReturn: false })) {
-    head.push(chunk)
-    size += chunk.length
-    if (size > SMALL_BYTES) break
-  }
-  // A proxy may label even an empty body, such as that of a 204, as compressed.
-  if (size === 0) return
-  if (size <= SMALL_BYTES) return yield gunzipSync(Buffer.concat(head))
-  const stream = createGunzip({ chunkSize: 65_536 })
-  stream.write(Buffer.concat(head))
-  yield* pipeline(body, stream, () => {})
 }
 
 export async function textOf(reply: HttpReply): Promise<string> {

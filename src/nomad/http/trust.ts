@@ -1,5 +1,4 @@
 // The CAs that this machine trusts. Nomad's CLI reads them, but Node trusts only the roots that it ships with.
-// Loading them is slow, so callers connect with Node's roots first, and ask for these after `isUnknownIssuer`.
 import { readdirSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import tls from 'node:tls'
@@ -14,6 +13,10 @@ const BUNDLES = [
 ]
 const FOLDERS = ['/etc/ssl/certs', '/etc/pki/tls/certs']
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g
+
+// Reading and parsing the machine's CAs is slow, and a probe opens a pool for each address and each attempt.
+const casByPlaces = new Map<string, string[]>()
+const contextsByRoots = new WeakMap<string[], tls.SecureContext>()
 
 /** The codes of OpenSSL's errors for a certificate that no trusted CA has signed. */
 export const UNKNOWN_ISSUER: RegExp = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_(UNTRUSTED|SIGNATURE)/
@@ -31,8 +34,28 @@ export function isUnknownIssuer(error: unknown): boolean {
 export function trustedCas(env: NodeJS.ProcessEnv): string[] {
   const bundles = env.SSL_CERT_FILE?.trim() ? [env.SSL_CERT_FILE.trim()] : BUNDLES
   const folders = env.SSL_CERT_DIR?.trim() ? env.SSL_CERT_DIR.trim().split(delimiter) : FOLDERS
-  const files = [...bundles, ...folders.flatMap(filesIn), env.NODE_EXTRA_CA_CERTS ?? '']
-  return [...new Set([...tls.rootCertificates, ...keychainCas(), ...files.flatMap(certificatesIn)])]
+  const extra = env.NODE_EXTRA_CA_CERTS ?? ''
+  const places = JSON.stringify([bundles, folders, extra])
+  let cas = casByPlaces.get(places)
+  if (!cas) {
+    const files = [...bundles, ...folders.flatMap(filesIn), extra]
+    cas = [...new Set([...tls.rootCertificates, ...keychainCas(), ...files.flatMap(certificatesIn)])]
+    casByPlaces.set(places, cas)
+  }
+  return cas
+}
+
+/** As in Go, and so in Nomad's CLI, a trusted CA need not be a root: an intermediate one ends the chain too. */
+export function secureContextOf(
+  { ca, cert, key }: tls.SecureContextOptions,
+  roots: string[] | undefined,
+): tls.SecureContext {
+  const create = (): tls.SecureContext =>
+    tls.createSecureContext({ ca: ca ?? roots, cert, key, allowPartialTrustChain: true })
+  if (ca || cert || !roots) return create()
+  const context = contextsByRoots.get(roots) ?? create()
+  contextsByRoots.set(roots, context)
+  return context
 }
 
 /** Windows and macOS keep their CAs in no file. Node can read them from 22.15 on. */
