@@ -1,8 +1,9 @@
+import manifest from '../../../package.json' with { type: 'json' }
 import { COMMANDS } from '../../model/command.ts'
 import { STATUSES } from '../../model/status.ts'
 import { FLAGS } from './flags.ts'
 
-export const VERSION = '1.0.0'
+export const VERSION: string = manifest.version
 export const USAGE_EXIT_CODE = 2
 
 const WIDTH = 100
