@@ -19,7 +19,7 @@ inputs:
   app:
     description: The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`.
   commit:
-    description: "What the release is called in reports and in an app's record: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`. Default: `GITHUB_SHA`."
+    description: "What the release is called in reports and in an app's record: any text, such as a version number. Left out, the commit that is checked out, else the run's."
   to-commit:
     description: The app's release that `revert` returns to; a unique prefix is enough. Left out, the previous release.
   prune-jobs:

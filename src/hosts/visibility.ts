@@ -1,4 +1,4 @@
-import { readPayload } from './workflow-event.ts'
+import { readPayload } from '../inputs/event-payload.ts'
 
 /** Whether anyone can read the log of this run, as GitHub's event or GitLab's variables tell. */
 export function isPublicRun(env: NodeJS.ProcessEnv): boolean {

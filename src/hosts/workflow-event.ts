@@ -1,31 +1,6 @@
 // What the event that started a GitHub workflow says about the run. Any host may run in a workflow.
-// The event is read here, since @actions/github is slow to load.
 
-import { readFileSync } from 'node:fs'
-
-interface Repository {
-  id?: number
-  full_name?: string
-  url?: string
-}
-
-interface PullRequest {
-  number: number
-  head?: { sha?: string; repo?: Repository | null }
-  base?: { repo?: Repository | null }
-}
-
-interface Payload {
-  repository?: Repository
-  pull_request?: PullRequest
-  issue?: { number: number; pull_request?: unknown }
-  workflow_run?: {
-    event?: string
-    head_sha?: string
-    head_repository?: Repository | null
-    pull_requests?: (PullRequest | null)[]
-  }
-}
+import { type Payload, type Repository, readPayload } from '../inputs/event-payload.ts'
 
 /** A run that one of these events started reports the default branch as its head, whatever code it checked out. */
 const INDIRECT_EVENTS = ['workflow_run', 'issue_comment']
@@ -51,12 +26,4 @@ export function isThisRepository(
   if (other?.id !== undefined && repository?.id !== undefined) return other.id === repository.id
   const name = other?.full_name ?? /\/repos\/([^/]+\/[^/]+)$/.exec(other?.url ?? '')?.[1]
   return name !== undefined && name.toLowerCase() === env.GITHUB_REPOSITORY?.toLowerCase()
-}
-
-export function readPayload(env: NodeJS.ProcessEnv): Payload {
-  try {
-    return JSON.parse(readFileSync(env.GITHUB_EVENT_PATH ?? '', 'utf8')) ?? {}
-  } catch {
-    return {}
-  }
 }

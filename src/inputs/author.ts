@@ -30,7 +30,7 @@ export function readAuthor(values: Values): Author {
 export function readCommit(values: Values): string | null {
   const { env } = values
   return (
-    values.raw.commit?.trim() ||
+    values.text('commit') ||
     commitOfCheckout(resolve(values.text('working-directory') ?? '.'), env) ||
     triggeringRunOf(env)?.head_sha ||
     env.GITHUB_SHA?.trim() ||

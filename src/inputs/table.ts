@@ -23,7 +23,7 @@ export const INPUTS = {
   'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest' },
   'to-version': { kind: 'text', help: 'The version number or tag that `revert` returns to. Left out, the previous release' },
   app: { kind: 'text', help: "The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`" },
-  commit: { kind: 'text', env: 'GITHUB_SHA', help: "What the release is called in reports and in an app's record: any text, such as a version number. In GitLab, left out, `CI_COMMIT_SHA`" },
+  commit: { kind: 'text', help: "What the release is called in reports and in an app's record: any text, such as a version number. Left out, the commit that is checked out, else the run's" },
   'to-commit': { kind: 'text', help: "The app's release that `revert` returns to; a unique prefix is enough. Left out, the previous release" },
   'prune-jobs': { kind: 'boolean', default: 'false', help: "Stop the app's jobs that have left the repository, once the release has succeeded" },
   detach: { kind: 'boolean', default: 'false', help: 'Return as soon as Nomad has accepted the change' },
