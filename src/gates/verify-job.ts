@@ -1,6 +1,7 @@
 // `verify-job` as a gate: one run of a parameterized job, which can reach a private address that the runner cannot.
 
 import { type GateOptions, VERIFY_KEYS, valuesOf } from '../model/gates.ts'
+import { countOf } from '../model/job.ts'
 import type { Job, JobDefinition } from '../model/nomad.ts'
 import { isInScope } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
@@ -74,6 +75,7 @@ function whatIsWrongWith(
   if (!rules) return 'is not parameterized. Give it a `parameterized` block'
   if (job.Periodic) return 'is periodic too, so a dispatch would only schedule it. Remove its `periodic` block'
   if (job.Stop) return 'is stopped. Deploy it first'
+  if (!job.TaskGroups?.some((group) => countOf(group) > 0)) return 'has `count = 0`, so it would test nothing. Raise it'
   if (rules.Payload === 'required') return 'requires a payload, and gets none. Make the payload optional'
   const unknown = (rules.MetaRequired ?? []).filter((key) => !(VERIFY_KEYS as readonly string[]).includes(key))
   if (unknown.length === 0) return undefined
@@ -86,6 +88,9 @@ async function runVerifyJob(
   logLines: number,
 ): Promise<TestResult> {
   const parent = await requireJob(context)
+  // The job may have changed since the step began.
+  const fault = whatIsWrongWith(parent, context.ref.namespace)
+  if (fault) throw new UserError(`job "${parent.ID}" ${fault}.`)
   const { MetaRequired, MetaOptional } = parent.ParameterizedJob ?? {}
   const declared = [...(MetaRequired ?? []), ...(MetaOptional ?? [])]
   const meta = Object.fromEntries(Object.entries(values).filter(([key]) => declared.includes(key)))

@@ -102,10 +102,11 @@ function grants(
     })
 }
 
-/** It is undefined for a management token, and throws where ACLs are off or a policy cannot be read. */
+/** It is undefined where no policy limits the token, and may throw where ACLs are off or a policy cannot be read. */
 async function readOwnPolicies(api: Api): Promise<Policy[] | undefined> {
   const read = async <T>(path: string, key: keyof T & string): Promise<T> => {
-    const { value } = await api.send(api.reading(`/v1/acl/${path}`, "read the token's policies", objectWith<T>(key)))
+    const request = api.reading(`/v1/acl/${path}`, "read the token's policies", objectWith<T>(key))
+    const { value } = await api.send({ ...request, isSensitive: true })
     if (!value) throw new UserError(`Nomad has no ${path}.`)
     return value
   }
@@ -117,6 +118,8 @@ async function readOwnPolicies(api: Api): Promise<Policy[] | undefined> {
     ),
   )
   const names = new Set([...(token.Policies ?? []), ...roles.flatMap((role) => role.Policies.map(({ Name }) => Name))])
+  // Every real client token has a policy. Without ACLs, newer servers describe any caller as one that has none.
+  if (names.size === 0) return undefined
   const policies = await Promise.all(
     [...names].map((name) => read<{ RulesJSON: Policy | null }>(`policy/${encodeURIComponent(name)}`, 'RulesJSON')),
   )
