@@ -5,6 +5,7 @@ import pRetry from 'p-retry'
 import type { Dispatcher } from 'undici'
 import type { Endpoint } from '../model/address.ts'
 import { describeNetworkError } from '../nomad/faults.ts'
+import { DUAL_STACK } from '../nomad/http/dual-stack.ts'
 import { openPool, sendThrough } from '../nomad/http/pool.ts'
 import { isUnknownIssuer, trustedCas } from '../nomad/http/trust.ts'
 import { DONE, linked, within } from '../support/time.ts'
@@ -47,8 +48,6 @@ export class Prober {
   private readonly request: Probe
   private readonly connections: number
   private open: { pool: Dispatcher; closing: AbortController } | undefined
-  /** The machine's CAs are slow to load, so they are loaded only once Node's own have not been enough. */
-  private roots: string[] | undefined
 
   constructor(request: Probe, connections: number) {
     this.request = request
@@ -78,18 +77,13 @@ export class Prober {
 
   /** One request. It never throws. */
   async ask(limitMs: number, signal: AbortSignal): Promise<ProbeFailure | undefined> {
-    const { kind, endpoint, env } = this.request
+    const { kind, endpoint } = this.request
     try {
       return await within(limitMs, signal, (inner) =>
         kind === 'tcp' ? openConnection(endpoint, inner) : this.get(inner),
       )
     } catch (error) {
-      if (!isUnknownIssuer(error) || this.roots) {
-        return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause }
-      }
-      this.roots = trustedCas(env)
-      this.disconnect()
-      return this.ask(limitMs, signal)
+      return { kind: isUnknownIssuer(error) ? 'certificate' : 'connection', cause: describeNetworkError(error).cause }
     }
   }
 
@@ -118,7 +112,8 @@ export class Prober {
 
   private poolFor(origin: string): Dispatcher {
     if (this.open) return this.open.pool
-    const { connections, roots } = this
+    const { connections } = this
+    const roots = this.request.isTls ? trustedCas(this.request.env) : undefined
     const closing = linked()
     const serverName = this.request.headers?.host?.replace(/:\d+$/, '')
     this.open = { closing, pool: openPool(origin, { connections, roots, tls: { serverName }, signal: closing.signal }) }
@@ -127,7 +122,7 @@ export class Prober {
 }
 
 async function openConnection({ host, port = 80 }: Endpoint, signal: AbortSignal): Promise<undefined> {
-  const socket = connect({ host, port }).on('error', () => {})
+  const socket = connect({ host, port, ...DUAL_STACK }).on('error', () => {})
   await once(socket, 'connect', { signal }).finally(() => socket.destroy())
 }
 
