@@ -30,8 +30,8 @@ const inputsFor = (t, name, inputs, options) => ({
 const deploy = (t, name, inputs, options, step) => t.run(inputsFor(t, name, inputs, options), step)
 const isAlive = (pid) => existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
 const pidIn = (t) => until('the command', () => readFileSync(`${t.folder}/pid`, 'utf8').trim())
-/** A command that ignores SIGTERM, and leaves the ID of a process that it has started. */
-const stubborn = (t) => `trap '' TERM; sleep 600 & echo $! > ${t.folder}/pid; wait`
+/** A command that ignores SIGTERM, and leaves the ID of a process that it has started in another process group. */
+const stubborn = (t) => `timeout 600 sh -c 'trap "" TERM; sleep 600 & echo $! > ${t.folder}/pid; wait'`
 
 describe.concurrent('verify', () => {
   test('tests the canary before its promotion, in the working directory and without the token', async ({ t }) => {

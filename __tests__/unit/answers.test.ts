@@ -145,6 +145,8 @@ describe('verify', () => {
       STATE_x: 's',
       GITHUB_STATE: 'f',
       NOMAD_TOKEN: 'n',
+      ACTIONS_RUNTIME_TOKEN: 'r',
+      ACTIONS_RESULTS_URL: 'u',
       MINE: 'made-up',
     }
     const target = {

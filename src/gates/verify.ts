@@ -7,15 +7,19 @@ import { valuesOf } from '../model/gates.ts'
 import { LineSplitter } from '../nomad/bodies.ts'
 import type { JobContext } from '../release/step.ts'
 import { messageOf, UserError } from '../support/errors.ts'
-import { runShell } from '../support/shell.ts'
+import { findShell, runShell } from '../support/shell.ts'
 import { abortable } from '../support/time.ts'
 import { oneLine } from '../support/words.ts'
 import type { Gate, GateInput } from './gate.ts'
 import type { TestResult } from './round.ts'
 import { verifyTargetOf } from './target.ts'
 
-/** The runner passes the inputs and the saved state as variables, and GITHUB_STATE is where that state is written. */
-const WITHHELD = /^(INPUT_.*|STATE_.*|GITHUB_STATE|NOMAD_TOKEN|NOMAD_ID_TOKEN)$/i
+/**
+ * The runner gives an action more than a `run` step: the inputs, the saved state with the file that it is written to,
+ * and access to the run's caches and artifacts.
+ */
+const WITHHELD =
+  /^(INPUT_.*|STATE_.*|GITHUB_STATE|ACTIONS_(RUNTIME_TOKEN|(RUNTIME|CACHE|RESULTS)_URL)|NOMAD_(ID_)?TOKEN)$/i
 const LONGEST_LINE = 1024 * 1024
 /** The message ends with this much of the output. */
 const TAIL = { lines: 5, characters: 200 }
@@ -26,6 +30,9 @@ export const verify: Gate<string | VerifyFunction> = {
   name: 'verify',
   read: readCommands,
   unknownJobHint: EXPORT_HINT,
+  async check(command, { isPlan }) {
+    if (typeof command === 'string' && !isPlan) findShell()
+  },
   describe: () => '`verify` would run',
   run: (round, command) =>
     round.perform({

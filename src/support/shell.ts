@@ -1,10 +1,13 @@
-// Runs a shell command, and leaves none of its processes behind.
+// Runs a script as GitHub's `shell: bash` does, and leaves none of its processes behind.
 
-import type { ChildProcess } from 'node:child_process'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { delimiter, isAbsolute, join } from 'node:path'
 import type { Readable } from 'node:stream'
 import { setTimeout as pause } from 'node:timers/promises'
+import { UserError } from './errors.ts'
+import { ProcessTree } from './processes.ts'
 import { abortable } from './time.ts'
 
 export interface ShellCommand {
@@ -15,6 +18,10 @@ export interface ShellCommand {
   read(stream: Readable): Promise<void>
 }
 
+/** The first that is installed is used. Without these options, a script would pass although a part of it had failed. */
+const SHELLS = { bash: ['--noprofile', '--norc', '-eo', 'pipefail'], sh: ['-e'] }
+/** The script travels in a variable, because Git's bash on Windows changes the backslashes in its arguments. */
+const SCRIPT = 'NOMAD_DEPLOY_SCRIPT'
 /** How long the processes have to end after SIGTERM, and their output to arrive. */
 const ENDING_MS = 400
 
@@ -26,15 +33,15 @@ export async function runShell(
   signal: AbortSignal,
 ): Promise<number | string> {
   signal.throwIfAborted()
-  // Without `set -e`, a script would pass although one of its first lines had failed. `detached` gives it a process group.
-  const child = spawn(isWindows ? script.replace(/\s*\n\s*/g, ' && ') : `set -e\n${script}`, {
-    shell: true,
+  const { program, options } = findShell()
+  const child = spawn(program, [...options, '-c', `eval "unset ${SCRIPT}; $${SCRIPT}"`], {
     cwd,
-    env,
+    env: { ...env, [SCRIPT]: script },
     detached: !isWindows,
     stdio: ['ignore', 'pipe', 'pipe'],
   })
-  const killAll = (): void => signalAll(child, 'SIGKILL')
+  const processes = child.pid === undefined ? undefined : new ProcessTree(child.pid)
+  const killAll = (): void => processes?.signal('SIGKILL')
   process.once('exit', killAll)
   const reading = Promise.allSettled([read(child.stdout), read(child.stderr)])
   try {
@@ -42,7 +49,7 @@ export async function runShell(
     return code ?? endedBy
   } finally {
     // A process in the background would hold the pipes open, and outlive the step.
-    signalAll(child, 'SIGTERM')
+    processes?.signal('SIGTERM')
     await Promise.race([reading, pause(ENDING_MS)])
     killAll()
     process.off('exit', killAll)
@@ -52,12 +59,23 @@ export async function runShell(
   }
 }
 
-function signalAll({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return
-  try {
-    if (isWindows) spawn('taskkill', ['/pid', String(pid), '/t', '/f']).on('error', () => {})
-    else process.kill(-pid, signal)
-  } catch {
-    // The group has no process left.
+/** It throws where `folders` have no shell. */
+export function findShell(folders = shellFolders()): { program: string; options: string[] } {
+  for (const [name, options] of Object.entries(SHELLS)) {
+    const program = folders.map((folder) => join(folder, isWindows ? `${name}.exe` : name)).find(existsSync)
+    if (program) return { program, options }
   }
+  const fix = isWindows ? 'Install Git for Windows, which has bash' : 'Install bash'
+  throw new UserError(`\`verify\` needs bash or sh, and neither is on the PATH. ${fix}.`)
+}
+
+/** On Windows, the `bash` in the system's own folders starts WSL, where the command would not get its variables. */
+function shellFolders(): string[] {
+  const { PATH = '', ProgramFiles = 'C:\\Program Files' } = process.env
+  const folders = PATH.split(delimiter).filter(isAbsolute)
+  if (!isWindows) return [...folders, '/bin']
+  return [
+    join(ProgramFiles, 'Git', 'bin'),
+    ...folders.filter((folder) => !/\\(system32|WindowsApps)\\?$/i.test(folder)),
+  ]
 }
