@@ -357,13 +357,14 @@ describe.concurrent('logging in', () => {
       expect(issued).toHaveLength(2)
     }))
 
-  test('tells the user that a new token reruns batch work', ({ t }) =>
+  test('does not run finished batch work again, although each login gives a new token', ({ t }) =>
     withLogin(t, '10m', async ({ inputs, env, issued }) => {
       const jobspec = jobHcl(t.id, { type: 'batch' })
       await t.run({ ...inputs, jobspec }, { env })
       const again = await t.run({ ...inputs, jobspec, 'id-token': issued[0] })
       expectStatus(expect, again, 'successful')
-      expect(again.notices.join()).toContain('finished batch work runs again')
+      expect(again.notices.join()).toContain('nothing ran again')
+      expect(await t.job(`/allocations?namespace=${inputs.namespace}`)).toMatchObject([{ JobVersion: 0 }])
     }))
 
   test('names what is wrong', ({ t }) =>

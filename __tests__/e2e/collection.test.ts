@@ -76,7 +76,7 @@ describe.concurrent('under forced garbage collection', () => {
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('ran\n')
   })
 
-  test('unchanged work whose register lost its reply does not run again', async ({ t }) => {
+  test('unchanged work whose evaluation lost its reply does not run again', async ({ t }) => {
     const script = `until [ -e ${t.folder}/end ]; do sleep 0.1; done; echo ran >> ${t.folder}/runs`
     const jobspec = jobHcl(t.id, { type: 'batch', script })
     await t.run({ jobspec, detach: 'true' })
@@ -86,8 +86,8 @@ describe.concurrent('under forced garbage collection', () => {
       await untilCollected(t)
       call.reset()
     }
-    const proxy = await t.proxy(once((call) => call.isRegister, lose))
-    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'unknown')
+    const proxy = await t.proxy(once((call) => call.isWrite, lose))
+    expectStatus(expect, await t.run({ jobspec, 'nomad-addr': proxy.address }), 'successful')
     expect([readFileSync(`${t.folder}/runs`, 'utf8'), await t.job()]).toEqual(['ran\n', null])
   })
 

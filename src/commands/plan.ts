@@ -80,7 +80,7 @@ async function planJob(
   const job = amend(selected.job, prior, { stamp: isRedeployed ? 'a new value' : undefined, preserveCounts })
   const { planned, changed } = isNamespaceMissing
     ? await planInMissingNamespace(api, job)
-    : await planChange(api, job, prior, options.flags)
+    : await planChange(api, job, prior, options.flags, selected.submission)
 
   const obstacles = obstaclesIn(planned, job, changed)
   for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`)

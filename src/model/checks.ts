@@ -27,6 +27,8 @@ export interface CheckReading {
   results: CheckResult[] | undefined
   /** Why the checks cannot be read. */
   obstacle?: string
+  /** Since when no read has succeeded. It is undefined where the obstacle will not pass, as for a denied read. */
+  unreadableSince?: number
   /** When a read first found that no check fails any more. */
   recoveredAt?: number
   /** Since when, and why, no later read has succeeded. Only a reading with a failing check outlasts such reads. */
@@ -107,7 +109,10 @@ export function continueReading(
   // A check that was seen to fail has not been seen to pass just because it can no longer be read.
   if (!next.results) {
     const outage = { since: previous?.outage?.since ?? next.at, obstacle: next.obstacle }
-    return previous && failedBefore.length > 0 ? { ...previous, outage } : next
+    if (previous && failedBefore.length > 0) return { ...previous, outage }
+    return next.unreadableSince === undefined
+      ? next
+      : { ...next, unreadableSince: previous?.unreadableSince ?? next.unreadableSince }
   }
   const results = next.results.map((result) => {
     if (result.status !== 'failing') return result

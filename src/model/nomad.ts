@@ -44,7 +44,11 @@ export interface JobStub extends Pick<Job, 'ID' | 'Namespace' | 'Type' | 'Stop' 
 }
 
 export interface JobSummary {
-  Summary: Record<string, { Queued: number; Starting: number; Running: number; Failed: number }> | null
+  Summary: Record<
+    string,
+    { Queued: number; Starting: number; Running: number; Failed: number; Complete?: number; Lost?: number }
+  > | null
+  ModifyIndex?: number
   Children?: { Pending: number; Running: number; Dead: number } | null
 }
 
@@ -69,6 +73,8 @@ export interface TaskGroup {
   Update?: UpdateStrategy | null
   Migrate?: Pick<UpdateStrategy, 'HealthCheck' | 'MinHealthyTime' | 'HealthyDeadline'> | null
   ShutdownDelay?: number | null
+  Disconnect?: { LostAfter?: number | null } | null
+  MaxClientDisconnect?: number | null
   ReschedulePolicy?: { Attempts: number; Interval: number; Unlimited: boolean } | null
 }
 
@@ -103,6 +109,7 @@ export interface Task {
   Templates?: Template[] | null
   Secrets?: { Name: string; Provider: string; Path: string; Config?: { namespace?: string } | null }[] | null
   Vault?: unknown
+  ScalingPolicies?: unknown[] | null
   ShutdownDelay?: number | null
   KillTimeout?: number | null
   Driver?: string

@@ -64,6 +64,10 @@ export function hasRepeatedConstraints(job: Job): boolean {
   return job.TaskGroups.some(repeatsConstraint)
 }
 
+export function hasScalingPolicies({ TaskGroups }: Job): boolean {
+  return TaskGroups.some(({ Scaling, Tasks }) => Scaling || Tasks?.some((task) => task.ScalingPolicies?.length))
+}
+
 /**
  * The job to plan in place of `written`, so that the constraints that reverts have added to `stored` are no difference.
  * Nomad appends the last of them itself.

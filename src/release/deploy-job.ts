@@ -174,7 +174,6 @@ async function registerJob(
       checkIndex,
       flags,
       stream,
-      isStaged: selected.stage !== undefined,
       onPending: (before, pending) => {
         onSend()
         journal(before, pending)

@@ -9,6 +9,7 @@ import type { Status } from '../model/status.ts'
 import { count, some } from '../support/words.ts'
 import { causeOf } from '../verdict/explain/cause.ts'
 import { coverageOf, survey } from '../verdict/jobs/coverage.ts'
+import { isCollected } from '../verdict/jobs/sysbatch.ts'
 import type { View } from '../verdict/view.ts'
 import type { JobContext } from './step.ts'
 import type { WaitResult } from './waiting.ts'
@@ -25,7 +26,7 @@ export function describeRollout({ reporter }: JobContext, view: View, waited: Wa
     deploymentStatus: deployment?.Status ?? null,
     rolledBackTo: waited.rolledBackTo ?? null,
     exitCode: hasRun ? 0 : ((waited.culprit && causeOf(waited.culprit)?.exitCode) ?? null),
-    ...(runsOnEveryNode(job) && { coverage: reportCoverage(reporter, view, waited.status) }),
+    ...(runsOnEveryNode(job) && !isCollected(view) && { coverage: reportCoverage(reporter, view, waited.status) }),
   }
 }
 

@@ -12,6 +12,6 @@ export function parseAsWritten(text: string): unknown {
   )
 }
 
-export function stringifyExact(value: unknown): string {
-  return stringify(value) ?? 'null'
+export function stringifyExact(value: unknown, indent?: number): string {
+  return stringify(value, null, indent) ?? 'null'
 }

@@ -43,6 +43,14 @@ export interface Outages {
   lastGreenAt?: number
 }
 
+/** The second look and the outputs need this much of the step's time. */
+const BEFORE_DEADLINE_MS = 4000
+
+/** From this time on, a verdict is no longer delayed for more evidence, since the step would time out. */
+export function hurryAt({ deadlineAt }: Outages): number {
+  return deadlineAt - BEFORE_DEADLINE_MS
+}
+
 export type SeenEvaluation = Seen<Evaluation> & { firstSeenAt: number }
 
 interface Indexed {
@@ -71,6 +79,10 @@ export class Snapshot {
   summary: JobSummary | undefined
   /** The nodes are read for system and sysbatch jobs, where the token may read them. */
   nodes: Node[] | undefined
+  /** For each node whose client does not answer, the first and the latest time at which it was asked in vain. */
+  readonly silences = new Map<string, { since: number; until: number }>()
+  /** Whether any read of the job's checks has succeeded. */
+  hasReadChecks = false
   stream: StreamState = 'none'
   readonly outages: Outages = { deadlineAt: Number.POSITIVE_INFINITY }
   /** Whether the step has Consul's address. */
@@ -161,6 +173,13 @@ export class Snapshot {
       : reading.at
     const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at))
     this.allocations.set(id, { ...alloc, checks })
+    this.hasReadChecks ||= reading.results !== undefined
+    this.revision++
+  }
+
+  takeSilence(nodeId: string, isSilent: boolean, at: number): void {
+    if (isSilent) this.silences.set(nodeId, { since: this.silences.get(nodeId)?.since ?? at, until: at })
+    else this.silences.delete(nodeId)
     this.revision++
   }
 

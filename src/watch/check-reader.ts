@@ -5,6 +5,7 @@ import { isLive } from '../model/allocation.ts'
 import { CHECK_SAMPLE, type CheckResult, countedChecks, declaredChecks } from '../model/checks.ts'
 import type { Api } from '../nomad/api.ts'
 import { readNativeChecks } from '../nomad/checks.ts'
+import { isDenial, NomadError } from '../nomad/faults.ts'
 import { messageOf, UserError } from '../support/errors.ts'
 import { Notifier } from '../support/time.ts'
 import type { SeenAllocation } from '../verdict/seen.ts'
@@ -116,13 +117,15 @@ export class CheckReader {
   }
 
   private miss(id: string, at: number, error: unknown): void {
-    const isFinal = error instanceof UserError
+    // A client can refuse to know an allocation for a moment, as while it restarts.
+    const isFinal = error instanceof NomadError ? isDenial(error) : error instanceof UserError
     const misses = (this.misses.get(id) ?? 0) + 1
     if (isFinal) this.misses.delete(id)
     else this.misses.set(id, misses)
     if (!isFinal && misses < TRIES) return
     this.urgent.delete(id)
-    this.snapshot.takeChecks(id, { at, results: undefined, obstacle: messageOf(error).replace(/\.$/, '') })
+    const obstacle = messageOf(error).replace(/\.$/, '')
+    this.snapshot.takeChecks(id, { at, results: undefined, obstacle, unreadableSince: isFinal ? undefined : at })
   }
 
   private whyEmpty({ group }: SeenAllocation): string {

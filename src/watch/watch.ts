@@ -22,6 +22,7 @@ import { CheckReader } from './check-reader.ts'
 import { Feeds } from './feeds.ts'
 import { OutageSearch } from './outages.ts'
 import { Progress } from './progress.ts'
+import { followSilentNodes } from './silent-nodes.ts'
 
 export interface WatchOptions {
   nodes: NodeDirectory
@@ -149,6 +150,7 @@ export class Watch {
     return Promise.all([
       this.feeds.follow(api),
       this.checks.follow(api, () => this.feeds.news.notify()),
+      job.Type === 'sysbatch' && followSilentNodes(api, this.snapshot, () => this.feeds.news.notify()),
       goal === 'run' && !isBatchWork(job) && this.outages.checkLeader(api),
     ])
   }

@@ -5,6 +5,7 @@ import type { Job, JobDefinition, Submission } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import { isDenial } from '../nomad/faults.ts'
 import { stringifyExact } from '../support/json.ts'
+import { startable } from './submission.ts'
 
 /** A version that is being registered. It is plain JSON, and holds no text of the job. */
 export interface PendingVersion {
@@ -85,6 +86,12 @@ export function runsTheSame(a: JobDefinition, b: JobDefinition): boolean {
   return contentDigest(a) === contentDigest(b)
 }
 
+/** Whether the stored version was registered from this very jobspec, with these variables. */
+export async function hasSource(api: Api, stored: Job, submission: Submission): Promise<boolean> {
+  const known = await api.submission(stored.ID, stored.Version)
+  return known !== null && sourceDigest(known) === sourceDigest(submission)
+}
+
 export function unlessDenied(error: unknown): undefined {
   if (!isDenial(error)) throw error
 }
@@ -100,7 +107,8 @@ function contentDigest({ Meta, TaskGroups }: JobDefinition): string {
   return digestOf(JSON.parse(stringifyExact([Meta, groups])))
 }
 
-function sourceDigest({ Source, VariableFlags, Variables }: Submission): string {
+function sourceDigest(submission: Submission): string {
+  const { Source, VariableFlags, Variables } = startable(submission)
   return digestOf([Source, VariableFlags, Variables?.replace(MARK, '')])
 }
 

@@ -1,12 +1,13 @@
 // What registering a job would do, found out without changing anything.
 
-import type { Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
+import type { Job, JobDefinition, Plan, RegisterFlags, Submission } from '../model/nomad.ts'
 import { withRepeatedConstraints } from '../model/same-job.ts'
 import type { Api } from '../nomad/api.ts'
 import { objectWith } from '../nomad/bodies.ts'
-import { isNomadError, NomadError, tidyError } from '../nomad/faults.ts'
+import { isDenial, isNomadError, NomadError, tidyError } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
-import { completeDiff, diffOfNewJob, withoutDefaults } from './diff/index.ts'
+import { completeDiff, diffOfNewJob, showsOnlyScalingIndexes, withoutDefaults } from './diff/index.ts'
+import { hasSource } from './ownership.ts'
 import { requireVolumeRights } from './token-rights.ts'
 
 export interface PlannedChange {
@@ -26,16 +27,21 @@ interface Validation {
   Warnings?: string
 }
 
-/** Throws what registering the job would be refused with. */
+/** Throws what registering the job would be refused with. Pass the job's source where it is at hand. */
 export async function planChange(
   api: Api,
   job: JobDefinition,
   prior: Job | null,
   flags: RegisterFlags,
+  submission?: Submission,
 ): Promise<PlannedChange> {
   const sent = withRepeatedConstraints(job, prior)
   const planned = await checkedPlan(api, sent, prior, flags, true)
-  const diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, sent, prior), sent)
+  let diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, sent, prior), sent)
+  // An edit that no diff lists could hide behind those indexes, so the source has to be the same too.
+  if (diff && prior && showsOnlyScalingIndexes(diff) && (!submission || (await hasSource(api, prior, submission)))) {
+    diff = { ...diff, Type: 'None', TaskGroups: null }
+  }
   // Someone may have changed the job since `prior` was read, and a plan says nothing about a job's other regions.
   const isUncertain = planned.JobModifyIndex !== prior?.JobModifyIndex || Boolean(job.Multiregion)
   return { planned: { ...planned, Diff: diff }, changed: isUncertain || diff?.Type !== 'None' }
@@ -51,6 +57,11 @@ export async function checkRegistrable(
   await checkedPlan(api, job, prior, flags, false).catch((error) =>
     isNomadError(error, IDENTITY_CANNOT_PLAN) ? validate(api, job) : Promise.reject(error),
   )
+}
+
+/** Gives undefined where the token cannot plan, and throws any other error again. */
+export function unlessUnableToPlan(error: unknown): undefined {
+  if (!isDenial(error) && !isNomadError(error, IDENTITY_CANNOT_PLAN)) throw error
 }
 
 /** Nomad plans no job in a namespace that does not exist, but it does validate one. An invalid job is thrown. */

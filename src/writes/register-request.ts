@@ -17,8 +17,6 @@ export interface RegisterRequest {
   checkIndex: number | undefined
   flags: RegisterFlags
   stream: EventStream | undefined
-  /** The job is part of a step with stages, where batch work runs again only if it has changed or failed. */
-  isStaged?: boolean
   /** It is told of the version before each attempt, and given undefined once Nomad has refused that attempt. */
   onPending?(prior: Job | null, pending: PendingVersion | undefined): void
 }

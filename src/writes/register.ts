@@ -2,17 +2,18 @@
 
 import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job, JobDefinition, WriteReply } from '../model/nomad.ts'
-import { hasRepeatedConstraints } from '../model/same-job.ts'
+import { hasRepeatedConstraints, hasScalingPolicies } from '../model/same-job.ts'
 import { versionAt } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
 import type { EventStream } from '../nomad/events.ts'
 import { isNomadError } from '../nomad/faults.ts'
 import { ConflictError, messageOf, OutcomeError, UserError } from '../support/errors.ts'
 import { sleep } from '../support/time.ts'
-import { pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
-import { planChange } from './plan.ts'
+import { hasSource, pendingVersionOf, runsTheSame, unlessDenied } from './ownership.ts'
+import { planChange, unlessUnableToPlan } from './plan.ts'
 import { readBack } from './read-back.ts'
 import type { Prior, RegisterRequest } from './register-request.ts'
+import { startable } from './submission.ts'
 import { writeOnce } from './write.ts'
 
 export interface Registered {
@@ -61,7 +62,7 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
     api.signal.throwIfAborted()
     request.onPending?.(prior.job, pendingVersionOf(job, prior.job, request.submission))
     try {
-      const write = (): Promise<WriteReply> => api.register(job, request.submission, index, request.flags)
+      const write = (): Promise<WriteReply> => api.register(job, startable(request.submission), index, request.flags)
       const reply = await writeOnce(api, write, (wasAccepted) => readBack(api, job, prior, request, wasAccepted))
       return await readRegistered(api, job, prior.job, reply, request.stream).catch(acceptedButUnread)
     } catch (error) {
@@ -80,25 +81,39 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
 }
 
 /**
- * Nomad makes a new version of an identical job when the token is another, or when a revert has added to the stored
- * job, and it keeps only six. So there a job that would not change is evaluated instead, which is all that registering
- * it would do. Without stages, a new token still runs batch work again, since a pipeline may rely on that.
+ * A job that would not change is evaluated instead, which is all that registering it should do. A needless version
+ * would run finished batch work again, and push a real release out of the six that Nomad keeps.
  */
 async function evaluateIfUnchanged(
   api: Api,
   job: JobDefinition,
   prior: Job | null,
-  { flags, isStaged }: RegisterRequest,
+  { flags, submission }: RegisterRequest,
 ): Promise<Registered | undefined> {
-  if (!prior || prior.Stop || !runsTheSame(job, prior)) return undefined
-  const isRerunByToken = isBatchWork(prior) && !isParent(prior) && !isStaged
-  if (prior.NomadTokenID ? isRerunByToken : !hasRepeatedConstraints(prior)) return undefined
-  const plan = await planChange(api, job, prior, flags).catch(unlessDenied)
-  if (!plan || plan.changed) return undefined
-  const unchanged = { job: prior, prior, changed: false, warnings: plan.planned.Warnings }
+  if (!prior || prior.Stop || !mayGetNeedlessVersion(prior) || !runsTheSame(job, prior)) return undefined
+  const isWork = isBatchWork(prior) && !isParent(prior)
+  const plan = await planChange(api, job, prior, flags, submission).catch(unlessUnableToPlan)
+  const isUnchanged = plan ? !plan.changed : isWork && (await hasSource(api, prior, submission))
+  if (!isUnchanged) return undefined
+  const unchanged = { job: prior, prior, changed: false, warnings: plan?.planned.Warnings }
   if (isParent(prior)) return { ...unchanged, evalId: undefined, index: prior.ModifyIndex }
-  const reply = await api.evaluate(job.ID).catch(unlessDenied)
-  return reply && { ...unchanged, evalId: reply.EvalID, index: reply.EvalCreateIndex }
+  // Work that Nomad has garbage-collected since the plan must not be registered again. The watch tells how it ended.
+  const reply = await api.evaluate(job.ID).catch(isWork ? unlessRefused : unlessDenied)
+  if (reply) return { ...unchanged, evalId: reply.EvalID, index: reply.EvalCreateIndex }
+  // A service needs the evaluation that replaces what it lacks, so it is registered where the token may not evaluate.
+  return isWork ? { ...unchanged, evalId: undefined, index: prior.ModifyIndex + 1 } : undefined
+}
+
+function unlessRefused(error: unknown): undefined {
+  if (!(error instanceof UserError)) throw error
+}
+
+/**
+ * Nomad compares a job with all that it has stored of it (`SpecChanged`). That includes the last token, the version's
+ * tag, what a revert has added, and the indexes of the scaling policies.
+ */
+function mayGetNeedlessVersion(prior: Job): boolean {
+  return Boolean(prior.NomadTokenID || prior.VersionTag) || hasRepeatedConstraints(prior) || hasScalingPolicies(prior)
 }
 
 /** A read that Nomad refuses after the write must not pass for a refusal of the job. */

@@ -10,6 +10,7 @@ import { OutcomeError } from '../support/errors.ts'
 import { amend } from './amend.ts'
 import type { Registered } from './register.ts'
 import { readRegistered } from './register.ts'
+import { startable } from './submission.ts'
 import { writeOnce } from './write.ts'
 
 /** The job that a revert to `target` stores. With `preserveCounts`, its groups keep the counts of `current`. */
@@ -111,5 +112,5 @@ async function registerAgain(
   ])
   const exact = versions.find((each) => each.Version === target.Version) ?? target
   const { Version: _, VersionTag: __, ...job } = { ...edit(exact), Stable: false }
-  return () => api.register(job, submission ?? undefined, current.JobModifyIndex, flags)
+  return () => api.register(job, submission ? startable(submission) : undefined, current.JobModifyIndex, flags)
 }

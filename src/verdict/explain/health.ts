@@ -20,11 +20,15 @@ export function describeWait(alloc: Assessed): string {
   }
   if (health.state === 'checking' || health.state === 'settling') {
     if (failingChecks(alloc.checks).length > 0) return blame(alloc)
-    if (health.state === 'checking') return `waiting for the checks of ${group}`
+    if (health.state === 'checking') return describeUnread(alloc, group)
     const watching = `watching that ${group} stays up for ${formatDuration(health.until - (alloc.upSince ?? 0))}`
     return causeOf(alloc) ? `${watching}: ${blame(alloc)}` : watching
   }
   return causeOf(alloc) ? blame(alloc) : `${group} is starting`
+}
+
+function describeUnread({ checks }: Assessed, group: string): string {
+  return `waiting for the checks of ${group}${checks?.obstacle ? `, which cannot be read now: ${checks.obstacle}` : ''}`
 }
 
 function describeReaction(reaction: Reaction, group: string): string {
@@ -46,6 +50,7 @@ export function describeFault(alloc: Assessed, fault: Fault, { bake }: Policy): 
     'still-restarts': `${cause}, and it still restarts after ${limit}`,
     'check-fails': `${cause}, and has not passed ${late}`,
     'check-unreadable': `${cause}, and could not be read again ${late}: ${alloc.checks?.outage?.obstacle}`,
+    'checks-unread': `the checks of ${nameOf(alloc)} could not be read again ${late}: ${alloc.checks?.obstacle}`,
     'check-not-run': `check "${pending?.name}" has not run ${late}: ${cause}`,
     'not-marked': `${cause}, and Nomad has not seen its checks pass ${late}`,
     'check-fails-in-bake': cause,

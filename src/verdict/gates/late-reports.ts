@@ -1,21 +1,18 @@
 // Where no healthy mark shows that an allocation stayed up, a green verdict rests on the absence of a crash. That means
 // nothing while a client cannot report, so after an outage the verdict is delayed.
 
-import type { Outages } from '../snapshot.ts'
+import { hurryAt, type Outages } from '../snapshot.ts'
 import { type FinalVerdict, isGreenVerdict, type Verdict } from '../types.ts'
 
 /** By then Nomad has usually marked a silent node down. An outage that goes on only earns a warning. */
 const LONGEST_DELAY_MS = 45_000
-/** The second look and the outputs need this much of the step's time. */
-const BEFORE_DEADLINE_MS = 4000
 
 export function awaitLateReports(green: FinalVerdict, outages: Outages, now: number): Verdict {
-  const { latest, search, greenAt, deadlineAt } = outages
+  const { latest, search, greenAt } = outages
   if (!green.unmarked?.length || !latest || !search || greenAt === undefined || now >= latest.reportedBy) return green
   // A good deploy must not time out, so shortly before the deadline only a client that is still cut off delays it.
-  const hurryAt = deadlineAt - BEFORE_DEADLINE_MS
-  const isStillCutOff = search.cutOffNodes.length > 0 && search.endedAt >= hurryAt
-  const lastAt = Math.min(greenAt + LONGEST_DELAY_MS, isStillCutOff ? Number.POSITIVE_INFINITY : hurryAt)
+  const isStillCutOff = search.cutOffNodes.length > 0 && search.endedAt >= hurryAt(outages)
+  const lastAt = Math.min(greenAt + LONGEST_DELAY_MS, isStillCutOff ? Number.POSITIVE_INFINITY : hurryAt(outages))
   // A search can take seconds. Once one has ended after the last moment, there may be no time for another.
   if (Math.max(now, search.endedAt) >= lastAt) return withWarning(green, latest.what)
   return {

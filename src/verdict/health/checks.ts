@@ -3,11 +3,12 @@
 import { isLive, restartsOf } from '../../model/allocation.ts'
 import type { CheckReading, DeclaredCheck } from '../../model/checks.ts'
 import { allPass, CHECK_SAMPLE, checkCycleMs, countedChecks, failingChecks, firstRunMs } from '../../model/checks.ts'
-import { healthLimitsOf, migrateWindowMs } from '../../model/deployment.ts'
+import { awaitsPromotion, groupsIn, healthLimitsOf, migrateWindowMs } from '../../model/deployment.ts'
 import { isBatchWork } from '../../model/job.ts'
 import type { TaskGroup } from '../../model/nomad.ts'
 import type { SeenAllocation } from '../seen.ts'
-import type { VersionState } from '../version.ts'
+import { hurryAt } from '../snapshot.ts'
+import { activeDeployment, type VersionState } from '../version.ts'
 import type { Health, Healthy, Reaction } from './health.ts'
 import { type Mark, marksAllocations } from './mark.ts'
 
@@ -36,6 +37,8 @@ const LATE_MS = 4000
 const IN_PLACE_MS = 2000
 /** At `healthy_deadline`, how long one more read of a failing check is waited for. */
 const LAST_READ_MS = 5000
+/** How long checks that cannot be read are tried again, before the step goes by Nomad's mark. */
+const UNREADABLE_MS = { canary: 30_000, other: 10_000 }
 const DOUBT = { unwell: 0, restarted: 1, unmarked: 2, oldMark: 3, none: 4 }
 
 /** Whether the group has checks that count, and there is a way to read them. */
@@ -86,7 +89,28 @@ export function assessChecks(candidate: Candidate, isSampled: boolean, version: 
   )
   const isUnreadable = alloc.checks && !alloc.checks.results && alloc.checks.at >= readAfter
   if (isSampled && !isUnreadable) return byReading(candidate, readAfter, version) ?? healthy
-  return mark.isFresh || checks.length === 0 ? healthy : withoutReading(candidate, healthy, version)
+  const awaited = isSampled ? awaitReadable(candidate, version) : undefined
+  return awaited ?? (mark.isFresh || checks.length === 0 ? healthy : withoutReading(candidate, healthy, version))
+}
+
+/**
+ * Checks that cannot be read may be readable in a moment. A promotion cannot be taken back, so it never goes ahead
+ * without checks that the step has been able to read before.
+ */
+function awaitReadable({ alloc, group }: Candidate, version: VersionState): Health | undefined {
+  const { snapshot, now } = version
+  const since = alloc.checks?.unreadableSince
+  if (since === undefined || snapshot.target.isObserved) return undefined
+  const state = groupsIn(activeDeployment(version)).get(group.Name)
+  const isCanary = state !== undefined && awaitsPromotion(state) && !snapshot.target.isReturn
+  if (isCanary && snapshot.hasReadChecks) {
+    const until = since + Math.max(UNREADABLE_MS.canary, healthLimitsOf(group).deadlineMs)
+    return now < until ? { state: 'checking', until } : { state: 'unhealthy', fault: 'checks-unread' }
+  }
+  const until = isCanary
+    ? since + UNREADABLE_MS.canary
+    : Math.min(since + UNREADABLE_MS.other, hurryAt(snapshot.outages))
+  return now < until ? { state: 'checking', until } : undefined
 }
 
 function byReading(candidate: Candidate, readAfter: number, version: VersionState): Health | undefined {

@@ -41,6 +41,7 @@ export type Fault =
   | 'still-restarts'
   | 'check-fails'
   | 'check-unreadable'
+  | 'checks-unread'
   | 'check-not-run'
   | 'not-marked'
   /** A check that had passed has failed for longer than a bake allows. */

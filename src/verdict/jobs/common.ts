@@ -2,10 +2,12 @@
 
 import { isLive } from '../../model/allocation.ts'
 import { groupBy, sum } from '../../support/collections.ts'
+import { NANOS_PER_MS } from '../../support/time.ts'
 import { blame, causeOf } from '../explain/cause.ts'
 import { describeDisconnected, describeFault, describeWait } from '../explain/health.ts'
 import { type Assessed, hasFailed, isDisconnected } from '../health/health.ts'
 import type { SeenAllocation } from '../seen.ts'
+import { hurryAt } from '../snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from '../types.ts'
 import type { View } from '../view.ts'
 
@@ -15,6 +17,8 @@ export const CRASH_LIMIT = 3
 const GRACE_MS = { seen: 2000, unseen: 10_000 }
 /** A scheduler takes far less than this. After a change of leader, an evaluation can stay pending for a minute. */
 const EVALUATION_MS = 5000
+/** How long a client is silent before Nomad marks its node down, with the default settings for heartbeats. */
+const NODE_DOWN_MS = { earliest: 10_000, surely: 45_000 }
 
 export const EVALUATING: Waiting = { status: 'waiting', reason: 'waiting for the scheduler' }
 export const NO_RESCHEDULE = 'and its reschedule policy allows no replacement'
@@ -91,6 +95,15 @@ export function hasUnlistedAllocations({ snapshot }: View): boolean {
 /** Nomad 1.11 leaves a sysbatch allocation `running` on a disconnected node, so there only the node's status tells. */
 export function disconnectedNodes({ snapshot }: View): Set<string> {
   return new Set(snapshot.nodes?.filter(({ Status }) => Status === 'disconnected').map(({ ID }) => ID))
+}
+
+/** Whether the allocation's node is down, although Nomad has not marked the allocation as lost. */
+export function isStranded({ NodeID, group }: SeenAllocation, { snapshot, now }: View): boolean {
+  if (snapshot.nodes) return snapshot.nodes.some(({ ID, Status }) => Status === 'down' && ID === NodeID)
+  const silence = snapshot.silences.get(NodeID)
+  const allowedMs = (group?.Disconnect?.LostAfter ?? group?.MaxClientDisconnect ?? 0) / NANOS_PER_MS
+  const downMs = now >= hurryAt(snapshot.outages) ? NODE_DOWN_MS.earliest : NODE_DOWN_MS.surely
+  return silence !== undefined && silence.until - silence.since >= allowedMs + downMs
 }
 
 /** The first failure, else all the waits as one, else undefined. */

@@ -1,6 +1,6 @@
 // Where a system or sysbatch job runs, where it should, and why not elsewhere. No I/O.
 
-import { hasEnded } from '../../model/allocation.ts'
+import { hasEnded, isLive } from '../../model/allocation.ts'
 import type { Evaluation, TaskGroup } from '../../model/nomad.ts'
 import type { Coverage } from '../../model/result.ts'
 import { groupBy, newest, sum } from '../../support/collections.ts'
@@ -52,7 +52,11 @@ export function survey(view: View): Survey {
   const queuedOf = ({ Name }: TaskGroup): number => {
     // The summary keeps the latest count when the evaluation that made it is gone.
     const isCurrent = last && last.ModifyIndex >= index
-    return Math.max(0, (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0)
+    const counted = (isCurrent ? last.QueuedAllocations?.[Name] : snapshot.summary?.Summary?.[Name]?.Queued) ?? 0
+    // Nomad also counts a node as queued that an update holds back, for its canaries or for `max_parallel`.
+    const isFull = isCurrent && last.FailedTGAllocs?.[Name]?.NodesExhausted
+    const heldBack = isFull ? [] : view.earlier.filter((each) => each.TaskGroup === Name && isLive(each))
+    return Math.max(0, counted - heldBack.length)
   }
   // Without an evaluation, nothing shows which nodes the scheduler filters for reasons that we cannot see.
   const isTrusted = isObserved && (view.job.Type === 'sysbatch' || hasHiddenFilters(view.job))

@@ -7,6 +7,7 @@ import { causeOf } from '../explain/cause.ts'
 import { type Assessed, hasFailed } from '../health/health.ts'
 import type { SeenAllocation } from '../seen.ts'
 import type { View } from '../view.ts'
+import { isStranded } from './common.ts'
 import { whyFiltered, whyUnavailable } from './eligibility.ts'
 
 export interface NodeState {
@@ -51,7 +52,7 @@ export function stateOf(site: Site, view: View): NodeState {
 function stateOfOne(site: Site, view: View): NodeState {
   const { job } = view
   const { group, node, history } = site
-  const present = (job.Type === 'sysbatch' ? endOfWork(history) : undefined) ?? liveState(site)
+  const present = (job.Type === 'sysbatch' ? endOfWork(history) : undefined) ?? liveState(site, view)
   if (present) return present
 
   const unavailable = node ? whyUnavailable(node, job) : view.snapshot.nodes && 'it has left the cluster'
@@ -63,7 +64,8 @@ function stateOfOne(site: Site, view: View): NodeState {
   const last = newest(history)
   // Work that was cut short is not done, whatever became of its node.
   if (job.Type === 'sysbatch' && last) {
-    return { state: 'missing', alloc: last, why: `its work did not finish: ${excuse ?? causeOf(last)?.text}` }
+    const why = excuse ?? (isLive(last) ? 'its client has stopped answering the servers' : causeOf(last)?.text)
+    return { state: 'missing', alloc: last, why: `its work did not finish: ${why}` }
   }
   return excuse ? { state: 'excluded', why: excuse } : explainAbsence(site, last)
 }
@@ -73,9 +75,9 @@ function endOfWork(history: readonly Assessed[]): NodeState | undefined {
   return done ? { state: 'done', alloc: done, why: 'its work is done' } : crashedState(newest(history))
 }
 
-function liveState({ node, history }: Site): NodeState | undefined {
+function liveState({ node, history }: Site, view: View): NodeState | undefined {
   // Nomad may never mark a sysbatch allocation on a dead node as lost.
-  const alloc = node?.Status === 'down' ? undefined : history.find(isLive)
+  const alloc = history.find((each) => isLive(each) && !(node ? node.Status === 'down' : isStranded(each, view)))
   return alloc && { state: 'live', alloc, why: causeOf(alloc)?.text ?? `its allocation is ${alloc.ClientStatus}` }
 }
 

@@ -7,7 +7,7 @@ import { describeStopping, slowToStop } from '../explain/remarks.ts'
 import type { SeenAllocation } from '../seen.ts'
 import type { Verdict } from '../types.ts'
 import type { View } from '../view.ts'
-import { disconnectedNodes, EVALUATING } from './common.ts'
+import { disconnectedNodes, EVALUATING, isStranded } from './common.ts'
 
 export function judgeStop(view: View): Verdict {
   const { snapshot, job } = view
@@ -18,7 +18,8 @@ export function judgeStop(view: View): Verdict {
   const left = [...snapshot.allocations.values()].filter((each) => !each.isGone && !hasEnded(each))
   // A disconnected node reports nothing until it is back, which may take as long as the group's `lost_after`.
   const cutOff = disconnectedNodes(view)
-  const isCutOff = (alloc: SeenAllocation): boolean => alloc.ClientStatus === 'unknown' || cutOff.has(alloc.NodeID)
+  const isCutOff = (alloc: SeenAllocation): boolean =>
+    alloc.ClientStatus === 'unknown' || cutOff.has(alloc.NodeID) || isStranded(alloc, view)
   const unreachable = left.filter(isCutOff)
   const ending = left.filter((each) => !isCutOff(each))
   if (ending.length > 0) {

@@ -35,6 +35,24 @@ export function completeDiff(diff: Diff, job: JobDefinition, prior: Job | null):
   return explained({ ...whole, Type: isEdited ? 'Edited' : 'None' }, { stored: launch(prior), written: launch(job) })
 }
 
+/**
+ * Whether a completed diff shows nothing but scaling policies that are edited in no field. Nomad writes a Raft index
+ * into a policy that it stores, and compares that too (`UpsertScalingPoliciesTxn` in nomad/state/state_store.go).
+ */
+export function showsOnlyScalingIndexes(diff: Diff): boolean {
+  const isOfScaling = (part: Diff): boolean => {
+    const tasks = part.Tasks?.filter(isChanged) ?? []
+    return tasks.length > 0 ? tasks.every(isOfScaling) : hasChanged(part, 'Scaling')
+  }
+  const groups = diff.TaskGroups?.filter(isChanged) ?? []
+  const isBare = (part: Diff): boolean =>
+    part.Type === 'None' ||
+    (part.Type === 'Edited' &&
+      !part.Fields?.some(isChanged) &&
+      [part.Objects, part.TaskGroups, part.Tasks].every((members) => (members ?? []).every(isBare)))
+  return groups.length > 0 && groups.every(isOfScaling) && !diff.Objects?.some(isChanged) && isBare(diff)
+}
+
 /** The diff of a new job that Nomad cannot plan yet. */
 export function diffOfNewJob(job: JobDefinition): Diff {
   const added = (part: unknown, without: string[]): Diff => {
@@ -147,8 +165,6 @@ function explained(diff: Diff, { stored, written }: Sides): Diff {
   const Objects = diff.Objects?.filter((block) => !isChanged(block))
   const whole = withMembers({ ...diff, Objects }, [compareMembers(stored, expected)])
   if (showsChange(whole)) return whole
-  // Nomad writes a Raft index into a scaling policy that it stores, and compares that too at the next registration
-  // (`UpsertScalingPoliciesTxn` in nomad/state/state_store.go, 1.6 to 1.11).
   const note = hasChanged(diff, 'Scaling')
     ? 'Nomad makes one more version after a scaling block has changed'
     : 'Nomad does not say which field differs'
