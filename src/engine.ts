@@ -6,6 +6,7 @@ import { readCommit } from './inputs/author.ts'
 import { readConnection } from './inputs/connection.ts'
 import { readConsul } from './inputs/consul.ts'
 import { describeIgnored } from './inputs/ignored.ts'
+import { refuseMisspelt } from './inputs/misspelt.ts'
 import type { StepOptions } from './inputs/options.ts'
 import { readCommand, readRollback, readStepOptions } from './inputs/options.ts'
 import type { Resumption } from './inputs/resumption.ts'
@@ -67,6 +68,7 @@ const BUDGETS: Record<'heal' | 'other', Budget> = {
 /** It never throws: whatever goes wrong is in the report. */
 export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
   return perform(raw, host, (values, { workingDirectory }) => {
+    refuseMisspelt(raw)
     const request = readCommand(values, workingDirectory, host.verify)
     const app = readApp(values, request.command)
     return { command: request.command, run: (step) => runCommand(step, request, app) }

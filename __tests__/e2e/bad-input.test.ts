@@ -34,6 +34,7 @@ describe.concurrent('bad input', () => {
     { inputs: { jobspec: '' }, says: /needs `jobspec`/ },
     { inputs: { jobspec: 'missing.nomad' }, says: /missing\.nomad/ },
     { inputs: { jobspec: 'empty.nomad' }, says: /empty\.nomad.*empty/ },
+    { inputs: { dry_run: 'true' }, says: /no input `dry_run`.*`dry-run`/ },
     { inputs: { timeout: 'soon' }, says: /`timeout` cannot be "soon".*90s/ },
     { inputs: { detach: 'maybe' }, says: /`detach` cannot be "maybe".*true or false/ },
     { inputs: { command: 'deplyo' }, says: /Did you mean "deploy"/ },

@@ -10,6 +10,7 @@ import { isWellFormedToken } from '../nomad/connection.ts'
 import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
 import { decodeText } from '../support/text.ts'
+import { refuseImpliedHttp } from './connection.ts'
 import type { Values } from './values.ts'
 
 type Variables = (name: string) => string | undefined
@@ -26,6 +27,8 @@ export function readConsul({ env }: Values, folder: string, reporter: Reporter):
     const headers = loginHeaders(address.login ?? variable('CONSUL_HTTP_AUTH'), reporter)
     const token = readToken(variable, folder, reporter)
     const { origin, prefix, socketPath } = address
+    const hasScheme = variable('CONSUL_HTTP_ADDR')?.includes('://')
+    if (!hasScheme && (token || headers.authorization)) refuseImpliedHttp(new URL(origin), 'CONSUL_HTTP_ADDR')
     const tls = readTls(variable, folder)
     const scope = { ns: variable('CONSUL_NAMESPACE'), partition: variable('CONSUL_PARTITION') }
     return new Consul({ origin, prefix, socketPath, headers, token, tls, env }, scope)

@@ -1,9 +1,7 @@
 // The action's main phase.
 
-import * as core from '@actions/core'
 import { runStep } from '../../engine.ts'
 import type { RawInputs } from '../../inputs/table.ts'
-import { INPUT_NAMES } from '../../inputs/table.ts'
 import { Values } from '../../inputs/values.ts'
 import { isGreen } from '../../model/status.ts'
 import { logResults } from '../../report/log.ts'
@@ -13,8 +11,11 @@ import { publish } from './publish.ts'
 
 export async function main(): Promise<number> {
   const host = githubHost()
+  // Inputs that the action does not have are passed on too, so that the step can refuse a misspelt one.
   const raw: RawInputs = Object.fromEntries(
-    INPUT_NAMES.map((name) => [name, core.getInput(name, { trimWhitespace: false })]),
+    Object.entries(host.env)
+      .filter(([name]) => name.startsWith('INPUT_'))
+      .map(([name, value]) => [name.slice('INPUT_'.length).toLowerCase(), value]),
   )
   const report = await runStep(raw, host)
   // The results come after any warning about the summary or the comment, so that they end the log.
