@@ -6,6 +6,7 @@ import { escapeOf, FORK_RULE, realOf } from './confinement.ts'
 import { expandCheckingExclusions } from './exclusions.ts'
 import { MAX_BYTES, MAX_JOBSPECS } from './limits.ts'
 import { displayName, type FileInput, isUnder, readSource, Source } from './source.ts'
+import { afterComments } from './syntax/json.ts'
 import type { JobspecInputs } from './types.ts'
 
 /** The opening of a block. In a glob, as in `{web,db}.hcl`, no space or quote stands next to a brace. */
@@ -28,7 +29,10 @@ export async function selectJobspecs(
   warn: (message: string) => void,
 ): Promise<SelectedSource[]> {
   const entries = listEntries(inputs.jobspec)
-  if (entries.some((entry) => typeof entry === 'string' && isJobspecText(entry)) || JSON_OBJECT.test(inputs.jobspec)) {
+  if (
+    entries.some((entry) => typeof entry === 'string' && isJobspecText(entry)) ||
+    JSON_OBJECT.test(afterComments(inputs.jobspec))
+  ) {
     return [{ source: inlineSource('The jobspec input', inputs.jobspec) }]
   }
   const written = stagesOf(entries)

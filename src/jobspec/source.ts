@@ -3,6 +3,7 @@ import { isAbsolute, relative, sep } from 'node:path'
 import { messageOf, type Place, UserError } from '../support/errors.ts'
 import { decodeText } from '../support/text.ts'
 import { MAX_BYTES } from './limits.ts'
+import { afterComments } from './syntax/json.ts'
 import { SyntaxFault } from './syntax/scanner.ts'
 import { packHint } from './templates.ts'
 
@@ -23,7 +24,7 @@ export class Source {
 
   /** Whether it is JSON rather than native HCL, where no body can start with a brace. */
   get isJson(): boolean {
-    return this.text.trimStart().startsWith('{')
+    return afterComments(this.text).startsWith('{')
   }
 
   place(offset: number): Required<Place> {

@@ -34,5 +34,5 @@ function nativeAttributes(source: Source): Attribute[] {
 /** The content decides the format, so a file's name may explain why it was not understood. */
 function formatHint({ name }: Source): string {
   if (/\.ya?ml$/i.test(name)) return " A var-file is HCL or JSON. Levant's YAML files go to `levant render`."
-  return /\.json$/i.test(name) ? ' It was read as HCL, because JSON must start with "{" and allows no comments.' : ''
+  return /\.json$/i.test(name) ? ' It was read as HCL, because JSON must start with "{".' : ''
 }

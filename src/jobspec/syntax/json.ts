@@ -14,6 +14,13 @@ export function parseJson(text: string): Expression {
   return value
 }
 
+/** The text from its first character that is no space and no comment. JSON has no comments, but people write them. */
+export function afterComments(text: string): string {
+  const scanner = new Scanner(text)
+  while (scanner.match(/\s+|(?:#|\/\/)[^\n]*|\/\*[\s\S]*?\*\//y));
+  return text.slice(scanner.index)
+}
+
 /** The entries of an object, or of a list of objects, which HCL takes for the same. */
 export function membersOf(node: Expression): (Entry & { name: string })[] {
   if (node.kind === 'tuple') return node.items.flatMap(membersOf)
@@ -23,6 +30,7 @@ export function membersOf(node: Expression): (Entry & { name: string })[] {
 
 function skipSpace(scanner: Scanner): Scanner {
   scanner.match(SPACE)
+  if (['//', '/*', '#'].some((mark) => scanner.sees(mark))) scanner.fail('JSON allows no comments. Remove this one.')
   return scanner
 }
 
@@ -50,7 +58,7 @@ function readItems<T>(scanner: Scanner, close: string, read: (scanner: Scanner) 
 
 function readEntry(scanner: Scanner): Entry {
   if (!skipSpace(scanner).sees('"')) {
-    scanner.fail('Expected a name in double quotes. JSON allows no comments, and no comma after the last item.')
+    scanner.fail('Expected a name in double quotes. JSON allows no comma after the last item.')
   }
   const key = readString(scanner)
   skipSpace(scanner).expect(':')
