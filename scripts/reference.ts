@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { stringify } from 'yaml'
 import { INPUTS, type Input } from '../src/inputs/table.ts'
+import { inputsOf, TOPICS, type Topic } from '../src/inputs/topics.ts'
 import { COMMANDS } from '../src/model/command.ts'
 import { isGreen, STATUSES, type Status } from '../src/model/status.ts'
 import { table } from '../src/report/markdown.ts'
@@ -34,6 +35,11 @@ function actionYaml(): string {
 ${stringify(action, { lineWidth: 0 })}`
 }
 
+function topicSection(topic: Topic): string {
+  const rows = inputsOf(topic).map((name) => [`\`${name}\``, fallback(INPUTS[name]), INPUTS[name].help])
+  return `### ${topic.title}\n\n${table(['Input', 'Default', 'Meaning'], rows)}`
+}
+
 function reference(): string {
   const commands = Object.entries(COMMANDS).map(([name, help]) => [`\`${name}\``, help])
   const statuses = Object.entries(STATUSES).map(([name, { exitCode, help }]) => [
@@ -42,7 +48,7 @@ function reference(): string {
     String(exitCode),
     help,
   ])
-  return `<!-- Written by \`npm run reference\` from src/inputs/table.ts and src/report/outputs.ts. -->
+  return `<!-- Written by \`npm run reference\` from src/inputs/table.ts, src/inputs/topics.ts and src/report/outputs.ts. -->
 
 # Reference
 
@@ -55,16 +61,14 @@ ${table(['`command`', 'What it does'], commands)}
 - An empty input means its default. \`dry-run\` holds for every command.
 - A command ignores the inputs that it has no use for. It warns of one that was evidently meant to act, such as
   \`secrets\` with \`revert\`.
+- An unknown input that nearly spells one of these, such as \`dry_run\`, is an error.
 - \`detach\` with \`promote\`, \`rollback\`, stages or any [gate](gates.md) is an error.
 - Lists take one item a line, or a JSON array. Blank lines and lines that start with \`#\` are skipped. \`vars\`,
   \`secrets\` and \`meta\` take [named values](jobspecs.md#named-values).
 - Booleans take \`true\`, \`false\`, \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\`, in any case.
 - Durations take \`90\` (seconds), \`90s\`, \`1.5m\`, \`1h30m\` or \`5 min\`.
 
-${table(
-  ['Input', 'Default', 'Meaning'],
-  inputs.map(([name, input]) => [`\`${name}\``, fallback(input), input.help]),
-)}
+${TOPICS.map(topicSection).join('\n\n')}
 
 ## Outputs
 

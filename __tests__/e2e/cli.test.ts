@@ -70,6 +70,18 @@ describe.concurrent('the CLI', () => {
     expect(jobs[0].Stop).toBe(true)
   })
 
+  test('advises a command that promotes the canaries when it is pasted', async ({ t }) => {
+    await t.run({ jobspec: jobHcl(t.id) })
+    const { stderr } = await cli(t, ['deploy', '-'], {
+      input: jobHcl(t.id, { job: 'meta { a = 1 }', update: { canary: 1 } }),
+    })
+    const [, pasted] = /Run: nomad-deploy (.*)$/m.exec(stderr)
+    expect(await cli(t, ['-c', `"$0" "$1" ${pasted}`, process.execPath, CLI], { command: 'sh' })).toMatchObject({
+      code: 0,
+    })
+    expect(await t.job('/deployment')).toMatchObject({ JobVersion: 1, Status: 'successful' })
+  })
+
   test('rolls back by itself when it is interrupted, and exits with 130', async ({ t }) => {
     await t.run({ jobspec: jobHcl(t.id) })
     const run = cli(t, ['deploy', '-', '--rollback'], {
@@ -115,6 +127,7 @@ describe.concurrent('the CLI', () => {
   test("prints its help and the package's version", async ({ t }) => {
     const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'))
     expect(await cli(t, ['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` })
-    expect((await cli(t, ['deploy', '--help'])).stdout).toMatch(/heal[\s\S]*--timeout TIME[\s\S]*130 +cancelled/)
+    expect((await cli(t, ['--help'])).stdout).toMatch(/heal[\s\S]*130 +cancelled/)
+    expect((await cli(t, ['deploy', '--help'])).stdout).toMatch(/nomad-deploy deploy web[\s\S]*--timeout TIME/)
   })
 })

@@ -2,7 +2,16 @@
 
 import { cleanText } from '../support/clean.ts'
 import { Secrets } from '../support/secrets.ts'
+import { listed } from '../support/words.ts'
+import type { Command } from './command.ts'
 import type { EventData, Listener } from './events.ts'
+
+/** A command that a message advises. In a step with `app`, it is about the app. */
+export interface NextStep {
+  command: Command
+  job: { id: string; namespace: string; region?: string }
+  inputs?: Record<string, string | true>
+}
 
 /** Where the events go. */
 export interface Audience {
@@ -11,6 +20,8 @@ export interface Audience {
   startedAt: number
   /** Resolves once the listener can take more. Whoever emits much, such as a task's log, waits for it. */
   drained?: () => Promise<void>
+  /** A terminal spells a command out, so that it can be pasted. */
+  commandLineOf?: (next: NextStep) => string
 }
 
 export class Reporter {
@@ -74,6 +85,14 @@ export class Reporter {
 
   async drained(): Promise<void> {
     await this.audience.drained?.()
+  }
+
+  /** "Run …", in the host's own terms. It must end its message, since a command line takes no full stop. */
+  howToRun(next: NextStep): string {
+    const line = this.audience.commandLineOf?.(next)
+    if (line) return `Run: ${line}`
+    const inputs = Object.entries(next.inputs ?? {}).map(([name, value]) => `\`${name}: ${value}\``)
+    return `Run \`command: ${next.command}\`${inputs.length > 0 ? ` with ${listed(inputs)}` : ''}.`
   }
 
   clean(text: string): string {

@@ -71,9 +71,9 @@ export function policyFor({ failFast, changedVariables, promote }: RolloutOption
   return { failsAt: failFast ? 'first-failure' : undefined, changedVariables, willPromote: promote }
 }
 
-function adviseOn({ reporter }: JobContext, { status, reason, isEarlierResult }: WaitResult): void {
+function adviseOn({ reporter, ref }: JobContext, { status, reason, isEarlierResult }: WaitResult): void {
   if (status === 'awaiting-promotion') {
-    reporter.notice(`${sentence(reason)} Run \`command: promote\`, or promote in Nomad's UI.`)
+    reporter.notice(`${sentence(reason)} ${reporter.howToRun({ command: 'promote', job: ref })}`)
   }
   if (isEarlierResult) {
     reporter.notice('The work is unchanged, so nothing ran again: this is the earlier result. `redeploy` would run it.')

@@ -3,7 +3,7 @@
 import { isSeveralPairs, parsePairs } from '../../inputs/pairs.ts'
 import { INPUT_NAMES, INPUTS, type Input, type InputName, type RawInputs } from '../../inputs/table.ts'
 import { mayHoldSecrets } from '../../inputs/values.ts'
-import { COMMANDS } from '../../model/command.ts'
+import { COMMANDS, type Command } from '../../model/command.ts'
 import { parseBoolean } from '../../support/booleans.ts'
 import { UserError } from '../../support/errors.ts'
 import { stringifyExact } from '../../support/json.ts'
@@ -57,6 +57,8 @@ export interface CommandLine {
   raw: RawInputs
   /** The flags that are no inputs. A boolean one is undefined where it is false. */
   own: Partial<Record<keyof typeof OWN_FLAGS, string>>
+  /** The command whose help is asked for. */
+  helpFor?: Command
   /** The words after the command that belong to no flag. */
   words: Argument[]
 }
@@ -84,7 +86,10 @@ export function parseCommandLine(args: readonly string[]): CommandLine {
     dotenv: lastValue(rest, 'dotenv'),
     'results-file': lastValue(rest, 'results-file'),
   }
-  if (command === 'help' || isOn(rest, 'help')) return { raw: {}, own: { help: 'true' }, words: [] }
+  if (command === 'help' || isOn(rest, 'help')) {
+    const named = command === 'help' ? rest.find(({ flag }) => flag === undefined)?.value : command
+    return { raw: {}, own: { help: 'true' }, helpFor: commandNamed(named), words: [] }
+  }
   if (command === 'version' || (rest.length === all.length && isOn(rest, 'version'))) {
     return { raw: {}, own: { version: 'true' }, words: [] }
   }
@@ -96,6 +101,10 @@ export function parseCommandLine(args: readonly string[]): CommandLine {
   checkCommand(first)
   const raw = Object.fromEntries(INPUT_NAMES.map((name) => [name, inputOf(name, rest)]))
   return { raw: { ...raw, command }, own, words: rest.filter(({ flag }) => flag === undefined) }
+}
+
+export function commandNamed(word: string | undefined): Command | undefined {
+  return (Object.keys(COMMANDS) as Command[]).find((command) => command === word)
 }
 
 function readArguments(args: readonly string[]): Argument[] {
@@ -134,7 +143,9 @@ function readFlag(arg: string, rest: string[], place: Place): { flag: string; va
 
 function isValueOf(flag: Input, next: string | undefined): boolean {
   if (next === undefined) return false
-  if (flag.kind !== 'boolean') return !/^--[a-z]/i.test(next)
+  // An empty variable without quotes leaves no argument, and the flag after it, such as `-dry-run`, must stay a flag.
+  if (flag.kind !== 'boolean')
+    return !/^--[a-z]/i.test(next) && !lookUp(FLAGS, /^-([a-z-]+)(=|$)/.exec(next)?.[1] ?? '')
   if (flag.words?.includes(next.toLowerCase())) return true
   // A single letter, such as `t`, is more likely the name of a file. `--detach=t` still works.
   return parseBoolean(next) !== undefined && !/^[a-z]$/i.test(next)

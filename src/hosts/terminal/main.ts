@@ -10,8 +10,9 @@ import { guardAgainstCrashes } from '../crash.ts'
 import { cancellationBySignal, drained } from '../process.ts'
 import { isPublicRun } from '../visibility.ts'
 import { isUntrusted } from '../workflow-event.ts'
+import { commandLineOf } from './advice.ts'
 import { renderDotenv } from './dotenv.ts'
-import { type CommandLine, parseCommandLine } from './flags.ts'
+import { type CommandLine, commandNamed, parseCommandLine } from './flags.ts'
 import { helpText, USAGE_EXIT_CODE, VERSION } from './help.ts'
 import { readStandardInput, refuseStrayWords } from './jobspecs.ts'
 import { terminalLog } from './log.ts'
@@ -19,12 +20,13 @@ import { terminalLog } from './log.ts'
 export async function main(args: readonly string[]): Promise<number> {
   const onSecrets = guardAgainstCrashes((message) => process.stderr.write(`error: ${message}\n`))
   const line = await prepare(args).catch((error) => {
-    process.stderr.write(`error: ${messageOf(error)}\nRun nomad-deploy --help for the commands and flags.\n`)
+    const help = ['nomad-deploy', commandNamed(args[0]), '--help'].filter(Boolean).join(' ')
+    process.stderr.write(`error: ${messageOf(error)}\nFor help, run: ${help}\n`)
   })
   if (!line) return USAGE_EXIT_CODE
   const { raw, own } = line
   if (own.help || own.version) {
-    process.stdout.write(`${own.help ? helpText() : VERSION}\n`)
+    process.stdout.write(`${own.help ? helpText(line.helpFor) : VERSION}\n`)
     return 0
   }
 
@@ -40,6 +42,7 @@ export async function main(args: readonly string[]): Promise<number> {
     // The step's time counts from the start of the process.
     startedAt: 0,
     listener: (event) => logEvent(log, event),
+    commandLineOf: (next) => commandLineOf(next, raw, env),
     onSecrets,
     drained: () => drained(out),
   })
