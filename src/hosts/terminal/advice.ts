@@ -10,7 +10,7 @@ export function commandLineOf({ command, job, inputs = {} }: NextStep, raw: RawI
   // An app's record lies in the namespace that the step was given, which a jobspec may override for its job.
   const given = raw.namespace?.trim() || env.NOMAD_NAMESPACE?.trim()
   const namespace = (app && given) || job.namespace
-  const flags = {
+  const flags: Record<string, string | true | undefined> = {
     ...(app ? { app } : { job: job.id }),
     ...inputs,
     namespace: namespace === (env.NOMAD_NAMESPACE?.trim() || 'default') ? undefined : namespace,
@@ -19,7 +19,7 @@ export function commandLineOf({ command, job, inputs = {} }: NextStep, raw: RawI
   }
   const words = Object.entries(flags).flatMap(([name, value]) => {
     if (!value) return []
-    return value === true ? `--${name}` : `--${name} ${quoted(String(value))}`
+    return value === true ? `--${name}` : `--${name} ${quoted(value)}`
   })
   return ['nomad-deploy', command, ...words].join(' ')
 }
