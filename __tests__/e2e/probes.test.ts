@@ -73,7 +73,7 @@ describe.concurrent('a probe', () => {
 
     const named = await t.run({ jobspec: '*.nomad', probe: `${t.id}-api=/up?deep=1` }, { files })
     expectStatus(expect, named, 'successful')
-    expect([named.log.match(/probing .*/g), named.warnings]).toEqual([[expect.stringMatching(/\/up\?deep=1$/)], []])
+    expect([named.log.match(/probing \d.*/g), named.warnings]).toEqual([[expect.stringMatching(/\/up\?deep=1$/)], []])
 
     const bare = await t.run({ jobspec: '*.nomad', probe: '/', 'probe-timeout': '2s' }, { files })
     expect(bare.results.map((each) => each.status)).toEqual(['successful', 'failed'])

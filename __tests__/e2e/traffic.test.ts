@@ -29,7 +29,11 @@ const SHUTDOWN_DELAY = '2m'
 /** Most tests run two steps, and wait for Traefik twice. */
 const TEST_MS = 240_000
 
-const GATES = { probe: '/api/products', 'probe-success-rate': '99%', promote: 'true', rollback: 'true' }
+/** However busy the machine is, the probes decide before Nomad moves on. */
+const UNHURRIED = { min_healthy_time: '50s' }
+
+const PROBES = { probe: '/api/products', 'probe-success-rate': '99%' }
+const GATES = { ...PROBES, promote: 'true', rollback: 'true' }
 
 function deploy(t, name, { failEvery, service, before = '', ...options } = {}, inputs = {}) {
   const jobspec = releaseHcl(t.id, name, {
@@ -74,6 +78,15 @@ describe.concurrent('users lose no request to', { timeout: TEST_MS }, () => {
     expect(result.results[0].probe.failures).toBeGreaterThan(1)
   })
 
+  test('the same canary with auto_promote, and neither fail-fast nor rollback', async ({ t }) => {
+    await deployFirst(t)
+    const flaky = { failEvery: 3, update: { ...UNHURRIED, canary: 2, auto_promote: true } }
+    const { result, failed } = await underTraffic(t, 'A', () => deploy(t, 'B', flaky, PROBES))
+    expectStatus(expect, result, 'failed')
+    await until('the canaries to stop', async () => (await running(t)) === 'AA')
+    expect([failed, (await t.job('/deployment')).Status]).toEqual([[], 'failed'])
+  })
+
   test('a good release, whose answers are counted through its bake', async ({ t }) => {
     await deployFirst(t)
     const inputs = { ...GATES, bake: '4s', verify: 'true' }
@@ -99,6 +112,21 @@ describe.concurrent('users lose no request to', { timeout: TEST_MS }, () => {
     expectStatus(expect, result, 'failed')
     expect([failed, (await t.api.get(`/v1/var/nomad/jobs/${t.id}`)).Items]).toEqual([[], { KEY: 'right-key' }])
   })
+})
+
+test('a flaky rolling update of three leaves two old allocations untouched', { timeout: TEST_MS }, async ({ t }) => {
+  const rolling = { count: 3, update: { max_parallel: 3 }, service: { shutdownDelay: '5s' } }
+  await deployFirst(t, rolling)
+  const before = (await t.job('/allocations')).map(({ ID }) => ID)
+  const traffic = await startTraffic(shared.traefik, `${t.id}.test`)
+  const flaky = { ...rolling, failEvery: 3, update: { ...UNHURRIED, max_parallel: 1 } }
+  const result = await deploy(t, 'B', flaky, { ...PROBES, rollback: 'true' }).finally(traffic.stop)
+  expectStatus(expect, result, 'failed')
+  expect([result.outputs.message, await running(t)]).toEqual([expect.stringMatching(/^The rollout was stopped/), 'AAA'])
+  const allocations = await t.job('/allocations')
+  const untouched = allocations.filter(({ ID, DesiredStatus }) => before.includes(ID) && DesiredStatus === 'run')
+  expect(untouched.map(({ TaskStates }) => TaskStates.main.Restarts)).toEqual([0, 0])
+  expect(allocations.filter(({ JobVersion }) => JobVersion === 1)).toHaveLength(1)
 })
 
 describe.concurrent('a step warns', { timeout: TEST_MS }, () => {

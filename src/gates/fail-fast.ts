@@ -1,4 +1,4 @@
-// What `fail-fast` does in Nomad once the step has given up.
+// What `fail-fast`, or a probe that fails during the rollout, does in Nomad once the step has given up.
 
 import { bestEffort } from '../release/attempt.ts'
 import { graceApi, type JobContext } from '../release/step.ts'
@@ -12,13 +12,20 @@ import { failDeployment } from '../writes/deployment.ts'
 
 /**
  * Fails the deployment of a version that the step has found bad, so that Nomad stops it and `auto_revert` acts.
- * Every other ending passes through, such as one that says nothing about the version.
+ * Every other ending passes through, such as one that says nothing about the version. `who` is named in the reason.
  */
-export async function failInNomad(context: JobContext, watch: Watch, ending: WaitResult): Promise<WaitResult> {
+export async function failInNomad(
+  context: JobContext,
+  watch: Watch,
+  ending: WaitResult,
+  who = '`fail-fast`',
+): Promise<WaitResult> {
   const { job } = watch.snapshot
   const deployment = activeDeployment(watch.view)
   const isBad = ending.status === 'failed' && (ending.cause === 'rollout' || ending.cause === 'gate')
-  if (!isBad || ending.isOfOldVersion || !deployment || job.Stop) return ending
+  // After a failed gate, a rollout is still under way only where the step has already tried to fail it.
+  const hasTried = ending.cause === 'gate' && ending.isUnderWay
+  if (!isBad || hasTried || ending.isOfOldVersion || !deployment || job.Stop) return ending
   const name = `deployment ${shortId(deployment.ID)}`
   if (context.step.isDryRun) return { ...ending, reason: `${ending.reason}; dry run: ${name} would be failed` }
   const api = graceApi(context)
@@ -34,6 +41,6 @@ export async function failInNomad(context: JobContext, watch: Watch, ending: Wai
   if (!failure) return ending
   const { rolledBackTo } = failure
   const revert = rolledBackTo === undefined ? '' : `, and Nomad is reverting to version ${rolledBackTo}`
-  const reason = `${ending.reason.replace(/\.$/, '')}; \`fail-fast\` has failed ${name}${revert}`
+  const reason = `${ending.reason.replace(/\.$/, '')}; ${who} has failed ${name}${revert}`
   return { ...ending, reason, rolledBackTo, isUnderWay: false }
 }

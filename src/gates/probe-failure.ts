@@ -1,15 +1,41 @@
 // Why an address has failed its probe, in words. No I/O.
 
 import type { Endpoint } from '../model/address.ts'
+import { nameOf } from '../model/allocation.ts'
 import type { Reporter } from '../model/reporter.ts'
-import { reachOf } from '../services/ports.ts'
+import { formatEndpoint, reachOf } from '../services/ports.ts'
 import type { ProbeFailure } from '../services/probe.ts'
 import type { Tally } from '../services/tally.ts'
+import { formatDuration } from '../support/time.ts'
 import { oneLine } from '../support/words.ts'
+import type { Address } from './probe-request.ts'
+import type { TestResult } from './round.ts'
 
 const BODY_SHOWN = 200
 
-export function explainFailure(failure: ProbeFailure, { host }: Endpoint, reporter: Reporter): string {
+export function noAnswer(address: Address, failure: ProbeFailure, waitedMs: number, reporter: Reporter): TestResult {
+  const why = explainFailure(failure, address, reporter)
+  return {
+    measured: 'no good answer',
+    failure: `${nameOfAddress(address)} did not pass the probe in ${formatDuration(waitedMs)}: ${why}`,
+    culprit: address.alloc,
+  }
+}
+
+export function missedRate(address: Address, tally: Tally, rate: number, reporter: Reporter): TestResult {
+  const percent = `${Number((rate * 100).toFixed(4))}%`
+  return {
+    measured: tally.summary,
+    failure: `${nameOfAddress(address)} is below the \`probe-success-rate\` of ${percent}: ${explainTally(tally, reporter)}`,
+    culprit: address.alloc,
+  }
+}
+
+function nameOfAddress(address: Address): string {
+  return address.alloc ? `${formatEndpoint(address)} (${nameOf(address.alloc)})` : formatEndpoint(address)
+}
+
+function explainFailure(failure: ProbeFailure, { host }: Endpoint, reporter: Reporter): string {
   switch (failure.kind) {
     case 'status':
       return `HTTP ${failure.status}. The address is in reach; check the path in \`probe\``
@@ -25,7 +51,7 @@ export function explainFailure(failure: ProbeFailure, { host }: Endpoint, report
   }
 }
 
-export function explainTally({ summary, byKind, sample }: Tally, reporter: Reporter): string {
+function explainTally({ summary, byKind, sample }: Tally, reporter: Reporter): string {
   return `${summary} (${byKind})${sample ? `. One reply starts with "${startOf(sample.body, reporter)}"` : ''}`
 }
 

@@ -3,39 +3,38 @@
 import pLimit from 'p-limit'
 import type { Endpoint, JobAddressOptions } from '../model/address.ts'
 import { addressOptionsFor } from '../model/address.ts'
-import { isLive, nameOf } from '../model/allocation.ts'
+import { isLive } from '../model/allocation.ts'
 import type { GateRecord } from '../model/gates.ts'
-import type { Allocation, Job } from '../model/nomad.ts'
+import type { Job } from '../model/nomad.ts'
 import type { JobResult } from '../model/result.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobContext } from '../release/step.ts'
 import { isLongRunning } from '../services/address-inputs.ts'
 import { formatEndpoint, labelFor } from '../services/ports.ts'
-import type { Probe, ProbeFailure } from '../services/probe.ts'
+import type { Probe } from '../services/probe.ts'
 import { probe } from '../services/probe.ts'
-import type { Counted } from '../services/success-rate.ts'
 import { answersNow, countAnswers, sampleAnswers } from '../services/success-rate.ts'
 import type { Tally } from '../services/tally.ts'
 import { sum } from '../support/collections.ts'
-import { DONE, formatDuration, linked } from '../support/time.ts'
+import { DONE, linked } from '../support/time.ts'
 import { count } from '../support/words.ts'
-import { explainFailure, explainTally } from './probe-failure.ts'
+import { EarlyProbes } from './early-probes.ts'
+import { missedRate, noAnswer } from './probe-failure.ts'
+import { type Address, requestFor, urlOf } from './probe-request.ts'
 import type { GateResult, Round, SharedProbing, TestResult } from './round.ts'
 import type { GateTarget } from './target.ts'
-
-/** With `alloc`, it is that allocation's own. */
-type Address = Endpoint & { alloc?: Allocation }
 
 const CONCURRENT_PROBES = 32
 
 export class Probing implements SharedProbing {
-  /** The requests that were judged by `probe-success-rate`. */
-  totals: JobResult['probe']
+  readonly early: EarlyProbes
   private readonly context: JobContext
   private readonly job: Job
   private readonly options: RolloutOptions
   private readonly own: JobAddressOptions
   private readonly records: GateRecord[]
+  /** The tallies of the count that follows the wait, once that is over. */
+  private counted: Tally[] | undefined
   private latest: { round: Round; result: GateResult } | undefined
   private sampling: { stop: AbortController; began: number; tally: Promise<Tally> } | undefined
 
@@ -46,6 +45,7 @@ export class Probing implements SharedProbing {
     this.options = options
     this.own = addressOptionsFor(job.ID, options.addresses)
     this.records = records
+    this.early = new EarlyProbes(context, job, options)
     const request = rolloutRequest(context, job, options)
     if (!request || job.Version === 0) return
     const stop = linked(context.deadline.signal)
@@ -54,7 +54,13 @@ export class Probing implements SharedProbing {
   }
 
   get counts(): boolean {
-    return this.options.gates?.successRate !== undefined && this.totals === undefined
+    return this.options.gates?.successRate !== undefined && this.counted === undefined
+  }
+
+  /** The requests that were judged by `probe-success-rate`. */
+  get totals(): JobResult['probe'] {
+    const tallies = [...(this.counted ?? []), ...this.early.tallies.values()]
+    return tallies.length > 0 ? totalOf(tallies) : undefined
   }
 
   /** Probes once in a round, for whichever gate asks first. A success rate is counted at least until the bake's end. */
@@ -133,10 +139,10 @@ export class Probing implements SharedProbing {
     let first: TestResult | undefined
     await pLimit(CONCURRENT_PROBES).map(addresses, async (address) => {
       if (first) return
-      reporter.progress(`probing ${this.urlOf(address)}`)
+      reporter.progress(`probing ${urlOf(address, this.own)}`)
       const failure = await probe({ ...requestFor(context, this.own, address), expect }, rest.signal)
       if (!failure) return reporter.progress(`${formatEndpoint(address)} answers`)
-      first ??= this.silent(address, failure, began)
+      first ??= noAnswer(address, failure, performance.now() - began, reporter)
       rest.abort(DONE)
     })
     rest.abort(DONE)
@@ -152,7 +158,7 @@ export class Probing implements SharedProbing {
     const began = performance.now()
     const [first] = addresses as [Address]
     reporter.progress(
-      `counting the answers of ${this.urlOf(first)}${addresses.length > 1 ? ` and ${addresses.length - 1} more` : ''}`,
+      `counting the answers of ${urlOf(first, this.own)}${addresses.length > 1 ? ` and ${addresses.length - 1} more` : ''}`,
     )
     // An allocation that Nomad moves or loses stops answering, which says nothing against the version.
     const isGone = async ({ endpoint }: Probe): Promise<boolean> => {
@@ -161,40 +167,30 @@ export class Probing implements SharedProbing {
       return Boolean(now && !isLive(now) && now.ClientStatus !== 'failed')
     }
     const probes = addresses.map((address) => requestFor(context, this.own, address))
-    const counted = (await countAnswers(probes, { rate, until, isGone }, deadline.signal)).filter(
-      ({ state }) => state !== 'gone',
-    )
-    const failed = counted.find(({ state }) => state === 'failed')
+    const tallyOf = ({ endpoint }: Probe): Tally | undefined =>
+      this.early.tallies.get((endpoint as Address).alloc?.ID ?? '')
+    const all = await countAnswers(probes, { rate, until, isGone, tallyOf }, deadline.signal)
+    const counted = all.filter(({ state }) => state !== 'gone')
     if (counted.length === 0) return { measured: 'Nomad replaced the allocations', isToBeRepeated: true }
-    const [requests, failures] = [
-      sum(counted.map(({ tally }) => tally.requests)),
-      sum(counted.map(({ tally }) => tally.failures)),
-    ]
-    this.totals = { requests, failures }
+    this.early.tallies.clear()
+    this.counted = counted.map(({ tally }) => tally)
+    const { requests, failures } = totalOf(this.counted)
     const measured = `${failures} of ${count(requests, 'request')} failed`
-    if (failed) return { ...this.missed(failed, rate, began), measured }
+    const failed = counted.find(({ state }) => state === 'failed')
+    if (failed) {
+      const {
+        probe: { endpoint },
+        silence,
+        tally,
+      } = failed
+      const waitedMs = performance.now() - began
+      return {
+        ...(silence ? noAnswer(endpoint, silence, waitedMs, reporter) : missedRate(endpoint, tally, rate, reporter)),
+        measured,
+      }
+    }
     reporter.progress(measured)
     return { measured }
-  }
-
-  private missed({ probe: { endpoint }, tally, silence }: Counted, rate: number, began: number): TestResult {
-    if (silence) return this.silent(endpoint, silence, began)
-    const percent = `${Number((rate * 100).toFixed(4))}%`
-    const failure = `${nameOfAddress(endpoint)} is below the \`probe-success-rate\` of ${percent}: ${explainTally(tally, this.context.reporter)}`
-    return { measured: tally.summary, failure }
-  }
-
-  private silent(address: Address, failure: ProbeFailure, began: number): TestResult {
-    const why = explainFailure(failure, address, this.context.reporter)
-    const time = formatDuration(performance.now() - began)
-    return {
-      measured: 'no good answer',
-      failure: `${nameOfAddress(address)} did not pass the probe in ${time}: ${why}`,
-    }
-  }
-
-  private urlOf(address: Endpoint): string {
-    return `${formatEndpoint(address)}${this.own.probe === 'tcp' ? '' : this.own.probe}`
   }
 }
 
@@ -216,12 +212,6 @@ function rolloutRequest(context: JobContext, job: Job, options: RolloutOptions):
   return { ...requestFor(context, own, advertise), expect: undefined }
 }
 
-function requestFor({ step }: JobContext, own: JobAddressOptions, endpoint: Address): Probe {
-  const { probe: kind = 'tcp', probeExpect: expect, probeHeaders: headers, probeTimeoutMs: limitMs, advertise } = own
-  const isTls = advertise?.host === endpoint.host && advertise.port ? advertise.isTls : endpoint.port === 443
-  return { endpoint, isTls, kind, expect, headers, limitMs, env: step.env }
-}
-
-function nameOfAddress(address: Address): string {
-  return address.alloc ? `${formatEndpoint(address)} (${nameOf(address.alloc)})` : formatEndpoint(address)
+function totalOf(tallies: readonly Tally[]): { requests: number; failures: number } {
+  return { requests: sum(tallies.map((each) => each.requests)), failures: sum(tallies.map((each) => each.failures)) }
 }

@@ -2,6 +2,7 @@
 
 import { addressOptionsFor } from '../model/address.ts'
 import type { GateRecord } from '../model/gates.ts'
+import type { Allocation } from '../model/nomad.ts'
 import type { Ending } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { endingOf } from '../release/attempt.ts'
@@ -9,11 +10,11 @@ import { policyFor } from '../release/follow.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import { type JobContext, withDeadline } from '../release/step.ts'
 import { resultOf, type WaitResult, waitForVerdict } from '../release/waiting.ts'
-import { DONE, Interruption, nestedDeadline } from '../support/time.ts'
+import { DONE, Interruption, nestedDeadline, sleep } from '../support/time.ts'
 import { type Bake, baselineOf, type Policy } from '../verdict/policy.ts'
 import type { View } from '../verdict/view.ts'
 import type { Watch } from '../watch/watch.ts'
-import { type GateTarget, readTarget } from './target.ts'
+import { firstAllocationOf, type GateTarget, readTarget } from './target.ts'
 
 /** A `WaitResult` is red. `untested` lets the step go on, although the gate has not tested the version. */
 export type GateResult = 'passed' | 'untested' | WaitResult
@@ -33,6 +34,8 @@ export interface TestResult {
   measured?: string
   /** Why the version has not passed, as a clause. */
   failure?: string
+  /** The allocation whose log is shown. Left out, it is the one at `address`, or else the first that was tested. */
+  culprit?: Allocation
   /** What was tested still reaches the old version, so it says nothing about the new one. */
   isOfOldVersion?: boolean
   /** The gate could not be run to its end, which says nothing against the version. */
@@ -57,6 +60,17 @@ export interface GatedRollout {
   /** Each gate that runs adds its row. */
   records: GateRecord[]
 }
+
+/** How far the rollout has come when a gate fails. */
+export const LEADS = {
+  notPromoted: 'The canaries were not promoted, because',
+  stopped: 'The rollout was stopped, because',
+  goesOn: 'The rollout goes on, although',
+  rolledOut: 'The deployment itself succeeded, but',
+}
+
+/** What a task has written about the request that failed reaches its log within this time. */
+const LOG_DELAY_MS = 250
 
 export class Round implements GatedRollout {
   readonly context: JobContext
@@ -124,7 +138,10 @@ export class Round implements GatedRollout {
     const inner = withDeadline(context, deadline)
     const { view } = watch
     const running = readTarget(inner, view, addressOptionsFor(view.job.ID, options.addresses))
-      .then((target) => test.run(inner, view, target))
+      .then(async (target): Promise<TestResult | undefined> => {
+        const result = await test.run(inner, view, target)
+        return result && { ...result, culprit: result.culprit ?? firstAllocationOf(target) }
+      })
       .catch((error): TestResult => ({ measured: 'not finished', ending: unfinished(context, test, error) }))
       .finally(deadline.end)
     const notBefore = { at: Number.POSITIVE_INFINITY, reason: test.activity }
@@ -138,11 +155,16 @@ export class Round implements GatedRollout {
     const { failure, ending, isOfOldVersion, isToBeRepeated } = result
     if (isToBeRepeated) return 'again'
     if (failure === undefined) return ending ?? (isOfOldVersion ? 'untested' : 'passed')
-    const lead = this.awaitsPromotion
-      ? 'The canaries were not promoted, because'
-      : 'The deployment itself succeeded, but'
-    return { status: 'failed', cause: 'gate', reason: `${lead} ${failure}`, isOfOldVersion }
+    const failed = failureOf(result, watch)
+    if (failed.culprit && options.logLines > 0) await sleep(LOG_DELAY_MS, context.deadline.signal).catch(() => {})
+    return { ...failed, reason: `${this.awaitsPromotion ? LEADS.notPromoted : LEADS.rolledOut} ${failed.reason}` }
   }
+}
+
+/** The reason is a clause, which one of `LEADS` completes. */
+export function failureOf({ failure = '', culprit, isOfOldVersion }: TestResult, { snapshot }: Watch): WaitResult {
+  const seen = isOfOldVersion ? undefined : snapshot.allocations.get(culprit?.ID ?? '')
+  return { status: 'failed', cause: 'gate', reason: failure, culprit: seen, isOfOldVersion }
 }
 
 /** The version had rolled out, so a failure that comes during a gate is that gate's. */

@@ -1,16 +1,21 @@
 // Takes one rollout through the gates that are set for its job.
 
+import { awaitsPromotion, groupsIn } from '../model/deployment.ts'
 import type { GateRecord } from '../model/gates.ts'
+import type { Deployment } from '../model/nomad.ts'
 import { isGreen } from '../model/status.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobContext } from '../release/step.ts'
 import type { WaitResult } from '../release/waiting.ts'
+import type { Policy } from '../verdict/policy.ts'
 import type { Watch } from '../watch/watch.ts'
 import { startBake } from './bake.ts'
+import { failInNomad } from './fail-fast.ts'
 import type { Gate } from './gate.ts'
 import { describeGates, gatesSetFor } from './list.ts'
+import { probe, probeSuccessRate } from './probe.ts'
 import { Probing } from './probing.ts'
-import { type GatedRollout, Round } from './round.ts'
+import { failureOf, type GatedRollout, LEADS, Round } from './round.ts'
 
 export class GateSequence implements GatedRollout {
   readonly context: JobContext
@@ -30,6 +35,25 @@ export class GateSequence implements GatedRollout {
     this.options = options
     this.probing = new Probing(context, job, options, this.records)
     this.gates = gatesSetFor(job.ID, options).filter((gate) => !(context.step.isDryRun && gate.describe))
+  }
+
+  /** Runs a wait for Nomad, and probes the new allocations meanwhile. `wait` must keep to the deadline that it is given. */
+  async whileRollingOut(
+    policy: Policy,
+    wait: (context: JobContext, policy: Policy) => Promise<WaitResult>,
+  ): Promise<WaitResult> {
+    const { context, watch, options } = this
+    const { early } = this.probing
+    const { waited, failure } = await early.during((inner) => wait(inner, { ...policy, probesAllocations: early.isOn }))
+    // A red verdict of Nomad's own stands. The wait that a failure has aborted ends as `cancelled`.
+    if (!failure || !(isGreen(waited.status) || waited.status === 'cancelled')) return waited
+    const gate = options.gates?.successRate === undefined ? probe : probeSuccessRate
+    this.passed.delete(gate.name)
+    this.records.push({ gate: gate.name, measured: failure.measured ?? '', ms: failure.ms })
+    const failed = failureOf(failure, watch)
+    const ending = failure.isUnattended ? await failInNomad(context, watch, failed, 'the step') : failed
+    const isUnderWay = ending.isUnderWay || (failure.isUnattended && context.step.isDryRun)
+    return { ...ending, isUnderWay, reason: `${leadOf(watch.view.deployment, isUnderWay)} ${ending.reason}` }
   }
 
   /** Runs every gate on what `healthy` has found well. */
@@ -54,4 +78,10 @@ export class GateSequence implements GatedRollout {
     }
     return round.finish()
   }
+}
+
+function leadOf(deployment: Deployment | undefined, isUnderWay: boolean): string {
+  if (deployment?.Status === 'successful') return LEADS.rolledOut
+  if (isUnderWay) return LEADS.goesOn
+  return [...groupsIn(deployment).values()].some(awaitsPromotion) ? LEADS.notPromoted : LEADS.stopped
 }

@@ -4,6 +4,7 @@ import type { JobAddressOptions } from '../model/address.ts'
 import { isLive } from '../model/allocation.ts'
 import { awaitsPromotion, groupsIn } from '../model/deployment.ts'
 import type { VerifyTarget } from '../model/gates.ts'
+import type { Allocation } from '../model/nomad.ts'
 import { readNodeDetails } from '../release/inventory.ts'
 import type { JobContext } from '../release/step.ts'
 import type { Choice } from '../services/address.ts'
@@ -35,6 +36,12 @@ export async function readTarget(context: JobContext, view: View, options: JobAd
   const isOfCanaries = ofCanaries.all.length > 0
   const choice = isOfCanaries ? ofCanaries : chooseAddress(job, live, nodes, options)
   return { allocations: canaries.length > 0 ? canaries : live, choice, isOfCanaries }
+}
+
+/** The allocation that stands for those under test. */
+export function firstAllocationOf({ allocations, choice }: GateTarget): Allocation | undefined {
+  const own = choice.all.find((each) => each === choice.best) ?? choice.all[0]
+  return allocations.find(({ ID }) => ID === own?.alloc.ID) ?? allocations[0]
 }
 
 export function verifyTargetOf({ job }: View, { allocations, choice, isOfCanaries }: GateTarget): VerifyTarget {

@@ -6,6 +6,7 @@ import { isGreen } from '../model/status.ts'
 import { shortId } from '../support/words.ts'
 import type { Policy } from '../verdict/policy.ts'
 import type { Target } from '../verdict/snapshot.ts'
+import type { View } from '../verdict/view.ts'
 import type { Watch } from '../watch/watch.ts'
 import { promoteDeployment } from '../writes/deployment.ts'
 import type { Followers } from './follow.ts'
@@ -26,31 +27,31 @@ export async function rollOut(
   followers: Followers = {},
 ): Promise<JobOutcome> {
   let gates: GateSequence | undefined
-  const outcome = await followVersion(context, target, options, followers, (watch) => {
+  const notice = (view: View): void => gates?.probing.early.notice(view)
+  const outcome = await followVersion(context, target, options, { ...followers, notice }, (watch) => {
     gates = new GateSequence(context, watch, options)
-    return waitThroughGates(context, watch, options, gates).finally(() => gates?.probing.endRollout())
+    return waitThroughGates(watch, options, gates).finally(() => gates?.probing.endRollout())
   })
   const probe = gates?.probing.totals
   const facts = { ...outcome.facts, ...(probe && { probe }) }
   return { ...outcome, gates: gates?.records, passedGates: [...(gates?.passed ?? [])], facts }
 }
 
-async function waitThroughGates(
-  context: JobContext,
-  watch: Watch,
-  options: RolloutOptions,
-  gates: GateSequence,
-): Promise<WaitResult> {
+async function waitThroughGates(watch: Watch, options: RolloutOptions, gates: GateSequence): Promise<WaitResult> {
   const policy = policyFor(options)
   // A version that crashes after it was healthy has failed its bake, even if that has not begun yet.
   const failsAt = policy.failsAt ?? (options.bakeMs ? 'after-healthy' : undefined)
-  const healthy = await waitForVerdict(context, watch, { ...policy, failsAt })
+  const healthy = await gates.whileRollingOut({ ...policy, failsAt }, (context, own) =>
+    waitForVerdict(context, watch, own),
+  )
   if (!isGreen(healthy.status)) return healthy
 
   const passed = await gates.pass(healthy)
   if (passed.status !== 'awaiting-promotion') return passed
 
-  const promoted = await promoteAndWait(context, watch, passed, options, policy)
+  const promoted = await gates.whileRollingOut(policy, (context, own) =>
+    promoteAndWait(context, watch, passed, options, own),
+  )
   return promoted.status === 'successful' ? gates.passAfterPromotion(promoted) : promoted
 }
 

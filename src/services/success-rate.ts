@@ -1,5 +1,6 @@
 // Counts what addresses answer, at a steady pace and over few connections, however many addresses there are.
 
+import pLimit from 'p-limit'
 import { DONE, linked, sleep } from '../support/time.ts'
 import type { Probe, ProbeFailure } from './probe.ts'
 import { Prober } from './probe.ts'
@@ -11,6 +12,24 @@ export interface Counting {
   until: number
   /** Asked before an address is failed. One that Nomad has taken away meanwhile is left out. */
   isGone(probe: Probe): Promise<boolean>
+  /** What the address has answered so far. The count goes on from there. */
+  tallyOf?(probe: Probe): Tally | undefined
+}
+
+/** What one address has to reach. */
+interface Goal {
+  rate: number
+  /** As in `Counting`, but it may change. */
+  until(): number
+  /** How many more requests another count will add. */
+  later: number
+}
+
+interface Pace {
+  lanes: number
+  intervalMs: number
+  /** How many addresses take turns with each connection. */
+  turnsEach: number
 }
 
 export interface Counted {
@@ -39,16 +58,15 @@ export async function countAnswers(
   counting: Counting,
   signal: AbortSignal,
 ): Promise<Counted[]> {
-  const lanes = Math.max(1, Math.min(CONNECTIONS.each, Math.floor(CONNECTIONS.all / probes.length)))
-  const turnsEach = Math.ceil(probes.length / CONNECTIONS.all)
-  const spreadMs = (counting.until - Date.now()) / LEAST_REQUESTS / turnsEach
-  const intervalMs = Math.min(Math.max(spreadMs, INTERVAL_MS.shortest), INTERVAL_MS.longest)
-  const counters = probes.map((probe) => new Counter(probe, counting, { lanes, intervalMs, turnsEach }))
+  const pace = paceOf(probes.length, counting.until - Date.now())
+  const goal = { rate: counting.rate, until: () => counting.until, later: 0 }
+  const counters = probes.map((probe) => new Counter(probe, counting.tallyOf?.(probe) ?? new Tally(), goal))
   const queue = [...counters]
   const failing = linked(signal)
   const work = async (): Promise<void> => {
     for (let counter = queue.shift(); counter; counter = queue.shift()) {
-      await counter.takeTurn(failing.signal)
+      const state = await counter.takeTurn(pace, failing.signal)
+      counter.state = state === 'failed' && (await counting.isGone(counter.probe)) ? 'gone' : state
       if (counter.state === 'failed') failing.abort(DONE)
       if (counter.state === 'counting') queue.push(counter)
     }
@@ -58,6 +76,35 @@ export async function countAnswers(
   // An address that has had no good answer by the step's deadline has failed, and says why.
   if (!counters.some(({ state }) => state === 'failed')) signal.throwIfAborted()
   return counters
+}
+
+/** A count that addresses join one by one. They share the connections as those of `countAnswers` do. */
+export class SharedCount {
+  private readonly turns = pLimit(CONNECTIONS.all)
+  private addresses = 0
+
+  /** Adds to `tally` until the address is done, cannot reach the rate, or the signal aborts. It never throws. */
+  async add(probe: Probe, tally: Tally, goal: Goal, signal: AbortSignal): Promise<void> {
+    const counter = new Counter(probe, tally, goal)
+    this.addresses++
+    while (counter.state === 'counting') {
+      counter.state = await this.turns(() => counter.takeTurn(paceOf(this.addresses, 0), signal)).catch(() => 'gone')
+    }
+    this.addresses--
+  }
+}
+
+/** About how many requests an address gets in a bake of this length. */
+export function requestsInBake(bakeMs: number): number {
+  return Math.floor(bakeMs / paceOf(1, bakeMs).intervalMs)
+}
+
+/** The least number of requests is spread over `durationMs`. */
+function paceOf(addresses: number, durationMs: number): Pace {
+  const lanes = Math.max(1, Math.min(CONNECTIONS.each, Math.floor(CONNECTIONS.all / addresses)))
+  const turnsEach = Math.ceil(addresses / CONNECTIONS.all)
+  const spreadMs = durationMs / LEAST_REQUESTS / turnsEach
+  return { lanes, turnsEach, intervalMs: Math.min(Math.max(spreadMs, INTERVAL_MS.shortest), INTERVAL_MS.longest) }
 }
 
 /** Sends one request, and gives whether it got a good answer soon. It never throws. */
@@ -84,33 +131,33 @@ export async function sampleAnswers(probe: Probe, hasAnswered: boolean, signal: 
 
 class Counter implements Counted {
   readonly probe: Probe
-  readonly tally = new Tally()
+  readonly tally: Tally
   silence: ProbeFailure | undefined
   state: Counted['state'] = 'counting'
   private readonly prober: Prober
-  private readonly counting: Counting
-  private readonly pace: { lanes: number; intervalMs: number; turnsEach: number }
-  private sent = 0
+  private readonly goal: Goal
+  private sent: number
   private nextAt = 0
 
-  constructor(probe: Probe, counting: Counting, pace: Counter['pace']) {
+  constructor(probe: Probe, tally: Tally, goal: Goal) {
     this.probe = probe
-    this.prober = new Prober(probe, pace.lanes)
-    this.counting = counting
-    this.pace = pace
+    this.tally = tally
+    this.sent = tally.requests
+    this.prober = new Prober(probe, CONNECTIONS.each)
+    this.goal = goal
   }
 
-  async takeTurn(signal: AbortSignal): Promise<void> {
+  async takeTurn(pace: Pace, signal: AbortSignal): Promise<Counted['state']> {
     signal.throwIfAborted()
     try {
       if (this.sent === 0) await this.awaitFirstAnswer(signal)
       const last = this.sent + TURN
-      if (!this.silence) await Promise.all(Array.from({ length: this.pace.lanes }, () => this.send(last, signal)))
+      if (!this.silence) await Promise.all(Array.from({ length: pace.lanes }, () => this.send(last, pace, signal)))
     } finally {
       this.prober.disconnect()
     }
-    if (this.silence || this.missesRate) this.state = (await this.counting.isGone(this.probe)) ? 'gone' : 'failed'
-    else if (this.isComplete) this.state = 'passed'
+    if (this.silence || this.missesRate(pace)) return 'failed'
+    return this.isComplete ? 'passed' : 'counting'
   }
 
   private async awaitFirstAnswer(signal: AbortSignal): Promise<void> {
@@ -122,11 +169,11 @@ class Counter implements Counted {
   }
 
   /** The lanes share one schedule, so more of them only make up for slow answers. */
-  private async send(last: number, signal: AbortSignal): Promise<void> {
-    while (this.sent < last && !this.isComplete && !this.missesRate) {
+  private async send(last: number, pace: Pace, signal: AbortSignal): Promise<void> {
+    while (this.sent < last && !this.isComplete && !this.missesRate(pace)) {
       this.sent++
       const at = Math.max(this.nextAt, Date.now())
-      this.nextAt = at + this.pace.intervalMs
+      this.nextAt = at + pace.intervalMs
       await sleep(at - Date.now(), signal)
       const failure = await this.prober.ask(REQUEST_MS, signal)
       signal.throwIfAborted()
@@ -135,14 +182,13 @@ class Counter implements Counted {
   }
 
   private get isComplete(): boolean {
-    return this.sent >= LEAST_REQUESTS && Math.max(this.nextAt, Date.now()) >= this.counting.until
+    return this.sent >= LEAST_REQUESTS && Math.max(this.nextAt, Date.now()) >= this.goal.until()
   }
 
-  private get missesRate(): boolean {
-    const { intervalMs, turnsEach } = this.pace
-    const leftMs = this.isComplete ? 0 : Math.max(0, this.counting.until - Date.now())
+  private missesRate({ intervalMs, turnsEach }: Pace): boolean {
+    const leftMs = this.isComplete ? 0 : Math.max(0, this.goal.until() - Date.now())
     // With turns, an address may get a whole one more than its share of the time.
     const toCome = Math.ceil(leftMs / intervalMs / turnsEach) + (turnsEach > 1 && leftMs > 0 ? TURN : 0)
-    return this.tally.missesRate(this.counting.rate, this.sent - this.tally.requests + toCome)
+    return this.tally.missesRate(this.goal.rate, this.sent - this.tally.requests + toCome + this.goal.later)
   }
 }

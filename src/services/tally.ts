@@ -11,12 +11,15 @@ export class Tally {
   failures = 0
   /** The first failure that had a body. */
   sample: Extract<ProbeFailure, { body: string }> | undefined
+  /** A request has had no HTTP reply at all. */
+  hasLostConnection = false
   private readonly kinds = new Map<string, number>()
 
   add(failure: ProbeFailure | undefined): void {
     this.requests++
     if (!failure) return
     this.failures++
+    if (failure.kind === 'connection') this.hasLostConnection = true
     const kind = kindOf(failure)
     this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + 1)
     if ('body' in failure && failure.body.trim() !== '') this.sample ??= failure

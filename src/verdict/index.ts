@@ -37,9 +37,9 @@ export function judge(view: View): Verdict {
   return awaitLateReports(gated, snapshot.outages, now)
 }
 
-/** A task's failure shows in its allocation long before it shows in the deployment. */
+/** A task's start or failure shows in its allocation long before it shows in the deployment. */
 function watchingForCrashes(waiting: Waiting, { policy, own }: View): Waiting {
   const { on } = waiting
-  const isUrgent = policy.failsAt === 'first-failure' || own.some((each) => each.reaction)
+  const isUrgent = policy.failsAt === 'first-failure' || policy.probesAllocations || own.some((each) => each.reaction)
   return isUrgent && on && !on.includes('allocations') ? { ...waiting, on: [...on, 'allocations'] } : waiting
 }

@@ -22,6 +22,8 @@ export interface Policy {
   changedVariables?: readonly ChangedVariable[]
   /** The step will promote, so the older allocations beside the canaries are about to be replaced. */
   willPromote?: boolean
+  /** Each new allocation is probed as soon as it serves, so its start must be seen at once. */
+  probesAllocations?: boolean
 }
 
 export const PLAIN: Policy = {}

@@ -54,13 +54,19 @@ export function finalTroubles(view: View, culprit: SeenAllocation | undefined): 
   // An allocation that is up is a suspect only while its work or a deployment is awaited.
   const isAwaited = isBatchWork(view.job) || (view.deployment !== undefined && view.deployment.Status !== 'successful')
   const slow = unwell.filter((alloc) => isAwaited || alloc.upSince === undefined)
-  const latest = culprit ? [view.snapshot.allocations.get(culprit.ID) ?? culprit] : []
+  const latest = culprit ? [latestOf(culprit, view)] : []
   const others = (explained.length > 0 ? explained : slow).filter(({ ID }) => ID !== culprit?.ID)
   const findings = [...latest, ...others].flatMap((alloc) => {
     const causes = causesOf(alloc)
     return (causes.length > 0 ? causes : [undefined]).map((cause): Finding => [alloc, cause])
   })
   return [...placementTroubles(view), ...sortIntoKinds(findings)]
+}
+
+/** A culprit that was stopped only because the step has failed its deployment is shown as it was before. */
+function latestOf(culprit: SeenAllocation, { snapshot }: View): SeenAllocation {
+  const latest = snapshot.allocations.get(culprit.ID) ?? culprit
+  return isLive(culprit) && causeOf(latest)?.kind === 'ended' ? culprit : latest
 }
 
 function isUnwell(alloc: Assessed): boolean {
