@@ -38,6 +38,10 @@ export default {
       { pathNot: within(['hosts/github/', 'index.ts', 'post.ts', 'bundle/']) },
       { path: '^src/hosts/github/|node_modules/@actions/' },
     ),
-    forbid('rules-do-no-io', { path: within(['model/', 'verdict/']) }, { path: '^src/nomad/|^(fs|net|http)|node_modules/undici/' }),
+    forbid(
+      'rules-do-no-io',
+      { path: within(['model/', 'verdict/']) },
+      { path: '^src/nomad/|^(fs|net|http)|node_modules/undici/' },
+    ),
   ],
 }
