@@ -8,7 +8,7 @@ import { readConsul } from './inputs/consul.ts'
 import { describeIgnored } from './inputs/ignored.ts'
 import { refuseMisspelt } from './inputs/misspelt.ts'
 import type { StepOptions } from './inputs/options.ts'
-import { readCommand, readRollback, readStepOptions } from './inputs/options.ts'
+import { readCommand, readLogLines, readRollback, readStepOptions } from './inputs/options.ts'
 import type { Resumption } from './inputs/resumption.ts'
 import { resumptionOf } from './inputs/resumption.ts'
 import { secretsIn } from './inputs/secrets.ts'
@@ -181,6 +181,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
     deadline,
     cancellation,
     journal,
+    logLines: readLogLines(values),
     followedLogs: { count: 0 },
     logSecrets: new LogSecrets(reporter, host.isPublic === true && values.text('log-lines') === undefined),
     env,

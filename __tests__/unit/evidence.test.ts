@@ -85,3 +85,15 @@ test.for([
     expect(verdict(snapshot, {}, at(seconds)).status).toBe(status)
   },
 )
+
+test.for([
+  ['of a removed group is waited for', { TaskGroup: 'old' }, 30, 'waiting', 'group "old" is removed'],
+  ['of a removed group is named in the end', { TaskGroup: 'old' }, 61, 'successful', 'group "old" is removed'],
+  ['beyond a lowered count is waited for', { slot: 1 }, 1, 'waiting', 'the old allocation'],
+  ['that has a replacement is named where it is slow', {}, 5, 'successful', 'the old allocation'],
+  ['that has a replacement holds nothing up', {}, 1, 'successful', /running$/],
+])('a stopping allocation %s', ([, more, after, status, reason]) => {
+  const old = alloc('running', { JobVersion: 2, DesiredStatus: 'stop', ...more })
+  const state = { job: job('service'), deployments: [deployment('successful')], allocations: [alloc('healthy'), old] }
+  expect(judge({ ...state, after })).toMatchObject({ status, reason: expect.stringMatching(reason) })
+})

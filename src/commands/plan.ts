@@ -4,6 +4,7 @@ import type { Allocation, Job, JobDefinition, Plan, RegisterFlags } from '../mod
 import type { Facts, JobOutcome, JobRef } from '../model/outcome.ts'
 import { describeEffects, replacedGroups } from '../model/plan.ts'
 import { tidyError } from '../nomad/faults.ts'
+import { findPortHolders } from '../nomad/port-holders.ts'
 import { attempt, bestEffort, outcomeFor } from '../release/attempt.ts'
 import { warnOfLoweredCounts } from '../release/counts.ts'
 import { hazardsOf } from '../release/hazards.ts'
@@ -82,7 +83,7 @@ async function planJob(
     ? await planInMissingNamespace(api, job)
     : await planChange(api, job, prior, options.flags, selected.submission)
 
-  const obstacles = obstaclesIn(planned, job, changed)
+  const obstacles = await obstaclesIn(context, planned, job, changed)
   for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`)
   if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`)
   warnOfLoweredCounts(reporter, job, prior, selected.job)
@@ -111,11 +112,16 @@ function summarize(prior: Job | null, changed: boolean, notes: readonly string[]
 }
 
 /** A system job is meant to be filtered off some nodes, and Nomad may report that as a failure. */
-function obstaclesIn(planned: Plan, job: JobDefinition, changed: boolean): string[] {
+async function obstaclesIn(
+  { api }: JobContext,
+  planned: Plan,
+  job: JobDefinition,
+  changed: boolean,
+): Promise<string[]> {
   const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(
     ([, metrics]) => !runsOnEveryNode(job) || changed || metrics.NodesExhausted,
   )
-  return describePlacement(Object.fromEntries(failures), job)
+  return describePlacement(Object.fromEntries(failures), job, await findPortHolders(api, planned.FailedTGAllocs))
 }
 
 async function readReplaced(context: JobContext, planned: Plan): Promise<Allocation[]> {

@@ -12,8 +12,8 @@ import { selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { requireJob } from '../release/step.ts'
 import type { WaitResult } from '../release/waiting.ts'
-import { judgeNow } from '../release/waiting.ts'
 import type { Verdict } from '../verdict/types.ts'
+import { lookAtStatus } from '../watch/status.ts'
 
 export interface StatusOptions {
   selection: JobSelection
@@ -27,7 +27,13 @@ export async function status(step: Step, { selection }: StatusOptions): Promise<
 
 export async function healthOf(context: JobContext, job: Job): Promise<JobOutcome> {
   if (job.Stop) return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job) }
-  const { verdict, view } = await judgeNow(context, job)
+  const { api, reporter, step } = context
+  const { verdict, view } = await lookAtStatus(job, step, {
+    api,
+    reporter,
+    logLines: step.logLines,
+    logSecrets: step.logSecrets,
+  })
   const ending = endingFor(verdict)
   const inventory = await readInventory(context, view, ending.status, { pruneServices: false })
   const facts = { ...describeRollout(context, view, ending), ...inventory }

@@ -10,6 +10,13 @@ export function isParent(job: JobDefinition & { Dispatched?: boolean }): boolean
   return Boolean(job.Periodic || (job.ParameterizedJob && !job.Dispatched))
 }
 
+/** One run of such a job. `index` is the Raft index at which it began. */
+export interface Run {
+  id: string
+  index: number
+  isOver: boolean
+}
+
 export function isBatchWork({ Type }: JobDefinition): boolean {
   return Type === 'batch' || Type === 'sysbatch'
 }

@@ -39,7 +39,8 @@ export interface Job extends JobDefinition {
   JobModifyIndex: number
 }
 
-export interface JobStub extends Pick<Job, 'ID' | 'Namespace' | 'Type' | 'Stop' | 'ParentID' | 'CreateIndex'> {
+export interface JobStub
+  extends Pick<Job, 'ID' | 'Namespace' | 'Type' | 'Status' | 'Stop' | 'ParentID' | 'CreateIndex'> {
   JobSummary: JobSummary | null
 }
 
@@ -229,6 +230,7 @@ export interface DeploymentGroup {
 export interface Allocation {
   ID: string
   Name: string
+  Namespace?: string
   JobID: string
   JobVersion: number
   EvalID: string

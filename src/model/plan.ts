@@ -23,11 +23,20 @@ const EFFECTS = {
   Preemptions: 'of other jobs evicted',
 }
 
+/** Nomad counts what it would try, so in a group that it cannot place in full, these are only wanted. */
+const WANTED: Record<string, string> = {
+  Place: 'to place',
+  DestructiveUpdate: 'to replace',
+  Canary: 'to place as canaries',
+  Migrate: 'to migrate',
+}
+
 /** What would happen to each group's allocations. */
 export function describeEffects(plan: Plan): string[] {
   return Object.entries(plan.Annotations?.DesiredTGUpdates ?? {}).flatMap(([group, updates]) => {
+    const wordings = plan.FailedTGAllocs?.[group] ? { ...EFFECTS, ...WANTED } : EFFECTS
     // For a system job, Nomad may count every node as a placement.
-    const effects = Object.entries(EFFECTS).flatMap(([key, effect]) => {
+    const effects = Object.entries(wordings).flatMap(([key, effect]) => {
       const n = updates[key] ?? 0
       return n > 0 && (key !== 'Place' || plan.Diff?.Type !== 'None') ? [`${count(n, 'allocation')} ${effect}`] : []
     })

@@ -6,6 +6,7 @@ export function slimAllocation(alloc: Allocation): Allocation {
   return {
     ID: alloc.ID,
     Name: alloc.Name,
+    Namespace: alloc.Namespace,
     JobID: alloc.JobID,
     JobVersion: alloc.JobVersion,
     EvalID: alloc.EvalID,

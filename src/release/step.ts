@@ -25,6 +25,8 @@ export interface Step {
   journal: Journal
   followedLogs: FollowedLogs
   logSecrets: LogSecrets
+  /** How many lines of a failed task's logs are shown. */
+  logLines: number
   env: NodeJS.ProcessEnv
   /** The folder that jobspecs may read from, and that file names in messages are relative to. */
   workspace: string

@@ -26,6 +26,7 @@ const PHRASES: Record<Standing, [one: string, several: string]> = {
   registered: ['is registered at RELEASE', 'are registered at RELEASE'],
   stopped: ['is stopped', 'are stopped'],
   untouched: ['is as it was before this step', 'are as they were before this step'],
+  idle: ['runs no allocation', 'run no allocations'],
   well: ['is well', 'are well'],
   'would-stop': ['would be stopped', 'would be stopped'],
   'would-change': ['would change', 'would change'],

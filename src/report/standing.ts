@@ -21,6 +21,7 @@ export type Standing =
   | 'replaced'
   | 'untouched'
   | 'well'
+  | 'idle'
   | 'unwell'
   | 'drifted'
   | 'would-change'
@@ -57,7 +58,8 @@ function standingInPlan({ status, facts, isStop }: JobOutcome): Standing {
 
 function standingInCheck({ status, facts }: JobOutcome): Standing {
   if (facts?.drift) return 'drifted'
-  return status === 'successful' ? 'well' : 'unwell'
+  if (status !== 'successful') return 'unwell'
+  return facts?.allocations?.length === 0 && facts.exitCode !== 0 ? 'idle' : 'well'
 }
 
 function standingAfterSuccess({ facts }: JobOutcome): Standing {

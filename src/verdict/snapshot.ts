@@ -2,7 +2,9 @@
 
 import { type CheckReading, continueReading, countedChecks, firstRunMs } from '../model/checks.ts'
 import { hasFinished } from '../model/deployment.ts'
+import type { Run } from '../model/job.ts'
 import type { Allocation, Deployment, Evaluation, Job, JobSummary, Node } from '../model/nomad.ts'
+import type { PortHolder } from '../model/ports.ts'
 import type { JobEvent, StreamState } from '../model/stream.ts'
 import { sum } from '../support/collections.ts'
 import { likelyStart, type Seen, type SeenAllocation, see } from './seen.ts'
@@ -81,6 +83,10 @@ export class Snapshot {
   nodes: Node[] | undefined
   /** For each node whose client does not answer, the first and the latest time at which it was asked in vain. */
   readonly silences = new Map<string, { since: number; until: number }>()
+  /** The runs of a periodic or parameterized job, newest first, where they bear on its verdict. */
+  runs: Run[] = []
+  /** Who holds the static ports that the scheduler last found taken. */
+  portHolders: PortHolder[] = []
   /** Whether any read of the job's checks has succeeded. */
   hasReadChecks = false
   stream: StreamState = 'none'
@@ -174,6 +180,11 @@ export class Snapshot {
     const checks = continueReading(alloc.checks, reading, Math.min(firstRunAt, reading.at))
     this.allocations.set(id, { ...alloc, checks })
     this.hasReadChecks ||= reading.results !== undefined
+    this.revision++
+  }
+
+  takePortHolders(holders: PortHolder[]): void {
+    this.portHolders = holders
     this.revision++
   }
 

@@ -15,7 +15,7 @@ import { planChecks } from './check-plan.ts'
 import { CheckReader } from './check-reader.ts'
 import { Feeds, readNodes } from './feeds.ts'
 
-interface Sources {
+export interface Sources {
   nodes: NodeDirectory
   consul: Consul | undefined
 }

@@ -1,12 +1,15 @@
 // Keeps a snapshot fresh: one paced blocking query for each part of the job, and full reads on demand.
 
 import { isLive } from '../model/allocation.ts'
-import { isBatchWork, runsOnEveryNode } from '../model/job.ts'
+import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Node } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
+import { findPortHolders } from '../nomad/port-holders.ts'
+import { readRuns } from '../nomad/runs.ts'
 import { Notifier } from '../support/time.ts'
 import { whyUnavailable } from '../verdict/jobs/eligibility.ts'
+import { prohibitsOverlap } from '../verdict/jobs/parent.ts'
 import type { Snapshot } from '../verdict/snapshot.ts'
 import type { Part } from '../verdict/types.ts'
 import { Pace } from './pace.ts'
@@ -24,6 +27,8 @@ export class Feeds {
   private readonly paces = new Map<Part, Pace>()
   private readonly repacing = new Notifier()
   private evaluationChanges = 0
+  /** The search for the port holders that explain one evaluation. */
+  private holderSearch: { evalId: string; done: Promise<void> } | undefined
 
   constructor(snapshot: Snapshot, nodes: NodeDirectory) {
     const { job, goal } = snapshot.target
@@ -36,7 +41,8 @@ export class Feeds {
 
   /** Reads every part but the job itself, which the caller has just read. */
   async open(api: Api): Promise<void> {
-    await Promise.all(this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part)))
+    const reads = this.parts.filter((part) => part !== 'job').map((part) => this.read(api, part))
+    await Promise.all([...reads, this.readRuns(api)])
   }
 
   /**
@@ -51,6 +57,7 @@ export class Feeds {
     const [summary, nodes] = await Promise.all([
       goal === 'run' ? api.summary(job.ID) : undefined,
       this.readNodes(api),
+      this.readRuns(api),
       ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
     ])
     if (snapshot.job.Version > job.Version && snapshot.goneAt === undefined) {
@@ -78,6 +85,29 @@ export class Feeds {
     return runsOnEveryNode(job) ? readNodes(api, this.snapshot, this.nodes, DETAIL_LIMIT) : undefined
   }
 
+  /** A look at a job judges its runs, and needs them. A deploy only mentions one that holds up the schedule. */
+  private async readRuns(api: Api): Promise<void> {
+    const { snapshot } = this
+    const { job, goal, isObserved } = snapshot.target
+    if (!isParent(job) || goal === 'stop') return
+    if (isObserved) snapshot.runs = await readRuns(api, job)
+    else if (prohibitsOverlap(job)) snapshot.runs = await api.briefly((brief) => readRuns(brief, job)).catch(() => [])
+  }
+
+  private async readPortHolders(api: Api): Promise<void> {
+    const { snapshot } = this
+    const tried = [...snapshot.evaluations.values()].filter(
+      ({ Status }) => Status === 'complete' || Status === 'blocked',
+    )
+    const [latest] = tried.sort((a, b) => b.ModifyIndex - a.ModifyIndex)
+    if (!latest?.FailedTGAllocs || latest.ModifyIndex < snapshot.target.job.JobModifyIndex) return
+    if (this.holderSearch?.evalId !== latest.ID) {
+      const done = findPortHolders(api, latest.FailedTGAllocs).then((holders) => snapshot.takePortHolders(holders))
+      this.holderSearch = { evalId: latest.ID, done }
+    }
+    await this.holderSearch.done
+  }
+
   private async followPart(api: Api, part: Part): Promise<never> {
     const pace = this.paceOf(part)
     for (;;) {
@@ -93,8 +123,11 @@ export class Feeds {
   private async read(api: Api, part: Part, after = 0): Promise<{ changed: boolean; size: number }> {
     const { index, changed, size } = await this.take(api, part, after)
     this.indexes.set(part, index)
+    if (part === 'evaluations') {
+      if (changed) this.evaluationChanges++
+      await this.readPortHolders(api)
+    }
     if (changed) {
-      if (part === 'evaluations') this.evaluationChanges++
       for (const pace of this.paces.values()) pace.resetBackoff()
       this.repacing.notify()
       this.news.notify()

@@ -3,8 +3,9 @@
 import { isLive, nameOf } from '../../model/allocation.ts'
 import { awaitsPromotion, groupsIn } from '../../model/deployment.ts'
 import type { JobDefinition, PlacementMetrics, TaskGroup } from '../../model/nomad.ts'
+import { collidingPorts, type PortHolder } from '../../model/ports.ts'
 import { isSingleWriter } from '../../model/volume.ts'
-import { count } from '../../support/words.ts'
+import { count, some } from '../../support/words.ts'
 import type { VersionState } from '../version.ts'
 
 type Placed = JobDefinition & { Datacenters?: string[] | null; NodePool?: string | null }
@@ -23,17 +24,20 @@ const VOLUME_IN_USE = /^(missing compatible host volumes|CSI volume .* exhausted
 
 /**
  * Says for each group which constraint or resource stopped it, on how many nodes. With the job, it also names what
- * Nomad's metrics leave out: the volumes, drivers, datacenters and node pool that the group asks for.
+ * Nomad's metrics leave out: the volumes, drivers, datacenters and node pool that the group asks for. With
+ * `holders`, it says who has a static port.
  */
 export function describePlacement(
   failures: Record<string, PlacementMetrics> | null | undefined,
   job?: Placed,
+  holders: readonly PortHolder[] = [],
 ): string[] {
   return Object.entries(failures ?? {}).map(([name, metrics]) => {
     const group = job?.TaskGroups?.find(({ Name }) => Name === name)
     const found = obstaclesIn(metrics, group)
     const causes = found.length > 0 ? [...found, ...uncounted(metrics)] : [noNode(metrics, job)]
-    return `group "${name}" cannot be placed: ${causes.join(', ')}`
+    const ports = collidingPorts(metrics).flatMap((port) => aboutPort(port, holders, job) ?? [])
+    return [`group "${name}" cannot be placed: ${causes.join(', ')}`, ...ports].join('; ')
   })
 }
 
@@ -41,7 +45,9 @@ export function describePlacement(
 export function describeObstacles(version: VersionState): string[] {
   const refusal = version.isBlocked ? version.evaluations.find((each) => each.FailedTGAllocs) : undefined
   return Object.entries(refusal?.FailedTGAllocs ?? {}).flatMap(
-    ([name, metrics]) => heldVolume(name, metrics, version) ?? describePlacement({ [name]: metrics }, version.job),
+    ([name, metrics]) =>
+      heldVolume(name, metrics, version) ??
+      describePlacement({ [name]: metrics }, version.job, version.snapshot.portHolders),
   )
 }
 
@@ -53,6 +59,31 @@ function heldVolume(name: string, metrics: PlacementMetrics, version: VersionSta
   const volume = Object.values(old?.group?.Volumes ?? {}).find(isSingleWriter)
   if (!state || !awaitsPromotion(state) || !isFiltered || !old || !volume) return undefined
   return `the canary of group "${name}" cannot start: the old ${nameOf(old)} holds volume "${volume.Source}", which allows one writer, until the canary is promoted. Remove \`canary\` from that group`
+}
+
+/** A job that has been renamed meets its old self here, which no deploy stops. */
+function aboutPort(port: number, holders: readonly PortHolder[], job: Placed | undefined): string | undefined {
+  const all = holders.filter((each) => each.port === port)
+  const others = all.filter(({ alloc, namespace }) => namespace !== undefined || alloc.JobID !== job?.ID)
+  const own = all[0]?.alloc
+  if (others.length === 0) {
+    return (
+      own &&
+      `port ${port} is held by this job's own ${nameOf(own)}, and a node has room for one: use a dynamic port, or fewer allocations and canaries than nodes`
+    )
+  }
+  const names = new Map(
+    others.map(({ alloc, namespace }) => [
+      `job "${alloc.JobID}"${namespace ? ` of namespace "${namespace}"` : ''}`,
+      alloc,
+    ]),
+  )
+  const held = some(
+    [...names].map(([name, alloc]) => `${name} (${nameOf(alloc)})`),
+    3,
+    ', ',
+  )
+  return `port ${port} is held by ${held}: stop that job if this one takes its place, or else give one of them another port`
 }
 
 function obstaclesIn(metrics: PlacementMetrics, group: TaskGroup | undefined): string[] {

@@ -48,7 +48,7 @@ export function survey(view: View): Survey {
   )
   const index = newest(finished)?.CreateIndex ?? 0
   const hasUnseenFailure = failuresIn(snapshot.summary) > (snapshot.knownFailures ?? Number.POSITIVE_INFINITY)
-  const refusals = describePlacement(last?.FailedTGAllocs, view.job)
+  const refusals = describePlacement(last?.FailedTGAllocs, view.job, snapshot.portHolders)
   const queuedOf = ({ Name }: TaskGroup): number => {
     // The summary keeps the latest count when the evaluation that made it is gone.
     const isCurrent = last && last.ModifyIndex >= index

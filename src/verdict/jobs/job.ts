@@ -2,14 +2,15 @@
 
 import { isLive } from '../../model/allocation.ts'
 import { isBatchWork, isParent } from '../../model/job.ts'
-import type { Job } from '../../model/nomad.ts'
 import { count } from '../../support/words.ts'
-import { type FinalVerdict, isGreenVerdict, type Verdict } from '../types.ts'
+import { isGreenVerdict, type Verdict } from '../types.ts'
 import type { View } from '../view.ts'
 import { judgeBatch } from './batch.ts'
 import { deploymentFailure } from './deployment.ts'
+import { judgeParent } from './parent.ts'
 import { judgeService } from './service.ts'
 import { judgeStop } from './stop.ts'
+import { awaitStopping } from './stopping.ts'
 import { judgeSuccession } from './succession.ts'
 import { judgeSysbatch } from './sysbatch.ts'
 import { judgeSystem } from './system.ts'
@@ -27,7 +28,8 @@ export function judgeJob(view: View): Verdict {
   if (isParent(job)) return judgeSuccession(view) ?? judgeParent(view)
   const judge = BY_TYPE[job.Type]
   if (!judge) return { status: 'unknown', reason: `there is no rule for jobs of type "${job.Type}"` }
-  if (!isBatchWork(job)) return deploymentFailure(view) ?? judgeSuccession(view) ?? withEvidence(judge(view), view)
+  if (!isBatchWork(job))
+    return deploymentFailure(view) ?? judgeSuccession(view) ?? withEvidence(awaitStopping(judge(view), view), view)
 
   // Work that was seen to end has ended, whatever became of the job afterwards.
   const outcome = judge(view)
@@ -58,15 +60,4 @@ export function unverifiedChecks({ own }: View): { clause: string; warnings: str
   const clause =
     found.length > 0 ? `; the checks of ${count(found.length, 'allocation')} were not verified${sample}` : ''
   return { clause, warnings: [...new Set(warnings)] }
-}
-
-function judgeParent({ job, groups }: View): FinalVerdict {
-  const outlook = groups.length > 0 ? whenItRuns(job) : 'but every group has `count = 0`, so its runs will do nothing'
-  return { status: 'scheduled', reason: `version ${job.Version} is registered, ${outlook}`, isProven: true }
-}
-
-function whenItRuns({ Periodic, ParameterizedJob }: Job): string {
-  if (!Periodic) return 'and runs when it is dispatched'
-  if (Periodic.Enabled === false) return 'but will not run on its schedule: its `periodic` block has `enabled = false`'
-  return ParameterizedJob ? 'and each dispatch will start a job that runs on its schedule' : 'and runs on its schedule'
 }
