@@ -103,6 +103,8 @@ function awaitReadable({ alloc, group }: Candidate, version: VersionState): Heal
   if (since === undefined || snapshot.target.isObserved) return undefined
   const state = groupsIn(activeDeployment(version)).get(group.Name)
   const isCanary = state !== undefined && awaitsPromotion(state) && !snapshot.target.isReturn
+  // A green verdict that only waits for a late report has had its evidence.
+  if (!isCanary && snapshot.outages.lastGreenAt !== undefined) return undefined
   if (isCanary && snapshot.hasReadChecks) {
     const until = since + Math.max(UNREADABLE_MS.canary, healthLimitsOf(group).deadlineMs)
     return now < until ? { state: 'checking', until } : { state: 'unhealthy', fault: 'checks-unread' }
