@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { findDepartures } from '../../src/release/apps/departures.ts'
-import { EMPTY_RECORD } from '../../src/release/apps/record.ts'
+import { findDepartures } from '../../src/apps/departures.ts'
+import { EMPTY_RECORD } from '../../src/apps/record.ts'
 
 const PLACE = { repository: 'acme/shop', workingDirectory: '.', input: 'glob' }
 const originOf = (file, more) => ({ ...PLACE, file, checkout: '.', isTracked: true, isRenamed: false, ...more })

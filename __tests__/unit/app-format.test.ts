@@ -1,8 +1,8 @@
 // The sample was written by the release that introduced format 1. It must never be changed.
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { workDigestOf } from '../../src/release/apps/digests.ts'
-import * as format from '../../src/release/apps/format.ts'
+import { workDigestOf } from '../../src/apps/digests.ts'
+import * as format from '../../src/apps/format.ts'
 
 const SAMPLE = JSON.parse(readFileSync(new URL('../fixtures/apps/format-1.json', import.meta.url), 'utf8'))
 const PATH = 'nomad-deploy/apps/shop'

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { chooseRelease, stagesOfRevert } from '../../src/release/apps/earlier-release.ts'
-import { catalogOf, indexItems, indexOf, parseIndex, recordOf } from '../../src/release/apps/format.ts'
-import { addRelease, settle } from '../../src/release/apps/history.ts'
-import { allVersions, currentRelease, EMPTY_RECORD, isGood } from '../../src/release/apps/record.ts'
+import { chooseRelease, stagesOfRevert } from '../../src/apps/earlier-release.ts'
+import { catalogOf, indexItems, indexOf, parseIndex, recordOf } from '../../src/apps/format.ts'
+import { addRelease, settle } from '../../src/apps/history.ts'
+import { allVersions, currentRelease, EMPTY_RECORD, isGood } from '../../src/apps/record.ts'
 
 let raftIndex = 0
 

@@ -4,7 +4,7 @@ import { GATES, namesOfGates } from '../../src/gates/list.ts'
 import { readCommand } from '../../src/inputs/options.ts'
 import { INPUTS } from '../../src/inputs/table.ts'
 import { Values } from '../../src/inputs/values.ts'
-import { kindOfChange } from '../../src/release/rollback/kind-of-change.ts'
+import { kindOfChange } from '../../src/rollback/kind-of-change.ts'
 
 test('every gate is named after an input', () => {
   expect(Object.keys(INPUTS)).toEqual(expect.arrayContaining(GATES.map(({ name }) => name)))

@@ -3,11 +3,11 @@ import { describeIgnored } from '../../src/inputs/ignored.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { Reporter } from '../../src/model/reporter.ts'
 import { describeMovingImages, hazardsOf } from '../../src/release/hazards.ts'
-import { survivorsOf } from '../../src/release/rollback/survivors.ts'
 import { leadOf } from '../../src/report/lead.ts'
 import { logResults } from '../../src/report/log.ts'
 import { prose } from '../../src/report/markdown.ts'
 import { History, reportJob } from '../../src/report/step-report.ts'
+import { survivorsOf } from '../../src/rollback/survivors.ts'
 import { alloc, group, job } from '../support/objects.ts'
 
 const reporter = new Reporter({ listener() {}, startedAt: 0 })

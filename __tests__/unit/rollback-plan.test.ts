@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { versionState } from '../../src/release/rollback/history.ts'
-import { kindOfChange } from '../../src/release/rollback/kind-of-change.ts'
-import { findingOf, planRollback } from '../../src/release/rollback/plan.ts'
+import { versionState } from '../../src/rollback/history.ts'
+import { kindOfChange } from '../../src/rollback/kind-of-change.ts'
+import { findingOf, planRollback } from '../../src/rollback/plan.ts'
 import { group, job } from '../support/objects.ts'
 
 const CHANGES = {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
 import { itemUses } from '../../src/model/template-text.ts'
 import { readersOf } from '../../src/model/templates.ts'
-import { planRestore } from '../../src/release/rollback/secrets.ts'
-import { keysToRollOut } from '../../src/release/secrets/redeploy.ts'
-import { restartWarnings, staleWarnings, templateWarnings } from '../../src/release/secrets/warnings.ts'
+import { planRestore } from '../../src/rollback/secrets.ts'
+import { keysToRollOut } from '../../src/secrets/redeploy.ts'
+import { restartWarnings, staleWarnings, templateWarnings } from '../../src/secrets/warnings.ts'
 import { digestOfItems } from '../../src/writes/variables.ts'
 import { group, job } from '../support/objects.ts'
 

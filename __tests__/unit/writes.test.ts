@@ -1,8 +1,8 @@
 // Registering and rolling back, against the stand-in for Nomad.
 import { describe, expect, test } from 'vitest'
-import { Journal } from '../../src/release/rollback/journal.ts'
-import { rollBack } from '../../src/release/rollback/rollback.ts'
+import { Journal } from '../../src/release/journal.ts'
 import { contextOf } from '../../src/release/step.ts'
+import { rollBack } from '../../src/rollback/rollback.ts'
 import { readPrior, register } from '../../src/writes/register.ts'
 import { once } from '../support/nomad.ts'
 import { alloc, deployment, group } from '../support/objects.ts'

@@ -1,6 +1,6 @@
+import type { AppOptions } from '../apps/open.ts'
 import type { CommandOutcome } from '../model/app.ts'
 import type { JobOutcome } from '../model/outcome.ts'
-import type { AppOptions } from '../release/apps/open.ts'
 import type { Step } from '../release/step.ts'
 import { runAppCommand } from './apps/index.ts'
 import { deploy } from './deploy.ts'

@@ -1,7 +1,7 @@
 // The inputs that name an app and its release.
 
+import type { AppOptions } from '../apps/open.ts'
 import type { Command } from '../model/command.ts'
-import type { AppOptions } from '../release/apps/open.ts'
 import { UserError } from '../support/errors.ts'
 import { readAuthor, readRun } from './author.ts'
 import type { Values } from './values.ts'

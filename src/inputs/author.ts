@@ -2,8 +2,8 @@
 
 import { userInfo } from 'node:os'
 import { resolve } from 'node:path'
+import type { Author, Run } from '../apps/record.ts'
 import { isUnder } from '../jobspec/source.ts'
-import type { Author, Run } from '../release/apps/record.ts'
 import { UserError } from '../support/errors.ts'
 import { checkedOutCommit, gitRootOf, originOf } from '../support/git.ts'
 import { readPayload } from './event-payload.ts'

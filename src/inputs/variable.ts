@@ -1,7 +1,7 @@
 // The inputs `secrets`, `secrets-path` and `redeploy`. No error here quotes a value.
 
-import { whatIsWrongWithPath } from '../release/secrets/path.ts'
-import type { SecretsOptions } from '../release/secrets/plan.ts'
+import { whatIsWrongWithPath } from '../secrets/path.ts'
+import type { SecretsOptions } from '../secrets/plan.ts'
 import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'

@@ -11,7 +11,7 @@ import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
 import type { LogSecrets } from '../watch/log-secrets.ts'
 import type { FollowedLogs } from '../watch/task-logs.ts'
-import type { Journal } from './rollback/journal.ts'
+import type { Journal } from './journal.ts'
 
 export interface Step {
   /** It speaks to the namespace and region that the inputs name, until the deadline. */

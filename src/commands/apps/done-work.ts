@@ -1,10 +1,10 @@
 // Batch work that the record shows as done is not run again, whether or not Nomad still knows the job.
 
+import { workDigestOf } from '../../apps/digests.ts'
+import type { AppJob, AppRecord } from '../../apps/record.ts'
+import { findJob, isDoneWork } from '../../apps/record.ts'
 import { nameOfCommit } from '../../model/app.ts'
 import type { JobOutcome } from '../../model/outcome.ts'
-import { workDigestOf } from '../../release/apps/digests.ts'
-import type { AppJob, AppRecord } from '../../release/apps/record.ts'
-import { findJob, isDoneWork } from '../../release/apps/record.ts'
 import type { SelectedJob } from '../../release/selection.ts'
 
 /** The recorded job, if it is the very work that `selected` asks for, and has succeeded. */

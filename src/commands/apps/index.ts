@@ -1,7 +1,7 @@
 // The commands that act on an app.
 
+import type { AppOptions } from '../../apps/open.ts'
 import type { CommandOutcome } from '../../model/app.ts'
-import type { AppOptions } from '../../release/apps/open.ts'
 import type { Step } from '../../release/step.ts'
 import type { AppRequest } from '../request.ts'
 import { deployApp, planApp } from './deploy.ts'

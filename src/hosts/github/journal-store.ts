@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto'
 import * as core from '@actions/core'
 import type { Resumption } from '../../inputs/resumption.ts'
-import type { JournalStore, SavedJournal } from '../../release/rollback/journal.ts'
+import type { JournalStore, SavedJournal } from '../../release/journal.ts'
 import { UserError } from '../../support/errors.ts'
 import { RECEIPT_PREFIX, RESUMPTION_PREFIX, savedReceipts } from './state.ts'
 

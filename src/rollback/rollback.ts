@@ -1,0 +1,204 @@
+// Applies the plan of a rollback: the secrets first, and then the jobs, last stage first. The step stays red.
+
+import type { JobRef, RollbackResult, Scope } from '../model/outcome.ts'
+import { isInScope } from '../model/outcome.ts'
+import type { JournalEntry } from '../release/journal.ts'
+import type { JobContext, Step } from '../release/step.ts'
+import { withDeadline } from '../release/step.ts'
+import { groupBy } from '../support/collections.ts'
+import type { Deadline } from '../support/time.ts'
+import { bounded, sleep } from '../support/time.ts'
+import { sentence } from '../support/words.ts'
+import type { ChangedVariable } from '../verdict/policy.ts'
+import type { RollbackOptions } from './options.ts'
+import type { Decision } from './plan.ts'
+import { hasBrokenRelease, planRollback } from './plan.ts'
+import { recoverJob } from './recovery.ts'
+import { restoreSecrets } from './secrets.ts'
+import type { Undo } from './undo.ts'
+import { undoJob } from './undo.ts'
+
+/** What was decided for a job, and what came of it where it was to be taken back. */
+export interface Applied {
+  decision: Decision
+  result: RollbackResult | undefined
+}
+
+type Results = Map<JobRef, RollbackResult>
+
+interface Restore {
+  scope: Scope
+  restore: ChangedVariable
+}
+
+/** The runner ends a cancelled step 7.5 s after the signal, and the step must write its outputs before that. */
+const SENDING_MS = 4000
+/** How long a registration that was on its way at a cancellation is given to arrive. */
+const ARRIVAL_MS = 1000
+
+/** Plans from the whole journal, and applies the decisions about `contexts`. It never throws. */
+export async function rollBack(
+  step: Step,
+  contexts: readonly JobContext[],
+  options: RollbackOptions,
+): Promise<Map<JobRef, Applied>> {
+  const { entries } = step.journal
+  const byRef = new Map(contexts.map((context) => [context.ref, context]))
+  const decisions = planRollback(entries, options.scope).filter(({ job }) => byRef.has(job))
+  const undos = decisions.flatMap((decision): Undo[] =>
+    decision.do === 'keep' ? [] : [{ context: byRef.get(decision.job) as JobContext, how: decision.do }],
+  )
+  const kept = decisions.flatMap((decision) => (decision.do === 'keep' ? (byRef.get(decision.job) ?? []) : []))
+  const results: Results = hasBrokenRelease(entries) ? await new Rollback(step, kept, options).apply(undos) : new Map()
+  return new Map(decisions.map((decision) => [decision.job, { decision, result: results.get(decision.job) }]))
+}
+
+/** Takes back what a step has written that ends before its first job is registered. It never throws. */
+export async function abortRelease(
+  step: Step,
+  contexts: readonly JobContext[],
+  options: RollbackOptions,
+): Promise<void> {
+  for (const { job } of step.journal.entries) step.journal.note(job, { finding: 'failed' })
+  await rollBack(step, contexts, options)
+  closeJournal(step, [])
+}
+
+/** Closes the journal, unless the host has to finish what a cancellation has left of the rollback. */
+export function closeJournal({ journal, cancellation }: Step, results: readonly (RollbackResult | undefined)[]): void {
+  const isUnfinished = results.some((result) => result && 'isLeftToHost' in result && result.isLeftToHost)
+  const mayNeedMore = journal.entries.some(mayStillArrive) || journal.variables.length > 0
+  if (!isUnfinished && !(cancellation.aborted && mayNeedMore)) journal.close()
+}
+
+export function isFinished(result: RollbackResult | undefined): boolean {
+  if (result?.kind === 'recovered') return result.obstacle === undefined
+  return result?.kind === 'restored' || result?.kind === 'stopped' || result?.kind === 'skipped'
+}
+
+class Rollback {
+  private readonly step: Step
+  /** The jobs that stay at their versions. They may still have to recover from a wrong secret. */
+  private readonly kept: readonly JobContext[]
+  private readonly options: RollbackOptions
+  private readonly results: Results = new Map()
+  /** What the latest attempt at restoring the secrets has left undone. */
+  private unrestored: string[] = []
+
+  constructor(step: Step, kept: readonly JobContext[], options: RollbackOptions) {
+    this.step = step
+    this.kept = kept
+    this.options = options
+  }
+
+  async apply(undos: readonly Undo[]): Promise<Results> {
+    const { step, options, results } = this
+    const { journal, cancellation } = step
+    if (!cancellation.aborted)
+      await bounded(options.timeoutMs, cancellation, (deadline) => this.seeThrough(undos, deadline))
+
+    // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
+    const isCancelled = cancellation.aborted
+    const rest = undos.filter(({ context: { ref } }) =>
+      isCancelled ? !isFinished(results.get(ref)) : !results.has(ref),
+    )
+    if (rest.length > 0 || isCancelled || this.unrestored.length > 0) {
+      await bounded(SENDING_MS, undefined, (deadline) => this.sendAll(rest, deadline))
+    }
+    if (isCancelled && journal.isDurable) leaveToHost(results)
+    else if (isCancelled) await bounded(options.timeoutMs, undefined, (deadline) => this.seeThrough(rest, deadline))
+
+    for (const text of this.unrestored) step.reporter.warning(text)
+    return results
+  }
+
+  private async seeThrough(undos: readonly Undo[], deadline: Deadline): Promise<void> {
+    await this.restore(deadline)
+    const restores = this.restores()
+    const recovering = this.recover(this.kept, restores, deadline)
+    for (const stage of lastStageFirst(undos)) {
+      if (deadline.signal.aborted) break
+      const undoing = stage.map(async (undo) => {
+        const wait = { restores: restoresFor(undo.context, restores) }
+        this.results.set(undo.context.ref, await undoJob(within(undo, deadline), this.options, wait))
+      })
+      await Promise.all(undoing)
+    }
+    // Now that the jobs are back, the items that the step added can go. That restarts the tasks that read them too.
+    if (undos.length > 0) await this.restore(deadline)
+    await recovering
+    const removals = this.restores().filter(({ restore }) => !restores.some((each) => each.restore === restore))
+    await this.recover([...this.kept, ...undos.map(({ context }) => context)], removals, deadline)
+  }
+
+  private async sendAll(undos: readonly Undo[], deadline: Deadline): Promise<void> {
+    // A variable that does not answer must leave the reverts their time.
+    const restoring = this.restore(deadline)
+    await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})])
+    const sending = undos.map(async (undo) =>
+      this.results.set(undo.context.ref, await send(within(undo, deadline), this.options)),
+    )
+    await Promise.all([restoring, ...sending])
+  }
+
+  /** The items that the step added stay for as long as a version stays that may need them. */
+  private async restore({ signal }: Deadline): Promise<void> {
+    const { journal, api } = this.step
+    const removesNew = journal.entries.every((entry) => isAsBefore(entry, this.results.get(entry.job)))
+    this.unrestored = await restoreSecrets(this.step, api.until(signal), removesNew)
+  }
+
+  private restores(): Restore[] {
+    return this.step.journal.variables.flatMap(({ scope, restores }) => restores.map((restore) => ({ scope, restore })))
+  }
+
+  private async recover(jobs: readonly JobContext[], restores: readonly Restore[], deadline: Deadline): Promise<void> {
+    const recovering = jobs.map(async (job) => {
+      const result = await recoverJob(withDeadline(job, deadline), restoresFor(job, restores), this.options)
+      if (!result || (this.step.cancellation.aborted && deadline.signal.aborted)) return
+      if (this.kept.includes(job)) this.results.set(job.ref, result)
+      if (result.obstacle)
+        job.reporter.warning(`The secrets are restored, but this job is not well: ${sentence(result.obstacle)}`)
+    })
+    await Promise.all(recovering)
+  }
+}
+
+function restoresFor({ ref }: JobContext, restores: readonly Restore[]): ChangedVariable[] {
+  return restores.filter(({ scope }) => isInScope(ref, scope)).map(({ restore }) => restore)
+}
+
+/** Sends the revert or the stop, and does not wait for its rollout. */
+async function send(undo: Undo, options: RollbackOptions): Promise<RollbackResult> {
+  const { api, ref, step } = undo.context
+  const result = await undoJob(undo, options)
+  if (result.kind !== 'skipped' || !mayStillArrive(step.journal.entryOf(ref))) return result
+  await sleep(ARRIVAL_MS, api.signal).catch(() => {})
+  return api.signal.aborted ? result : undoJob(undo, options)
+}
+
+function leaveToHost(results: Results): void {
+  for (const [job, result] of results) {
+    if (result.kind === 'sent' || result.kind === 'failed') results.set(job, { ...result, isLeftToHost: true })
+  }
+}
+
+/** Whether the job's registration was sent, and Nomad's reply has not come. */
+function mayStillArrive(entry: JournalEntry | undefined): boolean {
+  return entry?.change !== undefined && !('index' in entry.change.after)
+}
+
+function isAsBefore({ change, finding }: JournalEntry, result: RollbackResult | undefined): boolean {
+  if (!change) return finding !== 'inconclusive'
+  return change.isBatchWork || result?.kind === 'restored' || result?.kind === 'stopped'
+}
+
+function within(undo: Undo, deadline: Deadline): Undo {
+  return { ...undo, context: withDeadline(undo.context, deadline) }
+}
+
+function lastStageFirst(undos: readonly Undo[]): Undo[][] {
+  const stageOf = ({ context }: Undo): number => context.step.journal.entryOf(context.ref)?.stage ?? 0
+  const sorted = undos.toSorted((a, b) => stageOf(b) - stageOf(a))
+  return [...groupBy(sorted, (undo) => String(stageOf(undo))).values()]
+}
