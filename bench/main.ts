@@ -1,6 +1,7 @@
-// `npm run bench [-- name... --no-peer-wait --against DIST]` measures the figures of docs/figures.md. It needs Linux, tar,
-// unzip, curl and openssl, and a conda client for Traefik. `--no-peer-wait` leaves out the 10 minutes that
-// `nomad job run` takes to fail, and `--against` names another build's dist/ to compare the start-up with.
+// `npm run bench [-- name... --no-peer-wait --against DIST --jobs N]` measures the figures of docs/figures.md. It needs
+// Linux, tar, unzip, curl and openssl, and a conda client for Traefik. `--no-peer-wait` leaves out the 10 minutes that
+// `nomad job run` takes to fail, and `--against` names another build's dist/ to compare the start-up with. `--jobs` sets
+// the size of the largest app in `unchanged-jobs`, `far-revert` and `status-cpu`.
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
@@ -8,6 +9,8 @@ import { startAgent } from '../harness/agent.ts'
 import { scratchFolder } from '../harness/support.ts'
 import { appRequests, appStatus } from './apps.ts'
 import { causes } from './causes.ts'
+import { flakyCanary, flakyRolling, gatedGood, gatedRed } from './gated.ts'
+import { farRevert, statusCpu, unchangedJobs } from './large-apps.ts'
 import { heal } from './large-heal.ts'
 import { logs } from './large-logs.ts'
 import { large } from './large-rollout.ts'
@@ -20,9 +23,12 @@ import { successRate } from './success-rate.ts'
 import { traffic } from './traffic.ts'
 
 const { values: flags, positionals } = parseArgs({
-  options: { 'no-peer-wait': { type: 'boolean' }, against: { type: 'string' } },
+  options: { 'no-peer-wait': { type: 'boolean' }, against: { type: 'string' }, jobs: { type: 'string' } },
   allowPositionals: true,
 })
+const appSize = flags.jobs === undefined ? undefined : Number(flags.jobs)
+if (appSize !== undefined && !(Number.isInteger(appSize) && appSize >= 2))
+  throw new Error('--jobs takes a number from 2 up.')
 const BENCHMARKS: Record<string, Benchmark> = {
   fresh,
   unpacked: unpacked(flags.against),
@@ -34,6 +40,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   requests,
   'app-requests': appRequests,
   'app-status': appStatus,
+  'unchanged-jobs': unchangedJobs(appSize),
+  'far-revert': farRevert(appSize),
   'success-rate': successRate,
   quiet,
   large,
@@ -41,8 +49,14 @@ const BENCHMARKS: Record<string, Benchmark> = {
   stop,
   files,
   logs,
+  'gated-good': gatedGood,
+  'gated-red': gatedRed,
+  'flaky-canary': flakyCanary,
+  'flaky-rolling': flakyRolling,
   traffic: traffic(!flags['no-peer-wait']),
   causes: causes(!flags['no-peer-wait']),
+  // It comes last, because it leaves thousands of stopped jobs in the agent.
+  'status-cpu': statusCpu(appSize),
 }
 
 const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)

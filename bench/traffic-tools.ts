@@ -34,24 +34,16 @@ const PEER_LIMIT_MS = 12 * 60_000
 export const ACTION: Tool = {
   name: 'nomad-deploy',
   redeploys: true,
-  async ship({ address }, { folder, jobs, key }) {
-    const inputs = {
-      'nomad-addr': address,
-      jobspec: jobs.map((job) => `${job}.nomad`).join('\n---\n'),
-      probe: `${jobs[0]}=/api/products`,
-      'probe-success-rate': '99%',
+  ship: (agent, shipment) =>
+    runAction(agent, shipment, {
       'fail-fast': 'true',
       promote: 'true',
-      rollback: jobs.length > 1 ? 'all' : 'true',
-      ...(key && { secrets: `KEY=${key}`, redeploy: 'secrets' }),
-    }
-    const { outputs, log } = await runStep(inputs, { workspace: folder })
-    if (!['successful', 'failed'].includes(outputs.status ?? '') || !log.includes('registered version')) {
-      throw new Error(`The step did not judge the release:\n${log}`)
-    }
-    return outputs.status === 'successful'
-  },
+      rollback: shipment.jobs.length > 1 ? 'all' : 'true',
+    }),
 }
+
+/** The promotion and the way back are left to the job's `auto_promote` and `auto_revert`. */
+export const PROBES_ONLY: Tool = { ...ACTION, ship: (agent, shipment) => runAction(agent, shipment, {}) }
 
 export const NOMAD_RUN_WITH_DEFAULTS: Tool = {
   name: '`nomad job run` with the default deadlines',
@@ -73,6 +65,26 @@ export const NOMAD_RUN: Tool = {
 export const OWN_SCRIPT: Tool = {
   name: 'a script around the CLI',
   ship: (agent, shipment) => runShell(agent, shipment, [SCRIPT], /The release was taken back/),
+}
+
+async function runAction(
+  { address }: Agent,
+  { folder, jobs, key }: Shipment,
+  more: Record<string, string>,
+): Promise<boolean> {
+  const inputs = {
+    'nomad-addr': address,
+    jobspec: jobs.map((job) => `${job}.nomad`).join('\n---\n'),
+    probe: `${jobs[0]}=/api/products`,
+    'probe-success-rate': '99%',
+    ...more,
+    ...(key && { secrets: `KEY=${key}`, redeploy: 'secrets' }),
+  }
+  const { outputs, log } = await runStep(inputs, { workspace: folder })
+  if (!['successful', 'failed'].includes(outputs.status ?? '') || !log.includes('registered version')) {
+    throw new Error(`The step did not judge the release:\n${log}`)
+  }
+  return outputs.status === 'successful'
 }
 
 /** A failure whose output lacks `verdict` is one of the benchmark, and must not count as a red release. */

@@ -1,0 +1,71 @@
+// What the gates save and cost on jobs as people write them, behind a real Traefik. Each benchmark is one row.
+import type { Agent } from '../harness/agent.ts'
+import { startTraefik } from '../harness/traefik.ts'
+import { type Benchmark, type Row, ratioRow } from './measure.ts'
+import { ACTION, NOMAD_RUN, OWN_SCRIPT, PROBES_ONLY, type Tool } from './traffic-tools.ts'
+import { CRASH, FLAKY, GOOD, type Outcome, type Release, runTrial, WRONG_SECRET } from './traffic-trial.ts'
+
+const GOALS = { good: 1.05, toRed: 0.25, rolling: 0.1 }
+
+let trials = 0
+
+export const gatedGood: Benchmark = async (agent) => {
+  const [ours, theirs] = await compare(agent, GOOD, ACTION, NOMAD_RUN)
+  if (!ours.isGreen || !theirs.isGreen) throw new Error('A good release was red')
+  return [ratioRow('A good gated release, against `nomad job run`', ours.tookMs, theirs.tookMs, GOALS.good)]
+}
+
+export const gatedRed: Benchmark = async (agent) => {
+  const rows: Row[] = []
+  for (const release of [CRASH, FLAKY, WRONG_SECRET]) {
+    const [ours, theirs] = await compare(agent, release, ACTION, OWN_SCRIPT)
+    if (ours.isGreen || theirs.isGreen) throw new Error(`${release.name} was green`)
+    rows.push(ratioRow(`${release.name}: to red, against ${OWN_SCRIPT.name}`, ours.tookMs, theirs.tookMs, GOALS.toRed))
+  }
+  return rows
+}
+
+export const flakyCanary: Benchmark = async (agent) => {
+  const [ours, theirs] = await compare(agent, { ...FLAKY, update: { auto_promote: true } }, PROBES_ONLY, NOMAD_RUN)
+  return [
+    {
+      work: 'Failed requests for a flaky release with `auto_promote` and `canary_tags`',
+      measured: `**${ours.failures}** of ${ours.requests}; ${failuresOf(theirs)}`,
+      goal: '0',
+      isMet: ours.failures === 0 && isTakenBack(ours),
+    },
+  ]
+}
+
+export const flakyRolling: Benchmark = async (agent) => {
+  const update = { canary: 0, auto_promote: false, max_parallel: 1 }
+  const [ours, theirs] = await compare(agent, { ...FLAKY, count: 3, update }, PROBES_ONLY, NOMAD_RUN)
+  const ratio = ours.failures / theirs.failures
+  return [
+    {
+      work: 'Failed requests for a flaky rolling update of three, against `nomad job run`',
+      measured: `**${ratio.toFixed(2)}x**: ${ours.failures} of ${ours.requests}; ${failuresOf(theirs)}`,
+      goal: `at most ${GOALS.rolling}x`,
+      isMet: ratio <= GOALS.rolling && isTakenBack(ours),
+    },
+  ]
+}
+
+/** The two take turns, so that neither slows the other down. */
+async function compare(agent: Agent, release: Release, ours: Tool, theirs: Tool): Promise<[Outcome, Outcome]> {
+  const traefik = await startTraefik(agent.api)
+  const run = (tool: Tool): Promise<Outcome> => runTrial(agent, traefik, `gated-${trials++}`, release, tool)
+  try {
+    return [await run(ours), await run(theirs)]
+  } finally {
+    await traefik.stop()
+  }
+}
+
+function isTakenBack({ isGreen, runs }: Outcome): boolean {
+  return !isGreen && runs.every((age) => age === 'old')
+}
+
+function failuresOf({ tool, failures, requests }: Outcome): string {
+  return `${tool.name} ${failures} of ${requests}`
+}

@@ -1,0 +1,106 @@
+// What the jobs that stay as they are cost an app's commands. `size` stands in for a benchmark's largest number of jobs.
+import { checkedService, httpServer, nomadService, plainJobHcl } from '../harness/jobs.ts'
+import { type Rule, startProxy } from '../harness/proxy.ts'
+import { writeFiles } from '../harness/runner.ts'
+import { scratchFolder, sleep } from '../harness/support.ts'
+import { type Benchmark, interleave, meteredStep, ms, step } from './measure.ts'
+
+const REQUEST_GOALS = { deploy: 3, status: 1, revert: 1 }
+const FAR = { roundTripMs: 150, goalMs: 7600 }
+const CPU = { rounds: 3, goal: 11 }
+
+/** The inputs that deploy a release of an app. Only the first job differs between releases. */
+function releaseOf(app: string, jobs: number, release: number, running: number): Record<string, string> {
+  const files = Array.from({ length: jobs }, (_, n) => {
+    const id = `${app}-${n}`
+    const work =
+      n < running
+        ? { group: checkedService(id), script: httpServer('hello'), memory: 64 }
+        : { group: nomadService(id), count: 0 }
+    return [`${n}.hcl`, plainJobHcl(id, { ...work, task: `env { RELEASE = "${n === 0 ? release : 0}" }` })]
+  })
+  const folder = writeFiles(scratchFolder(), Object.fromEntries(files))
+  return { app, commit: `v${release}`, jobspec: '*.hcl', 'working-directory': folder, timeout: '20m' }
+}
+
+async function through(
+  address: string,
+  inputs: Record<string, string>,
+  rule?: Rule,
+): Promise<{ ms: number; paths: string[] }> {
+  const proxy = await startProxy(address, rule)
+  const result = await step(proxy.address, inputs).finally(() => proxy.close())
+  return { ms: result.ms, paths: proxy.calls.map(({ path }) => path) }
+}
+
+/**
+ * Two apps, of one job and of many, each change one job. Every job runs an allocation with a check. The requests that
+ * name the changed job are left out, since their number varies with its rollout.
+ */
+export function unchangedJobs(size = 21): Benchmark {
+  return async ({ address }) => {
+    const requestsOf = async (jobs: number): Promise<typeof REQUEST_GOALS> => {
+      const app = `same${jobs}`
+      const count = async (inputs: Record<string, string>, withChecks: boolean): Promise<number> => {
+        const { paths } = await through(address, inputs)
+        const others = paths.filter((path) => !path.split('/').includes(`${app}-0`))
+        return others.filter((path) => withChecks || !path.endsWith('/checks')).length
+      }
+      await step(address, releaseOf(app, jobs, 0, jobs))
+      return {
+        deploy: await count(releaseOf(app, jobs, 1, jobs), true),
+        status: await count({ app, command: 'status' }, false),
+        revert: await count({ app, command: 'revert' }, false),
+      }
+    }
+    const [one, many] = [await requestsOf(1), await requestsOf(size)]
+    return (['deploy', 'status', 'revert'] as const).map((command) => {
+      const each = (many[command] - one[command]) / (size - 1)
+      return {
+        work: `Requests for each of ${size - 1} jobs that stay as they are, in \`${command}\`${command === 'deploy' ? '' : ', reading of checks aside'}`,
+        measured: `**${each.toFixed(1)}**`,
+        goal: `at most ${REQUEST_GOALS[command]}`,
+        isMet: each <= REQUEST_GOALS[command],
+      }
+    })
+  }
+}
+
+/** Only the job that returns has an allocation, since starting 200 would measure the machine and not the step. */
+export function farRevert(size = 200): Benchmark {
+  return async ({ address }) => {
+    for (const release of [0, 1]) await step(address, releaseOf('far', size, release, 1))
+    const revert = await through(address, { app: 'far', command: 'revert' }, async (call) => {
+      await sleep(FAR.roundTripMs)
+      await call.forward()
+    })
+    return [
+      {
+        work: `\`revert\` of one job in an app of ${size}, ${FAR.roundTripMs} ms away`,
+        measured: `**${ms(revert.ms)}**, with ${revert.paths.length} requests`,
+        goal: `within ${ms(FAR.goalMs)}`,
+        isMet: revert.ms <= FAR.goalMs,
+      },
+    ]
+  }
+}
+
+/** The jobs have no allocations. */
+export function statusCpu(size = 2000): Benchmark {
+  return async ({ address }) => {
+    const sizes = [Math.ceil(size / 10), size]
+    for (const jobs of sizes) await step(address, releaseOf(`cpu${jobs}`, jobs, 0, 0))
+    const [few = 0, many = 0] = await interleave(
+      CPU.rounds,
+      sizes.map((jobs) => async () => (await meteredStep(address, { app: `cpu${jobs}`, command: 'status' })).cpuMs),
+    )
+    return [
+      {
+        work: `CPU for \`status\` of ${sizes[1]} jobs, against ${sizes[0]}`,
+        measured: `**${(many / few).toFixed(1)}x**: ${ms(many)} against ${ms(few)}`,
+        goal: `at most ${CPU.goal}x`,
+        isMet: many / few <= CPU.goal,
+      },
+    ]
+  }
+}
