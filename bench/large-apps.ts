@@ -34,33 +34,34 @@ async function through(
 }
 
 /**
- * Two apps, of one job and of many, each change one job. Every job runs an allocation with a check. The requests that
- * name the changed job are left out, since their number varies with its rollout.
+ * Two apps, of one job and of many, each change one job. The others have no allocation, or one with a check. The
+ * requests that name the changed job are left out, since their number varies with its rollout.
  */
 export function unchangedJobs(size = 21): Benchmark {
   return async ({ address }) => {
-    const requestsOf = async (jobs: number): Promise<typeof REQUEST_GOALS> => {
-      const app = `same${jobs}`
+    const requestsOf = async (jobs: number, running: number): Promise<typeof REQUEST_GOALS> => {
+      const app = `same${jobs}x${running}`
       const count = async (inputs: Record<string, string>, withChecks: boolean): Promise<number> => {
         const { paths } = await through(address, inputs)
         const others = paths.filter((path) => !path.split('/').includes(`${app}-0`))
         return others.filter((path) => withChecks || !path.endsWith('/checks')).length
       }
-      await step(address, releaseOf(app, jobs, 0, jobs))
+      await step(address, releaseOf(app, jobs, 0, running))
       return {
-        deploy: await count(releaseOf(app, jobs, 1, jobs), true),
+        deploy: await count(releaseOf(app, jobs, 1, running), true),
         status: await count({ app, command: 'status' }, false),
         revert: await count({ app, command: 'revert' }, false),
       }
     }
-    const [one, many] = [await requestsOf(1), await requestsOf(size)]
+    const one = await requestsOf(1, 1)
+    const many = [await requestsOf(size, 1), await requestsOf(size, size)]
     return (['deploy', 'status', 'revert'] as const).map((command) => {
-      const each = (many[command] - one[command]) / (size - 1)
+      const [empty = 0, running = 0] = many.map((each) => (each[command] - one[command]) / (size - 1))
       return {
         work: `Requests for each of ${size - 1} jobs that stay as they are, in \`${command}\`${command === 'deploy' ? '' : ', reading of checks aside'}`,
-        measured: `**${each.toFixed(1)}**`,
+        measured: `**${running.toFixed(1)}** with an allocation, **${empty.toFixed(1)}** without`,
         goal: `at most ${REQUEST_GOALS[command]}`,
-        isMet: each <= REQUEST_GOALS[command],
+        isMet: Math.max(empty, running) <= REQUEST_GOALS[command],
       }
     })
   }
