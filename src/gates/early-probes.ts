@@ -44,6 +44,8 @@ const OVERDUE_MS = 250
 export class EarlyProbes {
   /** What each allocation has answered since its tasks last started, by its ID. */
   readonly tallies = new Map<string, Tally>()
+  /** The IDs of the allocations that have given a good answer since then. */
+  readonly answered = new Set<string>()
   private readonly context: JobContext
   private readonly job: Job
   private readonly options: RolloutOptions
@@ -106,6 +108,7 @@ export class EarlyProbes {
       if (!state || !group || upSince === undefined || this.probed.get(ID) === upSince) continue
       this.probed.set(ID, upSince)
       this.tallies.delete(ID)
+      this.answered.delete(ID)
       if (this.isProbed(group, view))
         this.start({ alloc, group, isUnattended: !(needsPerson && awaitsPromotion(state)) })
     }
@@ -140,7 +143,10 @@ export class EarlyProbes {
       const request = { ...requestFor(context, this.own, address), limitMs: this.patienceMs(run) }
       const silence = await probe(request, context.api.signal)
       context.api.signal.throwIfAborted()
-      if (!silence) return this.count(context, run, address, healthyAt)
+      if (!silence) {
+        this.answered.add(alloc.ID)
+        return this.count(context, run, address, healthyAt)
+      }
       // A check that has passed once may fail again while the task warms up.
       if ((await this.checks.arePassing(context, alloc, group)) === false && !this.isSettled(run)) continue
       if (await wasInterrupted(context.api, alloc, this.job)) return undefined

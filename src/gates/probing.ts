@@ -5,7 +5,7 @@ import type { Endpoint, JobAddressOptions } from '../model/address.ts'
 import { addressOptionsFor } from '../model/address.ts'
 import { isLive } from '../model/allocation.ts'
 import type { GateRecord } from '../model/gates.ts'
-import type { Job } from '../model/nomad.ts'
+import type { Allocation, Job } from '../model/nomad.ts'
 import type { JobResult } from '../model/result.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobContext } from '../release/step.ts'
@@ -18,6 +18,7 @@ import type { Tally } from '../services/tally.ts'
 import { sum } from '../support/collections.ts'
 import { DONE, linked } from '../support/time.ts'
 import { count } from '../support/words.ts'
+import type { View } from '../verdict/view.ts'
 import { EarlyProbes } from './early-probes.ts'
 import { missedRate, noAnswer } from './probe-failure.ts'
 import { type Address, requestFor, urlOf } from './probe-request.ts'
@@ -35,6 +36,8 @@ export class Probing implements SharedProbing {
   private readonly records: GateRecord[]
   /** The tallies of the count that follows the wait, once that is over. */
   private counted: Tally[] | undefined
+  /** The IDs of the canaries that were probed at their own addresses. */
+  private canaries = new Set<string>()
   private latest: { round: Round; result: GateResult } | undefined
   private sampling: { stop: AbortController; began: number; tally: Promise<Tally> } | undefined
 
@@ -68,6 +71,7 @@ export class Probing implements SharedProbing {
     if (this.latest?.round === round) return this.latest.result
     const { awaitsPromotion, bake } = round
     if (!awaitsPromotion) await this.endRollout()
+    if (this.hasPassedAtOwnAddresses(round.watch.view)) return 'passed'
     const until = bake ? bake.startedAt + bake.durationMs : 0
     const result = await round.perform({
       gate: this.counts ? 'probe-success-rate' : 'probe',
@@ -76,6 +80,12 @@ export class Probing implements SharedProbing {
     })
     this.latest = { round, result }
     return result
+  }
+
+  /** After a promotion there is nothing left to ask where the canaries have passed, and the others have answered since. */
+  private hasPassedAtOwnAddresses({ own }: View): boolean {
+    const hasAnswered = ({ ID }: Allocation): boolean => this.canaries.has(ID) || this.early.answered.has(ID)
+    return this.latest?.result === 'passed' && this.canaries.size > 0 && own.filter(isLive).every(hasAnswered)
   }
 
   /** Reports what the advertised address has answered while it reached the old version too. That is not judged. */
@@ -106,6 +116,7 @@ export class Probing implements SharedProbing {
     }
     if (awaitsPromotion && this.options.promote && !(isOwn && isOfCanaries)) return undefined
     if (awaitsPromotion && !isOwn) return this.probeOldVersion(context, best)
+    if (awaitsPromotion && isOfCanaries) this.canaries = new Set(all.map(({ alloc }) => alloc.ID))
     if (this.counts) return this.countAll(context, isOwn ? all : [best], until)
     return this.probeAll(context, awaitsPromotion ? all : [{ host: best.host, port: best.port }], this.own.probeExpect)
   }
