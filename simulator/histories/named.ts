@@ -1,0 +1,39 @@
+// Histories that are played in every run, each under what has to come of it.
+import { GOOD_RELEASE } from './draw.ts'
+import type { History, Moment, Move, Setup } from './history.ts'
+
+function afterTwoReleases(setup: Setup, ...moves: Move[]): History {
+  return { setup, moves: [GOOD_RELEASE, GOOD_RELEASE, ...moves] }
+}
+
+const third = { do: 'deploy', edits: { api: 'good', web: 'good' } } as const
+const readme: Move = { do: 'deploy', edits: {} }
+const revert: Move = { do: 'revert' }
+const purge: Move = { do: 'stop', purge: true }
+const registered: Moment = { after: 'change', number: 1 }
+const baking: Moment = { after: 'change', number: 2, afterMs: 3000 }
+
+// biome-ignore format: a table reads best with one row a line
+export const NAMED: Record<string, History> = {
+  'revert during a bake': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, revert),
+  'revert after a kill': afterTwoReleases({}, { ...third, gate: 'bake', cut: { how: 'runner-lost', at: baking } }, revert),
+  'revert during a migration': afterTwoReleases({ hasMigration: true }, { ...third, edits: { ...third.edits, migrate: 'good' }, files: 'staged', overlap: registered }, revert),
+  'revert discards a redeployed canary': afterTwoReleases({ hasCanary: true }, { ...readme, files: 'b', redeploy: true, gate: 'verify fails', promote: true }, { do: 'revert', saysPromote: true }),
+  'revert takes back both steps of a commit': afterTwoReleases({}, { ...third, edits: { api: 'good', web: 'bad' }, files: 'a' }, { do: 'deploy', files: 'b' }, revert),
+  'revert after a commit that changes no job': afterTwoReleases({}, readme, revert),
+  'revert after ten commits that change no job': afterTwoReleases({}, ...Array.from({ length: 10 }, () => readme), revert),
+  'revert twice': afterTwoReleases({ hasCanary: true }, { ...third, promote: true }, revert, revert),
+  'revert after an edit by hand': afterTwoReleases({}, { do: 'edit', role: 'api' }, revert),
+  'revert after a redeploy': afterTwoReleases({}, { ...readme, redeploy: true }, revert),
+  'revert goes past a failed gate': afterTwoReleases({}, { ...third, gate: 'verify fails' }, third, revert),
+  'an old run is run again': { setup: { hasMigration: true }, moves: [{ ...GOOD_RELEASE, prunes: true } as Move, { ...third, edits: { migrate: 'good', worker: 'good' }, files: 'staged', prunes: true }, { do: 'again', back: 1 }] },
+  'a reverted commit is deployed again': afterTwoReleases({}, revert, { do: 'deploy', isNewRun: true }),
+  'an older run promotes': afterTwoReleases({ hasCanary: true }, third, third, { do: 'promote', of: 'run', back: 1 }),
+  'a file moves to another leg': { setup: { hasWorker: true }, moves: [{ ...third, files: 'a' }, { do: 'deploy', files: 'b' }, { ...third, edits: { api: 'good', worker: 'moved' }, files: 'a', prunes: true, gate: 'bake', overlap: registered }, { do: 'deploy', files: 'b', prunes: true }] },
+  'a pruned job returns with a revert': afterTwoReleases({ hasWorker: true }, { ...third, edits: { worker: 'removed' }, files: 'staged', prunes: true }, revert),
+  'a migration runs once': { setup: { hasMigration: true }, moves: [{ ...third, files: 'staged', cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, { do: 'collect garbage' }, { do: 'again' }] },
+  'purge after a first deploy was killed': { setup: { hasSecret: true }, moves: [{ ...third, cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, purge] },
+  'stop without the namespace': afterTwoReleases({ namespaceFrom: 'jobspec' }, { do: 'stop', omitsNamespace: true }),
+  'purge of an item that another job reads': afterTwoReleases({ hasSecret: true }, { do: 'add reader' }, purge),
+  'status during a release': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, { do: 'status' }),
+}

@@ -1,0 +1,96 @@
+// `npm run simulate`: plays histories in memory, and prints those that end wrong. docs/simulator.md has the flags.
+import { randomInt } from 'node:crypto'
+import { parseArgs } from 'node:util'
+import { drawHistory } from './histories/draw.ts'
+import { NAMED } from './histories/named.ts'
+import { RULES, type Rule } from './judge/rules.ts'
+import { KNOWN_FAILURES } from './known-failures.ts'
+import { printed } from './print.ts'
+import { shrink, type Trial, tryHistory } from './trial.ts'
+
+const { values: flags } = parseArgs({
+  options: {
+    seed: { type: 'string', default: `${randomInt(1_000_000)}` },
+    histories: { type: 'string', default: '200' },
+    named: { type: 'string' },
+    rule: { type: 'string' },
+    examples: { type: 'string', default: '1' },
+    whole: { type: 'boolean', default: false },
+    logs: { type: 'boolean', default: false },
+  },
+})
+
+function wholeNumber(name: 'seed' | 'histories' | 'examples'): number {
+  if (/^\d+$/.test(flags[name])) return Number(flags[name])
+  throw new Error(`--${name} takes a whole number, not "${flags[name]}"`)
+}
+
+function show(title: string, { history, playing, findings }: Trial): void {
+  const text = playing
+    ? printed(history, playing, findings, flags.logs)
+    : `${JSON.stringify(history)}\n${findings[0]?.text}`
+  console.log(`\n=== ${title}\n${text}`)
+}
+
+/** What fails the run. With `--rule` it is that rule, known or not. */
+function counts(rule: Rule): boolean {
+  return flags.rule ? rule === flags.rule : !KNOWN_FAILURES.includes(rule)
+}
+
+async function playNamed(pattern: RegExp): Promise<boolean> {
+  const chosen = Object.entries(NAMED).filter(([name]) => pattern.test(name))
+  if (chosen.length === 0) throw new Error(`No history's name matches "${flags.named}"`)
+  let isRight = true
+  for (const [name, history] of chosen) {
+    const trial = await tryHistory(history, 0)
+    const rules = [...new Set(trial.findings.map(({ rule }) => rule))]
+    if (rules.some(counts) || chosen.length === 1) show(name, trial)
+    else console.log(`${name}: ${rules.length > 0 ? `breaks ${rules.join(', ')}, as is known` : 'right'}`)
+    isRight &&= !rules.some(counts)
+  }
+  return isRight
+}
+
+async function playDrawn(first: number, count: number): Promise<boolean> {
+  const seedsByRule = new Map<Rule, number[]>()
+  const cpuBefore = process.cpuUsage()
+  let right = 0
+  for (let seed = first; seed < first + count; seed++) {
+    const trial = await tryHistory(await drawHistory(seed), seed)
+    if (trial.findings.length === 0) right++
+    for (const rule of new Set(trial.findings.map((each) => each.rule))) {
+      seedsByRule.set(rule, [...(seedsByRule.get(rule) ?? []), seed])
+    }
+    if (count === 1 && (flags.whole || !trial.findings.some(({ rule }) => counts(rule)))) show(`Seed ${seed}`, trial)
+  }
+  const { user, system } = process.cpuUsage(cpuBefore)
+  const failing = [...seedsByRule].filter(([rule]) => counts(rule))
+  for (const [rule, seeds] of count === 1 && flags.whole ? [] : failing) await showExamples(rule, seeds)
+  listRules(seedsByRule)
+  const pace = Math.round(count / ((user + system) / 60e6))
+  console.log(
+    `Seeds ${first} to ${first + count - 1}: ${right} of ${count} histories end right. ${pace} a minute of CPU.`,
+  )
+  return failing.length === 0
+}
+
+function listRules(seedsByRule: Map<Rule, number[]>): void {
+  console.log()
+  for (const [rule, seeds] of seedsByRule) {
+    const known = KNOWN_FAILURES.includes(rule) ? ' (known)' : ''
+    console.log(`${rule}${known}: ${seeds.length}, such as seed ${seeds.slice(0, 8).join(', ')}`)
+  }
+}
+
+async function showExamples(rule: Rule, seeds: number[]): Promise<void> {
+  for (const seed of seeds.slice(0, wholeNumber('examples'))) {
+    const trial = await (flags.whole ? tryHistory(await drawHistory(seed), seed) : shrink(seed, rule))
+    show(`Seed ${seed}${flags.whole ? '' : ', shrunk'}, breaks ${rule}: ${RULES[rule]}`, trial)
+  }
+}
+
+if (flags.rule && !(flags.rule in RULES)) throw new Error(`--rule takes one of ${Object.keys(RULES).join(', ')}`)
+const isRight = await (flags.named === undefined
+  ? playDrawn(wholeNumber('seed'), wholeNumber('histories'))
+  : playNamed(new RegExp(flags.named)))
+process.exitCode = isRight ? 0 : 1
