@@ -63,6 +63,17 @@ test.concurrent('an allocation that follows the promoted canary is probed too', 
   expect([result.log, await deploymentStatus(t)]).toEqual([expect.stringMatching(/promoting.*below the/s), 'failed'])
 })
 
+test.concurrent('an allocation that never gives a good answer stops a rolling update', async ({ t }) => {
+  await deployFirst(t, { count: 3 })
+  const options = { count: 3, update: { max_parallel: 1, min_healthy_time: '6s' } }
+  const result = await t.run({ jobspec: jobspec(t, 'B', '!isCheck', options), probe: '/api', 'probe-timeout': '1s' })
+  expectStatus(expect, result, 'failed')
+  expect([result.outputs.message, await deploymentStatus(t)]).toEqual([
+    expect.stringMatching(/stopped.*HTTP 500/),
+    'failed',
+  ])
+})
+
 test.concurrent('a warm-up behind a failing check is no failure', async ({ t }) => {
   const fails = 'process.uptime() < 4 && (isCheck || count % 2 == 0)'
   const result = await t.run({ jobspec: jobspec(t, 'A', fails), ...RATE, 'probe-timeout': '2s' })

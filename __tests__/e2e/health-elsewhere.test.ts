@@ -4,6 +4,7 @@ import { describe, expect } from 'vitest'
 import { startCluster } from '../../harness/cluster.ts'
 import { block, failingServer, HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
+import { shopServer } from '../../harness/traefik.ts'
 import { makeCertificates } from '../support/certificates.ts'
 import { startConsulAndNomad } from '../support/consul.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
@@ -77,6 +78,13 @@ describe.concurrent("Consul's checks", () => {
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toMatch(message)
     expect(result.outputs.message).not.toMatch(/"extra"|min_healthy_time/)
+  })
+
+  test('tell when to probe a new allocation, long before Nomad calls it healthy', async ({ t }) => {
+    const jobspec = checked(t, { script: shopServer('B', 3), update: { min_healthy_time: '50s' } })
+    const result = await t.run({ jobspec, probe: '/', 'probe-success-rate': '99%' }, { env: plainEnv(t) })
+    expectStatus(expect, result, 'failed')
+    expect(await t.job('/deployment')).toMatchObject({ Status: 'failed', TaskGroups: { app: { HealthyAllocs: 0 } } })
   })
 
   test('are said to be unverified where neither Nomad nor Consul gives evidence', async ({ t }) => {

@@ -120,8 +120,8 @@ test.for([
   [{ bakeMs: 60_000 }, true],
   [{ addresses: { probe: { bare: 'tcp', named: new Map() } } }, true],
   [{ addresses: { probe: { named: new Map([['other', 'tcp']]) } } }, false],
-  [{ gates: { verify: 'true' } }, true],
-  [{ gates: { verifyJob: 'smoke' } }, true],
+  [{ gates: { values: new Map([['verify', 'true']]) } }, true],
+  [{ gates: { values: new Map([['verify-job', 'smoke']]) } }, true],
 ])("with %j, `post` may not go by Nomad's word that the version is healthy: %s", ([options, hasGates]) => {
   expect(kindOfChange({ ID: 'web' }, options).hasGates).toBe(hasGates)
 })

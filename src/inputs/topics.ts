@@ -1,5 +1,6 @@
 // The inputs by task, with the commands that read each. The reference and the CLI's help follow this order.
 
+import { GATES } from '../gates/list.ts'
 import { COMMANDS, type Command } from '../model/command.ts'
 import type { InputName } from './table.ts'
 
@@ -54,8 +55,7 @@ export const TOPICS: readonly Topic[] = [
       'probe-headers': ROLLING_OUT,
       'probe-timeout': ROLLING_OUT,
       'probe-success-rate': JUDGING,
-      verify: JUDGING,
-      'verify-job': JUDGING,
+      ...Object.fromEntries(GATES.filter((gate) => gate.read).map(({ name }) => [name, JUDGING])),
     },
   },
   {
