@@ -8,6 +8,14 @@ const LIMIT_MS = 24 * 3600_000
 /** The clock stands still while a file is read, a program runs or an immediate is due. */
 const REAL_WORK = /^(FSReq|CloseReq|ProcessWrap|Immediate)/
 
+// Node does not list the work of its thread pool among the active resources, so the clock could not wait for it.
+Object.assign(crypto, {
+  scrypt(...given: unknown[]) {
+    const done = given.pop() as (error: null, key: Buffer) => void
+    process.nextTick(done, null, crypto.scryptSync(...(given as Parameters<typeof crypto.scryptSync>)))
+  },
+})
+
 /** The timers that are left when the work ends never fire. */
 export async function simulated<T>(seed: number, work: () => Promise<T>): Promise<T> {
   const restoreRandomness = seedRandomness(seed)
@@ -26,7 +34,7 @@ export async function simulated<T>(seed: number, work: () => Promise<T>): Promis
         if (isDone) return
         const isBusy = process.getActiveResourcesInfo().some((name) => REAL_WORK.test(name))
         if (!isBusy && (clock.countTimers() === 0 || clock.now > BEGINNING + LIMIT_MS)) {
-          reject(new Error('A step never ends.'))
+          reject(new Error('A step never ends, or waits for real work that the virtual clock does not know of.'))
           return
         }
         try {
