@@ -6,12 +6,14 @@ import { NAMED } from './histories/named.ts'
 import { RULES, type Rule } from './judge/rules.ts'
 import { KNOWN_FAILURES } from './known-failures.ts'
 import { printed } from './print.ts'
+import { trySeeds } from './threads.ts'
 import { shrink, type Trial, tryHistory } from './trial.ts'
 
 const { values: flags } = parseArgs({
   options: {
     seed: { type: 'string', default: `${randomInt(1_000_000)}` },
     histories: { type: 'string', default: '200' },
+    threads: { type: 'string', default: '1' },
     named: { type: 'string' },
     rule: { type: 'string' },
     examples: { type: 'string', default: '1' },
@@ -20,9 +22,10 @@ const { values: flags } = parseArgs({
   },
 })
 
-function wholeNumber(name: 'seed' | 'histories' | 'examples'): number {
-  if (/^\d+$/.test(flags[name])) return Number(flags[name])
-  throw new Error(`--${name} takes a whole number, not "${flags[name]}"`)
+function wholeNumber(name: 'seed' | 'histories' | 'examples' | 'threads'): number {
+  const least = name === 'histories' || name === 'threads' ? 1 : 0
+  if (/^\d+$/.test(flags[name]) && Number(flags[name]) >= least) return Number(flags[name])
+  throw new Error(`--${name} takes a whole number from ${least}, not "${flags[name]}"`)
 }
 
 function show(title: string, { history, playing, findings }: Trial): void {
@@ -52,25 +55,22 @@ async function playNamed(pattern: RegExp): Promise<boolean> {
 }
 
 async function playDrawn(first: number, count: number): Promise<boolean> {
-  const seedsByRule = new Map<Rule, number[]>()
   const cpuBefore = process.cpuUsage()
-  let right = 0
-  for (let seed = first; seed < first + count; seed++) {
-    const trial = await tryHistory(await drawHistory(seed), seed)
-    if (trial.findings.length === 0) right++
-    for (const rule of new Set(trial.findings.map((each) => each.rule))) {
-      seedsByRule.set(rule, [...(seedsByRule.get(rule) ?? []), seed])
-    }
-    if (count === 1 && (flags.whole || !trial.findings.some(({ rule }) => counts(rule)))) show(`Seed ${seed}`, trial)
-  }
+  const seeds = Array.from({ length: count }, (_, at) => first + at)
+  const wrong = await trySeeds(seeds, wholeNumber('threads'))
   const { user, system } = process.cpuUsage(cpuBefore)
+  const seedsByRule = new Map<Rule, number[]>()
+  for (const { seed, rules } of wrong) {
+    for (const rule of rules) seedsByRule.set(rule, [...(seedsByRule.get(rule) ?? []), seed])
+  }
   const failing = [...seedsByRule].filter(([rule]) => counts(rule))
-  for (const [rule, seeds] of count === 1 && flags.whole ? [] : failing) await showExamples(rule, seeds)
+  if (count === 1 && (flags.whole || failing.length === 0)) {
+    show(`Seed ${first}`, await tryHistory(await drawHistory(first), first))
+  } else for (const [rule, own] of failing) await showExamples(rule, own)
   listRules(seedsByRule)
   const pace = Math.round(count / ((user + system) / 60e6))
-  console.log(
-    `Seeds ${first} to ${first + count - 1}: ${right} of ${count} histories end right. ${pace} a minute of CPU.`,
-  )
+  const right = `${count - wrong.length} of ${count} histories end right`
+  console.log(`Seeds ${first} to ${seeds.at(-1)}: ${right}. ${pace} a minute of CPU.`)
   return failing.length === 0
 }
 

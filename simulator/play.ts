@@ -22,6 +22,8 @@ export interface Playing {
 const BETWEEN_MOVES_MS = 50
 /** This is long enough for a rollout that needs no promotion. */
 const REST_MS = 4000
+/** This is less than a step waits for a reply. */
+const STALL_MS = 4000
 
 export async function play(history: History, world: World): Promise<Playing> {
   const folder = scratchFolder()
@@ -69,7 +71,7 @@ class Player {
     return { startedAt, events: this.events, apps: [...observers.values()].map(({ evidence }) => evidence) }
   }
 
-  /** `goOn` is called at the step's `overlap`. */
+  /** `goOn` is called when the next move is to begin before the step's end. */
   private async run(step: Step, goOn: () => void): Promise<void> {
     const observer = this.observers.get(step.app) as Observer
     const number = this.events.filter(({ kind }) => kind === 'step').length + 1
@@ -87,7 +89,10 @@ class Player {
       else process.kill()
     }
     const moments = new Moments([step.overlap, goOn], [step.cut?.at, cut])
-    const process = this.world.start({ ...this.launchOf(step, observer.site), ...this.tap(played, observer, moments) })
+    const process = this.world.start({
+      ...this.launchOf(step, observer.site),
+      ...this.tap(played, observer, moments, goOn),
+    })
     const outputs = await process.outputs
     hasEnded = true
     played.outputs = outputs && outputsOf(outputs, observer.site)
@@ -105,11 +110,22 @@ class Player {
     return { inputs: site.inputsOf(step), env: site.envOf(step), workspace, verifyPasses }
   }
 
-  private tap(played: Played, observer: Observer, moments: Moments): Pick<Launch, 'onRead' | 'onWrite'> {
+  private tap(
+    played: Played,
+    observer: Observer,
+    moments: Moments,
+    goOn: () => void,
+  ): Pick<Launch, 'onRead' | 'onWrite'> {
     const onRead = (): void => {
       if (moments.count('request') === 1) played.startedAt = Date.now()
     }
+    let sent = 0
     const onWrite: Launch['onWrite'] = async (method, path, deliver) => {
+      if (++sent === played.stalls) {
+        played.stall = { from: Date.now(), until: Date.now() + STALL_MS }
+        goOn()
+        await pause(STALL_MS)
+      }
       const write = async (): Promise<boolean> => (await deliver()) < 300
       const isToRecord = observer.isRecord(/^\/v1\/var\/([^?]+)/.exec(path)?.[1] ?? '')
       const changes = await this.inTurn(async () => {

@@ -37,6 +37,7 @@ function describeStep(step: Played): string {
     `run ${run}${attempt > 1 ? ` attempt ${attempt}` : ''}`,
     ...wordsOf({ ...inputs, commit: step.namesCommit && commit.name, 'to-commit': toCommit?.name }),
     losesReply && losesReply <= step.writes && `loses the reply to write ${losesReply}`,
+    step.stall && `its write ${step.stalls} stalls`,
     step.wasCut && cut && `${cut.how.toUpperCase()} ${describeMoment(cut.at)}`,
   ]
     .filter(Boolean)

@@ -49,6 +49,7 @@ const fate = {
   overlap: sometimes(20, moment),
   cut: sometimes(18, fc.record({ how: fc.constantFrom('runner-lost', 'cancelled', 'killed'), at: moment })),
   losesReply: sometimes(15, fc.integer({ min: 1, max: 8 })),
+  stalls: sometimes(10, fc.integer({ min: 1, max: 8 })),
 } satisfies Record<keyof Fate, unknown>
 
 const options = {

@@ -50,6 +50,8 @@ export interface Fate {
   cut?: { how: 'cancelled' | 'killed' | 'runner-lost'; at: Moment }
   /** The reply to the write with this number is lost. */
   losesReply?: number
+  /** The write with this number takes seconds to reach Nomad, and the next move begins meanwhile. */
+  stalls?: number
 }
 
 export type AllowWord = 'older-run' | 'reverted-commit'

@@ -112,7 +112,7 @@ class Pipeline {
 
   private again(move: Move, back = 0): Step | undefined {
     const earlier = this.steps.at(-1 - back) ?? this.steps[0]
-    return earlier && { ...earlier, attempt: ++earlier.attempt, ...fateOf(move) }
+    return earlier && { ...earlier, attempt: ++earlier.attempt, ...fateOf({ ...earlier, ...move }) }
   }
 
   private commit(back = 0): Commit {
@@ -166,6 +166,7 @@ function optionsOf(drawn: DeployOptions): DeployOptions {
   return { files, gate, promote, rollback, redeploy, prunes, isHurried, allow }
 }
 
-function fateOf({ overlap, cut, losesReply }: Fate): Fate {
-  return { overlap, cut, losesReply }
+/** No step can answer for a write that arrives after its end, so one that may be cut short does not stall. */
+function fateOf({ overlap, cut, losesReply, stalls, isHurried }: Fate & DeployOptions): Fate {
+  return { overlap, cut, losesReply, stalls: cut || isHurried ? undefined : stalls }
 }

@@ -55,12 +55,16 @@ function isOlderRun(step: Played, evidence: Evidence): Answer {
   return earlier.some((each) => each.command === 'deploy' && isNewer(each)) ? 'maybe' : 'no'
 }
 
-/** A commit that is only another name for a release that was taken back may be refused or not. */
-function isRevertedCommit({ commit }: Played, { releases, isOrderOpen }: Ledger): Answer {
+/** A commit that is only another name for a release that was taken back, or that a revert went past, may be refused or not. */
+function isRevertedCommit({ commit }: Played, { releases, orderedFrom }: Ledger): Answer {
   const own = releases.filter((each) => each.commit === commit.name)
-  if (!isOrderOpen && own.some(({ isTakenBack }) => isTakenBack === 'yes')) return 'yes'
+  if (own.some((each) => each.isTakenBack === 'yes' && releases.indexOf(each) >= orderedFrom)) return 'yes'
   const isAnyTakenBack = releases.some(({ isTakenBack }) => isTakenBack !== 'no')
-  return own.some((each) => each.isTakenBack !== 'no' || (isAnyTakenBack && each.isRelease !== 'yes')) ? 'maybe' : 'no'
+  return own.some(
+    (each) => each.isTakenBack !== 'no' || (isAnyTakenBack && (each.isRelease !== 'yes' || each.isGood !== 'yes')),
+  )
+    ? 'maybe'
+    : 'no'
 }
 
 /** Nomad does not roll an unchanged job out again after its deployment has failed, nor start one without its secret. */
@@ -79,13 +83,14 @@ function isBoundToPass(step: Played, evidence: Evidence): boolean {
 }
 
 function* judgeGreen(step: Played, evidence: Evidence): Breaches {
-  const { after, endedAt } = step
+  const { after, endedAt, stall } = step
+  const lookedAt = (stall && stall.until > endedAt - 2 * evidence.slackMs ? stall.from : endedAt) - 2 * evidence.slackMs
   const beside = facts.changesBeside(step, evidence)
   if (step.gate === 'verify fails') yield ['green-is-true', 'its `verify` fails']
   for (const role of rolesOf(step)) {
-    // The step cannot know of a change in its last moment, and a detached one looks no more after its write.
+    // The step cannot know of a change after its last look, and a detached one looks no more after its write.
     const others = beside.filter((each) => each.role === role)
-    if (others.some(({ at }) => step.detach || at > endedAt - 2 * evidence.slackMs)) continue
+    if (others.some(({ at }) => step.detach || at > lookedAt)) continue
     if (!isTrue(step, role, others.length > 0, evidence)) yield ['green-is-true', describeJob(role, after)]
   }
   const hasSecret = evidence.setup.hasSecret && step.jobs.api && !beside.some(({ kind }) => kind === 'secret')

@@ -71,6 +71,8 @@ export interface Played extends Step {
   goneAt: number
   /** Whether its `cut` came before it had ended by itself. */
   wasCut: boolean
+  /** When one of its writes was held up on the way. */
+  stall?: { from: number; until: number }
   /** A step that was killed has none. */
   outputs?: Outputs
   /** When Nomad accepted each of its writes to the app's record. */

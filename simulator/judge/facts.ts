@@ -14,8 +14,9 @@ export function endedGreen({ outputs }: Played): boolean {
   return isGreen(outputs?.status)
 }
 
+/** The `status` of a green step is that of its first job, while another may await its promotion. */
 export function succeeded({ outputs }: Played): boolean {
-  return outputs?.status === 'successful'
+  return outputs?.status === 'successful' && Object.values(outputs.jobs).every(({ status }) => status === 'successful')
 }
 
 export function onlyLooks({ command }: Played): boolean {
@@ -33,7 +34,8 @@ export function enteredAt(step: Played): number {
 
 /** Whether the one step surely comes after the other in the record. Steps that start together may come in any order. */
 export function isLater(one: Played, other: Played, { slackMs }: Evidence): boolean {
-  return one.startedAt > Math.min(enteredAt(other), other.endedAt, other.startedAt + 3 * slackMs)
+  const heldMs = other.stall ? other.stall.until - other.stall.from : 0
+  return one.startedAt > Math.min(enteredAt(other), other.endedAt, other.startedAt + heldMs + 3 * slackMs)
 }
 
 /** The steps but `step` that may write, and that may have come before it. */
@@ -58,6 +60,17 @@ export function hadItsWay(step: Played, evidence: Evidence): boolean {
   const isCollected = evidence.collections.some((at) => at >= step.startedAt && at <= step.endedAt)
   const isLast = writersBeside(step, evidence).every((each) => isLater(step, each, evidence))
   return !step.wasCut && !step.isHurried && !isCollected && isLast && changesBeside(step, evidence).length === 0
+}
+
+/** The step that has left the app as `step` finds it, if it was successful and nothing has happened beside it or since. */
+export function leftBy(step: Played, evidence: Evidence): Played | undefined {
+  const earlier = writersBefore(step, evidence)
+  const last = earlier.at(-1)
+  if (!last || !succeeded(last) || !hadItsWay(last, evidence)) return undefined
+  const isUntouched = evidence.changes.every(
+    ({ at, kind }) => at <= last.endedAt || at > step.startedAt || kind === 'scale',
+  )
+  return isUntouched && earlier.every(({ goneAt }) => goneAt < step.startedAt) ? last : undefined
 }
 
 export function makesVersion({ kind }: Change): boolean {

@@ -18,7 +18,10 @@ export function* judgeOrder(step: Played, evidence: Evidence): Breaches {
     yield ['written-first', `it changes ${first.role} before it writes to the record`]
   }
   const later = evidence.steps.filter((each) => isLater(each, step, evidence) && isRival(each, step))
-  for (const change of step.changes) {
+  // A write that has stalled was sent in time, and the step may have to take it back.
+  const isHeldUp = ({ at }: Change): boolean =>
+    at >= (step.stall?.until ?? 0) && at < (step.stall?.until ?? 0) + 2 * evidence.slackMs
+  for (const change of step.changes.filter((each) => !isHeldUp(each))) {
     const winner = later.find(
       (each) => enteredAt(each) + evidence.slackMs < change.at && claims(each, change, evidence),
     )
@@ -27,7 +30,7 @@ export function* judgeOrder(step: Played, evidence: Evidence): Breaches {
       yield ['later-step-wins', `after step ${winner.number} has begun, it makes a ${change.kind} of ${change.role}`]
     }
   }
-  if (endedGreen(step)) yield* judgeLasting(step, evidence)
+  if (endedGreen(step) && !facts.onlyLooks(step)) yield* judgeLasting(step, evidence)
 }
 
 /** Steps of one commit do not disturb each other, nor do two reverts or two stops, which may want the same. */
@@ -50,12 +53,16 @@ function claims(later: Played, { role, by }: Change, evidence: Evidence): boolea
 
 /** When all have ended, an earlier step has not changed what a green one left, however narrowly it missed the entry. */
 function* judgeLasting(step: Played, evidence: Evidence): Breaches {
-  const roles: readonly Role[] = step.command === 'stop' ? ROLES : SERVICES.filter((role) => step.jobs[role])
+  const roles: readonly Role[] =
+    step.command === 'stop'
+      ? ROLES
+      : SERVICES.filter((role) => step.jobs[role] || step.changes.some((each) => each.role === role))
   const end = evidence.views.at(-1) ?? step.after
   for (const role of roles) {
     const last = facts.lastVersionOf(role, end.at, evidence)
     const isByEarlier = last?.by && isLater(step, last.by, evidence) && isRival(step, last.by)
-    if (isByEarlier && last.at > step.endedAt && buildIn(end, role) !== buildIn(step.after, role)) {
+    const asked = step.command === 'stop' ? undefined : (step.jobs[role] ?? buildIn(step.after, role))
+    if (isByEarlier && last.at > step.startedAt && buildIn(end, role) !== asked) {
       yield ['green-is-true', `step ${last.by?.number}, which came before it, has changed ${role} since`]
     }
   }

@@ -25,9 +25,12 @@ export interface Ledger {
   /** The reverts since the last deploy that surely made a release. */
   reverts: Played[]
   /**
-   * The rules do not say what the latest release is after a `stop`, after a revert with `to-commit`, or where a commit's
-   * steps have another commit's between them. From then on, only what holds for any order is demanded.
+   * The rules give no order to the releases before this place: there was a `stop`, a revert with `to-commit`, steps that
+   * began together, or a commit whose steps have another commit's between them. Of those releases, only what holds for
+   * any order is demanded.
    */
+  orderedFrom: number
+  /** It is not even clear which release is the latest. */
   isOrderOpen: boolean
 }
 
@@ -41,33 +44,50 @@ export interface WayBack {
 
 /** The app as `step` finds it. */
 export function ledgerBefore(step: Played, evidence: Evidence): Ledger {
-  const ledger: Ledger = { releases: [], reverts: [], isOrderOpen: false }
+  const ledger = emptyLedger()
   const earlier = facts.writersBefore(step, evidence).filter((each) => each.startedAt <= step.endedAt)
   for (const each of earlier.filter((one) => one.recordWrites.length + one.changes.length > 0 || endedGreen(one))) {
     if (each.command === 'deploy') addDeploy(ledger, each, evidence)
     else if (each.command === 'revert') addRevert(ledger, each, evidence)
-    else if (each.command === 'stop') ledger.isOrderOpen = true
-    if (['deploy', 'revert'].includes(each.command) && !isLater(step, each, evidence)) ledger.isOrderOpen = true
+    else if (each.command === 'stop') addStop(ledger, each, evidence)
+    if (['deploy', 'revert'].includes(each.command) && !isLater(step, each, evidence)) loseOrder(ledger)
   }
   grade(ledger, step, evidence)
   return ledger
 }
 
+function emptyLedger(): Ledger {
+  return { releases: [], reverts: [], orderedFrom: 0, isOrderOpen: false }
+}
+
+function loseOrder(ledger: Ledger): void {
+  ledger.orderedFrom = ledger.releases.length
+  ledger.isOrderOpen = true
+}
+
+/** An app that has been purged begins anew. */
+function addStop(ledger: Ledger, step: Played, evidence: Evidence): void {
+  const { hasRecord, jobs } = step.after
+  const isGone = !hasRecord && Object.keys(jobs).length === 0 && facts.writersBeside(step, evidence).length === 0
+  if (isGone) Object.assign(ledger, emptyLedger())
+  else loseOrder(ledger)
+}
+
 function addDeploy(ledger: Ledger, step: Played, evidence: Evidence): void {
-  const { releases } = ledger
+  const { releases, reverts } = ledger
   const commit = step.commit.name
   const last = releases.at(-1)
   const isRelease = makesRelease(step, evidence)
-  const others = releases.filter((each) => each.commit !== commit).flatMap(({ steps }) => steps)
-  if ([...others, ...ledger.reverts].some((each) => !isLater(step, each, evidence))) ledger.isOrderOpen = true
-  if (last?.commit === commit && !ledger.reverts.some((each) => each.number > (last.steps[0] as Played).number)) {
+  const rivals = [...releases.filter((each) => each.commit !== commit).flatMap(({ steps }) => steps), ...reverts]
+  const joins = last?.commit === commit && !reverts.some((each) => each.number > (last.steps[0] as Played).number)
+  const isRepeat = !joins && releases.some((each) => each.commit === commit)
+  if (joins) {
     last.steps.push(step)
     last.isRelease = any([last.isRelease, isRelease])
-  } else {
-    if (releases.some((each) => each.commit === commit)) ledger.isOrderOpen = true
-    releases.push({ commit, steps: [step], isRelease, isGood: 'maybe', isTakenBack: 'no' })
-  }
+  } else releases.push({ commit, steps: [step], isRelease, isGood: 'maybe', isTakenBack: 'no' })
   if (isRelease === 'yes') ledger.reverts = []
+  if (isRepeat || rivals.some((each) => !isLater(step, each, evidence))) loseOrder(ledger)
+  else if (isRelease === 'yes' && releases.length > ledger.orderedFrom) ledger.isOrderOpen = false
 }
 
 /** A step that has changed only a secret, or that was red before any change, may have made a release or not. */
@@ -90,9 +110,8 @@ function mendsOnly(step: Played, evidence: Evidence): boolean {
 }
 
 function addRevert(ledger: Ledger, step: Played, evidence: Evidence): void {
-  if (step.toCommit) ledger.isOrderOpen = true
   const steps = ledger.releases.flatMap((each) => each.steps)
-  if (steps.some((each) => !isLater(step, each, evidence))) ledger.isOrderOpen = true
+  if (step.toCommit || steps.some((each) => !isLater(step, each, evidence))) loseOrder(ledger)
   const { takes } = wayBack(ledger)
   const isSure = takes.length === 1 && !ledger.isOrderOpen && facts.enteredAt(step) < Number.POSITIVE_INFINITY
   for (const each of ledger.isOrderOpen ? ledger.releases : takes) {
@@ -102,7 +121,7 @@ function addRevert(ledger: Ledger, step: Played, evidence: Evidence): void {
 }
 
 /** A revert that is run again takes the same release, so one that has been taken back can still be the latest. */
-export function wayBack({ releases, isOrderOpen }: Ledger): WayBack {
+export function wayBack({ releases, orderedFrom, isOrderOpen }: Ledger): WayBack {
   const real = releases.filter(({ isRelease }) => isRelease !== 'no')
   if (isOrderOpen) {
     return { takes: real, targets: releases.filter(({ isGood }) => isGood !== 'no'), mayLackTarget: true }
@@ -111,6 +130,9 @@ export function wayBack({ releases, isOrderOpen }: Ledger): WayBack {
   const isSureTarget = (each: Release): boolean => isSure(each) && each.isGood === 'yes' && each.isTakenBack === 'no'
   const takes = real.slice(Math.max(0, real.findLastIndex(isSure)))
   const surest = real.slice(0, real.length - takes.length).findLastIndex(isSureTarget)
+  if (orderedFrom > 0 && releases.indexOf(real[surest] as Release) < orderedFrom) {
+    return { takes, targets: releases.slice(0, -1).filter(({ isGood }) => isGood !== 'no'), mayLackTarget: true }
+  }
   const targets = real
     .slice(Math.max(0, surest), -1)
     .filter(({ isGood, isTakenBack }) => isGood !== 'no' && isTakenBack !== 'yes')
@@ -118,7 +140,12 @@ export function wayBack({ releases, isOrderOpen }: Ledger): WayBack {
 }
 
 /** The release's commit, and those that may be other names for it. */
-export function namesOf(release: Release, { releases }: Ledger): string[] {
+export function namesOf(release: Release, { releases, orderedFrom }: Ledger): string[] {
+  if (releases.indexOf(release) < orderedFrom) {
+    return releases
+      .filter((each) => each === release || each.isRelease !== 'yes' || release.isRelease !== 'yes')
+      .map(({ commit }) => commit)
+  }
   const later = releases.slice(releases.indexOf(release) + 1)
   const end = later.findIndex((each) => each.isRelease === 'yes' && each.isGood === 'yes' && each.isTakenBack === 'no')
   const aliases = later.slice(0, end < 0 ? undefined : end).filter(({ isRelease }) => isRelease !== 'yes')
@@ -133,9 +160,12 @@ export function namesOf(release: Release, { releases }: Ledger): string[] {
 export function buildsOf(release: Release, role: Role, ledger: Ledger, evidence: Evidence): (string | undefined)[] {
   const own = release.steps.filter(({ jobs }) => jobs[role])
   const given = own.map(({ jobs }) => jobs[role])
-  if (own.some(endedGreen)) return given
   const { releases } = ledger
   const place = releases.indexOf(release)
+  const isOrdered = place >= ledger.orderedFrom
+  const wasStopped = !isOrdered && evidence.steps.some(({ command }) => command === 'stop')
+  if (own.some(endedGreen)) return wasStopped ? [...given, undefined] : given
+  if (!isOrdered) return [undefined, ...evidence.views.map((view) => buildIn(view, role))]
   const from = Math.min(...release.steps.map(({ endedAt }) => endedAt))
   const next = releases.slice(place + 1).find(({ isRelease }) => isRelease === 'yes')?.steps[0]
   const until = Math.max(next?.before.at ?? Number.POSITIVE_INFINITY, ...release.steps.map(({ endedAt }) => endedAt))

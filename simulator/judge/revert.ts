@@ -11,12 +11,14 @@ export function* judgeRevert(step: Played, ledger: Ledger, evidence: Evidence): 
   const way = step.toCommit ? wayTo(step.toCommit.name, ledger) : wayBack(ledger)
   yield* judgeWrites(step, way, ledger, evidence)
   if (!facts.hadItsWay(step, evidence)) return
+  yield* judgeRepeat(step, evidence)
   const isPlainAndClear = !step.toCommit && !ledger.isOrderOpen && ledger.reverts.length === 0
   if (isPlainAndClear && isSurelyEdited(step, way, evidence) && (endedGreen(step) || step.changes.length > 0)) {
     yield ['revert-after-edit', 'a job was edited by hand after the latest release']
   } else if (
     isPlainAndClear &&
     endedGreen(step) &&
+    step.changes.length === 0 &&
     way.takes.every((each) => hasRolledOutAlone(each, step)) &&
     way.takes[0]
   ) {
@@ -33,7 +35,16 @@ function wayTo(commit: string, ledger: Ledger): WayBack {
   const isSure = named.every(({ isGood, isTakenBack }) => isGood === 'yes' && isTakenBack === 'no')
   const isKnown = named.some((each) => each.commit === commit)
   const targets = named.filter(({ isGood }) => isGood !== 'no')
-  return { takes: [], targets, mayLackTarget: !isSure || !isKnown || ledger.isOrderOpen }
+  return { takes: [], targets, mayLackTarget: !isSure || !isKnown || ledger.orderedFrom > 0 || ledger.isOrderOpen }
+}
+
+/** Whatever the first revert has returned to, the same one again goes no further. */
+function* judgeRepeat(step: Played, evidence: Evidence): Breaches {
+  const first = facts.leftBy(step, evidence)
+  if (first?.command !== 'revert' || first.toCommit !== step.toCommit) return
+  const moved = SERVICES.find((role) => buildIn(step.after, role) !== buildIn(first.after, role))
+  if (moved) yield ['revert-target', `it goes further than step ${first.number}: ${describeJob(moved, step.after)}`]
+  else if (!endedGreen(step)) yield ['no-false-red', `step ${first.number} has made the same return`]
 }
 
 function* judgeWrites(step: Played, way: WayBack, ledger: Ledger, evidence: Evidence): Breaches {

@@ -1,6 +1,7 @@
 // The rules for `status`.
+import type { Role } from '../histories/history.ts'
 import { isBad } from '../histories/script.ts'
-import { BY_HAND, type Evidence, type Played } from './evidence.ts'
+import { BY_HAND, type Evidence, type Outputs, type Played } from './evidence.ts'
 import * as facts from './facts.ts'
 import { buildIn, describeJob, endedGreen, rolesOf, SERVICES } from './facts.ts'
 import { type Ledger, lacksGate, namesOf, type Release, servicesChangedBy } from './releases.ts'
@@ -9,31 +10,56 @@ import type { Breaches } from './rules.ts'
 export function* judgeStatus(step: Played, ledger: Ledger, evidence: Evidence): Breaches {
   const { outputs } = step
   if (!outputs || step.wasCut) return
-  const wasTouched = (role: string): boolean =>
+  const beside = facts.writersBeside(step, evidence)
+  if (beside.length === 1) yield* judgeUnderWay(step, beside[0] as Played, ledger, evidence)
+  const commits = outputs.releases.map(({ commit }) => commit)
+  const hasReverts = facts.writersBefore(step, evidence).some(({ command }) => command === 'revert')
+  if (!hasReverts && ledger.orderedFrom === 0 && new Set(commits).size < commits.length) {
+    yield ['one-commit-one-release', `it lists ${commits.join(', ')}`]
+  }
+  if (beside.length === 0 && facts.changesBeside(step, evidence).length === 0) {
+    yield* judgeAgreement(step, evidence)
+    yield* judgeAtRest(step, ledger, evidence)
+  }
+}
+
+/** What a step that has ended has left undone may be called drift or not. */
+function* judgeUnderWay(step: Played, deploy: Played, ledger: Ledger, evidence: Evidence): Breaches {
+  const { jobs, releases } = step.outputs as Outputs
+  const endedAt = Math.min(deploy.endedAt, deploy.stall?.from ?? deploy.endedAt)
+  const isUnderWay = facts.enteredAt(deploy) < step.startedAt && endedAt > step.endedAt + evidence.slackMs
+  if (deploy.command !== 'deploy' || !isUnderWay) return
+  const wasTouched = (role: Role): boolean =>
     evidence.changes.some(
       (each) => each.role === role && !each.by && facts.makesVersion(each) && each.at <= step.endedAt,
     )
-  const beside = facts.writersBeside(step, evidence)
-  const underWay = beside.filter(
-    (each) => facts.enteredAt(each) < step.startedAt && each.endedAt > step.endedAt + evidence.slackMs,
-  )
-  // What a step that has ended has left undone may be called drift or not.
-  for (const each of underWay.filter((one) => one.command === 'deploy' && beside.length === 1)) {
-    const changed = servicesChangedBy(each).filter((role) => buildIn(step.before, role) === each.jobs[role])
-    const drifted = changed.find((role) => outputs.jobs[role]?.drift && !wasTouched(role))
-    if (drifted) yield ['status-under-way', `it calls the change to ${drifted} drift`]
-    const isNamed = outputs.releases.some(({ commit, status }) => commit === each.commit.name && status === 'under-way')
-    if (!isNamed && ledger.releases.at(-1)?.isRelease === 'yes' && !ledger.isOrderOpen) {
-      yield ['status-under-way', `it does not list ${each.commit.name} as under way`]
-    }
+  const changed = servicesChangedBy(deploy).filter((role) => buildIn(step.before, role) === deploy.jobs[role])
+  const drifted = changed.find((role) => jobs[role]?.drift && !wasTouched(role))
+  if (drifted) yield ['status-under-way', `it calls the change to ${drifted} drift`]
+  // A step that a later one has overtaken need not be listed as under way.
+  const isLatest = facts.writersBefore(step, evidence).at(-1) === deploy && !ledger.isOrderOpen
+  const isNamed = releases.some(({ commit, status }) => commit === deploy.commit.name && status === 'under-way')
+  if (!isNamed && isLatest && changed.length > 0 && ledger.releases.at(-1)?.isRelease === 'yes') {
+    yield ['status-under-way', `it does not list ${deploy.commit.name} as under way`]
   }
-  const commits = outputs.releases.map(({ commit }) => commit)
-  const hasReverts = facts.writersBefore(step, evidence).some(({ command }) => command === 'revert')
-  if (!hasReverts && !ledger.isOrderOpen && new Set(commits).size < commits.length) {
-    yield ['one-commit-one-release', `it lists ${commits.join(', ')}`]
+}
+
+/** Whatever came before, `status` agrees with a successful revert, or deploy of all jobs, that has left every job well. */
+function* judgeAgreement(step: Played, evidence: Evidence): Breaches {
+  const last = facts.leftBy(step, evidence)
+  const isWholeDeploy = last?.command === 'deploy' && (!last.files || last.files === 'staged')
+  if (!last || (last.command !== 'revert' && !isWholeDeploy)) return
+  const isUntouched = SERVICES.every((role) => !facts.isTouchedByHand(role, step.before, evidence))
+  const isWell = SERVICES.every((role) => !buildIn(step.before, role) || facts.isWell(step.before.jobs[role]))
+  // A deploy without a gate does not make up for one that has failed, and batch work is not taken back.
+  const hasDoubt = facts
+    .writersBefore(step, evidence)
+    .some((each) => (isWholeDeploy ? each.gate && !endedGreen(each) : isBad(each.jobs.migrate)))
+  if (!isUntouched || !isWell || hasDoubt) return
+  if (!endedGreen(step)) yield ['no-false-red', `step ${last.number} was successful, and nothing has happened since`]
+  else if (step.outputs?.commit !== last.outputs?.commit) {
+    yield ['status-is-true', `it names ${step.outputs?.commit}, and step ${last.number} named ${last.outputs?.commit}`]
   }
-  if (beside.length === 0 && facts.changesBeside(step, evidence).length === 0)
-    yield* judgeAtRest(step, ledger, evidence)
 }
 
 function* judgeAtRest(step: Played, ledger: Ledger, evidence: Evidence): Breaches {
