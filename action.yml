@@ -17,11 +17,11 @@ inputs:
   to-version:
     description: The version number or tag that `revert` returns to. Left out, the previous release.
   app:
-    description: The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`.
+    description: The name of the app that the jobs make up. Its releases are recorded, and `status`, `wait`, `promote`, `revert` and `stop` then need no `job` or `jobspec`. `status` and `stop` take patterns such as `shop-pr-*` too, and `!pattern` lines.
   commit:
     description: "What the release is called in reports and in an app's record: any text, such as a version number. Left out, the commit that is checked out, else the run's."
   to-commit:
-    description: The app's release that `revert` returns to; a unique prefix is enough. Left out, the previous release.
+    description: The app's release that `revert` returns to; a unique prefix of a Git commit is enough. Left out, the previous release.
   prune-jobs:
     description: "Stop the app's jobs that have left the repository, once the release has succeeded. Default: `false`."
   detach:
@@ -36,6 +36,8 @@ inputs:
     description: Items to write to a Nomad Variable before the deploy, as `NAME=value` lines or a JSON object; masked.
   secrets-path:
     description: The paths of the variables that get those items, one a line. Left out, `nomad/jobs/JOB`; several jobs need it.
+  volumes:
+    description: Paths or globs of volume specifications, as `nomad volume create` takes them. A missing volume is created before the first job that needs it.
   working-directory:
     description: "The base of relative paths. Default: `.`."
   nomad-addr:
@@ -43,7 +45,7 @@ inputs:
   nomad-token:
     description: "The secret ID of an ACL token. Default: `NOMAD_TOKEN`."
   namespace:
-    description: "The namespace, where the jobspec names none; `heal` takes `*`. Default: `NOMAD_NAMESPACE`."
+    description: "The namespace, where the jobspec names none; `status` and `heal` take `*`. Default: `NOMAD_NAMESPACE`."
   create-namespace:
     description: "Create a job's namespace if it is missing. Default: `false`."
   region:
@@ -67,19 +69,19 @@ inputs:
   id-token:
     description: "The JWT for `auth-method`, where the CI system hands it out itself. Default: `NOMAD_ID_TOKEN`."
   promote:
-    description: "Promote canaries once they are healthy. Default: `false`."
+    description: Promote canaries once they are healthy. Left out, only `revert` does.
   fail-fast:
     description: "Fail the rollout, in Nomad too, at the first failure of this version. Default: `false`."
   bake:
     description: How long the version must stay well after it is healthy.
   rollback:
-    description: "On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed. Default: `false`."
+    description: On failure, timeout or cancellation, take back the job that failed and wait for that. `all` takes back every job that the step changed. Left out, only a wrong secret is restored.
   rollback-timeout:
     description: "Bound on the rollback; at most 4 minutes where the action finishes it in `post`. Default: `5m`."
   redeploy:
-    description: "Replace the allocations, or run batch work again, although the jobspec is unchanged. `secrets` rolls out only the jobs that read an item which changes. Default: `false`."
+    description: Replace the allocations, or run batch work again, although the jobspec is unchanged. `secrets` rolls out only the jobs that read an item which changes. Left out, those whose tasks would otherwise keep the old value.
   preserve-counts:
-    description: "Keep the counts that an autoscaler or an operator set. Default: `false`."
+    description: Keep the counts that an autoscaler or an operator set. Left out, only those that scaling has set in a group with an enabled `scaling` block.
   preserve-resources:
     description: "Keep the tasks' current resources, as in `nomad job run`; needs Nomad 1.11. Default: `false`."
   policy-override:
@@ -124,6 +126,8 @@ inputs:
     description: A file that holds the payload for `dispatch`.
   purge:
     description: "With `stop`, also remove the job from Nomad's state, and an app's secrets and record. Default: `false`."
+  allow:
+    description: "The refusals to go past, one word a line or with commas: `outage`, `data-loss`, `shared-service`, `other-namespace`, `secret-mismatch`, `older-run`, `reverted-commit`."
   dry-run:
     description: "Say what would be done, and write nothing. Default: `false`."
   comment:

@@ -1,6 +1,6 @@
 // One step, from raw inputs to a report. The action, the CLI and the library are three hosts around it.
 
-import { runCommand } from './commands/index.ts'
+import { resume, runCommand } from './commands/index.ts'
 import { readApp } from './inputs/app.ts'
 import { readCommit } from './inputs/author.ts'
 import { readConnection } from './inputs/connection.ts'
@@ -28,11 +28,11 @@ import { NodeDirectory } from './nomad/nodes.ts'
 import { endingOf } from './release/attempt.ts'
 import type { JournalStore, SavedJournal } from './release/journal.ts'
 import { Journal } from './release/journal.ts'
+import { Precedence } from './release/precedence.ts'
 import type { Step } from './release/step.ts'
 import type { StepReport } from './report/step-report.ts'
 import { History, leadingResult, reportApp, reportJob } from './report/step-report.ts'
 import type { RollbackOptions } from './rollback/options.ts'
-import { resumeRollback } from './rollback/resume.ts'
 import { UserError } from './support/errors.ts'
 import type { Secrets } from './support/secrets.ts'
 import { startDeadline } from './support/time.ts'
@@ -87,7 +87,7 @@ export function finishRollbacks(
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
     const run = async (step: Step): Promise<CommandOutcome> => {
       step.api.client.assumeAnswered()
-      return { jobs: await resumeRollback(step, journal, { ...options, timeoutMs }) }
+      return resume(step, journal, { ...options, timeoutMs })
     }
     return { command: 'revert', run }
   })
@@ -134,7 +134,7 @@ async function perform(
     command,
     address: step?.api.client.address,
     commit: commit ? oneLine(reporter.clean(commit), 200) : undefined,
-    isDryRun: step?.isDryRun ?? false,
+    isDryRun: command !== 'plan' && step?.isDryRun === true,
     reporter,
   }
   const jobs = outcomes.jobs.map((outcome) => {
@@ -160,7 +160,8 @@ function commitOf(
 
 function openStep(values: Values, options: StepOptions, command: Command, host: Host, reporter: Reporter): Step {
   const { env, workspace, cancellation, isUntrusted = false } = host
-  const { isDryRun, workingDirectory } = options
+  const { workingDirectory } = options
+  const isDryRun = options.isDryRun || command === 'plan'
   const connection = readConnection(values, workingDirectory, reporter)
   const consul = readConsul(values, workingDirectory, reporter)
   const client = new Client(connection, command === 'heal' ? BUDGETS.heal : BUDGETS.other, reporter)
@@ -174,6 +175,7 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
   const api = new Api(client, options.scope, deadline.signal)
   const journal = new Journal(host.openJournal?.(resumptionOf(values, connection, consul)))
   return {
+    command,
     api,
     nodes: new NodeDirectory(),
     consul,
@@ -181,6 +183,8 @@ function openStep(values: Values, options: StepOptions, command: Command, host: 
     deadline,
     cancellation,
     journal,
+    precedence: new Precedence(),
+    allowed: options.allowed,
     logLines: readLogLines(values),
     followedLogs: { count: 0 },
     logSecrets: new LogSecrets(reporter, host.isPublic === true && values.text('log-lines') === undefined),

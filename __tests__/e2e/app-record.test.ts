@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import { gunzipSync } from 'node:zlib'
+import { gunzipSync, gzipSync } from 'node:zlib'
 import { describe, expect } from 'vitest'
 import { until } from '../../harness/support.ts'
 import { isNomadBefore } from '../support/access.ts'
@@ -27,9 +27,7 @@ const isRecordWrite = (call) => call.isWrite && call.path.startsWith('/v1/var/')
 async function dump(shop) {
   const paths = await shop.variables(RECORD)
   const items = await Promise.all(paths.map(async (path) => (await shop.get(`/v1/var/${path}`)).Items))
-  return items
-    .map((each) => (each.data ? gunzipSync(Buffer.from(each.data, 'base64')).toString() : each.index))
-    .join('\n')
+  return items.map((each) => gunzipSync(Buffer.from(each.data, 'base64')).toString()).join('\n')
 }
 
 describe.concurrent("an app's record", () => {
@@ -59,7 +57,7 @@ describe.concurrent("an app's record", () => {
     ['`read`', policyWithout('"read", ')],
     ['`write`', policyWithout('"write", ')],
     ['`destroy`', policyWithout(', "destroy"')],
-    ['shop/catalog', policyWithout('/*').replace('apps/shop"', 'apps/other"')],
+    ['shop/log', policyWithout('/*').replace('apps/shop"', 'apps/other"')],
   ])('fails before any write without the right to %s', async ([right, policy], { t }) => {
     const shop = await openShop(t, policyWith('nomad/jobs/api', ['read', 'write'], policy))
     const { outputs } = await shop.deploy('a', jobsOf('a', 'api'), { secrets: 'A=value' }, 'failed')
@@ -101,7 +99,8 @@ describe.concurrent("an app's record", () => {
   test('of a newer format, or one that is damaged, is refused and left untouched', async ({ t }) => {
     const shop = await openShop(t)
     const cases = [
-      [{ format: '2', index: 'anything' }, 'has format 2'],
+      [{ format: '3', data: 'anything' }, 'has format 3'],
+      [{ format: '2', data: 'anything' }, `nomad var purge -namespace ${t.id} ${RECORD}`],
       [{ password: 'made-up-horse' }, 'is no record of an app'],
     ]
     for (const [Items, message] of cases) {
@@ -135,7 +134,7 @@ describe.concurrent("an app's record", () => {
     for (const commit of commits) await deployed(shop, commit, { ...jobsOf(commit, 'api'), ...jobsOf('same', 'web') })
     expect((await shop.status('scheduled')).releases.map(({ commit }) => commit)).toEqual(commits.slice(2).reverse())
     expect(await shop.variables(`${RECORD}/jobs/`)).toHaveLength(11)
-    expect(await shop.variables(RECORD)).toHaveLength(11 + 3)
+    expect(await shop.variables(RECORD)).toHaveLength(11 + 2)
 
     await shop.revert({ 'to-commit': 'v2' }, 'scheduled')
     await shop.revert({}, 'scheduled')
@@ -145,26 +144,30 @@ describe.concurrent("an app's record", () => {
 })
 
 describe.concurrent('a step with an app', () => {
-  test.for([0, 1, 2, 3, 4])(
+  test.for([
+    [0, 'scheduled', 'a'],
+    [1, 'submitted', 'a'],
+    [2, 'scheduled', 'b'],
+    [3, 'scheduled', 'b'],
+  ])(
     'that is killed after write %i leaves a record that opens and is true',
-    async (writes, { t }) => {
+    async ([writes, status, commit], { t }) => {
       const shop = await openShop(t)
       await deployed(shop, 'a', jobsOf('a', 'api'))
-      const seen = { writes: 0, hasWrittenIndex: false }
+      const seen = { writes: 0 }
       const proxy = await t.proxy(async (call) => {
         if (!isRecordWrite(call)) return call.forward()
         if (writes > 0) await call.send()
-        seen.hasWrittenIndex ||= isIndexWrite(call)
         if (++seen.writes >= writes) step.process.kill('SIGKILL')
         else call.reply(call.method === 'DELETE' ? 204 : 200, JSON.stringify(await shop.get(call.path)))
       })
       const step = shop.start('b', jobsOf('b', 'api'), { 'nomad-addr': proxy.address })
       expect((await step.result).code).toBeNull()
 
-      const { outputs, results } = await shop.status(seen.hasWrittenIndex ? 'scheduled' : 'failed')
-      expect([outputs.commit, results[0].drift]).toEqual(writes >= 3 ? ['b', false] : ['a', true])
+      const { outputs, results } = await shop.status(status)
+      expect([outputs.commit, results[0].drift]).toEqual([commit, false])
       await deployed(shop, 'c', jobsOf('c', 'api'))
-      expect(await shop.variables(RECORD)).toHaveLength(writes >= 3 ? 5 : 4)
+      expect(await shop.variables(RECORD)).toHaveLength(writes >= 2 ? 4 : 3)
       await shop.revert({ 'to-commit': 'a' }, 'scheduled')
       expect(await shop.registered()).toEqual({ api: 'a' })
     },
@@ -182,14 +185,14 @@ describe.concurrent('a step with an app', () => {
     for (const commit of ['a', 'b'])
       expect((await deployed(shop, commit, jobsOf(commit, 'api'), lossy)).warnings).toEqual([])
     expect(historyOf(await shop.status('scheduled'))).toEqual(['b successful', 'a successful'])
-    expect(await shop.variables(RECORD)).toHaveLength(4)
+    expect(await shop.variables(RECORD)).toHaveLength(3)
     expect(proxy.calls.filter((call) => isRecordWrite(call) && !call.query.has('cas'))).toEqual([])
     await shop.step({ ...lossy, command: 'stop', purge: 'true' })
     expect(await shop.variables()).toEqual([])
   })
 
   test.for([
-    ['another job', 'web', { api: 'slow', web: 'quick' }, ['slow', 'quick', 'a']],
+    ['another job', 'web', { api: 'slow', web: 'quick' }, ['quick', 'slow', 'a']],
     ['the same job', 'api', { api: 'quick', web: 'a' }, ['quick', 'slow', 'a']],
   ])('that a rival for %s overtakes loses nothing', async ([, id, jobs, commits], { t }) => {
     const shop = await openShop(t)
@@ -198,7 +201,7 @@ describe.concurrent('a step with an app', () => {
     // The rival runs after the slow step has stored its job, and deletes what the record does not name.
     const rival = {}
     const proxy = await t.proxy(async (call) => {
-      if (isIndexWrite(call)) {
+      if (isIndexWrite(call) && proxy.calls.some(({ isRegister }) => isRegister)) {
         rival.step ??= deployed(shop, 'quick', jobsOf('quick', 'api', 'web'), only(id))
         await rival.step
       }
@@ -226,7 +229,7 @@ describe.concurrent('a step with an app', () => {
     expect((await Promise.all(steps)).flatMap(({ warnings }) => warnings)).toEqual([])
     const { releases } = await shop.status('scheduled')
     expect(releases.map(({ jobs }) => jobs.toSorted())).toEqual([ids])
-    expect(await shop.variables(RECORD)).toHaveLength(ids.length + 2)
+    expect(await shop.variables(RECORD)).toHaveLength(ids.length + 1)
   })
 
   test('that is cancelled or times out still records what it has left', async ({ t }) => {
@@ -241,13 +244,54 @@ describe.concurrent('a step with an app', () => {
     expect([late.outputs.commit, historyOf(late)]).toEqual(['c', ['c timed-out', 'b cancelled', 'a successful']])
   })
 
-  test.skipIf(isNomadBefore('1.7.0'))('stays green and warns where it cannot write the record', async ({ t }) => {
+  test.skipIf(isNomadBefore('1.7.0'))('changes nothing where it cannot enter itself', async ({ t }) => {
     const shop = await openShop(t)
     await deployed(shop, 'a', jobsOf('a', 'api'))
     const { Items } = await shop.get(`/v1/var/${RECORD}`)
     await shop.post(`/v1/var/${RECORD}?lock-acquire`, { Items, Lock: { TTL: '10m', LockDelay: '10s' } })
-    const { warnings } = await deployed(shop, 'b', jobsOf('b', 'api'))
-    expect(warnings).toEqual([expect.stringMatching(/missing from the record of app "shop".*is locked/)])
+    expect((await shop.deploy('b', jobsOf('b', 'api'), {}, 'failed')).outputs.message).toContain('is locked')
+    expect(await shop.registered()).toEqual({ api: 'a' })
+  })
+
+  test('that cannot end its entry says so, claims no more than the record, and is settled by the next', async ({
+    t,
+  }) => {
+    const shop = await openShop(t)
+    await deployed(shop, 'a', jobsOf('a', 'api'))
+    const proxy = await t.proxy((call) =>
+      isIndexWrite(call) && proxy.calls.some(({ isRegister }) => isRegister)
+        ? call.reply(403, 'Permission denied')
+        : call.forward(),
+    )
+    const cut = await deployed(shop, 'b', jobsOf('b', 'api'), { 'nomad-addr': proxy.address })
+    expect(cut.warnings).toEqual([expect.stringContaining('does not say how this step ended')])
+    expect([cut.outputs.commit, historyOf(cut)]).toEqual(['a', ['b under-way', 'a successful']])
+    expect(historyOf(await deployed(shop, 'c', jobsOf('c', 'api')))).toEqual([
+      'c successful',
+      'b successful',
+      'a successful',
+    ])
+    await shop.revert({}, 'scheduled')
+    expect(await shop.registered()).toEqual({ api: 'b' })
+  })
+
+  test('deploys no stored job that was edited, and writes a missing one again', async ({ t }) => {
+    const shop = await openShop(t)
+    await deployed(shop, 'a', jobsOf('a', 'api'))
+    const [path] = await shop.variables(`${RECORD}/jobs/`)
+    await t.api.call('DELETE', `/v1/var/${path}?namespace=${t.id}`)
+    await deployed(shop, 'a', jobsOf('a', 'api'))
+    const [mended] = await shop.variables(`${RECORD}/jobs/`)
+    await deployed(shop, 'b', jobsOf('b', 'api'))
+
+    const { Items } = await shop.get(`/v1/var/${mended}`)
+    const edited = gunzipSync(Buffer.from(Items.data, 'base64')).toString().replace('"RELEASE":"a"', '"RELEASE":"x"')
+    await shop.post(`/v1/var/${mended}`, { Items: { data: gzipSync(edited).toString('base64') } })
+    expect((await shop.revert({}, 'failed')).outputs.message).toContain(`"${mended}" is damaged or was edited`)
+    expect(await shop.registered()).toEqual({ api: 'b' })
+    await shop.post(`/v1/var/${mended}`, { Items })
+    await shop.revert({}, 'scheduled')
+    expect(await shop.registered()).toEqual({ api: 'a' })
   })
 })
 

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { writeFiles } from '../../harness/runner.ts'
@@ -66,7 +67,8 @@ describe.concurrent('a job that has left', () => {
   test('is told from one that a sparse, missing or other checkout merely lacks', async ({ t }) => {
     const shop = await openShop(t)
     const { workspace, git } = repository()
-    const deploy = (inputs, options = {}) => shop.step({ ...PRUNE, ...inputs }, 'scheduled', { workspace, ...options })
+    const deploy = (inputs, options = {}) =>
+      shop.step({ ...PRUNE, commit: randomUUID(), ...inputs }, 'scheduled', { workspace, ...options })
     const expectKept = async (why, inputs, options = {}) => {
       const { removed, warnings } = await deploy(inputs, options)
       expect([removed, warnings]).toEqual([[], [expect.stringMatching(new RegExp(`"cart".* is kept: .*${why}`))]])
@@ -76,6 +78,13 @@ describe.concurrent('a job that has left', () => {
     expect((await deploy(api)).warnings).toEqual([])
 
     git('sparse-checkout', 'set', 'api')
+    await expectKept('sparse', { jobspec: '*/job.hcl' })
+    git('sparse-checkout', 'disable')
+    // A full `actions/checkout` leaves config.worktree behind without its extension, and a sparse one writes to config.
+    git('config', '--unset-all', 'extensions.worktreeConfig')
+    git('config', 'core.sparseCheckout', 'true')
+    writeFiles(workspace, { '.git/info/sparse-checkout': 'api\n' })
+    git('read-tree', '-mu', 'HEAD')
     await expectKept('sparse', { jobspec: '*/job.hcl' })
     git('sparse-checkout', 'disable')
     git('rm', '-rq', 'cart')
@@ -112,7 +121,7 @@ describe.concurrent('stop of an app', () => {
     await shop.deploy('a', jobs, { jobspec: 'deploy/db.hcl\n---\ndeploy/api.hcl' })
     const upAtStop = []
     const proxy = await t.proxy(async (call) => {
-      if (call.method === 'DELETE') {
+      if (call.method === 'DELETE' && call.path.startsWith('/v1/job/')) {
         const up = (await shop.get('/v1/allocations')).filter(({ ClientStatus }) => ClientStatus === 'running')
         upAtStop.push([call.path, up.map(({ JobID }) => JobID).sort()])
       }

@@ -57,10 +57,10 @@ describe.concurrent('revert of an app', () => {
 
   test('runs no batch work, leaves secrets alone, and says both', async ({ t }) => {
     const shop = await openShop(t, policyWith('shop', ['read', 'write']))
-    const deploy = (release) => {
+    const deploy = (release, more = {}) => {
       const migrate = hcl('migrate', release, { type: 'batch', script: `echo $RELEASE >> ${t.folder}/runs` })
       const inputs = { jobspec: 'deploy/migrate.hcl\n---\ndeploy/api.hcl', secrets: `KEY=value-${release}` }
-      return shop.deploy(release, { migrate, api: hcl('api', release) }, { ...inputs, 'secrets-path': 'shop' })
+      return shop.deploy(release, { migrate, api: hcl('api', release) }, { ...inputs, 'secrets-path': 'shop', ...more })
     }
     await deploy('a')
     await deploy('b')
@@ -69,7 +69,7 @@ describe.concurrent('revert of an app', () => {
     expect(await shop.registered()).toEqual({ api: 'a', migrate: 'b' })
     expect((await shop.get('/v1/var/shop')).Items).toEqual({ KEY: 'value-b' })
     await shop.status()
-    await deploy('b')
+    await deploy('b', { allow: 'reverted-commit' })
     expect(readFileSync(`${t.folder}/runs`, 'utf8')).toBe('a\nb\n')
   })
 
@@ -94,9 +94,25 @@ describe.concurrent('revert of an app', () => {
     const api = (release) => hcl('api', release, { update: { canary: 1 } })
     await shop.deploy('a', { api: api('a') })
     await shop.deploy('b', { api: api('b') }, { promote: 'true' })
-    expect((await shop.revert({}, 'awaiting-promotion')).warnings).toEqual([expect.stringContaining('not finished')])
-    expect(historyOf(await shop.revert({ promote: 'true' }))).toEqual(['a successful', 'b successful', 'a successful'])
+    const held = await shop.revert({ promote: 'false' }, 'awaiting-promotion')
+    expect(held.warnings).toEqual([expect.stringContaining('not finished')])
+    expect(historyOf(await shop.revert())).toEqual(['a successful', 'b successful', 'a successful'])
     expect(await shop.running('api')).toEqual(['a'])
+  })
+
+  test('goes back from `web` with manual canaries to `api`, and promotes them', async ({ t }) => {
+    const shop = await openShop(t)
+    const jobsOf = (release) => ({ api: hcl('api', release), web: hcl('web', release, { update: { canary: 1 } }) })
+    const inputs = { jobspec: 'deploy/api.hcl\n---\ndeploy/web.hcl', promote: 'true' }
+    for (const release of ['a', 'b']) await shop.deploy(release, jobsOf(release), inputs)
+    const backwards = { jobspec: 'deploy/web.hcl\n---\ndeploy/api.hcl', command: 'plan' }
+    const planned = await shop.deploy('c', jobsOf('c'), backwards, 'failed')
+    expect([planned.outputs.message, planned.changed]).toEqual([
+      expect.stringContaining('has canaries'),
+      ['web', 'api'],
+    ])
+    await shop.revert()
+    expect([await shop.running('api'), await shop.running('web')]).toEqual([['a'], ['a']])
   })
 
   test('restores a count that a release changed, unless `preserve-counts` keeps it', async ({ t }) => {
@@ -129,25 +145,25 @@ describe.concurrent('revert of an app', () => {
 
   test('brings back every kind of job exactly as its jobspec gives it', async ({ t }) => {
     const shop = await openShop(t)
-    const placement = `datacenters = ["elsewhere"]
-      spread { attribute = "\${node.datacenter}" }
+    const placement = `spread { attribute = "\${node.datacenter}" }
       affinity {\nattribute = "\${meta.rack}"\nvalue = "r1"\n}`
     const mesh = `network { mode = "bridge" }
       service {\nname = "mesh"\nport = "8080"\nconnect {\nsidecar_service {}\n}\n}`
     const template =
       'template {\ndata = "x"\ndestination = "local/x"\nchange_mode = "signal"\nchange_signal = "SIGHUP"\n}'
     const kinds = {
-      defaults: { nomadDefaults: true, job: placement, task: template },
+      defaults: { nomadDefaults: true, count: 0, job: placement, task: template },
       unrolled: { update: { max_parallel: 0 }, count: 0 },
-      inherited: { update: null, job: `${placement}\nupdate {\nmax_parallel = 2\nstagger = "5s"\n}` },
-      mesh: { job: placement, group: mesh },
-      system: { type: 'system', nomadDefaults: true, job: 'datacenters = ["elsewhere"]' },
+      inherited: { update: null, count: 0, job: `${placement}\nupdate {\nmax_parallel = 2\nstagger = "5s"\n}` },
+      mesh: { count: 0, job: placement, group: mesh },
+      system: { type: 'system', nomadDefaults: true },
       nightly: { type: 'batch', nomadDefaults: true, job: 'periodic { cron = "0 0 1 1 *" }' },
     }
     const jobsOf = (release) =>
       Object.fromEntries(Object.entries(kinds).map(([id, options]) => [id, hcl(id, release, options)]))
     const detach = { detach: 'true' }
-    for (const release of ['a', 'b']) await shop.deploy(release, jobsOf(release), detach, 'submitted')
+    await shop.deploy('a', jobsOf('a'))
+    await shop.deploy('b', jobsOf('b'), detach, 'submitted')
     const back = { ...detach, 'to-commit': 'a' }
     expect((await shop.revert(back, 'submitted')).changed).toHaveLength(6)
     expect((await shop.revert(back, 'submitted')).changed).toEqual([])
@@ -223,7 +239,7 @@ test('a record of format 1, as it was first written, opens, and its jobs and its
 
   await shop.revert()
   expect(await shop.running('api')).toEqual(['1.0.0'])
-  await shop.revert({ 'to-commit': '1.1' })
+  await shop.revert({ 'to-commit': '1.1.0' })
   await shop.step({ jobspec: fixture('migrate.nomad.hcl') })
   await shop.status()
   expect(await shop.registered()).toEqual({ api: '1.1.0' })

@@ -119,7 +119,7 @@ describe('verify', () => {
   }
   const planned = (verify, ids) => {
     const jobs = ids.split(' ').map((id) => ({ ref: { id }, job: { ID: id, ...JOBS[id] } }))
-    return planGates({ reporter: { warning: () => {} } }, jobs, gatesOf({ verify }), false)
+    return planGates({ reporter: { warning: () => {} } }, jobs, gatesOf({ verify }))
   }
 
   test.for([
@@ -131,7 +131,7 @@ describe('verify', () => {
     ['test\napi=none', 'api worker', 'worker'],
   ])('%j, in a step of %s, runs for %s', async ([verify, ids, expected]) => {
     const gated = [...(await planned(verify, ids))].filter(([, gates]) => gates.values.has('verify'))
-    expect(gated.map(([{ id }]) => id).join(' ')).toBe(expected)
+    expect(gated.map(([key]) => JSON.parse(key).at(-1)).join(' ')).toBe(expected)
   })
 
   test('refuses a variable that looks like a job', async () => {

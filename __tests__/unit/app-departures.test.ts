@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { findDepartures } from '../../src/apps/departures.ts'
-import { EMPTY_RECORD } from '../../src/apps/record.ts'
+import { emptyRecord } from '../../src/apps/record.ts'
+import { keyOf } from '../../src/model/outcome.ts'
 
 const PLACE = { repository: 'acme/shop', workingDirectory: '.', input: 'glob' }
 const originOf = (file, more) => ({ ...PLACE, file, checkout: '.', isTracked: true, isRenamed: false, ...more })
@@ -9,15 +10,22 @@ const OTHER_STEP = { input: 'list' }
 const SUCCESSOR = { origin: originOf('deploy/old.hcl') }
 
 /** The app has `api` and `old`, and the step deploys one job. */
-function fateOfOld({ old = {}, step = {}, checkout = {}, paths = ['./.git', 'deploy'] }) {
+function fateOfOld({ old = {}, step = {}, checkout = {}, paths = ['./.git', 'deploy'], by = {}, declared = {} }) {
   const name = { namespace: 'default', region: null }
+  const state = { runs: 'v', wanted: 'v', deployedBy: { commit: 'a', run: { repository: 'acme/shop', id: 1 }, ...by } }
   const jobs = [
-    { ...name, id: 'api', origin: originOf('deploy/api.hcl') },
-    { ...name, id: 'old', origin: old && originOf('deploy/old.hcl', old) },
+    { ...name, ...state, id: 'api', origin: originOf('deploy/api.hcl') },
+    { ...name, ...state, id: 'old', origin: old && originOf('deploy/old.hcl', old) },
   ]
   const deployed = { ref: { ...name, id: 'api', ...step.ref }, origin: 'origin' in step ? step.origin : jobs[0].origin }
-  const seen = { ...PLACE, has: (path) => paths.includes(path), isSparse: () => false, ...checkout }
-  const found = findDepartures({ ...EMPTY_RECORD, jobs }, [deployed], seen).find(({ job }) => job.id === 'old')
+  const files = {
+    has: (path) => paths.includes(path),
+    isSparse: () => false,
+    findDeclaration: (label) => declared[label],
+  }
+  const record = { ...emptyRecord(), jobs: Object.fromEntries(jobs.map((job) => [keyOf(job), job])) }
+  const deploy = { commit: 'b', run: { repository: 'acme/shop', id: 2 }, jobs: [deployed] }
+  const found = findDepartures(record, deploy, { ...PLACE, ...files, ...checkout }).find(({ job }) => job.id === 'old')
   return found ? `${found.isCertain ? 'left' : 'kept'}: ${found.reason}` : 'stays'
 }
 
@@ -30,6 +38,14 @@ test.for([
   ['its file gives a job of another region', { step: { ...SUCCESSOR, ref: { region: 'us' } } }, /^kept/],
   ['`job` renamed it', { old: { isRenamed: true }, step: SUCCESSOR }, /^kept: `job`/],
   ['`job` renames its file now', { step: { origin: originOf('deploy/old.hcl', { isRenamed: true }) } }, /^kept: `job`/],
+  ['its file has moved', { declared: { old: 'eu/old.hcl' } }, /^kept: eu\/old.hcl still declares it/],
+  [
+    'its file gives another ID from other variables',
+    { old: { label: 'web' }, step: SUCCESSOR, declared: { web: 'deploy/old.hcl' } },
+    /^kept/,
+  ],
+  ['a step of this commit has deployed it', { by: { commit: 'b' } }, /^kept: .*this same commit/],
+  ['a later run has deployed it', { by: { run: { repository: 'acme/shop', id: 3 } } }, /^kept: a later run/],
   ['it was given as text', { old: null }, /^kept: .*text/],
   ['the step is given text', { step: { origin: null } }, /^kept/],
   ['it came from another repository', { old: { repository: 'acme/cart' }, step: SUCCESSOR }, /^kept: .*repository/],

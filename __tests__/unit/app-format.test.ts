@@ -1,48 +1,88 @@
-// The sample was written by the release that introduced format 1. It must never be changed.
+// Each sample was written by the release that introduced its format. It must never be changed.
 import { readFileSync } from 'node:fs'
-import { expect, test } from 'vitest'
-import { workDigestOf } from '../../src/apps/digests.ts'
+import { describe, expect, test } from 'vitest'
+import { chooseReturn } from '../../src/apps/choice.ts'
 import * as format from '../../src/apps/format.ts'
+import { hasContentOfFormat1, parseHeadOfFormat1 } from '../../src/apps/format-1.ts'
+import { listReleases } from '../../src/apps/releases.ts'
+import { digestOf, writtenDigestOf } from '../../src/model/digests.ts'
 
-const SAMPLE = JSON.parse(readFileSync(new URL('../fixtures/apps/format-1.json', import.meta.url), 'utf8'))
 const PATH = 'nomad-deploy/apps/shop'
-const read = (document) =>
-  JSON.parse(format.unpack(format.partPaths(document).map((path) => SAMPLE[`${PATH}/${path}`].data)))
 
-test('the sample opens whole, and is written back as it is', () => {
-  const index = format.parseIndex('shop', SAMPLE[PATH])
-  const catalog = read(index.catalog)
-  const record = format.recordOf(index, catalog)
-  const imageOf = ({ content }) => read(catalog.documents[content]).TaskGroups[0].Tasks[0].Env?.RELEASE ?? 'work'
-  expect(record.releases.map(({ commit, jobs }) => [commit, ...jobs.map(imageOf).sort()])).toEqual([
-    ['1.0.0', '1.0.0', 'work'],
-    ['1.2.0', '1.2.0', 'work'],
-    ['1.1.0', '1.1.0', 'work'],
-    ['1.0.0', '1.0.0'],
-  ])
-  expect(record.secrets).toEqual([
-    { namespace: 'sample', region: null, path: 'shop', given: ['KEY'], written: ['KEY'] },
-  ])
-  for (const job of record.jobs) expect(catalog.documents[job.content].path).toContain(format.folderOf(job))
+function open(number) {
+  const sample = JSON.parse(readFileSync(new URL(`../fixtures/apps/format-${number}.json`, import.meta.url), 'utf8'))
+  const read = (document) => format.unpack(format.partPaths(document).map((path) => sample[`${PATH}/${path}`].data))
+  const head = number === 1 ? parseHeadOfFormat1(sample[PATH], 100) : format.parseHead(sample[PATH])
+  const record = head.recordOf(head.document && read(head.document))
+  const jsonOf = (id) => read(record.documents[record.versions[id].stored.content])
+  const imageOf = (id) => JSON.parse(jsonOf(id)).TaskGroups[0].Tasks[0].Env?.RELEASE ?? 'work'
+  return { items: sample[PATH], record, jsonOf, imagesOf: ({ jobs }) => Object.values(jobs).map(imageOf).sort() }
+}
 
-  expect(format.indexItems(format.indexOf(record, index.catalog))).toEqual(SAMPLE[PATH])
-  expect(format.catalogOf(record, catalog.documents)).toEqual(catalog)
+describe.each([1, 2])('the sample of format %i', (number) => {
+  test('opens whole', () => {
+    const { record, imagesOf } = open(number)
+    expect(record.releases.map((release) => [release.name.commit, ...imagesOf(release)])).toEqual([
+      ['1.0.0', '1.0.0', 'work'],
+      ['1.2.0', '1.2.0', 'work'],
+      ['1.1.0', '1.1.0', 'work'],
+      ['1.0.0', '1.0.0'],
+    ])
+    const { releases, current } = listReleases(record)
+    expect(releases.map(({ status }) => status)).toEqual(['successful', 'failed', 'successful', 'successful'])
+    expect(current).toBe(releases[0])
+    expect(record.reverted).toEqual(['1.2.0', '1.1.0'])
+    expect(record.secrets).toMatchObject([
+      { namespace: 'sample', path: 'shop', given: ['KEY'], written: [{ key: 'KEY' }] },
+    ])
+  })
+
+  test('can return to each good release, and each of its jobs matches its digest', () => {
+    const { record, imagesOf, jsonOf } = open(number)
+    for (const commit of ['1.0.0', '1.1.0']) expect(imagesOf(chooseReturn(record, commit))).toContain(commit)
+    for (const { id, stored } of Object.values(record.versions)) {
+      if (number === 1) expect(hasContentOfFormat1(JSON.parse(jsonOf(id)), stored.content)).toBe(true)
+      else expect(digestOf(jsonOf(id))).toBe(record.documents[stored.content].digest)
+    }
+  })
+
+  test('is written and read again without a loss', () => {
+    const { record } = open(number)
+    expect(format.parseHead(format.packRecord(record).items).recordOf(null)).toEqual(record)
+  })
+})
+
+test('the releases of format 1 keep their times, authors and runs', () => {
+  const { record, items } = open(1)
+  const facts = ({ commit, actor, runUrl, time, status }) => ({ commit, actor, runUrl, time, status })
+  expect(listReleases(record).releases.map(facts)).toEqual(JSON.parse(items.index).releases.map(facts))
 })
 
 test.for([
-  [{ format: '2', index: '' }, /has format 2.*Upgrade/],
-  [{ index: SAMPLE[PATH].index }, SyntaxError],
-  [{ format: '1', index: 'null' }, SyntaxError],
-  [{ format: '1', index: SAMPLE[PATH].index.replace('catalog/', '../../../nomad/jobs/') }, SyntaxError],
-])('an index that is not ours is refused: %#', ([items, error]) => {
-  expect(() => format.parseIndex('shop', items)).toThrow(error)
+  [{ format: '3' }, /has format 3.*Upgrade/],
+  [{ data: '' }, SyntaxError],
+])('a variable that is not ours is refused: %#', ([items, error]) => {
+  expect(() => format.formatOf('shop', items)).toThrow(error)
 })
 
-test('the longest history fits in one variable, and the longest path is one that Nomad takes', () => {
-  const [release] = JSON.parse(SAMPLE[PATH].index).releases
-  const longest = { ...release, commit: '語'.repeat(200), actor: '語'.repeat(100), runUrl: 'x'.repeat(300) }
-  const items = format.indexItems({ ...JSON.parse(SAMPLE[PATH].index), releases: Array(31).fill(longest) })
-  expect(Buffer.byteLength(Object.entries(items).flat().join(''))).toBeLessThan(65_536)
+test.for([
+  ['a field that is missing', ({ jobs, ...rest }) => rest, /field "jobs"/],
+  [
+    'a status that does not exist',
+    (record) => ({ ...record, releases: [{ ...record.releases[0], status: 'secret' }] }),
+    /^its field "releases.0.status" is missing or wrong$/,
+  ],
+  ['a version that is missing', (record) => ({ ...record, versions: {} }), /does not hold/],
+  [
+    'a path outside the app',
+    (record) => ({ ...record, documents: { a: { path: '../../nomad/jobs', parts: 1 } } }),
+    /documents.a.path/,
+  ],
+])('a record with %s is damaged', ([, edit, message]) => {
+  expect(() => format.parseHead(format.packRecord(edit(open(1).record)).items).recordOf(null)).toThrow(message)
+})
+
+test('the longest path is one that Nomad takes', () => {
   const { document } = format.pack(format.folderOf({ namespace: 'default', id: 'x' }), '{}')
   expect(`${format.APPS_PATH}/${'a'.repeat(64)}/${document.path}-9999`).toMatch(/^[\w~/-]{1,128}$/)
 })
@@ -55,5 +95,5 @@ test.for([
   ['an empty variable in its environment', work({}, { Env: { DEBUG: '' } }), false],
   ['another image', work({}, { Config: { image: 'db:2' } }), false],
 ])('batch work with %s', ([, job, isSame]) => {
-  expect(workDigestOf(job) === workDigestOf(work())).toBe(isSame)
+  expect(writtenDigestOf(job) === writtenDigestOf(work())).toBe(isSame)
 })

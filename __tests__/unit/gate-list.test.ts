@@ -4,6 +4,7 @@ import { GATES, namesOfGates } from '../../src/gates/list.ts'
 import { readCommand } from '../../src/inputs/options.ts'
 import { INPUTS } from '../../src/inputs/table.ts'
 import { Values } from '../../src/inputs/values.ts'
+import { keyOf } from '../../src/model/outcome.ts'
 import { kindOfChange } from '../../src/rollback/kind-of-change.ts'
 
 test('every gate is named after an input', () => {
@@ -23,8 +24,8 @@ test.for([
   const { options } = readCommand(new Values({ command: 'wait', job: 'api', ...raw }, {}), '.')
   const [ref, job] = [{ id: 'api' }, { ID: 'api' }]
   const api = { in: () => api, job: async () => ({ value: { ParameterizedJob: {}, TaskGroups: [{ Count: 1 }] } }) }
-  const gates = await planGates({ api }, [{ ref, job }], options.gates, true)
-  const rollout = { ...options.rollout, gates: gates.get(ref) }
+  const gates = await planGates({ api, isDryRun: true }, [{ ref, job }], options.gates)
+  const rollout = { ...options.rollout, gates: gates.get(keyOf(ref)) }
   expect(namesOfGates('api', rollout)).toEqual(names)
   expect(kindOfChange(job, rollout).hasGates).toBe(names.length > 0)
 })

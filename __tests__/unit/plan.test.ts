@@ -1,6 +1,6 @@
 // What is decided about a plan, and about the jobs of a step, without a real Nomad.
 import { describe, expect, it } from 'vitest'
-import { NOTHING_AROUND, planJobs } from '../../src/commands/plan.ts'
+import { describeRegistration } from '../../src/actions/describe-registration.ts'
 import { readSelection } from '../../src/inputs/selection.ts'
 import { Values } from '../../src/inputs/values.ts'
 import { warnOfLoweredCounts } from '../../src/release/counts.ts'
@@ -106,14 +106,12 @@ describe('changed', () => {
   })
 
   it('is true where a note says that something else would change', async () => {
-    const { nomad, api, reporter } = await startStandIn()
-    nomad.store(STORED)
-    const jobs = [{ job: { ID: 'web' }, ref: { id: 'web', namespace: 'default' }, stage: 2 }]
-    const options = { selection: { command: 'plan' }, flags: {} }
-    const around = () => ({ ...NOTHING_AROUND, notes: ['secret A would change'] })
-    expect(await planJobs({ api, reporter }, jobs, options, around)).toMatchObject([
-      { stage: 2, reason: 'the job would keep its version; secret A would change', facts: { changed: true } },
-    ])
+    const context = { step: { command: 'plan' }, ref: { id: 'web' } }
+    const unchanged = { job: STORED, prior: STORED, planned: {}, changed: false, rollout: {} }
+    expect(await describeRegistration(context, { ...unchanged, notes: ['secret A would change'] })).toMatchObject({
+      reason: 'the job would keep its version; secret A would change',
+      facts: { changed: true },
+    })
   })
 })
 

@@ -109,6 +109,12 @@ describe("the step's version", () => {
     ["is followed by a rival's version", [version(2, 'C')], true, 'replaced'],
     ['is followed by its revert and then a newer version', [version(3, 'C'), version(2, 'A')], true, 'replaced'],
     ['is followed by its stop', [version(2, 'B', { Stop: true })], true, 'stopped'],
+    [
+      'is followed by a scaling',
+      [{ ...ours, Version: 2, TaskGroups: [{ ...ours.TaskGroups[0], Count: 7 }] }],
+      false,
+      'current',
+    ],
     ["is followed by someone's stop", [version(2, 'B', { Stop: true })], false, 'replaced'],
   ])('%s', ([, later, isBeingUndone, expected]) => {
     expect(versionState([...later, ours, earlier], ours, isBeingUndone).is).toBe(expected)

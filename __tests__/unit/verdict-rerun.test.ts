@@ -1,6 +1,6 @@
 // Whether batch work of an earlier step has failed, so that a step with stages runs it again.
 import { expect, test } from 'vitest'
-import { hasFailedBefore } from '../../src/release/preflight.ts'
+import { hasFailedBefore } from '../../src/actions/register.ts'
 import { alloc, group, job } from '../support/objects.ts'
 
 const later = { CreateIndex: 112 }

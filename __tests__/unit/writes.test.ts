@@ -1,6 +1,8 @@
 // Registering and rolling back, against the stand-in for Nomad.
 import { describe, expect, test } from 'vitest'
+import { keyOf } from '../../src/model/outcome.ts'
 import { Journal } from '../../src/release/journal.ts'
+import { Precedence } from '../../src/release/precedence.ts'
 import { contextOf } from '../../src/release/step.ts'
 import { rollBack } from '../../src/rollback/rollback.ts'
 import { readPrior, register } from '../../src/writes/register.ts'
@@ -70,7 +72,7 @@ describe('a rollback', () => {
   async function stepWith(ids, { rule, store, isCancelled, becomesHealthy = () => true } = {}) {
     const { nomad, api, reporter, calls } = await startStandIn(rule)
     const cancellation = isCancelled ? AbortSignal.abort() : new AbortController().signal
-    const step = { api, reporter, cancellation, journal: new Journal(store) }
+    const step = { api, reporter, cancellation, journal: new Journal(store), precedence: new Precedence() }
     const refs = ids.map((id) => ({ ...api.scope, id }))
     for (const [stage, job] of refs.entries()) {
       nomad.store({ ...definition('old', job.id), Stable: true })
@@ -88,7 +90,7 @@ describe('a rollback', () => {
     const contexts = refs.map((ref) => contextOf(step, ref, refs))
     const run = async (timeoutMs = 30_000) => {
       const results = await rollBack(step, contexts, { scope: 'all', timeoutMs, reevaluateMs: 0, flags: {} })
-      return contexts.map((context) => results.get(context.ref).result.kind)
+      return contexts.map((context) => results.get(keyOf(context.ref)).result.kind)
     }
     return { nomad, run, reverted: () => calls.filter((call) => call.isWrite).map((call) => call.path.split('/')[3]) }
   }

@@ -2,15 +2,18 @@
 
 import { execFile } from 'node:child_process'
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
+import { globSync } from 'tinyglobby'
+import { MAX_BYTES } from '../jobspec/limits.ts'
 import { isUnder } from '../jobspec/source.ts'
+import { digestOf } from '../model/digests.ts'
 import type { JobSelection, SelectedJob } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
 import { groupBy } from '../support/collections.ts'
-import { gitRootOf } from '../support/git.ts'
+import { gitRootOf, readGitFile } from '../support/git.ts'
+import { decodeText } from '../support/text.ts'
 import type { Checkout } from './departures.ts'
-import { digestOf } from './digests.ts'
 import type { Origin } from './record.ts'
 
 /** The checkout as a step sees it, and the origin of each of the step's jobs, in their order. */
@@ -33,12 +36,24 @@ export async function readCheckout(
     if (!files.includes(path)) return null
     const own = gitRootOf(dirname(path))
     const checkout = own === undefined ? null : nameOf(own)
-    return { ...place, file: nameOf(path), checkout, isTracked: tracked.has(path), isRenamed: renames.length > 0 }
+    return {
+      ...place,
+      file: nameOf(path),
+      checkout,
+      isTracked: tracked.has(path),
+      isRenamed: renames.length > 0,
+      label: labelsOfFile(path)[0] ?? null,
+    }
   })
+  let declarations: Map<string, string> | undefined
   const checkout: Checkout = {
     ...place,
     has: (path) => existsSync(join(root, path)),
     isSparse: (path) => isSparse(join(root, path)),
+    findDeclaration(label) {
+      declarations ??= readDeclarations(root)
+      return declarations.get(label)
+    },
   }
   return { checkout, origins }
 }
@@ -62,17 +77,47 @@ async function trackedAmong(files: readonly string[], { env, api }: Step): Promi
 }
 
 /**
- * The files are read, because many images of CI jobs have a checkout and no Git. `git sparse-checkout disable` leaves the
- * patterns in place, and switches them off in the configuration. In a worktree or a submodule, `.git` names the folder.
+ * `git sparse-checkout disable` leaves the patterns in place, and switches them off in the configuration. Git reads
+ * `config.worktree` only with `extensions.worktreeConfig`, and `actions/checkout` leaves a stale one without it.
  */
 function isSparse(root: string): boolean {
-  const read = (path: string): string =>
-    statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : ''
-  const linked = /^gitdir: (.+)$/m.exec(read(join(root, '.git')))?.[1]?.trim() ?? '.git'
-  const folder = isAbsolute(linked) ? linked : join(root, linked)
-  const settings = ['config.worktree', 'config'].map((name) => read(join(folder, name))).join('\n')
-  const setting = /^\s*sparseCheckout\s*=\s*(\w+)/im.exec(settings)?.[1]
-  return setting === undefined
-    ? existsSync(join(folder, 'info', 'sparse-checkout'))
-    : !/^(false|no|off|0)$/i.test(setting)
+  const config = readGitFile(root, 'config')
+  const own = isSetIn(config, 'worktreeConfig') ? readGitFile(root, 'config.worktree') : ''
+  return (
+    isSetIn(own, 'sparseCheckout') ??
+    isSetIn(config, 'sparseCheckout') ??
+    readGitFile(root, 'info/sparse-checkout') !== ''
+  )
+}
+
+function isSetIn(config: string, name: string): boolean | undefined {
+  const value = [...config.matchAll(new RegExp(`^\\s*${name}\\s*=\\s*(\\w+)`, 'gim'))].at(-1)?.[1]
+  return value === undefined ? undefined : !/^(false|no|off|0)$/i.test(value)
+}
+
+/** The names of the jobs that a text declares, in HCL or in either form of JSON. */
+function labelsIn(text: string): string[] {
+  const labels = [...text.matchAll(/^\s*job\s+"?([^"\s{]+)|"job"\s*:[\s[]*\{\s*"([^"]+)"\s*:\s*[[{]/gm)]
+  const ids = /"TaskGroups"/i.test(text) ? [...text.matchAll(/"ID"\s*:\s*"([^"]+)"/gi)] : []
+  return [...labels, ...ids].map((match) => match[1] ?? match[2] ?? '')
+}
+
+/** A file that cannot be read, or is too large for a jobspec, declares nothing. */
+function labelsOfFile(path: string): string[] {
+  try {
+    return statSync(path).size > MAX_BYTES ? [] : labelsIn(decodeText(readFileSync(path), path))
+  } catch {
+    return []
+  }
+}
+
+/** Each job's name, with a file that declares it. Templates count, whatever tool renders them. */
+function readDeclarations(root: string): Map<string, string> {
+  const files = globSync('**/*.{nomad,hcl,json,tpl,tmpl,j2}', {
+    cwd: root,
+    dot: true,
+    followSymbolicLinks: false,
+    ignore: ['**/.git/**', '**/node_modules/**'],
+  })
+  return new Map(files.sort().flatMap((file) => labelsOfFile(join(root, file)).map((label) => [label, file])))
 }

@@ -3,13 +3,22 @@
 
 import { posix } from 'node:path'
 import type { JobRef } from '../model/outcome.ts'
-import type { AppJob, AppRecord, Origin } from './record.ts'
-import { findJob, isSameName } from './record.ts'
+import type { AppJob, AppRecord, Origin, Run } from './record.ts'
+import { findJob } from './record.ts'
 
 /** The files that a step has. Paths are as in an `Origin`. */
 export interface Checkout extends Pick<Origin, 'repository' | 'workingDirectory' | 'input'> {
   has(path: string): boolean
   isSparse(checkout: string): boolean
+  /** Some file, anywhere in the checkout, that has a job of this name. */
+  findDeclaration(label: string): string | undefined
+}
+
+/** The step that looks for departures. */
+export interface DeployStep {
+  commit: string | null
+  run: Run | undefined
+  jobs: readonly StepJob[]
 }
 
 export interface StepJob {
@@ -25,17 +34,37 @@ export interface Departure {
   reason: string
 }
 
-type Finding = Omit<Departure, 'job'>
+type Judgement = Omit<Departure, 'job'>
 
 /** A job that the step does not deploy, and whose file is still there, is not among them. */
-export function findDepartures(record: AppRecord, deployed: readonly StepJob[], checkout: Checkout): Departure[] {
-  const inputs = deployed.flatMap(({ ref }) => findJob(record, ref)?.origin?.input ?? [])
-  return record.jobs
-    .filter((job) => !deployed.some(({ ref }) => isSameName(record, ref, job)))
+export function findDepartures(record: AppRecord, step: DeployStep, checkout: Checkout): Departure[] {
+  const inputs = step.jobs.flatMap(({ ref }) => findJob(record, ref)?.origin?.input ?? [])
+  const own = new Set(step.jobs.map(({ ref }) => findJob(record, ref)))
+  return Object.values(record.jobs)
+    .filter((job) => job.runs !== null && !own.has(job))
     .flatMap((job) => {
-      const finding = judge(record, job, deployed, checkout, inputs)
-      return finding ? { job, ...finding } : []
+      const judged = judge(record, job, step.jobs, checkout, inputs)
+      const wish = judged?.isCertain ? findWish(job, step, checkout) : undefined
+      return judged ? { job, ...(wish ? doubt(wish) : judged) } : []
     })
+}
+
+/** Who still wants a job whose file has left. */
+function findWish(
+  { id, origin, wanted, deployedBy }: AppJob,
+  step: DeployStep,
+  checkout: Checkout,
+): string | undefined {
+  if (wanted !== null && isOlderRun(step.run, deployedBy.run)) return 'a later run has deployed it'
+  if (wanted !== null && step.commit !== null && deployedBy.commit === step.commit) {
+    return 'another step has deployed it from this same commit'
+  }
+  const file = checkout.findDeclaration(id) ?? checkout.findDeclaration(origin?.label ?? id)
+  return file && `${file} still declares it`
+}
+
+export function isOlderRun(run: Run | undefined, other: Run | null): boolean {
+  return run !== undefined && run.repository === other?.repository && run.id < other.id
 }
 
 /** `inputs` are the digests of the `jobspec` inputs that the step's own jobs were last deployed with. */
@@ -45,7 +74,7 @@ function judge(
   deployed: readonly StepJob[],
   checkout: Checkout,
   inputs: readonly string[],
-): Finding | undefined {
+): Judgement | undefined {
   const { origin } = job
   if (!origin) return doubt('its jobspec was given as text, or was no file of the checkout')
   if (origin.repository !== checkout.repository) return doubt('it was deployed from another repository')
@@ -62,17 +91,19 @@ function judge(
 function judgeSuccession(
   record: AppRecord,
   job: AppJob,
-  { file, isRenamed }: Origin,
+  { file, isRenamed, label }: Origin,
   { ref, origin }: StepJob,
-): Finding {
+): Judgement {
   if (isRenamed || origin?.isRenamed) return doubt(`\`job\` may have made it and "${ref.id}" as two copies of ${file}`)
-  if (!isSameName(record, { ...ref, id: job.id }, job)) {
+  if (findJob(record, { ...ref, id: job.id }) !== job) {
     return doubt(`${file} now gives a job in another namespace or region`)
   }
+  // A record of format 1 has no labels, so there an ID that the file computes may have had other variables.
+  if (!label && origin?.label && origin.label !== ref.id) return doubt(`${file} may give it under other variables`)
   return { isCertain: true, reason: `${file} now gives job "${ref.id}"` }
 }
 
-function judgeMissingFile(job: AppJob, origin: Origin, checkout: Checkout, inputs: readonly string[]): Finding {
+function judgeMissingFile(job: AppJob, origin: Origin, checkout: Checkout, inputs: readonly string[]): Judgement {
   const { file } = origin
   if (origin.checkout !== null && !checkout.has(`${origin.checkout}/.git`)) {
     return doubt(`${file} came from a Git checkout that this step lacks`)
@@ -88,6 +119,6 @@ function judgeMissingFile(job: AppJob, origin: Origin, checkout: Checkout, input
   return { isCertain: true, reason: `${file} is gone` }
 }
 
-function doubt(reason: string): Finding {
+function doubt(reason: string): Judgement {
   return { isCertain: false, reason }
 }

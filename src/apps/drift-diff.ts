@@ -1,10 +1,10 @@
 // The difference between two stored jobs, in the form of Nomad's own diff. A plan would need the right to submit jobs.
 
+import { NO_DRIFT } from '../model/digests.ts'
 import type { Diff, Job } from '../model/nomad.ts'
 import { comparable } from '../model/same-job.ts'
 import type { Part } from '../writes/diff/compare.ts'
 import { compareMembers, isPart, listIn } from '../writes/diff/compare.ts'
-import { NO_DRIFT } from './digests.ts'
 
 const CHILDREN = ['TaskGroups', 'Tasks'] as const
 

@@ -2,117 +2,82 @@
 
 import { randomBytes } from 'node:crypto'
 import { gunzipSync, gzipSync } from 'node:zlib'
+import * as v from 'valibot'
+import { digestOf } from '../model/digests.ts'
 import type { Job } from '../model/nomad.ts'
-import { STATUSES } from '../model/status.ts'
+import type { JobRef } from '../model/outcome.ts'
 import { UserError } from '../support/errors.ts'
-import { digestOf } from './digests.ts'
-import type { AppJob, AppRecord, AppSecrets, JobKey, Release } from './record.ts'
-import { allVersions } from './record.ts'
+import type { AppRecord, StoredDocument } from './record.ts'
+import { appRecord, document } from './record.ts'
 
-export const FORMAT = 1
+export const FORMAT = 2
 export const APPS_PATH = 'nomad-deploy/apps'
 
 /** A variable holds 65,536 bytes of keys and values. */
 const PART_LENGTH = 65_000
 const UNPACKED_LIMIT = 256 * 2 ** 20
-const PART_PATH = /^(catalog|jobs\/[\da-f]{10})\/[\da-f]{12}-\d+$/
+const PART_PATH = /^(catalog|log|jobs\/[\da-f]{10})\/[\da-f]{12}-\d+$/
 
-/** Compressed JSON, in the variables `path-0`, `path-1` and so on below the app's own. It is written once. */
-export interface Document {
-  path: string
-  parts: number
+type Items = Record<string, string>
+
+/** A new document, and the text of each of its parts. */
+export interface Packed {
+  document: StoredDocument
+  texts: string[]
 }
 
-/** The app's own variable, which alone is ever replaced. It names the lists of jobs that the catalog holds. */
-export interface Index {
-  region: string | null
-  releases: (Omit<Release, 'jobs' | 'returnsTo'> & { jobs: string; returnsTo?: string })[]
-  jobs: string
-  /** It is null in a record that holds nothing. */
-  catalog: Document | null
+/** What the app's own variable says: the document that has to be read too, if any, and how to get the record then. */
+export interface Head {
+  document: StoredDocument | null
+  recordOf(json: string | null): AppRecord
 }
 
-/** What is too large for the index. A release that changes no job leaves it as it is. */
-export interface Catalog {
-  /** The versions of jobs that the lists have. */
-  versions: AppJob[]
-  /** Each list gives its jobs by their places in `versions`. */
-  lists: Record<string, number[]>
-  /** Where each whole job is, by its `content`. */
-  documents: Record<string, Document>
-  secrets: AppSecrets[]
+/** Most records fit in the app's own variable, and take one request. A larger one is a document that the variable names. */
+export function packRecord(record: AppRecord): { items: Items; packed: Packed | undefined } {
+  const packed = pack('log', JSON.stringify(record))
+  const [data = '', ...more] = packed.texts
+  const format = String(FORMAT)
+  if (more.length === 0) return { items: { format, data }, packed: undefined }
+  return { items: { format, log: JSON.stringify(packed.document) }, packed }
 }
 
-export const EMPTY_CATALOG: Catalog = { versions: [], lists: { [digestOf([])]: [] }, documents: {}, secrets: [] }
-
-export function indexItems(index: Index): Record<string, string> {
-  return { format: String(FORMAT), index: JSON.stringify(index) }
-}
-
-/** It throws a `SyntaxError` for items that are no index. */
-export function parseIndex(app: string, { format = '', index = '' }: Record<string, string>): Index {
+/** It throws a `UserError` for a newer format, and any other error for items that are no record. */
+export function formatOf(app: string, { format = '' }: Items): number {
   if (!/^[1-9]\d*$/.test(format)) throw new SyntaxError('it has no number in its item "format"')
-  if (Number(format) > FORMAT) {
-    throw new UserError(
-      `The record of app "${app}" has format ${format}, and this version of nomad-deploy knows format ${FORMAT}. Upgrade nomad-deploy. Nothing was changed.`,
-    )
-  }
-  const parsed: Index | null = JSON.parse(index)
-  const isValid =
-    Array.isArray(parsed?.releases) &&
-    parsed.releases.every((release) => Object.hasOwn(STATUSES, release?.status)) &&
-    (parsed.catalog === null || isDocument(parsed.catalog))
-  if (!isValid) throw new SyntaxError('its item "index" is not an index')
-  return parsed
+  if (Number(format) <= FORMAT) return Number(format)
+  throw new UserError(
+    `The record of app "${app}" has format ${format}, and this version of nomad-deploy knows format ${FORMAT}. Upgrade nomad-deploy. Nothing was changed.`,
+  )
 }
 
-/** It throws a `SyntaxError` where the two do not belong together. */
-export function recordOf(index: Index, catalog: Catalog): AppRecord {
-  const jobsOf = (list: string): AppJob[] => {
-    const jobs = catalog.lists[list]?.map((place) => catalog.versions[place])
-    const isWhole = jobs?.every((job): job is AppJob => job !== undefined && isDocument(catalog.documents[job.content]))
-    if (!isWhole) throw new SyntaxError('its catalog lacks a job that its index names')
-    return jobs as AppJob[]
-  }
-  const releases = index.releases.map(({ jobs, returnsTo, ...release }) => ({
-    ...release,
-    jobs: jobsOf(jobs),
-    ...(returnsTo && { returnsTo: jobsOf(returnsTo) }),
-  }))
-  return { region: index.region, releases, jobs: jobsOf(index.jobs), secrets: catalog.secrets }
-}
-
-export function indexOf({ region, releases, jobs }: AppRecord, catalog: Document | null): Index {
-  const listed = releases.map(({ jobs, returnsTo, ...release }) => ({
-    ...release,
-    jobs: digestOf(jobs),
-    ...(returnsTo && { returnsTo: digestOf(returnsTo) }),
-  }))
-  return { region, releases: listed, jobs: digestOf(jobs), catalog }
-}
-
-/** `documents` must have every job that the record refers to. */
-export function catalogOf(record: AppRecord, documents: Catalog['documents']): Catalog {
-  const versions = new Map(allVersions(record).map((job) => [JSON.stringify(job), job]))
-  const places = new Map([...versions.keys()].map((json, place) => [json, place]))
-  const contents = new Set([...versions.values()].map(({ content }) => content))
-  const lists = listsOf(record).map((jobs) => [digestOf(jobs), jobs.map((job) => places.get(JSON.stringify(job)))])
+export function parseHead({ data = '', log }: Items): Head {
   return {
-    versions: [...versions.values()],
-    lists: Object.fromEntries(lists),
-    documents: Object.fromEntries(Object.entries(documents).filter(([content]) => contents.has(content))),
-    secrets: record.secrets,
+    document: log === undefined ? null : parseAs(document, log),
+    recordOf: (json) => requireWhole(parseAs(appRecord, json ?? unpack([data]))),
   }
 }
 
-/** Whether the catalog has all that the record needs. It may have more. */
-export function isCovered(record: AppRecord, catalog: Catalog): boolean {
-  const hasLists = listsOf(record).every((jobs) => Object.hasOwn(catalog.lists, digestOf(jobs)))
-  return hasLists && digestOf(record.secrets) === digestOf(catalog.secrets)
+/** Its errors name the field, and quote no value, since the variable may be someone's secret. */
+export function parseAs<T>(schema: v.GenericSchema<unknown, T>, json: string): T {
+  let value: unknown
+  try {
+    value = JSON.parse(json)
+  } catch {
+    throw new SyntaxError('a part of it is not JSON')
+  }
+  const parsed = v.safeParse(schema, value, { abortEarly: true })
+  if (parsed.success) return parsed.output
+  throw new SyntaxError(`its field "${v.getDotPath(parsed.issues[0]) ?? ''}" is missing or wrong`)
 }
 
-function listsOf({ jobs, releases }: AppRecord): AppJob[][] {
-  return [jobs, ...releases.flatMap((release) => [release.jobs, ...(release.returnsTo ? [release.returnsTo] : [])])]
+function requireWhole(record: AppRecord): AppRecord {
+  const { releases, jobs, versions } = record
+  const named = [
+    ...releases.flatMap((release) => Object.values(release.jobs)),
+    ...Object.values(jobs).flatMap(({ runs, wanted }) => [runs ?? [], wanted ?? []].flat()),
+  ]
+  if (named.every((id) => Object.hasOwn(versions, id))) return record
+  throw new SyntaxError('it names a version of a job that it does not hold')
 }
 
 /** The job as the record keeps it: without tokens, and without what would tie it to one place in Nomad's history. */
@@ -122,32 +87,26 @@ export function storable(job: Job): object {
 }
 
 /** The folder of a job's documents. Its name shows, to whoever may list variables, which app has had the job. */
-export function folderOf({ namespace, id }: JobKey): string {
+export function folderOf({ namespace, id }: Pick<JobRef, 'namespace' | 'id'>): string {
   return `jobs/${digestOf([namespace, id]).slice(0, 10)}`
 }
 
-/** A new document in `folder`, and the text of each of its parts. */
-export function pack(folder: string, json: string): { document: Document; texts: string[] } {
+export function pack(folder: string, json: string): Packed {
   const text = gzipSync(json).toString('base64')
   const parts = Math.ceil(text.length / PART_LENGTH)
   const texts = Array.from({ length: parts }, (_, part) => text.slice(part * PART_LENGTH, (part + 1) * PART_LENGTH))
-  return { document: { path: `${folder}/${randomBytes(6).toString('hex')}`, parts }, texts }
+  return { document: { path: `${folder}/${randomBytes(6).toString('hex')}`, parts, digest: digestOf(json) }, texts }
 }
 
 export function unpack(texts: readonly string[]): string {
   return gunzipSync(Buffer.from(texts.join(''), 'base64'), { maxOutputLength: UNPACKED_LIMIT }).toString()
 }
 
-export function partPaths({ path, parts }: Document): string[] {
+export function partPaths({ path, parts }: StoredDocument): string[] {
   return Array.from({ length: parts }, (_, part) => `${path}-${part}`)
 }
 
 /** Whether a path below an app's own is one of ours. Any other variable there is left alone. */
 export function isPartPath(path: string): boolean {
   return PART_PATH.test(path)
-}
-
-function isDocument(document: Document | undefined): boolean {
-  const parts = document?.parts ?? 0
-  return isPartPath(`${document?.path}-0`) && parts > 0 && parts <= UNPACKED_LIMIT / PART_LENGTH
 }

@@ -1,22 +1,24 @@
 // Finds an app's record for a command, and says what the step publishes of it.
 
-import type { AppOutcome, CommandOutcome } from '../model/app.ts'
-import type { JobOutcome, JobRef } from '../model/outcome.ts'
-import { attempt, isEnding } from '../release/attempt.ts'
+import { randomBytes } from 'node:crypto'
+import type { AppOutcome } from '../model/app.ts'
+import type { JobRef } from '../model/outcome.ts'
 import type { JobSelection } from '../release/selection.ts'
-import { selectRefs } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
 import { UserError } from '../support/errors.ts'
-import { describeMissingApp } from './other-apps.ts'
-import type { Author, JobKey, Run } from './record.ts'
-import { currentRelease } from './record.ts'
+import type { Draft } from './log.ts'
+import { describeMissingApp, findNamesakes } from './other-apps.ts'
+import type { Author, Run } from './record.ts'
+import { listReleases } from './releases.ts'
 import type { App } from './store.ts'
 import { openApp } from './store.ts'
 
 export interface AppOptions {
   name: string
   author: Author
-  run?: Run
+  run: Run | undefined
+  /** The `commit` input, where it is set. It names the release that `wait` and `promote` are about. */
+  namedCommit: string | undefined
   /** The release that `revert` returns to. */
   toCommit: string | undefined
   pruneJobs: boolean
@@ -24,7 +26,7 @@ export interface AppOptions {
 
 /**
  * The record lies in the namespace that the inputs name. Where they name none, it lies in the one that all of the step's
- * jobs share: a token may be limited to that, and one jobspec may serve staging and production under one name.
+ * jobs share, since a token may be limited to that.
  */
 export function locateApp({ api }: Step, name: string, { given }: JobSelection, refs: readonly JobRef[]): Promise<App> {
   const [shared, ...others] = new Set(refs.map(({ namespace }) => namespace))
@@ -36,39 +38,21 @@ export function namesJobs({ jobs, jobspec, isJobListEmpty }: JobSelection): bool
   return jobs.length > 0 || jobspec !== '' || isJobListEmpty === true
 }
 
-/** For the commands that need no jobspec. `named` is undefined where the inputs name only the app. */
-export async function openSelected(
-  step: Step,
-  name: string,
-  selection: JobSelection,
-): Promise<{ app: App; named: JobRef[] | undefined }> {
-  const named = namesJobs(selection) ? await selectRefs(step, selection) : undefined
-  return { app: await locateApp(step, name, selection, named ?? []), named }
-}
-
 export async function requireRelease(app: App): Promise<void> {
   if (app.record.releases.length > 0) return
-  throw new UserError(`${await describeMissingApp(app)}. Check \`app\` and \`namespace\`.`)
+  throw new UserError(`${describeMissingApp(app, await findNamesakes(app))}. Check \`app\` and \`namespace\`.`)
 }
 
-/** Runs `work`. If that fails before it has changed the record, the step still tells what runs. */
-export async function withHistory(app: App, work: () => Promise<CommandOutcome>): Promise<CommandOutcome> {
-  const done = await attempt(app.api, 'reading the jobs; nothing was changed', work)
-  return isEnding(done) ? outcomeOf(app, [done]) : done
+/** An entry that is about no job yet. */
+export function draftOf(kind: Draft['kind'], { author, run }: AppOptions): Draft {
+  return { id: newId(), kind, author, run, jobs: [], removes: [] }
 }
 
-export function outcomeOf(app: App, jobs: JobOutcome[], removed: readonly JobKey[] = []): Required<CommandOutcome> {
-  const { name, record } = app
-  const releases = record.releases.map(({ commit, actor, runUrl, time, status, jobs }) => ({
-    commit,
-    actor,
-    runUrl,
-    time,
-    status,
-    jobs: jobs.map(({ id }) => id),
-  }))
-  const running = currentRelease(record)
-  const current = running && releases[record.releases.indexOf(running)]
-  const outcome: AppOutcome = { name, releases, current, removedJobs: removed.map(({ id }) => id) }
-  return { jobs, app: outcome }
+/** An ID for an entry, a release or a version. */
+export function newId(): string {
+  return randomBytes(6).toString('hex')
+}
+
+export function outcomeOfApp({ name, record }: App, removed: readonly Pick<JobRef, 'id'>[] = []): AppOutcome {
+  return { name, ...listReleases(record), removedJobs: removed.map(({ id }) => id) }
 }

@@ -1,60 +1,86 @@
 // The items of `secrets` that an app's steps have written. The record has their keys, so that a purge can remove them.
 
+import { isLive } from '../model/allocation.ts'
+import type { Job } from '../model/nomad.ts'
+import type { JobRef, Scope } from '../model/outcome.ts'
+import { readersOfTask } from '../model/templates.ts'
 import type { Api } from '../nomad/api.ts'
-import { readVariable, requireRight } from '../nomad/variables.ts'
-import type { Preflight } from '../release/preflight.ts'
 import type { Step } from '../release/step.ts'
-import { changeItems, type StoredItems } from '../writes/variables.ts'
+import { belongsToAnotherJob } from '../secrets/path.ts'
+import type { SecretsPlan } from '../secrets/plan.ts'
+import { unlessDenied } from '../writes/ownership.ts'
+import { readItems } from '../writes/variables.ts'
 import { openOthers } from './other-apps.ts'
 import type { AppSecrets } from './record.ts'
+import { markOf, matchesMark } from './secret-marks.ts'
 import type { App } from './store.ts'
 
-/** The items of one variable that a purge removes. */
+/** The items of one variable that a purge removes, with the values that it has found in them. */
 export interface SecretItems {
-  api: Api
+  scope: Scope
   path: string
-  keys: string[]
+  items: Map<string, string>
+  /** No item stays, so the variable is deleted. */
+  isWhole: boolean
 }
 
-/** After a failure, the write may not have happened, or a rollback may have put someone else's values back. */
-export function secretsOfStep(api: Api, plans: Preflight['secrets'], hasFailed: boolean): Promise<AppSecrets[]> {
+/** What a step is about to write, as the record keeps it. */
+export function secretsOfStep(plans: readonly SecretsPlan[]): Promise<AppSecrets[]> {
   return Promise.all(
     plans.map(async ({ scope, path, items, keys }) => {
-      const stored = hasFailed && keys.length > 0 ? await readVariable(api.in(scope), path) : undefined
-      const written = stored === undefined ? keys : keys.filter((key) => stored?.Items[key] === items.get(key))
+      const written = await Promise.all(keys.map(async (key) => ({ key, marks: [await markOf(items.get(key) ?? '')] })))
       return { namespace: scope.namespace, region: scope.region ?? null, path, given: [...items.keys()], written }
     }),
   )
 }
 
-/** Leaves out the items that another app is given too, and fails unless the token may remove the others. */
-export async function findSecretItems({ reporter, isDryRun }: Step, app: App): Promise<SecretItems[]> {
+/** Leaves out each item that someone has changed, or that something else needs once the jobs `going` are purged. */
+export async function findSecretItems({ reporter }: Step, app: App, going: readonly JobRef[]): Promise<SecretItems[]> {
   const own = app.record.secrets.filter(({ written }) => written.length > 0)
   const others = own.length > 0 ? await openOthers(app, (below) => below === '') : []
   const found = own.map(async ({ namespace, region, path, written }): Promise<SecretItems[]> => {
-    const api = app.api.in({ namespace, region: region ?? app.api.scope.region })
-    const stored = Object.keys((await readVariable(api, path))?.Items ?? {})
-    const userOf = (key: string): App | undefined =>
-      others.find(({ record }) =>
+    const scope = { namespace, region: region ?? app.api.scope.region }
+    const api = app.api.in(scope)
+    const stored = await readItems(api, path, reporter.secrets)
+    const staying = stored.index > 0 ? await readStayingJobs(api, going) : []
+    const reasonToKeep = async (key: string, value: string, marks: readonly string[]): Promise<string | undefined> => {
+      const user = others.find(({ record }) =>
         record.secrets.some((each) => each.namespace === namespace && each.path === path && each.given.includes(key)),
       )
-    const present = written.filter((key) => stored.includes(key))
-    for (const key of present.filter(userOf)) {
-      reporter.notice(
-        `${key} stays in variable "${path}", because app "${userOf(key)?.name}" has it in \`secrets\` too.`,
-      )
+      if (user) return `app "${user.name}" has it in \`secrets\` too`
+      const reader = staying.find((job) => mayRead(job, path, key))
+      if (reader) return `job "${reader.ID}" reads it`
+      return (await matchesMark(marks, value, stored.index)) ? undefined : 'it no longer holds what the app wrote'
     }
-    const keys = present.filter((key) => !userOf(key))
-    if (keys.length === 0) return []
-    if (!isDryRun) await requireRight(api, path, keys.length === stored.length ? 'destroy' : 'write')
-    return [{ api, path, keys }]
+    const items = new Map<string, string>()
+    for (const { key, marks } of written) {
+      const value = stored.items.get(key)
+      if (value === undefined) continue
+      const why = await reasonToKeep(key, value, marks)
+      if (why) reporter.notice(`${key} stays in variable "${path}", because ${why}.`)
+      else items.set(key, value)
+    }
+    return items.size > 0 ? [{ scope, path, items, isWhole: items.size === stored.items.size }] : []
   })
   return (await Promise.all(found)).flat()
 }
 
-export async function removeSecretItems({ reporter }: Step, { api, path, keys }: SecretItems): Promise<void> {
-  const removals = ({ items }: StoredItems): Map<string, undefined> =>
-    new Map(keys.filter((key) => items.has(key)).map((key) => [key, undefined]))
-  await changeItems(api, path, reporter.secrets, removals)
-  reporter.info(`Removed ${keys.join(', ')} from variable "${path}" of namespace "${api.scope.namespace}".`)
+/** Batch work counts too, since it reads the item whenever it next runs. */
+function mayRead(job: Job, path: string, key: string): boolean {
+  const readers = job.TaskGroups.flatMap(({ Tasks }) => Tasks ?? []).flatMap((task) =>
+    readersOfTask({ ...task, Lifecycle: undefined }, { path, keys: [key] }),
+  )
+  return readers.some(({ isCertain }) => isCertain || !belongsToAnotherJob(path, job.ID))
+}
+
+/** A token that may not list jobs can still list allocations, and so find the jobs that run. */
+async function readStayingJobs(api: Api, going: readonly JobRef[]): Promise<Job[]> {
+  const listed = await api.jobs().catch(unlessDenied)
+  const ids = listed
+    ? listed.filter(({ Stop, ParentID }) => !Stop && !ParentID).map(({ ID }) => ID)
+    : (await api.namespaceAllocations()).filter(isLive).map(({ JobID }) => JobID)
+  const own = going.filter(({ namespace }) => namespace === api.scope.namespace).map(({ id }) => id)
+  const others = [...new Set(ids)].filter((id) => !own.some((each) => id === each || id.startsWith(`${each}/`)))
+  const replies = await Promise.all(others.map((id) => api.job(id)))
+  return replies.flatMap(({ value }) => (value && !value.Stop ? value : []))
 }

@@ -1,12 +1,14 @@
 // `dispatch` runs a parameterized job, or forces a run of a periodic one, and waits for that run.
 
+import { change } from '../apply/change.ts'
+import type { CommandOutcome } from '../model/app.ts'
 import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
-import { attempt, isEnding, READING } from '../release/attempt.ts'
+import type { JobAction } from '../plan/plan.ts'
+import { inPreview } from '../plan/plan.ts'
+import { attempt, READING, tryTo } from '../release/attempt.ts'
 import { followChild, startChild } from '../release/child.ts'
-import type { ReleaseJob } from '../release/release.ts'
-import { release } from '../release/release.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { selectRefs } from '../release/selection.ts'
@@ -26,42 +28,50 @@ export interface DispatchOptions {
   rollout: RolloutOptions
 }
 
-export async function dispatch(step: Step, options: DispatchOptions): Promise<JobOutcome[]> {
+export async function dispatch(step: Step, options: DispatchOptions): Promise<CommandOutcome> {
   const refs = await selectRefs(step, options.selection)
-  const jobs = refs.map(
-    (ref, at): ReleaseJob => ({
-      context: contextOf(step, ref, refs),
-      // Each job opens a stream of its own, since the events that it needs are those of its child.
-      stream: undefined,
-      run: (context) => attempt(context.api, READING, () => dispatchJob(context, options, at < STREAM_LIMIT)),
-    }),
-  )
-  return release(step, jobs, { rollout: options.rollout, rollback: undefined })
+  // Each job opens a stream of its own, since the events that it needs are those of its child.
+  const apply = (context: JobContext, at: number): Promise<JobOutcome> =>
+    attempt(context.api, READING, () => dispatchJob(context, options, at < STREAM_LIMIT))
+  const jobs = refs.map((ref, at): JobAction => {
+    const context = contextOf(step, ref, refs)
+    return { context, describe: () => describeDispatch(context, options), apply: (inner) => apply(inner, at) }
+  })
+  const { rollout } = options
+  return change(step, { makePlan: async () => ({ jobs, rollout, failFast: rollout.failFast }) })
 }
 
-async function dispatchJob(context: JobContext, options: DispatchOptions, mayStream: boolean): Promise<JobOutcome> {
-  const { api, step } = context
-  const { meta, payload, rollout } = options
+async function readParent(
+  context: JobContext,
+  options: DispatchOptions,
+): Promise<{ parent: Job; children: ChildCount }> {
   const parent = await requireJob(context)
   checkJob(parent)
   checkInputs(parent, options)
-  const children = await readChildCount(api, parent)
+  const children = await readChildCount(context.api, parent)
   warnOfOverlap(context, parent, children)
-  if (step.isDryRun) {
-    const fate = spawnsPeriodicChild(parent)
-      ? 'be dispatched as a periodic job, and run on its schedule'
-      : 'be run once'
-    return {
-      status: 'successful',
-      reason: `dry run: version ${parent.Version} would ${fate}`,
-      facts: { changed: true },
-    }
-  }
+  return { parent, children }
+}
 
-  const child = await attempt(api, 'starting the work; if Nomad has received it, Nomad carries on', () =>
+async function describeDispatch(context: JobContext, options: DispatchOptions): Promise<JobOutcome> {
+  const { parent } = await readParent(context, options)
+  const fate = spawnsPeriodicChild(parent) ? 'be dispatched as a periodic job, and run on its schedule' : 'be run once'
+  return {
+    status: 'successful',
+    reason: inPreview(context.step, `version ${parent.Version} would ${fate}`),
+    facts: { changed: true },
+  }
+}
+
+async function dispatchJob(context: JobContext, options: DispatchOptions, mayStream: boolean): Promise<JobOutcome> {
+  const { api } = context
+  const { meta, payload, rollout } = options
+  const { parent, children } = await readParent(context, options)
+  const started = await tryTo(api, 'starting the work; if Nomad has received it, Nomad carries on', () =>
     startChild(api, { parent, meta, payload }, children, mayStream),
   )
-  if (isEnding(child)) return child
+  if (started.is === 'ended') return started.ending
+  const child = started.value
   const { job, facts } = child
   if (spawnsPeriodicChild(parent)) {
     const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${job.ID} to run on that schedule until it is stopped. To run it now, \`dispatch\` that ID`

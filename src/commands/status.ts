@@ -1,51 +1,23 @@
 // `status` says how jobs are now. It writes nothing, and waits for nothing.
 
-import type { Job } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
-import { versionFacts } from '../model/outcome.ts'
-import { isGreen } from '../model/status.ts'
+import type { AppOptions } from '../apps/open.ts'
+import { locateApp, namesJobs } from '../apps/open.ts'
+import type { CommandOutcome } from '../model/app.ts'
 import { eachJob } from '../release/attempt.ts'
-import { readInventory } from '../release/inventory.ts'
-import { describeRollout } from '../release/rollout-facts.ts'
-import type { JobSelection } from '../release/selection.ts'
 import { selectRefs } from '../release/selection.ts'
-import type { JobContext, Step } from '../release/step.ts'
+import type { Step } from '../release/step.ts'
 import { requireJob } from '../release/step.ts'
-import type { WaitResult } from '../release/waiting.ts'
-import type { Verdict } from '../verdict/types.ts'
-import { lookAtStatus } from '../watch/status.ts'
+import type { StatusOptions } from './health.ts'
+import { healthOf } from './health.ts'
+import { statusOfApp } from './status-of-app.ts'
 
-export interface StatusOptions {
-  selection: JobSelection
-  showValues: boolean
-}
-
-export async function status(step: Step, { selection }: StatusOptions): Promise<JobOutcome[]> {
-  const refs = await selectRefs(step, selection)
-  return eachJob(step, refs, async (context) => healthOf(context, await requireJob(context)))
-}
-
-export async function healthOf(context: JobContext, job: Job): Promise<JobOutcome> {
-  if (job.Stop) return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job) }
-  const { api, reporter, step } = context
-  const { verdict, view } = await lookAtStatus(job, step, {
-    api,
-    reporter,
-    logLines: step.logLines,
-    logSecrets: step.logSecrets,
-  })
-  const ending = endingFor(verdict)
-  const inventory = await readInventory(context, view, ending.status, { pruneServices: false })
-  const facts = { ...describeRollout(context, view, ending), ...inventory }
-  return { status: ending.status, cause: ending.cause, reason: ending.reason, facts }
-}
-
-/** A job that a deploy would still wait for is not well yet, and so is `failed` too. */
-function endingFor(verdict: Verdict): WaitResult {
-  const { reason } = verdict
-  if (verdict.status === 'waiting') {
-    return { status: 'failed', cause: 'rollout', reason: `the job is not well now: ${reason}` }
-  }
-  if (isGreen(verdict.status)) return { status: verdict.status, reason }
-  return { status: 'failed', cause: 'rollout', reason, culprit: verdict.culprit }
+export async function status(
+  step: Step,
+  options: StatusOptions,
+  settings: AppOptions | undefined,
+): Promise<CommandOutcome> {
+  const { selection } = options
+  const named = !settings || namesJobs(selection) ? await selectRefs(step, selection) : undefined
+  if (settings) return statusOfApp(step, await locateApp(step, settings.name, selection, named ?? []), named, options)
+  return { jobs: await eachJob(step, named ?? [], async (context) => healthOf(context, await requireJob(context))) }
 }

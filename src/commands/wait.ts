@@ -1,33 +1,35 @@
 // `wait` and `promote` take over the rollout of a version that is registered already. They differ in one option.
 
+import { takeOver } from '../actions/follow.ts'
+import { keep } from '../actions/keep.ts'
+import { change } from '../apply/change.ts'
+import type { AppOptions } from '../apps/open.ts'
+import { locateApp, namesJobs, requireRelease } from '../apps/open.ts'
+import type { SurveyedApp } from '../apps/survey.ts'
 import { planGates } from '../gates/assign.ts'
 import type { AddressOptions } from '../model/address.ts'
+import type { CommandOutcome } from '../model/app.ts'
 import type { GateOptions } from '../model/gates.ts'
 import type { Job } from '../model/nomad.ts'
-import type { JobOutcome, JobRef } from '../model/outcome.ts'
-import { isInScope } from '../model/outcome.ts'
+import type { JobRef } from '../model/outcome.ts'
+import { isInScope, keyOf } from '../model/outcome.ts'
 import { autoRevertSource } from '../model/versions.ts'
-import { attempt, isEnding, READING } from '../release/attempt.ts'
+import type { JobAction, StepPlan } from '../plan/plan.ts'
+import type { Tried } from '../release/attempt.ts'
+import { READING, tryTo } from '../release/attempt.ts'
 import { isExclusion, isPattern } from '../release/job-lines.ts'
-import type { Change } from '../release/journal.ts'
-import type { ReleaseJob } from '../release/release.ts'
-import { release } from '../release/release.ts'
-import { rollOut } from '../release/rollout.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { selectJobs, selectRefs } from '../release/selection.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf, missingJobError } from '../release/step.ts'
-import { kindOfChange } from '../rollback/kind-of-change.ts'
 import type { RollbackOptions } from '../rollback/options.ts'
-import { isUnderWay } from '../rollback/under-way.ts'
 import { checkAddressInputs, checkNamedJobs } from '../services/address-inputs.ts'
-import { requirePortLabels } from '../services/port-labels.ts'
 import { OutcomeError, UserError } from '../support/errors.ts'
-import type { Target } from '../verdict/snapshot.ts'
 import { amend } from '../writes/amend.ts'
 import { isOurVersion, pendingVersionOf, unlessDenied } from '../writes/ownership.ts'
 import { planChange } from '../writes/plan.ts'
+import { FollowedRelease } from './followed-release.ts'
 
 export interface WaitOptions {
   selection: JobSelection
@@ -37,51 +39,75 @@ export interface WaitOptions {
   rollback: RollbackOptions | undefined
 }
 
-export async function wait(step: Step, options: WaitOptions): Promise<JobOutcome[]> {
-  return waitForJobs(step, await selectRefs(step, options.selection), options)
+export async function wait(
+  step: Step,
+  options: WaitOptions,
+  settings: AppOptions | undefined,
+): Promise<CommandOutcome> {
+  const { selection } = options
+  const named = !settings || namesJobs(selection) ? await selectRefs(step, selection) : undefined
+  return change(step, {
+    openApp: settings && (() => locateApp(step, settings.name, selection, named ?? [])),
+    makePlan: (app) =>
+      app && settings ? planForApp(step, app, named, options, settings) : planWait(step, named ?? [], options),
+  })
 }
 
-export async function waitForJobs(step: Step, refs: readonly JobRef[], options: WaitOptions): Promise<JobOutcome[]> {
+async function planWait(
+  step: Step,
+  refs: readonly JobRef[],
+  options: WaitOptions,
+  release?: FollowedRelease,
+): Promise<StepPlan> {
+  const { rollback } = options
   if (options.jobVersion !== undefined && refs.length > 1) {
     throw new UserError('`job-version` is about one job. Name one, or leave it out.')
   }
-  if (refs.length > 0)
-    checkNamedJobs(
-      refs.map(({ id }) => id),
-      options.rollout.addresses,
-    )
-  const contexts = refs.map((ref) => contextOf(step, ref, refs))
-  const found = await Promise.all(
-    contexts.map(async (context) => ({
-      context,
-      job: await attempt(context.api, READING, () => findVersion(context, options)),
-    })),
+  checkNamedJobs(
+    refs.map(({ id }) => id),
+    options.rollout.addresses,
   )
-  const known = found.map(({ context: { ref }, job }) => ({ ref, job: isEnding(job) ? { ID: ref.id } : job }))
-  const gates = await planGates(step, known, options.gates, step.isDryRun)
-  const jobs = found.map(async ({ context, job }): Promise<ReleaseJob> => {
-    const rollout = { ...options.rollout, gates: gates.get(context.ref) }
-    const taken = isEnding(job)
-      ? job
-      : await attempt(context.api, READING, () => takeOver(context, job, { ...options, rollout }))
-    // A job that was named by mistake is not in the journal, and so is no reason to take the others back.
-    return isEnding(taken) ? { context, stream: undefined, run: async () => taken } : taken
+  const reading = refs.map(async (ref) => {
+    const context = contextOf(step, ref, refs)
+    const known = release?.knownOutcome(ref)
+    const found: Tried<Job> = known
+      ? { is: 'ended', ending: known }
+      : await tryTo(context.api, READING, () => findVersion(context, options))
+    return { context, found }
   })
-  return release(step, await Promise.all(jobs), options)
+  const read = await Promise.all(reading)
+  const gated = read.map(({ context: { ref }, found }) => ({
+    ref,
+    job: found.is === 'done' ? found.value : { ID: ref.id },
+  }))
+  const gates = await planGates(step, gated, options.gates)
+  // A job that was named by mistake is not in the journal, and so is no reason to take the others back.
+  const jobs = read.map(async ({ context, found }): Promise<JobAction> => {
+    if (found.is === 'ended') return keep(context, found.ending)
+    const rollout = { ...options.rollout, gates: gates.get(keyOf(context.ref)) }
+    const taken = await tryTo(context.api, READING, () =>
+      release
+        ? release.planJob(context, found.value, rollout, rollback !== undefined)
+        : takeOver(context, found.value, rollout, rollback && {}),
+    )
+    return taken.is === 'done' ? taken.value : keep(context, taken.ending)
+  })
+  return { jobs: await Promise.all(jobs), rollout: options.rollout, failFast: options.rollout.failFast, rollback }
 }
 
-/** With `rollback`, a rollout that is still under way counts as the step's own change. */
-async function takeOver(context: JobContext, job: Job, { rollout, rollback }: WaitOptions): Promise<ReleaseJob> {
-  const { step, ref } = context
-  const since = job.JobModifyIndex
-  requirePortLabels(job)
-  if (rollback && !step.isDryRun) {
-    const change: Change = { before: 'registered', after: { index: since }, ...kindOfChange(job, rollout) }
-    step.journal.enter({ job: ref, stage: 1, change: (await isUnderWay(context, job)) ? change : undefined })
-  }
-  const target: Target = { job, goal: 'run', since, failuresBefore: job.Version === 0 ? 0 : undefined }
-  // The server may still hold the events of work that it is about to garbage-collect.
-  return { context, stream: { job, index: since }, run: (inner, stream) => rollOut(inner, target, rollout, { stream }) }
+async function planForApp(
+  step: Step,
+  app: SurveyedApp,
+  named: readonly JobRef[] | undefined,
+  options: WaitOptions,
+  settings: AppOptions,
+): Promise<StepPlan> {
+  await requireRelease(app)
+  const release = new FollowedRelease(step, app, settings)
+  const refs = named ?? release.jobs
+  const refusals = release.refuseReplaced(refs)
+  if (refusals.length > 0) return { jobs: [], refusals }
+  return release.complete(await planWait(step, refs, options, release), options.rollout)
 }
 
 /** The version to judge is `job-version`, else the latest. */

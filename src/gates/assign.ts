@@ -3,7 +3,8 @@
 import type { PerJob } from '../model/address.ts'
 import type { GateOptions, JobGates } from '../model/gates.ts'
 import { isBatchWork, isParent } from '../model/job.ts'
-import type { JobRef } from '../model/outcome.ts'
+import type { JobKey } from '../model/outcome.ts'
+import { keyOf } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Step } from '../release/step.ts'
 import { labelFor } from '../services/ports.ts'
@@ -18,12 +19,12 @@ export async function planGates(
   step: Step,
   jobs: readonly GatedJob[],
   gates: GateOptions,
-  isPlan: boolean,
-): Promise<Map<JobRef, JobGates>> {
-  const planned = new Map(jobs.map(({ ref }) => [ref, { ...gates, values: new Map<string, unknown>() }]))
+): Promise<Map<JobKey, JobGates>> {
+  const isPlan = step.isDryRun
+  const planned = new Map(jobs.map(({ ref }) => [keyOf(ref), { ...gates, values: new Map<string, unknown>() }]))
   for (const gate of GATES) {
     const assigned = [...assign(gate, gates.values.get(gate.name), jobs, gates.port, step.reporter)]
-    for (const [{ ref }, value] of assigned) planned.get(ref)?.values.set(gate.name, value)
+    for (const [{ ref }, value] of assigned) planned.get(keyOf(ref))?.values.set(gate.name, value)
     await Promise.all(assigned.map(([gated, value]) => gate.check?.(value, { step, gated, jobs, isPlan })))
   }
   return planned

@@ -2,6 +2,7 @@
 
 import { isBatchWork, isParent } from '../model/job.ts'
 import { isGreen } from '../model/status.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
 import { type WaitResult, waitForVerdict } from '../release/waiting.ts'
 import { formatDuration } from '../support/time.ts'
 import { type Bake, baselineOf } from '../verdict/policy.ts'
@@ -18,12 +19,16 @@ export const bake: Gate = {
 
 /**
  * The bake begins as soon as the version is healthy. An unchanged job has nothing new to prove, unless its rollout was
- * still under way: running a step again must not promote canaries that have failed their bake.
+ * still under way, or its app's record says that it has yet to pass a bake.
  */
-export function startBake(watch: Watch, { status }: WaitResult, bakeMs: number | undefined): Bake | undefined {
+export function startBake(
+  watch: Watch,
+  { status }: WaitResult,
+  { bakeMs, owedGates }: RolloutOptions,
+): Bake | undefined {
   const { isNew, deployment, isHistory } = watch.view
   const hasRolledOutNow = isNew || (deployment !== undefined && !isHistory)
-  if (!bakeMs || !hasRolledOutNow || !keepsRunning(watch.view)) return undefined
+  if (!bakeMs || !(hasRolledOutNow || owedGates?.includes(bake.name)) || !keepsRunning(watch.view)) return undefined
   const { target, allocations } = watch.snapshot
   const subject = `${status === 'awaiting-promotion' ? 'the canaries of ' : ''}version ${target.job.Version}`
   return { startedAt: Date.now(), durationMs: bakeMs, subject, baseline: baselineOf(allocations.values()) }

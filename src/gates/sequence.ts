@@ -59,7 +59,7 @@ export class GateSequence implements GatedRollout {
   /** Runs every gate on what `healthy` has found well. */
   async pass(healthy: WaitResult): Promise<WaitResult> {
     const { context, watch, options } = this
-    const result = await this.run(this.gates, new Round(this, healthy, startBake(watch, healthy, options.bakeMs)))
+    const result = await this.run(this.gates, new Round(this, healthy, startBake(watch, healthy, options)))
     const notes = context.step.isDryRun && isGreen(result.status) ? describeGates(options.gates) : []
     return { ...result, reason: [result.reason, ...notes].join('; ') }
   }

@@ -30,5 +30,12 @@ export function readApp(values: Values, command: Command): AppOptions | undefine
       `\`${version}\` is about one job, and with \`app\`, \`revert\` takes back a whole release. Use \`to-commit\`, or leave \`app\` out.`,
     )
   }
-  return { name, author: readAuthor(values), run: readRun(values.env), toCommit, pruneJobs }
+  return {
+    name,
+    author: readAuthor(values),
+    run: readRun(values.env),
+    namedCommit: values.text('commit'),
+    toCommit,
+    pruneJobs,
+  }
 }

@@ -2,9 +2,10 @@
 
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { PreviewOptions } from '../commands/preview.ts'
-import type { CommandRequest } from '../commands/request.ts'
+import type { DeployOptions } from '../commands/deploy/deploy.ts'
+import type { CommandRequest } from '../commands/index.ts'
 import type { AddressOptions } from '../model/address.ts'
+import type { AllowWord } from '../model/allow.ts'
 import type { Command } from '../model/command.ts'
 import { COMMANDS } from '../model/command.ts'
 import type { GateOptions, VerifyFunction } from '../model/gates.ts'
@@ -17,6 +18,7 @@ import { UserError } from '../support/errors.ts'
 import { formatDuration } from '../support/time.ts'
 import type { RevertSettings } from '../writes/revert.ts'
 import { readAddressOptions } from './addresses.ts'
+import { readAllowed } from './allow.ts'
 import { readMeta, readPayload } from './dispatch.ts'
 import { readGates } from './gates.ts'
 import { readSelection } from './selection.ts'
@@ -29,6 +31,7 @@ export interface StepOptions {
   /** Otherwise `timeoutMs` counts from the latest progress of a rollout. */
   isTimeoutSet: boolean
   isDryRun: boolean
+  allowed: Set<AllowWord>
   workingDirectory: string
   scope: Scope
 }
@@ -56,6 +59,7 @@ export function readStepOptions(values: Values): StepOptions {
     timeoutMs: readTimeout(values) ?? DEFAULT_TIMEOUT_MS,
     isTimeoutSet: readTimeout(values) !== undefined,
     isDryRun: values.boolean('dry-run'),
+    allowed: readAllowed(values),
     workingDirectory,
     scope: { namespace: values.text('namespace') ?? 'default', region: values.text('region') },
   }
@@ -67,16 +71,9 @@ export function readCommand(values: Values, workingDirectory: string, verify?: V
   const gates = readGates(values, workingDirectory, verify)
   refuseDetachConflicts(values, gates)
   switch (command) {
-    case 'deploy': {
-      const checkIndex = values.number('check-index')
-      const rollout = readServiceRollout(values)
-      return {
-        command,
-        options: { ...readPlan(values, selection, gates), checkIndex, rollout, rollback: readRollback(values) },
-      }
-    }
+    case 'deploy':
     case 'plan':
-      return { command, options: readPlan(values, selection, gates) }
+      return { command, options: readDeploy(values, selection, gates) }
     case 'wait':
     case 'promote': {
       const rollout = { ...readServiceRollout(values), promote: command === 'promote' || values.boolean('promote') }
@@ -94,7 +91,8 @@ export function readCommand(values: Values, workingDirectory: string, verify?: V
           toVersion: values.text('to-version'),
           showValues: values.boolean('show-values'),
           ...readRevertSettings(values),
-          rollout: readServiceRollout(values),
+          // Until its canaries are promoted, a revert leaves the bad release serving.
+          rollout: { ...readServiceRollout(values), promote: values.boolean('promote', !values.boolean('detach')) },
         },
       }
     case 'dispatch': {
@@ -112,13 +110,17 @@ export function readCommand(values: Values, workingDirectory: string, verify?: V
   }
 }
 
-function readPlan(values: Values, selection: JobSelection, gates: GateOptions): PreviewOptions {
+function readDeploy(values: Values, selection: JobSelection, gates: GateOptions): DeployOptions {
   return {
+    checkIndex: values.number('check-index'),
+    rollout: readServiceRollout(values),
+    rollback: readRollback(values),
     selection,
     gates,
     redeploy: readRedeploy(values) === true,
-    preserveCounts: values.boolean('preserve-counts'),
+    preserveCounts: readRevertSettings(values).preserveCounts,
     secrets: readSecrets(values),
+    volumes: values.list('volumes'),
     createNamespace: values.boolean('create-namespace'),
     showValues: values.boolean('show-values'),
     flags: {
@@ -131,7 +133,7 @@ function readPlan(values: Values, selection: JobSelection, gates: GateOptions): 
 /** `preserve-resources` is left out, since it would keep the resources of the version that is taken back. */
 function readRevertSettings(values: Values): RevertSettings {
   return {
-    preserveCounts: values.boolean('preserve-counts'),
+    preserveCounts: values.text('preserve-counts') === undefined ? undefined : values.boolean('preserve-counts'),
     flags: {
       PolicyOverride: values.boolean('policy-override') || undefined,
       EvalPriority: values.number('eval-priority'),
@@ -139,14 +141,17 @@ function readRevertSettings(values: Values): RevertSettings {
   }
 }
 
+/** A dry run evaluates no job again, and deletes no registration. */
 function readRollout(values: Values): RolloutOptions {
+  const reevaluateMs = values.duration('reevaluate-interval', { allowZero: true })
+  const writes = !values.boolean('dry-run')
   return {
     promote: false,
     failFast: values.boolean('fail-fast'),
     detach: values.boolean('detach'),
     logLines: readLogLines(values),
-    reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
-    pruneServices: values.boolean('prune-services'),
+    reevaluateMs: writes ? reevaluateMs : 0,
+    pruneServices: values.boolean('prune-services') && writes,
   }
 }
 
@@ -173,7 +178,7 @@ function readBake(values: Values): number | undefined {
 }
 
 export function readRollback(values: Values): RollbackOptions | undefined {
-  const text = values.text('rollback') ?? ''
+  const text = values.text('rollback') ?? 'false'
   const isAll = text.toLowerCase() === 'all'
   const isOn = isAll || parseBoolean(text)
   if (isOn === undefined) throw values.invalid('rollback', 'Use true, false or all.')

@@ -31,17 +31,18 @@ export const TOPICS: readonly Topic[] = [
   },
   {
     title: 'Look first',
-    inputs: { 'dry-run': ALL, 'show-values': [...REGISTERING, 'status', 'revert'], comment: ALL },
+    inputs: { 'dry-run': ALL, allow: ALL, 'show-values': [...REGISTERING, 'status', 'revert'], comment: ALL },
   },
   {
     title: 'Roll out and wait',
     inputs: {
       timeout: ALL,
-      promote: ['deploy', 'wait', 'revert'],
+      promote: [...REGISTERING, 'wait', 'revert'],
       detach: [...WATCHING, 'stop'],
       redeploy: REGISTERING,
       'preserve-counts': [...ROLLING_OUT, 'plan'],
       'create-namespace': REGISTERING,
+      volumes: REGISTERING,
       'log-lines': WATCHING,
     },
   },

@@ -29,7 +29,7 @@ export function readSecrets(values: Values): SecretsOptions | undefined {
 }
 
 export function readRedeploy(values: Values): boolean | 'secrets' {
-  const text = values.text('redeploy') ?? ''
+  const text = values.text('redeploy') ?? 'false'
   const choice = text.toLowerCase() === 'secrets' ? 'secrets' : parseBoolean(text)
   if (choice === undefined) throw values.invalid('redeploy', 'Use true, false or secrets.')
   return choice

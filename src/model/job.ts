@@ -39,3 +39,13 @@ export function hasManualCanaries(job: JobDefinition & Pick<TaskGroup, 'Update'>
     (Update?.Canary ?? job.Update?.Canary ?? 0) > 0 && !(Update?.AutoPromote ?? job.Update?.AutoPromote)
   return !isBatchWork(job) && (job.TaskGroups ?? []).some(isManual)
 }
+
+const IMAGE_DRIVERS = ['docker', 'podman']
+
+/** The container images that the job's tasks name. */
+export function imagesOf(job: JobDefinition): string[] {
+  const images = (job.TaskGroups ?? [])
+    .flatMap(({ Tasks }) => Tasks ?? [])
+    .flatMap(({ Driver = '', Config }) => (IMAGE_DRIVERS.includes(Driver) && Config?.image ? String(Config.image) : []))
+  return [...new Set(images)]
+}

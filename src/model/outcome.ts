@@ -15,6 +15,13 @@ export interface JobRef extends Scope {
   id: string
 }
 
+/** A job's ID, namespace and region as one value, by which jobs are compared and looked up. */
+export type JobKey = string & { readonly brand: 'JobKey' }
+
+export function keyOf({ id, namespace, region }: JobRef): JobKey {
+  return JSON.stringify([namespace, region ?? null, id]) as JobKey
+}
+
 /** What made a job red. It decides what follows, such as a rollback. */
 export type FailureCause =
   /** Nomad's state shows that the version does not work, or that something else became of the job. */
@@ -50,7 +57,13 @@ export type Facts = Partial<Omit<JobResult, 'status' | 'message' | 'namespace' |
 export type RollbackResult =
   | { kind: 'restored'; version: number; current: number; isRunning: boolean; image?: string }
   | { kind: 'stopped' }
-  | { kind: 'skipped'; reason: string; current?: { version: number; isStopped: boolean }; isBatchWork?: boolean }
+  | {
+      kind: 'skipped'
+      reason: string
+      current?: { version: number; isStopped: boolean }
+      isBatchWork?: boolean
+      isTakenOver?: boolean
+    }
   /** The job keeps its spec, and the secrets that it reads are restored. `obstacle` is why it is not well yet. */
   | { kind: 'recovered'; current: number | undefined; obstacle: string | undefined }
   /** Nomad has accepted the revert, and the step has not waited for it. */

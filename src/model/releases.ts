@@ -1,8 +1,8 @@
 // Which release a job can return to, worked out from its versions alone. Lists of versions are newest first.
 
-import { isBatchWork } from './job.ts'
+import { countOf, isBatchWork } from './job.ts'
 import type { Job } from './nomad.ts'
-import { isSameJob, isSameRelease, REDEPLOY_META } from './same-job.ts'
+import { isSameJob, isSameRelease, stampOf } from './same-job.ts'
 import { autoRevertSource } from './versions.ts'
 
 /** Versions that run the same thing, newest first. */
@@ -46,6 +46,9 @@ export function previousRelease(versions: readonly Job[], dropped: readonly Job[
  */
 export function rollbackTarget(versions: readonly Job[], ours: Job): Job | undefined {
   const before = versions.filter((job) => job.Version < ours.Version)
+  // A job that was scaled to 0 returns to that. It has no deployment, and so may never have become stable.
+  const [last] = before
+  if (last && !last.Stop && last.TaskGroups.every((group) => countOf(group) === 0)) return last
   const release = lineageOf(before).releases.find((each) => wasHealthy(each, before))
   return release && bestVersionOf(release)
 }
@@ -89,10 +92,6 @@ function undoneWithin(release: Release, job: Job, versions: readonly Job[]): Job
   return hasFailed ? release.find((each) => each.Stable && isSameJob(each, job)) : undefined
 }
 
-function stampOf(job: Job | undefined): string | undefined {
-  return job?.Meta?.[REDEPLOY_META]
-}
-
 /** Only a successful deployment makes a version stable. A release that cannot have one is not held to that. */
 function wasHealthy(release: Release, versions: readonly Job[]): boolean {
   const started = release.filter((job) => !job.Stop)
@@ -102,7 +101,7 @@ function wasHealthy(release: Release, versions: readonly Job[]): boolean {
 }
 
 function canBecomeStable(job: Job, versions: readonly Job[]): boolean {
-  if (isBatchWork(job) || !job.TaskGroups.some((group) => group.Update?.MaxParallel)) return false
+  if (isBatchWork(job) || !job.TaskGroups.some((group) => group.Update?.MaxParallel && countOf(group) > 0)) return false
   // System jobs have deployments from Nomad 1.11 on, and only the history shows whether this cluster makes them.
   return job.Type === 'service' || versions.some((each) => each.Stable)
 }

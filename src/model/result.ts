@@ -1,6 +1,6 @@
 // What a step publishes about each job. The names are public.
 
-import type { Status } from './status.ts'
+import type { ReleaseStatus, Status } from './status.ts'
 
 export interface AllocationOutput {
   id: string
@@ -87,9 +87,9 @@ export interface ReleaseOutput {
   commit: string | null
   actor: string | null
   runUrl: string | null
-  /** When its step ended, in ISO 8601. */
+  /** When its step ended, or began while it is under way, in ISO 8601. */
   time: string
-  status: Status
+  status: ReleaseStatus
   /** The IDs of its jobs. */
   jobs: string[]
 }

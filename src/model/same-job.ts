@@ -43,6 +43,18 @@ const IMPLIED_CONSTRAINTS = [
 /** The jobspec chooses the keys of these fields, so an empty value in them is not the same as none. */
 const MAPS = /^(Config|Env|(Canary)?Meta|Headers?|Getter(Options|Headers)|Options|Policy|Parameters|Args)$/
 
+export function stampOf(job: JobDefinition | undefined): string | undefined {
+  return job?.Meta?.[REDEPLOY_META]
+}
+
+/** The job with this value of the `redeploy` meta, or without one. */
+export function withStamp<T extends JobDefinition>(job: T, stamp: string | undefined): T {
+  const Meta = without(job.Meta ?? {}, [REDEPLOY_META])
+  return stampOf(job) === stamp
+    ? job
+    : { ...job, Meta: stamp === undefined ? Meta : { ...Meta, [REDEPLOY_META]: stamp } }
+}
+
 export function isSameJob(a: Job, b: Job, ignoring: readonly Aspect[] = []): boolean {
   return isSameValue(comparable(a, ignoring), comparable(b, ignoring), false)
 }

@@ -16,6 +16,9 @@ export const STATUSES = {
 
 export type Status = keyof typeof STATUSES
 
+/** A release whose step has not ended has no status of a step yet. */
+export type ReleaseStatus = Status | 'under-way'
+
 export function isGreen(status: Status): boolean {
   return STATUSES[status].exitCode === 0
 }

@@ -10,17 +10,21 @@ import { contextOf } from './step.ts'
 /** What a step is doing until a command says otherwise. */
 export const READING = 'reading the job; nothing was changed'
 
-/** Runs `work`, and returns an ending in place of an error. `activity` completes "Timed out while …". */
-export async function attempt<T>(api: Api, activity: string, work: () => Promise<T>): Promise<T | Ending> {
+export type Tried<T> = { is: 'done'; value: T } | { is: 'ended'; ending: Ending }
+
+/** Runs `work`, and gives an ending in place of an error. `activity` completes "Timed out while …". */
+export async function tryTo<T>(api: Api, activity: string | (() => string), work: () => Promise<T>): Promise<Tried<T>> {
   try {
-    return await work()
+    return { is: 'done', value: await work() }
   } catch (error) {
-    return endingOf(error, api, activity)
+    return { is: 'ended', ending: endingOf(error, api, typeof activity === 'string' ? activity : activity()) }
   }
 }
 
-export function isEnding(value: object): value is Ending {
-  return 'status' in value && 'reason' in value
+/** Like `tryTo`, for work that ends in a job's outcome either way. */
+export async function attempt(api: Api, activity: string, work: () => Promise<JobOutcome>): Promise<JobOutcome> {
+  const tried = await tryTo(api, activity, work)
+  return tried.is === 'done' ? tried.value : tried.ending
 }
 
 /** Works on the jobs side by side. One job's failure does not stop the others. */

@@ -82,11 +82,11 @@ export async function checkForOrphans(
   prune: boolean,
   listed?: readonly Allocation[],
 ): Promise<OrphanOutput[]> {
-  const { ref, reporter, step } = context
+  const { ref, reporter } = context
   if (registrations.length === 0) return []
   const check = async (brief: Api): Promise<OrphanOutput[]> => {
     const orphans = await findOrphans(brief, registrations, listed ?? (await brief.allocations(ref.id)).value, reporter)
-    return settleOrphans(brief, orphans, prune && !step.isDryRun, reporter)
+    return settleOrphans(brief, orphans, prune, reporter)
   }
   const what = 'the allocations behind the service registrations'
   return (await bestEffort(context, what, () => graceApi(context).briefly(check, ORPHAN_CHECK_MS))) ?? []

@@ -3,6 +3,7 @@
 
 import type { JobStub } from '../model/nomad.ts'
 import type { JobRef } from '../model/outcome.ts'
+import { keyOf } from '../model/outcome.ts'
 import { isDenial } from '../nomad/faults.ts'
 import { UserError } from '../support/errors.ts'
 import {
@@ -42,7 +43,7 @@ export function isExcluded({ exclusions }: JobList, id: string): boolean {
 }
 
 export function distinct(refs: readonly JobRef[]): JobRef[] {
-  return [...new Map(refs.map((ref) => [JSON.stringify([ref.id, ref.namespace, ref.region]), ref])).values()]
+  return [...new Map(refs.map((ref) => [keyOf(ref), ref])).values()]
 }
 
 /** Refuses a line that has matched no job, where it was evidently meant as something else. */

@@ -1,6 +1,7 @@
 // What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
 
-import type { JobRef, Scope } from '../model/outcome.ts'
+import type { JobKey, JobRef, Scope } from '../model/outcome.ts'
+import { keyOf } from '../model/outcome.ts'
 import type { ChangedVariable } from '../verdict/policy.ts'
 import type { PendingVersion } from '../writes/ownership.ts'
 
@@ -26,6 +27,18 @@ export interface Change {
   willPromote: boolean
   /** The step has a gate of its own for the version, so Nomad's word that it is healthy is not enough. */
   hasGates: boolean
+  /** The digests of the specs that an app's record knows to be bad, although Nomad may hold them to be stable. */
+  avoids?: string[]
+}
+
+/** Where a step's entry in an app's record is. */
+export interface SavedTicket {
+  app: string
+  scope: Scope
+  /** The IDs of the record and of the entry, and the entry's number. */
+  record: string
+  id: string
+  number: number
 }
 
 /** One job of the step. It is plain JSON, so that another process can finish a rollback. */
@@ -39,6 +52,7 @@ export interface JournalEntry {
   finding?: Finding
   /** The revert or the stop that takes the version back may have been sent. */
   isBeingUndone?: boolean
+  ticket?: SavedTicket
 }
 
 /** A write of `secrets` to one variable. It holds digests and no values, so that it can be saved as well. */
@@ -71,8 +85,10 @@ export interface JournalStore {
 export class Journal {
   /** Whether the journal outlives the step. */
   readonly isDurable: boolean
+  /** It is set in a step with `app`, before any job is entered. */
+  ticket: SavedTicket | undefined
   private readonly store: JournalStore | undefined
-  private readonly jobs = new Map<JobRef, JournalEntry>()
+  private readonly jobs = new Map<JobKey, JournalEntry>()
   /** `earlier` holds secret values, and never leaves the process. */
   private readonly writes = new Map<string, { entry: VariableEntry; earlier?: ReadonlyMap<string, string> }>()
 
@@ -91,18 +107,18 @@ export class Journal {
 
   /** A step enters all its jobs before its first write, so that the journal also shows those that it never reached. */
   enter(entry: JournalEntry): void {
-    this.jobs.set(entry.job, entry)
-    this.store?.save(JSON.stringify(entry.job), entry)
+    this.jobs.set(keyOf(entry.job), entry)
+    this.store?.save(keyOf(entry.job), { ticket: this.ticket, ...entry })
   }
 
   /** Adds to the job's entry. In a step without `rollback` there is none, and nothing is kept. */
   note(job: JobRef, news: Partial<JournalEntry>): void {
-    const entry = this.jobs.get(job)
+    const entry = this.jobs.get(keyOf(job))
     if (entry) this.enter({ ...entry, ...news })
   }
 
   entryOf(job: JobRef): JournalEntry | undefined {
-    return this.jobs.get(job)
+    return this.jobs.get(keyOf(job))
   }
 
   /** `earlier` are the variable's items before the write. In a step without `rollback`, nothing is kept. */
@@ -123,7 +139,7 @@ export class Journal {
 
   /** Tells the host that nothing is left to take back. */
   close(): void {
-    const names = [...[...this.jobs.keys()].map((job) => JSON.stringify(job)), ...this.writes.keys()]
+    const names = [...this.jobs.keys(), ...this.writes.keys()]
     for (const name of names) this.store?.save(name, undefined)
   }
 }

@@ -15,6 +15,8 @@ export interface RolloutOptions {
   changedVariables?: readonly ChangedVariable[]
   /** Only `deploy`, `wait` and `promote` have them, so that going back is never held up by one. */
   gates?: JobGates
+  /** The gates that an app's record says the version has yet to pass, although its rollout may be over. */
+  owedGates?: readonly string[]
   /** The job's advertised address gave a good answer just before this version was registered. */
   wasAnswering?: boolean
   logLines: number

@@ -77,6 +77,7 @@ async function promoteAndWait(
     let refusal: string | undefined
     try {
       context.api.signal.throwIfAborted()
+      await context.step.precedence.require(context.api)
       context.reporter.progress(`promoting the canaries of deployment ${shortId(deployment.ID)}`)
       refusal = await promoteDeployment(context.api, job.ID, deployment)
     } catch (error) {

@@ -4,8 +4,10 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { loadJobs } from '../jobspec/load.ts'
 import type { LoadedJob } from '../jobspec/types.ts'
+import type { Refusal } from '../model/allow.ts'
 import type { Command } from '../model/command.ts'
 import type { JobRef, Scope } from '../model/outcome.ts'
+import { keyOf } from '../model/outcome.ts'
 import { parseJobspec } from '../nomad/auth/local-token.ts'
 import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
@@ -38,6 +40,8 @@ export interface JobSelection {
 
 export interface SelectedJob extends LoadedJob {
   ref: JobRef
+  /** What speaks against the job as the inputs have selected it. */
+  refusals?: Refusal[]
 }
 
 /** For the commands that register or plan. */
@@ -65,7 +69,7 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
       }
     }),
   )
-  for (const [first, second] of groupBy(specs, ({ ref }) => JSON.stringify(ref)).values()) {
+  for (const [first, second] of groupBy(specs, ({ ref }) => keyOf(ref)).values()) {
     if (first && second)
       throw new UserError(
         `${first.file} and ${second.file} both define job "${first.ref.id}". Leave one out of \`jobspec\`, or rename its job.`,
@@ -76,10 +80,10 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
 }
 
 /** JSON that was exported from a stopped job says so, and Nomad registers such a job without running it. */
-function checkNotStopped(step: Step, loaded: LoadedJob, { command, isDetached }: JobSelection): void {
+function checkNotStopped(step: Step, loaded: LoadedJob, { isDetached }: JobSelection): void {
   if (!('Stop' in loaded.job) || loaded.job.Stop !== true) return
   const problem = `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${loaded.job.ID}". Remove that field, or use \`command: stop\`.`
-  if (command === 'deploy' && !isDetached) throw new UserError(problem, placeOf(step, loaded))
+  if (!isDetached) throw new UserError(problem, placeOf(step, loaded))
   step.reporter.warning(problem)
 }
 

@@ -1,6 +1,8 @@
 // What a command works with: the step as a whole, and each of its jobs.
 
 import type { Consul } from '../consul/consul.ts'
+import type { AllowWord } from '../model/allow.ts'
+import type { Command } from '../model/command.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobName, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
@@ -12,8 +14,10 @@ import type { Deadline } from '../support/time.ts'
 import type { LogSecrets } from '../watch/log-secrets.ts'
 import type { FollowedLogs } from '../watch/task-logs.ts'
 import type { Journal } from './journal.ts'
+import type { Precedence } from './precedence.ts'
 
 export interface Step {
+  command: Command
   /** It speaks to the namespace and region that the inputs name, until the deadline. */
   api: Api
   nodes: NodeDirectory
@@ -23,6 +27,9 @@ export interface Step {
   /** It aborts when the user or the CI system cancels the step. */
   cancellation: AbortSignal
   journal: Journal
+  precedence: Precedence
+  /** The refusals that the step goes past. */
+  allowed: ReadonlySet<AllowWord>
   followedLogs: FollowedLogs
   logSecrets: LogSecrets
   /** How many lines of a failed task's logs are shown. */
@@ -32,6 +39,7 @@ export interface Step {
   workspace: string
   /** The jobspecs may come from a fork, and so must read nothing outside the workspace. */
   isUntrusted: boolean
+  /** It is set for `plan` too. */
   isDryRun: boolean
 }
 

@@ -3,6 +3,7 @@
 import type { Job } from '../model/nomad.ts'
 import type { Ending } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
+import { OutcomeError } from '../support/errors.ts'
 import { Interruption } from '../support/time.ts'
 import { worstAllocation } from '../verdict/explain/cause.ts'
 import type { Policy } from '../verdict/policy.ts'
@@ -28,9 +29,8 @@ export function openWatch(
   target: Target,
   options: Omit<WatchOptions, 'nodes' | 'consul' | 'reporter' | 'deadline'>,
 ): Watch {
-  const reevaluateMs = step.isDryRun ? 0 : options.reevaluateMs
   const { nodes, consul } = step
-  return new Watch(target, { ...options, reevaluateMs, nodes, consul, reporter, deadline })
+  return new Watch(target, { ...options, nodes, consul, reporter, deadline })
 }
 
 export function targetOf({ job, index, evalId }: Registered, failuresBefore?: number): Target {
@@ -64,6 +64,7 @@ export function cutShort(
   error: unknown,
   awaited = watch.waitingFor,
 ): WaitResult {
+  if (error instanceof OutcomeError) return endingOf(error, api, 'waiting')
   if (!(error instanceof Interruption)) {
     return { status: 'failed', cause: 'lost-contact', reason: endingOf(error, api, 'waiting').reason, isUnderWay: true }
   }

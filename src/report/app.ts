@@ -3,6 +3,7 @@
 import type { AppOutcome } from '../model/app.ts'
 import { nameOfCommit } from '../model/app.ts'
 import type { JobResult, ReleaseOutput } from '../model/result.ts'
+import { timeOf } from '../support/time.ts'
 import { some } from '../support/words.ts'
 import { code, link } from './markdown.ts'
 import type { Piece, Room } from './sections.ts'
@@ -13,7 +14,14 @@ export interface TextTable {
   lines: string[]
 }
 
-export function describeApp({ name, current }: AppOutcome): string {
+export function describeApp(app: AppOutcome): string {
+  const underWay = app.releases.find(({ status }) => status === 'under-way')
+  if (!underWay) return describeCurrent(app)
+  const { commit, time, runUrl } = underWay
+  return `${describeCurrent(app)} Release ${nameOfCommit(commit)} is under way since ${timeOf(time)}${runUrl ? `, in ${runUrl}` : '.'}`
+}
+
+function describeCurrent({ name, current }: AppOutcome): string {
   if (!current) return `App "${name}" runs no release.`
   const { commit, actor, time, status } = current
   const remark = status === 'successful' ? '' : `, whose status is ${status}`
@@ -66,10 +74,6 @@ export function appSection(app: AppOutcome, room: Room): Piece {
 /** Whoever may write the record chooses its text, so only a web address becomes a link. */
 function runLink({ runUrl }: ReleaseOutput): string | null {
   return runUrl && /^https?:\/\//.test(runUrl) ? runUrl : null
-}
-
-function timeOf(time: string): string {
-  return time.replace(/^(.{10})T(.{5}).*Z$/, '$1 $2 UTC')
 }
 
 function aligned(rows: readonly (readonly string[])[]): string[] {

@@ -94,8 +94,13 @@ function runningAfter(rollback: RollbackResult): string {
   }
 }
 
-function runningWithoutRollback({ current, isBatchWork }: Extract<RollbackResult, { kind: 'skipped' }>): string {
+function runningWithoutRollback({
+  current,
+  isBatchWork,
+  isTakenOver,
+}: Extract<RollbackResult, { kind: 'skipped' }>): string {
   if (isBatchWork) return 'not undone: what its work has done stays done'
+  if (isTakenOver) return 'that step decides what the job runs'
   if (!current) return 'the job is not registered'
   return current.isStopped ? 'the job is stopped' : `version ${current.version} stays registered`
 }

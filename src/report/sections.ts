@@ -1,14 +1,15 @@
 // The pieces of Markdown that the job summary and the pull request comment share, and how they fit a size limit.
 
 import type { AllocationOutput, JobResult } from '../model/result.ts'
-import type { Status } from '../model/status.ts'
+import type { ReleaseStatus } from '../model/status.ts'
 import { groupBy } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
 import { labelOf } from './lead.ts'
 import { block, code, link, table } from './markdown.ts'
 import type { JobReport, StepReport } from './step-report.ts'
 
-const ICONS: Record<Status, string> = {
+const ICONS: Record<ReleaseStatus, string> = {
+  'under-way': '🚧',
   successful: '✅',
   submitted: '📨',
   scheduled: '🕒',
@@ -45,7 +46,7 @@ export function fit(bytes: number, render: (room: Room) => Piece[]): string {
   return 'The report is too large to show. See the log.\n'
 }
 
-export function statusCell(status: Status): string {
+export function statusCell(status: ReleaseStatus): string {
   return `${ICONS[status]} ${status}`
 }
 

@@ -3,6 +3,7 @@
 
 import type { Job } from '../model/nomad.ts'
 import type { Ending, JobOutcome, RollbackResult } from '../model/outcome.ts'
+import { keyOf } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import { outcomeFor } from '../release/attempt.ts'
 import type { Finding, JournalEntry, SavedJournal } from '../release/journal.ts'
@@ -51,10 +52,11 @@ export async function resumeRollback(
   return jobs
     .filter(
       ({ entry }) =>
-        applied.get(entry.job)?.result || (entry.change && (entry.finding !== 'passed' || options.scope === 'all')),
+        applied.get(keyOf(entry.job))?.result ||
+        (entry.change && (entry.finding !== 'passed' || options.scope === 'all')),
     )
     .map(({ context, update }) => {
-      const rollback = resultOf(applied.get(context.ref), update)
+      const rollback = resultOf(applied.get(keyOf(context.ref)), update)
       const ending: Ending = isFinished(rollback)
         ? { status: 'successful', reason: '' }
         : { status: 'failed', cause: 'rollout', reason: '' }

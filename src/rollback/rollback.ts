@@ -1,8 +1,9 @@
 // Applies the plan of a rollback: the secrets first, and then the jobs, last stage first. The step stays red.
 
-import type { JobRef, RollbackResult, Scope } from '../model/outcome.ts'
-import { isInScope } from '../model/outcome.ts'
+import type { JobKey, RollbackResult, Scope } from '../model/outcome.ts'
+import { isInScope, keyOf } from '../model/outcome.ts'
 import type { JournalEntry } from '../release/journal.ts'
+import type { Rival } from '../release/precedence.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { withDeadline } from '../release/step.ts'
 import { groupBy } from '../support/collections.ts'
@@ -24,7 +25,7 @@ export interface Applied {
   result: RollbackResult | undefined
 }
 
-type Results = Map<JobRef, RollbackResult>
+type Results = Map<JobKey, RollbackResult>
 
 interface Restore {
   scope: Scope
@@ -35,22 +36,45 @@ interface Restore {
 const SENDING_MS = 4000
 /** How long a registration that was on its way at a cancellation is given to arrive. */
 const ARRIVAL_MS = 1000
+const LOOKING_MS = 5000
 
 /** Plans from the whole journal, and applies the decisions about `contexts`. It never throws. */
 export async function rollBack(
   step: Step,
   contexts: readonly JobContext[],
   options: RollbackOptions,
-): Promise<Map<JobRef, Applied>> {
+): Promise<Map<JobKey, Applied>> {
   const { entries } = step.journal
-  const byRef = new Map(contexts.map((context) => [context.ref, context]))
-  const decisions = planRollback(entries, options.scope).filter(({ job }) => byRef.has(job))
-  const undos = decisions.flatMap((decision): Undo[] =>
-    decision.do === 'keep' ? [] : [{ context: byRef.get(decision.job) as JobContext, how: decision.do }],
+  const byKey = new Map(contexts.map((context) => [keyOf(context.ref), context]))
+  const decisions = planRollback(entries, options.scope).flatMap((decision) => {
+    const context = byKey.get(keyOf(decision.job))
+    return context ? { decision, context } : []
+  })
+  const undos = decisions.flatMap(({ decision, context }): Undo[] =>
+    decision.do === 'keep' ? [] : [{ context, how: decision.do }],
   )
-  const kept = decisions.flatMap((decision) => (decision.do === 'keep' ? (byRef.get(decision.job) ?? []) : []))
-  const results: Results = hasBrokenRelease(entries) ? await new Rollback(step, kept, options).apply(undos) : new Map()
-  return new Map(decisions.map((decision) => [decision.job, { decision, result: results.get(decision.job) }]))
+  const kept = decisions.flatMap(({ decision, context }) => (decision.do === 'keep' ? context : []))
+  const hasWork = hasBrokenRelease(entries) && undos.length + step.journal.variables.length > 0
+  const rival = hasWork ? await findRival(step) : undefined
+  const results: Results =
+    hasWork && !rival
+      ? await new Rollback(step, kept, options).apply(undos)
+      : new Map(
+          undos.map(({ context }) => [
+            keyOf(context.ref),
+            { kind: 'skipped', reason: rival?.reason ?? '', isTakenOver: true },
+          ]),
+        )
+  return new Map(
+    decisions.map(({ decision }) => [keyOf(decision.job), { decision, result: results.get(keyOf(decision.job)) }]),
+  )
+}
+
+/** A record that does not answer in time does not hold the rollback up, which checks each job's history too. */
+async function findRival({ api, precedence, cancellation }: Step): Promise<Rival | undefined> {
+  const limitMs = cancellation.aborted ? SENDING_MS / 4 : LOOKING_MS
+  await bounded(limitMs, undefined, ({ signal }) => precedence.look(api.until(signal))).catch(() => {})
+  return precedence.rival
 }
 
 /** Takes back what a step has written that ends before its first job is registered. It never throws. */
@@ -100,7 +124,7 @@ class Rollback {
     // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
     const isCancelled = cancellation.aborted
     const rest = undos.filter(({ context: { ref } }) =>
-      isCancelled ? !isFinished(results.get(ref)) : !results.has(ref),
+      isCancelled ? !isFinished(results.get(keyOf(ref))) : !results.has(keyOf(ref)),
     )
     if (rest.length > 0 || isCancelled || this.unrestored.length > 0) {
       await bounded(SENDING_MS, undefined, (deadline) => this.sendAll(rest, deadline))
@@ -120,7 +144,7 @@ class Rollback {
       if (deadline.signal.aborted) break
       const undoing = stage.map(async (undo) => {
         const wait = { restores: restoresFor(undo.context, restores) }
-        this.results.set(undo.context.ref, await undoJob(within(undo, deadline), this.options, wait))
+        this.results.set(keyOf(undo.context.ref), await undoJob(within(undo, deadline), this.options, wait))
       })
       await Promise.all(undoing)
     }
@@ -136,7 +160,7 @@ class Rollback {
     const restoring = this.restore(deadline)
     await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})])
     const sending = undos.map(async (undo) =>
-      this.results.set(undo.context.ref, await send(within(undo, deadline), this.options)),
+      this.results.set(keyOf(undo.context.ref), await send(within(undo, deadline), this.options)),
     )
     await Promise.all([restoring, ...sending])
   }
@@ -144,7 +168,7 @@ class Rollback {
   /** The items that the step added stay for as long as a version stays that may need them. */
   private async restore({ signal }: Deadline): Promise<void> {
     const { journal, api } = this.step
-    const removesNew = journal.entries.every((entry) => isAsBefore(entry, this.results.get(entry.job)))
+    const removesNew = journal.entries.every((entry) => isAsBefore(entry, this.results.get(keyOf(entry.job))))
     this.unrestored = await restoreSecrets(this.step, api.until(signal), removesNew)
   }
 
@@ -156,7 +180,7 @@ class Rollback {
     const recovering = jobs.map(async (job) => {
       const result = await recoverJob(withDeadline(job, deadline), restoresFor(job, restores), this.options)
       if (!result || (this.step.cancellation.aborted && deadline.signal.aborted)) return
-      if (this.kept.includes(job)) this.results.set(job.ref, result)
+      if (this.kept.includes(job)) this.results.set(keyOf(job.ref), result)
       if (result.obstacle)
         job.reporter.warning(`The secrets are restored, but this job is not well: ${sentence(result.obstacle)}`)
     })

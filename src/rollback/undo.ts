@@ -3,7 +3,6 @@
 import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { RollbackResult } from '../model/outcome.ts'
-import { rollbackTarget } from '../model/releases.ts'
 import { isSameJob } from '../model/same-job.ts'
 import { isGreen } from '../model/status.ts'
 import { endingOf } from '../release/attempt.ts'
@@ -16,7 +15,8 @@ import type { ChangedVariable } from '../verdict/policy.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import { putBackReplaced, revertedJob, revertJob } from '../writes/revert.ts'
 import { deregister } from '../writes/stop.ts'
-import { readVersionState } from './history.ts'
+import type { VersionState } from './history.ts'
+import { readVersionState, versionToReturnTo } from './history.ts'
 import type { RollbackOptions } from './options.ts'
 import { waitAndBringBack } from './recovery.ts'
 
@@ -102,9 +102,7 @@ async function startUndo({ context, how }: Undo, options: RollbackOptions): Prom
     }
     case 'current':
       if (state.current.Stop) return skipped('the job is stopped', state.current)
-      return how === 'stop'
-        ? sendStop(context, state.current, options)
-        : sendRevert(context, state.versions, state.current, options)
+      return how === 'stop' ? sendStop(context, state.current, options) : sendRevert(context, state, options)
   }
 }
 
@@ -121,21 +119,20 @@ async function sendStop(context: JobContext, ours: Job, { flags }: RollbackOptio
 
 async function sendRevert(
   context: JobContext,
-  versions: readonly Job[],
-  ours: Job,
+  { versions, ours, current }: Extract<VersionState, { is: 'current' }>,
   options: RollbackOptions,
 ): Promise<Accepted | Skipped> {
   const { ref, reporter, step } = context
-  const earlier = rollbackTarget(versions, ours)
+  const earlier = versionToReturnTo(versions, ours, step.journal.entryOf(ref)?.change?.avoids)
   if (!earlier) {
     const isNew = ours.Version === 0 && isParent(ours)
-    return skipped(isNew ? 'the job is new' : 'there is no earlier stable version to return to', ours)
+    return skipped(isNew ? 'the job is new' : 'there is no earlier stable version to return to', current)
   }
-  const wanted = revertedJob(ours, earlier, options.preserveCounts)
-  if (isSameJob(wanted, ours)) return skipped(`version ${earlier.Version} has the same spec`, ours)
+  const wanted = revertedJob(current, earlier, options.preserveCounts)
+  if (isSameJob(wanted, current)) return skipped(`version ${earlier.Version} has the same spec`, current)
   step.journal.note(ref, { isBeingUndone: true })
   reporter.progress(`rolling back to version ${earlier.Version}`)
-  const registered = await revertJob(context, ours, earlier, options)
-  warnOfLoweredCounts(reporter, wanted, ours)
+  const registered = await revertJob(context, current, earlier, options)
+  warnOfLoweredCounts(reporter, wanted, current)
   return { kind: 'accepted', target: targetOf(registered), version: earlier.Version }
 }

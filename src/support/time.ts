@@ -229,3 +229,8 @@ export function elapsed(ms: number): string {
 export function timeStamp(ms: number): string {
   return `[${elapsed(ms).padStart(5)}]`
 }
+
+/** A time in ISO 8601, to the minute, for a message. */
+export function timeOf(time: string): string {
+  return time.replace(/^(.{10})T(.{5}).*Z$/, '$1 $2 UTC')
+}

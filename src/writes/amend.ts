@@ -9,7 +9,7 @@ const PACK_PREFIX = 'pack.'
 export interface Amendments {
   /** A value that no earlier step has used, where `redeploy` is set. A change of meta replaces every allocation. */
   stamp: string | undefined
-  preserveCounts: boolean
+  preserveCounts: boolean | undefined
 }
 
 export function amend(spec: JobDefinition, prior: Job | null, { stamp, preserveCounts }: Amendments): JobDefinition {

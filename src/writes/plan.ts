@@ -36,7 +36,7 @@ export async function planChange(
   submission?: Submission,
 ): Promise<PlannedChange> {
   const sent = withRepeatedConstraints(job, prior)
-  const planned = await checkedPlan(api, sent, prior, flags, true)
+  const planned = await checkedPlan(api, sent, prior, flags)
   let diff = planned.Diff && withoutDefaults(completeDiff(planned.Diff, sent, prior), sent)
   // An edit that no diff lists could hide behind those indexes, so the source has to be the same too.
   if (diff && prior && showsOnlyScalingIndexes(diff) && (!submission || (await hasSource(api, prior, submission)))) {
@@ -47,14 +47,9 @@ export async function planChange(
   return { planned: { ...planned, Diff: diff }, changed: isUncertain || diff?.Type !== 'None' }
 }
 
-/** Throws what registering the job would be refused with. */
-export async function checkRegistrable(
-  api: Api,
-  job: JobDefinition,
-  prior: Job | null,
-  flags: RegisterFlags,
-): Promise<void> {
-  await checkedPlan(api, job, prior, flags, false).catch((error) =>
+/** Throws what `planning` does. A job that Nomad cannot plan for this token is validated instead. */
+export async function requireRegistrable(api: Api, job: JobDefinition, planning: Promise<unknown>): Promise<void> {
+  await planning.catch((error) =>
     isNomadError(error, IDENTITY_CANNOT_PLAN) ? validate(api, job) : Promise.reject(error),
   )
 }
@@ -83,15 +78,9 @@ async function validate(api: Api, job: JobDefinition): Promise<Validation> {
   return value
 }
 
-async function checkedPlan(
-  api: Api,
-  job: JobDefinition,
-  prior: Job | null,
-  flags: RegisterFlags,
-  withDiff: boolean,
-): Promise<Plan> {
+async function checkedPlan(api: Api, job: JobDefinition, prior: Job | null, flags: RegisterFlags): Promise<Plan> {
   requireSameKind(job, prior)
-  const planned = await api.plan(job, withDiff, flags).catch((error) => {
+  const planned = await api.plan(job, true, flags).catch((error) => {
     if (!(error instanceof NomadError) || !IDENTITY_CANNOT_PLAN.test(error.body)) throw error
     throw error.reworded(
       `Nomad before 2.0.4 cannot plan job "${job.ID}" for a workload identity's token. Use an ACL token to plan; \`deploy\` works with either.`,

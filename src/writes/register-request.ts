@@ -17,6 +17,8 @@ export interface RegisterRequest {
   checkIndex: number | undefined
   flags: RegisterFlags
   stream: EventStream | undefined
+  /** It is awaited before the job is sent again over someone else's version, and may reject to prevent that. */
+  onConflict?(): Promise<void>
   /** It is told of the version before each attempt, and given undefined once Nomad has refused that attempt. */
   onPending?(prior: Job | null, pending: PendingVersion | undefined): void
 }

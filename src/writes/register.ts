@@ -70,6 +70,7 @@ export async function register(api: Api, request: RegisterRequest, first: Prior)
       request.onPending?.(prior.job, undefined)
       await sleep(100, api.signal)
       prior = await readPrior(api, job.ID)
+      await request.onConflict?.()
       // If the job stays at the index that is refused, then the write goes to another region than the read.
       if ((prior.job?.JobModifyIndex ?? 0) === index && ++stuck === STUCK_LIMIT) {
         throw new UserError(

@@ -14,14 +14,14 @@ import { startable } from './submission.ts'
 import { writeOnce } from './write.ts'
 
 /** The job that a revert to `target` stores. With `preserveCounts`, its groups keep the counts of `current`. */
-export function revertedJob(current: Job, target: Job, preserveCounts: boolean): Job {
+export function revertedJob(current: Job, target: Job, preserveCounts: boolean | undefined): Job {
   const { TaskGroups } = amend(target, current, { stamp: undefined, preserveCounts })
   return { ...target, TaskGroups: TaskGroups ?? [] }
 }
 
 /** What a revert has to take over from the inputs of a deploy. */
 export interface RevertSettings {
-  preserveCounts: boolean
+  preserveCounts: boolean | undefined
   flags: RegisterFlags
 }
 

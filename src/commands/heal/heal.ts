@@ -1,10 +1,11 @@
 // `heal` restores the missing allocations of system jobs, and deletes orphaned service registrations.
+
 import pLimit from 'p-limit'
 import type { JobStub } from '../../model/nomad.ts'
 import type { Ending, JobOutcome, JobRef, Scope } from '../../model/outcome.ts'
-import { scopesOf } from '../../model/outcome.ts'
+import { keyOf, scopesOf } from '../../model/outcome.ts'
 import { namespaceExists } from '../../nomad/namespaces.ts'
-import { attempt, isEnding, outcomeFor, READING } from '../../release/attempt.ts'
+import { attempt, outcomeFor, READING, tryTo } from '../../release/attempt.ts'
 import { isPattern, matches } from '../../release/job-lines.ts'
 import type { JobList } from '../../release/job-list.ts'
 import { checkExclusions, isExcluded, refuseMistypedLine } from '../../release/job-list.ts'
@@ -45,13 +46,13 @@ export async function heal(step: Step, { selection, rollout }: HealOptions): Pro
   const contextFor = (ref: JobRef): JobContext => contextOf(step, ref, refs)
 
   const [swept, healed] = await Promise.all([
-    attempt(step.api, 'checking the service registrations', () =>
+    tryTo(step.api, 'checking the service registrations', () =>
       sweepOrphans(step, scopes, isWanted, rollout.pruneServices),
     ),
     healSystemJobs(step, jobs, contextFor, rollout),
   ])
-  const outcomes = new Map(healed.map((outcome) => [keyOf(outcome.job?.ref), outcome]))
-  for (const { ref, orphans } of isEnding(swept) ? [] : swept) {
+  const outcomes = new Map(healed.flatMap((outcome) => (outcome.job ? [[keyOf(outcome.job.ref), outcome]] : [])))
+  for (const { ref, orphans } of swept.is === 'done' ? swept.value : []) {
     const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun)
     outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome))
   }
@@ -61,9 +62,9 @@ export async function heal(step: Step, { selection, rollout }: HealOptions): Pro
     .filter((named) => !touched.some(({ job }) => job && covers(named, job.ref)))
     .map((named) => {
       const found = jobs.find(({ ref }) => covers(named, ref))
-      return outcomeFor(contextFor(found?.ref ?? named), describeUntouched(named, found?.stub, !isEnding(swept)))
+      return outcomeFor(contextFor(found?.ref ?? named), describeUntouched(named, found?.stub, swept.is === 'done'))
     })
-  const all = [...inOrder([...touched, ...untouched], wanted), ...(isEnding(swept) ? [swept] : [])]
+  const all = [...inOrder([...touched, ...untouched], wanted), ...(swept.is === 'ended' ? [swept.ending] : [])]
   if (all.length === 0) return [{ status: 'successful', reason: `Nothing to heal among ${survey}` }]
   step.reporter.info(`Looked at ${survey}.`)
   return all
@@ -154,8 +155,4 @@ function scopesToList(wanted: readonly JobRef[]): Scope[] {
 /** The ID of `named` may be a pattern, and its namespace `*`. */
 function covers(named: JobRef, { id, namespace, region }: JobRef): boolean {
   return matches(named.id, id) && [namespace, '*'].includes(named.namespace) && named.region === region
-}
-
-function keyOf(ref: JobRef | undefined): string {
-  return JSON.stringify([ref?.id, ref?.namespace, ref?.region])
 }

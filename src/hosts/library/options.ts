@@ -1,5 +1,6 @@
 // The options of the library's functions. They are the action's inputs in camelCase, with native values.
 
+import type { AllowWord } from '../../model/allow.ts'
 import type { StepEvent } from '../../model/events.ts'
 import type { VerifyFunction } from '../../model/gates.ts'
 
@@ -52,6 +53,8 @@ export interface CommonOptions extends ConnectionOptions {
   timeout?: Duration
   /** Say what would be done, and write nothing. */
   dryRun?: boolean
+  /** The refusals to go past. */
+  allow?: AllowWord | readonly AllowWord[]
   /** Aborting it ends the call with the status `cancelled`, after the rollback where one is asked for. */
   signal?: AbortSignal
   /** The environment to read `NOMAD_*` and the proxy variables from, in place of `process.env`. */
@@ -76,7 +79,7 @@ export interface WatchOptions extends CommonOptions {
 export interface RolloutOptions extends WatchOptions {
   /** Return as soon as Nomad has accepted the change. */
   detach?: boolean
-  /** Promote canaries once they are healthy. */
+  /** Promote canaries once they are healthy. Left out, only `revert` does. */
   promote?: boolean
   /** How long the version must stay well after it is healthy. */
   bake?: Duration
@@ -141,13 +144,17 @@ export interface PlanOptions extends CommonOptions, AppOptions, GateOptions {
   secrets?: Record<string, string | Uint8Array> | ReadonlyMap<string, string | Uint8Array>
   /** The paths of the variables that get those items. Left out, `nomad/jobs/JOB`. */
   secretsPath?: string | readonly string[]
+  /** What the app's release is called. Left out, the commit that is checked out, else the CI run's. */
+  commit?: string
+  /** The deploy promotes its canaries. A plan needs it to tell whether the stages can work. */
+  promote?: boolean
+  /** Paths or globs of volume specifications. A missing volume is created before the first job that needs it. */
+  volumes?: string | readonly string[]
   /** Create a job's namespace if it is missing. */
   createNamespace?: boolean
 }
 
 export interface DeployOptions extends PlanOptions, RolloutOptions, RollbackOptions {
-  /** What the app's release is called. Left out, the commit that is checked out, else the CI run's. */
-  commit?: string
   /** Register only if the job is still at this `jobModifyIndex`; with 0, only if it does not exist. */
   checkIndex?: number
 }
@@ -160,6 +167,8 @@ export interface StatusOptions extends CommonOptions, AppOptions {
 export interface WaitOptions extends RolloutOptions, RollbackOptions, GateOptions, AppOptions {
   /** Stop the app's jobs that have left the repository, once the release has succeeded. */
   pruneJobs?: boolean
+  /** The app's release to follow. Left out, the one that this CI run has made, else the latest. */
+  commit?: string
   /** The version to judge. Left out, the latest. */
   jobVersion?: number
 }

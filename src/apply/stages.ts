@@ -1,0 +1,146 @@
+// Runs the stages of a plan in turn, looks at all jobs once more, and after a failure rolls back.
+
+import type { JobOutcome } from '../model/outcome.ts'
+import { keyOf } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
+import type { JobAction, StepPlan } from '../plan/plan.ts'
+import { leadsWithFirstFailure } from '../plan/refusals.ts'
+import { attempt, outcomeFor } from '../release/attempt.ts'
+import type { RolloutOptions } from '../release/rollout-options.ts'
+import type { JobContext, Step } from '../release/step.ts'
+import { withDeadline } from '../release/step.ts'
+import { openStreams } from '../release/streams.ts'
+import type { RollbackOptions } from '../rollback/options.ts'
+import { rollbackOf } from '../rollback/outcome.ts'
+import { findingOf, hasBrokenRelease } from '../rollback/plan.ts'
+import { closeJournal, rollBack } from '../rollback/rollback.ts'
+import { withSurvivorsOnly } from '../rollback/survivors.ts'
+import { groupBy } from '../support/collections.ts'
+import { Interruption, nestedDeadline } from '../support/time.ts'
+import { some } from '../support/words.ts'
+import { lookAgain } from './last-look.ts'
+
+type Run = Pick<JobAction, 'context' | 'stream' | 'apply'>
+
+/** It is awaited as soon as a job has ended, and never throws. */
+type OnEnded = (outcome: JobOutcome) => Promise<void> | undefined
+
+/** They are in the order in which the jobs ended, so the first red one is the job that failed first. */
+type Outcomes = Map<JobContext, JobOutcome>
+
+/** With `rollback`, the caller has entered the jobs in the step's journal. */
+export async function runStages(step: Step, plan: StepPlan, onEnded?: OnEnded): Promise<JobOutcome[]> {
+  const { jobs, rollout, rollback } = plan
+  const outcomes: Outcomes = new Map()
+  const firstFailed = (): JobContext | undefined => [...outcomes].find(([, { status }]) => !isGreen(status))?.[0]
+
+  for (const stage of groupBy(jobs, ({ stage }) => String(stage)).values()) {
+    const failed = firstFailed()
+    if (failed) {
+      const reason = `not started, because job "${failed.ref.id}" did not succeed`
+      for (const { context } of stage) outcomes.set(context, outcomeFor(context, { status: 'skipped', reason }))
+      continue
+    }
+    announce(step, stage, jobs)
+    await runSideBySide(step, outcomes.size > 0 ? stage.map(unlessSuperseded) : stage, plan, outcomes, onEnded)
+  }
+  if (!firstFailed() && rollout) await runSideBySide(step, lastLooks(outcomes, rollout), plan, outcomes)
+  if (rollback) await rollBackTheRest(step, outcomes, rollback)
+
+  const leading = leadsWithFirstFailure(plan) ? firstFailed() : undefined
+  return jobs.flatMap(({ context, stage, isOtherReader }): JobOutcome | [] => {
+    const outcome = outcomes.get(context) as JobOutcome
+    if (isOtherReader && (isGreen(outcome.status) || outcome.isBystander)) return []
+    if (context !== leading) return { ...outcome, stage }
+    return { ...outcome, stage, isLeading: true, others: [...outcomes.values()].filter((each) => each !== outcome) }
+  })
+}
+
+/** The earlier stages have taken their time, and a later step may have taken the jobs over. */
+function unlessSuperseded(action: JobAction): Run {
+  const apply: JobAction['apply'] = (context, stream) =>
+    attempt(context.api, 'looking for a later step; the job was not changed', async () => {
+      await context.step.precedence.require(context.api)
+      return action.apply(context, stream)
+    })
+  return { ...action, apply }
+}
+
+/** Sets each job's outcome when it has ended. */
+async function runSideBySide(
+  step: Step,
+  jobs: readonly Run[],
+  { failFast, rollback }: StepPlan,
+  outcomes: Outcomes,
+  onEnded?: OnEnded,
+): Promise<void> {
+  const deadline = nestedDeadline(step.deadline)
+  const requests = jobs.flatMap(({ context, stream }) => (stream ? { ...stream, context } : []))
+  const streams = await openStreams(requests, deadline.signal)
+  const runs = jobs.map(async ({ context, apply }) => {
+    const ended = await apply(withDeadline(context, deadline), streams.get(context))
+    const isBystander = ended.status === 'cancelled' && !step.cancellation.aborted
+    const outcome = outcomeFor(context, { ...ended, isBystander })
+    outcomes.delete(context)
+    outcomes.set(context, outcome)
+    step.journal.note(context.ref, { finding: findingOf(outcome) })
+    if (isGreen(outcome.status)) return onEnded?.(outcome)
+    // A job that the step has not changed can only have failed by the secrets, and is down until they are restored.
+    const awaitsRestore =
+      outcome.facts?.changed === false && step.journal.variables.length > 0 && outcome.cause === 'rollout'
+    if (failFast || awaitsRestore) {
+      deadline.interrupt(new Interruption('cancelled', `Cancelled after job "${context.ref.id}" failed`))
+    }
+    if (rollback && goesBackAtOnce(step, rollback)) {
+      const applied = await rollBack(step, [context], rollback)
+      outcomes.set(context, { ...outcome, rollback: applied.get(keyOf(context.ref))?.result })
+    }
+  })
+  await Promise.all(runs).finally(deadline.end)
+}
+
+/**
+ * With `rollback: true`, a job that fails is taken back while its stage carries on. But the earlier version needs the
+ * earlier secrets, and those are restored for all jobs together. So are the reverts sent after a cancellation.
+ */
+function goesBackAtOnce({ journal, cancellation }: Step, { scope }: RollbackOptions): boolean {
+  return scope === 'job' && journal.variables.length === 0 && !cancellation.aborted
+}
+
+/** Every job but the last to finish is checked again, since a later job may have broken it. */
+function lastLooks(outcomes: Outcomes, rollout: RolloutOptions): Run[] {
+  return [...outcomes]
+    .slice(0, -1)
+    .map(([context, outcome]) => ({ context, apply: (inner) => lookAgain(inner, outcome, rollout) }))
+}
+
+async function rollBackTheRest(step: Step, outcomes: Outcomes, options: RollbackOptions): Promise<void> {
+  const rest = [...outcomes].filter(([, outcome]) => !outcome.rollback)
+  const applied = await rollBack(
+    step,
+    rest.map(([context]) => context),
+    options,
+  )
+  const isInRunningTable = options.scope === 'all' && hasBrokenRelease(step.journal.entries)
+  for (const [context, outcome] of rest) {
+    outcomes.set(context, {
+      ...outcome,
+      rollback: rollbackOf(outcome, applied.get(keyOf(context.ref))),
+      isInRunningTable,
+    })
+  }
+  closeJournal(
+    step,
+    [...outcomes.values()].map(({ rollback }) => rollback),
+  )
+  await Promise.all(
+    [...outcomes].map(async ([context, outcome]) => outcomes.set(context, await withSurvivorsOnly(context, outcome))),
+  )
+}
+
+function announce({ reporter }: Step, stage: readonly JobAction[], all: readonly JobAction[]): void {
+  const number = stage[0]?.stage
+  if (number === undefined) return
+  const labels = stage.filter(({ isOtherReader }) => !isOtherReader).map(({ context }) => context.label)
+  reporter.info(`Stage ${number} of ${Math.max(...all.map((job) => job.stage ?? 0))}: ${some(labels, 20, ', ')}`)
+}

@@ -1,0 +1,182 @@
+// `status` of an app: each job's health, and whether it is what the record says.
+
+import { driftDiff } from '../apps/drift-diff.ts'
+import { examineLeftovers, isRunning } from '../apps/leftovers.ts'
+import { outcomeOfApp, requireRelease } from '../apps/open.ts'
+import type { AppJob, AppRecord, OpenEntry, Version } from '../apps/record.ts'
+import { findJob, keyIn, releaseOf, versionOf } from '../apps/record.ts'
+import {
+  activeJobs,
+  doneWorkOutcome,
+  entriesUnderWay,
+  isDoneWork,
+  ownVersions,
+  pendingVersion,
+} from '../apps/releases.ts'
+import type { App } from '../apps/store.ts'
+import { refOf } from '../apps/store.ts'
+import { identify, readIfDifferent, surveyApp } from '../apps/survey.ts'
+import type { CommandOutcome } from '../model/app.ts'
+import { nameOfCommit } from '../model/app.ts'
+import type { Job, Plan } from '../model/nomad.ts'
+import type { JobOutcome, JobRef } from '../model/outcome.ts'
+import { versionFacts } from '../model/outcome.ts'
+import { isGreen } from '../model/status.ts'
+import { eachJob, READING, tryTo } from '../release/attempt.ts'
+import type { JobContext, Step } from '../release/step.ts'
+import { UserError } from '../support/errors.ts'
+import { NANOS_PER_MS, timeOf } from '../support/time.ts'
+import { listed, sentence } from '../support/words.ts'
+import type { Health, StatusOptions } from './health.ts'
+import { healthOf } from './health.ts'
+
+export async function statusOfApp(
+  step: Step,
+  opened: App,
+  named: readonly JobRef[] | undefined,
+  options: StatusOptions,
+): Promise<CommandOutcome> {
+  await requireRelease(opened)
+  const app = await surveyApp(step, opened)
+  const { record } = app
+  const refs = named ?? activeJobs(record).map((job) => refOf(app, job))
+  const underWay = entriesUnderWay(record)
+  const read = await tryTo(step.api, READING, () => {
+    if (!named && refs.length === 0)
+      throw new UserError(`App "${app.name}" runs nothing: no release of it has succeeded.`)
+    const left = Object.values(record.jobs).filter(({ hasLeft, runs }) => hasLeft && runs !== null)
+    return Promise.all([
+      eachJob(step, refs, (context) => statusOfJob(context, app, underWay.get(keyIn(record, context.ref)), options)),
+      examineLeftovers(step, app, left),
+    ])
+  })
+  if (read.is === 'ended') return { jobs: [read.ending], app: outcomeOfApp(app) }
+  const [jobs, leftovers] = read.value
+  return {
+    jobs,
+    app: outcomeOfApp(
+      app,
+      leftovers.filter(isRunning).map(({ job }) => job),
+    ),
+  }
+}
+
+/** `entry` is that of the step which is releasing the job now. */
+async function statusOfJob(
+  context: JobContext,
+  app: App,
+  entry: OpenEntry | undefined,
+  { showValues }: StatusOptions,
+): Promise<JobOutcome> {
+  const { api, ref } = context
+  const { record } = app
+  const job = findJob(record, ref)
+  if (!job) throw new UserError(`Job "${ref.id}" is not part of app "${app.name}". Deploy it, or leave \`app\` out.`)
+  const { value: live } = await api.job(ref.id)
+  const runs = versionOf(record, job.runs)
+  const version = live && (await identify(api, app, job, live))
+  if (live && runs && !version && !(entry && live.Stop)) {
+    const health = await healthOf(context, live)
+    const { recorded } = await readIfDifferent(app, runs, live)
+    const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues }
+    return { ...failure(describeDrift(live, runs), health, true), plan }
+  }
+
+  const health: Health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs)
+  if (entry && (isGreen(health.status) || health.isRollingOut || !runs || job.wanted !== job.runs)) {
+    return { status: 'submitted', reason: describeEntry(entry), facts: { ...health.facts, drift: false } }
+  }
+  const fault = findFault(record, job, version || runs)
+  const drift = !live && runs?.isBatchWork === false
+  return fault ? failure(fault, health, drift) : { ...health, facts: { ...health.facts, drift } }
+}
+
+function describeEntry({ commit, startedAt, runUrl }: OpenEntry): string {
+  return `release ${nameOfCommit(commit)} is under way since ${timeOf(startedAt)}${runUrl ? `, in ${runUrl}` : ''}`
+}
+
+function describeDrift(live: Job, { commit }: Version): string {
+  const what = live.Stop ? 'stopped' : 'changed by hand'
+  const when =
+    live.SubmitTime > 0 && !live.Stop ? ` at ${timeOf(new Date(live.SubmitTime / NANOS_PER_MS).toISOString())}` : ''
+  return `the job has drifted: it was ${what}${when}, after release ${nameOfCommit(commit)}`
+}
+
+/** What the record has against a job, however healthy it is. */
+function findFault(record: AppRecord, job: AppJob, runs: Version | undefined): string | undefined {
+  const wanted = versionOf(record, job.wanted)
+  const pending = pendingVersion(record, job)
+  const nameOf = (version: Version): string =>
+    nameOfCommit(releaseOf(record, version.release)?.name.commit ?? version.commit)
+  if (pending && pending !== runs && hasEndedHalfway(record, pending)) {
+    return `the step of release ${nameOf(pending)} ended before it had deployed this job`
+  }
+  if (!runs) return undefined
+  if (
+    runs !== wanted &&
+    !runs.isBatchWork &&
+    !job.isAdopted &&
+    releaseOf(record, runs.release)?.isTakenBack &&
+    job.claim.command === 'revert'
+  ) {
+    return `\`revert\` has taken release ${nameOf(runs)} back, but this job still runs it`
+  }
+  // No step has reported this failure, since the one that registered the version did not wait for it.
+  if (
+    wanted &&
+    wanted !== runs &&
+    wanted.index !== null &&
+    ['submitted', 'awaiting-promotion'].includes(wanted.status)
+  ) {
+    return `release ${nameOf(wanted)} was taken back, and the job is as in ${nameOf(runs)} again`
+  }
+  if (runs.gates.length === 0 || (!runs.hasFailedGate && runs.status === 'awaiting-promotion')) return undefined
+  const gates = listed(runs.gates.map((gate) => `\`${gate}\``))
+  return `release ${nameOf(runs)} runs, and ${runs.hasFailedGate ? 'has failed' : 'was never tested by'} ${gates}. Revert it, or run \`wait\` with ${gates}`
+}
+
+/** A release that a rollback has taken back whole has not ended halfway, although its later stages never began. */
+function hasEndedHalfway(record: AppRecord, pending: Version): boolean {
+  const release = releaseOf(record, pending.release)
+  const registered = (release ? ownVersions(record, release) : []).filter(
+    ({ index, isBatchWork }) => index !== null && !isBatchWork,
+  )
+  return registered.length === 0 || registered.some(({ id, job }) => record.jobs[job]?.runs === id)
+}
+
+function failure(reason: string, health: JobOutcome, drift: boolean): JobOutcome {
+  return {
+    status: 'failed',
+    cause: 'rollout',
+    reason: `${sentence(reason)} ${sentence(health.reason)}`,
+    facts: { ...health.facts, drift },
+  }
+}
+
+/** Nomad collects the allocations of finished work before the job, and only the record then knows how it ended. */
+async function healthOfVersion(context: JobContext, job: AppJob, version: Version, live: Job): Promise<Health> {
+  const isAsRecorded = live.JobModifyIndex === job.index || live.Stop
+  if (!isDoneWork(version) || !isAsRecorded) return healthOf(context, live)
+  const done = doneWorkOutcome(version)
+  return { ...done, facts: { ...done.facts, ...versionFacts(live) } }
+}
+
+function missingOutcome(runs: Version | undefined): JobOutcome {
+  const red = (reason: string): JobOutcome => ({ status: 'failed', cause: 'rollout', reason })
+  if (!runs) return red('no release of the app has registered the job')
+  const { status, isBatchWork } = runs
+  const commit = nameOfCommit(runs.commit)
+  if (isDoneWork(runs)) return doneWorkOutcome(runs)
+  if (!isBatchWork) return red(`the job is missing, although release ${commit} registered it`)
+  const end = status === 'failed' ? 'ended failed' : 'was not seen to end'
+  return red(`the work of release ${commit} ${end}, and Nomad no longer has the job`)
+}
+
+function asPlan(recorded: Job, live: Job): Plan {
+  return {
+    JobModifyIndex: live.JobModifyIndex,
+    Diff: driftDiff(recorded, live),
+    Annotations: null,
+    FailedTGAllocs: null,
+  }
+}
