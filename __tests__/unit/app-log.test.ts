@@ -39,13 +39,19 @@ function begin(record, commit, jobs, more = {}) {
 
 /** What the step sees as it registers its jobs. One that `goesBack` is rolled back. */
 function register({ draft, record }) {
-  return draft.jobs.flatMap(({ ref, version, gates, before, status = 'successful', goesBack }) => {
+  return draft.jobs.flatMap(({ ref, version, gates, before, status = 'successful', goesBack, failsGate }) => {
     const [job, id] = [keyIn(record, ref), version.id ?? version]
-    const passed = status === 'successful' ? gates : []
+    const passed = status === 'successful' && !failsGate ? gates : []
     return [
       { is: 'registered', job, version: id, index: ++raftIndex },
       { is: 'judged', version: id, status, overrides: true },
-      { is: 'gated', version: id, passed, failed: status === 'failed' ? gates : [] },
+      {
+        is: 'gated',
+        version: id,
+        release: record.entries.at(-1).release,
+        passed,
+        failed: status === 'failed' || failsGate ? gates : [],
+      },
       ...(goesBack ? [{ is: 'registered', job, version: before ?? null, index: ++raftIndex }] : []),
     ]
   })
@@ -225,6 +231,8 @@ describe('`revert` returns', () => {
     ['past a failed one', [A, ['b', { api: failed('b') }], C], undefined, 'a'],
     ['past one that was never settled', [A, ['b', { api: { spec: 'b', status: 'submitted' } }], C], undefined, 'a'],
     ['to the last good one after a failure', [A, B, ['c', { api: undone('c') }]], undefined, 'b'],
+    ['to one whose job has failed the gate of a later release, unchanged', [A, B, ['c', { api: 'c', web: { spec: 'b', gates: ['verify'], failsGate: true } }]], undefined, 'b'],
+    ['past one that has failed a gate on a job that it left unchanged', [A, ['b', { api: 'b', web: { spec: 'a', gates: ['verify'], failsGate: true } }], C], undefined, 'a'],
     ['to the last good one during a release', [A, B, [...C, KILLED]], undefined, 'b'],
     ['past a commit that was only deployed again', [A, B, ['b', { api: { spec: 'b', isRedeployed: true } }]], undefined, 'a'],
     ['past any number of commits that changed nothing', [A, B, ...readmes], undefined, 'a'],

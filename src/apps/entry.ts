@@ -33,6 +33,8 @@ export class Entry {
   app: App
   private readonly step: Step
   private readonly ticket: Ticket
+  /** The ID of the release that the step belongs to. */
+  private readonly release: string | undefined
   private readonly intents: ReadonlyMap<JobKey, Intent>
   private readonly draft: Pick<Draft, 'kind' | 'left' | 'removes'>
   /** The step's writes to the record go one after the other. */
@@ -47,6 +49,7 @@ export class Entry {
     this.app = app
     this.ticket = ticket
     this.draft = draft
+    this.release = app.record.entries.find(({ id }) => id === ticket.id)?.release ?? undefined
     this.intents = new Map(draft.jobs.map((intent) => [keyIn(app.record, intent.ref), intent]))
     step.precedence.lookWith(async ({ signal }) => this.rivalIn((await this.reopen(signal)).record))
   }
@@ -174,7 +177,7 @@ export class Entry {
     if (outcome.isStop && isGreen(status) && this.draft.kind !== 'stop') {
       this.unwritten.stopped(key, facts?.jobModifyIndex ?? this.app.record.jobs[key]?.index ?? 0)
     }
-    if (intent) noteOutcome(this.unwritten, key, intent, outcome)
+    if (intent) noteOutcome(this.unwritten, key, intent, outcome, this.release)
     if (stored && !job.ref.region) this.region = stored.Region ?? undefined
   }
 

@@ -112,6 +112,7 @@ function migrate(old: Index, { versions, lists, documents, secrets }: Catalog, m
       index: modifyIndex,
       jobs,
       deployed: ownKeys(record, own, id),
+      gates: [],
       secrets: [],
       status: each.status,
       isTakenBack: false,

@@ -76,7 +76,7 @@ export type Sighting =
   | { is: 'registered'; job: JobKey; version: string | null; index: number; stored?: Version['stored'] }
   /** Unless it `overrides`, it counts only for a version that no step has seen succeed or fail. */
   | { is: 'judged'; version: string; status: Status; overrides: boolean }
-  | { is: 'gated'; version: string; passed: readonly string[]; failed: readonly string[] }
+  | { is: 'gated'; version: string; release: string | undefined; passed: readonly string[]; failed: readonly string[] }
 
 export function versionIdOf({ version }: Intent): string {
   return typeof version === 'string' ? version : version.id
@@ -120,7 +120,7 @@ export function withSightings(before: AppRecord, sightings: readonly Sighting[])
   for (const sighting of sightings) {
     const version = versionOf(record, sighting.version)
     if (sighting.is === 'registered') noteRegistered(record, sighting, version)
-    else if (version && sighting.is === 'gated') noteGates(version, sighting)
+    else if (version && sighting.is === 'gated') noteGates(record, version, sighting)
     else if (version && sighting.is === 'judged' && (sighting.overrides || isUnsettled(version))) {
       version.status = sighting.status
     }
@@ -175,7 +175,9 @@ export function trimmed(record: AppRecord): AppRecord {
   const needed = [runningRelease(record)?.id, ...record.entries.map(({ release }) => release)]
   const good = new Set(record.releases.filter((release) => isGoodRelease(record, release)).map(({ id }) => id))
   const counts = { good: 0, others: 0 }
-  const releases = record.releases.filter(({ id }) => {
+  const releases = record.releases.filter(({ id, kind, otherNames }) => {
+    // A restart runs the jobs of the release before it, and takes no place once a later release is good.
+    if (kind === 'restart' && counts.good > 0 && otherNames.length === 0) return needed.includes(id)
     const isInReach = counts.good < GOOD_RELEASES
     const hasRoom = good.has(id) ? ++counts.good <= GOOD_RELEASES : ++counts.others <= OTHER_RELEASES
     return (isInReach && hasRoom) || needed.includes(id)
@@ -216,6 +218,7 @@ function enterRelease(record: AppRecord, draft: Draft, name: ReleaseName): Relea
   for (const ref of named ? [] : [...(draft.left ?? []), ...draft.removes]) delete release.jobs[keyIn(record, ref)]
   if (draft.kind === 'deploy') takeName(record, release, name)
   if (isChange) Object.assign(release, { index: null, status: 'under-way' })
+  for (const intent of isChange ? draft.jobs : []) oweGates(record, release, intent)
   release.deployed = [...new Set([...release.deployed, ...draft.jobs.map(({ ref }) => keyIn(record, ref))])]
   release.secrets = [...new Set([...release.secrets, ...secrets])]
   const { run } = draft
@@ -283,6 +286,7 @@ function addRelease(record: AppRecord, draft: Draft, name: ReleaseName): Release
     index: null,
     jobs: Object.fromEntries(jobs),
     deployed: [],
+    gates: [],
     secrets: [],
     status: 'under-way',
     isTakenBack: false,
@@ -405,9 +409,26 @@ function passOn(record: AppRecord, version: Version): void {
   }
 }
 
-function noteGates(version: Version, { passed, failed }: Sighting & { is: 'gated' }): void {
-  version.gates = [...new Set([...version.gates.filter((gate) => !passed.includes(gate)), ...failed])]
+/** A smoke test of an unchanged job may fail because of another job. That counts against the step's release alone. */
+function noteGates(record: AppRecord, version: Version, seen: Sighting & { is: 'gated' }): void {
+  const release = releaseOf(record, seen.release)
+  const failed = version.release === seen.release ? seen.failed : []
+  version.gates = [...new Set([...version.gates.filter((gate) => !seen.passed.includes(gate)), ...failed])]
   version.hasFailedGate = version.gates.length > 0 && (version.hasFailedGate || failed.length > 0)
+  if (!release) return
+  const judged = [...seen.passed, ...seen.failed]
+  release.gates = release.gates.filter(({ job, gate }) => job !== version.job || !judged.includes(gate))
+  if (version.release !== release.id)
+    release.gates.push(...seen.failed.map((gate) => ({ job: version.job, gate, hasFailed: true })))
+}
+
+/** A release that changes anything has to pass its gates on the other jobs too. */
+function oweGates(record: AppRecord, release: Release, { ref, version, gates }: Intent): void {
+  const job = keyIn(record, ref)
+  const isOwn = typeof version !== 'string' || versionOf(record, version)?.release === release.id
+  const owed = release.gates.filter((each) => each.job === job).map(({ gate }) => gate)
+  const added = gates.filter((gate) => !owed.includes(gate)).map((gate) => ({ job, gate, hasFailed: false }))
+  release.gates = isOwn ? release.gates.filter((each) => each.job !== job) : [...release.gates, ...added]
 }
 
 /** A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now. */

@@ -121,6 +121,8 @@ const release = v.object({
   jobs: byJob(text),
   /** The jobs that its steps were about, whether or not they changed. */
   deployed: v.array(jobKey),
+  /** The gates that it has yet to pass on jobs that it has not changed. They say nothing against those jobs' versions. */
+  gates: v.array(v.object({ job: jobKey, gate: text, hasFailed: flag })),
   /** The items of `secrets` that it has changed. */
   secrets: texts,
   /** How its latest step ended. */

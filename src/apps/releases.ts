@@ -38,7 +38,10 @@ export function ownVersions(record: AppRecord, { id, jobs }: Release): Version[]
 /** A release is good when every job that it has changed is, whichever step has seen that. */
 export function statusOfRelease(record: AppRecord, release: Release): ReleaseStatus {
   const own = ownVersions(record, release).map(statusOfVersion)
-  if (own.length === 0) return release.status === 'scheduled' ? 'successful' : release.status
+  if (release.gates.some(({ hasFailed }) => hasFailed)) return 'failed'
+  if (own.length === 0 && release.gates.length === 0)
+    return isGoodStatus(release.status) ? 'successful' : release.status
+  if (release.gates.length > 0) own.push('unknown')
   if (own.every(isGoodStatus)) return 'successful'
   if (own.includes('failed')) return 'failed'
   if (record.entries.some((entry) => entry.release === release.id)) return 'under-way'

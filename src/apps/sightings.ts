@@ -31,7 +31,13 @@ export class Sightings {
 }
 
 /** Notes what a job's outcome shows of the version that the step wanted. */
-export function noteOutcome(seen: Sightings, job: JobKey, intent: Intent, outcome: JobOutcome): void {
+export function noteOutcome(
+  seen: Sightings,
+  job: JobKey,
+  intent: Intent,
+  outcome: JobOutcome,
+  release: string | undefined,
+): void {
   const { stored, status, cause, passedGates = [] } = outcome
   const version = versionIdOf(intent)
   if (stored) seen.registered(job, version, stored)
@@ -39,14 +45,14 @@ export function noteOutcome(seen: Sightings, job: JobKey, intent: Intent, outcom
   if (judged) seen.judged(version, judged.status, judged)
   const passed = isGreen(status) && status !== 'submitted' ? intent.gates : passedGates
   const failed = cause === 'gate' ? intent.gates.filter((gate) => !passed.includes(gate)) : []
-  if (stored && intent.gates.length > 0) seen.list.push({ is: 'gated', version, passed, failed })
+  if (stored && intent.gates.length > 0) seen.list.push({ is: 'gated', version, release, passed, failed })
 }
 
 /** `isOwn` says that the step has made the version. Another's that was seen well stays so, whatever is wrong today. */
 function judgementOf(outcome: JobOutcome, isOwn: boolean): { status: Status; overrides: boolean } | undefined {
   const { stored, status, cause, isBystander } = outcome
   // A job that was taken back for the sake of another has not gone out, however well it did.
-  if (isTakenBack(outcome)) return { status: isGreen(status) ? 'cancelled' : status, overrides: true }
+  if (isTakenBack(outcome)) return { status: isGreen(status) ? 'cancelled' : status, overrides: isOwn }
   if (isGoodStatus(status)) return { status, overrides: true }
   // A wait that was cut short says nothing about the version.
   if (!isOwn && !(stored && (status === 'awaiting-promotion' || cause === 'rollout'))) return undefined

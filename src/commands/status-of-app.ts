@@ -7,11 +7,13 @@ import type { AppJob, AppRecord, OpenEntry, Version } from '../apps/record.ts'
 import { findJob, keyIn, releaseOf, versionOf } from '../apps/record.ts'
 import {
   activeJobs,
+  commitOf,
   doneWorkOutcome,
   entriesUnderWay,
   isDoneWork,
   ownVersions,
   pendingVersion,
+  runningRelease,
 } from '../apps/releases.ts'
 import type { App } from '../apps/store.ts'
 import { refOf } from '../apps/store.ts'
@@ -130,9 +132,18 @@ function findFault(record: AppRecord, job: AppJob, runs: Version | undefined): s
   ) {
     return `release ${nameOf(wanted)} was taken back, and the job is as in ${nameOf(runs)} again`
   }
-  if (runs.gates.length === 0 || (!runs.hasFailedGate && runs.status === 'awaiting-promotion')) return undefined
-  const gates = listed(runs.gates.map((gate) => `\`${gate}\``))
-  return `release ${nameOf(runs)} runs, and ${runs.hasFailedGate ? 'has failed' : 'was never tested by'} ${gates}. Revert it, or run \`wait\` with ${gates}`
+  return findOwedGates(record, runs)
+}
+
+function findOwedGates(record: AppRecord, runs: Version): string | undefined {
+  const release = runningRelease(record)
+  const ofRelease = release?.gates.filter(({ job }) => job === runs.job) ?? []
+  const hasFailed = runs.hasFailedGate || ofRelease.some((each) => each.hasFailed)
+  const names = [...new Set([...runs.gates, ...ofRelease.map(({ gate }) => gate)])]
+  if (names.length === 0 || (!hasFailed && runs.status === 'awaiting-promotion')) return undefined
+  const gates = listed(names.map((gate) => `\`${gate}\``))
+  const commit = nameOfCommit(release && ofRelease.length > 0 ? commitOf(release) : runs.commit)
+  return `release ${commit} runs, and ${hasFailed ? 'has failed' : 'was never tested by'} ${gates}. Revert it, or run \`wait\` with ${gates}`
 }
 
 /** A release that a rollback has taken back whole has not ended halfway, although its later stages never began. */

@@ -214,23 +214,23 @@ function refuseEmptyReturn({ app: { record }, target, name }: Revert, returns: r
       isOnlyRedeployed(record, each) && since.some(({ id }) => id === versionOf(record, each.job.runs)?.release),
   )
   if (items.length === 0 && redeployed.length === 0) return
-  const problem = `There is nothing to return to: release ${nameOfCommit(commitOf(since[0] as Release))} differs from release ${name} only by`
+  const problem = `There is nothing to return to: all that has changed since release ${name} is`
+  const further = '`to-commit` goes further back'
   if (items.length > 0) {
     throw new UserError(
-      `${problem} the value of ${listed(items, 5)} in \`secrets\`, and earlier values are never saved. Deploy with the value that you want.`,
+      `${problem} the value of ${listed(items, 5)} in \`secrets\`, and earlier values are never saved. Deploy with the value that you want; ${further}.`,
     )
   }
   const images = [...new Set(redeployed.flatMap(({ live }) => (live ? imagesOf(live) : [])))]
+  const ids = listed(
+    redeployed.map(({ job }) => job.id),
+    5,
+  )
   const fix =
     images.length > 0
       ? `Nomad cannot bring back what ${listed(images, 3)} stood for before. Deploy a tag that names the image that you want`
-      : 'The jobspecs are the same, so a revert would change nothing'
-  throw new UserError(
-    `${problem} \`redeploy\`, which has replaced the allocations of ${listed(
-      redeployed.map(({ job }) => job.id),
-      5,
-    )}. ${fix}.`,
-  )
+      : 'The jobspecs are the same'
+  throw new UserError(`${problem} that \`redeploy\` has replaced the allocations of ${ids}. ${fix}; ${further}.`)
 }
 
 function isOnlyRedeployed(record: AppRecord, { job, version, need }: Return): boolean {
