@@ -1,4 +1,4 @@
-// Plays the rounds of each seed with each tool, and holds ours to the bar.
+// Plays the rounds of each seed with each tool, and holds ours to the bar. Histories are played beside them.
 import { mkdtempSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -6,6 +6,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { openTestbed, type Testbed, untilWhole } from './cluster/testbed.ts'
 import type { Deploy } from './draw/deploy.ts'
 import { drawRounds, type Round } from './draw/round.ts'
+import { playHistories } from './histories.ts'
 import { RECORD_LAG_MS } from './judge/evidence.ts'
 import { failuresIn } from './judge/findings.ts'
 import type { Options } from './options.ts'
@@ -36,7 +37,16 @@ const TOOLS: Record<Options['tools'][number], { title: string; tool: Tool; suits
 export async function runCampaign(options: Options): Promise<Total> {
   const folder = mkdtempSync(join(tmpdir(), 'nomad-deploy-chaos-'))
   console.log(`Seed ${options.seeds.join(', ')}. Misses are written to ${folder}`)
-  const testbed = await openTestbed()
+  const testbed = options.deploys > 0 && (await openTestbed())
+  const [histories, deploys] = await Promise.all([
+    playHistories(options, folder),
+    testbed ? playDeploys(testbed, options, folder) : { passed: 0, failed: 0 },
+  ])
+  const failed = histories.filter((hasPassed) => !hasPassed).length
+  return { passed: deploys.passed + histories.length - failed, failed: deploys.failed + failed }
+}
+
+async function playDeploys(testbed: Testbed, options: Options, folder: string): Promise<Total> {
   const rows = new Map<string, Score[]>()
   const printTable = (): void => {
     console.log(`\n${table(rows)}\n`)

@@ -41,9 +41,9 @@ function followedBy(inputs: Record<string, string>): Tool {
   }
 }
 
-/** The fault is only in the step with this command and commit. */
-function onlyIn(command: Step['command'], commit: string | undefined, tool: Tool): Tool {
-  return (order) => (order.step.command === command && order.step.commit === commit ? tool : action)(order)
+/** The fault is only in the step with this command. */
+function onlyIn(command: Step['command'], tool: Tool): Tool {
+  return (order) => (order.step.command === command ? tool : action)(order)
 }
 
 /** It is red unless its token may list the nodes, which no deploy needs. */
@@ -51,8 +51,6 @@ const demanding: Tool = async (order) => {
   const nodes = await new Api(order.address, order.token).get('/v1/nodes').catch(() => undefined)
   return (nodes?.length ? action : saying('failed'))(order)
 }
-
-const revertsTheJob: Tool = (order) => action(order, { app: '', job: order.jobs[0]?.id ?? '' })
 
 const idle: Tool = async ({ step }) => {
   await sleep(step.timeoutMs)
@@ -79,11 +77,9 @@ export const PLANTS: Plant[] = [
   { name: 'one good answer passes for a rate', kind: 'gate: a canary with a bad success rate', tool: given({ 'probe-success-rate': '' }), finding: 'false green' },
   { name: 'it promotes without verify', kind: 'gate: a canary that passes verify', tool: given({ verify: '' }), finding: 'wrong end state' },
   { name: 'it ignores how verify-job ends', kind: 'gate: verify-job fails', tool: saying('successful'), finding: 'false green' },
-  { name: 'it does not restore a secret', kind: 'secret: a wrong one, with rollback', tool: given({ rollback: '' }), finding: 'wrong end state' },
-  { name: 'it does not roll a secret out', kind: 'secret: a good one, with redeploy', tool: given({ redeploy: '' }), finding: 'false green' },
-  { name: 'wait is green on a crash', kind: 'detach of a crashing service, then wait', tool: onlyIn('wait', undefined, saying('successful')), finding: 'false green' },
-  { name: 'a revert is not recorded', kind: 'app: two releases, then revert', tool: onlyIn('revert', 'first', revertsTheJob), finding: 'wrong end state' },
-  { name: 'it does not prune', kind: 'app: prune, then revert', tool: given({ 'prune-jobs': '' }), finding: 'false green' },
+  { name: 'it does not restore a secret', kind: 'secret: a wrong one, with rollback', tool: given({ rollback: 'false' }), finding: 'wrong end state' },
+  { name: 'it does not roll a secret out', kind: 'secret: a good one, with redeploy', tool: given({ redeploy: 'false' }), finding: 'false green' },
+  { name: 'wait is green on a crash', kind: 'detach of a crashing service, then wait', tool: onlyIn('wait', saying('successful')), finding: 'false green' },
 ]
 
 /** The action itself meets each deploy too, and must pass it: else the finding would not be the plant's. */

@@ -2,7 +2,7 @@
 import { randomInt } from 'node:crypto'
 import { parseArgs } from 'node:util'
 import { drawHistory } from './histories/draw.ts'
-import { NAMED } from './histories/named.ts'
+import { namedHistories } from './histories/named.ts'
 import { RULES, type Rule } from './judge/rules.ts'
 import { KNOWN_FAILURES } from './known-failures.ts'
 import { printed } from './print.ts'
@@ -41,8 +41,7 @@ function counts(rule: Rule): boolean {
 }
 
 async function playNamed(pattern: RegExp): Promise<boolean> {
-  const chosen = Object.entries(NAMED).filter(([name]) => pattern.test(name))
-  if (chosen.length === 0) throw new Error(`No history's name matches "${flags.named}"`)
+  const chosen = namedHistories(pattern)
   let isRight = true
   for (const [name, history] of chosen) {
     const trial = await tryHistory(history, 0)

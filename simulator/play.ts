@@ -55,7 +55,6 @@ class Player {
     const { script, closing } = scriptOf(history)
     const startedAt = Date.now()
     for (const { app } of closing) observers.set(app, new Observer(world, app, history.setup))
-    if (history.setup.namespaceFrom) await world.call('POST', '/v1/namespace/staging', { Name: 'staging' })
     world.beforeCollection(async () => {
       for (const each of observers.values()) each.evidence.collections.push((await this.inTurn(() => each.look())).at)
     })
@@ -98,7 +97,7 @@ class Player {
     played.outputs = outputs && outputsOf(outputs, observer.site)
     played.after = await this.inTurn(() => observer.look())
     played.endedAt = played.after.at
-    if (!played.wasCut || step.cut?.how !== 'runner-lost') await process.post()
+    await process.finish(!played.wasCut || step.cut?.how !== 'runner-lost')
     played.goneAt = Date.now()
     played.log = process.log()
   }

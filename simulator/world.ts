@@ -1,4 +1,5 @@
-// Where a history is played: in memory, or against a real agent. Time is `Date.now()` and `setTimeout` in both.
+// Where a history is played: in memory, or against a real agent. Time is `Date.now()` and `setTimeout` in both,
+// and both have the namespace `staging`.
 import type { Json } from '../harness/api.ts'
 
 export interface World {
@@ -34,8 +35,8 @@ export interface Process {
   outputs: Promise<Json | undefined>
   cancel(): void
   kill(): void
-  /** Runs the action's `post` phase to its end. */
-  post(): Promise<void>
+  /** Ends the runner's job, and where asked runs the action's `post` phase first. */
+  finish(runsPost: boolean): Promise<void>
   log(): string
 }
 

@@ -58,6 +58,16 @@ test('each column of the table has a plant', () => {
   expect(new Set(PLANTS.map((plant) => plant.finding))).toEqual(new Set(FINDINGS))
 })
 
+test.for([
+  { args: '--deploys 90', deploys: 90, histories: 3 },
+  { args: '--deploys 90 --round 1', deploys: 90, histories: 0 },
+  { args: '--deploys 90 --histories 0', deploys: 90, histories: 0 },
+  { args: '--histories 20', deploys: 0, histories: 20 },
+  { args: '--named revert', deploys: 0, histories: 0 },
+])('$args draws $deploys deploys and $histories histories', ({ args, ...counts }) => {
+  expect(parseOptions(args.split(' '))).toMatchObject(counts)
+})
+
 test('several seeds are one list', () => {
   expect(parseOptions(['--seed', '4,5']).seeds).toEqual([4, 5])
 })

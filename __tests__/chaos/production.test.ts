@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest'
-import { faultOfRecord } from '../../chaos/judge/app.ts'
 import { faultsOfEndState } from '../../chaos/judge/end-state.ts'
 import { rule } from '../../chaos/judge/ruling.ts'
 import { faultOfSecret, withRedeploys } from '../../chaos/judge/secrets.ts'
@@ -76,28 +75,6 @@ describe('secrets', () => {
     const evidence = evidenceOf({ job: { update: 'manual-canary' }, step: { secret: 'new', redeploys: true }, entries })
     const releases = withRedeploys(evidence).entries.map(({ release }) => release)
     expect(releases).toEqual(['older', 'older', 'subject', 'subject', 'older', 'older'])
-  })
-})
-
-describe("an app's record", () => {
-  const right = { commit: 'second', status: 'successful', job: { release: 'subject', hasLeft: false } }
-  const stopped = [...rolledOut, job(5000, { jobModifyIndex: 9, isStopped: true })]
-  const cutOff = [{ from: 20_000, until: 26_000 }]
-
-  // biome-ignore format: a table reads best with one row a line
-  test.for([
-    { app: {}, fault: undefined },
-    { app: { job: undefined }, fault: 'the record lacks a job that runs' },
-    { app: { job: undefined }, blackouts: cutOff, endedAt: 25_000, fault: undefined },
-    { app: { job: undefined }, blackouts: cutOff, endedAt: 22_000, fault: 'the record lacks a job that runs' },
-    { app: { job: { release: 'older' } }, fault: 'the record has the older release, and the cluster the subject' },
-    { app: {}, entries: stopped, fault: 'the record lists a job that does not run' },
-    { app: { commit: 'first' }, fault: "the record's newest release is first, not second" },
-    { app: { status: 'submitted' }, fault: 'the record calls the release submitted, and the step successful' },
-    { app: {}, status: 'failed', fault: 'the record calls the release successful, and the step failed' },
-  ])('$fault', ({ app, status = 'successful', fault, ...rest }) => {
-    const evidence = evidenceOf({ step: { commit: 'second' }, entries: rolledOut, app: { ...right, ...app }, ...rest })
-    expect(faultOfRecord(evidence, status, status === 'successful')).toBe(fault)
   })
 })
 

@@ -51,7 +51,7 @@ function releaseOf(tasks: string[]): Release {
   return RELEASES.find((release) => tasks.includes(release)) as Release
 }
 
-export function releaseOfJob(job: Json): Release {
+function releaseOfJob(job: Json): Release {
   return releaseOf(job.TaskGroups[0].Tasks.map((task: Json) => task.Name))
 }
 

@@ -45,8 +45,8 @@ const SERVER_CONFIG = `
   raft_snapshot_threshold = 512
   raft_snapshot_interval  = "5s"`
 
-/** Three servers and three clients that last as long as this process, however it ends. */
-export async function openTestbed(): Promise<Testbed> {
+/** Whatever this process starts or writes from now on lasts no longer than the process, however it ends. */
+export function leaveNothingBehind(): void {
   process.env.NOMAD_DEPLOY_SCRATCH ??= hasRoom(MEMORY_FOLDER) ? MEMORY_FOLDER : tmpdir()
   const scratch = scratchFolder()
   process.env.NOMAD_DEPLOY_SCRATCH = scratch
@@ -57,6 +57,10 @@ export async function openTestbed(): Promise<Testbed> {
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(name, () => process.exit(128 + constants.signals[name]))
   }
+}
+
+/** Three servers and three clients. */
+export async function openTestbed(): Promise<Testbed> {
   const clients = Object.fromEntries(Array.from({ length: SIZE }, (_, index) => [`client-${index}`, {}]))
   const cluster = await startCluster({ servers: SIZE, clients, acl: true, serverConfig: SERVER_CONFIG })
   for (const { api } of cluster.servers) api.token = cluster.api.token

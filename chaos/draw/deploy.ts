@@ -56,10 +56,6 @@ export interface Step {
   secret?: Secret
   /** It sets `redeploy: secrets`. */
   redeploys?: boolean
-  /** The jobs are an app, and this is the commit that the step deploys, awaits or returns to. */
-  commit?: string
-  /** The last job's file has left the repository, and the step sets `prune-jobs`. */
-  prunes?: boolean
   /** The step is cancelled this long after it has registered its last job. */
   cancelAfterMs?: number
 }

@@ -39,8 +39,6 @@ const small: Partial<Job> = { count: 1, minHealthyMs: 1000, lifeMs: 0 }
 const bad: Partial<Job> = { ...small, answersBadly: true }
 const restarting: Partial<Job> = { ...small, ...unchanged, onSecret: 'restart', retry: 'defaults' }
 const rotating: Partial<Job> = { ...small, ...unchanged, onSecret: 'noop' }
-const firstRelease: Partial<Step> = { release: 'older', commit: 'first' }
-const backToFirst: Partial<Step> = { ...firstRelease, command: 'revert' }
 
 // biome-ignore format: a table reads best with one row a line
 export const KINDS = {
@@ -135,10 +133,7 @@ export const KINDS = {
   'secret: a wrong one, with redeploy and rollback': single({ ...rotating, update: 'manual-canary' }, { secret: 'wrong', redeploys: true, ...safely }),
 
   'detach of a crashing service, then wait': sequence({ ...crashing, count: 1 }, { detach: true }, { command: 'wait' }),
-  'app: detach, then wait': sequence({ count: 1, check: 'passing' }, { detach: true, commit: 'first' }, { command: 'wait', commit: 'first' }),
-  'app: a release that is rolled back': sequence({ ...small, ...crashing }, firstRelease, { commit: 'second', ...rollback }),
-  'app: two releases, then revert': sequence(small, firstRelease, { commit: 'second' }, backToFirst),
-  'app: prune, then revert': { jobs: [small, small], steps: [firstRelease, { release: 'older', commit: 'second', prunes: true }, backToFirst] },
+  'detach, then wait': sequence({ count: 1, check: 'passing' }, { detach: true }, { command: 'wait' }),
 } satisfies Record<string, Kind>
 
 export type KindName = keyof typeof KINDS

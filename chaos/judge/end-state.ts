@@ -1,6 +1,5 @@
 // Whether a step left the cluster as its answer says. Each rule gives a sentence where it is broken.
 import { asRelease, isBatchWork, type Release, ROLLBACK_TIMEOUT_MS } from '../draw/deploy.ts'
-import { faultOfRecord } from './app.ts'
 import {
   about,
   checkOf,
@@ -43,7 +42,6 @@ export function faultsOfEndState(evidence: Evidence, claim: Claim): string[] {
     subject && claim.isStepGreen && claim.status === 'successful' && faultOfSuccess(evidence, subject),
     isDue && faultOfRollback(evidence, subject, claim),
     faultOfSecret(evidence, claim.isStepGreen),
-    faultOfRecord(evidence, claim.status ?? '', claim.isStepGreen),
   ].flatMap((fault) => fault || [])
 }
 

@@ -68,14 +68,6 @@ export interface Period {
   until: number
 }
 
-/** An app's record as it lies in Nomad: its newest release, and by their IDs the jobs that it says run. */
-export interface AppRecord {
-  commit?: string
-  status?: string
-  /** `release` is that of the whole job that the record has stored. */
-  jobs: Record<string, { release?: Release; hasLeft: boolean }>
-}
-
 export interface Evidence {
   /** The job as the step's release has it. For `dispatch`, it is the child. */
   job: Job
@@ -98,8 +90,6 @@ export interface Evidence {
   gateAnswers?: { at: number; passes: boolean }[]
   /** The record of the runs of `verify-job`. */
   verifierEntries?: Entry[]
-  /** The app's record after the step, with what it says of this job. */
-  app?: Omit<AppRecord, 'jobs'> & { job?: AppRecord['jobs'][string] }
   /** When a drawn fault kept every tool from seeing the cluster. */
   blackouts: Period[]
   /** When a drawn fault hit the cluster itself: an outage or a moved allocation. */

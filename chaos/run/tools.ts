@@ -2,9 +2,8 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { text } from 'node:stream/consumers'
-import type { Json } from '../../harness/api.ts'
 import { findNomad } from '../../harness/programs.ts'
-import { runPost, type StepResult, startStep } from '../../harness/runner.ts'
+import { runPost, startStep } from '../../harness/runner.ts'
 import { type Deploy, passwordOf, ROLLBACK_TIMEOUT_MS, type Step } from '../draw/deploy.ts'
 import { limitOf, OVERRUN_MS } from '../judge/findings.ts'
 import type { Answer } from '../judge/steps.ts'
@@ -37,7 +36,7 @@ const ESCALATION = { SIGTERM: 7500, SIGKILL: 10_000 }
 /** The action, from `dist/`. `overrides` replace the inputs that the order asks for. */
 export async function action(order: Order, overrides: Record<string, string> = {}): Promise<Reply> {
   const inputs = { ...inputsOf(order), ...overrides }
-  const files = Object.fromEntries(shippedBy(order).map(({ id, jobspec }) => [`${id}.nomad.hcl`, jobspec]))
+  const files = Object.fromEntries(order.jobs.map(({ id, jobspec }) => [`${id}.nomad.hcl`, jobspec]))
   // Node keeps the compiled bundle between steps, which leaves more CPU for the cluster.
   const env = { NODE_COMPILE_CACHE: process.env.NOMAD_DEPLOY_SCRATCH }
   const running = startStep(inputs, { files, env })
@@ -53,29 +52,18 @@ export async function action(order: Order, overrides: Record<string, string> = {
   return {
     isGreen: result.code === 0,
     status: result.outputs.status ?? '',
-    results: resultsOf(order, result),
+    results: result.results.map((each) => ({
+      status: each.status,
+      isRolledBack: (each['rolled-back-to'] ?? null) !== null,
+    })),
     ms: result.ms,
     log: result.log,
     post: order.step.rollback && (async () => (await runPost(result, inputs)).log),
   }
 }
 
-function shippedBy({ step, jobs }: Order): Order['jobs'] {
-  return step.prunes ? jobs.slice(0, -1) : jobs
-}
-
-/** A job that has left is in `results` only where its stop has failed. A green step claims to have stopped it. */
-function resultsOf({ step, jobs }: Order, { code, results }: StepResult): Answer['results'] {
-  const find = (id: string): Json =>
-    results.find((each) => each['job-id'] === id) ?? { status: code === 0 ? 'successful' : 'skipped' }
-  const ordered = step.commit && results.length > 0 ? jobs.map(({ id }) => find(id)) : results
-  return ordered.map((each) => ({ status: each.status, isRolledBack: (each['rolled-back-to'] ?? null) !== null }))
-}
-
-/** An app is named after its first job. */
 function inputsOf(order: Order): Record<string, string> {
-  const { step, address, token, gate, modifyIndex } = order
-  const jobs = shippedBy(order)
+  const { step, jobs, address, token, gate, modifyIndex } = order
   const seconds = (ms: number | undefined): string | undefined => (ms ? `${ms / 1000}s` : undefined)
   const lines = jobs.flatMap(({ id, stage }, position) => [
     ...(stage > (jobs[position - 1]?.stage ?? stage) ? ['---'] : []),
@@ -83,7 +71,7 @@ function inputsOf(order: Order): Record<string, string> {
   ])
   const inputs = {
     command: step.command,
-    ...(step.command === 'deploy' ? { jobspec: lines.join('\n') } : { job: step.commit ? '' : jobs[0]?.id }),
+    ...(step.command === 'deploy' ? { jobspec: lines.join('\n') } : { job: jobs[0]?.id }),
     'nomad-addr': address,
     'nomad-token': token,
     timeout: seconds(step.timeoutMs),
@@ -98,9 +86,6 @@ function inputsOf(order: Order): Record<string, string> {
     ...gate,
     secrets: step.secret && `PASSWORD=${passwordOf(step.secret)}`,
     redeploy: step.redeploys && 'secrets',
-    app: step.commit && jobs[0]?.id,
-    commit: step.command === 'deploy' ? step.commit : '',
-    'prune-jobs': step.prunes,
   }
   return Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, String(value ?? '')]))
 }

@@ -2,18 +2,10 @@
 import { sleep } from '../../harness/support.ts'
 import { type Network, startNetwork } from '../cluster/network.ts'
 import type { Testbed } from '../cluster/testbed.ts'
-import { itemsAt, readAppRecord } from '../cluster/variables.ts'
+import { itemsAt } from '../cluster/variables.ts'
 import { asRelease, type Deploy, type Step } from '../draw/deploy.ts'
 import { policyOf } from '../draw/rights.ts'
-import {
-  type AppRecord,
-  allocationsOf,
-  type Evidence,
-  isUp,
-  type Period,
-  subjectOf,
-  versionsIn,
-} from '../judge/evidence.ts'
+import { allocationsOf, type Evidence, isUp, type Period, subjectOf, versionsIn } from '../judge/evidence.ts'
 import type { Finding } from '../judge/findings.ts'
 import { withRedeploys } from '../judge/secrets.ts'
 import { type Judgement, judgeSteps } from '../judge/steps.ts'
@@ -82,7 +74,6 @@ class StepRun {
   private readonly moves: Period[] = []
   private network: Network | undefined
   private gate: Gate | undefined
-  private app: AppRecord | undefined
   private storedSecret: string | undefined
   private endedAt = FOREVER
   private postEndedAt = 0
@@ -127,7 +118,6 @@ class StepRun {
       deploy.movesAllocation && this.moveAllocation(first),
     ])
     this.reply = reply
-    if (step.commit) this.app = await readAppRecord(testbed.balancer, first.id)
     if (step.secret)
       this.storedSecret = (await itemsAt(testbed.balancer, `nomad/jobs/${first.id}`)).PASSWORD?.split('.')[0]
     await this.untilOutcome()
@@ -141,11 +131,8 @@ class StepRun {
 
   /** `nextAt` is the start of the next step, whose doings are no evidence about this one. */
   evidence(live: LiveJob, nextAt: number = FOREVER): Evidence {
-    const { startedAt, cancelledAt, testbed, network, app } = this
-    // A job that has left is stopped once the others are green, and so is judged as a last stage.
-    const hasLeft = this.step.prunes && live === this.jobs.at(-1)
-    const step: Step = hasLeft ? { ...this.step, command: 'stop' } : this.step
-    const job = asRelease(hasLeft ? { ...live.job, stage: live.job.stage + 1 } : live.job, step.release)
+    const { startedAt, cancelledAt, testbed, network, step } = this
+    const job = asRelease(live.job, step.release)
     const isDispatch = step.command === 'dispatch'
     // A fault that is still going on counts only as far as it has got.
     const during = (periods: Period[]): Period[] =>
@@ -165,7 +152,6 @@ class StepRun {
       readings: live.readings,
       storedSecret: this.storedSecret,
       ...this.gate?.trace(),
-      app: app && { commit: app.commit, status: app.status, job: app.jobs[live.id] },
       blackouts: [...(network?.blackouts ?? []), ...during(testbed.blackouts)],
       disruptions: [...this.moves, ...during(testbed.disruptions)],
     })

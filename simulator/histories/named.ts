@@ -14,7 +14,7 @@ const registered: Moment = { after: 'change', number: 1 }
 const baking: Moment = { after: 'change', number: 2, afterMs: 3000 }
 
 // biome-ignore format: a table reads best with one row a line
-export const NAMED: Record<string, History> = {
+const NAMED: Record<string, History> = {
   'revert during a bake': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, revert),
   'revert after a kill': afterTwoReleases({}, { ...third, gate: 'bake', cut: { how: 'runner-lost', at: baking } }, revert),
   'revert during a migration': afterTwoReleases({ hasMigration: true }, { ...third, edits: { ...third.edits, migrate: 'good' }, files: 'staged', overlap: registered }, revert),
@@ -36,4 +36,10 @@ export const NAMED: Record<string, History> = {
   'stop without the namespace': afterTwoReleases({ namespaceFrom: 'jobspec' }, { do: 'stop', omitsNamespace: true }),
   'purge of an item that another job reads': afterTwoReleases({ hasSecret: true }, { do: 'add reader' }, purge),
   'status during a release': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, { do: 'status' }),
+}
+
+export function namedHistories(pattern: RegExp): [string, History][] {
+  const chosen = Object.entries(NAMED).filter(([name]) => pattern.test(name))
+  if (chosen.length === 0) throw new Error(`No history's name matches "${pattern.source}"`)
+  return chosen
 }

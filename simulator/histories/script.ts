@@ -37,7 +37,7 @@ type OtherMove = Extract<Move, { role: string } | { do: 'edit secret' | 'add rea
 export type Incident = OtherMove & { kind: 'incident'; app: string }
 
 /** One name begins the other, as a preview's does. */
-const APPS = ['shop', 'shop-pr']
+export const APPS = ['shop', 'shop-pr']
 
 export function isBad(build: string | undefined): boolean {
   return build?.endsWith('-bad') ?? false

@@ -52,6 +52,7 @@ class MemoryWorld implements World {
   constructor(fail: (error: unknown) => void, tamper: Tamper | undefined) {
     this.fail = fail
     this.tamper = tamper
+    this.nomad.answer('POST', '/v1/namespace/staging')
   }
 
   wireOf(token: string | undefined): Wire {
@@ -128,9 +129,9 @@ class MemoryWorld implements World {
         wire.isCut = true
         killed.resolve(undefined)
       },
-      async post() {
+      async finish(runsPost) {
         const open = [...saved.values()].filter(Boolean)
-        if (open.length === 0) return
+        if (!runsPost || open.length === 0) return
         const journal = { entries: open.filter((each) => each.job), variables: open.filter((each) => each.path) }
         lines.push('post:')
         logResults(writer, await finishRollbacks(resumption, journal, POST_LIMIT_MS, connect()))
