@@ -22,14 +22,12 @@ export async function playHistories({ seeds, histories, named }: Options, folder
   const chosen = [...(named ? namedHistories(named) : []), ...(await Promise.all(drawn))]
   if (chosen.length === 0) return []
   const agent = await startAgent({ acl: true })
-  try {
-    await agent.api.post('/v1/namespace/staging', { Name: 'staging' })
-    return await pLimit(AT_ONCE).map(chosen, ([name, history], number) =>
-      playOne(agent, name, history, join(folder, `history-${number}.txt`), `h${number}-`),
-    )
-  } finally {
-    await agent.stop()
-  }
+  await agent.api.post('/v1/namespace/staging', { Name: 'staging' })
+  const passed = await pLimit(AT_ONCE).map(chosen, ([name, history], number) =>
+    playOne(agent, name, history, join(folder, `history-${number}.txt`), `h${number}-`),
+  )
+  await agent.stop()
+  return passed
 }
 
 async function playOne(agent: Agent, name: string, history: History, file: string, prefix: string): Promise<boolean> {

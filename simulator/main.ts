@@ -5,6 +5,7 @@ import { drawHistory } from './histories/draw.ts'
 import { namedHistories } from './histories/named.ts'
 import { RULES, type Rule } from './judge/rules.ts'
 import { KNOWN_FAILURES } from './known-failures.ts'
+import { isCaught, PLANTS } from './plants.ts'
 import { printed } from './print.ts'
 import { trySeeds } from './threads.ts'
 import { shrink, type Trial, tryHistory } from './trial.ts'
@@ -18,6 +19,7 @@ const { values: flags } = parseArgs({
     rule: { type: 'string' },
     examples: { type: 'string', default: '1' },
     whole: { type: 'boolean', default: false },
+    plant: { type: 'boolean', default: false },
     logs: { type: 'boolean', default: false },
   },
 })
@@ -51,6 +53,16 @@ async function playNamed(pattern: RegExp): Promise<boolean> {
     isRight &&= !rules.some(counts)
   }
   return isRight
+}
+
+async function playPlants(): Promise<boolean> {
+  let areCaught = true
+  for (const rule of Object.keys(PLANTS) as Rule[]) {
+    const caught = await isCaught(rule)
+    console.log(`${caught ? 'Caught' : 'NOT CAUGHT'} by ${rule}: ${PLANTS[rule].fault}`)
+    areCaught &&= caught
+  }
+  return areCaught
 }
 
 async function playDrawn(first: number, count: number): Promise<boolean> {
@@ -88,8 +100,11 @@ async function showExamples(rule: Rule, seeds: number[]): Promise<void> {
   }
 }
 
+function playAsAsked(): Promise<boolean> {
+  if (flags.plant) return playPlants()
+  if (flags.named !== undefined) return playNamed(new RegExp(flags.named))
+  return playDrawn(wholeNumber('seed'), wholeNumber('histories'))
+}
+
 if (flags.rule && !(flags.rule in RULES)) throw new Error(`--rule takes one of ${Object.keys(RULES).join(', ')}`)
-const isRight = await (flags.named === undefined
-  ? playDrawn(wholeNumber('seed'), wholeNumber('histories'))
-  : playNamed(new RegExp(flags.named)))
-process.exitCode = isRight ? 0 : 1
+process.exitCode = (await playAsAsked()) ? 0 : 1

@@ -18,6 +18,7 @@ const NAMED: Record<string, History> = {
   'revert during a bake': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, revert),
   'revert after a kill': afterTwoReleases({}, { ...third, gate: 'bake', cut: { how: 'runner-lost', at: baking } }, revert),
   'revert during a migration': afterTwoReleases({ hasMigration: true }, { ...third, edits: { ...third.edits, migrate: 'good' }, files: 'staged', overlap: registered }, revert),
+  'a later commit overtakes a migration': afterTwoReleases({ hasMigration: true }, { ...third, edits: { ...third.edits, migrate: 'good' }, files: 'staged', overlap: registered }, { ...third, files: 'b' }),
   'revert discards a redeployed canary': afterTwoReleases({ hasCanary: true }, { ...readme, files: 'b', redeploy: true, gate: 'verify fails', promote: true }, { do: 'revert', saysPromote: true }),
   'revert takes back both steps of a commit': afterTwoReleases({}, { ...third, edits: { api: 'good', web: 'bad' }, files: 'a' }, { do: 'deploy', files: 'b' }, revert),
   'revert after a commit that changes no job': afterTwoReleases({}, readme, revert),

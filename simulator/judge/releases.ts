@@ -164,7 +164,12 @@ export function buildsOf(release: Release, role: Role, ledger: Ledger, evidence:
   const place = releases.indexOf(release)
   const isOrdered = place >= ledger.orderedFrom
   const wasStopped = !isOrdered && evidence.steps.some(({ command }) => command === 'stop')
-  if (own.some(endedGreen)) return wasStopped ? [...given, undefined] : given
+  // Where the release may have kept a version that is not good, the job may go back further. It may not be stopped.
+  const further =
+    release.isGood === 'yes'
+      ? []
+      : releases.slice(0, place).flatMap(({ steps }) => steps.flatMap(({ jobs }) => jobs[role] ?? []))
+  if (own.some(endedGreen)) return [...given, ...further, ...(wasStopped ? [undefined] : [])]
   if (!isOrdered) return [undefined, ...evidence.views.map((view) => buildIn(view, role))]
   const from = Math.min(...release.steps.map(({ endedAt }) => endedAt))
   const next = releases.slice(place + 1).find(({ isRelease }) => isRelease === 'yes')?.steps[0]

@@ -4,7 +4,7 @@ import { isBad } from '../histories/script.ts'
 import { BY_HAND, type Evidence, type Played } from './evidence.ts'
 import * as facts from './facts.ts'
 import { buildAfter, buildIn, describeJob, endedGreen, SERVICES } from './facts.ts'
-import { buildsOf, type Ledger, namesOf, type Release, type WayBack, wayBack } from './releases.ts'
+import { buildsOf, type Ledger, namesOf, type Release, servicesChangedBy, type WayBack, wayBack } from './releases.ts'
 import type { Breaches } from './rules.ts'
 
 export function* judgeRevert(step: Played, ledger: Ledger, evidence: Evidence): Breaches {
@@ -107,8 +107,10 @@ function* judgeGreen(step: Played, way: WayBack, ledger: Ledger, evidence: Evide
     SERVICES.find((role) => {
       const serving = after.jobs[role]?.allocations.filter(({ serves }) => serves).map(({ build }) => build) ?? []
       const allowed = buildsOf(target, role, ledger, evidence)
-      // A job that is not in the release is left alone once someone has changed it by hand.
-      if (allowed.includes(undefined) && facts.isTouchedByHand(role, after, evidence)) return false
+      // A change by hand may stay in a job that the target lacks, or that the latest release has not changed.
+      const isAside =
+        allowed.includes(undefined) || way.takes.some(({ steps }) => !steps.flatMap(servicesChangedBy).includes(role))
+      if (isAside && facts.isTouchedByHand(role, after, evidence)) return false
       const build = buildIn(after, role)
       return !allowed.includes(build) || serving.some((each) => each !== build) || (build && serving.length === 0)
     })

@@ -51,10 +51,10 @@ function* judgeAgreement(step: Played, evidence: Evidence): Breaches {
   if (!last || (last.command !== 'revert' && !isWholeDeploy)) return
   const isUntouched = SERVICES.every((role) => !facts.isTouchedByHand(role, step.before, evidence))
   const isWell = SERVICES.every((role) => !buildIn(step.before, role) || facts.isWell(step.before.jobs[role]))
-  // A deploy without a gate does not make up for one that has failed, and batch work is not taken back.
+  // A job may still be as it was when a gate failed, and failed batch work is not taken back.
   const hasDoubt = facts
     .writersBefore(step, evidence)
-    .some((each) => (isWholeDeploy ? each.gate && !endedGreen(each) : isBad(each.jobs.migrate)))
+    .some((each) => (each.gate && !endedGreen(each)) || (each.jobs.migrate && !endedGreen(each) && !last.jobs.migrate))
   if (!isUntouched || !isWell || hasDoubt) return
   if (!endedGreen(step)) yield ['no-false-red', `step ${last.number} was successful, and nothing has happened since`]
   else if (step.outputs?.commit !== last.outputs?.commit) {
