@@ -65,7 +65,7 @@ export class AgentWorld implements World {
 
   async collect(): Promise<void> {
     await Promise.all([...collectionListeners.values()].map((listener) => listener()))
-    await this.call('POST', '/v1/system/gc')
+    await this.agent.api.call('PUT', '/v1/system/gc')
   }
 
   beforeCollection(listener: () => Promise<void>): void {
