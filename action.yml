@@ -9,7 +9,7 @@ inputs:
   command:
     description: "One of `deploy`, `plan`, `wait`, `promote`, `status`, `revert`, `dispatch`, `stop`, `heal`. Default: `deploy`."
   jobspec:
-    description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage.
+    description: Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage. Left out, `deploy` with `redeploy` or `secrets` acts on what runs now.
   job:
     description: Job IDs, for the commands that need no jobspec. They take patterns such as `web-pr-*` too, and `!pattern` lines. With one jobspec, the ID and name to give its job.
   job-version:
@@ -49,7 +49,7 @@ inputs:
   create-namespace:
     description: "Create a job's namespace if it is missing. Default: `false`."
   region:
-    description: "The region, where the jobspec names none. Default: `NOMAD_REGION`."
+    description: "The region, or several, one a line. A `---` line starts the next wave. Default: `NOMAD_REGION`."
   ca-cert:
     description: "The CA that signed Nomad's certificate, as PEM text or a path. Default: `NOMAD_CACERT`."
   client-cert:

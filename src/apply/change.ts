@@ -74,7 +74,11 @@ async function applyJobs(step: Step, plan: StepPlan, entry: Entry | undefined): 
   for (const { context, stage = 1, journalEntry } of rollback ? jobs : []) {
     if (journalEntry) step.journal.enter({ ...journalEntry, job: context.ref, stage })
   }
-  const failures = await applyResources(step, plan.resources, entry)
+  const failures = await applyResources(
+    step,
+    plan.resources?.filter(({ stage = 1 }) => stage === 1),
+    entry,
+  )
   if (failures.length === 0) return runStages(step, plan, (outcome) => entry?.noteEnded(outcome))
   const contexts = jobs.map(({ context }) => context)
   if (rollback) await abortRelease(step, contexts, rollback)

@@ -5,7 +5,7 @@ import { keyOf } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { JobAction, StepPlan } from '../plan/plan.ts'
 import { leadsWithFirstFailure } from '../plan/refusals.ts'
-import { attempt, outcomeFor } from '../release/attempt.ts'
+import { outcomeFor, tryTo } from '../release/attempt.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { withDeadline } from '../release/step.ts'
@@ -42,7 +42,7 @@ export async function runStages(step: Step, plan: StepPlan, onEnded?: OnEnded): 
       continue
     }
     announce(step, stage, jobs)
-    await runSideBySide(step, outcomes.size > 0 ? stage.map(unlessSuperseded) : stage, plan, outcomes, onEnded)
+    await runSideBySide(step, outcomes.size > 0 ? asLaterStage(stage, plan) : stage, plan, outcomes, onEnded)
   }
   if (!firstFailed() && rollout) await runSideBySide(step, lastLooks(outcomes, rollout), plan, outcomes)
   if (rollback) await rollBackTheRest(step, outcomes, rollback)
@@ -56,14 +56,32 @@ export async function runStages(step: Step, plan: StepPlan, onEnded?: OnEnded): 
   })
 }
 
-/** The earlier stages have taken their time, and a later step may have taken the jobs over. */
-function unlessSuperseded(action: JobAction): Run {
-  const apply: JobAction['apply'] = (context, stream) =>
-    attempt(context.api, 'looking for a later step; the job was not changed', async () => {
-      await context.step.precedence.require(context.api)
-      return action.apply(context, stream)
-    })
-  return { ...action, apply }
+/**
+ * The earlier stages have taken their time, so a later step may have taken the jobs over. A wave also writes its
+ * secrets only now. Where either ends the stage, it ends each of its jobs.
+ */
+function asLaterStage(jobs: readonly JobAction[], { resources = [] }: StepPlan): Run[] {
+  let activity = 'looking for a later step; the job was not changed'
+  const begin = async ({ step, api }: JobContext): Promise<void> => {
+    await step.precedence.require(api)
+    for (const resource of resources.filter(({ stage }) => stage === jobs[0]?.stage)) {
+      activity = resource.activity
+      await resource.apply(undefined)
+    }
+  }
+  let beginning: Promise<void> | undefined
+  return jobs.map((job) => ({
+    ...job,
+    async apply(context, stream) {
+      beginning ??= begin(context)
+      const begun = await tryTo(
+        context.api,
+        () => activity,
+        () => beginning as Promise<void>,
+      )
+      return begun.is === 'done' ? job.apply(context, stream) : begun.ending
+    },
+  }))
 }
 
 /** Sets each job's outcome when it has ended. */

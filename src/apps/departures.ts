@@ -18,6 +18,8 @@ export interface Checkout extends Pick<Origin, 'repository' | 'workingDirectory'
 export interface DeployStep {
   commit: string | null
   run: Run | undefined
+  /** The regions that the `region` input lists. */
+  regions?: readonly string[]
   jobs: readonly StepJob[]
 }
 
@@ -43,22 +45,37 @@ export function findDepartures(record: AppRecord, step: DeployStep, checkout: Ch
   return Object.values(record.jobs)
     .filter((job) => job.runs !== null && !own.has(job))
     .flatMap((job) => {
-      const judged = judge(record, job, step.jobs, checkout, inputs)
-      const wish = judged?.isCertain ? findWish(job, step, checkout) : undefined
+      const region = findDroppedRegion(record, job, step)
+      const judged = region
+        ? { isCertain: true, reason: `region "${region}" has left \`region\`` }
+        : judge(record, job, step.jobs, checkout, inputs)
+      const wish = judged?.isCertain
+        ? (findOtherStep(job, step) ?? (region ? undefined : findFile(job, checkout)))
+        : undefined
       return judged ? { job, ...(wish ? doubt(wish) : judged) } : []
     })
 }
 
-/** Who still wants a job whose file has left. */
-function findWish(
-  { id, origin, wanted, deployedBy }: AppJob,
-  step: DeployStep,
-  checkout: Checkout,
-): string | undefined {
-  if (wanted !== null && isOlderRun(step.run, deployedBy.run)) return 'a later run has deployed it'
-  if (wanted !== null && step.commit !== null && deployedBy.commit === step.commit) {
-    return 'another step has deployed it from this same commit'
-  }
+/** The job's region, where the step deploys the same job from the same file, and no longer lists that region. */
+function findDroppedRegion(record: AppRecord, job: AppJob, { regions = [], jobs }: DeployStep): string | undefined {
+  const region = job.region ?? record.region
+  const isCopy = ({ ref, origin }: StepJob): boolean =>
+    ref.id === job.id &&
+    ref.namespace === job.namespace &&
+    origin?.file === job.origin?.file &&
+    origin?.repository === job.origin?.repository
+  return region && regions.length > 0 && !regions.includes(region) && jobs.some(isCopy) ? region : undefined
+}
+
+function findOtherStep({ wanted, deployedBy }: AppJob, { commit, run }: DeployStep): string | undefined {
+  if (wanted === null) return undefined
+  if (isOlderRun(run, deployedBy.run)) return 'a later run has deployed it'
+  return commit !== null && deployedBy.commit === commit
+    ? 'another step has deployed it from this same commit'
+    : undefined
+}
+
+function findFile({ id, origin }: AppJob, checkout: Checkout): string | undefined {
   const file = checkout.findDeclaration(id) ?? checkout.findDeclaration(origin?.label ?? id)
   return file && `${file} still declares it`
 }
@@ -78,7 +95,8 @@ function judge(
   const { origin } = job
   if (!origin) return doubt('its jobspec was given as text, or was no file of the checkout')
   if (origin.repository !== checkout.repository) return doubt('it was deployed from another repository')
-  const successor = deployed.find((each) => each.origin?.file === origin.file)
+  const copies = deployed.filter((each) => each.origin?.file === origin.file)
+  const successor = copies.find(({ ref }) => findJob(record, { ...ref, id: job.id }) === job) ?? copies[0]
   if (!successor && checkout.has(origin.file)) return undefined
   if (origin.workingDirectory !== checkout.workingDirectory) {
     return doubt(`it was deployed from another \`working-directory\`, ${origin.workingDirectory}`)

@@ -10,7 +10,7 @@ import type { SavedTicket } from '../release/journal.ts'
 import type { Rival } from '../release/precedence.ts'
 import type { Step } from '../release/step.ts'
 import { messageOf } from '../support/errors.ts'
-import { bounded } from '../support/time.ts'
+import { bounded, within } from '../support/time.ts'
 import type { Draft, EntryEnd, Intent } from './log.ts'
 import { appendEntry, endEntry, findRival, renewEntry, withSightings } from './log.ts'
 import type { AppRecord } from './record.ts'
@@ -25,6 +25,7 @@ import { identify } from './survey.ts'
 /** The record gets at least this long after a timeout or a cancellation. A deadline's grace period comes on top. */
 const SHORTEST_MS = 500
 const LONGEST_MS = 120_000
+const LOOKING_MS = 10_000
 /** The time that a step may need after its timeouts, and the time by which a renewal moves its end. */
 const MARGIN_MS = 60_000
 const RENEWAL_MS = 300_000
@@ -119,7 +120,10 @@ export class Entry {
       async ({ grace }) => {
         try {
           for (const outcome of outcomes) this.note(outcome)
-          await Promise.all(outcomes.map((outcome) => this.noteLiveVersion(outcome, grace).catch(() => {})))
+          // A job whose region does not answer must leave the record its time.
+          const look = (signal: AbortSignal): Promise<unknown> =>
+            Promise.allSettled(outcomes.map((each) => this.noteLiveVersion(each, signal)))
+          await within(Math.min(Math.max(limitMs / 2, 2 * SHORTEST_MS), LOOKING_MS), grace, look).catch(() => {})
           const end = this.endOf(outcomes)
           await this.write(grace, (record) => endEntry(record, this.ticket.id, end), { tidies: true })
           this.step.precedence.rival ??= this.rivalIn(this.app.record)

@@ -62,6 +62,8 @@ export interface Intent {
   version: string | NewVersion
   /** The gates that the step has for the job. */
   gates: string[]
+  /** The gates that a new version inherits, since a restart proves nothing that its spec had yet to prove. */
+  owedGates?: string[]
   /** Only a step that has the jobspec, or brings an earlier one back, knows these. */
   stage?: number
   origin?: Origin | null
@@ -209,22 +211,35 @@ export function trimmed(record: AppRecord): AppRecord {
 function enterRelease(record: AppRecord, draft: Draft, name: ReleaseName): Release | undefined {
   if (draft.kind === 'stop') return undefined
   if (draft.kind === 'wait') return releaseOf(record, draft.release)
-  const secrets = (draft.secrets ?? []).flatMap(({ written }) => written.map(({ key }) => key))
-  const isChange =
-    draft.jobs.some(({ version }) => typeof version !== 'string') || draft.removes.length + secrets.length > 0
+  const isChange = isChangeOfApp(draft)
   const joined = releaseToJoin(record, draft)
   const named = joined || isChange || draft.kind === 'return' ? undefined : nameRunningRelease(record, name)
   const release = joined ?? named ?? addRelease(record, draft, name)
   for (const ref of named ? [] : [...(draft.left ?? []), ...draft.removes]) delete release.jobs[keyIn(record, ref)]
   if (draft.kind === 'deploy') takeName(record, release, name)
-  if (isChange) Object.assign(release, { index: null, status: 'under-way' })
-  for (const intent of isChange ? draft.jobs : []) oweGates(record, release, intent)
+  if (isChange) reopen(record, release, draft)
   release.deployed = [...new Set([...release.deployed, ...draft.jobs.map(({ ref }) => keyIn(record, ref))])]
-  release.secrets = [...new Set([...release.secrets, ...secrets])]
+  release.secrets = [...new Set([...release.secrets, ...changedItemsOf(draft)])]
   const { run } = draft
   if (run) release.runs = [run, ...release.runs.filter((each) => !isSameRun(each, run))].slice(0, LIMITS.runs)
-  record.reverted = record.reverted.filter((commit) => commit !== name.commit)
+  if (draft.kind !== 'restart') record.reverted = record.reverted.filter((commit) => commit !== name.commit)
   return release
+}
+
+function isChangeOfApp(draft: Draft): boolean {
+  return (
+    draft.jobs.some(({ version }) => typeof version !== 'string') ||
+    draft.removes.length + changedItemsOf(draft).length > 0
+  )
+}
+
+function changedItemsOf({ secrets = [] }: Draft): string[] {
+  return secrets.flatMap(({ written }) => written.map(({ key }) => key))
+}
+
+function reopen(record: AppRecord, release: Release, { jobs }: Draft): void {
+  Object.assign(release, { index: null, status: 'under-way' })
+  for (const intent of jobs) oweGates(record, release, intent)
 }
 
 /** Another step of this commit may have changed nothing, and so have given its name to the release before. */
@@ -310,7 +325,8 @@ export function takeBack(record: AppRecord, target: string | undefined): void {
 }
 
 function enterJob(record: AppRecord, draft: Draft, intent: Intent, release: Release): void {
-  const { ref, version, gates } = intent
+  const { ref, version } = intent
+  const gates = [...new Set([...intent.gates, ...(intent.owedGates ?? [])])]
   const key = keyIn(record, ref)
   const old = record.jobs[key]
   const job = old ?? newJob(ref)

@@ -8,7 +8,8 @@ import type { Api } from '../nomad/api.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf } from '../release/step.ts'
 import { judgeNow } from '../release/waiting.ts'
-import { isOurVersion, unlessDenied } from '../writes/ownership.ts'
+import { UserError } from '../support/errors.ts'
+import { isOurVersion } from '../writes/ownership.ts'
 import { withSightings } from './log.ts'
 import type { AppJob, AppRecord, Version } from './record.ts'
 import { keyIn, releaseOf, versionOf } from './record.ts'
@@ -35,8 +36,10 @@ export async function surveyApp(step: Step, app: App): Promise<SurveyedApp> {
     const isOpen = runs && !isDoneWork(runs) && (!isGoodVersion(runs) || open.has(runs.release))
     if (!isOpen && !expected.has(keyIn(record, job))) return
     const ref = refOf(app, job)
-    // A job that the token may not read stays as the record has it.
-    await lookAt(contextOf(step, ref, [ref]), app, job, found).catch(unlessDenied)
+    // A job that the token may not read, or whose region is gone, stays as the record has it.
+    await lookAt(contextOf(step, ref, [ref]), app, job, found).catch((error) => {
+      if (!(error instanceof UserError)) throw error
+    })
   })
   await Promise.all(looks)
   return { ...app, record: withSightings(record, found.list), found, unsurveyed: record }

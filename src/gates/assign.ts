@@ -46,8 +46,8 @@ function assign<T>(
   const serving = lasting.filter(({ job }) => labelFor(job, port) !== undefined)
   const chosen =
     values.bare === undefined ? [] : ([serving, lasting, running].find((each) => each.length > 0) ?? unnamed)
-  if (chosen.length > 1) {
-    const ids = chosen.map(({ ref }) => ref.id)
+  const ids = [...new Set(chosen.map(({ ref }) => ref.id))]
+  if (ids.length > 1) {
     reporter.warning(
       `\`${gate.name}\` names no job, so it runs for each of ${some(ids, 5, ', ')}. Write JOB=value lines to choose.`,
     )

@@ -21,6 +21,7 @@ import { readAddressOptions } from './addresses.ts'
 import { readAllowed } from './allow.ts'
 import { readMeta, readPayload } from './dispatch.ts'
 import { readGates } from './gates.ts'
+import { readWaves } from './regions.ts'
 import { readSelection } from './selection.ts'
 import type { Values } from './values.ts'
 import { readRedeploy, readSecrets } from './variable.ts'
@@ -61,7 +62,7 @@ export function readStepOptions(values: Values): StepOptions {
     isDryRun: values.boolean('dry-run'),
     allowed: readAllowed(values),
     workingDirectory,
-    scope: { namespace: values.text('namespace') ?? 'default', region: values.text('region') },
+    scope: { namespace: values.text('namespace') ?? 'default', region: readWaves(values)[0]?.[0] },
   }
 }
 

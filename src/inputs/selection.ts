@@ -1,14 +1,18 @@
 // The inputs that say which jobs a step is about.
+
 import type { Command } from '../model/command.ts'
 import { hasExclusionMark, plainLine } from '../release/job-lines.ts'
 import type { JobSelection } from '../release/selection.ts'
 import { UserError } from '../support/errors.ts'
 import { listEntries, requireValidArrays } from '../support/text.ts'
 import { doubtsAbout, type PairInput } from './doubts.ts'
+import { readWaves } from './regions.ts'
 import type { Values } from './values.ts'
 
 export function readSelection(values: Values, command: Command, workingDirectory: string): JobSelection {
   const jobs = readJobLines(values, command)
+  const waves = readWaves(values)
+  const regions = waves.flat()
   if (values.text('namespace') === '*' && command !== 'heal') {
     throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.')
   }
@@ -22,9 +26,10 @@ export function readSelection(values: Values, command: Command, workingDirectory
     doubts: pairInputsOf(command).flatMap((input) => doubtsAbout(values, input)),
     varFiles: values.list('var-files'),
     workingDirectory,
+    waves,
     given: {
       namespace: { value: values.text('namespace'), source: values.source('namespace') },
-      region: { value: values.text('region'), source: values.source('region') },
+      region: { value: regions.length > 1 ? undefined : regions[0], source: values.source('region') },
     },
   }
 }
@@ -38,7 +43,7 @@ function readJobLines(values: Values, command: Command): string[] {
     throw new UserError('`job` has a `!` with no ID after it. Name the job to keep, or remove it.')
   // A new name may hold any other character of a pattern, such as `?`.
   const filter = jobs.find((line) => hasExclusionMark(line) || line.includes('*'))
-  if (filter && (command === 'deploy' || command === 'plan')) {
+  if (filter && values.text('jobspec') && (command === 'deploy' || command === 'plan')) {
     throw new UserError(
       `\`job\` cannot be "${filter}": for \`${command}\` it renames one job, and selects none. Use a glob or a \`!\` line in \`jobspec\`.`,
     )

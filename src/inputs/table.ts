@@ -20,7 +20,7 @@ export interface Input {
 // biome-ignore format: a table reads best with one row a line
 export const INPUTS = {
   command: { kind: 'text', default: 'deploy', actionOnly: true, help: `One of ${Object.keys(COMMANDS).map((name) => `\`${name}\``).join(', ')}` },
-  jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage" },
+  jobspec: { kind: 'list', help: "Paths or globs of HCL or JSON jobspecs, or one jobspec's text. A `!pattern` line excludes files, and a `---` line starts the next stage. Left out, `deploy` with `redeploy` or `secrets` acts on what runs now" },
   job: { kind: 'list', help: 'Job IDs, for the commands that need no jobspec. They take patterns such as `web-pr-*` too, and `!pattern` lines. With one jobspec, the ID and name to give its job' },
   'job-version': { kind: 'number', help: 'The version that `wait` and `promote` judge, or that `revert` takes back. Left out, the latest' },
   'to-version': { kind: 'text', help: 'The version number or tag that `revert` returns to. Left out, the previous release' },
@@ -40,7 +40,7 @@ export const INPUTS = {
   'nomad-token': { kind: 'text', env: 'NOMAD_TOKEN', help: 'The secret ID of an ACL token' },
   namespace: { kind: 'text', env: 'NOMAD_NAMESPACE', help: 'The namespace, where the jobspec names none; `status` and `heal` take `*`' },
   'create-namespace': { kind: 'boolean', default: 'false', help: "Create a job's namespace if it is missing" },
-  region: { kind: 'text', env: 'NOMAD_REGION', help: 'The region, where the jobspec names none' },
+  region: { kind: 'list', env: 'NOMAD_REGION', help: 'The region, or several, one a line. A `---` line starts the next wave' },
   'ca-cert': { kind: 'text', env: 'NOMAD_CACERT', help: "The CA that signed Nomad's certificate, as PEM text or a path" },
   'client-cert': { kind: 'text', env: 'NOMAD_CLIENT_CERT', help: 'The client certificate for mutual TLS, as PEM text or a path' },
   'client-key': { kind: 'text', env: 'NOMAD_CLIENT_KEY', help: 'The key of `client-cert`, as PEM text or a path' },

@@ -57,7 +57,7 @@ export async function selectVarFiles(inputs: JobspecInputs): Promise<Source[]> {
 }
 
 /** The lines of each stage. A `---` with nothing before or after it starts no stage, but an empty JSON array does. */
-function stagesOf(entries: readonly ListEntry[]): string[][] {
+export function stagesOf(entries: readonly ListEntry[]): string[][] {
   const stages: ListEntry[][] = [[]]
   for (const entry of entries.flatMap(withSeparators)) {
     if (typeof entry === 'string' && SEPARATOR.test(entry)) stages.push([])

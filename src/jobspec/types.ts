@@ -7,6 +7,8 @@ export interface JobspecInputs {
   /** From the `vars` input. Values from its JSON form keep their JSON type; all others are strings. */
   vars: ReadonlyMap<string, unknown>
   varFiles: readonly string[]
+  /** The value of a variable `region` that nothing else sets. It wins over a default only in a step with several regions. */
+  region?: { name: string; isOneOfMany: boolean }
   /** For `NOMAD_VAR_*` and the home folder. */
   env: NodeJS.ProcessEnv
   /** Absolute. The base of relative paths. */

@@ -62,7 +62,7 @@ export class Variables {
     )
     const assignments = new Map<string, Assignment>()
     for (const [name, declaration] of declarations) {
-      const fromEnv = this.inputs.env[ENV_PREFIX + name]
+      const fromEnv = this.fromEnv(name, declaration)
       const assignment = this.inputs.vars.has(name)
         ? fromFlag(`"${name}" in the vars input`, this.inputs.vars.get(name), declaration)
         : (fromFiles.get(name) ??
@@ -74,9 +74,9 @@ export class Variables {
 
   /** What the CLI stores beside the source, less the values of other jobs: whoever may read this job sees them. */
   submitted(declarations: Declarations): Pick<Submission, 'VariableFlags' | 'Variables'> {
-    const { vars, env } = this.inputs
-    const flags = [...declarations.keys()].flatMap((name) => {
-      const value = vars.has(name) ? vars.get(name) : env[ENV_PREFIX + name]
+    const { vars } = this.inputs
+    const flags = [...declarations].flatMap(([name, declaration]) => {
+      const value = vars.has(name) ? vars.get(name) : this.fromEnv(name, declaration)
       return value === undefined ? [] : [[name, typeof value === 'string' ? value : jsonAsNative(value)]]
     })
     const texts = this.files.map(({ source, attributes }) => {
@@ -85,6 +85,14 @@ export class Variables {
       return own.map((each) => `${each.name} = ${fromFile(source, each).text}\n`).join('')
     })
     return { VariableFlags: Object.fromEntries(flags), Variables: texts.join('') }
+  }
+
+  /** The step's own value for `region` comes last of all. */
+  private fromEnv(name: string, { fallback }: Declaration): string | undefined {
+    const { env, region } = this.inputs
+    const isInFile = this.files.some(({ attributes }) => attributes.some((each) => each.name === name))
+    const isOpen = name === 'region' && !isInFile && (region?.isOneOfMany || !fallback)
+    return env[ENV_PREFIX + name] ?? (isOpen ? region?.name : undefined)
   }
 }
 

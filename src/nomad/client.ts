@@ -51,6 +51,8 @@ export class Client {
   login: TokenSource | undefined
   /** In a dry run the client refuses every write, so that no command can make one by mistake. */
   isDryRun = false
+  /** A request to one of these regions fails at once, so that it holds up no work in the others. */
+  readonly unreachable = new Set<string>()
   /** Why the latest request failed, until one succeeds. */
   trouble: string | undefined
   /** When a request last had to be sent again. */
@@ -130,6 +132,8 @@ export class Client {
 
   /** Makes one try. Throws a `TransientError` where another is worth it. */
   async once<T>(request: Request<T>, signal: AbortSignal, attempt = 1): Promise<Reply<T>> {
+    const region = regionOf(request)
+    if (region && this.unreachable.has(region)) throw new UserError(`Region "${region}" cannot be reached.`)
     if (request.isWrite && this.isDryRun) throw new UserError(`A dry run does not ${request.purpose}.`)
     try {
       const reply = await this.withToken(request, signal, (token) => {

@@ -45,6 +45,8 @@ export interface Removal {
 export interface ResourceAction {
   /** It completes "Timed out while …". */
   activity: string
+  /** The stage that it comes before. Left out, the first. */
+  stage?: number
   refusals?: Refusal[]
   /** Fails unless the token may apply it. A plan's token need not, so only a step that writes calls this. */
   checkRights?(): Promise<void>

@@ -18,10 +18,11 @@ export function checkStages(
 ): Refusal[] {
   const last = jobs.at(-1)?.stage
   const early = jobs.filter(({ stage }) => stage !== last)
+  const hasWaves = jobs.at(-1)?.wave !== jobs[0]?.wave
   if (early.length > 0 && detach) {
     return [
       refusal(
-        '`detach` returns before the outcome is known, and the next stage needs it. Remove `detach`, or the `---` lines of `jobspec`.',
+        `\`detach\` returns before the outcome is known, and the next stage needs it. Remove \`detach\`, or the \`---\` lines of \`${hasWaves ? 'region' : 'jobspec'}\`.`,
       ),
     ]
   }
@@ -29,7 +30,7 @@ export function checkStages(
   if (held) {
     return [
       refusal(
-        `Job "${held.ref.id}" has canaries that wait for promotion, so the stage after it could start before it serves. Set \`promote\`, set \`auto_promote\` in ${held.file}, or move it to the last stage.`,
+        `Job "${held.ref.id}" has canaries that wait for promotion, so the ${hasWaves ? 'wave' : 'stage'} after it could start before it serves. Set \`promote\`, ${hasWaves ? 'or ' : ''}set \`auto_promote\` in ${held.file}${hasWaves ? '' : ', or move it to the last stage'}.`,
       ),
     ]
   }

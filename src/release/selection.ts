@@ -18,6 +18,8 @@ import { distinct, type JobList, matchJobs } from './job-list.ts'
 import { regionOfMultiregion } from './multiregion.ts'
 import { warnOfSharedServices } from './shared-services.ts'
 import type { Step } from './step.ts'
+import type { JobOfWave } from './waves.ts'
+import { loadWaves } from './waves.ts'
 
 /** The inputs that say which jobs a step is about. */
 export interface JobSelection {
@@ -34,11 +36,13 @@ export interface JobSelection {
   doubts?: string[]
   varFiles: string[]
   workingDirectory: string
+  /** The regions of each wave. With more than one region, `given` has none. */
+  waves?: string[][]
   /** The namespace and the region that the inputs name, each with what a message calls its input. */
   given: Record<keyof Scope, { value: string | undefined; source: string }>
 }
 
-export interface SelectedJob extends LoadedJob {
+export interface SelectedJob extends JobOfWave {
   ref: JobRef
   /** What speaks against the job as the inputs have selected it. */
   refusals?: Refusal[]
@@ -52,7 +56,10 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
   }
   const originals = await load(step, selection)
   const [name, ...others] = selection.jobs
-  if (selection.isJobListEmpty || (name !== undefined && (others.length > 0 || originals.length > 1))) {
+  if (
+    selection.isJobListEmpty ||
+    (name !== undefined && (others.length > 0 || originals.some(({ file }) => file !== originals[0]?.file)))
+  ) {
     throw new UserError('With `jobspec`, `job` renames one job. Give one jobspec and one ID, or leave `job` out.')
   }
 
@@ -116,7 +123,9 @@ export async function selectJobList(step: Step, selection: JobSelection): Promis
   const areIds = !jobspec && jobs.every(isExclusion)
   const ids = jobs.filter((line) => areIds || !isExclusion(line))
   const exclusions = jobs.filter((line) => !areIds && isExclusion(line)).map((line) => line.slice(1))
-  if (!jobspec) return { lines: ids.map((id) => ({ ...step.api.scope, id })), exclusions }
+  const regions = selection.waves?.length ? selection.waves.flat() : [undefined]
+  if (!jobspec)
+    return { lines: regions.flatMap((region) => ids.map((id) => ({ ...step.api.scope, region, id }))), exclusions }
   const originals = await load(step, selection)
   const defined = await Promise.all(
     originals.map(async (each) => ({ id: each.job.ID, ...(await scopeOf(each, step, selection)) })),
@@ -129,27 +138,48 @@ function refsFor(id: string, defined: readonly JobRef[]): JobRef[] {
   const own = defined.filter((ref) => ref.id === id)
   if (own.length > 0) return own
   const refs = distinct(defined.map((ref) => ({ ...ref, id })))
-  if (refs.length <= 1 || isPattern(id)) return refs
+  if (refs.length <= 1 || isPattern(id) || defined.every((ref) => ref.id === defined[0]?.id)) return refs
   throw new UserError(
     `No jobspec defines job "${id}", and the jobspecs differ in namespace or region. Give only the jobspec that it was deployed from, or leave \`jobspec\` out.`,
   )
 }
 
-function load({ env, workspace, isUntrusted, api, reporter }: Step, selection: JobSelection): Promise<LoadedJob[]> {
-  const { jobspec, vars, varFiles, workingDirectory } = selection
-  return loadJobs(
-    { jobspec, vars, varFiles, workingDirectory, env, workspace, isUntrusted },
-    {
-      parse: ({ hcl, variables, namespace }) => parseJobspec(api.in(namespace ? { namespace } : {}), hcl, variables),
-      warn: (message) => reporter.warning(message),
-      mask: (secret) => reporter.secrets.add(secret),
-      signal: api.signal,
-    },
-  )
+function load(step: Step, selection: JobSelection): Promise<JobOfWave[]> {
+  const { env, workspace, isUntrusted, api, reporter } = step
+  const { jobspec, vars, varFiles, workingDirectory, waves = [] } = selection
+  const regions = waves.flat()
+  const warned = new Set<string>()
+  const loadFor = (name: string | undefined): Promise<LoadedJob[]> =>
+    loadJobs(
+      {
+        jobspec,
+        vars,
+        varFiles,
+        workingDirectory,
+        env,
+        workspace,
+        isUntrusted,
+        region: name === undefined ? undefined : { name, isOneOfMany: regions.length > 1 },
+      },
+      {
+        parse: ({ hcl, variables, namespace }) => parseJobspec(api.in(namespace ? { namespace } : {}), hcl, variables),
+        warn(message) {
+          if (!warned.has(message)) reporter.warning(message)
+          warned.add(message)
+        },
+        mask: (secret) => reporter.secrets.add(secret),
+        signal: api.signal,
+      },
+    )
+  return regions.length > 1 ? loadWaves(step, waves, loadFor) : loadFor(regions[0])
 }
 
 /** As in Nomad's CLI, the jobspec's own namespace and region win. */
-async function scopeOf({ job, file }: LoadedJob, { api, reporter }: Step, selection: JobSelection): Promise<Scope> {
+async function scopeOf(
+  { job, file, region: ofWave }: JobOfWave,
+  { api, reporter }: Step,
+  selection: JobSelection,
+): Promise<Scope> {
   const choose = (input: 'namespace' | 'region', own: string | null | undefined): string | undefined => {
     const { value: given, source } = selection.given[input]
     if (own && given && own !== given && given !== '*') {
@@ -162,7 +192,7 @@ async function scopeOf({ job, file }: LoadedJob, { api, reporter }: Step, select
   const asked = job.Region === 'global' ? undefined : region
   return {
     namespace: choose('namespace', job.Namespace) ?? 'default',
-    region: await regionOfMultiregion(api, job, asked),
+    region: ofWave ?? (await regionOfMultiregion(api, job, asked)),
   }
 }
 

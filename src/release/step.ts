@@ -8,7 +8,6 @@ import type { JobName, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
-import { groupBy } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
 import type { LogSecrets } from '../watch/log-secrets.ts'
@@ -54,7 +53,7 @@ export interface JobContext extends JobName {
 
 interface RefIndex {
   namespaces: Set<string>
-  byId: Map<string, JobRef[]>
+  regions: Set<string | undefined>
 }
 
 const INDEXES = new WeakMap<readonly JobRef[], RefIndex>()
@@ -62,11 +61,11 @@ const INDEXES = new WeakMap<readonly JobRef[], RefIndex>()
 /** `refs` are all the jobs of the step. */
 export function contextOf(step: Step, ref: JobRef, refs: readonly JobRef[]): JobContext {
   const { id, namespace, region } = ref
-  const { namespaces, byId } = indexOf(refs)
+  const { namespaces, regions } = indexOf(refs)
   const spansNamespaces = namespaces.size > Number(namespaces.has(namespace))
-  const hasTwin = byId.get(id)?.some((each) => each.namespace === namespace && each.region !== region)
+  const spansRegions = regions.size > Number(regions.has(region))
   const reporter = step.reporter.about(
-    `${id}${spansNamespaces ? `@${namespace}` : ''}${hasTwin && region ? ` in ${region}` : ''}`,
+    `${id}${spansNamespaces ? `@${namespace}` : ''}${spansRegions && region ? ` in ${region}` : ''}`,
   )
   const api = step.api.in({ namespace, region })
   return { step, ref, label: reporter.job ?? id, api, reporter, deadline: step.deadline, isOneOfMany: refs.length > 1 }
@@ -76,7 +75,7 @@ export function contextOf(step: Step, ref: JobRef, refs: readonly JobRef[]): Job
 function indexOf(refs: readonly JobRef[]): RefIndex {
   const index = INDEXES.get(refs) ?? {
     namespaces: new Set(refs.map(({ namespace }) => namespace)),
-    byId: groupBy(refs, ({ id }) => id),
+    regions: new Set(refs.map(({ region }) => region)),
   }
   INDEXES.set(refs, index)
   return index

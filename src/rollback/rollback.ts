@@ -2,6 +2,7 @@
 
 import type { JobKey, RollbackResult, Scope } from '../model/outcome.ts'
 import { isInScope, keyOf } from '../model/outcome.ts'
+import { findUnreachable } from '../nomad/regions.ts'
 import type { JournalEntry } from '../release/journal.ts'
 import type { Rival } from '../release/precedence.ts'
 import type { JobContext, Step } from '../release/step.ts'
@@ -58,7 +59,7 @@ export async function rollBack(
   const rival = hasWork ? await findRival(step) : undefined
   const results: Results =
     hasWork && !rival
-      ? await new Rollback(step, kept, options).apply(undos)
+      ? await applyByRegion(step, undos, kept, options)
       : new Map(
           undos.map(({ context }) => [
             keyOf(context.ref),
@@ -68,6 +69,37 @@ export async function rollBack(
   return new Map(
     decisions.map(({ decision }) => [keyOf(decision.job), { decision, result: results.get(keyOf(decision.job)) }]),
   )
+}
+
+/** A region that has gone away comes last, so that it keeps no other from going back. The host may finish it later. */
+async function applyByRegion(
+  step: Step,
+  undos: readonly Undo[],
+  kept: readonly JobContext[],
+  options: RollbackOptions,
+): Promise<Results> {
+  const { api, journal, cancellation } = step
+  const regions = [...new Set(journal.entries.flatMap(({ job }) => job.region ?? []))]
+  let away: string[] = []
+  if (regions.length > 1 && !cancellation.aborted) {
+    await bounded(2 * LOOKING_MS, cancellation, async ({ signal }) => {
+      away = await findUnreachable(api.until(signal), regions, LOOKING_MS)
+    }).catch(() => {})
+  }
+  if (away.length === 0) return new Rollback(step, kept, options).apply(undos)
+
+  const isAway = ({ ref }: JobContext): boolean => away.includes(ref.region ?? '')
+  const part = (isWanted: (context: JobContext) => boolean): Promise<Results> =>
+    new Rollback(step, kept.filter(isWanted), options).apply(undos.filter(({ context }) => isWanted(context)))
+  for (const region of away) {
+    step.reporter.warning(`Region "${region}" cannot be reached, so the other regions go back first.`)
+    api.client.unreachable.add(region)
+  }
+  const first = await part((context) => !isAway(context))
+  api.client.unreachable.clear()
+  const last = await part(isAway)
+  if (journal.isDurable) leaveToHost(last)
+  return new Map([...first, ...last])
 }
 
 /** A record that does not answer in time does not hold the rollback up, which checks each job's history too. */

@@ -15,7 +15,7 @@ export function whatIsWrongWithPath(path: string): string | undefined {
 
 export function defaultPath(refs: readonly JobRef[]): string {
   const path = `nomad/jobs/${refs[0]?.id}`
-  if (refs.length > 1) {
+  if (refs.some(({ id }) => id !== refs[0]?.id)) {
     throw new UserError(
       `With several jobs, \`secrets\` needs \`secrets-path\`. Give it a line for each job that reads them, such as ${path}.`,
     )

@@ -45,7 +45,14 @@ import { planPruning } from './prune.ts'
 
 type Options = { selection: JobSelection; rollout: RolloutOptions }
 
-export class NewRelease {
+/** An app's part in the plan of a deploy. */
+export interface AppPart {
+  planJob(context: JobContext, selected: SelectedJob, options: RegisterOptions): Promise<JobAction>
+  /** Adds the step's entry to the plan, once all its jobs are planned. */
+  complete(plan: StepPlan, jobs: readonly SelectedJob[], secrets: readonly SecretsPlan[]): Promise<StepPlan>
+}
+
+export class NewRelease implements AppPart {
   private readonly step: Step
   private readonly app: App
   private readonly settings: AppOptions
@@ -108,7 +115,7 @@ export class NewRelease {
     const own = refs.map((ref, at) => ({ ref, origin: origins[at] ?? null }))
     const departures = findDepartures(
       record,
-      { commit: settings.author.commit, run: settings.run, jobs: own },
+      { commit: settings.author.commit, run: settings.run, regions: options.selection.waves?.flat(), jobs: own },
       checkout,
     )
     const pruning = await planPruning(step, app, departures, refs, { ...settings, ...options.rollout })

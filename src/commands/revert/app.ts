@@ -8,7 +8,7 @@ import type { Leftover } from '../../apps/leftovers.ts'
 import { examineLeftovers, isRunning } from '../../apps/leftovers.ts'
 import type { Intent } from '../../apps/log.ts'
 import type { AppOptions } from '../../apps/open.ts'
-import { draftOf, newId, requireRelease } from '../../apps/open.ts'
+import { copyOf, draftOf, requireRelease } from '../../apps/open.ts'
 import { refuseHeldJobs } from '../../apps/other-apps.ts'
 import type { AppJob, AppRecord, Release, Version } from '../../apps/record.ts'
 import { findJob, versionOf } from '../../apps/record.ts'
@@ -310,7 +310,5 @@ function intentOf({ app, target }: Revert, { context: { ref }, job, version, liv
   const isOwn = target.kind === 'return' && target === app.record.releases[0] && version.release === target.id
   if (need === 'none' && job.runs === version.id && (isOwn || !pendingVersion(app.record, job)))
     return { ref, version: version.id, gates: [] }
-  const { commit, written, stored } = version
-  const sent = { follows: live?.JobModifyIndex ?? 0, source: '', content: '' }
-  return { ref, version: { id: newId(), commit, written, stored, sent, isBatchWork: false }, gates: [] }
+  return { ref, version: copyOf(version, live), gates: [] }
 }

@@ -15,8 +15,8 @@ export interface ConnectionOptions {
   nomadToken?: string
   /** The namespace, where the jobspec names none. */
   namespace?: string
-  /** The region, where the jobspec names none. */
-  region?: string
+  /** The region, or several. A list of lists gives waves. */
+  region?: string | readonly string[] | readonly (readonly string[])[]
   /** The CA that signed Nomad's certificate, as PEM text or a path. */
   caCert?: string
   /** The client certificate for mutual TLS, as PEM text or a path. */

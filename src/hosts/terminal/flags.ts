@@ -121,7 +121,9 @@ function readArguments(args: readonly string[]): Argument[] {
       follows = mayHoldSecrets(read.flag) ? read.flag : undefined
     } else all.push({ value: arg, ...place })
   }
-  return all
+  // Between two --region flags, --then starts the next wave.
+  const isBetweenRegions = (at: number): boolean => all[at - 1]?.flag === 'region' && all[at + 1]?.flag === 'region'
+  return all.map((each, at) => (each.value === NEXT_STAGE && isBetweenRegions(at) ? { ...each, flag: 'region' } : each))
 }
 
 type Place = Pick<Argument, 'position' | 'follows'>
