@@ -5,6 +5,7 @@ import { isParent } from '../model/job.ts'
 import type { Allocation, Job, Registration } from '../model/nomad.ts'
 import type { Facts, JobOutcome, JobRef } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
+import { describeKeptVolumes } from '../model/volume.ts'
 import type { Removal } from '../plan/plan.ts'
 import { inPreview } from '../plan/plan.ts'
 import { attempt, bestEffort, endingOf, READING, tryTo } from '../release/attempt.ts'
@@ -109,7 +110,10 @@ async function describeStop({ api, ref, step }: JobContext, options: StopSetting
   const job = (await api.job(ref.id)).value
   if (!job) return nothingToStop(ref)
   const changed = options.purge || !job.Stop
-  const reason = inPreview(step, changed ? `the job would be ${wordFor(options)}` : 'the job is stopped already')
+  const reason = inPreview(
+    step,
+    changed ? `the job would be ${wordFor(options)}${whatStays(job)}` : 'the job is stopped already',
+  )
   return { status: 'successful', reason, facts: { ...versionFacts(job), changed } }
 }
 
@@ -133,7 +137,7 @@ async function startIfOvertaken(context: JobContext, stopped: Job): Promise<void
 async function stopDetached({ api }: JobContext, job: Job, options: StopSettings): Promise<JobOutcome> {
   const changed = options.purge || !job.Stop
   const reply = changed ? await deregister(api, job, options.purge) : undefined
-  const reason = `the job is ${wordFor(options)}, and its allocations were not waited for`
+  const reason = `the job is ${wordFor(options)}, and its allocations were not waited for${whatStays(job)}`
   return { status: 'submitted', reason, facts: { changed, evalId: reply?.EvalID || null } }
 }
 
@@ -180,7 +184,7 @@ async function finishStop(context: JobContext, stopping: Stopping, options: Stop
   const children = isParent(job) ? '; runs that it has started carry on' : ''
   return {
     status,
-    reason: `the job is ${wordFor(options)}, ${allocations}${children}`,
+    reason: `the job is ${wordFor(options)}, ${allocations}${children}${whatStays(job)}`,
     facts: { ...facts, changed: facts.changed || options.purge, orphanedServices },
   }
 }
@@ -199,6 +203,11 @@ async function readRemaining(context: JobContext, before: readonly Registration[
 function warnOfRegistrations({ ref, reporter }: JobContext, registrations: readonly Registration[]): void {
   const own = registrations.filter((each) => each.JobID === ref.id).map((each) => `${each.ServiceName}: ${each.ID}`)
   if (own.length > 0) reporter.warning(`Still registered:\n${own.join('\n')}`)
+}
+
+function whatStays(job: Job): string {
+  const volumes = describeKeptVolumes(job)
+  return volumes ? `; ${volumes}` : ''
 }
 
 function wordFor({ purge }: StopSettings): string {

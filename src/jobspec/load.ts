@@ -19,6 +19,7 @@ import { attributeOf, type Body, blocksOf, type Expression } from './syntax/tree
 import { leftoverWarning, templateHint } from './templates.ts'
 import type { JobspecContext, JobspecInputs, LoadedJob } from './types.ts'
 import { Variables } from './variables.ts'
+import { isVolumeFile } from './volume-file.ts'
 
 type Read = { source: Source } & ({ job: JobDefinition } | Pick<Jobspec, 'body' | 'declarations'>)
 
@@ -68,6 +69,11 @@ async function inOrder<T>(work: Promise<T>[]): Promise<T[]> {
 }
 
 async function readJobspec(source: Source, context: JobspecContext): Promise<Read> {
+  if (isVolumeFile(source)) {
+    throw source.failure(
+      'This is a volume specification, and no jobspec. Name it in `volumes`, and leave it out of `jobspec` with a ! line.',
+    )
+  }
   const json = source.isJson ? readJson(source) : undefined
   if (json && !isHclJson(json)) return { source, job: apiJob(source, json) }
   const body = json ? source.parse((text) => jsonBody(json, text)) : await readNative(source, context)

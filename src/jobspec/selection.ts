@@ -124,7 +124,11 @@ function sourceOf(named: Named, inputs: JobspecInputs): Source {
 }
 
 /** A fork may commit a symbolic link under the name that the workflow gives. A path outside is the workflow's own. */
-function readNamed(path: string, input: FileInput, { workspace, isUntrusted }: JobspecInputs): Source {
+export function readNamed(
+  path: string,
+  input: FileInput,
+  { workspace, isUntrusted }: Pick<JobspecInputs, 'workspace' | 'isUntrusted'>,
+): Source {
   const isForks = isUntrusted && [workspace, realOf(workspace)].some((root) => isUnder(root, path))
   const way = isForks ? escapeOf(path, workspace) : undefined
   if (way)

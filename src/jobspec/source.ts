@@ -64,7 +64,7 @@ export function displayName(path: string, workspace: string): string {
   return isUnder(workspace, path) ? relative(workspace, path).replaceAll(sep, '/') || '.' : path
 }
 
-export type FileInput = 'jobspec' | 'var-files'
+export type FileInput = 'jobspec' | 'var-files' | 'volumes'
 
 /** A sentence for a path that was written for Windows and is used elsewhere, or nothing. */
 export function backslashHint(path: string): string {

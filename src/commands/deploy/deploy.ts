@@ -7,6 +7,8 @@ import type { RegisterOptions } from '../../actions/register.ts'
 import { planRegistration } from '../../actions/register.ts'
 import type { SecretsAction } from '../../actions/secrets.ts'
 import { putSecrets } from '../../actions/secrets.ts'
+import type { VolumeAction } from '../../actions/volume.ts'
+import { afterVolumes, planVolumes } from '../../actions/volume.ts'
 import { change } from '../../apply/change.ts'
 import type { AppOptions } from '../../apps/open.ts'
 import { locateApp, namesJobs } from '../../apps/open.ts'
@@ -18,6 +20,8 @@ import type { RegisterFlags } from '../../model/nomad.ts'
 import { isInScope, keyOf, scopesOf } from '../../model/outcome.ts'
 import type { JobAction, ResourceAction, StepPlan } from '../../plan/plan.ts'
 import { checkStages } from '../../plan/stages.ts'
+import type { SelectedVolume } from '../../plan/volumes.ts'
+import { selectVolumes } from '../../plan/volumes.ts'
 import { READING, tryTo } from '../../release/attempt.ts'
 import type { RolloutOptions } from '../../release/rollout-options.ts'
 import type { JobSelection, SelectedJob } from '../../release/selection.ts'
@@ -108,17 +112,20 @@ async function planDeploy(step: Step, desired: Desired, options: DeployOptions):
   const refs = jobs.map(({ ref }) => ref)
   checkJobs(step, jobs, options)
   const refusals = checkStages(step, jobs, rollout, options.gates)
+  const selectedVolumes = await selectVolumes(step, jobs, options)
   const [namespaces, gates, waves] = await Promise.all([
     planNamespaces(step, scopesOf(refs), options.createNamespace),
     planGates(step, jobs, options.gates),
     Promise.all(
       [...groupBy(jobs, ({ wave }) => String(wave)).values()].map((own) =>
-        planWave(step, { ...desired, jobs: own }, options),
+        planWave(step, { ...desired, jobs: own }, selectedVolumes, options),
       ),
     ),
   ])
   const secretsPlans = waves.flatMap((wave) => wave.secretsPlans)
-  const isOnlyWrite = !app && jobs.length === 1 && secretsPlans.every(({ keys }) => keys.length === 0)
+  const volumes = waves.flatMap((wave) => wave.volumes)
+  const isOnlyWrite =
+    !app && jobs.length === 1 && volumes.length === 0 && secretsPlans.every(({ keys }) => keys.length === 0)
 
   const planJob = async (selected: SelectedJob): Promise<JobAction> => {
     const { ref, stage } = selected
@@ -137,7 +144,7 @@ async function planDeploy(step: Step, desired: Desired, options: DeployOptions):
     )
     const action =
       planned.is === 'done' ? planned.value : refused(context, { ...planned.ending, place: placeOf(step, selected) })
-    return { ...action, stage }
+    return { ...afterVolumes(action, selected, volumes), stage }
   }
   const plan: StepPlan = {
     refusals,
@@ -155,18 +162,25 @@ async function planDeploy(step: Step, desired: Desired, options: DeployOptions):
 interface Wave {
   wave: number | undefined
   resources: ResourceAction[]
+  volumes: VolumeAction[]
   secrets: SecretsAction
   secretsPlans: SecretsPlan[]
   readers: JobAction[]
 }
 
-async function planWave(step: Step, { jobs, secrets: given }: Desired, { rollout }: DeployOptions): Promise<Wave> {
+async function planWave(
+  step: Step,
+  { jobs, secrets: given }: Desired,
+  selectedVolumes: readonly SelectedVolume[],
+  { rollout, flags }: DeployOptions,
+): Promise<Wave> {
   const { wave, stage } = jobs[0] as SelectedJob
   const secretsPlans = (await Promise.all(given.map((each) => planSecrets(step, jobs, each)))).flat()
   const secrets = putSecrets(step, secretsPlans)
   const readers = await planOtherReaders(step, secretsPlans, secrets, rollout)
-  const resources = [secrets].map((resource) => ({ ...resource, stage: wave }))
-  return { wave, resources, secrets, secretsPlans, readers: readers.map((reader) => ({ ...reader, stage })) }
+  const volumes = await planVolumes(step, jobs, selectedVolumes, flags)
+  const resources = [...volumes, secrets].map((resource) => ({ ...resource, stage: wave }))
+  return { wave, resources, volumes, secrets, secretsPlans, readers: readers.map((reader) => ({ ...reader, stage })) }
 }
 
 /** Refuses the inputs that do not fit the jobs, and the jobs that do not fit themselves. */

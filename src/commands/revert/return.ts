@@ -9,6 +9,7 @@ import { identify, readIfDifferent } from '../../apps/survey.ts'
 import { groupsIn } from '../../model/deployment.ts'
 import type { Job, TaskGroup } from '../../model/nomad.ts'
 import { isSameJob, stampOf } from '../../model/same-job.ts'
+import { reportKeptVolumes } from '../../model/volume.ts'
 import type { JobAction } from '../../plan/plan.ts'
 import type { JobContext } from '../../release/step.ts'
 import { newest } from '../../support/collections.ts'
@@ -104,6 +105,7 @@ export async function planReturn(
   options: RevertOptions,
 ): Promise<JobAction> {
   if (need === 'none') return { ...followReturn(context, live as Job, options.rollout, what), stage }
+  if (live) reportKeptVolumes(context.reporter, live)
   const exact = await readJob(app, version, { exact: true })
   const submission = { Source: stringifyExact(exact), Format: 'json' as const }
   const selected = { ref: context.ref, file: job.origin?.file ?? 'its jobspec', job: exact, submission, stage }
