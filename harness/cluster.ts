@@ -90,11 +90,11 @@ export interface Federation {
 }
 
 /** Two regions with ACLs, each one agent that is both server and client. */
-export async function startFederation(): Promise<Federation> {
-  const us = await startAgent({ acl: true, config: 'region = "us"' })
+export async function startFederation({ acl = true } = {}): Promise<Federation> {
+  const us = await startAgent({ acl, config: 'region = "us"' })
   const config = `
     region = "eu"
-    acl { replication_token = "${us.api.token}" }
+    ${acl ? `acl { replication_token = "${us.api.token}" }` : ''}
     server {
       authoritative_region = "us"
       server_join {
@@ -102,7 +102,7 @@ export async function startFederation(): Promise<Federation> {
         retry_interval = "1s"
       }
     }`
-  const eu = new Agent(us.binary, await freePorts(), ['-dev'], { acl: true, config })
+  const eu = new Agent(us.binary, await freePorts(), ['-dev'], { acl, config })
   eu.api.token = us.api.token
   try {
     await untilReady(eu.api, 1)

@@ -151,7 +151,7 @@ describe.concurrent('a deploy', () => {
     expect(result.outputs.message).toContain('web.json has "Stop": true')
     expect(await t.job()).toMatchObject({ Stop: false, Version: 0 })
     const planned = await t.run({ command: 'plan', jobspec: 'web.json' }, { files })
-    expect(planned.warnings).toEqual([expect.stringContaining('"Stop": true')])
+    expect([planned.outputs.status, planned.outputs.message]).toEqual(['failed', result.outputs.message])
   })
 
   test('under another ID warns of a service name only where another job has it', async ({ t }) => {

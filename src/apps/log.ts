@@ -362,7 +362,7 @@ export function newJob({ id, namespace, region }: JobRef): AppJob {
   }
 }
 
-/** Makes the jobs this step's, and closes the entries of the steps that it takes them from. */
+/** Makes the jobs this step's, and closes the entries of the steps that have no job left then. */
 function claimJobs(record: AppRecord, draft: Draft, keys: readonly JobKey[], number: number): void {
   const { kind, author, run } = draft
   const group = groupOf(draft)
@@ -376,8 +376,11 @@ function claimJobs(record: AppRecord, draft: Draft, keys: readonly JobKey[], num
     if (job.claim.group !== group) job.claim = { number, group, command, commit: author.commit }
     if (kind === 'return' && pendingVersion(record, job) && !keys.includes(keyIn(record, job))) job.wanted = job.runs
   }
-  const taken = record.entries.filter((entry) => findRival(record, entry) !== undefined)
-  for (const entry of taken) close(record, entry, 'superseded', keys)
+  for (const entry of [...record.entries]) {
+    const kept = entry.jobs.filter((key) => !findRival(record, { ...entry, jobs: [key] }))
+    if (kept.length === 0 && entry.jobs.length > 0) close(record, entry, 'superseded', keys)
+    else entry.jobs = kept
+  }
 }
 
 /** The claim of a later step on one of the entry's jobs. */

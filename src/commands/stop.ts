@@ -54,7 +54,10 @@ export async function stop(
 
   const [pattern] = patterns
   if (pattern && refs.length > 0)
-    step.reporter.details(`${count(refs.length, 'job')} to stop`, refs.map(({ id }) => id).join('\n'))
+    step.reporter.details(
+      `${count(refs.length, 'job')} ${step.isDryRun ? 'would be stopped' : 'to stop'}`,
+      refs.map(({ id }) => id).join('\n'),
+    )
   const reason = `\`job\` matches no job in namespace "${pattern?.namespace}", so there is nothing to stop`
   const plan: StepPlan = {
     jobs: [],

@@ -16,6 +16,7 @@ import {
   activeJobs,
   commitOf,
   isGoodRelease,
+  isGoodStatus,
   lastGoodVersion,
   ownVersions,
   pendingVersion,
@@ -132,10 +133,7 @@ function requireWholeApp({ record }: App, named: readonly JobRef[] | undefined):
   )
 }
 
-/**
- * A release that was about other jobs may have found one at a version that was not good. That job returns to its last
- * good one. Without any it stays, unless a later release has changed it, and then it counts as added by that.
- */
+/** A job that has no version to return to stays, and the revert is refused where a later release has changed it. */
 function versionsToReturnTo({ step, app: { record }, target, name }: Revert): {
   wanted: { job: AppJob; version: Version }[]
   staying: AppJob[]
@@ -145,9 +143,13 @@ function versionsToReturnTo({ step, app: { record }, target, name }: Revert): {
     const had = versionOf(record, id)
     const job = had && record.jobs[had.job]
     if (!had || !job || had.isBatchWork) return []
-    const version = target.kind === 'return' && had.release === target.id ? had : lastGoodVersion(record, had)
+    const version = versionIn(record, target, had)
     if (version) return { job, version }
-    if (job.runs !== had.id) return []
+    if (job.runs !== had.id) {
+      throw new UserError(
+        `Job "${job.id}" was not well in release ${name}, and has no earlier version that was. Nothing was changed. Name another release in \`to-commit\`, or revert single jobs without \`app\`.`,
+      )
+    }
     staying.push(job)
     step.reporter.warning(
       `Job "${job.id}" stays as it is, because the version that release ${name} had of it was never seen well.`,
@@ -155,6 +157,13 @@ function versionsToReturnTo({ step, app: { record }, target, name }: Revert): {
     return []
   })
   return { wanted: wanted.sort((a, b) => a.job.stage - b.job.stage), staying }
+}
+
+/** A release that was about other jobs may have found one at a version that was not good. That job goes further back. */
+function versionIn(record: AppRecord, target: Release, had: Version): Version | undefined {
+  const wasWell = isGoodStatus(had.status)
+  if (had.release === target.id || (wasWell && target.deployed.includes(had.job))) return had
+  return lastGoodVersion(record, had) ?? (wasWell ? had : undefined)
 }
 
 /** The jobs that the app has started since, or is about to. One that ran before it joined the app is not its to stop. */
