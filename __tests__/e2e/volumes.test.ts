@@ -24,7 +24,8 @@ const WRITER = { access_mode: 'single-node-writer', attachment_mode: 'file-syste
 const MOUNT = hostVolume('*')
 const CREATE = `${MOUNT}\n${capability('host-volume-create')}`
 
-const hostFile = (name, more = '') => `type = "host"\nname = "${name}"\n${block('capability', WRITER)}${more}`
+const hostFile = (name, more = '', plugin = 'mkdir') =>
+  `type = "host"\nname = "${name}"\nplugin_id = "${plugin}"\n${block('capability', WRITER)}${more}`
 const claiming = (t, options = {}) =>
   jobHcl(t.id, { group: block('volume "data"', { type: 'host', source: t.id }), ...options })
 const isCreate = (call) => call.path === '/v1/volume/host/create'
@@ -105,11 +106,11 @@ describe.concurrent.skipIf(isNomadBefore('1.10.0'))('a dynamic host volume', () 
     ['the right to read', MOUNT, '', 'host-volume-read'],
     ['the right to create', `${MOUNT}\n${capability('host-volume-read')}`, '', 'must grant host-volume-create'],
     ['the right to mount', capability('host-volume-create'), '', 'mount-readwrite on host_volume'],
-    ['its plugin', `${CREATE}\n${READ_NODES}`, 'plugin_id = "lvm"', 'has the plugin "lvm"'],
+    ['its plugin', `${CREATE}\n${READ_NODES}`, '', 'has the plugin "lvm"', 'lvm'],
     ['a node', `${CREATE}\n${READ_NODES}`, block('constraint', { attribute: '${meta.x}', value: 'y' }), 'constraints'],
-  ])('fails before any write without %s', async ([, rights, more, message], { t, expect }) => {
+  ])('fails before any write without %s', async ([, rights, more, message, plugin], { t, expect }) => {
     const proxy = await t.proxy()
-    const result = await deploy(t, { 'nomad-addr': proxy.address }, { file: hostFile(t.id, more), rights })
+    const result = await deploy(t, { 'nomad-addr': proxy.address }, { file: hostFile(t.id, more, plugin), rights })
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toContain(message)
     expect(writesOf(proxy)).toEqual([])

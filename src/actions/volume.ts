@@ -4,7 +4,7 @@ import type { Node, Plan, RegisterFlags, Task } from '../model/nomad.ts'
 import type { JobOutcome, Scope } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
 import type { VolumeSpec } from '../model/volume.ts'
-import { DEFAULT_HOST_PLUGIN, groupClaims, nameOfVolume, sourceOf } from '../model/volume.ts'
+import { groupClaims, nameOfVolume, sourceOf } from '../model/volume.ts'
 import type { Api } from '../nomad/api.ts'
 import { isDenial, tidyError } from '../nomad/faults.ts'
 import { capabilityFor, readCsiPlugin } from '../nomad/volumes.ts'
@@ -123,7 +123,7 @@ async function differencesOfStaticVolume(
 /** Why Nomad would refuse the volume. What the token cannot read is left to Nomad. */
 async function findObstacle({ nodes }: Step, api: Api, spec: VolumeSpec): Promise<string | undefined> {
   if (spec.type === 'csi') return findCsiObstacle(api, spec.volume.PluginID, spec.method)
-  const { ID, NodeID, NodePool, Constraints, PluginID = DEFAULT_HOST_PLUGIN } = spec.volume
+  const { ID, NodeID, NodePool, Constraints, PluginID } = spec.volume
   if (ID) return 'Nomad chooses the ID of a new host volume. Remove "id" from the file'
   const all = await nodes.list(api)
   if (!all) return undefined

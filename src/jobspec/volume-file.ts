@@ -81,6 +81,12 @@ function hostSpec(fields: Fields): Omit<Extract<VolumeSpec, { type: 'host' }>, '
   if (volume.HostPath && !volume.NodeID) {
     fields.fail('A volume with "host_path" is registered, which needs the "node_id" of its node.', 'host_path')
   }
+  if (!volume.HostPath && !volume.PluginID) {
+    fields.fail(
+      'A host volume needs a "plugin_id". The plugin "mkdir" is built into Nomad, and makes a folder.',
+      'plugin_id',
+    )
+  }
   return { type: 'host', method: volume.HostPath ? 'register' : 'create', volume }
 }
 

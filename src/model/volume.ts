@@ -57,9 +57,6 @@ export type VolumeSpec = { file: string; method: 'create' | 'register' } & (
   | { type: 'csi'; volume: CsiVolume }
 )
 
-/** The plugin that Nomad takes for a host volume that names none. Every client has it. */
-export const DEFAULT_HOST_PLUGIN = 'mkdir'
-
 type Claim = NonNullable<TaskGroup['Volumes']>[string] & { PerAlloc?: boolean | null }
 
 /** What a job's `source` must be to claim the volume. */

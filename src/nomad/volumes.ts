@@ -77,5 +77,6 @@ export async function sendVolume(api: Api, spec: VolumeSpec, { PolicyOverride }:
     read,
   )
   const needs = type === 'csi' ? `${capabilityFor(spec)}, and ${READ_PLUGINS}` : capabilityFor(spec)
-  return api.once({ ...request, needs, isWrite: true, isSensitive: true, mayBeSlow: true })
+  // Nomad creates a CSI volume only on a PUT.
+  return api.once({ ...request, method: 'PUT', needs, isWrite: true, isSensitive: true, mayBeSlow: true })
 }

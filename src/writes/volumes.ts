@@ -2,7 +2,7 @@
 
 import type { RegisterFlags } from '../model/nomad.ts'
 import type { CsiVolume, HostVolume, VolumeSpec } from '../model/volume.ts'
-import { DEFAULT_HOST_PLUGIN, nameOfVolume } from '../model/volume.ts'
+import { nameOfVolume } from '../model/volume.ts'
 import type { Api } from '../nomad/api.ts'
 import { isNomadError, TransientError } from '../nomad/faults.ts'
 import { sendVolume } from '../nomad/volumes.ts'
@@ -44,7 +44,7 @@ export function createVolume(api: Api, spec: VolumeSpec, flags: RegisterFlags, f
  */
 function timeToLand({ type, volume }: VolumeSpec): number {
   if (type === 'csi') return 0
-  return (volume.PluginID ?? DEFAULT_HOST_PLUGIN) === DEFAULT_HOST_PLUGIN ? MKDIR_MS : PLUGIN_MS
+  return volume.PluginID === 'mkdir' ? MKDIR_MS : PLUGIN_MS
 }
 
 /** A host volume is ready once its node has reported it, and a CSI volume while its plugin is healthy. */

@@ -13,7 +13,7 @@ import { proxyFor } from './proxy.ts'
 import { trustedCas } from './trust.ts'
 
 export interface HttpRequest {
-  method: 'GET' | 'POST' | 'DELETE'
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   /** From `/v1` on, with the query. */
   path: string
   body: Buffer | undefined
