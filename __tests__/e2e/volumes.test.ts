@@ -63,7 +63,7 @@ describe.concurrent.skipIf(isNomadBefore('1.10.0'))('a dynamic host volume', () 
   })
 
   test('outlasts the rollback of its job', async ({ t, expect }) => {
-    const result = await deploy(t, { jobspec: claiming(t, { script: 'exit 1' }), rollback: 'true' })
+    const result = await deploy(t, { jobspec: claiming(t, { script: 'exit 1' }), rollback: 'all' })
     expectStatus(expect, result, 'failed')
     expect(await t.job()).toMatchObject({ Stop: true })
     expect(await volumesOf(t)).toMatchObject([{ State: 'ready' }])

@@ -16,6 +16,7 @@ import { tryTo } from '../release/attempt.ts'
 import type { SelectedJob } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
 import { UserError } from '../support/errors.ts'
+import { abortable, sleep } from '../support/time.ts'
 import { listed, sentence } from '../support/words.ts'
 import { holds } from '../verdict/jobs/eligibility.ts'
 import { lacksCapability } from '../writes/token-rights.ts'
@@ -27,6 +28,8 @@ export interface VolumeAction extends ResourceAction, SelectedVolume {
   /** Creates the volume and waits for it, once. Where an earlier stage brings its plugin, `apply` leaves that to the job. */
   provide(): Promise<void>
 }
+
+const PLUGIN_POLL_MS = 500
 
 /** An action for each volume that the regions of these jobs lack. A volume that exists is compared with its file. */
 export async function planVolumes(
@@ -60,16 +63,29 @@ async function planVolume(
   const awaitsPlugin = isPluginOfEarlierStage(volume, jobs)
   const obstacle = isMissing && !awaitsPlugin ? await findObstacle(step, api, spec) : undefined
   const reason = `Cannot ${spec.method} ${name} from ${spec.file}: ${obstacle}`
+  let awaited: string | undefined
+  // A plugin's job is healthy a moment before Nomad has learned what the plugin can do.
+  const untilPluginServes = async (): Promise<void> => {
+    for (;;) {
+      awaited = await findObstacle(step, api, spec)
+      if (!awaited) return
+      await sleep(PLUGIN_POLL_MS, api.signal)
+    }
+  }
   let providing: Promise<void> | undefined
   const provide = (): Promise<void> => {
-    providing ??= provideVolume(step, volume, flags)
+    providing ??= (awaitsPlugin ? untilPluginServes() : Promise.resolve()).then(() =>
+      provideVolume(step, volume, flags),
+    )
     return providing
   }
   return {
     ...volume,
     isMissing,
     provide,
-    activity: `providing ${name}; the jobs that claim it were not registered`,
+    get activity(): string {
+      return `waiting for ${name}, so the jobs that claim it were not registered${awaited ? `; ${awaited}` : ''}`
+    },
     refusals: obstacle ? [{ status: 'failed', cause: 'refused', reason, place: { file: spec.file } }] : [],
     async checkRights() {
       if (!isMissing) return
@@ -206,8 +222,9 @@ export function afterVolumes(action: JobAction, selected: SelectedJob, actions: 
       return { ...outcome, reason, facts: { ...outcome.facts, changed: true } }
     },
     async apply(context, stream) {
-      for (const { activity, provide } of claimed) {
-        const provided = await tryTo(context.api, activity, provide)
+      for (const volume of claimed) {
+        const provide = (): Promise<void> => abortable(volume.provide(), context.api.signal)
+        const provided = await tryTo(context.api, () => volume.activity, provide)
         if (provided.is === 'ended') return provided.ending
       }
       return action.apply(context, stream)
