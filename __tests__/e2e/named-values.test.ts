@@ -30,14 +30,14 @@ describe.concurrent('Nomad stores', () => {
     expect([await stored(t), await t.job()]).toEqual([undefined, null])
   })
 
-  test('a version with its last zero, and a doubtful value with a warning', async ({ t }) => {
+  test('a version with its last zero, and a doubtful item with a warning', async ({ t }) => {
     const result = await t.run({
       jobspec: `variable "tag" { type = string }\n${jobHcl(t.id, { job: 'meta { tag = var.tag }' })}`,
       vars: '{"tag": 1.10}',
-      secrets: 'A="quoted"',
+      secrets: 'A=first\nA=second',
       detach: 'true',
     })
-    expect(result.warnings).toEqual([expect.stringContaining('"A" of `secrets` is stored as written')])
-    expect([(await t.job()).Meta.tag, await stored(t)]).toEqual(['1.10', { A: '"quoted"' }])
+    expect(result.warnings).toEqual([expect.stringContaining('"A" of `secrets` is given again')])
+    expect([(await t.job()).Meta.tag, await stored(t)]).toEqual(['1.10', { A: 'second' }])
   })
 })

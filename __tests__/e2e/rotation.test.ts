@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
-import { block, checkedService, httpServer } from '../../harness/jobs.ts'
+import { block, checkedService, httpServer, jobHcl } from '../../harness/jobs.ts'
 import { runPost } from '../../harness/runner.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
-import { CRASHING, isOld, releaseHcl, running, SLOW } from '../support/running.ts'
+import { CRASHING, isOld, releaseHcl, running, SLOW, scale } from '../support/running.ts'
 
 const test = withNomad(() => startAgent({ acl: true }))
 const LEAST = ['submit-job', 'read-job', 'list-jobs']
@@ -78,7 +78,6 @@ describe.concurrent('redeploy: secrets', () => {
     expect(await live(t)).toMatchObject(before.map(({ ID }) => ({ ID, TaskStates: { main: { Restarts: 0 } } })))
 
     for (const [secrets, command, changed, value] of [
-      ['URL=first-url', 'deploy', 'false', 'first-url'],
       ['URL=second-url', 'plan', 'true', 'first-url'],
       ['URL=second-url', 'deploy', 'true', 'second-url'],
       ['URL=second-url', 'deploy', 'false', 'second-url'],
@@ -89,25 +88,167 @@ describe.concurrent('redeploy: secrets', () => {
       expect(await values(t)).toEqual([value, value])
     }
   })
+})
 
-  test('rolls out a value that an earlier run has only written', async ({ t }) => {
+describe.concurrent('with `redeploy` left out', () => {
+  test('a task that would keep the old value is replaced, once, and `false` only warns', async ({ t }) => {
     const run = await deployed(t, { mode: 'noop' })
-    await store(t, { URL: 'second-url' })
-    expectStatus(expect, await run({ ...recipe, secrets: 'URL=second-url' }), 'successful')
-    expect(await values(t)).toEqual(['second-url'])
+    for (const [secrets, redeploy, changed, value, warnings] of [
+      ['URL=second-url', '', 'true', 'second-url', []],
+      ['URL=second-url', '', 'false', 'second-url', []],
+      ['URL=third-url', 'false', 'false', 'second-url', [expect.stringMatching(/keeps the old value.*task "main"/)]],
+    ]) {
+      const result = await run({ secrets, redeploy })
+      expect([result.code, result.outputs.changed, result.warnings], result.log).toEqual([0, changed, warnings])
+      expect(await values(t)).toEqual([value])
+    }
   })
 
-  test('is named where a task keeps the old value, and warns of a template that restarts', async ({ t }) => {
+  test('a value that a killed run has only written is rolled out, beside an unread item and after a scaling', async ({
+    t,
+  }) => {
     const run = await deployed(t, { mode: 'noop' })
-    const other = await otherJob(t)
-    const planned = await run({ ...recipe, command: 'plan', secrets: 'URL=second-url' })
-    expect(planned.outputs.message).toContain(`also read by 1 other job: "${other}"`)
-    expect(planned.warnings).toEqual([expect.stringMatching(`"${other}", template "secrets/env".*before any canary`)])
+    await store(t, { URL: 'second-url', UNREAD: 'other-item', THEIRS: 'their-item' })
+    await scale(t, 2)
+    await until('the second allocation', async () => (await t.api.get(`/v1/job/${t.id}/deployment`)).JobVersion === 1)
+    expectStatus(
+      expect,
+      await run({ secrets: 'URL=second-url\nUNREAD=other-item', 'preserve-counts': 'true' }),
+      'successful',
+    )
+    expect(await values(t)).toEqual(['second-url', 'second-url'])
+  })
+})
 
-    const result = await run({ secrets: 'URL=second-url' })
-    expectStatus(expect, result, 'successful')
-    expect(result.warnings).toEqual([expect.stringMatching(/keeps the old value.*task "main".*`redeploy: secrets`/)])
-    expect([result.results.length, await values(t), await values(t, other)]).toEqual([1, ['first-url'], ['second-url']])
+describe.concurrent('with `rollback` left out', () => {
+  test.for(['restart', 'noop'])(
+    'a value that crashes a %s reader is restored, and the job runs again',
+    async (mode, { t }) => {
+      const run = await deployed(t, { mode })
+      const result = await run({ secrets: 'URL=wrong-url' })
+      expectStatus(expect, result, 'failed')
+      expect([await stored(t), await values(t)], result.log).toEqual([{ URL: 'first-url' }, ['first-url']])
+    },
+  )
+
+  test.for([
+    ['crashes with it', 'wrong-url', {}, 'first-url'],
+    ['is well with it, and fails a gate', 'second-url', { verify: 'exit 1' }, 'second-url'],
+  ])('a new jobspec that %s stays, and the variable holds the value that works', async ([, URL, more, kept], { t }) => {
+    const options = { mode: 'noop', update: { canary: 1 } }
+    const run = await deployed(t, options)
+    const jobspec = await reader(t, t.id, { ...options, job: 'meta { commit = "b" }' })
+    const result = await run({ jobspec, secrets: `URL=${URL}`, ...more })
+    expectStatus(expect, result, 'failed')
+    expect([await stored(t), (await t.job()).Meta.commit], result.log).toEqual([{ URL: kept }, 'b'])
+    expect(result.outputs.message).not.toContain('is healthy')
+  })
+
+  test('`rollback: false` restores nothing', async ({ t }) => {
+    const run = await deployed(t, { mode: 'noop' })
+    expectStatus(expect, await run({ secrets: 'URL=wrong-url', rollback: 'false' }), 'failed')
+    expect(await stored(t)).toEqual({ URL: 'wrong-url' })
+  })
+})
+
+describe.concurrent('a step that cannot restore a value names it', () => {
+  test('in a later `promote`', async ({ t }) => {
+    const run = await deployed(t, { mode: 'noop', update: { canary: 1 } })
+    expectStatus(expect, await run({ secrets: 'URL=wrong-url', detach: 'true' }), 'submitted')
+    const result = await t.run({ command: 'promote', job: t.id, rollback: 'true', 'nomad-token': t.api.token })
+    expectStatus(expect, result, 'failed')
+    expect(result.errors.join()).toMatch(/URL is still stored.*not known to be healthy/)
+  })
+
+  test.for(['true', ''])('in `post` after a kill (rollback: "%s")', async (rollback, { t }) => {
+    const { inputs } = await deployed(t, { mode: 'noop', update: { canary: 1 }, group: PATIENT })
+    const step = t.start({ ...inputs, secrets: 'URL=wrong-url', rollback })
+    const hasCrashed = ({ TaskStates }) => TaskStates?.main.Events.some(({ Type }) => Type === 'Terminated')
+    await until('the crash', async () => (await t.api.get(`/v1/job/${t.id}/allocations`)).some(hasCrashed))
+    step.process.kill('SIGKILL')
+    const post = await runPost(await step.result)
+    expect([post.code, post.errors.join()], post.log).toEqual([
+      1,
+      expect.stringMatching(/URL in variable .* cannot be restored/),
+    ])
+    expect(post.log).not.toContain('is healthy')
+  })
+})
+
+describe.concurrent('is refused before any write:', () => {
+  /** `plan` and `deploy` are red, and the word of `allow` then goes past the refusal. */
+  async function expectRefusal(t, run, inputs, says, allow) {
+    const proxy = await t.proxy()
+    for (const command of ['plan', 'deploy']) {
+      const result = await run({ ...inputs, command, 'nomad-addr': proxy.address })
+      expectStatus(expect, result, 'failed')
+      expect(result.outputs.message).toMatch(says)
+      expect(result.outputs.message).toContain(`\`allow: ${allow}\``)
+    }
+    expect(proxy.calls.filter(({ isWrite, path }) => isWrite && !/\/(plan|parse|validate\/job)$/.test(path))).toEqual(
+      [],
+    )
+    const allowed = await run({ ...inputs, allow, detach: 'true' })
+    expect(allowed.code, allowed.log).toBe(0)
+  }
+  const firstDeploy = async (t, jobspec) => {
+    const inputs = { ...(await inputsFor(t)), jobspec }
+    return (more) => t.run({ ...inputs, ...more })
+  }
+
+  test('`redeploy: secrets` where the tasks restart by themselves', async ({ t }) => {
+    const inputs = { secrets: 'URL=second-url', redeploy: 'secrets' }
+    await expectRefusal(t, await deployed(t), inputs, /restart every allocation.*"noop"/, 'outage')
+    expect(await stored(t)).toEqual({ URL: 'second-url' })
+  })
+
+  test('a value that would restart running batch work', async ({ t }) => {
+    const run = await deployed(t, { mode: 'noop' })
+    const id = `${t.id}-backup`
+    const jobspec = await reader(t, id, { type: 'batch' })
+    await t.run({ jobspec, detach: 'true', 'nomad-token': t.api.token })
+    await until('the work', async () => (await live(t, id)).length === 1)
+    await expectRefusal(t, run, { secrets: 'URL=second-url' }, new RegExp(`running work of job "${id}"`), 'outage')
+    expect(await stored(t)).toEqual({ URL: 'second-url' })
+  })
+
+  test.for([
+    [
+      'a value that the template would cut',
+      { secrets: 'URL=abcd#efgh' },
+      /will not pass URL on whole/,
+      { URL: 'abcd#efgh' },
+    ],
+    ['a misspelt name', { secrets: 'URLS=some-url' }, /reads URL, but `secrets` gives URLS/, { URLS: 'some-url' }],
+    ['a comment', { secrets: 'URL=some-url\nPW=value # note' }, /"PW".*its comment/, { PW: 'value # note' }],
+    ['a name that is not expanded', { secrets: 'URL=$NAME' }, /nothing has expanded/, { URL: '$NAME' }],
+  ])('%s', async ([, inputs, says, items], { t }) => {
+    await expectRefusal(t, await firstDeploy(t, await reader(t, t.id)), inputs, says, 'secret-mismatch')
+    expect(await stored(t)).toMatchObject(items)
+  })
+
+  test('quotes, unless that is what is stored', async ({ t }) => {
+    const run = await firstDeploy(t, releaseHcl(t.id, 'A'))
+    await expectRefusal(t, run, { secrets: 'PW="value"' }, /its quotes.*JSON/, 'secret-mismatch')
+    expectStatus(expect, await run({ secrets: 'PW="value"' }), 'successful')
+    expect(await stored(t)).toEqual({ PW: '"value"' })
+  })
+
+  // Nomad has `secret` blocks from 1.11 on.
+  test.skipIf(isOld).for([
+    ['a value that a `secret` block would cut', { PW: 'abcd#efgh' }, /will not pass PW on whole/],
+    ['a line break beside a `secret` block', { PW: 'some-value', KEY: 'two\nlines' }, /line break in KEY/],
+  ])('%s', async ([, items, says], { t }) => {
+    const task = `secret "db" {\nprovider = "nomad"\npath = "${pathOf(t)}"\n}\nenv { PW = "\${secret.db.PW}" }`
+    const run = await firstDeploy(t, jobHcl(t.id, { task }))
+    await expectRefusal(t, run, { secrets: JSON.stringify(items) }, says, 'secret-mismatch')
+    expect(await stored(t)).toEqual(items)
+  })
+
+  test('`redeploy: secrets` into a path that no job reads', async ({ t }) => {
+    const inputs = { secrets: 'URL=second-url', redeploy: 'secrets', 'secrets-path': `${t.id}/bd` }
+    await expectRefusal(t, await firstDeploy(t, await reader(t, t.id)), inputs, /No job reads URL/, 'secret-mismatch')
+    expect(await stored(t, `${t.id}/bd`)).toEqual({ URL: 'second-url' })
   })
 })
 
@@ -180,12 +321,17 @@ describe.concurrent('secrets', () => {
   })
 
   test.for([
-    ['{{ .URL }}', 'made-up', [expect.stringContaining('will not pass URL on whole')]],
-    ['{{ .URL.Value | toJSON }}', 'made-up#7 "quoted"', []],
-  ])('reach a task through %s as %s', async ([text, value, warnings], { t }) => {
+    ['{{ .URL }}', 'made-up'],
+    ['{{ .URL.Value | toJSON }}', 'made-up#7 "quoted"'],
+  ])('reach a task through %s as %s', async ([text, value], { t }) => {
     const jobspec = await reader(t, t.id, { text })
-    const result = await t.run({ ...(await inputsFor(t)), jobspec, secrets: '{"URL": "made-up#7 \\"quoted\\""}' })
-    expect([await values(t), result.warnings]).toEqual([[value], warnings])
+    const result = await t.run({
+      ...(await inputsFor(t)),
+      allow: 'secret-mismatch',
+      jobspec,
+      secrets: '{"URL": "made-up#7 \\"quoted\\""}',
+    })
+    expect([await values(t), result.warnings]).toEqual([[value], []])
   })
 
   test.for(['SIGINT', 'SIGKILL'])('that a step added are removed by post after %s', async (signal, { t }) => {

@@ -63,15 +63,34 @@ describe('the `secrets` of a workflow', () => {
     ['CONF=[hunter2]\nuser=a\npass=b', /^"CONF" of `secrets` looks like the first line/],
     ['A="hunter2\nb=c"', /first line/],
     ['A=first\n#hunter2', /starts with "#" is left out/],
-    ['A="hunter2"', /with the quotes or the comment/],
-    ['A=hunter2 # the database', /with the quotes or the comment/],
-    ['A=${hunter2}', /nothing has expanded/],
-    ['A=$DB_PASSWORD', /nothing has expanded/],
   ])('%j gets a warning', ([text, message]) => {
     const { warnings } = read(text)
     expect(warnings).toEqual([expect.stringMatching(message)])
     expect(warnings[0]).not.toContain('hunter2')
   })
+})
+
+test.for([
+  ['"hunter2"', /its quotes/],
+  ["'hunter2' # the database", /its quotes/],
+  ['“hunter2”', /its quotes/],
+  ['"hunter2",', /its quotes/],
+  ['hunter2 # the database', /its comment/],
+  ['hunter2\t#note', /its comment/],
+  ['${hunter2}', /nothing has expanded/],
+  ['${{ secrets.hunter2 }}', /nothing has expanded/],
+  ['$NAME', /nothing has expanded/],
+  ['$(cat hunter2)', /nothing has expanded/],
+  ['%DB_PASSWORD%', /nothing has expanded/],
+  ['pass#word', undefined],
+  ['$ecret', undefined],
+  ['$2b$12$hunter2', undefined],
+  ['it\'s "so"', undefined],
+])('the line A=%s is suspect: %s', ([value, reason]) => {
+  const suspect = (secrets) => readSecrets(new Values({ secrets }, {})).suspects.get('A')
+  expect(suspect(`A=${value}`)).toEqual(reason && expect.stringMatching(reason))
+  expect(String(suspect(`A=${value}`))).not.toContain('hunter2')
+  expect(suspect(JSON.stringify({ A: value }))).toBeUndefined()
 })
 
 test('`secrets-path` without `secrets` gets a warning', () => {

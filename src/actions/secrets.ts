@@ -29,6 +29,7 @@ export function putSecrets(step: Step, plans: readonly SecretsPlan[]): SecretsAc
   return {
     activity: 'writing the secrets; no job was registered',
     written,
+    refusals: plans.flatMap(({ refusals }) => refusals),
     notesFor: (ref) => plans.filter(({ scope, keys }) => isInScope(ref, scope) && keys.length > 0).map(describeWrite),
     rollsOut: (ref) => isRolledOut(plans, ref),
     async apply() {

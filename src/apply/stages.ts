@@ -1,5 +1,6 @@
 // Runs the stages of a plan in turn, looks at all jobs once more, and after a failure rolls back.
 
+import { CHECK_SAMPLE } from '../model/checks.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { keyOf } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
@@ -15,6 +16,8 @@ import { rollbackOf } from '../rollback/outcome.ts'
 import { findingOf, hasBrokenRelease } from '../rollback/plan.ts'
 import { closeJournal, rollBack } from '../rollback/rollback.ts'
 import { withSurvivorsOnly } from '../rollback/survivors.ts'
+import { withEarlierStepsSecrets } from '../rollback/unrestored.ts'
+import { readWrongSecrets } from '../rollback/wrong-secrets.ts'
 import { groupBy } from '../support/collections.ts'
 import { Interruption, nestedDeadline } from '../support/time.ts'
 import { some } from '../support/words.ts'
@@ -28,7 +31,7 @@ type OnEnded = (outcome: JobOutcome) => Promise<void> | undefined
 /** They are in the order in which the jobs ended, so the first red one is the job that failed first. */
 type Outcomes = Map<JobContext, JobOutcome>
 
-/** With `rollback`, the caller has entered the jobs in the step's journal. */
+/** Where the plan has a rollback, the caller has entered the jobs in the step's journal. */
 export async function runStages(step: Step, plan: StepPlan, onEnded?: OnEnded): Promise<JobOutcome[]> {
   const { jobs, rollout, rollback } = plan
   const outcomes: Outcomes = new Map()
@@ -46,6 +49,11 @@ export async function runStages(step: Step, plan: StepPlan, onEnded?: OnEnded): 
   }
   if (!firstFailed() && rollout) await runSideBySide(step, lastLooks(outcomes, rollout), plan, outcomes)
   if (rollback) await rollBackTheRest(step, outcomes, rollback)
+  await Promise.all(
+    [...outcomes].map(async ([context, outcome]) =>
+      outcomes.set(context, await withEarlierStepsSecrets(context, outcome)),
+    ),
+  )
 
   const leading = leadsWithFirstFailure(plan) ? firstFailed() : undefined
   return jobs.flatMap(({ context, stage, isOtherReader }): JobOutcome | [] => {
@@ -101,12 +109,9 @@ async function runSideBySide(
     const outcome = outcomeFor(context, { ...ended, isBystander })
     outcomes.delete(context)
     outcomes.set(context, outcome)
-    step.journal.note(context.ref, { finding: findingOf(outcome) })
+    noteOutcome(step, context, outcome)
     if (isGreen(outcome.status)) return onEnded?.(outcome)
-    // A job that the step has not changed can only have failed by the secrets, and is down until they are restored.
-    const awaitsRestore =
-      outcome.facts?.changed === false && step.journal.variables.length > 0 && outcome.cause === 'rollout'
-    if (failFast || awaitsRestore) {
+    if (failFast || (rollback && (await awaitsRestore(step, outcome, rollback)))) {
       deadline.interrupt(new Interruption('cancelled', `Cancelled after job "${context.ref.id}" failed`))
     }
     if (rollback && goesBackAtOnce(step, rollback)) {
@@ -115,6 +120,18 @@ async function runSideBySide(
     }
   })
   await Promise.all(runs).finally(deadline.end)
+}
+
+function noteOutcome({ journal }: Step, { ref }: JobContext, outcome: JobOutcome): void {
+  const allocations = journal.variables.length > 0 ? (outcome.facts?.allocations ?? []) : []
+  const unhealthy = allocations.flatMap(({ id, healthy }) => (healthy === false ? id : [])).slice(0, CHECK_SAMPLE)
+  journal.note(ref, { finding: findingOf(outcome), unhealthy })
+}
+
+/** A job that the step has not changed can only have failed by the secrets, and is down until they are restored. */
+async function awaitsRestore(step: Step, { facts, cause }: JobOutcome, { scope }: RollbackOptions): Promise<boolean> {
+  if (facts?.changed !== false || step.journal.variables.length === 0 || cause !== 'rollout') return false
+  return scope !== 'secrets' || Boolean((await readWrongSecrets(step))?.keys.length)
 }
 
 /**
@@ -143,7 +160,7 @@ async function rollBackTheRest(step: Step, outcomes: Outcomes, options: Rollback
   for (const [context, outcome] of rest) {
     outcomes.set(context, {
       ...outcome,
-      rollback: rollbackOf(outcome, applied.get(keyOf(context.ref))),
+      rollback: rollbackOf(outcome, applied.get(keyOf(context.ref)), options.scope),
       isInRunningTable,
     })
   }

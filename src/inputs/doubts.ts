@@ -14,6 +14,28 @@ const ENCLOSED = /(?<!\w)(?:"[^"]*"|'[^']*')|^[{[(].*[}\])]/gs
 const FIRST_LINE = /^(\[[a-z][\w. -]*\]|-----BEGIN[^-]*-----|#!.*|---|"[^"]*|'[^']*|.*[{[\\])$/i
 const UPPER_CASE = /^[A-Z][A-Z\d_]*$/
 
+/** What a shell or a dotenv file would have done to a line, and `secrets` does not. A password may look the same. */
+const SHELL_SYNTAX: readonly [RegExp, string][] = [
+  [/^(?:(["'`]).*\1|[“„].*[”“]|‘.*’)[,;]?(?:\s+#.*)?$/s, 'would be stored with its quotes. Remove them'],
+  [/\s#/, 'would be stored with its comment. Put the comment on a line of its own'],
+  [
+    /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z]+(?:_[a-z\d]+)+|env:\w+|\{\w+(?::?[-?].*)?\}|\{\{.*\}\}|\(.+\))|%[A-Z_][A-Z\d_]+%)$/,
+    'names a variable or a command that nothing has expanded, and would be stored as written. Pass the value itself',
+  ],
+]
+
+/** The keys of `secrets` whose line is probably not meant literally, each with the reason. JSON is taken as it is. */
+export function suspectSecrets(values: Values): Map<string, string> {
+  const text = values.text('secrets') ?? ''
+  const pairs = isJsonForm(text) ? [] : [...new Map(linePairs('secrets', text))]
+  const suspects = pairs.flatMap(([name, value], at): [string, string][] => {
+    const [, fault] = SHELL_SYNTAX.find(([pattern]) => pattern.test(value)) ?? []
+    const reason = `${nameOfItem('secrets', name, at)} ${fault}, or give \`secrets\` as a JSON object if the value is meant as it stands.`
+    return fault ? [[name, reason]] : []
+  })
+  return new Map(suspects)
+}
+
 /** Gives the warnings about an input. A wrong secret can take an application down, so the surer doubts throw there. */
 export function doubtsAbout(values: Values, input: PairInput): string[] {
   const text = values.text(input) ?? ''
@@ -72,19 +94,12 @@ function foldedLines(input: PairInput, text: string, pairs: readonly [string, st
   })
 }
 
-/** The lines of `secrets` are not those of a dotenv file or a shell, and a workflow may put several into one value. */
+/** A workflow may put a value with line breaks among the lines of `secrets`, where each line is an item. */
 function misreadSecretLines(text: string, pairs: readonly [string, string][]): string[] {
   const lines = text.split(/\s*[\r\n]\s*/)
   const fix = 'give `secrets` as a JSON object'
   const doubts = pairs.flatMap(([name, value], at) => {
     const item = nameOfItem('secrets', name, at)
-    // A password may hold quotes and a `#`, so they stay.
-    if (/^(["']).*\1$|\s#\s/s.test(value)) {
-      return `${item} is stored as written, with the quotes or the comment. Remove those, or ${fix} if they belong to the value.`
-    }
-    if (/^\$([A-Z][A-Z\d]*_[A-Z\d_]+|\{\w+\}|\{\{.*\}\})$/.test(value)) {
-      return `${item} is the name of a variable that nothing has expanded, and is stored as written. Pass the value, or ${fix} if that is meant.`
-    }
     const isLast = at === pairs.length - 1 && !lines.at(-1)?.startsWith('#')
     return !isLast && FIRST_LINE.test(value)
       ? `${item} looks like the first line of a longer value, and only that line is stored. For a value with line breaks, ${fix}.`

@@ -79,7 +79,7 @@ export function readCommand(values: Values, workingDirectory: string, verify?: V
     case 'promote': {
       const rollout = { ...readServiceRollout(values), promote: command === 'promote' || values.boolean('promote') }
       const jobVersion = values.number('job-version')
-      return { command, options: { selection, jobVersion, rollout, gates, rollback: readRollback(values) } }
+      return { command, options: { selection, jobVersion, rollout, gates, rollback: readRollbackFor(values, false) } }
     }
     case 'status':
       return { command, options: { selection, showValues: values.boolean('show-values') } }
@@ -112,15 +112,16 @@ export function readCommand(values: Values, workingDirectory: string, verify?: V
 }
 
 function readDeploy(values: Values, selection: JobSelection, gates: GateOptions): DeployOptions {
+  const secrets = readSecrets(values)
   return {
     checkIndex: values.number('check-index'),
     rollout: readServiceRollout(values),
-    rollback: readRollback(values),
+    rollback: readRollbackFor(values, secrets !== undefined),
     selection,
     gates,
     redeploy: readRedeploy(values) === true,
     preserveCounts: readRevertSettings(values).preserveCounts,
-    secrets: readSecrets(values),
+    secrets,
     volumes: values.list('volumes'),
     createNamespace: values.boolean('create-namespace'),
     showValues: values.boolean('show-values'),
@@ -178,13 +179,19 @@ function readBake(values: Values): number | undefined {
   return bakeMs || undefined
 }
 
+/** Only a step that writes `secrets` and waits for its jobs has something to take back where `rollback` is left out. */
+function readRollbackFor(values: Values, hasSecrets: boolean): RollbackOptions | undefined {
+  const options = readRollback(values)
+  return options?.scope !== 'secrets' || (hasSecrets && !values.boolean('detach')) ? options : undefined
+}
+
 export function readRollback(values: Values): RollbackOptions | undefined {
-  const text = values.text('rollback') ?? 'false'
-  const isAll = text.toLowerCase() === 'all'
-  const isOn = isAll || parseBoolean(text)
+  const text = values.text('rollback')
+  const isAll = text?.toLowerCase() === 'all'
+  const isOn = text === undefined || isAll || parseBoolean(text)
   if (isOn === undefined) throw values.invalid('rollback', 'Use true, false or all.')
   const options: RollbackOptions = {
-    scope: isAll ? 'all' : 'job',
+    scope: text === undefined ? 'secrets' : isAll ? 'all' : 'job',
     timeoutMs: values.duration('rollback-timeout'),
     ...readRevertSettings(values),
     reevaluateMs: values.duration('reevaluate-interval', { allowZero: true }),
@@ -196,7 +203,7 @@ function refuseDetachConflicts(values: Values, gates: GateOptions): void {
   if (!values.boolean('detach')) return
   const needOutcome = {
     promote: values.boolean('promote'),
-    rollback: readRollback(values),
+    rollback: readRollbackFor(values, false),
     probe: readAddressOptions(values).probe,
     'fail-fast': values.boolean('fail-fast'),
     bake: readBake(values),

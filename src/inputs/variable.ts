@@ -6,6 +6,7 @@ import { parseBoolean } from '../support/booleans.ts'
 import { UserError } from '../support/errors.ts'
 import { stringifyExact } from '../support/json.ts'
 import { sizeOf, VARIABLE_BYTES } from '../writes/variables.ts'
+import { suspectSecrets } from './doubts.ts'
 import { nameOfItem } from './pairs.ts'
 import type { Values } from './values.ts'
 
@@ -19,17 +20,20 @@ export function readSecrets(values: Values): SecretsOptions | undefined {
       `\`secrets\` holds ${sizeOf(items)} bytes, and a Nomad Variable takes at most 64 KiB. Give fewer items.`,
     )
   }
-  const redeploys = readRedeploy(values) === 'secrets'
-  if (redeploys && items.size === 0) {
+  const choice = readRedeploy(values)
+  if (choice === 'secrets' && items.size === 0) {
     throw new UserError(
       '`redeploy: secrets` rolls out what `secrets` changes, and that is empty. Set `secrets`, or use `redeploy: true`.',
     )
   }
-  return items.size > 0 ? { items, paths, redeploys } : undefined
+  const redeploy = choice === 'secrets' ? 'readers' : choice === false ? 'none' : 'stale'
+  return items.size > 0 ? { items, paths, redeploy, suspects: suspectSecrets(values) } : undefined
 }
 
-export function readRedeploy(values: Values): boolean | 'secrets' {
-  const text = values.text('redeploy') ?? 'false'
+/** It is undefined where `redeploy` is left out. */
+export function readRedeploy(values: Values): boolean | 'secrets' | undefined {
+  const text = values.text('redeploy')
+  if (text === undefined) return undefined
   const choice = text.toLowerCase() === 'secrets' ? 'secrets' : parseBoolean(text)
   if (choice === undefined) throw values.invalid('redeploy', 'Use true, false or secrets.')
   return choice

@@ -16,6 +16,8 @@ export interface ItemUse {
   isOptional: boolean
   /** How the value stands in the rendered text. An `encoded` one has been through a function such as `toJSON`. */
   quoting: 'none' | '"' | "'" | 'encoded' | 'not-printed'
+  /** The value is printed as it is, after the "=" of its line. */
+  isVerbatim?: boolean
 }
 
 /** The variable that `.` or a `$name` stands for. */
@@ -36,6 +38,9 @@ const ACTION =
   /^(?<keyword>(?:else\s+)?(?:with|range|if)\b|else\b|end\b|define\b|block\b)?\s*(?:(?<names>\$[\w\s,$]*?)\s*:?=\s*)?(?<pipeline>.*)$/s
 /** These are consul-template's methods on a variable, and no keys. */
 const METHODS = ['Keys', 'Values', 'Tuples', 'Metadata', 'Parent']
+const LOOP_VALUE = /^(\.V|\$\w+)(\.Value)?$/
+/** An action that starts with its operand, and pipes that into no function. */
+const PLAIN_ACTION = /^([.$]|index\b|\(\s*nomadVar\b)[^|]*$/
 const ENCODERS = /toJSON|toJson|%q|base64(URL)?Encode|b64enc|urlquery|sprig_quote|sha256|md5/
 
 export function itemUses({ EmbeddedTmpl, LeftDelim, RightDelim }: Template): ItemUse[] {
@@ -43,10 +48,16 @@ export function itemUses({ EmbeddedTmpl, LeftDelim, RightDelim }: Template): Ite
   const scopes = new Scopes()
   const uses: ItemUse[] = []
   let line = lastLineOf(first)
+  let loop: ItemUse | undefined
   for (const piece of pieces) {
     const [inside = '', ...after] = piece.split(RightDelim || '}}')
     const action = inside.replace(/^-\s|\s-$/g, '').trim()
-    if (!action.startsWith('/*')) uses.push(...usesIn(action, scopes, line), ...listingsIn(action))
+    const own = action.startsWith('/*') ? [] : [...usesIn(action, scopes, line), ...listingsIn(action)]
+    uses.push(...own)
+    // A loop over all items prints each value in a later action. Behind a condition, it may leave some out.
+    if (/^(range|if|with|else|end)\b/.test(action)) loop = action.startsWith('range') ? own[0] : undefined
+    else if (loop && LOOP_VALUE.test(action) && isValueOf(line))
+      Object.assign(loop, { quoting: quotingOf(action, line), isVerbatim: true })
     line = lastLineOf(line + after.join(''))
   }
   // A loop prints its items in later actions, which do not name the variable.
@@ -77,7 +88,15 @@ function usesIn(action: string, scopes: Scopes, line: string): ItemUse[] {
   if (bound) return []
   const isOptional = isTest || /\bor\b|default/.test(pipeline)
   const quoting = isTest ? 'not-printed' : quotingOf(pipeline, line)
-  return operands.map(({ path, namespace, key }) => ({ path, namespace, key, isOptional, quoting }))
+  const isPlain = !keyword && names === undefined && PLAIN_ACTION.test(pipeline) && isValueOf(line)
+  return operands.map(({ path, namespace, key }) => ({
+    path,
+    namespace,
+    key,
+    isOptional,
+    quoting,
+    isVerbatim: isPlain && key !== undefined,
+  }))
 }
 
 function operandOf(
@@ -119,6 +138,11 @@ function quotingOf(pipeline: string, line: string): ItemUse['quoting'] {
   if (ENCODERS.test(pipeline)) return 'encoded'
   const open = line.replace(/"[^"]*"|'[^']*'/g, '').match(/["']/)?.[0]
   return open === '"' || open === "'" ? open : 'none'
+}
+
+/** Whether what follows this start of a line is the value of a `NAME=value` line, and no comment. */
+function isValueOf(line: string): boolean {
+  return /^[^#]*=/.test(line)
 }
 
 function lastLineOf(text: string): string {

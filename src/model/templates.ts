@@ -25,6 +25,8 @@ export interface Reader {
   isCertain: boolean
   /** The longest that the task takes to restart, get its signal or run its script. It is undefined where it does none. */
   reactionMs: number | undefined
+  /** The template prints one of the items, and its `change_mode` restarts the task. */
+  isSureToRestart: boolean
   /** It is undefined where the task takes up a new value. */
   staleness: Staleness | undefined
 }
@@ -43,6 +45,20 @@ export function readersOf(job: JobDefinition, items: VariableItems): Reader[] {
     )
 }
 
+/** Every reader that the job declares, also those that read only when they next run, such as batch work. */
+export function readersAtAnyTime(job: JobDefinition, items: VariableItems): Omit<Reader, 'group'>[] {
+  return tasksOf(job).flatMap((task) => readersOfTask({ ...task, Lifecycle: undefined }, items))
+}
+
+export function tasksOf({ TaskGroups }: JobDefinition): Task[] {
+  return (TaskGroups ?? []).flatMap(({ Tasks }) => Tasks ?? [])
+}
+
+/** The task's `secret` blocks that read the Nomad Variable. */
+export function secretBlocksOf({ Secrets }: Task, path: string): NonNullable<Task['Secrets']> {
+  return (Secrets ?? []).filter(({ Provider, Path }) => Provider === 'nomad' && Path.replace(/^\/+|\/+$/g, '') === path)
+}
+
 /** The longest that any of the readers takes to react. It is undefined where none does. */
 export function reactionTimeMs(readers: readonly Pick<Reader, 'reactionMs'>[]): number | undefined {
   const times = readers.flatMap(({ reactionMs }) => reactionMs ?? [])
@@ -53,19 +69,21 @@ export function reactionTimeMs(readers: readonly Pick<Reader, 'reactionMs'>[]): 
 export function readersOfTask(task: Task, items: VariableItems): Omit<Reader, 'group'>[] {
   // A poststop task has not started yet, and reads the variable when it does.
   if (task.Lifecycle?.Hook === 'poststop') return []
-  const blocks = (task.Secrets ?? [])
-    .filter(({ Provider, Path }) => Provider === 'nomad' && Path.replace(/^\/+|\/+$/g, '') === items.path)
-    .map(({ Name }) => ({
-      source: `secret "${Name}"`,
-      isCertain: true,
-      reactionMs: undefined,
-      staleness: 'secret-block' as const,
-    }))
+  const blocks = secretBlocksOf(task, items.path).map(({ Name }) => ({
+    source: `secret "${Name}"`,
+    isCertain: true,
+    isSureToRestart: false,
+    reactionMs: undefined,
+    staleness: 'secret-block' as const,
+  }))
   const templates = (task.Templates ?? []).flatMap((template) => {
     const uses = itemUses(template).filter((use) => mayUse(use, items))
     if (uses.length === 0 && (template.EmbeddedTmpl || !template.SourcePath)) return []
     const isCertain = uses.some(({ path }) => path !== undefined)
-    return { source: nameOfTemplate(template), isCertain, ...effectOf(template, task) }
+    const effect = effectOf(template, task)
+    const isPrinted = uses.some(({ path, namespace, quoting }) => path && !namespace && quoting !== 'not-printed')
+    const restarts = effect.reactionMs !== undefined && (template.ChangeMode || 'restart') === 'restart'
+    return { source: nameOfTemplate(template), isCertain, isSureToRestart: isPrinted && restarts, ...effect }
   })
   return [...blocks, ...templates].map((reader) => ({ ...reader, task: task.Name }))
 }

@@ -1,4 +1,5 @@
-// What a step with `rollback` has changed in the cluster and what it has found, so that the changes can be taken back.
+// What a step has changed in the cluster and what it has found, so that the changes can be taken back. Only a step with
+// `rollback` or `secrets` keeps a journal.
 
 import type { JobKey, JobRef, Scope } from '../model/outcome.ts'
 import { keyOf } from '../model/outcome.ts'
@@ -50,6 +51,10 @@ export interface JournalEntry {
   change?: Change
   /** It is undefined until the step is done with the job. */
   finding?: Finding
+  /** The IDs of the allocations that the step has found unhealthy. They are kept only in a step that wrote secrets. */
+  unhealthy?: string[]
+  /** The step's version differs from the one before only so that its tasks get a value which has turned out wrong. */
+  carriesOnlyWrongSecret?: boolean
   /** The revert or the stop that takes the version back may have been sent. */
   isBeingUndone?: boolean
   ticket?: SavedTicket
@@ -59,6 +64,8 @@ export interface JournalEntry {
 export interface VariableEntry extends VariableRef {
   written: { key: string; digest: string; isNew: boolean }[]
   writtenAt: number
+  /** The index of the write, and its time by the cluster's clock. It is undefined until Nomad's reply has come. */
+  stored?: { index: number; modifiedAt: number }
   /** The variable as the step's latest write has left it. It is undefined until Nomad's reply has come. */
   left?: { index: number; digest: string }
   /** The writes with which a rollback has taken items back. */
@@ -111,7 +118,7 @@ export class Journal {
     this.store?.save(keyOf(entry.job), { ticket: this.ticket, ...entry })
   }
 
-  /** Adds to the job's entry. In a step without `rollback` there is none, and nothing is kept. */
+  /** Adds to the job's entry. In a step without a journal there is none, and nothing is kept. */
   note(job: JobRef, news: Partial<JournalEntry>): void {
     const entry = this.jobs.get(keyOf(job))
     if (entry) this.enter({ ...entry, ...news })
@@ -121,7 +128,7 @@ export class Journal {
     return this.jobs.get(keyOf(job))
   }
 
-  /** `earlier` are the variable's items before the write. In a step without `rollback`, nothing is kept. */
+  /** `earlier` are the variable's items before the write. In a step without a journal, nothing is kept. */
   enterVariable(entry: VariableEntry, earlier?: ReadonlyMap<string, string>): void {
     if (this.jobs.size === 0) return
     this.writes.set(nameOf(entry), { entry, earlier })

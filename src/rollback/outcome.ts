@@ -1,6 +1,7 @@
 // What a job's outcome says about its rollback. No I/O.
 
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
+import type { RollbackScope } from './options.ts'
 import type { Applied } from './rollback.ts'
 
 export const BATCH_WORK_STAYS: RollbackResult = {
@@ -10,8 +11,12 @@ export const BATCH_WORK_STAYS: RollbackResult = {
 }
 
 /** What came of the rollback, or why a red job that has a version was not taken back. */
-export function rollbackOf(outcome: JobOutcome, applied: Applied | undefined): RollbackResult | undefined {
-  if (applied?.result || applied?.decision.do !== 'keep') return applied?.result
+export function rollbackOf(
+  outcome: JobOutcome,
+  applied: Applied | undefined,
+  scope: RollbackScope,
+): RollbackResult | undefined {
+  if (applied?.result || scope === 'secrets' || applied?.decision.do !== 'keep') return applied?.result
   const { why } = applied.decision
   if (why === 'batch-work') return BATCH_WORK_STAYS
   const version = outcome.facts?.jobVersion

@@ -13,10 +13,11 @@ import { waitAndPromote } from '../release/rollout.ts'
 import type { JobContext } from '../release/step.ts'
 import { withDeadline } from '../release/step.ts'
 import type { WaitResult } from '../release/waiting.ts'
-import { openWatch, targetOf, waitForVerdict } from '../release/waiting.ts'
+import { judgeNow, openWatch, targetOf, waitForVerdict } from '../release/waiting.ts'
 import { describeStale } from '../secrets/warnings.ts'
 import { DONE, formatDuration, nestedDeadline } from '../support/time.ts'
 import { OFFSET_ERROR_MS, REPORTING_MS } from '../verdict/health/reaction.ts'
+import { hasOnlyDroppedCanaries } from '../verdict/jobs/service.ts'
 import type { ChangedVariable, Policy } from '../verdict/policy.ts'
 import type { Target } from '../verdict/snapshot.ts'
 import { observedTarget } from '../verdict/snapshot.ts'
@@ -26,6 +27,8 @@ import type { RollbackOptions } from './options.ts'
 
 /** A replacement takes about this long to start, so a shorter restart delay is waited out. */
 const SHORT_DELAY_MS = 3000
+
+const STILL_SERVING: WaitResult = { status: 'successful', reason: 'the old allocations have kept running' }
 
 /** For a job that the rollback leaves at its version. It gives undefined where the job does not react. It never throws. */
 export async function recoverJob(
@@ -39,9 +42,15 @@ export async function recoverJob(
     const job = (await api.job(ref.id)).value
     if (!job || job.Stop) return undefined
     await warnOfWrongValues(context, job, restores)
-    const policy = policyAfter(job, restores)
-    if (!policy.notBefore) return undefined
     const entry = step.journal.entryOf(ref)
+    // Without `rollback`, the step must not go on rolling out a jobspec that has failed.
+    if (options.scope === 'secrets' && entry?.change && entry.finding === 'failed' && !job.Stable) {
+      const obstacle = `version ${job.Version} stays, because \`rollback\` is not set`
+      return { kind: 'recovered', current: job.Version, obstacle }
+    }
+    const policy = policyAfter(job, restores)
+    const hasFailedWithThem = entry?.finding === 'failed' && readsAny(job, restores)
+    if (!policy.notBefore && !hasFailedWithThem) return undefined
     // A new version of a job whose canaries wait for a person would have to be promoted in that person's place.
     const isOwn = entry?.intended && entry.finding !== 'inconclusive' && (job.Stable || !hasManualCanaries(job))
     const target = observedTarget(job)
@@ -63,7 +72,10 @@ async function onlyWait(context: JobContext, target: Target, policy: Policy): Pr
   return { ...ending, reason: `${ending.reason}${delay}` }
 }
 
-/** Waits for a version of the step's own job, which may be a revert. `current` is the version that the job ends at. */
+/**
+ * Waits for a version of the step's own job, and replaces the allocations that have crashed with a wrong secret. The
+ * version may be a revert. `current` is the version that the job ends at.
+ */
 export async function waitAndBringBack(
   context: JobContext,
   target: Target,
@@ -71,8 +83,9 @@ export async function waitAndBringBack(
   { reevaluateMs, flags }: RollbackOptions,
 ): Promise<{ ending: WaitResult; current: number }> {
   const policy = policyAfter(target.job, restores)
-  const restoredAt = policy.notBefore ? Math.max(...restores.map(({ index }) => index)) : 0
+  const restoredAt = readsAny(target.job, restores) ? Math.max(...restores.map(({ index }) => index)) : 0
   const deadline = nestedDeadline(context.deadline)
+  const inner = withDeadline(context, deadline)
   const stopped = new Set<string>()
   let needsVersion = false
   const giveUp = (): void => {
@@ -81,7 +94,7 @@ export async function waitAndBringBack(
   }
   // Stopping an allocation takes `alloc-lifecycle`, and does nothing for one that has failed. A new version replaces both
   // kinds, but only as fast as the job's `update` block lets it.
-  const onChange = ({ instances }: View): void => {
+  const replaceCrashed = ({ instances }: View): void => {
     for (const { current: alloc } of instances) {
       if (alloc.CreateIndex > restoredAt || stopped.has(alloc.ID)) continue
       if (alloc.health.state === 'failed') giveUp()
@@ -91,10 +104,25 @@ export async function waitAndBringBack(
       context.api.stopAllocation(alloc.ID).catch(giveUp)
     }
   }
-  const inner = withDeadline(context, deadline)
+  let areOldAllocationsWell = false
+  let latest: View | undefined
+  let looking = Promise.resolve()
+  // Where the revert starts nothing, one look at the old allocations decides, without Nomad's `min_healthy_time`.
+  const lookAtOldAllocations = async (view: View): Promise<void> => {
+    if (view !== latest || deadline.signal.aborted || !hasOnlyDroppedCanaries(view)) return
+    areOldAllocationsWell = (await judgeNow(inner, target.job)).verdict.status === 'successful'
+    if (areOldAllocationsWell) deadline.interrupt(DONE)
+  }
+  const onChange = (view: View): void => {
+    replaceCrashed(view)
+    latest = view
+    // Tasks that react to the restore do not keep running, so they are waited for.
+    if (target.isReturn && !policy.notBefore) looking = looking.then(() => lookAtOldAllocations(view)).catch(() => {})
+  }
   const watch = openWatch(inner, target, { reevaluateMs, onChange })
   const wait = target.isReturn ? waitAndPromote : waitForVerdict
   const ending = await wait(inner, watch, policy).finally(deadline.end)
+  if (areOldAllocationsWell) return { ending: STILL_SERVING, current: target.job.Version }
   if (!needsVersion || isGreen(ending.status) || context.deadline.signal.aborted)
     return { ending, current: target.job.Version }
 
@@ -116,6 +144,10 @@ function policyAfter(job: Job, restores: readonly ChangedVariable[]): Policy {
   if (times.length === 0) return {}
   const at = Math.max(...times)
   return { notBefore: { at, reason: 'waiting for the tasks to take up the restored secrets' }, checksAfter: at }
+}
+
+function readsAny(job: Job, restores: readonly ChangedVariable[]): boolean {
+  return restores.some((restore) => readersOf(job, restore).length > 0)
 }
 
 /** A task that does not follow a change, and that started while the wrong value was stored, goes on with that value. */

@@ -4,9 +4,8 @@
 import type { Job } from '../model/nomad.ts'
 import type { Ending, JobOutcome, RollbackResult } from '../model/outcome.ts'
 import { keyOf } from '../model/outcome.ts'
-import { isGreen } from '../model/status.ts'
 import { outcomeFor } from '../release/attempt.ts'
-import type { Finding, JournalEntry, SavedJournal } from '../release/journal.ts'
+import type { JournalEntry, SavedJournal } from '../release/journal.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { contextOf } from '../release/step.ts'
 import { judgeNow } from '../release/waiting.ts'
@@ -14,17 +13,11 @@ import { isOurVersion } from '../writes/ownership.ts'
 import { readVersionState } from './history.ts'
 import type { RollbackOptions } from './options.ts'
 import { BATCH_WORK_STAYS } from './outcome.ts'
+import type { JobInPost } from './plan.ts'
+import { findingInPost } from './plan.ts'
 import type { Applied } from './rollback.ts'
 import { isFinished, rollBack } from './rollback.ts'
 import { skipped } from './undo.ts'
-
-interface Update {
-  finding: Finding
-  /** The job's latest version, where it could be read. */
-  current?: Job
-  /** Why the job needs no rollback any more, unless the rest of the release does. */
-  spared?: string
-}
 
 export async function resumeRollback(
   step: Step,
@@ -38,10 +31,10 @@ export async function resumeRollback(
     entries.map(async (entry) => {
       const context = contextOf(step, entry.job, refs)
       // If the job cannot be read, the rollback meets the same error, and reports it.
-      const unread: Update = { finding: entry.finding ?? 'cancelled' }
-      const update = await (entry.change ? revisitChanged : revisitUnchanged)(context, entry).catch(() => unread)
-      step.journal.note(entry.job, { finding: update.finding })
-      return { entry, context, update }
+      const job = await readJob(context, entry).catch((): JobInPost => ({ is: 'unread', current: undefined }))
+      const { finding, reasonToKeep } = findingInPost(entry, job)
+      step.journal.note(entry.job, { finding })
+      return { entry, context, kept: skipped(reasonToKeep ?? 'no job of the release needs one any more', job.current) }
     }),
   )
   const applied = await rollBack(
@@ -53,10 +46,10 @@ export async function resumeRollback(
     .filter(
       ({ entry }) =>
         applied.get(keyOf(entry.job))?.result ||
-        (entry.change && (entry.finding !== 'passed' || options.scope === 'all')),
+        (entry.change && options.scope !== 'secrets' && (entry.finding !== 'passed' || options.scope === 'all')),
     )
-    .map(({ context, update }) => {
-      const rollback = resultOf(applied.get(keyOf(context.ref)), update)
+    .map(({ context, kept }) => {
+      const rollback = resultOf(applied.get(keyOf(context.ref)), kept)
       const ending: Ending = isFinished(rollback)
         ? { status: 'successful', reason: '' }
         : { status: 'failed', cause: 'rollout', reason: '' }
@@ -64,49 +57,30 @@ export async function resumeRollback(
     })
 }
 
-async function revisitChanged(context: JobContext, entry: JournalEntry): Promise<Update> {
-  const state = await readVersionState(context.api, entry)
-  const { current } = state
-  switch (state.is) {
-    case 'missing':
-      if (entry.change && 'follows' in entry.change.after) return revisitUnchanged(context, entry)
-      return { finding: 'inconclusive', current, spared: 'the version that the step registered is not there' }
-    case 'replaced':
-      return { finding: 'inconclusive', current, spared: `version ${current?.Version} is newer than this step's` }
-    case 'current':
-      return revisitRunning(context, entry, state.current)
-    default:
-      return { finding: 'failed', current }
+async function readJob(context: JobContext, entry: JournalEntry): Promise<JobInPost> {
+  const { api } = context
+  const { change, intended, finding } = entry
+  if (change) {
+    const state = await readVersionState(api, entry)
+    if (state.is === 'current') return readRunning(context, state.current)
+    if (state.is !== 'missing' || 'index' in change.after) return state
   }
+  // The step made no version of the job: it was unchanged, Nomad refused it, or its turn never came.
+  if (!intended || finding === 'passed' || finding === 'inconclusive') return { is: 'untouched', current: undefined }
+  const current = (await api.job(entry.job.id)).value ?? undefined
+  if (current && current.JobModifyIndex > intended.follows) return { is: 'overtaken', current }
+  const runsIntended = current && !current.Stop && (await isOurVersion(api, current, intended))
+  return runsIntended ? readRunning(context, current) : { is: 'not-reached', current }
 }
 
-/** The step made no version of the job: it was unchanged, Nomad refused it, or its turn never came. */
-async function revisitUnchanged(context: JobContext, entry: JournalEntry): Promise<Update> {
-  const { intended, finding } = entry
-  if (!intended || finding === 'passed' || finding === 'inconclusive') {
-    return { finding: finding === undefined || finding === 'cancelled' ? 'abandoned' : finding }
-  }
-  const current = (await context.api.job(entry.job.id)).value ?? undefined
-  if (current && current.JobModifyIndex > intended.follows) return { finding: 'inconclusive', current }
-  const runsIntended = current && !current.Stop && (await isOurVersion(context.api, current, intended))
-  return runsIntended ? revisitRunning(context, entry, current) : { finding: 'cancelled', current }
-}
-
-/** Nomad may call a version healthy that has failed a gate, so the step's own verdict stands where it had one. */
-async function revisitRunning(context: JobContext, { finding, change }: JournalEntry, current: Job): Promise<Update> {
-  if (finding !== undefined && finding !== 'cancelled') return { finding, current }
-  if (change?.hasGates) return { finding: 'cancelled', current }
+async function readRunning(context: JobContext, current: Job): Promise<JobInPost> {
   // Once the secrets have been restored, the rollback has begun, and health says nothing about the release.
-  if (context.step.journal.variables.some(({ restores }) => restores.length > 0))
-    return { finding: 'cancelled', current }
-  const { status } = (await judgeNow(context, current)).verdict
-  const isUnpromoted = status === 'awaiting-promotion' && change?.willPromote
-  if (status === 'waiting' || !isGreen(status) || isUnpromoted) return { finding: 'cancelled', current }
-  return { finding: 'passed', current, spared: `version ${current.Version} has become healthy since the step ended` }
+  const hasBegun = context.step.journal.variables.some(({ restores }) => restores.length > 0)
+  const verdict = hasBegun ? undefined : (await judgeNow(context, current)).verdict.status
+  return { is: 'running', current, verdict }
 }
 
-function resultOf(applied: Applied | undefined, { spared, current }: Update): RollbackResult {
+function resultOf(applied: Applied | undefined, kept: RollbackResult): RollbackResult {
   if (applied?.result) return applied.result
-  if (applied?.decision.do === 'keep' && applied.decision.why === 'batch-work') return BATCH_WORK_STAYS
-  return skipped(spared ?? 'no job of the release needs one any more', current)
+  return applied?.decision.do === 'keep' && applied.decision.why === 'batch-work' ? BATCH_WORK_STAYS : kept
 }

@@ -19,6 +19,8 @@ import { recoverJob } from './recovery.ts'
 import { restoreSecrets } from './secrets.ts'
 import type { Undo } from './undo.ts'
 import { undoJob } from './undo.ts'
+import { withUnrestored } from './unrestored.ts'
+import { keepOnlyWrongSecrets } from './wrong-secrets.ts'
 
 /** What was decided for a job, and what came of it where it was to be taken back. */
 export interface Applied {
@@ -45,6 +47,8 @@ export async function rollBack(
   contexts: readonly JobContext[],
   options: RollbackOptions,
 ): Promise<Map<JobKey, Applied>> {
+  const isCalledFor =
+    hasBrokenRelease(step.journal.entries) && (options.scope !== 'secrets' || (await keepOnlyWrongSecrets(step)))
   const { entries } = step.journal
   const byKey = new Map(contexts.map((context) => [keyOf(context.ref), context]))
   const decisions = planRollback(entries, options.scope).flatMap((decision) => {
@@ -55,7 +59,7 @@ export async function rollBack(
     decision.do === 'keep' ? [] : [{ context, how: decision.do }],
   )
   const kept = decisions.flatMap(({ decision, context }) => (decision.do === 'keep' ? context : []))
-  const hasWork = hasBrokenRelease(entries) && undos.length + step.journal.variables.length > 0
+  const hasWork = isCalledFor && undos.length + step.journal.variables.length > 0
   const rival = hasWork ? await findRival(step) : undefined
   const results: Results =
     hasWork && !rival
@@ -164,8 +168,19 @@ class Rollback {
     if (isCancelled && journal.isDurable) leaveToHost(results)
     else if (isCancelled) await bounded(options.timeoutMs, undefined, (deadline) => this.seeThrough(rest, deadline))
 
-    for (const text of this.unrestored) step.reporter.warning(text)
+    this.reportUnrestored([...this.kept, ...undos.map(({ context }) => context)])
     return results
+  }
+
+  /** A job is not called healthy while a value that should have been restored is still stored. */
+  private reportUnrestored(jobs: readonly JobContext[]): void {
+    if (this.unrestored.length === 0) return
+    const reason = this.unrestored.join(' ')
+    const changed = jobs.filter(
+      ({ ref }) => this.step.journal.entryOf(ref)?.finding !== 'passed' || this.results.has(keyOf(ref)),
+    )
+    for (const { ref } of changed) this.results.set(keyOf(ref), withUnrestored(this.results.get(keyOf(ref)), reason))
+    if (changed.length === 0) this.step.reporter.warning(reason)
   }
 
   private async seeThrough(undos: readonly Undo[], deadline: Deadline): Promise<void> {

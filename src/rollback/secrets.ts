@@ -72,7 +72,7 @@ async function restoreVariable(step: Step, api: Api, entry: VariableEntry, remov
   }
   if (plan.unknown.length === 0) return []
   return [
-    `${plan.unknown.join(', ')} in ${nameOfVariable(entry)} cannot be restored, because the step was killed and the earlier values are never saved. Deploy again with the right values.`,
+    `${plan.unknown.join(', ')} in ${nameOfVariable(entry)} cannot be restored, because the earlier values are never saved. Deploy again with the right values.`,
   ]
 }
 

@@ -3,7 +3,6 @@
 import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { RollbackResult } from '../model/outcome.ts'
-import { isSameJob } from '../model/same-job.ts'
 import { isGreen } from '../model/status.ts'
 import { endingOf } from '../release/attempt.ts'
 import { warnOfLoweredCounts } from '../release/counts.ts'
@@ -13,11 +12,12 @@ import { targetOf } from '../release/waiting.ts'
 import { OutcomeError } from '../support/errors.ts'
 import type { ChangedVariable } from '../verdict/policy.ts'
 import type { Target } from '../verdict/snapshot.ts'
-import { putBackReplaced, revertedJob, revertJob } from '../writes/revert.ts'
+import { putBackReplaced, revertJob } from '../writes/revert.ts'
 import { deregister } from '../writes/stop.ts'
-import type { VersionState } from './history.ts'
-import { readVersionState, versionToReturnTo } from './history.ts'
+import { readVersionState } from './history.ts'
 import type { RollbackOptions } from './options.ts'
+import type { UndoRequest } from './plan.ts'
+import { planUndo } from './plan.ts'
 import { waitAndBringBack } from './recovery.ts'
 
 /** A job that the plan takes back. */
@@ -79,30 +79,23 @@ export function skipped(reason: string, current: Job | undefined): Skipped {
 async function startUndo({ context, how }: Undo, options: RollbackOptions): Promise<Accepted | Skipped> {
   const entry = context.step.journal.entryOf(context.ref) as JournalEntry
   const state = await readVersionState(context.api, entry)
-  switch (state.is) {
-    case 'missing': {
-      const wasRegistered = entry.change && 'index' in entry.change.after
-      return skipped(wasRegistered ? 'the job or its version is gone' : 'nothing was registered', state.current)
-    }
-    case 'replaced': {
-      const { current } = state
-      return skipped(
-        current.Stop ? 'someone stopped the job' : `version ${current.Version} is newer than this step's`,
-        current,
-      )
-    }
-    case 'stopped': {
-      const target: Target = { job: state.ours, goal: 'stop', since: state.current.JobModifyIndex }
+  const request = planUndo(how, entry, state, options.preserveCounts)
+  switch (request.do) {
+    case 'nothing':
+      return skipped(request.reason, state.current)
+    case 'send-stop':
+      return sendStop(context, request.current, options)
+    case 'send-revert':
+      return sendRevert(context, request, options)
+    case 'follow-stop': {
+      const target: Target = { job: request.ours, goal: 'stop', since: request.current.JobModifyIndex }
       return { kind: 'accepted', target, version: undefined }
     }
-    case 'reverted': {
-      if (state.isAutomatic) context.reporter.progress(`Nomad is reverting to version ${state.to} by itself`)
-      const target: Target = { job: state.current, goal: 'run', since: state.current.JobModifyIndex }
-      return { kind: 'accepted', target, version: state.to }
+    case 'follow-revert': {
+      if (request.isAutomatic) context.reporter.progress(`Nomad is reverting to version ${request.to} by itself`)
+      const target: Target = { job: request.current, goal: 'run', since: request.current.JobModifyIndex }
+      return { kind: 'accepted', target, version: request.to }
     }
-    case 'current':
-      if (state.current.Stop) return skipped('the job is stopped', state.current)
-      return how === 'stop' ? sendStop(context, state.current, options) : sendRevert(context, state, options)
   }
 }
 
@@ -119,20 +112,13 @@ async function sendStop(context: JobContext, ours: Job, { flags }: RollbackOptio
 
 async function sendRevert(
   context: JobContext,
-  { versions, ours, current }: Extract<VersionState, { is: 'current' }>,
+  { current, earlier }: Extract<UndoRequest, { do: 'send-revert' }>,
   options: RollbackOptions,
-): Promise<Accepted | Skipped> {
+): Promise<Accepted> {
   const { ref, reporter, step } = context
-  const earlier = versionToReturnTo(versions, ours, step.journal.entryOf(ref)?.change?.avoids)
-  if (!earlier) {
-    const isNew = ours.Version === 0 && isParent(ours)
-    return skipped(isNew ? 'the job is new' : 'there is no earlier stable version to return to', current)
-  }
-  const wanted = revertedJob(current, earlier, options.preserveCounts)
-  if (isSameJob(wanted, current)) return skipped(`version ${earlier.Version} has the same spec`, current)
   step.journal.note(ref, { isBeingUndone: true })
   reporter.progress(`rolling back to version ${earlier.Version}`)
   const registered = await revertJob(context, current, earlier, options)
-  warnOfLoweredCounts(reporter, wanted, current)
+  warnOfLoweredCounts(reporter, registered.job, current)
   return { kind: 'accepted', target: targetOf(registered), version: earlier.Version }
 }

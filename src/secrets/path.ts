@@ -32,6 +32,11 @@ export function belongsToAnotherJob(path: string, jobId: string): boolean {
   return path.startsWith('nomad/jobs/') && !`${path}/`.startsWith(`nomad/jobs/${jobId}/`)
 }
 
+/** A reader that does not name the path is taken to read it, unless the job has no right to by default. */
+export function mayRead({ isCertain }: { isCertain: boolean }, jobId: string, path: string): boolean {
+  return isCertain || !belongsToAnotherJob(path, jobId)
+}
+
 export function nameOfVariable({ scope, path }: { scope: Scope; path: string }): string {
   return `variable "${path}" of namespace "${scope.namespace}"`
 }

@@ -1,28 +1,35 @@
-// What writing `secrets` would change, and which jobs that reaches. It refuses what Nomad would refuse, and writes nothing.
+// What writing `secrets` would change, which jobs that reaches, and what speaks against it. It writes nothing.
 
-import { isBatchWork } from '../model/job.ts'
-import type { Job } from '../model/nomad.ts'
+import type { Refusal } from '../model/allow.ts'
+import { refusal } from '../model/allow.ts'
+import { isBatchWork, isParent } from '../model/job.ts'
+import type { Job, JobDefinition, Task } from '../model/nomad.ts'
 import type { JobRef, Scope } from '../model/outcome.ts'
 import { isInScope, scopesOf } from '../model/outcome.ts'
-import { readersOf } from '../model/templates.ts'
-import type { Api } from '../nomad/api.ts'
-import { isDenial } from '../nomad/faults.ts'
+import type { VariableItems } from '../model/templates.ts'
+import { readersAtAnyTime, readersOf, tasksOf } from '../model/templates.ts'
 import type { SelectedJob } from '../release/selection.ts'
 import type { Step } from '../release/step.ts'
 import { UserError } from '../support/errors.ts'
+import { some } from '../support/words.ts'
 import type { ChangedVariable } from '../verdict/policy.ts'
 import type { StoredItems } from '../writes/variables.ts'
 import { differences, lockedError, readItems, sizeOf, VARIABLE_BYTES } from '../writes/variables.ts'
-import { belongsToAnotherJob, defaultPath, nameOfVariable } from './path.ts'
+import { findMismatches } from './mismatches.ts'
+import { defaultPath, mayRead, nameOfVariable } from './path.ts'
+import type { Redeploy } from './redeploy.ts'
 import { isOlderThan, keysToRollOut } from './redeploy.ts'
-import { restartWarnings, staleWarnings, templateWarnings } from './warnings.ts'
+import { refuseRestarts } from './restarts.ts'
+import { RunningJobs } from './running.ts'
+import { reactionWarnings, staleWarnings } from './warnings.ts'
 
 export interface SecretsOptions {
   items: Map<string, string>
   /** Where it is empty, the path is that of the step's only job. */
   paths: string[]
-  /** `redeploy: secrets` is set. */
-  redeploys: boolean
+  redeploy: Redeploy
+  /** The keys whose value looks like the syntax of a shell or a dotenv file, each with a sentence that says so. */
+  suspects: ReadonlyMap<string, string>
 }
 
 /** What a deploy would write to one variable of one namespace and region. */
@@ -32,21 +39,23 @@ export interface SecretsPlan {
   items: ReadonlyMap<string, string>
   /** The keys whose stored value differs. */
   keys: string[]
-  /** The variable's index before the write. */
+  /** The variable's keys and its index before the write. */
+  storedKeys: string[]
   index: number
   /** The variable's latest write, where that is so recent that the run which made it may not have seen its effect. */
   recentWrite: ChangedVariable | undefined
   /** The running jobs outside the step that read what changes, or has just changed. */
   otherReaders: Job[]
-  /** The IDs of the step's jobs that `redeploy: secrets` rolls out, each with the keys that it does that for. */
+  /** The IDs of the step's jobs that are rolled out to get the values, each with the keys that it is rolled out for. */
   rollouts: Map<string, string[]>
+  refusals: Refusal[]
 }
 
-/** The running jobs of one namespace and region. Each list is read only when a variable needs it, and then once. */
-interface RunningJobs {
-  own(): Promise<Job[]>
-  /** It gives undefined where the token may not list jobs. */
-  others(): Promise<Job[] | undefined>
+/** One namespace and region of the step. `written` are the step's jobs there, as their jobspecs have them. */
+interface Place {
+  scope: Scope
+  written: readonly JobDefinition[]
+  running: RunningJobs
 }
 
 /** For this long after a write, a step that finds its values in place takes that write for its own. */
@@ -59,12 +68,22 @@ export async function planSecrets(
 ): Promise<SecretsPlan[]> {
   const refs = jobs.map(({ ref }) => ref)
   const paths = options.paths.length > 0 ? options.paths : [defaultPath(refs)]
-  const plans = scopesOf(refs).flatMap((scope) => {
+  const places = scopesOf(refs).map((scope): Place => {
     const own = jobs.filter(({ ref }) => isInScope(ref, scope))
-    const running = runningJobs(step.api.in(scope), own)
-    return paths.map((path) => planVariable(step, { scope, path, own, running }, options))
+    const ids = own.map(({ ref }) => ref.id)
+    return { scope, written: own.map(({ job }) => job), running: new RunningJobs(step.api.in(scope), ids) }
   })
-  return Promise.all(plans)
+  const unread = [...options.items.keys()].filter(
+    (key) => !paths.some((path) => jobs.some(({ job }) => readsAtAnyTime(job, { path, keys: [key] }))),
+  )
+  const plans = paths.map(async (path) => {
+    const [variables, ofPath] = await Promise.all([
+      Promise.all(places.map((place) => planVariable(step, place, { path, unread }, options))),
+      options.redeploy === 'readers' ? refuseUnreadPath(step, places, { path, keys: [...options.items.keys()] }) : [],
+    ])
+    return variables.map((plan) => ({ ...plan, refusals: [...plan.refusals, ...ofPath] }))
+  })
+  return (await Promise.all(plans)).flat()
 }
 
 export function isRolledOut(plans: readonly SecretsPlan[], ref: JobRef): boolean {
@@ -73,50 +92,96 @@ export function isRolledOut(plans: readonly SecretsPlan[], ref: JobRef): boolean
 
 async function planVariable(
   { api, reporter }: Step,
-  { scope, path, own, running }: { scope: Scope; path: string; own: readonly SelectedJob[]; running: RunningJobs },
-  { items, redeploys }: SecretsOptions,
+  { scope, written, running }: Place,
+  { path, unread }: { path: string; unread: readonly string[] },
+  { items, redeploy, suspects }: SecretsOptions,
 ): Promise<SecretsPlan> {
   const stored = await readItems(api.in(scope), path, reporter.secrets)
-  const keys = [...differences(stored.items, items).keys()]
+  const changed = differences(stored.items, items)
+  const keys = [...changed.keys()]
   requireWritable(path, stored, items, keys)
-  const written = own.map(({ job }) => job)
-  for (const warning of templateWarnings(written, path, stored.items, items)) reporter.warning(warning)
-
-  const ageMs = api.client.clusterTime() - stored.modifiedAt
-  const isRecent = keys.length === 0 && ageMs < RECENT_MS
-  const recentWrite = isRecent
-    ? {
-        path,
-        keys: [...items.keys()],
-        index: stored.index,
-        writtenAt: Date.now() - ageMs,
-        modifiedAt: stored.modifiedAt,
-      }
-    : undefined
-  const plan = { scope, path, items, keys, index: stored.index, recentWrite }
-  if (keys.length === 0 && !isRecent && !redeploys) return { ...plan, otherReaders: [], rollouts: new Map() }
-
-  const [before, others] = await Promise.all([running.own(), keys.length > 0 || isRecent ? running.others() : []])
-  if (!others && keys.length > 0) {
-    reporter.warning(
-      `Other jobs may read ${nameOfVariable(plan)}, and were not checked: the token may not list jobs. Grant it \`list-jobs\`.`,
-    )
-  }
-  const otherReaders = (others ?? [])
-    .filter((job) => !isRecent || isOlderThan(job, stored))
-    .filter((job) =>
-      readersOf(job, { path, keys: isRecent ? [...items.keys()] : keys }).some(
-        ({ isCertain }) => isCertain || !belongsToAnotherJob(path, job.ID),
-      ),
-    )
-  const rollouts = redeploys ? keysToRollOut(before, { path, items, keys }, stored) : new Map<string, string[]>()
   const change = { path, keys }
+  const all = { path, keys: [...items.keys()] }
+  const recentWrite = keys.length === 0 ? recentWriteOf(stored, all, api.client.clusterTime()) : undefined
+
+  const [own, listed] = await Promise.all([running.own(), keys.length > 0 || recentWrite ? running.others() : []])
+  const others = listed ?? []
+  const otherReaders = others
+    .filter((job) => !recentWrite || isOlderThan(job, stored))
+    .filter((job) => readersOf(job, recentWrite ?? change).some((reader) => mayRead(reader, job.ID, path)))
+  const [ownReaders, restarted] = await Promise.all([
+    running.withAllocations(own.filter((job) => readersOf(job, all).length > 0)),
+    running.withAllocations([...own, ...others].filter((job) => wouldRestartUnwanted(job, change, redeploy))),
+  ])
+  const rollouts = keysToRollOut(ownReaders, { ...change, items }, stored, redeploy)
+
+  const mismatches = [
+    ...findMismatches(written, { path, stored: stored.items, given: items, unread }),
+    // Of another job, only what this write would break is the step's concern.
+    ...findMismatches(others, { path, stored: stored.items, given: changed, unread: [] }).filter(
+      (each) => each.isCertain,
+    ),
+  ]
   const warnings = [
-    ...(redeploys ? restartWarnings([...before, ...otherReaders], change) : []),
-    ...staleWarnings([...before.filter(({ ID }) => !rollouts.has(ID)), ...otherReaders], written, change),
+    ...(!listed && keys.length > 0 ? [unlistedJobs(scope, path)] : []),
+    ...mismatches.flatMap(({ text, isCertain }) => (isCertain ? [] : text)),
+    ...(redeploy === 'readers' ? reactionWarnings([...own, ...otherReaders], change) : []),
+    ...staleWarnings([...own.filter(({ ID }) => !rollouts.has(ID)), ...otherReaders], written, change),
   ]
   for (const warning of warnings) reporter.warning(warning)
-  return { ...plan, otherReaders, rollouts }
+  const refusals = [
+    ...keys.flatMap((key) => suspects.get(key) ?? []).map((text) => refusal(text, 'secret-mismatch')),
+    ...mismatches.flatMap(({ text, isCertain }) => (isCertain ? refusal(text, 'secret-mismatch') : [])),
+    ...refuseRestarts(restarted, change, redeploy === 'readers'),
+  ]
+  const storedKeys = [...stored.items.keys()]
+  return { scope, path, items, keys, storedKeys, index: stored.index, recentWrite, otherReaders, rollouts, refusals }
+}
+
+function recentWriteOf(
+  { index, modifiedAt }: StoredItems,
+  items: VariableItems,
+  now: number,
+): ChangedVariable | undefined {
+  const ageMs = now - modifiedAt
+  return ageMs < RECENT_MS ? { ...items, index, modifiedAt, writtenAt: Date.now() - ageMs } : undefined
+}
+
+/** Only these jobs' allocations have to be read for `refuseRestarts`. */
+function wouldRestartUnwanted(job: Job, change: VariableItems, redeploy: Redeploy): boolean {
+  const mustNotRestart = !isParent(job) && (isBatchWork(job) || redeploy === 'readers')
+  return mustNotRestart && readersAtAnyTime(job, change).some(({ isSureToRestart }) => isSureToRestart)
+}
+
+/** After a green `redeploy: secrets`, people revoke the old value. With a wrong path, the tasks still need it. */
+async function refuseUnreadPath(
+  { reporter }: Step,
+  places: readonly Place[],
+  items: Required<VariableItems>,
+): Promise<Refusal[]> {
+  const written = places.flatMap((place) => place.written)
+  if (written.some((job) => readsAtAnyTime(job, items))) return []
+  const others = await Promise.all(places.map(({ running }) => running.others()))
+  if (others.flat().some((job) => job && readsAtAnyTime(job, items))) return []
+
+  const what = `reads ${some(items.keys, 5, ', ')} from variable "${items.path}", so \`redeploy: secrets\` would roll nothing out for it, and the tasks would keep the values that they have. Correct \`secrets-path\`, or the names in \`secrets\`.`
+  const mayUseApi = written.flatMap(tasksOf).some(hasOwnToken)
+  if (!mayUseApi && others.every(Boolean)) return [refusal(`No job ${what}`, 'secret-mismatch')]
+  reporter.warning(`No template of the step's jobs ${what}`)
+  return []
+}
+
+/** A task that is given its workload identity can read a variable through Nomad's API, which no jobspec shows. */
+function hasOwnToken({ Identity }: Task & { Identity?: { Env?: boolean; File?: boolean } | null }): boolean {
+  return Boolean(Identity?.Env || Identity?.File)
+}
+
+function readsAtAnyTime(job: JobDefinition & { ParentID?: string }, items: VariableItems): boolean {
+  return readersAtAnyTime(job, items).some((reader) => mayRead(reader, job.ParentID || job.ID, items.path))
+}
+
+function unlistedJobs(scope: Scope, path: string): string {
+  return `Other jobs may read ${nameOfVariable({ scope, path })}, and were not checked: the token may not list jobs. Grant it \`list-jobs\`.`
 }
 
 function requireWritable(
@@ -131,29 +196,4 @@ function requireWritable(
   throw new UserError(
     `With \`secrets\`, variable "${path}" would hold ${bytes} bytes, and Nomad takes at most 64 KiB. Move some items to another \`secrets-path\`.`,
   )
-}
-
-/** Nomad's list of jobs has no templates, so each job that runs is read. */
-function runningJobs(api: Api, own: readonly SelectedJob[]): RunningJobs {
-  const ids = new Set(own.map(({ ref }) => ref.id))
-  const read = async (wanted: Iterable<string>): Promise<Job[]> => {
-    const replies = await Promise.all([...wanted].map((id) => api.job(id)))
-    return replies.flatMap(({ value }) => (value && !value.Stop ? value : []))
-  }
-  const readOthers = async (): Promise<Job[] | undefined> => {
-    const listed = await api.jobs().catch((error) => (isDenial(error) ? undefined : Promise.reject(error)))
-    const lasting = listed?.filter((job) => !job.Stop && !isBatchWork(job) && !ids.has(job.ID))
-    return lasting && read(lasting.map(({ ID }) => ID))
-  }
-  let [ownJobs, otherJobs]: [Promise<Job[]>?, Promise<Job[] | undefined>?] = []
-  return {
-    own() {
-      ownJobs ??= read(ids)
-      return ownJobs
-    },
-    others() {
-      otherJobs ??= readOthers()
-      return otherJobs
-    },
-  }
 }

@@ -32,12 +32,14 @@ export function changesFor(ref: JobRef, written: readonly WrittenSecrets[]): Cha
   return written.flatMap(({ scope, change }) => (change && isInScope(ref, scope) ? change : []))
 }
 
-/** It gives undefined for a job that `redeploy: secrets` does not roll out. */
+/**
+ * It gives undefined for a job that is not rolled out for the secrets. It names every key that an allocation of the
+ * step's jobs may lack, so that a later step knows that the readers of the other keys are up to date.
+ */
 export function secretsStampFor(ref: JobRef, written: readonly WrittenSecrets[]): string | undefined {
-  const writes = written.flatMap(({ scope, index, rollouts }) => {
-    const keys = isInScope(ref, scope) ? rollouts.get(ref.id) : undefined
-    return keys ? { index, keys } : []
-  })
+  const writes = written
+    .filter(({ scope, rollouts }) => isInScope(ref, scope) && rollouts.has(ref.id))
+    .map(({ index, keys, rollouts }) => ({ index, keys: [...new Set([...keys, ...[...rollouts.values()].flat()])] }))
   return writes.length > 0 ? stampFor(writes) : undefined
 }
 
@@ -54,8 +56,8 @@ async function writeVariable({ api, reporter, journal }: Step, plan: SecretsPlan
     journal.enterVariable({ scope, path, written, writtenAt: Date.now(), restores: [] }, stored.items)
     return changes
   })
-  journal.noteVariable(plan, { left: { index: after.index, digest: digestOfItems(after.items) } })
-  reporter.info(`Wrote ${keys.join(', ')} to ${nameOfVariable(plan)}.`)
   const { index, modifiedAt } = after
+  journal.noteVariable(plan, { stored: { index, modifiedAt }, left: { index, digest: digestOfItems(after.items) } })
+  reporter.info(`Wrote ${keys.join(', ')} to ${nameOfVariable(plan)}.`)
   return { ...plan, index, change: { path, keys, index, writtenAt: Date.now(), modifiedAt } }
 }

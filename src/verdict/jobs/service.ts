@@ -28,7 +28,8 @@ const FROZEN = "Nomad does not retry this version's failed deployment; set `rede
 
 export function judgeService(view: View): Verdict {
   const { deployment, groups } = view
-  const active = judgeActiveDeployment(view)
+  const active =
+    view.snapshot.target.isObserved && hasOnlyDroppedCanaries(view) ? undefined : judgeActiveDeployment(view)
   if (active) return withUncoveredGroups(active, view)
 
   const pending = worstOf([...groups.map((group) => judgeGroup(group, view)), judgeLeftovers(view)])
@@ -36,6 +37,21 @@ export function judgeService(view: View): Verdict {
   // The deployment's success usually arrives ahead of the allocations that earned it.
   const isAhead = deployment?.Status === 'successful' && (view.snapshot.allocationsIndex ?? 0) < deployment.ModifyIndex
   return pending.status === 'waiting' && isAhead ? { ...pending, on: ['allocations'] } : pending
+}
+
+/**
+ * Whether this version has only stopped the canaries of the one before, and has kept the allocations that ran beside
+ * them. Its deployment then waits `min_healthy_time` for allocations that never stopped, and says nothing new of them.
+ */
+export function hasOnlyDroppedCanaries(view: View): boolean {
+  const { job, groups, own, earlier } = view
+  const youngest = newest(own)?.CreateIndex ?? Number.POSITIVE_INFINITY
+  return (
+    job.Type === 'service' &&
+    earlier.some(({ JobVersion, CreateIndex }) => JobVersion === job.Version - 1 && CreateIndex > youngest) &&
+    !earlier.some(isLive) &&
+    groups.every((group) => liveIn(group, view).length >= countOf(group))
+  )
 }
 
 /** A deployment leaves out the groups that have `max_parallel = 0` or have not changed. */
