@@ -347,6 +347,19 @@ describe.concurrent('secrets', () => {
     expect([post.code, await running(t), await stored(t)], post.log).toEqual([0, 'A', { URL: 'first-url' }])
   })
 
+  test("that have left an app's input are named while a template still injects them", async ({ t }) => {
+    const jobspec = await reader(t, t.id, { text: '{{ .URL }}\nKEY={{ .KEY }}' })
+    const inputs = { ...(await inputsFor(t)), 'nomad-token': t.api.token, app: t.id, jobspec }
+    expectStatus(
+      expect,
+      await t.run({ ...inputs, secrets: 'URL=first-url\nKEY=some-key\nUNREAD=other-item' }),
+      'successful',
+    )
+    const planned = await t.run({ ...inputs, command: 'plan', secrets: 'URL=first-url' })
+    expectStatus(expect, planned, 'successful')
+    expect(planned.warnings).toEqual([expect.stringMatching(/KEY is no longer in `secrets`.*template "secrets\/env"/)])
+  })
+
   test('stay where a later step has written them again', async ({ t }) => {
     const inputs = await inputsFor(t)
     await t.run({ ...inputs, jobspec: releaseHcl(t.id, 'A'), secrets: 'URL=first-url' })

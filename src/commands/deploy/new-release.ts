@@ -39,11 +39,12 @@ import { inPreview } from '../../plan/plan.ts'
 import type { RolloutOptions } from '../../release/rollout-options.ts'
 import type { JobSelection, SelectedJob } from '../../release/selection.ts'
 import type { JobContext, Step } from '../../release/step.ts'
-import type { SecretsPlan } from '../../secrets/plan.ts'
+import { leftItemWarnings } from '../../secrets/left-items.ts'
+import type { SecretsOptions, SecretsPlan } from '../../secrets/plan.ts'
 import { pendingVersionOf } from '../../writes/ownership.ts'
 import { planPruning } from './prune.ts'
 
-type Options = { selection: JobSelection; rollout: RolloutOptions }
+type Options = { selection: JobSelection; rollout: RolloutOptions; secrets?: SecretsOptions }
 
 /** An app's part in the plan of a deploy. */
 export interface AppPart {
@@ -119,6 +120,10 @@ export class NewRelease implements AppPart {
       checkout,
     )
     const pruning = await planPruning(step, app, departures, refs, { ...settings, ...options.rollout })
+
+    // A rotation gives only the items that it changes.
+    if (options.secrets?.redeploy !== 'readers')
+      for (const warning of leftItemWarnings(secrets, record.secrets, jobs)) step.reporter.warning(warning)
 
     const covered = new Set([...refs, ...pruning.left].map((ref) => findJob(record, ref)))
     const isPartial = activeJobs(record).some((job) => !covered.has(job))
