@@ -12,27 +12,28 @@ const deployment = (t) => t.api.get(`/v1/job/${t.id}/deployment`)
 const allocations = async (t) =>
   (await t.api.get(`/v1/job/${t.id}/allocations`)).filter((each) => each.ClientStatus === 'running')
 
-/** Its deployments take ten minutes, so the first one is ended by hand. */
+/** With `health_check = "manual"`, the first deployment is ended by hand, and no later one ever ends. */
 async function deployed(t, update) {
   const options = {
     count: 2,
     group: checkedService(t.id),
     script: failingServer(`${t.folder}/fails`),
-    update: { canary: 1, min_healthy_time: '10m', healthy_deadline: '15m', progress_deadline: '20m', ...update },
+    update: { canary: 1, healthy_deadline: '5m', progress_deadline: '10m', ...update },
   }
   await deployAll(t, 'A', options, { detach: 'true' })
   const passes = async ({ ID }) =>
     Object.values((await t.api.get(`/v1/client/allocation/${ID}/checks`)) ?? {})[0]?.Status === 'success'
   await until('the checks', async () => (await Promise.all((await allocations(t)).map(passes))).join() === 'true,true')
   const [{ ID }, ids] = [await deployment(t), (await allocations(t)).map((each) => each.ID)]
-  await t.api.post(`/v1/deployment/allocation-health/${ID}`, { DeploymentID: ID, HealthyAllocationIDs: ids })
+  if (update?.health_check)
+    await t.api.post(`/v1/deployment/allocation-health/${ID}`, { DeploymentID: ID, HealthyAllocationIDs: ids })
   await until('a stable version', async () => (await t.job()).Stable)
   return { ids, passes, crash: (name, more) => deployAll(t, name, { ...options, ...CRASHING }, { ...inputs, ...more }) }
 }
 
 describe.concurrent('the rollback of a canary', () => {
   test.for([false, true])('does not wait for the old allocations (auto_revert: %s)', async (auto_revert, { t }) => {
-    const { ids, crash } = await deployed(t, { auto_revert })
+    const { ids, crash } = await deployed(t, { auto_revert, health_check: 'manual' })
     // Four failures make more versions than Nomad keeps, and none of the reverts has become stable.
     for (const name of auto_revert ? 'B' : 'BCDE') {
       const result = await crash(name, { 'rollback-timeout': '60s' })

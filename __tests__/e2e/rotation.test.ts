@@ -253,7 +253,7 @@ describe.concurrent('is refused before any write:', () => {
 })
 
 describe.concurrent('after a wrong value', () => {
-  const wrong = { secrets: 'URL=wrong-url', rollback: 'true' }
+  const wrong = { secrets: 'URL=wrong-url', rollback: 'true', redeploy: 'false' }
 
   test.for([
     ['waits out a restart delay', { group: PATIENT }, [...LEAST, 'alloc-lifecycle'], 0],
@@ -289,7 +289,7 @@ describe.concurrent('after a wrong value', () => {
     const run = await deployed(t, { mode: 'noop' })
     const other = await otherJob(t)
     await store(t, { URL: 'wrong-url' })
-    const result = await run({ secrets: 'URL=wrong-url' })
+    const result = await run({ secrets: 'URL=wrong-url', redeploy: 'false' })
     expectStatus(expect, result, 'failed')
     expect(result.outputs['job-id']).toBe(other)
   })
