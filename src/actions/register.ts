@@ -45,6 +45,7 @@ import { readPrior, register, requireIndex } from '../writes/register.ts'
 import type { Prior } from '../writes/register-request.ts'
 import { revertJob } from '../writes/revert.ts'
 import { deregister } from '../writes/stop.ts'
+import { leaveIfUnchanged } from '../writes/unchanged.ts'
 import { describeRegistration } from './describe-registration.ts'
 import { warnOfUnpreservedResources } from './resources.ts'
 import type { SecretsAction } from './secrets.ts'
@@ -135,7 +136,9 @@ export async function planRegistration(
     apply(inner, stream) {
       const written = secrets?.written ?? []
       const own = { ...options, rollout: { ...rollout, changedVariables: changesFor(ref, written) } }
-      return deployJob(inner, selected, { ...baseline, stamp: secretsStampFor(ref, written) ?? stamp, stream }, own)
+      const newStamp = secretsStampFor(ref, written) ?? stamp
+      const plan = newStamp ? undefined : asked
+      return deployJob(inner, selected, { ...baseline, stamp: newStamp, stream, plan }, own)
     },
   }
 }
@@ -144,6 +147,8 @@ interface Registration extends Baseline {
   /** The new value of the job's meta that makes Nomad replace its allocations. */
   stamp: string | undefined
   stream: EventStream | undefined
+  /** Nomad's plan of the job as it will be sent, where the step has asked for that. */
+  plan: Promise<PlannedChange> | undefined
 }
 
 function jobFor(
@@ -269,6 +274,11 @@ async function registerJob(
   onSend: () => void,
 ): Promise<{ registered: Registered; failuresBefore: number | undefined }> {
   const { checkIndex, flags, rollback, rollout } = options
+  const unchanged = await findUnchanged(api, selected, registration, options)
+  if (unchanged) {
+    step.journal.note(ref, { change: undefined })
+    return { registered: unchanged, failuresBefore: undefined }
+  }
   // The earlier stages have taken their time, and the job may have changed meanwhile.
   const baseline = (selected.stage ?? 1) > 1 ? await readBaseline(api, selected) : registration
   const { prior, failuresBefore } = baseline
@@ -299,6 +309,17 @@ async function registerJob(
   // A job that was purged in the meantime starts a new count of failures.
   const isReborn = registered.job.CreateIndex !== prior.job?.CreateIndex && failuresBefore !== undefined
   return { registered, failuresBefore: isReborn ? 0 : failuresBefore }
+}
+
+async function findUnchanged(
+  api: Api,
+  selected: SelectedJob,
+  { prior: { job: prior }, plan }: Registration,
+  options: RegisterOptions,
+): Promise<Registered | undefined> {
+  const planned = await plan?.catch(unlessUnableToPlan)
+  if (!prior || !planned) return undefined
+  return leaveIfUnchanged(api, jobFor(selected, prior, undefined, options), prior, planned)
 }
 
 async function readBaseline(api: Api, { job, ref, stage }: SelectedJob): Promise<Baseline> {

@@ -40,7 +40,7 @@ export interface Job extends JobDefinition {
 }
 
 export interface JobStub
-  extends Pick<Job, 'ID' | 'Namespace' | 'Type' | 'Status' | 'Stop' | 'ParentID' | 'CreateIndex'> {
+  extends Pick<Job, 'ID' | 'Namespace' | 'Type' | 'Status' | 'Stop' | 'ParentID' | 'CreateIndex' | 'ModifyIndex'> {
   JobSummary: JobSummary | null
 }
 
@@ -204,6 +204,7 @@ export interface PlacementMetrics {
 
 export interface Deployment {
   ID: string
+  JobID: string
   JobVersion: number
   JobCreateIndex: number
   Status: string

@@ -9,6 +9,7 @@ import { jsonOf, listOf, objectWith } from './bodies.ts'
 import type { Client, Reply, Request } from './client.ts'
 import { isDenial, isNomadError, NomadError, TransientError } from './faults.ts'
 import { type HttpReply, textOf } from './http/transport.ts'
+import type { SharedLists } from './shared-lists.ts'
 import { slimAllocation, slimNode } from './slim.ts'
 
 export interface Listing<T> {
@@ -32,19 +33,26 @@ export class Api {
   readonly client: Client
   readonly scope: Scope
   readonly signal: AbortSignal
+  /** It is set for a job of a step that has many. */
+  readonly lists: SharedLists | undefined
 
-  constructor(client: Client, scope: Scope, signal: AbortSignal) {
+  constructor(client: Client, scope: Scope, signal: AbortSignal, lists?: SharedLists) {
     this.client = client
     this.scope = scope
     this.signal = signal
+    this.lists = lists
   }
 
   in(scope: Partial<Scope>): Api {
-    return new Api(this.client, { ...this.scope, ...scope }, this.signal)
+    return new Api(this.client, { ...this.scope, ...scope }, this.signal, this.lists)
   }
 
   until(signal: AbortSignal): Api {
-    return new Api(this.client, this.scope, signal)
+    return new Api(this.client, this.scope, signal, this.lists)
+  }
+
+  sharing(lists: SharedLists | undefined): Api {
+    return new Api(this.client, this.scope, this.signal, lists)
   }
 
   /**
@@ -108,9 +116,14 @@ export class Api {
   allocationsWithPorts(id: string): Promise<nomad.Allocation[]> {
     // The filter language has no escapes, and reads a quoted leading slash as a selector.
     const literal = /^[\w.@:-][\w.@:/-]*$/.test(id) ? `"${id}"` : id.includes('`') ? undefined : `\`${id}\``
-    const filter = `${literal ? `JobID == ${literal} and ` : ''}DesiredStatus == "run"`
+    return this.pages(this.listingPorts(literal && `JobID == ${literal}`))
+  }
+
+  /** The request for the allocations that pass `condition` and are meant to run. */
+  listingPorts(condition: string | undefined): Request<nomad.Allocation[]> {
+    const filter = `${condition ? `${condition} and ` : ''}DesiredStatus == "run"`
     const query = { resources: true, task_states: false, filter }
-    return this.pages(this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), query))
+    return this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), query)
   }
 
   allocation(id: string): Promise<Reply<nomad.Allocation>> {

@@ -125,8 +125,7 @@ export class Client {
       this.retriedAt = Date.now()
       if (attemptNumber > 1) this.complain(error.message)
     }
-    const retrying = linked(signal)
-    this.lifetime.addEventListener('abort', () => retrying.abort(DONE), { signal: retrying.signal })
+    const retrying = linked(signal, this.lifetime)
     return retry(attempt, onRetry, retrying.signal).finally(() => retrying.abort(DONE))
   }
 

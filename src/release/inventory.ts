@@ -50,7 +50,7 @@ export async function readInventory(
   const options = addressOptionsFor(job.ID, addresses)
   const api = graceApi(context)
   const registrations = await bestEffort(context, 'the service registrations', () =>
-    api.briefly((brief) => registrationsUnder(brief, [job])),
+    api.briefly((brief) => registrationsUnder(brief, [job], { expectsNone: known.length === 0 })),
   )
   const found = await readPorts(context, job, known, isHealthy)
   const allocations = found?.allocations ?? known

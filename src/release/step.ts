@@ -8,6 +8,8 @@ import type { JobName, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
+import { SharedLists } from '../nomad/shared-lists.ts'
+import { groupBy } from '../support/collections.ts'
 import { UserError } from '../support/errors.ts'
 import type { Deadline } from '../support/time.ts'
 import type { LogSecrets } from '../watch/log-secrets.ts'
@@ -54,20 +56,24 @@ export interface JobContext extends JobName {
 interface RefIndex {
   namespaces: Set<string>
   regions: Set<string | undefined>
+  lists: SharedLists | undefined
 }
+
+/** A list costs the servers a pass over the namespace, which is not worth it for fewer jobs than this. */
+const MANY_JOBS = 5
 
 const INDEXES = new WeakMap<readonly JobRef[], RefIndex>()
 
 /** `refs` are all the jobs of the step. */
 export function contextOf(step: Step, ref: JobRef, refs: readonly JobRef[]): JobContext {
   const { id, namespace, region } = ref
-  const { namespaces, regions } = indexOf(refs)
+  const { namespaces, regions, lists } = indexOf(refs)
   const spansNamespaces = namespaces.size > Number(namespaces.has(namespace))
   const spansRegions = regions.size > Number(regions.has(region))
   const reporter = step.reporter.about(
     `${id}${spansNamespaces ? `@${namespace}` : ''}${spansRegions && region ? ` in ${region}` : ''}`,
   )
-  const api = step.api.in({ namespace, region })
+  const api = step.api.in({ namespace, region }).sharing(lists)
   return { step, ref, label: reporter.job ?? id, api, reporter, deadline: step.deadline, isOneOfMany: refs.length > 1 }
 }
 
@@ -76,6 +82,7 @@ function indexOf(refs: readonly JobRef[]): RefIndex {
   const index = INDEXES.get(refs) ?? {
     namespaces: new Set(refs.map(({ namespace }) => namespace)),
     regions: new Set(refs.map(({ region }) => region)),
+    lists: refs.length >= MANY_JOBS ? new SharedLists() : undefined,
   }
   INDEXES.set(refs, index)
   return index

@@ -5,6 +5,7 @@ import { isBatchWork } from '../model/job.ts'
 import type { Allocation, Job, Node, Registration } from '../model/nomad.ts'
 import type { AllocationOutput, ServiceOutput } from '../model/result.ts'
 import type { Api } from '../nomad/api.ts'
+import { mayBeRegistered, readAllocationsWithPorts } from '../nomad/job-reads.ts'
 import { groupBy } from '../support/collections.ts'
 import { sleep } from '../support/time.ts'
 import { type Assessed, hasFailed, isHealthy } from '../verdict/health/health.ts'
@@ -51,7 +52,7 @@ export async function addPorts(
 ): Promise<{ allocations: Assessed[]; listed: Allocation[] }> {
   let awaited = allocations.filter(isLive)
   for (;;) {
-    const listed = await api.allocationsWithPorts(job.ID)
+    const listed = await readAllocationsWithPorts(api, job)
     const byId = new Map(listed.map((each) => [each.ID, each]))
     awaited = awaited.filter((each) => !byId.has(each.ID))
     if (awaited.length > 0) {
@@ -77,14 +78,20 @@ export async function addPorts(
 }
 
 /** Everything registered under the names of the jobs' Nomad services, whichever job it belongs to. */
-export async function registrationsUnder(api: Api, jobs: readonly Job[]): Promise<Registration[]> {
+export async function registrationsUnder(
+  api: Api,
+  jobs: readonly Job[],
+  { expectsNone = false } = {},
+): Promise<Registration[]> {
   const names = jobs
     .flatMap(servicesOf)
     .flatMap(({ service, provider }) => (provider === 'nomad' ? (service.Name ?? []) : []))
   // Only clients fill in some variables, so those names are learned from what they registered.
   const id = names.some((name) => name.includes('${')) ? jobs[0]?.ID : undefined
   const learned = id === undefined ? [] : (await api.jobRegistrations(id)).map((each) => each.ServiceName)
-  return readRegistrations(api, [...names.filter((name) => !name.includes('${')), ...learned])
+  const written = names.filter((name) => !name.includes('${'))
+  const isWorthReading = await Promise.all(written.map((name) => !expectsNone || mayBeRegistered(api, name)))
+  return readRegistrations(api, [...written.filter((_, at) => isWorthReading[at]), ...learned])
 }
 
 /** Describes Nomad's services as they are registered. Nomad does not list Consul's, so those come from the job. */

@@ -126,13 +126,14 @@ export function nestedDeadline(parent: Deadline): Deadline & { interrupt(reason:
   }
 }
 
-/** A controller that also aborts with `parent`. */
-export function linked(parent?: AbortSignal): AbortController {
+/** A controller that also aborts with each of `parents`. */
+export function linked(...parents: (AbortSignal | undefined)[]): AbortController {
   const controller = new AbortController()
   setMaxListeners(0, controller.signal)
-  if (!parent) return controller
-  const release = whenAborted(parent, () => controller.abort(parent.reason))
-  whenAborted(controller.signal, release)
+  for (const parent of parents.filter((each) => each !== undefined)) {
+    const release = whenAborted(parent, () => controller.abort(parent.reason))
+    whenAborted(controller.signal, release)
+  }
   return controller
 }
 
@@ -195,21 +196,37 @@ export class Notifier {
       const wake = (): void => {
         clearTimeout(timer)
         this.sleepers.delete(wake)
-        signal.removeEventListener('abort', wake)
+        release()
         if (signal.aborted) reject(signal.reason)
         else resolve()
       }
       const timer = setTimeout(wake, Math.max(0, ms))
       this.sleepers.add(wake)
-      signal.addEventListener('abort', wake)
+      const release = whenAborted(signal, wake)
     })
   }
 }
 
+/** Node goes through all of a signal's listeners to add or remove one, and a step's deadline has some for each job. */
+const REACTIONS = new WeakMap<AbortSignal, Set<() => void>>()
+
 function whenAborted(signal: AbortSignal, react: () => void): () => void {
-  if (signal.aborted) react()
-  else signal.addEventListener('abort', react, { once: true })
-  return () => signal.removeEventListener('abort', react)
+  if (signal.aborted) {
+    react()
+    return () => {}
+  }
+  const reactions = REACTIONS.get(signal) ?? listenTo(signal)
+  reactions.add(react)
+  return () => reactions.delete(react)
+}
+
+function listenTo(signal: AbortSignal): Set<() => void> {
+  const reactions = new Set<() => void>()
+  REACTIONS.set(signal, reactions)
+  signal.addEventListener('abort', () => {
+    for (const react of reactions) react()
+  })
+  return reactions
 }
 
 export function formatDuration(ms: number): string {

@@ -4,6 +4,7 @@ import { isLive } from '../model/allocation.ts'
 import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
 import type { Node } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
+import { readAllocations, readDeployments, readEvaluations, readJobAgain, readSummary } from '../nomad/job-reads.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
 import { findPortHolders } from '../nomad/port-holders.ts'
 import { readRuns } from '../nomad/runs.ts'
@@ -55,7 +56,7 @@ export class Feeds {
     const before = this.evaluationChanges
     await this.read(api, 'allocations')
     const [summary, nodes] = await Promise.all([
-      goal === 'run' ? api.summary(job.ID) : undefined,
+      goal === 'run' ? readSummary(api, job) : undefined,
       this.readNodes(api),
       this.readRuns(api),
       ...this.parts.filter((part) => part !== 'allocations').map((part) => this.read(api, part)),
@@ -64,7 +65,7 @@ export class Feeds {
       snapshot.versions = await api.versions(job.ID)
     }
     snapshot.nodes = nodes
-    snapshot.summary = summary?.value ?? undefined
+    snapshot.summary = summary
     return before === this.evaluationChanges
   }
 
@@ -137,22 +138,23 @@ export class Feeds {
 
   private async take(api: Api, part: Part, after: number): Promise<{ index: number; changed: boolean; size: number }> {
     const { snapshot } = this
-    const id = snapshot.target.job.ID
+    const { job } = snapshot.target
+    const id = job.ID
     switch (part) {
       case 'job': {
-        const { value, index } = await api.job(id, after)
+        const { value, index } = await (after ? api.job(id, after) : readJobAgain(api, snapshot.job))
         return { index, size: Number(value !== null), changed: snapshot.takeJob(value, Date.now()) }
       }
       case 'evaluations': {
-        const { value, index } = await api.evaluations(id, after)
+        const { value, index } = await (after ? api.evaluations(id, after) : readEvaluations(api, job))
         return { index, size: value.length, changed: snapshot.takeEvaluations(value, index, Date.now()) }
       }
       case 'deployments': {
-        const { value, index } = await api.deployments(id, after)
+        const { value, index } = await (after ? api.deployments(id, after) : readDeployments(api, job))
         return { index, size: value.length, changed: snapshot.takeDeployments(value, index, Date.now()) }
       }
       case 'allocations': {
-        const { value, index } = await api.allocations(id, after)
+        const { value, index } = await (after ? api.allocations(id, after) : readAllocations(api, job))
         const changed = snapshot.takeAllocations(value, index, Date.now(), api.client.clockOffsetMs)
         return { index, size: value.length, changed }
       }

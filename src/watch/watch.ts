@@ -16,6 +16,7 @@ import { PLAIN } from '../verdict/policy.ts'
 import { milestonesOf, patienceMs } from '../verdict/progress.ts'
 import { failuresIn, Snapshot, type Target } from '../verdict/snapshot.ts'
 import type { FinalVerdict, Verdict, Waiting } from '../verdict/types.ts'
+import { activeDeployment } from '../verdict/version.ts'
 import { type View, viewOf } from '../verdict/view.ts'
 import { planChecks, suspects } from './check-plan.ts'
 import { CheckReader } from './check-reader.ts'
@@ -101,6 +102,7 @@ export class Watch {
       if (this.isOpen) await this.confirm(inner)
       else await this.feeds.open(inner)
       this.isOpen = true
+      await this.readAwaitedChecks(inner)
       for (let round = 0; ; round++) {
         const current = await this.nextVerdict(inner)
         const { view, revision } = this.judged
@@ -143,6 +145,15 @@ export class Watch {
   /** Reads everything again, for the outputs. */
   async refresh(api: Api): Promise<void> {
     await Promise.all([this.feeds.refresh(api), this.checks.read(api, suspects(this.judged.view), EXPLANATION_MS)])
+  }
+
+  /** A job that has long been well lacks only one read of its checks, which is not worth opening blocking queries for. */
+  private async readAwaitedChecks(api: Api): Promise<void> {
+    const current = this.verdictAt(Date.now())
+    const { view } = this.judged
+    if (current.status !== 'waiting' || !current.awaited?.every(({ hasOldMark, checks }) => hasOldMark && !checks))
+      return
+    if (!activeDeployment(view)) await this.checks.read(api, planChecks(current, view).urgent)
   }
 
   private follow(api: Api): Promise<unknown> {

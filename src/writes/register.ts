@@ -113,7 +113,7 @@ function unlessRefused(error: unknown): undefined {
  * Nomad compares a job with all that it has stored of it (`SpecChanged`). That includes the last token, the version's
  * tag, what a revert has added, and the indexes of the scaling policies.
  */
-function mayGetNeedlessVersion(prior: Job): boolean {
+export function mayGetNeedlessVersion(prior: Job): boolean {
   return Boolean(prior.NomadTokenID || prior.VersionTag) || hasRepeatedConstraints(prior) || hasScalingPolicies(prior)
 }
 
