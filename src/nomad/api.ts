@@ -116,14 +116,8 @@ export class Api {
   allocationsWithPorts(id: string): Promise<nomad.Allocation[]> {
     // The filter language has no escapes, and reads a quoted leading slash as a selector.
     const literal = /^[\w.@:-][\w.@:/-]*$/.test(id) ? `"${id}"` : id.includes('`') ? undefined : `\`${id}\``
-    return this.pages(this.listingPorts(literal && `JobID == ${literal}`))
-  }
-
-  /** The request for the allocations that pass `condition` and are meant to run. */
-  listingPorts(condition: string | undefined): Request<nomad.Allocation[]> {
-    const filter = `${condition ? `${condition} and ` : ''}DesiredStatus == "run"`
-    const query = { resources: true, task_states: false, filter }
-    return this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), query)
+    const query = queryForPorts(literal && `JobID == ${literal}`)
+    return this.pages(this.reading('/v1/allocations', 'list allocations', listOf(slimAllocation), query))
   }
 
   allocation(id: string): Promise<Reply<nomad.Allocation>> {
@@ -374,6 +368,15 @@ export class Api {
       token = reply.nextToken
     } while (token)
     return [...items.values()]
+  }
+}
+
+/** Asks a list for the ports of the allocations that pass `condition` and are meant to run. */
+export function queryForPorts(condition: string | undefined): Request<unknown>['query'] {
+  return {
+    resources: true,
+    task_states: false,
+    filter: `${condition ? `${condition} and ` : ''}DesiredStatus == "run"`,
   }
 }
 

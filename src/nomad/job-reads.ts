@@ -2,6 +2,7 @@
 
 import type { Allocation, Deployment, Evaluation, Job, JobStub, JobSummary, Registration } from '../model/nomad.ts'
 import type { Api, Listing } from './api.ts'
+import { queryForPorts } from './api.ts'
 import { listOf } from './bodies.ts'
 import type { Reply } from './client.ts'
 import type { HttpReply } from './http/transport.ts'
@@ -9,26 +10,19 @@ import type { List } from './shared-lists.ts'
 import { slimAllocation } from './slim.ts'
 
 const JOBS: List<JobStub> = {
-  request: (api, ids) => api.reading('/v1/jobs', 'list jobs', listOf(), { filter: `ID matches ${ids}` }),
+  path: '/v1/jobs',
+  query: (ids) => ({ filter: `ID matches ${ids}` }),
+  read: listOf(),
   keyOf: ({ ID }) => ID,
 }
-const EVALUATIONS = byJob<Evaluation>('evaluations')
-const DEPLOYMENTS = byJob<Deployment>('deployments')
-const ALLOCATIONS = byJob('allocations', slimAllocation)
-const PORTS: List<Allocation> = {
-  ...ALLOCATIONS,
-  request: (api, ids) => api.listingPorts(`JobID matches ${ids}`),
-}
-const SERVICE_NAMES: List<string> = {
-  request: (api) => api.reading('/v1/services', 'list services', namesIn),
-  keyOf: (name) => name,
-}
+const EVALUATIONS = byJob<Evaluation>('/v1/evaluations')
+const DEPLOYMENTS = byJob<Deployment>('/v1/deployments')
+const ALLOCATIONS = byJob('/v1/allocations', slimAllocation)
+const PORTS: List<Allocation> = { ...ALLOCATIONS, query: (ids) => queryForPorts(`JobID matches ${ids}`) }
+const SERVICE_NAMES: List<string> = { path: '/v1/services', query: () => ({}), read: namesIn, keyOf: (name) => name }
 
-function byJob<T extends { JobID: string }>(name: string, keep?: (item: T) => T): List<T> {
-  return {
-    request: (api, ids) => api.reading(`/v1/${name}`, `list ${name}`, listOf(keep), { filter: `JobID matches ${ids}` }),
-    keyOf: ({ JobID }) => JobID,
-  }
+function byJob<T extends { JobID: string }>(path: string, keep?: (item: T) => T): List<T> {
+  return { path, query: (ids) => ({ filter: `JobID matches ${ids}` }), read: listOf(keep), keyOf: ({ JobID }) => JobID }
 }
 
 async function namesIn(reply: HttpReply): Promise<string[]> {

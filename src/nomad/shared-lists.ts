@@ -1,18 +1,27 @@
 // Lets the jobs of a step that ask for the same thing at about the same time share one list of their namespace. Each
 // answer is from a read that begins after the question, so it is as fresh as a read of the job alone.
 
+import type { Scope } from '../model/outcome.ts'
 import { groupBy } from '../support/collections.ts'
 import { abortable } from '../support/time.ts'
-import type { Api, Listing } from './api.ts'
-import type { Request } from './client.ts'
-import { TransientError } from './faults.ts'
+import type { Client, Request } from './client.ts'
+import { isDenial, TransientError } from './faults.ts'
 
 /** One of Nomad's lists of a namespace. */
 export interface List<T> {
+  path: string
   /** `pattern` is a literal of Nomad's filter language. It matches the keys that are asked for. */
-  request(api: Api, pattern: string): Request<T[]>
+  query(pattern: string): Request<T[]>['query']
+  read: Request<T[]>['read']
   /** What the item is asked for by, such as the ID of its job. */
   keyOf(item: T): string
+}
+
+/** The job's Api. */
+interface Asker {
+  client: Client
+  scope: Scope
+  signal: AbortSignal
 }
 
 /** The questions that one request will answer. */
@@ -34,7 +43,7 @@ export class SharedLists {
   private readonly refused = new Set<string>()
 
   /** It gives undefined where no other job has asked, or the list cannot be read. The caller then reads its own. */
-  async read<T>(api: Api, list: List<T>, key: string): Promise<Listing<T> | undefined> {
+  async read<T>(api: Asker, list: List<T>, key: string): Promise<{ value: T[]; index: number } | undefined> {
     if (!PLAIN_KEY.test(key) || this.refused.has(nameOf(api, list))) return undefined
     const batch = this.batchFor(api, list)
     batch.keys.add(key)
@@ -43,7 +52,7 @@ export class SharedLists {
     return answer && { value: answer.byKey.get(key) ?? [], index: answer.index }
   }
 
-  private batchFor<T>(api: Api, list: List<T>): Batch<T> {
+  private batchFor<T>(api: Asker, list: List<T>): Batch<T> {
     const batches = this.open.get(list) ?? new Map<string, Batch<unknown>>()
     this.open.set(list, batches)
     const name = nameOf(api, list)
@@ -60,15 +69,17 @@ export class SharedLists {
   }
 
   /** It makes one try, for a list in one piece. The reads of the single jobs try again, and say what is wrong. */
-  private async send<T>(api: Api, list: List<T>, keys: ReadonlySet<string>): Batch<T>['answer'] {
+  private async send<T>(api: Asker, list: List<T>, keys: ReadonlySet<string>): Batch<T>['answer'] {
     if (keys.size < 2) return undefined
-    const { client } = api
-    const request = list.request(api, `\`^(${[...keys].map(literal).join('|')})$\``)
+    const { client, scope } = api
+    const { path, read } = list
+    const query = { ...scope, ...list.query(`\`^(${[...keys].map(literal).join('|')})$\``) }
+    const request: Request<T[]> = { method: 'GET', path, query, purpose: `list ${path}`, read }
     try {
       const { value, index } = await client.once(request, client.lifetime)
       if (value) return { byKey: groupBy(value, list.keyOf), index }
     } catch (error) {
-      if (error instanceof TransientError) {
+      if (error instanceof TransientError && !isDenial(error.refusal)) {
         client.retriedAt = Date.now()
         return undefined
       }
@@ -78,8 +89,8 @@ export class SharedLists {
   }
 }
 
-function nameOf<T>(api: Api, list: List<T>): string {
-  return `${list.request(api, '').path} ${api.scope.namespace} ${api.scope.region}`
+function nameOf<T>(api: Asker, list: List<T>): string {
+  return `${list.path} ${api.scope.namespace} ${api.scope.region}`
 }
 
 function literal(key: string): string {
