@@ -1,6 +1,6 @@
 // What the jobs that stay as they are cost an app's commands. `size` stands in for a benchmark's largest number of jobs.
 import { checkedService, httpServer, nomadService, plainJobHcl } from '../harness/jobs.ts'
-import { type Rule, startProxy } from '../harness/proxy.ts'
+import { startProxy } from '../harness/proxy.ts'
 import { writeFiles } from '../harness/runner.ts'
 import { scratchFolder, sleep } from '../harness/support.ts'
 import { type Benchmark, interleave, meteredStep, ms, step } from './measure.ts'
@@ -10,7 +10,7 @@ const FAR = { roundTripMs: 150, goalMs: 7600 }
 const CPU = { rounds: 3, goal: 11 }
 
 /** The inputs that deploy a release of an app. Only the first job differs between releases. */
-function releaseOf(app: string, jobs: number, release: number, running: number): Record<string, string> {
+export function releaseOf(app: string, jobs: number, release: number, running: number): Record<string, string> {
   const files = Array.from({ length: jobs }, (_, n) => {
     const id = `${app}-${n}`
     const work =
@@ -23,26 +23,36 @@ function releaseOf(app: string, jobs: number, release: number, running: number):
   return { app, commit: `v${release}`, jobspec: '*.hcl', 'working-directory': folder, timeout: '20m' }
 }
 
-async function through(
+/** Gives `run` the address of a proxy that delays each request. */
+export async function through(
   address: string,
-  inputs: Record<string, string>,
-  rule?: Rule,
+  run: (proxyAddress: string) => Promise<unknown>,
+  roundTripMs = 0,
 ): Promise<{ ms: number; paths: string[] }> {
-  const proxy = await startProxy(address, rule)
-  const result = await step(proxy.address, inputs).finally(() => proxy.close())
-  return { ms: result.ms, paths: proxy.calls.map(({ path }) => path) }
+  const proxy = await startProxy(address, async (call) => {
+    if (roundTripMs > 0) await sleep(roundTripMs)
+    await call.forward()
+  })
+  try {
+    const began = performance.now()
+    await run(proxy.address)
+    return { ms: performance.now() - began, paths: proxy.calls.map(({ path }) => path) }
+  } finally {
+    await proxy.close()
+  }
 }
 
 /**
  * Two apps, of one job and of many, each change one job. The others have no allocation, or one with a check. The
- * requests that name the changed job are left out, since their number varies with its rollout.
+ * requests that name the changed job are left out, since their number varies with its rollout. The lists that the
+ * jobs share are counted, and so the figure falls as the app grows.
  */
 export function unchangedJobs(size = 21): Benchmark {
   return async ({ address }) => {
     const requestsOf = async (jobs: number, running: number): Promise<typeof REQUEST_GOALS> => {
       const app = `same${jobs}x${running}`
       const count = async (inputs: Record<string, string>, withChecks: boolean): Promise<number> => {
-        const { paths } = await through(address, inputs)
+        const { paths } = await through(address, (proxy) => step(proxy, inputs))
         const others = paths.filter((path) => !path.split('/').includes(`${app}-0`))
         return others.filter((path) => withChecks || !path.endsWith('/checks')).length
       }
@@ -71,10 +81,7 @@ export function unchangedJobs(size = 21): Benchmark {
 export function farRevert(size = 200): Benchmark {
   return async ({ address }) => {
     for (const release of [0, 1]) await step(address, releaseOf('far', size, release, 1))
-    const revert = await through(address, { app: 'far', command: 'revert' }, async (call) => {
-      await sleep(FAR.roundTripMs)
-      await call.forward()
-    })
+    const revert = await through(address, (proxy) => step(proxy, { app: 'far', command: 'revert' }), FAR.roundTripMs)
     return [
       {
         work: `\`revert\` of one job in an app of ${size}, ${FAR.roundTripMs} ms away`,

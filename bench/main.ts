@@ -1,7 +1,7 @@
 // `npm run bench [-- name... --no-peer-wait --against DIST --jobs N]` measures the figures of docs/figures.md. It needs
 // Linux, tar, unzip, curl and openssl, and a conda client for Traefik. `--no-peer-wait` leaves out the 10 minutes that
 // `nomad job run` takes to fail, and `--against` names another build's dist/ to compare the start-up with. `--jobs` sets
-// the size of the largest app in `unchanged-jobs`, `far-revert` and `status-cpu`.
+// the size of the largest app in `unchanged-jobs`, `far-revert`, `commands` and `status-cpu`.
 import { rmSync } from 'node:fs'
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
@@ -9,6 +9,7 @@ import { startAgent } from '../harness/agent.ts'
 import { scratchFolder } from '../harness/support.ts'
 import { appRequests, appStatus } from './apps.ts'
 import { causes } from './causes.ts'
+import { commands } from './commands.ts'
 import { flakyCanary, flakyRolling, gatedGood, gatedRed } from './gated.ts'
 import { farRevert, statusCpu, unchangedJobs } from './large-apps.ts'
 import { heal } from './large-heal.ts'
@@ -42,6 +43,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'app-status': appStatus,
   'unchanged-jobs': unchangedJobs(appSize),
   'far-revert': farRevert(appSize),
+  commands: commands(appSize),
   'success-rate': successRate,
   quiet,
   large,

@@ -8,6 +8,18 @@ import { expectStatus, once, withNomad } from '../support/nomad.ts'
 
 const test = withNomad()
 
+/** A token for an app's steps. With `list-jobs` it may read all of the lists. */
+const rightsOf = (t, capabilities = ['list-jobs']) =>
+  t.withRights(
+    '`deploy`',
+    `namespace "*" {
+      capabilities = ${JSON.stringify(capabilities)}
+      variables {
+        path "nomad-deploy/*" { capabilities = ["read", "write", "list", "destroy"] }
+      }
+    }`,
+  )
+
 /** The jobs `a` and `b` have an allocation with a check, and the others have none. A release changes the last one. */
 function releaseOf(t, release, names = 'abcdef') {
   const hclOf = (name) => {
@@ -25,19 +37,24 @@ const isList = ({ method, path }) =>
   method === 'GET' && /^\/v1\/(jobs|allocations|evaluations|deployments|services)$/.test(path)
 const isSharedList = (call) =>
   isList(call) && (call.path === '/v1/services' || call.query.get('filter')?.includes(' matches '))
-const resultsOf = ({ outputs }) => Object.values(JSON.parse(outputs.results))
+const resultsOf = ({ outputs }) => Object.values(JSON.parse(outputs.results)).map(({ 'ui-url': _, ...rest }) => rest)
 
 async function callsOf(t, inputs, options, rule) {
   const proxy = await t.proxy(rule)
-  const result = await t.run({ ...inputs, 'nomad-addr': proxy.address }, options)
+  const result = await t.run({ ...(await rightsOf(t)), ...inputs, 'nomad-addr': proxy.address }, options)
   const naming = (name) => proxy.calls.filter(({ path }) => path.split('/').includes(`${t.id}-${name}`))
   return { result, calls: proxy.calls, naming }
+}
+
+async function deployFirst(t, names) {
+  const { result } = await callsOf(t, deploying(t, 'A'), releaseOf(t, 'A', names))
+  expectStatus(expect, result, 'successful')
 }
 
 describe.concurrent('an app of many jobs', () => {
   test('takes few requests, and no write, for each job that stays as it is', async ({ t }) => {
     const names = 'abcdefghijklmnopqrstuvwx'
-    expectStatus(expect, await t.run(deploying(t, 'A'), releaseOf(t, 'A', names)), 'successful')
+    await deployFirst(t, names)
     const idle = [...names.slice(2, -1)]
     const commands = [
       [deploying(t, 'B'), ['', '/plan']],
@@ -59,16 +76,17 @@ describe.concurrent('an app of many jobs', () => {
     }
   })
 
-  test('has the same results where the lists are refused', async ({ t }) => {
-    await t.run(deploying(t, 'A'), releaseOf(t, 'A'))
+  test('has the same results where the lists are refused, or the token may not list jobs', async ({ t }) => {
+    await deployFirst(t)
     const refuse = (call) => (isSharedList(call) ? call.reply(403, 'Permission denied') : call.forward())
     const shared = await callsOf(t, deploying(t, 'A'), releaseOf(t, 'A'))
     const alone = await callsOf(t, deploying(t, 'A'), releaseOf(t, 'A'), refuse)
-    for (const { result, calls } of [shared, alone]) {
+    const unlisted = await callsOf(t, { ...deploying(t, 'A'), ...(await rightsOf(t, [])) }, releaseOf(t, 'A'))
+    for (const { result, calls } of [shared, alone, unlisted]) {
       expectStatus(expect, result, 'successful')
       expect([calls.some(isSharedList), result.warnings]).toEqual([true, []])
+      expect(resultsOf(result)).toEqual(resultsOf(alone.result))
     }
-    expect(resultsOf(shared.result)).toEqual(resultsOf(alone.result))
     expect(resultsOf(shared.result).map(({ services }) => services.length)).toEqual([1, 1, 0, 0, 0, 0])
 
     writeFileSync(join(t.folder, 'fails'), '')
@@ -78,12 +96,12 @@ describe.concurrent('an app of many jobs', () => {
     for (const rule of [undefined, refuse]) {
       const { result } = await callsOf(t, { app: t.id, command: 'status' }, {}, rule)
       const failed = resultsOf(result).filter(({ status }) => status !== 'successful')
-      expect(failed.map(({ jobId }) => jobId)).toEqual([`${t.id}-b`])
+      expect(failed.map((each) => each['job-id'])).toEqual([`${t.id}-b`])
     }
   })
 
   test('registers a job that someone changes after the plan has found it unchanged', async ({ t }) => {
-    await t.run(deploying(t, 'A'), releaseOf(t, 'A'))
+    await deployFirst(t)
     const path = `/v1/job/${t.id}-c`
     const edit = async (call) => {
       await t.api.post('/v1/jobs', { Job: { ...(await t.api.get(path)), Meta: { by: 'hand' } } })
