@@ -5,6 +5,7 @@ import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
+import { readJobAgain } from '../nomad/job-reads.ts'
 import { bestEffort } from '../release/attempt.ts'
 import { followVersion } from '../release/follow.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
@@ -34,8 +35,9 @@ export async function lookAgain(
 }
 
 /** The step's version, if it is no longer well or runs in other allocations than the outputs name. */
-async function findHarmed(context: JobContext, { facts }: JobOutcome): Promise<Job | undefined> {
-  const job = (await context.api.job(facts?.jobId ?? context.ref.id)).value
+async function findHarmed(context: JobContext, { facts, stored }: JobOutcome): Promise<Job | undefined> {
+  const { api, ref } = context
+  const { value: job } = await (stored ? readJobAgain(api, stored) : api.job(facts?.jobId ?? ref.id))
   // A newer version is someone else's to answer for.
   if (!job || job.JobModifyIndex !== facts?.jobModifyIndex || isBatchWork(job) || isParent(job)) return undefined
   const { verdict, view } = await judgeNow(context, job)
