@@ -139,7 +139,7 @@ outputs:
   status:
     description: One of `successful`, `submitted`, `scheduled`, `awaiting-promotion`, `failed`, `timed-out`, `superseded`, `unknown`, `cancelled`, `skipped`.
   message:
-    description: One line that says why.
+    description: One line that says why. With `app`, it begins with the app's release.
   job-id:
     description: The job's ID; after `dispatch`, the child's.
   namespace:
@@ -184,8 +184,10 @@ outputs:
     description: "JSON, newest first: the app's `[{commit, actor, runUrl, time, status, jobs}]`, where `jobs` are IDs."
   removed-jobs:
     description: "JSON: the IDs of the app's jobs that have left the repository, whether or not they were stopped."
+  apps:
+    description: "JSON, red ones first: `[{name, namespace, commit, status, time, message}]`, from `status` or `stop` of a list or a pattern of apps."
   results:
-    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, an app's `drift`, and `probe: {requests, failures}` after `probe-success-rate`."
+    description: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs`, `apps` and the app's three, with native values, the job's `region`, a system job's `coverage`, an app's `drift`, and `probe: {requests, failures}` after `probe-success-rate`."
   results-file:
     description: The path of a file that holds `results` whole, for when the runner's size limit cuts an output short.
 runs:

@@ -1,7 +1,8 @@
 // One step, from raw inputs to a report. The action, the CLI and the library are three hosts around it.
 
+import type { CommandRequest } from './commands/index.ts'
 import { resume, runCommand } from './commands/index.ts'
-import { readApp } from './inputs/app.ts'
+import { readApps } from './inputs/app.ts'
 import { readCommit } from './inputs/author.ts'
 import { readConnection } from './inputs/connection.ts'
 import { readConsul } from './inputs/consul.ts'
@@ -14,7 +15,7 @@ import { resumptionOf } from './inputs/resumption.ts'
 import { secretsIn } from './inputs/secrets.ts'
 import type { RawInputs } from './inputs/table.ts'
 import { Values } from './inputs/values.ts'
-import type { CommandOutcome } from './model/app.ts'
+import type { StepOutcome } from './model/app.ts'
 import type { Command } from './model/command.ts'
 import type { Listener } from './model/events.ts'
 import type { VerifyFunction } from './model/gates.ts'
@@ -30,8 +31,9 @@ import type { JournalStore, SavedJournal } from './release/journal.ts'
 import { Journal } from './release/journal.ts'
 import { Precedence } from './release/precedence.ts'
 import type { Step } from './release/step.ts'
-import type { StepReport } from './report/step-report.ts'
-import { History, leadingResult, reportApp, reportJob } from './report/step-report.ts'
+import type { Purpose } from './report/end-state.ts'
+import { History, reportStep } from './report/step-report.ts'
+import type { StepReport } from './report/types.ts'
 import type { RollbackOptions } from './rollback/options.ts'
 import { UserError } from './support/errors.ts'
 import type { Secrets } from './support/secrets.ts'
@@ -70,8 +72,12 @@ export function runStep(raw: RawInputs, host: Host): Promise<StepReport> {
   return perform(raw, host, (values, { workingDirectory }) => {
     refuseMisspelt(raw)
     const request = readCommand(values, workingDirectory, host.verify)
-    const app = readApp(values, request.command)
-    return { command: request.command, run: (step) => runCommand(step, request, app) }
+    const apps = readApps(values, request.command)
+    return {
+      command: request.command,
+      sharesFate: sharesFate(request, values),
+      run: (step) => runCommand(step, request, apps),
+    }
   })
 }
 
@@ -85,9 +91,9 @@ export function finishRollbacks(
   return perform({ ...inputs, timeout: `${limitMs}ms` }, { ...host, env }, (values) => {
     const options = readRollback(values) as RollbackOptions
     const timeoutMs = Math.min(options.timeoutMs, limitMs)
-    const run = async (step: Step): Promise<CommandOutcome> => {
+    const run = async (step: Step): Promise<StepOutcome> => {
       step.api.client.assumeAnswered()
-      return resume(step, journal, { ...options, timeoutMs })
+      return { is: 'jobs', ...(await resume(step, journal, { ...options, timeoutMs })) }
     }
     return { command: 'revert', run }
   })
@@ -95,7 +101,8 @@ export function finishRollbacks(
 
 interface Work {
   command: Command
-  run(step: Step): Promise<CommandOutcome>
+  sharesFate?: boolean
+  run(step: Step): Promise<StepOutcome>
 }
 
 async function perform(
@@ -113,7 +120,7 @@ async function perform(
 
   let work: Work | undefined
   let step: Step | undefined
-  let outcomes: CommandOutcome
+  let outcomes: StepOutcome
   try {
     for (const secret of secretsIn(values)) reporter.secrets.add(secret)
     host.onSecrets?.(reporter.secrets)
@@ -123,39 +130,42 @@ async function perform(
     step = openStep(values, options, work.command, host, reporter)
     outcomes = await work.run(step)
   } catch (error) {
-    outcomes = { jobs: [endingOf(error, step?.api, 'reading the jobs; nothing was changed')] }
+    outcomes = { is: 'jobs', jobs: [endingOf(error, step?.api, 'reading the jobs; nothing was changed')] }
   }
   step?.deadline.end()
   await Promise.all([step?.api.client.close(), step?.consul?.close()])
 
   const command = work?.command
-  const commit = commitOf(command, values, step, outcomes)
-  const report = {
+  const commit = command === 'deploy' || command === 'plan' ? readCommit(values) : null
+  const context = {
     command,
+    purpose: purposeOf(step),
     address: step?.api.client.address,
     commit: commit ? oneLine(reporter.clean(commit), 200) : undefined,
-    isDryRun: command !== 'plan' && step?.isDryRun === true,
+    sharesFate: work?.sharesFate,
     reporter,
   }
-  const jobs = outcomes.jobs.map((outcome) => {
-    const job = reportJob(outcome, report, history)
-    const title = report.command === 'status' ? 'drift' : 'plan'
-    if (job.result.diff !== null) reporter.about(outcome.job?.label ?? '').details(title, job.result.diff)
-    return job
-  })
-  if (jobs.length === 0) reporter.info(leadingResult({ jobs }).message)
-  return { ...report, jobs, app: outcomes.app && reportApp(outcomes.app, reporter) }
+  const report = reportStep(outcomes, context, history)
+  for (const { label = '', result } of report.jobs) {
+    if (result.diff !== null) reporter.about(label).details(command === 'status' ? 'drift' : 'plan', result.diff)
+  }
+  if (report.jobs.length === 0) reporter.info(report.result.message)
+  return report
 }
 
-/** The commit that the step's jobs come from. An app's current release is that only where no later one was tried. */
-function commitOf(
-  command: Command | undefined,
-  values: Values,
-  step: Step | undefined,
-  { app }: CommandOutcome,
-): string | null {
-  if (command === 'deploy' || command === 'plan') return readCommit(values)
-  return app?.current && app.current === app.releases[0] && !step?.isDryRun ? app.current.commit : null
+/** A dry run of `wait` or `promote` follows the real rollout, so it is no preview. */
+function purposeOf(step: Step | undefined): Purpose {
+  if (step?.command === 'status') return 'check'
+  if (step?.isDryRun && step.command !== 'wait' && step.command !== 'promote') return 'preview'
+  return step?.command === 'heal' ? 'check' : 'change'
+}
+
+/** Whether one job's failure can end the others, or take them back. */
+function sharesFate({ options }: CommandRequest, values: Values): boolean {
+  const failsFast = 'rollout' in options && values.boolean('fail-fast')
+  return (
+    failsFast || ('rollback' in options && options.rollback?.scope === 'all') || values.text('secrets') !== undefined
+  )
 }
 
 function openStep(values: Values, options: StepOptions, command: Command, host: Host, reporter: Reporter): Step {

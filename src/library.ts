@@ -9,6 +9,7 @@ export type { StepEvent } from './model/events.ts'
 export type { VerifyFunction, VerifyTarget } from './model/gates.ts'
 export type {
   AllocationOutput,
+  AppOutput,
   Coverage,
   JobResult,
   OrphanOutput,
@@ -38,7 +39,7 @@ export function promote(given: options.WaitOptions): Promise<StepResult> {
   return run('promote', given)
 }
 
-/** Says what runs now: the health of jobs, and with `app` the release, its history and any drift. It writes nothing. */
+/** Says what runs now: the health of jobs, and with `app` the release, its history and any drift, or a row for each of many apps. It writes nothing. */
 export function status(given: options.StatusOptions): Promise<StepResult> {
   return run('status', given)
 }

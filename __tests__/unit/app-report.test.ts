@@ -2,17 +2,16 @@ import { marked } from 'marked'
 import { describe, expect, test } from 'vitest'
 import { driftDiff } from '../../src/apps/drift-diff.ts'
 import { renderDotenv } from '../../src/hosts/terminal/dotenv.ts'
-import { readApp } from '../../src/inputs/app.ts'
+import { readApps } from '../../src/inputs/app.ts'
 import { Values } from '../../src/inputs/values.ts'
-import { Reporter } from '../../src/model/reporter.ts'
 import { renderPlan } from '../../src/report/diff.ts'
 import { logResults } from '../../src/report/log.ts'
 import { outputsOf } from '../../src/report/outputs.ts'
-import { emptyResult, reportApp } from '../../src/report/step-report.ts'
 import { renderSummary } from '../../src/report/summary.ts'
 import { group, job } from '../support/objects.ts'
+import { appOf, reportOf as reportOfJobs } from '../support/reports.ts'
 
-const appOf = (raw, env = {}, command = 'deploy') => readApp(new Values(raw, env), command)
+const appsOf = (raw, command) => readApps(new Values(raw, {}), command)
 
 describe("an app's inputs", () => {
   test.for([
@@ -22,29 +21,41 @@ describe("an app's inputs", () => {
     [{ app: 'shop', commit: 'a\nb' }, 'deploy', 'one line'],
     [{ app: 'shop', commit: 'a'.repeat(201) }, 'deploy', 'at most 200'],
     [{ app: 'shop', 'to-version': '3' }, 'revert', 'Use `to-commit`'],
+    [{ app: 'shop\nbilling' }, 'deploy', 'takes the name of one app'],
+    [{ app: 'shop-*' }, 'revert', 'takes the name of one app'],
+    [{ app: '*' }, 'stop', 'must start with literal text'],
+    [{ app: '!shop' }, 'stop', 'has only `!` lines'],
+    [{ app: 'a-*\n!a-1,a-2' }, 'stop', 'one name or pattern on each line'],
+    [{ app: 'a-* !a-1' }, 'stop', 'one name or pattern on each line'],
+    [{ app: 'a-*\n\uff01a-1' }, 'stop', 'one name or pattern on each line'],
+    [{ app: 'a-*', job: 'web' }, 'stop', 'Name one app'],
+    [{ job: 'web', namespace: '*' }, 'status', 'Name one namespace'],
     [{ 'to-commit': 'a' }, 'revert', '`to-commit` needs `app`'],
     [{ 'prune-jobs': 'true' }, 'deploy', '`prune-jobs` needs `app`'],
   ])('%j for %s are refused', ([raw, command, message]) => {
-    expect(() => appOf(raw, {}, command)).toThrow(message)
+    expect(() => appsOf(raw, command)).toThrow(message)
+  })
+
+  test.for([
+    [{}, 'status', { is: 'many', list: { lines: undefined } }],
+    [{ job: 'web' }, 'status', { is: 'none' }],
+    [{}, 'stop', { is: 'none' }],
+    [{ app: ' shop\r\nshop\n' }, 'deploy', { is: 'one', app: { name: 'shop' } }],
+    [{ app: 'shop', namespace: '*' }, 'status', { is: 'many', list: { lines: ['shop'] } }],
+    [{ app: '[]' }, 'stop', { is: 'many', list: { lines: [] } }],
+    [{ app: 'a-*\n"!a-1"\n\\! a-2' }, 'stop', { list: { lines: ['a-*'], exclusions: ['a-1', 'a-2'] } }],
+  ])('%j for %s select %j', ([raw, command, selection]) => {
+    expect(appsOf(raw, command)).toMatchObject(selection)
   })
 })
 
 describe("an app's report", () => {
-  const reporter = new Reporter({ listener() {}, startedAt: 0 })
-  const reportOf = (more) => {
-    const release = {
-      commit: 'v1',
-      actor: 'octocat',
-      runUrl: null,
-      time: '2030-01-01T10:00:00.000Z',
-      status: 'successful',
-      jobs: ['api'],
-      ...more,
-    }
-    const app = reportApp({ name: 'shop', releases: [release], current: release, removedJobs: ['old'] }, reporter)
-    const result = { ...emptyResult('successful', 'Well.'), jobId: 'api', jobVersion: 3, drift: false }
-    return { command: 'status', reporter, app, jobs: [{ result, timeline: [], diagnosis: [] }] }
-  }
+  const reportOf = (release) =>
+    reportOfJobs([{ reason: 'Well.', facts: { jobVersion: 3, drift: false }, images: ['api:1'] }], {
+      command: 'status',
+      purpose: 'check',
+      app: { ...appOf(release), removedJobs: ['old'] },
+    })
   const logOf = (report) => {
     const lines = []
     logResults({ info: (line) => lines.push(line), group: (title, body) => lines.push(title, ...body) }, report)
@@ -53,11 +64,12 @@ describe("an app's report", () => {
 
   test('is two tables in the log', () => {
     expect(logOf(reportOf({}))).toEqual([
+      'In namespace prod, api is well.',
       'App "shop" runs release v1, by octocat, of 2030-01-01 10:00 UTC.',
       'Jobs that have left the repository: old.',
       'Jobs',
-      'Job  Status      Version  Drift  Why',
-      'api  successful  3        no     Well.',
+      'Job  Status      Version  Drift  Image  Why',
+      'api  successful  3        no     api:1  Well.',
       'Releases',
       '   Commit  Status      Time                  By       Run',
       '*  v1      successful  2030-01-01 10:00 UTC  octocat  -',
@@ -75,7 +87,7 @@ describe("an app's report", () => {
     const report = reportOf({})
     const outputs = outputsOf(report, null)
     expect(outputs).toMatchObject({ commit: 'v1', 'removed-jobs': ['old'], results: [{ drift: false }] })
-    expect(renderDotenv(outputs)).toEqual(renderDotenv(outputsOf({ jobs: report.jobs }, null)))
+    expect(renderDotenv(outputs)).toEqual(renderDotenv({ ...outputs, commit: null, releases: [], 'removed-jobs': [] }))
   })
 })
 

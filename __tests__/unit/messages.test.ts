@@ -1,45 +1,39 @@
 import { describe, expect, test } from 'vitest'
 import { describeIgnored } from '../../src/inputs/ignored.ts'
 import { Values } from '../../src/inputs/values.ts'
-import { Reporter } from '../../src/model/reporter.ts'
 import { describeMovingImages, hazardsOf } from '../../src/plan/hazards.ts'
 import { leadOf } from '../../src/report/lead.ts'
 import { logResults } from '../../src/report/log.ts'
 import { prose } from '../../src/report/markdown.ts'
-import { History, reportJob } from '../../src/report/step-report.ts'
+import { History } from '../../src/report/step-report.ts'
 import { survivorsOf } from '../../src/rollback/survivors.ts'
+import { sentence } from '../../src/support/words.ts'
 import { alloc, group, job } from '../support/objects.ts'
+import { appOf, reportOf } from '../support/reports.ts'
 
-const reporter = new Reporter({ listener() {}, startedAt: 0 })
 const RED = { status: 'failed', cause: 'rollout' }
 const RESTORED = { kind: 'restored', version: 2, current: 4, isRunning: true }
 
-function reportOf(outcomes, step = {}, history = new History()) {
-  const report = { command: 'deploy', isDryRun: false, reporter, ...step }
-  const jobs = outcomes.map(({ id = 'api', namespace = 'prod', label = id, ...outcome }) => {
-    const whole = { status: 'successful', reason: 'why', facts: { jobVersion: 3, changed: true }, ...outcome }
-    return reportJob({ ...whole, job: { ref: { id, namespace }, label } }, report, history)
-  })
-  return { ...report, jobs }
-}
-
 describe('the sentence that leads a report', () => {
-  const lead = (outcomes, step) => leadOf(reportOf(outcomes, step).jobs, '4f2a1c9'.padEnd(40, '0'), (name) => name)
-  const V3 = 'version 3 from commit 4f2a1c9'
+  const commit = '4f2a1c9'.padEnd(40, '0')
+  const lead = (outcomes, step) => leadOf(reportOf(outcomes, { commit, ...step }).jobs, commit, (name) => name)
+  const V3 = 'commit 4f2a1c9'
 
   test.for([
     [{}, `runs ${V3}`],
-    [{ facts: { jobVersion: 3, exitCode: 0 } }, `has completed at ${V3}`],
-    [{ facts: { jobVersion: 3, allocations: [] } }, `is registered at ${V3}`],
+    [{ facts: { jobVersion: 3, changed: true, exitCode: 0 } }, `has completed at ${V3}`],
+    [{ facts: { jobVersion: 3, changed: true, allocations: [] } }, `is registered at ${V3}`],
     [{ status: 'awaiting-promotion' }, `runs ${V3} on canaries only, which wait for promotion`],
     [{ status: 'superseded' }, `has a newer version than ${V3}`],
     [RED, `is left at ${V3}, which has not succeeded`],
     [{ ...RED, rollback: { kind: 'failed', reason: 'x' } }, `is left at ${V3}, which has not succeeded`],
-    [{ ...RED, rollback: RESTORED }, `is back at an earlier version, in place of ${V3}`],
-    [{ rollback: RESTORED }, `is back at an earlier version, in place of ${V3}`],
-    [{ ...RED, facts: { jobVersion: 3, rolledBackTo: 2 } }, `is going back to an earlier version, in place of ${V3}`],
+    [{ ...RED, rollback: RESTORED }, 'is back at an earlier version'],
+    [{ rollback: RESTORED }, 'is back at an earlier version'],
+    [{ ...RED, facts: { jobVersion: 3, rolledBackTo: 2 } }, 'is going back to an earlier version'],
     [{ ...RED, cause: 'refused', facts: {} }, 'is as it was before this step'],
     [{ ...RED, cause: 'lost-contact' }, 'is in a state that the step could not learn'],
+    [{ facts: { jobVersion: 3, changed: false } }, 'is unchanged, and runs as before'],
+    [{ ...RED, facts: { jobVersion: 3, changed: false } }, 'is left at version 3, which has not succeeded'],
     [{ isStop: true }, 'is stopped'],
     [{ isStop: true, status: 'timed-out' }, 'is not known to have stopped'],
   ])('for %j says that the job %s', ([outcome, says]) => {
@@ -53,8 +47,27 @@ describe('the sentence that leads a report', () => {
     )
   })
 
+  test('names the regions where there are several', () => {
+    const jobs = [
+      { region: 'eu', label: 'api in eu' },
+      { region: 'us', label: 'api in us' },
+      { id: 'web', region: 'us' },
+    ]
+    expect(lead(jobs)).toBe('In namespace prod, api in eu, api in us and web in us run commit 4f2a1c9.')
+  })
+
+  test("names the commit that a rollback has brought back, where the app's record knows it", () => {
+    const jobs = [{ ...RED, rollback: RESTORED }]
+    expect(lead(jobs, { app: appOf() })).toBe('In namespace prod, api is back at commit v1.')
+    expect(lead(jobs, { app: appOf({ commit }) })).toBe('In namespace prod, api is back at an earlier version.')
+  })
+
+  test('of `status` says that a release is under way', () => {
+    expect(lead([{ status: 'submitted' }], { purpose: 'check' })).toBe('In namespace prod, api is being released.')
+  })
+
   test('of a plan says that nothing was changed', () => {
-    expect(lead([{}, { id: 'web', facts: {} }], { command: 'plan' })).toBe(
+    expect(lead([{}, { id: 'web', facts: {} }], { command: 'plan', purpose: 'preview' })).toBe(
       'Nothing was changed; with commit 4f2a1c9, in namespace prod, api would change; web would stay as it is.',
     )
   })
@@ -66,7 +79,7 @@ describe('the sentence that leads a report', () => {
           { ...RED, facts: { drift: true } },
           { ...RED, id: 'web' },
         ],
-        { command: 'status' },
+        { command: 'status', purpose: 'check' },
       ),
     ).toBe("In namespace prod, web is not known to be well; api is not what the app's release registered.")
   })
@@ -75,6 +88,67 @@ describe('the sentence that leads a report', () => {
     expect(lead(Array.from({ length: 2000 }, (_, n) => ({ id: `j${n}` })))).toBe(
       'In namespace prod, j0, j1, j2, j3, j4 and 1995 more run commit 4f2a1c9.',
     )
+  })
+})
+
+describe("the step's message", () => {
+  const done = { id: 'migrate', reason: '1 of 1 allocation exited 0', facts: { changed: true, exitCode: 0 } }
+  const app = appOf()
+
+  test.for([
+    [
+      'a green app',
+      [done, {}],
+      { app, commit: 'v1' },
+      'App "shop" runs release v1: api runs commit v1; migrate has completed at commit v1.',
+    ],
+    ['a red app', [done, RED], { app }, 'App "shop" runs release v1. Job "api": why.'],
+    [
+      'a drift',
+      [{ ...RED, reason: 'job "api" was changed' }],
+      { app },
+      'App "shop" runs release v1. Job "api" was changed.',
+    ],
+    ['two regions', [{ region: 'eu' }, { ...RED, region: 'us' }], {}, 'Job "api" in region "us": why.'],
+    ['one region', [{ ...RED, region: 'us' }], {}, 'why.'],
+    [
+      'a command to paste',
+      [{ ...RED, reason: 'start anew with: nomad var purge a/b', isUnderWay: true }],
+      {},
+      'Nomad carries on. Start anew with: nomad var purge a/b',
+    ],
+  ])('for %s', ([, outcomes, step, message]) => {
+    expect(reportOf(outcomes, step).result.message).toBe(message)
+  })
+
+  test.for([
+    [{}, 'a'],
+    [{ sharesFate: true }, 'b'],
+  ])('with %j is that of job %s', ([step, id]) => {
+    const jobs = [
+      { id: 'a', ...RED, endedAt: 2 },
+      { id: 'b', ...RED, endedAt: 1 },
+    ]
+    expect(reportOf(jobs, step).result.jobId).toBe(id)
+  })
+
+  test('of `status` quotes the error line of the log', () => {
+    const history = new History()
+    history.record({
+      type: 'diagnosis',
+      job: 'api',
+      title: 'stderr of task "main" in allocation 1',
+      text: 'ERROR: full',
+    })
+    expect(reportOf([RED], { command: 'status' }, history).result.message).toBe('why. Its log says: ERROR: full')
+  })
+
+  test.for([
+    ['Run: nomad-deploy promote --ca-cert /a/ca.pem', ''],
+    ['Run: nomad job stop web. Then deploy again', '.'],
+    ['The answer: nomad is down', '.'],
+  ])('%j ends with %j', ([text, end]) => {
+    expect(sentence(text)).toBe(text + end)
   })
 })
 
@@ -89,12 +163,12 @@ describe('the error annotation', () => {
     const jobs = [
       { id: 'migrate', rollback: { kind: 'skipped', reason: '', isBatchWork: true } },
       { id: 'api', rollback: RESTORED },
-      { id: 'web', ...RED, isLeading: true, rollback: { ...RESTORED, image: 'shop:4f2a1c' } },
-      { id: 'worker', ...RED, rollback: { kind: 'failed', reason: 'refused' } },
+      { id: 'web', ...RED, endedAt: 1, rollback: { ...RESTORED, image: 'shop:4f2a1c' } },
+      { id: 'worker', ...RED, endedAt: 2, rollback: { kind: 'failed', reason: 'refused' } },
     ]
-    expect(errorsOf(reportOf(jobs)).map((text) => text.split('\n'))).toEqual([
+    expect(errorsOf(reportOf(jobs, { sharesFate: true })).map((text) => text.split('\n'))).toEqual([
       [
-        'web: failed: why. Rolled back to version 2: shop:4f2a1c runs again as version 4, and is healthy.',
+        "web: failed: why. Rolled back to version 2: shop:4f2a1c runs again as version 4, and is healthy. Of the other jobs, worker was not rolled back, and may still run this step's version: refused.",
         'Also not successful: worker.',
         'Taken back too: api.',
         'Changed by this step, and not taken back: migrate and worker.',
@@ -124,6 +198,7 @@ describe('the error annotation', () => {
 test.for([
   ['Task "main" exited with code 1 (allocation 198dc6ae on node-1); `fail-fast` has failed it.', true],
   ['web.app[0] needs DB_URL, at 99%.', true],
+  ['1 of 1 allocation exited 0.', true],
   ['See https://a.test', false],
   ['See www.a.test', false],
   ['Ask @octocat about #1', false],
@@ -137,6 +212,14 @@ test.for([
   ['A\n# B', false],
 ])('%j is written as prose: %s', ([text, isProse]) => {
   expect(prose(text) === text).toBe(isProse)
+})
+
+test.for([
+  ['`probe` failed: http://10.0.0.1:80/up answered 500.', '`probe` failed: `http://10.0.0.1:80/up` answered 500.'],
+  ['Nomad refused it: <b> is *bad*: no', 'Nomad refused it: `<b> is *bad*: no`'],
+  ['It said "key: a*b"', '`It said "key: a*b"`'],
+])('%j has only the text from elsewhere as code', ([text, markdown]) => {
+  expect(prose(text)).toBe(markdown)
 })
 
 describe('what a plan and a deploy warn of', () => {

@@ -9,9 +9,10 @@ import { renderComment } from '../../src/report/comment.ts'
 import { logEvent } from '../../src/report/log.ts'
 import { block, code, link, table } from '../../src/report/markdown.ts'
 import { fitOutputs, outputsOf } from '../../src/report/outputs.ts'
-import { emptyResult } from '../../src/report/step-report.ts'
+import { History } from '../../src/report/step-report.ts'
 import { renderSummary } from '../../src/report/summary.ts'
 import { lastLines } from '../../src/watch/diagnosis.ts'
+import { reportOf } from '../support/reports.ts'
 
 const PIECES = [
   '::',
@@ -96,8 +97,8 @@ test('the tail of a log drops a line that it may have cut', () => {
 })
 
 function huge(jobs, allocations) {
+  const history = new History()
   const outcomes = Array.from({ length: jobs }, (_, n) => {
-    const outcome = { result: emptyResult('failed', 'é'.repeat(1500)), timeline: [], diagnosis: [] }
     const list = Array.from({ length: allocations }, (_, id) => ({
       id: String(id).padStart(36),
       name: 'x',
@@ -107,16 +108,13 @@ function huge(jobs, allocations) {
       healthy: true,
       ports: { http: '10.0.0.1:1' },
     }))
-    Object.assign(outcome.result, {
-      jobId: `job${n}`,
-      allocations: list,
-      addresses: list.map(() => '10.0.0.1:1'),
-      diff: '+ x\n'.repeat(20_000),
-    })
-    outcome.diagnosis.push({ title: 'log', text: 'line\n'.repeat(20_000) })
-    return outcome
+    history.record({ type: 'diagnosis', job: `job${n}`, title: 'log', text: 'line\n'.repeat(20_000) })
+    const facts = { allocations: list, addresses: list.map(() => '10.0.0.1:1') }
+    return { id: `job${n}`, status: 'failed', reason: `${n} ${'é '.repeat(700)}`, facts }
   })
-  return { command: 'deploy', jobs: outcomes }
+  const report = reportOf(outcomes, {}, history)
+  for (const { result } of report.jobs) result.diff = '+ x\n'.repeat(20_000)
+  return report
 }
 
 test.for([
@@ -135,7 +133,7 @@ test.for([
   ])
   expect(Buffer.byteLength(renderSummary(report))).toBeLessThan(1024 * 1024)
   expect(renderSummary(report)).toContain('job0')
-  expect(renderComment('deploy', report.jobs[0], null).length).toBeLessThan(65_536)
+  expect(renderComment(report, null).length).toBeLessThan(65_536)
   const dotenv = renderDotenv(outputs).text
   expect(Buffer.byteLength(dotenv)).toBeLessThanOrEqual(5000)
   expect(dotenv).toMatch(/^(NOMAD_DEPLOY_[A-Z_]+=.*\n){16,20}$/)

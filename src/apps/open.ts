@@ -11,6 +11,7 @@ import { UserError } from '../support/errors.ts'
 import type { Draft, NewVersion } from './log.ts'
 import { describeMissingApp, findNamesakes } from './other-apps.ts'
 import type { Author, Run, Version } from './record.ts'
+import { findJob, versionOf } from './record.ts'
 import { listReleases } from './releases.ts'
 import type { App } from './store.ts'
 import { openApp } from './store.ts'
@@ -96,8 +97,10 @@ export function newId(): string {
   return randomBytes(6).toString('hex')
 }
 
-export function outcomeOfApp({ name, record }: App, removed: readonly Pick<JobRef, 'id'>[] = []): AppOutcome {
-  return { name, ...listReleases(record), removedJobs: removed.map(({ id }) => id) }
+export function outcomeOfApp({ name, api, record }: App, removed: readonly Pick<JobRef, 'id'>[] = []): AppOutcome {
+  const commitOf = (job: JobRef): string | undefined =>
+    versionOf(record, findJob(record, job)?.runs)?.commit ?? undefined
+  return { name, scope: api.scope, ...listReleases(record), removedJobs: removed.map(({ id }) => id), commitOf }
 }
 
 /** A new version with the spec of one that the record has. `live` is the job that it is going to replace. */

@@ -21,7 +21,9 @@ export interface StatusOptions {
 export type Health = JobOutcome & { isRollingOut?: boolean }
 
 export async function healthOf(context: JobContext, job: Job): Promise<Health> {
-  if (job.Stop) return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job) }
+  const images = imagesOf(job)
+  if (job.Stop)
+    return { status: 'failed', cause: 'rollout', reason: 'the job is stopped', facts: versionFacts(job), images }
   const { api, reporter, step } = context
   const { verdict, view } = await lookAtStatus(job, step, {
     api,
@@ -37,8 +39,14 @@ export async function healthOf(context: JobContext, job: Job): Promise<Health> {
     cause: ending.cause,
     reason: ending.reason,
     facts,
+    images,
     isRollingOut: verdict.status === 'waiting',
   }
+}
+
+export function imagesOf({ TaskGroups }: Job): string[] {
+  const images = TaskGroups.flatMap(({ Tasks }) => Tasks ?? []).map(({ Config }) => Config?.image)
+  return [...new Set(images.filter((image) => typeof image === 'string'))]
 }
 
 /** A job that a deploy would still wait for is not well yet, and so is `failed` too. */

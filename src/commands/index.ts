@@ -29,7 +29,15 @@ export type CommandRequest =
   | { command: 'dispatch'; options: DispatchOptions }
   | { command: 'heal'; options: HealOptions }
 
-export async function runCommand(
+/** What `app` names. Only `status` and `stop` take many. */
+export type AppSelection = { is: 'none' } | { is: 'one'; app: AppOptions } | { is: 'many'; list: AppList }
+
+export async function runCommand(step: Step, request: CommandRequest, apps: AppSelection): Promise<StepOutcome> {
+  if (apps.is === 'many') return eachApp(step, apps.list, (own, app) => runOnce(own, request, app))
+  return { is: 'jobs', ...(await runOnce(step, request, apps.is === 'one' ? apps.app : undefined)) }
+}
+
+async function runOnce(
   step: Step,
   { command, options }: CommandRequest,
   app: AppOptions | undefined,

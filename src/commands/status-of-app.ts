@@ -24,13 +24,13 @@ import type { Job, Plan } from '../model/nomad.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
-import { eachJob, READING, tryTo } from '../release/attempt.ts'
+import { bestEffort, eachJob, READING, tryTo } from '../release/attempt.ts'
 import type { JobContext, Step } from '../release/step.ts'
 import { UserError } from '../support/errors.ts'
 import { NANOS_PER_MS, timeOf } from '../support/time.ts'
 import { listed, sentence } from '../support/words.ts'
 import type { Health, StatusOptions } from './health.ts'
-import { healthOf } from './health.ts'
+import { healthOf, imagesOf } from './health.ts'
 
 export async function statusOfApp(
   step: Step,
@@ -81,12 +81,17 @@ async function statusOfJob(
     const health = await healthOf(context, live)
     const { recorded } = await readIfDifferent(app, runs, live)
     const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues }
-    return { ...failure(describeDrift(live, runs), health, true), plan }
+    return { ...failure(await describeDrift(context, live, runs), health, true), plan }
   }
 
   const health: Health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs)
   if (entry && (isGreen(health.status) || health.isRollingOut || !runs || job.wanted !== job.runs)) {
-    return { status: 'submitted', reason: describeEntry(entry), facts: { ...health.facts, drift: false } }
+    return {
+      status: 'submitted',
+      reason: describeEntry(entry),
+      facts: { ...health.facts, drift: false },
+      images: health.images,
+    }
   }
   const fault = findFault(record, job, version || runs)
   const drift = !live && runs?.isBatchWork === false
@@ -97,11 +102,17 @@ function describeEntry({ commit, startedAt, runUrl }: OpenEntry): string {
   return `release ${nameOfCommit(commit)} is under way since ${timeOf(startedAt)}${runUrl ? `, in ${runUrl}` : ''}`
 }
 
-function describeDrift(live: Job, { commit }: Version): string {
-  const what = live.Stop ? 'stopped' : 'changed by hand'
-  const when =
-    live.SubmitTime > 0 && !live.Stop ? ` at ${timeOf(new Date(live.SubmitTime / NANOS_PER_MS).toISOString())}` : ''
-  return `the job has drifted: it was ${what}${when}, after release ${nameOfCommit(commit)}`
+async function describeDrift(context: JobContext, live: Job, { commit }: Version): Promise<string> {
+  const isTimed = live.SubmitTime > 0 && (!live.Stop || (await hasOwnSubmitTime(context, live)))
+  const when = isTimed ? ` at ${timeOf(new Date(live.SubmitTime / NANOS_PER_MS).toISOString())}` : ''
+  return `job "${live.ID}" was ${live.Stop ? 'stopped' : 'changed'} by hand${when}, after release ${nameOfCommit(commit)}`
+}
+
+/** Older versions of Nomad give a stop the time of the version before it. */
+async function hasOwnSubmitTime(context: JobContext, live: Job): Promise<boolean> {
+  const versions = await bestEffort(context, "the job's versions", () => context.api.versions(live.ID))
+  const before = versions?.find(({ Version }) => Version === live.Version - 1)
+  return before !== undefined && before.SubmitTime !== live.SubmitTime
 }
 
 /** What the record has against a job, however healthy it is. */
@@ -161,6 +172,7 @@ function failure(reason: string, health: JobOutcome, drift: boolean): JobOutcome
     cause: 'rollout',
     reason: `${sentence(reason)} ${sentence(health.reason)}`,
     facts: { ...health.facts, drift },
+    images: health.images,
   }
 }
 
@@ -169,7 +181,7 @@ async function healthOfVersion(context: JobContext, job: AppJob, version: Versio
   const isAsRecorded = live.JobModifyIndex === job.index || live.Stop
   if (!isDoneWork(version) || !isAsRecorded) return healthOf(context, live)
   const done = doneWorkOutcome(version)
-  return { ...done, facts: { ...done.facts, ...versionFacts(live) } }
+  return { ...done, facts: { ...done.facts, ...versionFacts(live) }, images: imagesOf(live) }
 }
 
 function missingOutcome(runs: Version | undefined): JobOutcome {

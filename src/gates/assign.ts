@@ -12,7 +12,7 @@ import { UserError } from '../support/errors.ts'
 import { didYouMean } from '../support/suggest.ts'
 import { some } from '../support/words.ts'
 import type { Gate, GatedJob } from './gate.ts'
-import { GATES } from './list.ts'
+import { GATES, runsIn } from './list.ts'
 
 /** Gives each job's gates, and throws for one that cannot work. A plan's token need not be able to run them. */
 export async function planGates(
@@ -20,12 +20,12 @@ export async function planGates(
   jobs: readonly GatedJob[],
   gates: GateOptions,
 ): Promise<Map<JobKey, JobGates>> {
-  const isPlan = step.isDryRun
   const planned = new Map(jobs.map(({ ref }) => [keyOf(ref), { ...gates, values: new Map<string, unknown>() }]))
   for (const gate of GATES) {
     const assigned = [...assign(gate, gates.values.get(gate.name), jobs, gates.port, step.reporter)]
     for (const [{ ref }, value] of assigned) planned.get(keyOf(ref))?.values.set(gate.name, value)
-    await Promise.all(assigned.map(([gated, value]) => gate.check?.(value, { step, gated, jobs, isPlan })))
+    const willRun = runsIn(step, gate)
+    await Promise.all(assigned.map(([gated, value]) => gate.check?.(value, { step, gated, jobs, willRun })))
   }
   return planned
 }

@@ -27,7 +27,9 @@ export async function failInNomad(
   const hasTried = ending.cause === 'gate' && ending.isUnderWay
   if (!isBad || hasTried || ending.isOfOldVersion || !deployment || job.Stop) return ending
   const name = `deployment ${shortId(deployment.ID)}`
-  if (context.step.isDryRun) return { ...ending, reason: `${ending.reason}; dry run: ${name} would be failed` }
+  if (context.step.isDryRun) {
+    return { ...ending, reason: `${ending.reason}; dry run: ${name} would be failed`, isUnderWay: true }
+  }
   const api = graceApi(context)
   try {
     context.reporter.progress(`failing ${name}`)

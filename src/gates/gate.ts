@@ -49,6 +49,6 @@ export interface PlannedGate {
   gated: GatedJob
   /** All the jobs of the step. */
   jobs: readonly GatedJob[]
-  /** A plan's token need not be able to run the gate. */
-  isPlan: boolean
+  /** It is false where a plan only describes the gate, so that its token need not be able to run it. */
+  willRun: boolean
 }

@@ -2,6 +2,7 @@
 
 import type { JobGates } from '../model/gates.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
+import type { Step } from '../release/step.ts'
 import { bake } from './bake.ts'
 import type { Gate } from './gate.ts'
 import { probe, probeSuccessRate } from './probe.ts'
@@ -23,4 +24,14 @@ export function namesOfGates(jobId: string, options: RolloutOptions): string[] {
 /** What a plan or a dry run says in place of running them. */
 export function describeGates(gates: JobGates | undefined): string[] {
   return GATES.flatMap((gate) => (gates?.values.has(gate.name) && gate.describe?.(gates.values.get(gate.name))) || [])
+}
+
+/** A plan or a dry run leaves out the gates that could change something. */
+export function runsIn({ isDryRun }: Step, gate: Gate): boolean {
+  return !(isDryRun && gate.describe)
+}
+
+/** What the step says in place of the gates that it leaves out. */
+export function describeLeftOut({ isDryRun }: Step, gates: JobGates | undefined): string[] {
+  return isDryRun ? describeGates(gates) : []
 }

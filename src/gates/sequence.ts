@@ -12,7 +12,7 @@ import type { Watch } from '../watch/watch.ts'
 import { startBake } from './bake.ts'
 import { failInNomad } from './fail-fast.ts'
 import type { Gate } from './gate.ts'
-import { describeGates, gatesSetFor } from './list.ts'
+import { describeLeftOut, gatesSetFor, runsIn } from './list.ts'
 import { probe, probeSuccessRate } from './probe.ts'
 import { Probing } from './probing.ts'
 import { failureOf, type GatedRollout, LEADS, Round } from './round.ts'
@@ -34,7 +34,7 @@ export class GateSequence implements GatedRollout {
     this.watch = watch
     this.options = options
     this.probing = new Probing(context, job, options, this.records)
-    this.gates = gatesSetFor(job.ID, options).filter((gate) => !(context.step.isDryRun && gate.describe))
+    this.gates = gatesSetFor(job.ID, options).filter((gate) => runsIn(context.step, gate))
   }
 
   /** Runs a wait for Nomad, and probes the new allocations meanwhile. `wait` must keep to the deadline that it is given. */
@@ -52,7 +52,7 @@ export class GateSequence implements GatedRollout {
     this.records.push({ gate: gate.name, measured: failure.measured ?? '', ms: failure.ms })
     const failed = failureOf(failure, watch)
     const ending = failure.isUnattended ? await failInNomad(context, watch, failed, 'the step') : failed
-    const isUnderWay = ending.isUnderWay || (failure.isUnattended && context.step.isDryRun)
+    const { isUnderWay = false } = ending
     return { ...ending, isUnderWay, reason: `${leadOf(watch.view.deployment, isUnderWay)} ${ending.reason}` }
   }
 
@@ -60,7 +60,7 @@ export class GateSequence implements GatedRollout {
   async pass(healthy: WaitResult): Promise<WaitResult> {
     const { context, watch, options } = this
     const result = await this.run(this.gates, new Round(this, healthy, startBake(watch, healthy, options)))
-    const notes = context.step.isDryRun && isGreen(result.status) ? describeGates(options.gates) : []
+    const notes = isGreen(result.status) ? describeLeftOut(context.step, options.gates) : []
     return { ...result, reason: [result.reason, ...notes].join('; ') }
   }
 

@@ -49,7 +49,7 @@ export function isVerifyJob(id: string, gates: GateOptions | undefined): boolean
   return ids !== undefined && [ids.bare, ...ids.named.values()].includes(id)
 }
 
-async function checkVerifyJob(id: string, { step, gated, jobs, isPlan }: PlannedGate): Promise<void> {
+async function checkVerifyJob(id: string, { step, gated, jobs, willRun }: PlannedGate): Promise<void> {
   const { namespace, region } = gated.ref
   const api = step.api.in({ namespace, region })
   const own = jobs.find(({ ref }) => ref.id === id && isInScope(ref, gated.ref))
@@ -59,7 +59,7 @@ async function checkVerifyJob(id: string, { step, gated, jobs, isPlan }: Planned
     ? whatIsWrongWith(job, namespace)
     : `is deployed no earlier than job "${gated.ref.id}". Move it to an earlier stage`
   if (fault) throw new UserError(`\`verify-job\` cannot run: job "${id}" ${fault}.`)
-  if (!isPlan && (await lacksCapability(api, 'dispatch-job'))) {
+  if (willRun && (await lacksCapability(api, 'dispatch-job'))) {
     throw new UserError(
       `\`verify-job\` dispatches job "${id}". Grant the token \`dispatch-job\` in namespace "${namespace}".`,
     )

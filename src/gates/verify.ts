@@ -30,8 +30,8 @@ export const verify: Gate<string | VerifyFunction> = {
   name: 'verify',
   read: readCommands,
   unknownJobHint: EXPORT_HINT,
-  async check(command, { isPlan }) {
-    if (typeof command === 'string' && !isPlan) findShell()
+  async check(command, { willRun }) {
+    if (typeof command === 'string' && willRun) findShell()
   },
   describe: () => '`verify` would run',
   run: (round, command) =>

@@ -13,8 +13,8 @@ export function readSelection(values: Values, command: Command, workingDirectory
   const jobs = readJobLines(values, command)
   const waves = readWaves(values)
   const regions = waves.flat()
-  if (values.text('namespace') === '*' && command !== 'heal') {
-    throw values.invalid('namespace', 'Only `heal` takes every namespace: name one.')
+  if (values.text('namespace') === '*' && command !== 'heal' && command !== 'status') {
+    throw values.invalid('namespace', 'Only `heal` and `status` take every namespace: name one.')
   }
   return {
     command,

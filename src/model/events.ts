@@ -1,7 +1,10 @@
 // What a step tells of its work while it runs. These types are public: the library passes them to `onEvent`.
 
 interface Stamp {
-  /** The job that the event is about: its ID, or `ID@namespace` where the step spans several namespaces. */
+  /**
+   * The job that the event is about: its ID, or `ID@namespace` where the step spans several namespaces, and `app/ID`
+   * where it is about many apps.
+   */
   job: string | undefined
   /** The time since the step began. */
   elapsedMs: number

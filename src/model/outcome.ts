@@ -51,7 +51,7 @@ export interface Ending {
 }
 
 /** What is known of a job besides its status. A phase returns those that it has learned. */
-export type Facts = Partial<Omit<JobResult, 'status' | 'message' | 'namespace' | 'uiUrl' | 'diff'>>
+export type Facts = Partial<Omit<JobResult, 'status' | 'message' | 'namespace' | 'region' | 'uiUrl' | 'diff'>>
 
 /** `version` is the one whose spec returns, or undefined for a stop. `current` is the version that the job is at. */
 export type RollbackResult =
@@ -86,6 +86,10 @@ export interface JobOutcome extends Ending {
   /** The names of the gates that the version has passed in this step. */
   passedGates?: readonly string[]
   rollback?: RollbackResult
+  /** The images of the job's tasks. Only `status` tells. */
+  images?: readonly string[]
+  /** When the work on the job ended, on the clock of `performance.now()`. */
+  endedAt?: number
   /** `rollback: all` has acted, so the step ends with a table of what each job runs. */
   isInRunningTable?: boolean
   /** The scalar outputs describe this job, although another red one may come before it. */
@@ -96,8 +100,6 @@ export interface JobOutcome extends Ending {
   isBystander?: boolean
   /** The outcome is that of stopping the job, which a deploy does too where the job has left its app. */
   isStop?: boolean
-  /** There was nothing to do. Among many jobs, that is not worth a line in the log or the summary. */
-  isQuiet?: boolean
 }
 
 export interface JobName {

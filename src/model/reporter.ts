@@ -28,16 +28,23 @@ export class Reporter {
   readonly secrets: Secrets
   readonly job: string | undefined
   private readonly audience: Audience
+  private readonly app: string | undefined
 
-  constructor(audience: Audience, secrets?: Secrets, job?: string) {
+  constructor(audience: Audience, secrets?: Secrets, job?: string, app?: string) {
     this.audience = audience
     this.secrets = secrets ?? new Secrets((value) => this.emit({ type: 'secret', value }))
     this.job = job
+    this.app = app
   }
 
   /** A reporter whose every event names the job. */
   about(job: string): Reporter {
-    return new Reporter(this.audience, this.secrets, this.clean(job))
+    return new Reporter(this.audience, this.secrets, this.clean(this.app ? `${this.app}/${job}` : job), this.app)
+  }
+
+  /** A reporter for one of a step's many apps, whose jobs may have the same IDs as another's. */
+  aboutApp(app: string): Reporter {
+    return new Reporter(this.audience, this.secrets, this.clean(app), app)
   }
 
   get elapsedMs(): number {

@@ -40,7 +40,7 @@ export function eachJob(
 }
 
 export function outcomeFor({ ref, label }: JobName, outcome: JobOutcome): JobOutcome {
-  return { ...outcome, job: { ref, label } }
+  return { ...outcome, job: { ref, label }, endedAt: performance.now() }
 }
 
 export function endingOf(error: unknown, api: Api | undefined, activity: string): Ending {

@@ -67,14 +67,16 @@ export function fixForExclusion(
   exclusion: string,
   lines: readonly string[],
   ids: readonly string[],
+  noun: 'job' | 'app' = 'job',
 ): string | undefined {
   const readings = [exclusion, ...otherReadings(exclusion).map(({ id }) => id)].map(looseForm)
   const meant = ids.find((id) => readings.some((reading) => matches(reading, looseForm(id))))
-  if (meant) return `Give each job to keep a line of its own, such as !${meant}.`
-  if (!USUAL.test(exclusion)) return 'Write one ID or pattern after the `!`. A pattern knows only * and ?.'
+  if (meant) return `Give each ${noun} to keep a line of its own, such as !${meant}.`
+  const id = noun === 'job' ? 'ID' : 'name'
+  if (!USUAL.test(exclusion)) return `Write one ${id} or pattern after the \`!\`. A pattern knows only * and ?.`
   const patterns = lines.filter(isPattern)
   if (patterns.length === 0 || lines.some((line) => mayOverlap(line, exclusion))) return undefined
-  return `There is no such job, and ${patterns[0]} could never match one. Write the job's whole ID, or remove the line.`
+  return `There is no such ${noun}, and ${patterns[0]} could never match one. Write the ${noun}'s whole ${id}, or remove the line.`
 }
 
 /** An ID without what people get wrong: its case, its separators, leading zeros, and the rest of its file's path. */

@@ -2,12 +2,15 @@
 
 import type { AppOutcome } from '../model/app.ts'
 import { nameOfCommit } from '../model/app.ts'
-import type { JobResult, ReleaseOutput } from '../model/result.ts'
+import type { ReleaseOutput } from '../model/result.ts'
+import { isGreen } from '../model/status.ts'
 import { timeOf } from '../support/time.ts'
 import { some } from '../support/words.ts'
+import { describeRelease, labelOf } from './lead.ts'
 import { code, link } from './markdown.ts'
 import type { Piece, Room } from './sections.ts'
-import { boundedTable, joined, statusCell } from './sections.ts'
+import { boundedTable, ICONS, joined, statusCell } from './sections.ts'
+import type { JobReport, JobsReport, StepContext } from './types.ts'
 
 export interface TextTable {
   title: string
@@ -21,22 +24,29 @@ export function describeApp(app: AppOutcome): string {
   return `${describeCurrent(app)} Release ${nameOfCommit(commit)} is under way since ${timeOf(time)}${runUrl ? `, in ${runUrl}` : '.'}`
 }
 
-function describeCurrent({ name, current }: AppOutcome): string {
-  if (!current) return `App "${name}" runs no release.`
-  const { commit, actor, time, status } = current
+function describeCurrent(app: AppOutcome): string {
+  if (!app.current) return `${describeRelease(app)}.`
+  const { actor, time, status } = app.current
   const remark = status === 'successful' ? '' : `, whose status is ${status}`
-  return `App "${name}" runs release ${nameOfCommit(commit)}${actor ? `, by ${actor}` : ''}, of ${timeOf(time)}${remark}.`
+  return `${describeRelease(app)}${actor ? `, by ${actor}` : ''}, of ${timeOf(time)}${remark}.`
 }
 
-export function jobsAsText(results: readonly JobResult[]): TextTable {
-  const rows = results.map(({ jobId, status, jobVersion, drift, message }) => [
-    jobId ?? '-',
-    status,
-    String(jobVersion ?? '-'),
-    drift === undefined ? '-' : drift ? 'yes' : 'no',
-    message,
-  ])
-  return { title: 'Jobs', lines: aligned([['Job', 'Status', 'Version', 'Drift', 'Why'], ...rows]) }
+export function jobsAsText(jobs: readonly JobReport[]): TextTable {
+  const hasImages = jobs.some(({ images }) => images?.length)
+  const rows = jobs.map((job) => {
+    const { status, jobVersion, drift, message } = job.result
+    const image = hasImages ? [job.images?.join(', ') || '-'] : []
+    return [
+      labelOf(job),
+      status,
+      String(jobVersion ?? '-'),
+      drift === undefined ? '-' : drift ? 'yes' : 'no',
+      ...image,
+      message,
+    ]
+  })
+  const head = ['Job', 'Status', 'Version', 'Drift', ...(hasImages ? ['Image'] : []), 'Why']
+  return { title: 'Jobs', lines: aligned([head, ...rows]) }
 }
 
 export function releasesAsText({ releases, current }: AppOutcome): TextTable {
@@ -56,8 +66,18 @@ export function describeRemoved({ removedJobs }: AppOutcome, format = (id: strin
   return `Jobs that have left the repository: ${some(removedJobs.map(format), 50, ', ')}.`
 }
 
-export function appSection(app: AppOutcome, room: Room): Piece {
-  const { name, releases, current } = app
+/** The first line of the summary and of an app's comment: the release that runs, and the step's own if that is another. */
+export function appHeading({ app, result, commit, purpose }: JobsReport & StepContext): Piece {
+  if (!app || purpose === 'preview') return undefined
+  const runs = `## ${ICONS[result.status]} ${describeRelease(app, code, code(app.name))}`
+  if (isGreen(result.status) || !commit) return runs
+  if (commit === app.current?.commit)
+    return app.current.status === 'successful' ? runs : `${runs}, which has not succeeded`
+  return `${runs}; ${code(nameOfCommit(commit))} did not succeed`
+}
+
+export function releasesSection(app: AppOutcome, room: Room): Piece {
+  const { releases, current } = app
   const rows = releases.map((release) => [
     link(code(nameOfCommit(release.commit)), runLink(release)) + (release === current ? ' **runs now**' : ''),
     statusCell(release.status),
@@ -65,18 +85,18 @@ export function appSection(app: AppOutcome, room: Room): Piece {
     release.actor ? code(release.actor) : '',
   ])
   return joined([
-    `## App ${code(name)}: ${current ? `release ${code(nameOfCommit(current.commit))} runs` : 'no release runs'}`,
+    rows.length > 0 && `### Releases of ${code(app.name)}`,
     describeRemoved(app, code),
     boundedTable(['Release', 'Status', 'Time', 'By'], rows, room),
   ])
 }
 
 /** Whoever may write the record chooses its text, so only a web address becomes a link. */
-function runLink({ runUrl }: ReleaseOutput): string | null {
+export function runLink({ runUrl }: ReleaseOutput): string | null {
   return runUrl && /^https?:\/\//.test(runUrl) ? runUrl : null
 }
 
-function aligned(rows: readonly (readonly string[])[]): string[] {
+export function aligned(rows: readonly (readonly string[])[]): string[] {
   const widthOf = (column: number): number => Math.max(...rows.map((cells) => cells[column]?.length ?? 0))
   const widths = (rows[0] ?? []).map((_, column) => widthOf(column))
   return rows.map((cells) =>

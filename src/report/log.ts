@@ -8,12 +8,13 @@ import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
 import { timeStamp } from '../support/time.ts'
 import { count, shortId } from '../support/words.ts'
-import { isAtFault, releaseNotes } from './annotation.ts'
-import { describeApp, describeRemoved, jobsAsText, releasesAsText } from './app.ts'
-import { labelOf, leadOf } from './lead.ts'
-import { hasStarted, inStageOrder } from './ordering.ts'
-import type { JobReport, StepReport } from './step-report.ts'
-import { leadingJob } from './step-report.ts'
+import { hasRollback, isAtFault, releaseNotes } from './annotation.ts'
+import type { TextTable } from './app.ts'
+import { aligned, describeApp, describeRemoved, jobsAsText, releasesAsText } from './app.ts'
+import { appsAsText } from './apps.ts'
+import { describeState, labelOf, leadOf } from './lead.ts'
+import { hasStarted, inStageOrder, neededNothing } from './ordering.ts'
+import type { AppReport, JobReport, StepReport } from './types.ts'
 
 export type Level = 'notice' | 'warning' | 'error'
 
@@ -62,11 +63,14 @@ export function logEvent(writer: LogWriter, event: StepEvent): void {
  * annotation. `asNotices` annotates the green jobs too.
  */
 export function logResults(writer: LogWriter, report: StepReport, { asNotices = false } = {}): void {
-  const { app, jobs, commit, reporter } = report
+  const { app, apps, jobs, leading, commit, reporter } = report
+  if (apps) {
+    logApps(writer, report, apps)
+    return
+  }
   const lead = leadOf(jobs, commit, (name) => reporter.clean(name))
   if (lead) writer.info(lineOf(undefined, lead))
   if (app?.releases.length) writer.info(lineOf(undefined, describeApp(app)))
-  const leading = leadingJob(report)
   const culprit = leading && isAtFault(leading) ? leading : jobs.find(isAtFault)
   const logJob = (job: JobReport): void => {
     if (job === culprit) annotateError(writer, job, report)
@@ -80,30 +84,37 @@ function logJobs(writer: LogWriter, report: StepReport, logJob: (job: JobReport)
   const { reporter } = report
   const jobs = inStageOrder(report.jobs)
   const isAlone = jobs.length === 1
-  // The message of a single job is the last line of the log.
-  if (isAlone) logRunningNow(writer, jobs, reporter)
-  const shown = jobs.filter((each) => isAlone || !each.isQuiet || !isGreen(each.result.status))
+  const shown = jobs.filter((each) => isAlone || !neededNothing(report.command, each))
   if (shown.length < jobs.length) writer.info(`${count(jobs.length - shown.length, 'job')} needed nothing.`)
   for (const [stage, members] of groupBy(shown, (each) => String(each.stage ?? ''))) {
     if (stage && !isAlone) writer.info(`Stage ${stage} of ${jobs.at(-1)?.stage}:`)
     for (const job of members) logJob(job)
   }
-  if (!isAlone) logRunningNow(writer, jobs, reporter)
+  if (!isAlone && hasRollback(jobs)) logRunningNow(writer, jobs, reporter)
 }
 
 /** The table has the green jobs, so only the others get a line of their own. */
 function logStatus(writer: LogWriter, { app, jobs, reporter }: StepReport, logJob: (job: JobReport) => void): void {
-  const results = jobs.flatMap((job) => (job.result.jobId === null ? [] : { ...job.result, jobId: labelOf(job) }))
-  const tables = [results.length > 0 && jobsAsText(results), app && releasesAsText(app)]
+  const named = jobs.filter(({ result }) => result.jobId !== null)
+  const tables = [named.length > 0 && jobsAsText(named), app && releasesAsText(app)]
   const removed = app && describeRemoved(app)
   if (removed) writer.info(lineOf(undefined, removed))
-  for (const { title, lines } of tables.flatMap((table) => table || [])) {
-    writer.group(
-      title,
-      lines.map((line) => lineOf(undefined, reporter.clean(line))),
-    )
-  }
+  for (const table of tables) if (table) logTable(writer, table, reporter)
   for (const job of jobs.filter(({ result }) => !isGreen(result.status))) logJob(job)
+}
+
+function logApps(writer: LogWriter, report: StepReport, apps: readonly AppReport[]): void {
+  const { status, message } = report.result
+  logTable(writer, appsAsText(apps, report, Date.now()), report.reporter)
+  if (isGreen(status)) writer.info(lineOf(undefined, message), true)
+  else writer.annotate('error', lineOf(undefined, message))
+}
+
+function logTable(writer: LogWriter, { title, lines }: TextTable, reporter: Reporter): void {
+  writer.group(
+    title,
+    lines.map((line) => lineOf(undefined, reporter.clean(line))),
+  )
 }
 
 function logResult(writer: LogWriter, report: JobReport, reporter: Reporter, asNotice: boolean): void {
@@ -125,15 +136,9 @@ function annotateError(writer: LogWriter, culprit: JobReport, { jobs, reporter }
 }
 
 function logRunningNow(writer: LogWriter, jobs: readonly JobReport[], reporter: Reporter): void {
-  const rows = jobs.flatMap((each) =>
-    each.runsNow === undefined ? [] : { job: reporter.clean(labelOf(each)), runsNow: each.runsNow },
-  )
-  if (rows.length === 0) return
-  const width = Math.max(...rows.map(({ job }) => job.length))
-  writer.group(
-    'What runs now',
-    rows.map(({ job, runsNow }) => lineOf(undefined, `${job.padEnd(width)}  ${reporter.clean(runsNow)}`)),
-  )
+  const name = (text: string): string => reporter.clean(text)
+  const rows = jobs.filter(({ ref }) => ref).map((job) => [name(labelOf(job)), describeState(job.state, name)])
+  logTable(writer, { title: 'What runs now', lines: aligned(rows) }, reporter)
 }
 
 function writeLines(writer: LogWriter, job: string | undefined, text: string): void {

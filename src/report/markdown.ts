@@ -11,15 +11,29 @@ export function code(value: string): string {
 }
 
 /** Our own code spans, such as an input's name, and an allocation's index. */
-const HARMLESS_MARKUP = /`[a-z][a-z: -]*`|\[\d+\](?![([:])/g
-const PLAIN_TEXT = /^\p{L}(?:[\p{L}\p{N} .,;:"'()%/=?+-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))*$/u
+const HARMLESS_MARKUP = /`[a-z][\w:= -]*`|\[\d+\](?![([:])/g
+const PLAIN_TEXT = /^(?!\d+[.)])[\p{L}\p{N}](?:[\p{L}\p{N} .,;:"'()%/=?+…-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))*$/u
 /** GitHub makes a link of a web address and of `GH-1`, and a picture of `:smile:`. */
 const AUTOMATIC = /:\/\/|www\.|\bgh-\d|:[\w+-]+:/i
+/** The address of an allocation, as a probe asks for it. */
+const ALLOCATION_URL = /(?<= )https?:\/\/[\d.]+:\d+[\w/.?=&%-]*?(?=[.,;:]?(?: |$))/g
+/** Up to the first colon outside quotes, a message is in our own words. Text from elsewhere can only follow it. */
+const OWN_OPENING = /^((?:[^":`]|"[^"`]*"|`[^`]*`)+?:) (\S.*)$/s
 
-/** A sentence. It stays as it is where no part of it could be read as Markdown, and else becomes a code span. */
+/**
+ * A sentence. It stays as it is where no part of it could be read as Markdown. Otherwise all that follows our own
+ * opening becomes one code span, since a backtick in the middle of a secret would hide that from the runner.
+ */
 export function prose(value: string): string {
-  const isPlain = PLAIN_TEXT.test(value.replace(HARMLESS_MARKUP, 'x.')) && !AUTOMATIC.test(value)
-  return isPlain && !value.includes('``') ? value : code(value)
+  const [, opening, rest = ''] = OWN_OPENING.exec(value) ?? []
+  const plainOpening = opening && asPlain(opening)
+  return asPlain(value) ?? (plainOpening ? `${plainOpening} ${code(rest)}` : code(value))
+}
+
+function asPlain(value: string): string | undefined {
+  const bare = value.replace(HARMLESS_MARKUP, 'x.').replace(ALLOCATION_URL, 'x')
+  const isPlain = PLAIN_TEXT.test(bare) && !AUTOMATIC.test(bare) && !value.includes('``')
+  return isPlain ? value.replace(ALLOCATION_URL, code) : undefined
 }
 
 export function block(value: string, language = 'text'): string {

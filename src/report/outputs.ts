@@ -3,13 +3,12 @@ import type { JobResult, StepResult } from '../model/result.ts'
 import { STATUSES } from '../model/status.ts'
 import { sum } from '../support/collections.ts'
 import { kebabCase } from '../support/words.ts'
-import type { StepReport } from './step-report.ts'
-import { leadingResult } from './step-report.ts'
+import type { StepReport } from './types.ts'
 
 // biome-ignore format: a table reads best with one row a line
 export const OUTPUTS = {
   status: `One of ${Object.keys(STATUSES).map((name) => `\`${name}\``).join(', ')}`,
-  message: 'One line that says why',
+  message: "One line that says why. With `app`, it begins with the app's release",
   'job-id': "The job's ID; after `dispatch`, the child's",
   namespace: "The job's namespace",
   'job-version': 'The version that was registered or judged',
@@ -32,24 +31,26 @@ export const OUTPUTS = {
   commit: "The commit of the app's release that runs when the step ends",
   releases: "JSON, newest first: the app's `[{commit, actor, runUrl, time, status, jobs}]`, where `jobs` are IDs",
   'removed-jobs': "JSON: the IDs of the app's jobs that have left the repository, whether or not they were stopped",
-  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs` and the app's three, with native values, a system job's `coverage`, an app's `drift`, and `probe: {requests, failures}` after `probe-success-rate`",
+  apps: 'JSON, red ones first: `[{name, namespace, commit, status, time, message}]`, from `status` or `stop` of a list or a pattern of apps',
+  results: "JSON: one object a job, in input order, keyed by the names above but `changed-jobs`, `apps` and the app's three, with native values, the job's `region`, a system job's `coverage`, an app's `drift`, and `probe: {requests, failures}` after `probe-success-rate`",
   'results-file': "The path of a file that holds `results` whole, for when the runner's size limit cuts an output short",
 } as const
 
 /** The outputs with native values, under the names that the action and the CLI give them. */
 export type Outputs = Record<string, unknown> & Pick<JobResult, 'status' | 'message'>
 
-export function stepResultOf(report: Pick<StepReport, 'jobs' | 'app'>): StepResult {
+export function stepResultOf(report: StepReport): StepResult {
   const results = report.jobs.map(({ result }) => result)
-  const { coverage: _, drift: __, probe: ___, ...leading } = leadingResult(report)
+  const { coverage: _, drift: __, probe: ___, region: ____, ...leading } = report.result
   const orphans = new Map(results.flatMap((each) => each.orphanedServices).map((orphan) => [orphan.id, orphan]))
   const changedJobs = results.flatMap(({ changed, jobId }) => (changed && jobId !== null ? jobId : []))
   const { current, releases = [], removedJobs = [] } = report.app ?? {}
+  const apps = (report.apps ?? []).map(({ output }) => output)
   const app = { commit: current?.commit ?? null, releases, removedJobs }
-  return { ...leading, orphanedServices: [...orphans.values()], changedJobs, ...app, results }
+  return { ...leading, orphanedServices: [...orphans.values()], changedJobs, ...app, apps, results }
 }
 
-export function outputsOf(report: Pick<StepReport, 'jobs' | 'app'>, resultsFile: string | null): Outputs {
+export function outputsOf(report: StepReport, resultsFile: string | null): Outputs {
   const result = stepResultOf(report)
   const { status, message } = result
   return { ...withKebabKeys(result), status, message, results: resultsOf(report), 'results-file': resultsFile }

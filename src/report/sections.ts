@@ -4,11 +4,11 @@ import type { AllocationOutput, JobResult } from '../model/result.ts'
 import type { ReleaseStatus } from '../model/status.ts'
 import { groupBy } from '../support/collections.ts'
 import { shortId } from '../support/words.ts'
-import { labelOf } from './lead.ts'
+import { describeState, labelOf } from './lead.ts'
 import { block, code, link, table } from './markdown.ts'
-import type { JobReport, StepReport } from './step-report.ts'
+import type { JobReport, StepReport } from './types.ts'
 
-const ICONS: Record<ReleaseStatus, string> = {
+export const ICONS: Record<ReleaseStatus, string> = {
   'under-way': '🚧',
   successful: '✅',
   submitted: '📨',
@@ -53,6 +53,23 @@ export function statusCell(status: ReleaseStatus): string {
 export function heading(command: StepReport['command'], job: JobReport): string {
   const { jobId, status } = job.result
   return `### ${ICONS[status]} ${jobId === null ? 'Nomad' : code(labelOf(job))} ${command ?? 'step'}: ${status}`
+}
+
+/** One row a job, with what it runs now. It holds no text that a task may have written. */
+export function jobsTable(jobs: readonly JobReport[], room: Room): Piece {
+  const hasStages = jobs.some(({ stage }) => stage !== undefined)
+  const hasImages = jobs.some(({ images }) => images?.length)
+  const rows = jobs
+    .filter(({ result }) => result.jobId !== null)
+    .map((job) => [
+      ...(hasStages ? [String(job.stage ?? '')] : []),
+      link(code(labelOf(job)), job.result.uiUrl),
+      statusCell(job.result.status),
+      describeState(job.state, code),
+      ...(hasImages ? [(job.images ?? []).map(code).join(', ')] : []),
+    ])
+  const head = [...(hasStages ? ['Stage'] : []), 'Job', 'Status', 'State', ...(hasImages ? ['Image'] : [])]
+  return boundedTable(head, rows, room)
 }
 
 export function facts(result: JobResult): Piece[] {

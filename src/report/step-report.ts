@@ -1,51 +1,22 @@
 // Builds what a step publishes from what its command returned. Every result is made here, and nowhere else.
 
-import type { AppOutcome } from '../model/app.ts'
-import type { Command } from '../model/command.ts'
+import type { AppOutcome, CommandOutcome, ListedApp, StepOutcome } from '../model/app.ts'
 import type { StepEvent } from '../model/events.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
-import type { JobResult, Section } from '../model/result.ts'
+import type { JobResult } from '../model/result.ts'
 import type { Status } from '../model/status.ts'
 import { isGreen } from '../model/status.ts'
 import { oneLine } from '../support/words.ts'
+import { errorLineOf } from './annotation.ts'
 import { renderPlan } from './diff.ts'
-import { describeRunning, messageFor } from './message.ts'
-import type { Standing } from './standing.ts'
-import { standingOf } from './standing.ts'
-
-/** One job's result, and what the log and the summary show beside it. */
-export interface JobReport
-  extends Pick<JobOutcome, 'stage' | 'cause' | 'place' | 'isLeading' | 'isBystander' | 'isQuiet' | 'gates'> {
-  result: JobResult
-  ref?: JobRef
-  /** The job's ID, with its namespace or region where another job of the step could be taken for it. */
-  label?: string
-  standing?: Standing
-  /** Whether the step's change to the job is undone. It is undefined in a step without `rollback`. */
-  isTakenBack?: boolean
-  /** What the job runs at the end of the step. It is set for every job once `rollback: all` has acted. */
-  runsNow?: string
-  timeline: { ms: number; text: string }[]
-  diagnosis: Section[]
-}
-
-export interface StepReport {
-  /** It is undefined where the inputs could not be read. */
-  command: Command | undefined
-  /** Nomad's address, without credentials. */
-  address: string | undefined
-  /** The commit that the step deploys or plans, or else that of the app's current release. */
-  commit?: string
-  isDryRun: boolean
-  jobs: JobReport[]
-  /** It is set where the step has read an app's record. */
-  app?: AppOutcome
-  /** It cleans text of the secrets that the step has learned, and takes a host's own warnings. */
-  reporter: Reporter
-}
+import { endStateOf } from './end-state.ts'
+import { messageOfApps, messageOfJobs, messageOfOutcome, reasonOf } from './message.ts'
+import { leadingOutcome } from './ordering.ts'
+import type { AppReport, JobReport, JobsReport, StepContext, StepReport } from './types.ts'
 
 const NOTHING_TO_DO = 'The list of jobs is empty, so there is nothing to do.'
+const MESSAGE_LIMIT = 2000
 
 /** Keeps the events that the summary shows, by job. */
 export class History {
@@ -63,49 +34,99 @@ export class History {
   }
 }
 
-export function reportJob(
-  outcome: JobOutcome,
-  { address, reporter, command, isDryRun }: Omit<StepReport, 'jobs'>,
-  history: History,
-): JobReport {
-  const { job, facts, isLeading, stage, cause, place, isBystander, isQuiet } = outcome
+export function reportStep(outcome: StepOutcome, step: StepContext, history: History): StepReport {
+  if (outcome.is === 'jobs') return { ...step, ...reportJobs(outcome, step, history) }
+  const rank = ({ output: { status } }: AppReport): number => (isGreen(status) ? 2 : Number(status !== 'failed'))
+  const apps = outcome.apps.map((app) => reportListedApp(app, step, history)).sort((a, b) => rank(a) - rank(b))
+  const red = apps.find(({ output }) => !isGreen(output.status))
+  const message = oneLine(messageOfApps(apps, step), MESSAGE_LIMIT)
+  const jobs = apps.flatMap((app) => app.jobs)
+  const changed = jobs.some(({ result }) => result.changed)
+  const isDetached = step.purpose === 'change' && jobs.some(({ result }) => result.status === 'submitted')
+  const result = { ...(red?.result ?? emptyResult(isDetached ? 'submitted' : 'successful', '')), message, changed }
+  return { ...step, apps, jobs, leading: red?.leading, result }
+}
+
+function reportListedApp(listed: ListedApp, step: StepContext, history: History): AppReport {
+  const report = reportJobs(listed, step, history)
+  const { result, jobs, app } = report
+  const isAnyJob = (status: Status): boolean => jobs.some((job) => job.result.status === status)
+  const green = (['submitted', 'awaiting-promotion'] as const).find(isAnyJob) ?? 'successful'
+  const output = {
+    name: listed.name,
+    namespace: listed.namespace,
+    commit: app?.current?.commit ?? null,
+    status: isGreen(result.status) ? green : result.status,
+    time: app?.current?.time ?? null,
+    message: result.message,
+  }
+  return { ...report, label: listed.label, output }
+}
+
+function reportJobs({ jobs: outcomes, app: read }: CommandOutcome, step: StepContext, history: History): JobsReport {
+  const app = read && reportApp(read, step.reporter)
+  const first = leadingOutcome(outcomes, step)
+  const spansRegions = new Set(outcomes.flatMap(({ job }) => (job ? [job.ref.region] : []))).size > 1
+  const jobs = outcomes.map((outcome) => {
+    // A green job has no error of its own that could say that its rollback has failed, so the leading one says it.
+    const others = outcome === first ? outcomes.filter((each) => each !== first) : []
+    return reportJob(outcome, { ...step, app, others, spansRegions }, history)
+  })
+  const leading = first && jobs[outcomes.indexOf(first)]
+  if (!leading) return { jobs, leading, app, result: emptyResult('successful', NOTHING_TO_DO) }
+  const message = messageOfJobs(leading, jobs, { ...step, app, spansRegions })
+  return { jobs, leading, app, result: { ...leading.result, message: step.reporter.clean(message) } }
+}
+
+interface Surroundings extends StepContext {
+  app: AppOutcome | undefined
+  others: readonly JobOutcome[]
+  spansRegions: boolean
+}
+
+function reportJob(outcome: JobOutcome, step: Surroundings, history: History): JobReport {
+  const { address, reporter, command } = step
+  const { job, facts, stage, cause, place, isBystander, rollback } = outcome
   const jobId = facts?.jobId ?? job?.ref.id ?? null
+  const { timeline, diagnosis } = history.of(job?.label)
+  const cleaned = { ...outcome, reason: reporter.clean(outcome.reason) }
+  // An alarm passes `message` on to someone who has no log at hand.
+  const errorLine = command === 'status' && !isGreen(outcome.status) ? errorLineOf(diagnosis) : undefined
+  const message = oneLine(reporter.clean(messageOfOutcome(cleaned, step.others, errorLine)), MESSAGE_LIMIT)
   const result: JobResult = {
-    ...emptyResult(
-      outcome.status,
-      oneLine(reporter.clean(messageFor({ ...outcome, reason: reporter.clean(outcome.reason) })), 2000),
-    ),
+    ...emptyResult(outcome.status, message),
     ...facts,
     jobId,
     namespace: job?.ref.namespace ?? null,
+    region: job?.ref.region ?? null,
     uiUrl: job && jobId !== null ? uiUrlOf(address, { ...job.ref, id: jobId }) : null,
     diff: diffOf(outcome, reporter),
     rolledBackTo: rolledBackTo(outcome),
   }
-  const { timeline, diagnosis } = history.of(job?.label)
+  // After `dispatch`, the result is the child's.
+  const label = job && jobId !== null && jobId !== job.ref.id ? reporter.clean(jobId) : job?.label
+  const region = step.spansRegions && job?.ref.region ? ` in ${job.ref.region}` : ''
   const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : []
   return {
     result,
     ref: job?.ref,
-    // After `dispatch`, the result is the child's.
-    label: job && jobId !== null && jobId !== job.ref.id ? reporter.clean(jobId) : job?.label,
-    standing: standingOf(outcome, command, isDryRun),
-    isTakenBack: isTakenBack(outcome),
+    label: label === undefined || label.endsWith(region) ? label : reporter.clean(label + region),
+    state: endStateOf(outcome, step),
+    reason: reporter.clean(reasonOf(cleaned)),
     timeline: [...timeline, ...end],
     diagnosis,
-    runsNow: outcome.isInRunningTable ? describeRunning(outcome) : undefined,
-    isLeading,
     stage,
     cause,
     place,
     isBystander,
-    isQuiet,
+    rollback,
+    images: outcome.images?.map((image) => oneLine(reporter.clean(image))),
     gates: outcome.gates?.map((each) => ({ ...each, measured: reporter.clean(each.measured) })),
   }
 }
 
 /** The record's text comes from other steps, and from whoever may write to it. */
-export function reportApp(app: AppOutcome, reporter: Reporter): AppOutcome {
+function reportApp(app: AppOutcome, reporter: Reporter): AppOutcome {
   const line = (text: string): string => reporter.clean(String(text)).replaceAll('\n', ' ')
   const releases = app.releases.map(({ commit, actor, runUrl, time, status, jobs }) => ({
     commit: commit && line(commit),
@@ -116,7 +137,11 @@ export function reportApp(app: AppOutcome, reporter: Reporter): AppOutcome {
     jobs: jobs.map(line),
   }))
   const current = app.current && releases[app.releases.indexOf(app.current)]
-  return { ...app, releases, current, removedJobs: app.removedJobs.map(line) }
+  const commitOf = (job: JobRef): string | undefined => {
+    const commit = app.commitOf(job)
+    return commit && line(commit)
+  }
+  return { ...app, releases, current, removedJobs: app.removedJobs.map(line), commitOf }
 }
 
 export function emptyResult(status: Status, message: string): JobResult {
@@ -142,20 +167,6 @@ export function emptyResult(status: Status, message: string): JobResult {
     rolledBackTo: null,
     diff: null,
   }
-}
-
-/** The job that decides the step's colour and its scalar outputs. */
-export function leadingJob({ jobs }: Pick<StepReport, 'jobs'>): JobReport | undefined {
-  return jobs.find(({ isLeading }) => isLeading) ?? jobs.find(({ result }) => !isGreen(result.status)) ?? jobs[0]
-}
-
-export function leadingResult(report: Pick<StepReport, 'jobs'>): JobResult {
-  return leadingJob(report)?.result ?? emptyResult('successful', NOTHING_TO_DO)
-}
-
-function isTakenBack({ rollback, isInRunningTable }: JobOutcome): boolean | undefined {
-  if (rollback) return rollback.kind === 'restored' || rollback.kind === 'stopped' || rollback.kind === 'recovered'
-  return isInRunningTable === undefined ? undefined : false
 }
 
 /** Where the step has followed a rollback, only its success counts, even if Nomad announced it. */

@@ -1,75 +1,81 @@
-// The job summary, as Markdown.
+// The job summary, as Markdown. It says what runs now, then what went wrong, and then has the details.
 
 import { isGreen } from '../model/status.ts'
 import { elapsed } from '../support/time.ts'
 import { count } from '../support/words.ts'
-import { appSection } from './app.ts'
+import { appHeading, releasesSection } from './app.ts'
+import { appsTable } from './apps.ts'
 import { labelOf, leadOf } from './lead.ts'
-import { block, code, details, link, prose, table } from './markdown.ts'
-import { hasStarted, inStageOrder } from './ordering.ts'
+import { block, code, details, prose, table } from './markdown.ts'
+import { countApps, describeTrouble } from './message.ts'
+import { hasStarted, inStageOrder, neededNothing } from './ordering.ts'
 import type { Piece, Room } from './sections.ts'
-import { allocations, boundedTable, facts, fit, heading, joined, orphans, plan, statusCell } from './sections.ts'
-import type { JobReport, StepReport } from './step-report.ts'
+import { allocations, boundedTable, facts, fit, heading, ICONS, jobsTable, joined, orphans, plan } from './sections.ts'
+import type { AppReport, JobReport, StepReport } from './types.ts'
 
 /** GitHub drops a summary over 1 MiB. */
 const SUMMARY_BYTES = 1_000_000
 
-type Report = Pick<StepReport, 'command' | 'jobs' | 'app' | 'commit'> & Partial<Pick<StepReport, 'reporter'>>
+export function renderSummary(report: StepReport): string {
+  const { apps } = report
+  return fit(SUMMARY_BYTES, (room) => (apps ? summaryOfApps(report, apps, room) : summaryOfJobs(report, room)))
+}
 
-export function renderSummary(report: Report): string {
-  const { command } = report
+function summaryOfJobs(report: StepReport, room: Room): Piece[] {
+  const { command, app, commit, reporter, leading } = report
   const jobs = inStageOrder(report.jobs)
   const isAlone = jobs.length === 1
-  const shown = jobs.filter((job) => isAlone || (hasStarted(job) && !job.isQuiet))
-  const green = shown.filter(({ result }) => isGreen(result.status))
-  const red = shown.filter((job) => !green.includes(job))
-  // A plan's changes are what its reader came for, so they are not folded.
-  const folded = isAlone ? [] : green.filter(({ result }) => !(result.diff && result.changed))
-  const open = [
-    ...red.toSorted((a, b) => Number(a.isBystander ?? false) - Number(b.isBystander ?? false)),
-    ...green.filter((job) => !folded.includes(job)),
+  const shown = jobs.filter((job) => isAlone || (hasStarted(job) && !neededNothing(command, job)))
+  const rank = (job: JobReport): number => (isGreen(job.result.status) ? 3 : job.isBystander ? 2 : +(job !== leading))
+  // A plan's changes are what its reader came for, and a rollback that has failed needs someone's attention.
+  const isFolded = ({ result, rollback }: JobReport): boolean =>
+    !isAlone && isGreen(result.status) && !(result.diff && result.changed) && describeTrouble(rollback).length === 0
+  const folded = shown.filter(isFolded)
+  const open = shown.filter((job) => !isFolded(job)).sort((a, b) => rank(a) - rank(b))
+  const sections = (some: readonly JobReport[]): Piece[] =>
+    some.slice(0, room.rows).flatMap((job, at) => {
+      const first = isGreen(job.result.status) ? job : some.slice(0, at).find(({ reason }) => reason === job.reason)
+      return jobSection(report, job, first ?? job, room)
+    })
+  return [
+    appHeading(report),
+    leadOf(jobs, commit, (name) => code(reporter.clean(name))),
+    !isAlone && jobsTable(jobs, room),
+    ...sections(open),
+    folded.length > 0 && details(`Details of ${count(folded.length, 'green job')}`, joined(sections(folded))),
+    app && releasesSection(app, room),
   ]
-  return fit(SUMMARY_BYTES, (room) => {
-    const sections = (some: readonly JobReport[]): Piece[] =>
-      some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room))
-    const app = report.app && appSection(report.app, room)
-    return [
-      leadOf(jobs, report.commit, (name) => code(report.reporter?.clean(name) ?? name)),
-      command === 'status' && app,
-      !isAlone && overview(command, jobs, room),
-      ...sections(open),
-      folded.length > 0 && details(`${count(folded.length, 'job')} succeeded`, joined(sections(folded))),
-      runningNow({ ...report, jobs }, room),
-      command !== 'status' && app,
-    ]
-  })
 }
 
-function overview(command: StepReport['command'], jobs: readonly JobReport[], room: Room): string {
-  const red = jobs.filter(({ result }) => !isGreen(result.status)).length
-  const stages = new Set(jobs.flatMap(({ stage }) => stage ?? [])).size
-  const all = count(jobs.length, 'job') + (stages > 0 ? ` in ${count(stages, 'stage')}` : '')
-  const rows = jobs.map((job) => [
-    ...(stages > 0 ? [String(job.stage ?? '')] : []),
-    jobCell(job),
-    statusCell(job.result.status),
-    prose(job.result.message),
-  ])
-  return joined([
-    `## Nomad ${command}: ${red > 0 ? `${red} of ${all} did not succeed` : all}`,
-    boundedTable([...(stages > 0 ? ['Stage'] : []), 'Job', 'Status', 'Why'], rows, room),
-  ])
+/** The table has each red app's cause, so a job's section has only the evidence. */
+function summaryOfApps(report: StepReport, apps: readonly AppReport[], room: Room): Piece[] {
+  const red = report.jobs.filter(({ ref, result }) => ref && !isGreen(result.status)).slice(0, room.rows)
+  const inTable = new Set(apps.map(({ leading }) => leading))
+  return [
+    `## ${ICONS[report.result.status]} ${countApps(apps, report)}`,
+    appsTable(apps, report, Date.now(), room),
+    ...red.flatMap((job) => jobSection(report, job, inTable.has(job) ? undefined : job, room)),
+  ]
 }
 
-function jobSection(command: StepReport['command'], job: JobReport, room: Room): Piece[] {
-  const { result, diagnosis, timeline, gates = [] } = job
+/** `teller` is the job whose section gives this job's cause. */
+function jobSection(report: StepReport, job: JobReport, teller: JobReport | undefined, room: Room): Piece[] {
+  const { result, reason, diagnosis, timeline, gates = [], images = [] } = job
   const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [code(node), prose(reason)])
   const events = ends(timeline, room).map((each) => (each ? [elapsed(each.ms), prose(each.text)] : ['…']))
+  const evidence = diagnosis.flatMap(({ title, text }) => {
+    const isCause = reason.toLowerCase().includes(title.toLowerCase())
+    return [!isCause && `**${prose(title)}**`, text && block(tail(text, room))]
+  })
   return [
-    heading(command, job),
-    result.message && prose(result.message),
+    heading(report.command, job),
+    teller && (teller === job ? prose(reason) : `The cause is the same as for ${code(labelOf(teller))}.`),
+    describeTrouble(job.rollback)
+      .map((text) => prose(report.reporter.clean(text)))
+      .join(' '),
+    ...evidence,
     ...facts(result),
-    ...diagnosis.flatMap(({ title, text }) => [`**${prose(title)}**`, text && block(tail(text, room))]),
+    images.length > 0 && `**Image:** ${images.map(code).join(', ')}`,
     boundedTable(
       ['Gate', 'Measured', 'Took'],
       gates.map(({ gate, measured, ms }) => [code(gate), prose(measured), elapsed(ms)]),
@@ -81,17 +87,6 @@ function jobSection(command: StepReport['command'], job: JobReport, room: Room):
     orphans(result, room),
     events.length > 0 && details('Timeline', table(['Time', 'What happened'], events)),
   ]
-}
-
-function runningNow({ jobs, reporter }: Report, room: Room): Piece {
-  const rows = jobs.flatMap((job) =>
-    job.runsNow === undefined ? [] : [[jobCell(job), prose(reporter?.clean(job.runsNow) ?? job.runsNow)]],
-  )
-  return rows.length > 0 && joined(['### What runs now', boundedTable(['Job', 'Runs now'], rows, room)])
-}
-
-function jobCell(job: JobReport): string {
-  return link(code(labelOf(job)), job.result.uiUrl)
 }
 
 /** The first and the last items, with undefined for the gap between them. */

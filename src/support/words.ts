@@ -27,9 +27,17 @@ function endOfLastWord(text: string): number {
   return space >= text.length / 2 ? space : text.search(/[ ",;<>()[\]{}\u0080-\ud7ff][^ ",;<>()[\]{}\u0080-\ud7ff]*$/)
 }
 
-/** Adds a full stop, and a capital unless the text starts with a name such as a file's. */
+/** Whether the text ends in a command line for Nomad or for this program, which its reader may paste. */
+export function endsInCommand(text: string): boolean {
+  return /: nomad(?:-deploy| acl| alloc| deployment| job| namespace| node| var| volume) [a-z](?:[^.;]|\.\S)*$/.test(
+    text,
+  )
+}
+
+/** Adds a full stop, except to a command line, and a capital unless the text starts with a name such as a file's. */
 export function sentence(text: string): string {
-  return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + (/[.?!]$/.test(text) ? '' : '.')
+  const end = /[.?!]$/.test(text) || endsInCommand(text) ? '' : '.'
+  return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()) + end
 }
 
 /** The first few items, and how many more there are. */

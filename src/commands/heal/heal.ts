@@ -17,7 +17,7 @@ import { contextOf, missingJobError } from '../../release/step.ts'
 import { UserError } from '../../support/errors.ts'
 import { count, some } from '../../support/words.ts'
 import { sweepOrphans, withOrphans } from './orphans.ts'
-import { healSystemJob } from './system-job.ts'
+import { examineSystemJob } from './system-job.ts'
 
 export interface HealOptions {
   selection: JobSelection
@@ -45,15 +45,14 @@ export async function heal(step: Step, { selection, rollout }: HealOptions): Pro
   const refs = jobs.map(({ ref }) => ref)
   const contextFor = (ref: JobRef): JobContext => contextOf(step, ref, refs)
 
+  const pruning = rollout.pruneServices ? (step.isDryRun ? 'would-delete' : 'delete') : 'keep'
   const [swept, healed] = await Promise.all([
-    tryTo(step.api, 'checking the service registrations', () =>
-      sweepOrphans(step, scopes, isWanted, rollout.pruneServices),
-    ),
+    tryTo(step.api, 'checking the service registrations', () => sweepOrphans(step, scopes, isWanted, pruning)),
     healSystemJobs(step, jobs, contextFor, rollout),
   ])
   const outcomes = new Map(healed.flatMap((outcome) => (outcome.job ? [[keyOf(outcome.job.ref), outcome]] : [])))
   for (const { ref, orphans } of swept.is === 'done' ? swept.value : []) {
-    const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, rollout.pruneServices, step.isDryRun)
+    const outcome = withOrphans(outcomes.get(keyOf(ref)), orphans, pruning)
     outcomes.set(keyOf(ref), outcomeFor(contextFor(ref), outcome))
   }
   const touched = [...outcomes.values()]
@@ -119,7 +118,12 @@ async function healSystemJobs(
     .filter(({ stub }) => stub.Type === 'system' && !stub.Stop)
     .map(async ({ ref, stub }) => {
       const context = contextFor(ref)
-      const outcome = await attempt(context.api, READING, () => healSystemJob(context, stub, rollout, limit))
+      const outcome = await attempt(context.api, READING, async () => {
+        // Only the examinations take turns, so that one slow job does not hold up the others.
+        const found = await limit(() => examineSystemJob(context, stub, rollout))
+        if (found.is === 'well') return found.outcome
+        return step.isDryRun ? found.describe() : found.heal()
+      })
       return outcomeFor(context, outcome)
     })
   const outcomes = await Promise.all(healing)

@@ -12,18 +12,27 @@ export interface JobOrphans {
   orphans: OrphanOutput[]
 }
 
-/** Finds the orphaned registrations of the wanted jobs, and deletes them where `prune` says so. */
+/** What the step does with the orphans that it finds. */
+export type Pruning = 'delete' | 'would-delete' | 'keep'
+
+const FATE_OF_REMAINING: Record<Pruning, string> = {
+  delete: 'could not be deleted',
+  'would-delete': 'would be deleted',
+  keep: 'found',
+}
+
+/** Finds the orphaned registrations of the wanted jobs, and deletes them where `pruning` says so. */
 export async function sweepOrphans(
   step: Step,
   scopes: readonly Scope[],
   isWanted: (ref: JobRef) => boolean,
-  prune: boolean,
+  pruning: Pruning,
 ): Promise<JobOrphans[]> {
   const sweep = async (scope: Scope, names: readonly string[]): Promise<JobOrphans[]> => {
     const api = step.api.in(scope)
     const own = (await readRegistrations(api, names)).filter(({ JobID }) => isWanted({ ...scope, id: JobID }))
     const found = await findOrphans(api, own, [], step.reporter)
-    const outputs = await settleOrphans(api, found, prune && !step.isDryRun, step.reporter)
+    const outputs = await settleOrphans(api, found, pruning === 'delete', step.reporter)
     return [...groupBy(outputs, (each) => each.jobId)].map(([id, orphans]) => ({ ref: { ...scope, id }, orphans }))
   }
   const sweeps = scopes.map(async (scope) => {
@@ -40,26 +49,15 @@ export async function sweepOrphans(
 }
 
 /** Adds what became of a job's orphans to the outcome of healing it, if there is one. */
-export function withOrphans(
-  healed: JobOutcome | undefined,
-  orphans: OrphanOutput[],
-  prune: boolean,
-  isDryRun: boolean,
-): JobOutcome {
+export function withOrphans(healed: JobOutcome | undefined, orphans: OrphanOutput[], pruning: Pruning): JobOutcome {
   const left = orphans.filter((each) => !each.pruned).length
-  const text = `${count(left || orphans.length, 'orphaned service registration')} ${fateOf(left, prune, isDryRun)}`
-  const isStuck = left > 0 && prune && !isDryRun
+  const text = `${count(left || orphans.length, 'orphaned service registration')} ${left === 0 ? 'deleted' : FATE_OF_REMAINING[pruning]}`
+  const isStuck = left > 0 && pruning === 'delete'
   const own: Omit<Ending, 'reason'> = isStuck ? { status: 'failed', cause: 'refused' } : { status: 'successful' }
-  const hasPruned = isDryRun ? prune : left < orphans.length
+  const hasPruned = pruning === 'would-delete' || left < orphans.length
   return {
     ...(healed && !isGreen(healed.status) ? healed : own),
     reason: healed ? `${sentence(healed.reason)} ${text}` : text,
     facts: { ...healed?.facts, orphanedServices: orphans, changed: healed?.facts?.changed || hasPruned },
   }
-}
-
-function fateOf(left: number, prune: boolean, isDryRun: boolean): string {
-  if (left === 0) return 'deleted'
-  if (!prune) return 'found'
-  return isDryRun ? 'would be deleted' : 'could not be deleted'
 }

@@ -1,5 +1,4 @@
 // Examines one system job, and waits for it to recover where it lacks allocations or is unhealthy.
-import type { LimitFunction } from 'p-limit'
 import type { JobStub } from '../../model/nomad.ts'
 import type { JobOutcome } from '../../model/outcome.ts'
 import { versionFacts } from '../../model/outcome.ts'
@@ -12,16 +11,23 @@ import { unverifiedChecks } from '../../verdict/jobs/job.ts'
 import { failuresIn, hasLostFailure, type Snapshot } from '../../verdict/snapshot.ts'
 import { lookAtSystemJob } from '../../watch/checkup.ts'
 
-/** `limit` bounds the examinations only, so that one slow job does not hold up the others. */
-export async function healSystemJob(
+export type Examination =
+  { is: 'well'; outcome: JobOutcome } | { is: 'unwell'; describe(): JobOutcome; heal(): Promise<JobOutcome> }
+
+/** It reads, and writes nothing. */
+export async function examineSystemJob(
   context: JobContext,
   stub: JobStub,
   options: RolloutOptions,
-  limit: LimitFunction,
-): Promise<JobOutcome> {
+): Promise<Examination> {
   const { step, reporter } = context
-  const look = await limit(() => lookAtSystemJob(context.api, stub, step))
-  if (!look) return { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' }
+  const look = await lookAtSystemJob(context.api, stub, step)
+  if (!look) {
+    return {
+      is: 'well',
+      outcome: { status: 'successful', reason: 'nothing to heal: the job has been stopped meanwhile' },
+    }
+  }
   const { view, verdict: doubt } = look
   const { job, snapshot } = view
   const found = survey(view)
@@ -33,22 +39,25 @@ export async function healSystemJob(
   const isCovered = coverage.running === coverage.eligible && (coverage.eligible > 0 || view.groups.length === 0)
   if (isCovered && !changed && !doubt) {
     const reason = `the job is healthy: ${tally}${unverifiedChecks(view).clause}`
-    return { status: 'successful', reason, facts, isQuiet: true }
+    return { is: 'well', outcome: { status: 'successful', reason, facts } }
   }
 
   const finding = [tally, ...(changed ? gaps.slice(0, 3) : [doubt?.reason])].filter(Boolean).join('; ')
-  if (step.isDryRun) {
+  const describe = (): JobOutcome => {
     const reason = `dry run: ${finding}${changed ? '; the job would be evaluated' : ''}`
     reporter.warning(sentence(reason))
     return { status: 'successful', reason, facts }
   }
-  reporter.progress(finding)
-  // Without the nodes, only the summary shows a failed allocation that is gone, so that one is left to be mended.
-  const listed = [...snapshot.allocations.values()].filter((each) => each.ClientStatus === 'failed')
-  const failuresBefore = step.nodes.trouble ? listed.length : failuresIn(stub.JobSummary)
-  const since = Math.max(job.ModifyIndex, snapshot.allocationsIndex ?? 0) + 1
-  const outcome = await rollOut(context, { job, goal: 'run', since, failuresBefore }, options)
-  return { ...outcome, facts: { ...facts, ...outcome.facts } }
+  const heal = async (): Promise<JobOutcome> => {
+    reporter.progress(finding)
+    // Without the nodes, only the summary shows a failed allocation that is gone, so that one is left to be mended.
+    const listed = [...snapshot.allocations.values()].filter((each) => each.ClientStatus === 'failed')
+    const failuresBefore = step.nodes.trouble ? listed.length : failuresIn(stub.JobSummary)
+    const since = Math.max(job.ModifyIndex, snapshot.allocationsIndex ?? 0) + 1
+    const outcome = await rollOut(context, { job, goal: 'run', since, failuresBefore }, options)
+    return { ...outcome, facts: { ...facts, ...outcome.facts } }
+  }
+  return { is: 'unwell', describe, heal }
 }
 
 /** Each reason to evaluate the job again. */

@@ -1,16 +1,17 @@
-// Keeps one comment for each job on the pull request. It is loaded only when `comment` is on, since Octokit is slow
-// to load.
+// Keeps one comment on the pull request for each app, or without `app` for each job. It is loaded only when `comment`
+// is on, since Octokit is slow to load.
 
 import { context, getOctokit } from '@actions/github'
 import pRetry from 'p-retry'
 import type { PullRequest } from '../../inputs/event-payload.ts'
 import type { Reporter } from '../../model/reporter.ts'
 import { isGreen } from '../../model/status.ts'
-import { renderComment } from '../../report/comment.ts'
-import type { JobReport, StepReport } from '../../report/step-report.ts'
+import { type Origin, renderComment, renderPointer } from '../../report/comment.ts'
+import { neededNothing } from '../../report/ordering.ts'
+import type { JobReport, JobsReport, StepReport } from '../../report/types.ts'
 import { formatDuration, sleep, within } from '../../support/time.ts'
 import { pullRequestOf, unlistedPullRequestOf } from './event.ts'
-import { type Marker, markedWith, markerOf } from './marker.ts'
+import { type Marker, markedWith, markerOf, markerOfApp } from './marker.ts'
 import { rateLimitWaitMs, statusOf } from './rate-limit.ts'
 
 /** How long GitHub may take over one request, or over the list of comments. */
@@ -27,9 +28,10 @@ export interface CommentOptions {
 type Octokit = ReturnType<typeof getOctokit>
 
 interface Draft {
-  marker: Marker
+  /** A comment with the first is its own. Failing that, it takes over one that has any of the others. */
+  markers: Marker[]
   body: string
-  /** It replaces the job's comment, but is not worth a new one. */
+  /** It replaces a comment, but is not worth a new one. */
   isUpdateOnly: boolean
 }
 
@@ -40,7 +42,7 @@ interface Comment {
 }
 
 export async function keepComments(report: StepReport, options: CommentOptions): Promise<void> {
-  const { command, address, jobs, reporter } = report
+  const { address, reporter } = report
   const pullRequest =
     pullRequestOf(options.env) ??
     (await unlistedPullRequestOf(options.env, (head) =>
@@ -52,14 +54,35 @@ export async function keepComments(report: StepReport, options: CommentOptions):
   const { owner, repo } = context.repo
   const runUrl = context.runId ? `${context.serverUrl}/${owner}/${repo}/actions/runs/${context.runId}` : undefined
   const origin = { runUrl, commit: pullRequest.commit, address }
-  const drafts = jobs.flatMap((job): Draft[] => {
-    if (!job.ref || address === undefined || (job.isQuiet && command === 'heal')) return []
-    const marker = markerOf(address, job.ref)
-    // A node's name or an address is no message, so nothing has redacted it yet.
-    const body = `${marker.job}\n${marker.cluster}\n${reporter.secrets.redact(renderComment(command, job, origin))}`
-    return [{ marker, body, isUpdateOnly: isUnchanged(command, job) }]
-  })
+  const drafts = (report.apps ?? [report]).flatMap((part) => draftsOf(report, part, origin))
   await persevere(() => thread.write(drafts), options, reporter)
+}
+
+function draftsOf(step: StepReport, part: JobsReport, origin: Origin): Draft[] {
+  const { command, address, reporter } = step
+  if (address === undefined) return []
+  const draft = (markers: [Marker, ...Marker[]], text: string, isUpdateOnly: boolean): Draft => {
+    const [{ subject, cluster }] = markers
+    // A node's name or an address is no message, so nothing has redacted it yet.
+    return { markers, body: `${subject}\n${cluster}\n${reporter.secrets.redact(text)}`, isUpdateOnly }
+  }
+  const { app } = part
+  const marked = part.jobs.flatMap((job) =>
+    job.ref && !neededNothing(command, job) ? { job, marker: markerOf(address, job.ref) } : [],
+  )
+  // A step about many apps is seldom about this pull request, so it starts no comment.
+  const isUpdateOnly = (job: JobReport): boolean => step.apps !== undefined || isUnchanged(command, job)
+  if (!app || marked.length === 0) {
+    return marked.map(({ job, marker }) =>
+      draft([marker], renderComment({ ...step, jobs: [job], result: job.result }, origin), isUpdateOnly(job)),
+    )
+  }
+  const own = markerOfApp(address, app.name, app.scope)
+  const text = renderComment({ ...step, ...part }, origin)
+  return [
+    draft([own, ...marked.map(({ marker }) => marker)], text, part.jobs.every(isUpdateOnly)),
+    ...marked.map(({ job, marker }) => draft([marker], renderPointer(job, app.name), true)),
+  ]
 }
 
 function connect({ token }: CommentOptions): Octokit {
@@ -75,8 +98,8 @@ async function listPullRequests(head: string, options: CommentOptions): Promise<
   return data
 }
 
-function isUnchanged(command: StepReport['command'], { result, isQuiet }: JobReport): boolean {
-  return isQuiet || ((command === 'plan' || command === 'deploy') && isGreen(result.status) && !result.changed)
+function isUnchanged(command: StepReport['command'], { result }: JobReport): boolean {
+  return (command === 'plan' || command === 'deploy') && isGreen(result.status) && !result.changed
 }
 
 /** Retries after a server error, and waits out each rate limit that ends in time. */
@@ -134,10 +157,13 @@ class Thread {
       this.octokit.paginate(issues.listComments, { ...issue, per_page: 100, request }),
     )
     for (const draft of drafts.filter((each) => !this.written.has(each))) {
-      const { marker, body, isUpdateOnly } = draft
-      const own = await this.firstOwn(markedWith(marker, comments))
-      if (own) await this.ask((request) => issues.updateComment({ ...context.repo, comment_id: own.id, body, request }))
-      else if (!isUpdateOnly) await this.ask((request) => issues.createComment({ ...issue, body, request }))
+      const { markers, body, isUpdateOnly } = draft
+      const own = await this.firstOwn(markers.flatMap((marker) => markedWith(marker, comments)))
+      if (own && own.body !== body) {
+        await this.ask((request) => issues.updateComment({ ...context.repo, comment_id: own.id, body, request }))
+        // The comment no longer has the marker that a later draft may look for.
+        own.body = body
+      } else if (!own && !isUpdateOnly) await this.ask((request) => issues.createComment({ ...issue, body, request }))
       this.written.add(draft)
     }
   }

@@ -5,7 +5,6 @@ import type { RawInputs } from '../../inputs/table.ts'
 import { Values } from '../../inputs/values.ts'
 import { isGreen } from '../../model/status.ts'
 import { logResults } from '../../report/log.ts'
-import { leadingResult } from '../../report/step-report.ts'
 import { githubHost, githubLog } from './host.ts'
 import { publish } from './publish.ts'
 
@@ -20,5 +19,5 @@ export async function main(): Promise<number> {
   const report = await runStep(raw, host)
   // The results come after any warning about the summary or the comment, so that they end the log.
   await publish(report, new Values(raw, host.env), host).finally(() => logResults(githubLog, report))
-  return isGreen(leadingResult(report).status) ? 0 : 1
+  return isGreen(report.result.status) ? 0 : 1
 }

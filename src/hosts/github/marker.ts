@@ -1,11 +1,11 @@
-// The hidden lines that tie a comment to a cluster and a job. They are a stored format.
+// The hidden lines that tie a comment to a cluster, and to a job or an app. They are a stored format.
 
 import { createHash } from 'node:crypto'
-import type { JobRef } from '../../model/outcome.ts'
+import type { JobRef, Scope } from '../../model/outcome.ts'
 
 export interface Marker {
-  /** The first line, from the host name and the job. Version 1.0.0 wrote this line alone. */
-  job: string
+  /** The first line, from the host name and the job or the app. Version 1.0.0 wrote this line alone. */
+  subject: string
   /** The second line, which tells clusters on one host apart by their port and path. */
   cluster: string
 }
@@ -13,16 +13,24 @@ export interface Marker {
 const CLUSTER_PREFIX = '<!-- nomad-deploy cluster '
 
 export function markerOf(address: string, { region, namespace, id }: JobRef): Marker {
+  return markerFor(address, [region, namespace, id])
+}
+
+export function markerOfApp(address: string, name: string, { region, namespace }: Scope): Marker {
+  return markerFor(address, [region, namespace, 'app', name])
+}
+
+function markerFor(address: string, subject: unknown[]): Marker {
   const { hostname, port, pathname } = new URL(address)
   return {
-    job: `<!-- nomad-deploy ${digest([hostname, region, namespace, id])} -->`,
+    subject: `<!-- nomad-deploy ${digest([hostname, ...subject])} -->`,
     cluster: `${CLUSTER_PREFIX}${digest([port, pathname])} -->`,
   }
 }
 
 /** The comments that may be kept up to date: first the cluster's own, then those that name no cluster yet. */
 export function markedWith<T extends { body?: string }>(marker: Marker, comments: readonly T[]): T[] {
-  const marked = comments.filter(({ body }) => body?.startsWith(marker.job))
+  const marked = comments.filter(({ body }) => body?.startsWith(marker.subject))
   // GitHub's editor saves a comment with CRLF.
   const secondLine = ({ body }: T): string => body?.split(/\r?\n/, 2)[1] ?? ''
   return [

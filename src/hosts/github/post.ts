@@ -3,7 +3,6 @@
 import { finishRollbacks } from '../../engine.ts'
 import { isGreen } from '../../model/status.ts'
 import { logResults } from '../../report/log.ts'
-import { leadingResult } from '../../report/step-report.ts'
 import { exit } from '../process.ts'
 import { tuneV8 } from '../v8.ts'
 import { githubHost, githubLog } from './host.ts'
@@ -18,5 +17,5 @@ export async function post(): Promise<void> {
   const { resumption, journal } = readSavedJournal(process.env)
   const report = await finishRollbacks(resumption, journal, POST_LIMIT_MS, host)
   logResults(githubLog, report, { asNotices: true })
-  await exit(isGreen(leadingResult(report).status) ? 0 : 1)
+  await exit(isGreen(report.result.status) ? 0 : 1)
 }

@@ -120,6 +120,11 @@ export interface AppOptions {
   app?: string
 }
 
+export interface AppListOptions {
+  /** One app's name, or several names, patterns such as `shop-pr-*`, and `!pattern` lines that exclude. */
+  app?: string | readonly string[]
+}
+
 export interface RollbackOptions {
   /** On failure, timeout or abort, take back the job that failed. `all` takes back every job that the call changed. */
   rollback?: boolean | 'all'
@@ -159,7 +164,7 @@ export interface DeployOptions extends PlanOptions, RolloutOptions, RollbackOpti
   checkIndex?: number
 }
 
-export interface StatusOptions extends CommonOptions, AppOptions {
+export interface StatusOptions extends CommonOptions, AppListOptions {
   /** Show the values of env, meta, templates and driver config in `diff`. */
   showValues?: boolean
 }
@@ -195,7 +200,7 @@ export interface DispatchOptions extends WatchOptions {
   payloadFile?: string
 }
 
-export interface StopOptions extends CommonOptions, AppOptions {
+export interface StopOptions extends CommonOptions, AppListOptions {
   /** Return as soon as Nomad has accepted the stop. */
   detach?: boolean
   /** Also remove the job from Nomad's state, and an app's secrets and record. */

@@ -7,7 +7,7 @@ const MESSAGE_LIMIT = 700
 /** The other outputs make 20 variables already. This one only takes a place that is left, and is not missed. */
 const LAST_IN_LINE = 'changed-jobs'
 /** The first two are too long. An app's outputs would take the places of variables that pipelines read. */
-const LEFT_OUT = ['diff', 'results', 'commit', 'releases', 'removed-jobs']
+const LEFT_OUT = ['diff', 'results', 'commit', 'releases', 'removed-jobs', 'apps']
 
 /**
  * GitLab takes each line as it stands: no quotes, no line breaks. The prefix keeps `namespace` from becoming

@@ -35,6 +35,7 @@ export const EXAMPLES: Record<Command, readonly Row[]> = {
   ],
   status: [
     ["Show an app's release, its history and any drift", '--app shop'],
+    ['List every app of the cluster, red ones first', "--app '*' --namespace '*'"],
     ['Show the health of some jobs, as JSON', "--job 'web-*' --json"],
   ],
   revert: [
@@ -49,6 +50,7 @@ export const EXAMPLES: Record<Command, readonly Row[]> = {
   stop: [
     ['List the jobs that would be stopped', "--job 'web-pr-*' --dry-run"],
     ['Remove an app with its secrets and its record', '--app shop-pr-7 --purge'],
+    ['Remove all previews but one', "--app 'shop-pr-*' --app '!shop-pr-7' --purge"],
   ],
   heal: [
     ['Heal the system jobs of every namespace', "--namespace '*'"],
