@@ -195,9 +195,9 @@ describe.concurrent('batch work of an app', () => {
     await until('the purge', async () => (await shop.job('migrate')) === null)
 
     expect((await shop.deploy('c', jobs, { command: 'plan' })).changed).toEqual([])
-    const { outputs } = await shop.deploy('c', jobs)
+    const { outputs, results } = await shop.deploy('c', jobs)
     expect(outputs).toMatchObject({ changed: 'false', 'exit-code': '0', commit: 'c' })
-    expect(outputs.message).toContain('done in release a')
+    expect(results[0].message).toContain('done in release a')
     expect((await shop.status()).results).toMatchObject([{ drift: false }])
     await shop.step({ command: 'wait' })
     expect([runs(t), await shop.job('migrate')]).toEqual([['a'], null])

@@ -28,7 +28,9 @@ describe.concurrent('status', () => {
       { 'job-id': 'api', status: 'successful', drift: false, allocations: [{ healthy: true }] },
       { 'job-id': 'report', status: 'scheduled', drift: false },
     ])
-    expect(result.summary).toMatch(/App `shop`: release `4f2a1c9` runs.*\| \[`4f2a1c9`\]\(https.*`octocat`.*`api`/s)
+    expect(result.summary).toMatch(
+      /^## ✅ App `shop` runs release `4f2a1c9`.*`api`.*\| \[`4f2a1c9`\]\(https.*`octocat`/s,
+    )
     expect(proxy.calls.filter(({ method, query }) => method !== 'GET' || query.has('index'))).toEqual([])
 
     const env = { NOMAD_ADDR: t.api.address, NOMAD_TOKEN: token, NOMAD_NAMESPACE: t.id }
@@ -69,6 +71,9 @@ describe.concurrent('status', () => {
 
     const drifted = await shop.status('failed')
     expect(drifted.results.map(({ drift }) => drift)).toEqual([true, false])
+    expect(drifted.outputs.message).toMatch(
+      /^App "shop" runs release a\. Job "api" was changed by hand at .* UTC, after/,
+    )
     expect(drifted.outputs.diff).toMatch(/Task: "main".*RELEASE: \(hidden\).*MemoryMB: "16" => "32"/s)
     expect(drifted.outputs.diff).not.toContain('Constraint')
     expect(drifted.summary).toContain('MemoryMB')
@@ -92,7 +97,7 @@ describe.concurrent('status', () => {
     await shop.deploy('a', { api: parameterized('api', 'a') }, {}, 'scheduled')
     await shop.stopByHand('api')
     expect((await shop.status('failed')).results).toMatchObject([
-      { drift: true, message: expect.stringContaining('stopped') },
+      { drift: true, message: expect.stringContaining('Job "api" was stopped by hand') },
     ])
     await shop.stopByHand('api', true)
     expect((await shop.status('failed')).outputs.message).toContain('The job is missing')

@@ -62,6 +62,21 @@ describe.concurrent('the comment', () => {
     expect(comments.map(({ body }) => /Commit `01234567` · Cluster `(.*?)`/.exec(body)[1])).toEqual(addresses)
   })
 
+  test("is one for an app, and takes the place of its jobs' comments", async ({ t, github }) => {
+    const { comments, env } = github
+    const files = { 'a.nomad': jobHcl(`${t.id}-a`), 'b.nomad': jobHcl(`${t.id}-b`) }
+    const inputs = { ...comment, command: 'plan', jobspec: '*.nomad', 'nomad-token': t.api.token }
+    await t.run(inputs, { env, files })
+    for (const app of ['shop', 'shop', 'billing']) await t.run({ ...inputs, app: `${app}-${t.id}` }, { env, files })
+    expect(comments.map(({ body }) => body.match(/Job: "/g)?.length)).toEqual([2, 2])
+
+    const more = { ...files, 'c.nomad': jobHcl(`${t.id}-c`) }
+    await t.run({ ...inputs, jobspec: 'c.nomad' }, { env, files: more })
+    await t.run({ ...inputs, app: `shop-${t.id}` }, { env, files: more })
+    expect(comments.map(({ body }) => body.match(/Job: "/g)?.length)).toEqual([3, 2, undefined])
+    expect(comments[2].body).toContain(`is now part of the comment on app \`shop-${t.id}\``)
+  })
+
   test('is not created for an unchanged job, but is brought up to date', async ({ t, github }) => {
     const { comments, env } = github
     const inputs = { ...comment, command: 'plan', jobspec: jobHcl(t.id) }

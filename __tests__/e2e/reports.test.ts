@@ -62,6 +62,22 @@ describe.concurrent('what an operator reads', () => {
   })
 })
 
+test("what an operator reads of an app's release that succeeds, is taken back, or stays", async ({ t, expect }) => {
+  t.node = (await t.api.get('/v1/nodes'))[0].Name
+  const worker = 'echo no queue >&2; exit 1'
+  const steps = [
+    ['app-deploy', '1111111', {}, 'all'],
+    ['app-taken-back', '2222222', { worker }, 'all'],
+    ['app-failed', '3333333', { worker }, 'false'],
+  ]
+  for (const [name, commit, scripts, rollback] of steps) {
+    const inputs = { ...RELEASE, app: 'shop', commit, rollback, 'nomad-token': t.api.token }
+    const { outputs, summary } = await t.run(inputs, { files: filesOf(t, commit, scripts) })
+    const text = readable(t, { log: outputs.message, summary }).replace('LOG', 'MESSAGE')
+    await expect(text.replace(/\d{4}-.{11} UTC/g, '2030-01-01 10:00 UTC')).toMatchFileSnapshot(`reports/${name}.txt`)
+  }
+})
+
 test('a step annotates ten warnings, and logs the rest', async ({ t, expect }) => {
   const files = Object.fromEntries(
     Array.from({ length: 12 }, (_, n) => [`${n}.hcl`, jobHcl(`${t.id}-${n}`, { memory: 900_000, plain: true })]),

@@ -113,7 +113,7 @@ describe.concurrent('rollback: all', () => {
     expect(reverts).toEqual(['web', 'api'])
     expect(result.results[0].message).toContain('stays done')
     for (const text of [result.log, result.summary])
-      expect(text).toMatch(/runs now[\s\S]*version 2 runs, with the spec of version 0/i)
+      expect(text).toMatch(/(runs now|State)[\s\S]*is back at an earlier version/)
     expect((await runPost(result)).log).toBe('')
   })
 

@@ -91,7 +91,7 @@ function jobSection(command: StepReport['command'], job: JobReport, room: Room):
     heading(command, job),
     // A plan runs no task and reads no task's events.
     command === 'plan' ? prose(result.message) : explanation(command, job),
-    ...facts(result),
+    ...facts(job),
     plan(result, room),
     allocations(result, tables),
     result.coverage && `It runs on ${result.coverage.running} of ${result.coverage.eligible} eligible nodes.`,

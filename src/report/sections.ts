@@ -72,7 +72,7 @@ export function jobsTable(jobs: readonly JobReport[], room: Room): Piece {
   return boundedTable(head, rows, room)
 }
 
-export function facts(result: JobResult): Piece[] {
+export function facts({ result, state }: JobReport): Piece[] {
   const { uiUrl, deploymentId, deploymentStatus } = result
   const deployment = deploymentId && link(code(shortId(deploymentId)), page(uiUrl, '/deployments'))
   const known = [
@@ -80,7 +80,7 @@ export function facts(result: JobResult): Piece[] {
     result.jobVersion !== null && link(`version ${result.jobVersion}`, page(uiUrl, '/versions')),
     deployment && ['deployment', deployment, deploymentStatus && word(deploymentStatus)].filter(Boolean).join(' '),
     result.exitCode !== null && `exit code ${result.exitCode}`,
-    result.rolledBackTo !== null && `rolled back to version ${result.rolledBackTo}`,
+    result.rolledBackTo !== null && state.is !== 'back' && `rolled back to version ${result.rolledBackTo}`,
     uiUrl && link('open in Nomad', uiUrl),
   ]
   return [

@@ -150,6 +150,7 @@ export function emptyResult(status: Status, message: string): JobResult {
     message,
     jobId: null,
     namespace: null,
+    region: null,
     jobVersion: null,
     jobModifyIndex: null,
     evalId: null,

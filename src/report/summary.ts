@@ -74,7 +74,7 @@ function jobSection(report: StepReport, job: JobReport, teller: JobReport | unde
       .map((text) => prose(report.reporter.clean(text)))
       .join(' '),
     ...evidence,
-    ...facts(result),
+    ...facts(job),
     images.length > 0 && `**Image:** ${images.map(code).join(', ')}`,
     boundedTable(
       ['Gate', 'Measured', 'Took'],
