@@ -1,7 +1,8 @@
+import pLimit from 'p-limit'
 import { checkedService, httpServer, plainJobHcl } from '../harness/jobs.ts'
 import { startProxy } from '../harness/proxy.ts'
 import { CLI } from '../harness/runner.ts'
-import { type Benchmark, interleave, ratioRow, step, timed } from './measure.ts'
+import { type Benchmark, interleave, ms, ratioRow, step, timed } from './measure.ts'
 
 const SIZES = [1, 20, 200]
 
@@ -51,4 +52,31 @@ export const appStatus: Benchmark = async (agent) => {
     () => timed(agent.binary, ['job', 'status', `-address=${agent.address}`, 'listed-19']),
   ])
   return [ratioRow('`status` of an app of 20 jobs with checks, against one `nomad job status`', mine, theirs, 3)]
+}
+
+/** One `status` of few and of many apps, each of two parameterized jobs. */
+export function manyApps(many = 100): Benchmark {
+  return async (agent) => {
+    const few = Math.ceil(many / 10)
+    const names = Array.from({ length: many }, (_, n) => `${n < few ? 'fleet-few' : 'fleet'}-${n}`)
+    await pLimit(4).map(names, (app) => {
+      const hclOf = (n: number): string => plainJobHcl(`${app}-${n}`, { type: 'batch', job: 'parameterized {}' })
+      return step(agent.address, { app, jobspec: '*.hcl' }, filesOf(2, hclOf))
+    })
+    const measure = async (app: string): Promise<{ requests: number; ms: number }> => {
+      const proxy = await startProxy(agent.address)
+      const result = await step(proxy.address, { command: 'status', app }).finally(() => proxy.close())
+      return { requests: proxy.calls.length, ms: result.ms }
+    }
+    const [small, large] = [await measure('fleet-few-*'), await measure('fleet-*')]
+    const ratio = many / few
+    return [
+      {
+        work: `\`status\` of ${few} and of ${many} apps of 2 jobs`,
+        measured: `**${small.requests}** and **${large.requests}** requests, in ${ms(small.ms)} and ${ms(large.ms)}`,
+        goal: `at most ${ratio} times the requests and the time`,
+        isMet: large.requests <= ratio * small.requests && large.ms <= ratio * small.ms,
+      },
+    ]
+  }
 }

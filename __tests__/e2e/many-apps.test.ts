@@ -57,8 +57,8 @@ describe.concurrent('the status of many apps', () => {
       { name: app, namespace: t.id, commit: 'a', status: 'successful', time: expect.stringMatching(/Z$/) },
       { name: app, namespace: `${t.id}-2`, status: 'submitted', message: expect.stringContaining('b is under way') },
     ])
-    step.kill('SIGINT')
-    await step
+    step.process.kill('SIGINT')
+    await step.result
   })
 })
 

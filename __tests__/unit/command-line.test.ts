@@ -101,7 +101,8 @@ describe('the dotenv file', () => {
     DEPLOYMENT_ID DEPLOYMENT_STATUS ALLOCATIONS ADDRESSES ADDRESS ADDRESS_STABLE SERVICES ORPHANED_SERVICES
     ROLLED_BACK_TO RESULTS_FILE`.split(/\s+/)
   const render = (addresses) => {
-    const outputs = outputsOf({ jobs: [{ result: { ...emptyResult('successful', 'Done.'), addresses } }] }, null)
+    const result = { ...emptyResult('successful', 'Done.'), addresses }
+    const outputs = outputsOf({ jobs: [{ result }], result }, null)
     const { text, omitted } = renderDotenv({ ...outputs, 'changed-jobs': [] })
     return { names: text.match(/(?<=^NOMAD_DEPLOY_)\w+/gm), omitted }
   }

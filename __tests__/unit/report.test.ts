@@ -7,7 +7,7 @@ import { renderDotenv } from '../../src/hosts/terminal/dotenv.ts'
 import { Reporter } from '../../src/model/reporter.ts'
 import { renderComment } from '../../src/report/comment.ts'
 import { logEvent } from '../../src/report/log.ts'
-import { block, code, link, table } from '../../src/report/markdown.ts'
+import { block, code, link, prose, table } from '../../src/report/markdown.ts'
 import { fitOutputs, outputsOf } from '../../src/report/outputs.ts'
 import { History } from '../../src/report/step-report.ts'
 import { renderSummary } from '../../src/report/summary.ts'
@@ -77,6 +77,7 @@ test('no text becomes Markdown', async () => {
         expect(tags(table(['a', 'b'], [[code(value), link(code(value), 'http://a.b')]]))).toBe(
           value.includes('|') ? `p strong ul li code ${linked}` : `table thead tr th th tbody tr td code td ${linked}`,
         )
+        expect(tags(prose(`It said: ${value}`))).toMatch(/^p( code)*$/)
         expect(tags(block(value))).toBe('pre code')
       },
     ),

@@ -17,5 +17,6 @@ jobs:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_READ_TOKEN }}
           command: status
+          # To watch a whole cluster, set `app: "*"` and `namespace: "*"`.
           app: shop
           timeout: 1m

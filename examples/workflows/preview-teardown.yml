@@ -22,6 +22,7 @@ jobs:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
           command: stop
+          # To sweep up previews that were missed, give `shop-pr-*` and a `!shop-pr-N` line for each open pull request.
           app: shop-pr-${{ github.event.number }}
           purge: true
           prune-services: true

@@ -76,6 +76,12 @@ export function appHeading({ app, result, commit, purpose }: JobsReport & StepCo
   return `${runs}; ${code(nameOfCommit(commit))} did not succeed`
 }
 
+/** What to do about a release that has failed and still runs. */
+export function wayBack({ current, releases }: AppOutcome): Piece {
+  const canGoBack = current?.status === 'failed' && releases.some(({ status }) => status === 'successful')
+  return canGoBack && '**To go back,** run `command: revert` with the same `app`.'
+}
+
 export function releasesSection(app: AppOutcome, room: Room): Piece {
   const { releases, current } = app
   const rows = releases.map((release) => [

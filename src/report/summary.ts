@@ -3,7 +3,7 @@
 import { isGreen } from '../model/status.ts'
 import { elapsed } from '../support/time.ts'
 import { count } from '../support/words.ts'
-import { appHeading, releasesSection } from './app.ts'
+import { appHeading, releasesSection, wayBack } from './app.ts'
 import { appsTable } from './apps.ts'
 import { labelOf, leadOf } from './lead.ts'
 import { block, code, details, prose, table } from './markdown.ts'
@@ -42,6 +42,7 @@ function summaryOfJobs(report: StepReport, room: Room): Piece[] {
     leadOf(jobs, commit, (name) => code(reporter.clean(name))),
     !isAlone && jobsTable(jobs, room),
     ...sections(open),
+    app && report.purpose !== 'preview' && command !== 'revert' && wayBack(app),
     folded.length > 0 && details(`Details of ${count(folded.length, 'green job')}`, joined(sections(folded))),
     app && releasesSection(app, room),
   ]
