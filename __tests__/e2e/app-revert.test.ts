@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { until } from '../../harness/support.ts'
-import { hcl, historyOf, openShop, parameterized, policyWith, served, withApps } from '../support/apps.ts'
+import { hcl, historyOf, openShop, parameterized, policyWith, RECORD, served, withApps } from '../support/apps.ts'
 
 const test = withApps()
 
@@ -220,27 +220,37 @@ describe.concurrent('batch work of an app', () => {
   })
 })
 
-test('a record of format 1, as it was first written, opens, and its jobs and its finished work count', async ({
-  t,
-}) => {
-  const shop = await openShop(t, undefined, 'sample')
-  const fixture = (name) => readFileSync(new URL(`../fixtures/apps/${name}`, import.meta.url), 'utf8')
-  for (const [path, Items] of Object.entries(JSON.parse(fixture('format-1.json')))) {
-    await shop.post(`/v1/var/${path}`, { Items })
-  }
-  const { releases, results } = await shop.status('failed')
-  expect(historyOf({ releases })).toEqual(['1.0.0 successful', '1.2.0 failed', '1.1.0 successful', '1.0.0 successful'])
-  const runUrl = 'https://github.com/acme/shop/actions/runs/2'
-  expect(releases[2]).toMatchObject({ actor: 'octocat', runUrl, jobs: ['migrate', 'api'] })
-  expect(results.map(({ message }) => message).sort()).toEqual([
-    'The job is missing, although release 1.0.0 registered it.',
-    'The work was done in release 1.1.0.',
-  ])
+test.for([1, 2])(
+  'a record of format %i, as it was first written, opens, and its jobs and its finished work count',
+  async (format, { t }) => {
+    const shop = await openShop(t, undefined, 'sample')
+    for (const { ID } of await shop.get('/v1/jobs')) await shop.stopByHand(ID, true)
+    const fixture = (name) => readFileSync(new URL(`../fixtures/apps/${name}`, import.meta.url), 'utf8')
+    for (const [path, Items] of Object.entries(JSON.parse(fixture(`format-${format}.json`)))) {
+      await shop.post(`/v1/var/${path}`, { Items })
+    }
+    const stored = await shop.get(`/v1/var/${RECORD}`)
+    const { releases, results } = await shop.status('failed')
+    await shop.revert({ 'dry-run': 'true' })
+    expect(await shop.get(`/v1/var/${RECORD}`)).toEqual(stored)
+    expect(historyOf({ releases })).toEqual([
+      '1.0.0 successful',
+      '1.2.0 failed',
+      '1.1.0 successful',
+      '1.0.0 successful',
+    ])
+    const runUrl = 'https://github.com/acme/shop/actions/runs/2'
+    expect(releases[2]).toMatchObject({ actor: 'octocat', runUrl, jobs: ['migrate', 'api'] })
+    expect(results.map(({ message }) => message).sort()).toEqual([
+      'The job is missing, although release 1.0.0 registered it.',
+      'The work was done in release 1.1.0.',
+    ])
 
-  await shop.revert()
-  expect(await shop.running('api')).toEqual(['1.0.0'])
-  await shop.revert({ 'to-commit': '1.1.0' })
-  await shop.step({ jobspec: fixture('migrate.nomad.hcl') })
-  await shop.status()
-  expect(await shop.registered()).toEqual({ api: '1.1.0' })
-})
+    await shop.revert()
+    expect(await shop.running('api')).toEqual(['1.0.0'])
+    await shop.revert({ 'to-commit': '1.1.0' })
+    await shop.step({ jobspec: fixture('migrate.nomad.hcl') })
+    await shop.status()
+    expect(await shop.registered()).toEqual({ api: '1.1.0' })
+  },
+)

@@ -1,5 +1,6 @@
 // What an app's record holds. It is a stored format, so each type is made from the schema that checks it on reading.
-// log.ts changes a record, releases.ts answers questions about it, and format.ts says how it is stored. No I/O.
+// log.ts and sightings.ts change a record, releases.ts answers questions about it, and format.ts says how it is stored.
+// No I/O.
 
 import * as v from 'valibot'
 import type { JobKey, JobRef } from '../model/outcome.ts'
@@ -149,7 +150,7 @@ const secrets = v.object({
   path: text,
   /** The keys that the app's steps were given. */
   given: texts,
-  /** Those that a step had to write. The marks tell whether the item still holds such a value: see secret-items.ts. */
+  /** Those that a step had to write. The marks tell whether the item still holds such a value: see secret-marks.ts. */
   written: v.array(v.object({ key: text, marks: texts })),
 })
 

@@ -13,9 +13,10 @@ import { parseExact, stringifyExact } from '../support/json.ts'
 import { sleep } from '../support/time.ts'
 import * as format from './format.ts'
 import { hasContentOfFormat1, parseHeadOfFormat1 } from './format-1.ts'
-import { trimmed, withoutOverdue } from './log.ts'
+import { withoutOverdue } from './log.ts'
 import type { AppJob, AppRecord, StoredDocument, Version } from './record.ts'
 import { emptyRecord } from './record.ts'
+import { trimmed } from './trim.ts'
 
 /** An app, with its record as it was at one moment. */
 export interface App {

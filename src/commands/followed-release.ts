@@ -2,7 +2,7 @@
 
 import { takeOver } from '../actions/follow.ts'
 import { commitNamed, findOwnRelease } from '../apps/choice.ts'
-import type { Intent } from '../apps/log.ts'
+import type { Intent } from '../apps/draft.ts'
 import type { AppOptions } from '../apps/open.ts'
 import { draftOf } from '../apps/open.ts'
 import type { AppJob, Release, Version } from '../apps/record.ts'

@@ -1,8 +1,8 @@
 // A plan: all that a step is going to do, found out before its first write. `plan`, `dry-run` and the step itself share
 // it. Each command makes one from what it wants, out of the kinds of action in actions/, and apply/ carries it out.
 
+import type { Draft } from '../apps/draft.ts'
 import type { Entry } from '../apps/entry.ts'
-import type { Draft } from '../apps/log.ts'
 import type { Refusal } from '../model/allow.ts'
 import type { JobOutcome, JobRef } from '../model/outcome.ts'
 import type { EventStream } from '../nomad/events.ts'

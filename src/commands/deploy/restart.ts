@@ -2,7 +2,7 @@
 
 import type { RegisterOptions } from '../../actions/register.ts'
 import { planRegistration } from '../../actions/register.ts'
-import type { Intent } from '../../apps/log.ts'
+import type { Intent } from '../../apps/draft.ts'
 import type { AppOptions } from '../../apps/open.ts'
 import { copyOf, draftOf, requireRelease } from '../../apps/open.ts'
 import type { AppJob } from '../../apps/record.ts'
