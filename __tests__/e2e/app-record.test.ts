@@ -74,7 +74,8 @@ describe.concurrent("an app's record", () => {
       here: parameterized('api', release),
       there: parameterized('api', release, { job: `parameterized {}\nnamespace = "${t.id}"` }),
     })
-    for (const release of ['a', 'b']) await deployed(shop, release, twins(release), inputs)
+    for (const release of ['a', 'b'])
+      await deployed(shop, release, twins(release), { ...inputs, allow: 'other-namespace' })
     const { results } = await shop.revert(inputs, 'scheduled')
     expect(results).toMatchObject([namespace, t.id].map((each) => ({ namespace: each, changed: true })))
     expect([await shop.registered(), await shop.variables()]).toEqual([{ api: 'a' }, []])

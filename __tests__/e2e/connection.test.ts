@@ -92,12 +92,10 @@ describe.concurrent('the address', () => {
 })
 
 describe.concurrent('the namespace', () => {
-  test("of the jobspec wins over the input's, with a warning", async ({ t }) => {
+  test('of the jobspec wins over NOMAD_NAMESPACE, with a warning', async ({ t }) => {
     await t.api.post('/v1/namespace', { Name: t.id })
-    const result = await t.run({
-      jobspec: jobHcl(t.id, { job: `namespace = "${t.id}"\nregion = "global"` }),
-      namespace: 'default',
-    })
+    const jobspec = jobHcl(t.id, { job: `namespace = "${t.id}"\nregion = "global"` })
+    const result = await t.run({ jobspec }, { env: { NOMAD_NAMESPACE: 'default' } })
     expectStatus(expect, result, 'successful')
     expect(result.warnings.join()).toContain(`names namespace "${t.id}", which wins over "default"`)
     expect((await t.job(`?namespace=${t.id}`)).Namespace).toBe(t.id)

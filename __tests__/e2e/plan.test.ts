@@ -98,12 +98,17 @@ describe.concurrent('deploy', () => {
     expect(lowered.warnings.join()).toContain('goes down from 2 to 1')
   })
 
-  test('renames a job, and warns of the service names that the copy shares', async ({ t }) => {
+  test('renames a job, and tells of only those service names that the copy shares', async ({ t }) => {
     const group = ['shared', '${JOB}-own'].map((name) => block('service', { name, provider: 'nomad' })).join('')
     await t.api.register(jobHcl(`${t.id}-original`, { group, count: 0 }))
-    const result = await t.run({ jobspec: jobHcl(`${t.id}-original`, { group }), job: t.id, detach: 'true' })
+    const result = await t.run({
+      jobspec: jobHcl(`${t.id}-original`, { group }),
+      job: t.id,
+      detach: 'true',
+      allow: 'shared-service',
+    })
     expect(await t.job()).toMatchObject({ ID: t.id, Name: t.id })
-    expect(result.warnings).toEqual([expect.stringContaining('shares service "shared"')])
+    expect(result.log.match(/share service "[^"]*"/g)).toEqual(['share service "shared"'])
   })
 
   test('rolls several jobs out side by side, and reports the first that failed', async ({ t }) => {

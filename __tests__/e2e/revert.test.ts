@@ -3,6 +3,7 @@ import { expectStatus, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, isOld, releaseHcl, releaseOf, running, scale } from '../support/running.ts'
 
 const test = withNomad()
+const PARENT = { type: 'batch', job: 'parameterized {}' }
 const revert = (t, inputs) => t.run({ command: 'revert', job: t.id, ...inputs })
 
 async function scaleAndWait(t, count) {
@@ -62,15 +63,33 @@ describe.concurrent('revert', () => {
     expect(await running(t)).toBe('A')
   })
 
-  test('warns that the bad version serves on while its canaries wait, and finishes with promote', async ({ t }) => {
+  test.skipIf(isOld)("refuses a number that is another version's tag", async ({ t }) => {
+    await deployAll(t, 'ABC', PARENT)
+    await t.api.post(`/v1/job/${t.id}/versions/1/tag`, { Version: 0 })
+    const refused = await revert(t, { 'to-version': '1' })
+    expectStatus(expect, refused, 'failed')
+    expect(refused.outputs.message).toMatch(/two readings.*v1 for the first, or v0 for the second/)
+    expect(releaseOf(await t.job())).toBe('C')
+    await revert(t, { 'to-version': 'v0' })
+    expect(releaseOf(await t.job())).toBe('A')
+  })
+
+  test('warns that the bad version serves on where `promote` is false, and otherwise promotes', async ({ t }) => {
     await deployAll(t, 'AB', { count: 2, update: { canary: 1 } }, { promote: 'true' })
-    const held = await revert(t)
+    const held = await revert(t, { promote: 'false' })
     expectStatus(expect, held, 'awaiting-promotion')
     expect([held.outputs['rolled-back-to'], await running(t)]).toEqual(['', 'ABB'])
     expect(held.warnings.join()).toContain('still serves')
-    const done = await revert(t, { promote: 'true' })
+    const done = await revert(t)
     expectStatus(expect, done, 'successful')
     expect([done.outputs['rolled-back-to'], await running(t)]).toEqual(['0', 'AA'])
+  })
+
+  test('promotes its canaries by default', async ({ t }) => {
+    await deployAll(t, 'AB', { count: 2, update: { canary: 1 } }, { promote: 'true' })
+    const result = await revert(t)
+    expectStatus(expect, result, 'successful')
+    expect([result.outputs['rolled-back-to'], await running(t)]).toEqual(['0', 'AA'])
   })
 
   test('sets no rolled-back-to when the earlier release no longer starts', async ({ t }) => {
@@ -103,10 +122,33 @@ describe.concurrent('revert', () => {
     }
   })
 
+  test('refuses a second revert where nothing is left of the version that the first returned to', async ({ t }) => {
+    // A parameterized job has no allocations, as a service has none of its old versions after garbage collection.
+    await deployAll(t, 'A', PARENT)
+    for (let count = 1; count <= 5; count++) await deployAll(t, 'B', { ...PARENT, count })
+    expectStatus(expect, await revert(t), 'scheduled')
+    for (const inputs of [{ 'dry-run': 'true' }, {}]) {
+      const refused = await revert(t, inputs)
+      expectStatus(expect, refused, 'failed')
+      expect(refused.outputs.message).toMatch(/Version 6 was a revert itself.*`to-version`/)
+    }
+    expect([(await t.job()).Version, releaseOf(await t.job())]).toEqual([6, 'A'])
+    expectStatus(expect, await revert(t, { 'to-version': '5' }), 'scheduled')
+    await deployAll(t, 'C', PARENT)
+    expectStatus(expect, await revert(t), 'scheduled')
+    expect(releaseOf(await t.job())).toBe('B')
+  })
+
+  test('works with a token that may revert a job, and not register one', async ({ t }) => {
+    await deployAll(t, 'AB', PARENT)
+    const proxy = await t.proxy((call) => (call.isRegister ? call.reply(403, 'Permission denied') : call.forward()))
+    expectStatus(expect, await revert(t, { 'nomad-addr': proxy.address }), 'scheduled')
+    expect(releaseOf(await t.job())).toBe('A')
+  })
+
   test('says so when the history no longer reaches', async ({ t }) => {
-    const parent = { type: 'batch', job: 'parameterized {}' }
-    await deployAll(t, 'A', parent)
-    for (let count = 1; count <= 6; count++) await deployAll(t, 'B', { ...parent, count })
+    await deployAll(t, 'A', PARENT)
+    for (let count = 1; count <= 6; count++) await deployAll(t, 'B', { ...PARENT, count })
     const result = await revert(t)
     expectStatus(expect, result, 'failed')
     expect([result.outputs.message, releaseOf(await t.job())]).toEqual([

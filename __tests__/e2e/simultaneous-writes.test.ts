@@ -54,7 +54,7 @@ describe.concurrent("a rival's version that arrives with the step's write", () =
 
   test('is put back by revert', async ({ t }) => {
     await deployAll(t, 'AB')
-    const proxy = await together(t, isRevert, registerRival)
+    const proxy = await together(t, (call) => call.isRegister, registerRival)
     const result = await t.run({ command: 'revert', job: t.id, 'nomad-addr': proxy.address })
     expectStatus(expect, result, 'superseded')
     expect(result.outputs.message).toContain('was put back as version 4')
@@ -63,7 +63,11 @@ describe.concurrent("a rival's version that arrives with the step's write", () =
 
   test('is put back where it is a stop', async ({ t }) => {
     await deployAll(t, 'AB')
-    const proxy = await together(t, isRevert, () => t.api.call('DELETE', `/v1/job/${t.id}`))
+    const proxy = await together(
+      t,
+      (call) => call.isRegister,
+      () => t.api.call('DELETE', `/v1/job/${t.id}`),
+    )
     expectStatus(expect, await t.run({ command: 'revert', job: t.id, 'nomad-addr': proxy.address }), 'superseded')
     const job = await t.job()
     expect([job.Stop, releaseOf(job)]).toEqual([true, 'B'])
@@ -72,7 +76,11 @@ describe.concurrent("a rival's version that arrives with the step's write", () =
 
   test('is not put back where it only scales the release that is taken back', async ({ t }) => {
     await deployAll(t, 'AB')
-    const proxy = await together(t, isRevert, () => scale(t, 2))
+    const proxy = await together(
+      t,
+      (call) => call.isRegister,
+      () => scale(t, 2),
+    )
     expectStatus(expect, await t.run({ command: 'revert', job: t.id, 'nomad-addr': proxy.address }), 'successful')
     expect([(await t.job()).Version, await running(t)]).toEqual([3, 'A'])
   })

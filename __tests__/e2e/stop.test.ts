@@ -149,16 +149,20 @@ describe.concurrent('a deploy', () => {
     const result = await t.run({ jobspec: 'web.json' }, { files })
     expectStatus(expect, result, 'failed')
     expect(result.outputs.message).toContain('web.json has "Stop": true')
+    const detached = await t.run({ jobspec: 'web.json', detach: 'true' }, { files })
+    expectStatus(expect, detached, 'failed')
+    expect(detached.outputs.message).toMatch(/"Stop": true.*`allow: outage`/)
     expect(await t.job()).toMatchObject({ Stop: false, Version: 0 })
     const planned = await t.run({ command: 'plan', jobspec: 'web.json' }, { files })
     expect([planned.outputs.status, planned.outputs.message]).toEqual(['failed', result.outputs.message])
   })
 
-  test('under another ID warns of a service name only where another job has it', async ({ t }) => {
+  test('under another ID refuses a service name only where another job has it', async ({ t }) => {
     const jobspec = jobHcl(`${t.id}-template`, { group: block('service', { name: t.id, provider: 'nomad' }) })
     for (const _ of [1, 2]) expect((await t.run({ jobspec, job: `${t.id}-a` })).warnings).toEqual([])
     const second = await t.run({ command: 'plan', jobspec, job: `${t.id}-b` })
-    expect(second.warnings).toEqual([expect.stringContaining(`with job "${t.id}-a"`)])
+    expectStatus(expect, second, 'failed')
+    expect(second.outputs.message).toContain(`with job "${t.id}-a"`)
   })
 })
 

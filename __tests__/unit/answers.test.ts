@@ -7,7 +7,6 @@ import { environmentFor } from '../../src/gates/verify.ts'
 import { readGates } from '../../src/inputs/gates.ts'
 import { secretsIn } from '../../src/inputs/secrets.ts'
 import { Values } from '../../src/inputs/values.ts'
-import { canaryTagWarnings } from '../../src/services/canary-tags.ts'
 import { countAnswers } from '../../src/services/success-rate.ts'
 import { Tally } from '../../src/services/tally.ts'
 
@@ -167,13 +166,4 @@ describe('verify', () => {
       NOMAD_DEPLOY_ALLOCATION_IDS: 'x',
     })
   })
-})
-
-test.for([
-  [['traefik.enable=true'], ['traefik.enable=false'], 1],
-  [[], ['canary', 'Traefik.Enable=False'], 1],
-  [['traefik.enable=true'], ['canary'], 0],
-  [['traefik.enable=false'], ['traefik.enable=false'], 0],
-])('the tags %j with the canary tags %j give %d warning', ([Tags, CanaryTags, warnings]) => {
-  expect(canaryTagWarnings({ ID: 'api', TaskGroups: [{ Services: [{ Tags, CanaryTags }] }] })).toHaveLength(warnings)
 })

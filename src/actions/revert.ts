@@ -4,28 +4,35 @@ import { hasManualCanaries } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { JobOutcome } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
+import { checkChange } from '../plan/hazards.ts'
 import type { JobAction } from '../plan/plan.ts'
 import { inPreview } from '../plan/plan.ts'
 import { tryTo } from '../release/attempt.ts'
-import { warnOfLoweredCounts } from '../release/counts.ts'
 import { rollOut } from '../release/rollout.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobContext } from '../release/step.ts'
 import { targetOf } from '../release/waiting.ts'
+import type { PlannedChange } from '../writes/plan.ts'
+import { planChange } from '../writes/plan.ts'
 import type { RevertSettings } from '../writes/revert.ts'
 import { revertedJob, revertJob } from '../writes/revert.ts'
+import { readCountRule } from '../writes/scaling.ts'
 
-export function revertTo(
+export async function revertTo(
   context: JobContext,
   current: Job,
   target: Job,
   options: RevertSettings & { rollout: RolloutOptions },
-): JobAction {
-  const { rollout, preserveCounts } = options
+): Promise<JobAction> {
+  const { api } = context
+  const { rollout, flags } = options
   const facts = versionFacts(current)
-  warnOfLoweredCounts(context.reporter, revertedJob(current, target, preserveCounts), current, target)
+  const preserveCounts = await readCountRule(api, target, current, options.preserveCounts)
+  const wanted = revertedJob(current, target, preserveCounts)
+  const askNomad = (): Promise<PlannedChange> => planChange(api, wanted, current, flags)
   return {
     context,
+    refusals: await checkChange(context, { written: target, job: wanted, prior: current, askNomad }),
     async describe() {
       const reason = inPreview(
         context.step,
@@ -35,7 +42,9 @@ export function revertTo(
     },
     async apply(inner) {
       const activity = 'reverting the job, which Nomad may have received'
-      const reverted = await tryTo(inner.api, activity, () => revertJob(inner, current, target, options))
+      const reverted = await tryTo(inner.api, activity, () =>
+        revertJob(inner, current, target, { preserveCounts, flags, isMarked: true }),
+      )
       if (reverted.is === 'ended') return { ...reverted.ending, facts }
       const { job, evalId, changed } = reverted.value
       const what = `version ${target.Version}'s spec is registered as version ${job.Version}`

@@ -74,7 +74,12 @@ async function dispatchJob(context: JobContext, options: DispatchOptions, mayStr
   const child = started.value
   const { job, facts } = child
   if (spawnsPeriodicChild(parent)) {
-    const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${job.ID} to run on that schedule until it is stopped. To run it now, \`dispatch\` that ID`
+    const now = context.reporter.howToRun({
+      command: 'dispatch',
+      job: { ...context.ref, id: job.ID },
+      inputs: { job: job.ID },
+    })
+    const reason = `nothing has run yet: the jobspec has a \`periodic\` block too, so Nomad registered ${job.ID} to run on that schedule until it is stopped. It can be dispatched now. ${now}`
     return { status: rollout.detach ? 'submitted' : 'scheduled', reason, facts }
   }
   if (rollout.detach) return { status: 'submitted', reason: `${job.ID} is started, and was not waited for`, facts }
@@ -97,7 +102,7 @@ function warnOfOverlap({ reporter }: JobContext, parent: Job, { active }: ChildC
 function checkJob(job: Job): void {
   if (!isParent(job)) {
     throw new UserError(
-      `Job "${job.ID}" is neither parameterized nor periodic. To run it again, use \`deploy\` with \`redeploy\`.`,
+      `Job "${job.ID}" is neither parameterized nor periodic. To run it again, deploy its jobspec with \`redeploy\`.`,
     )
   }
   if (job.Stop) throw new UserError(`Job "${job.ID}" is stopped. Deploy it first.`)

@@ -1,6 +1,8 @@
 // The words of the `allow` input, each with what is refused without it.
 
+import { sentence } from '../support/words.ts'
 import type { Ending } from './outcome.ts'
+import type { Reporter } from './reporter.ts'
 
 // biome-ignore format: a table reads best with one row a line
 export const ALLOW_WORDS = {
@@ -23,4 +25,20 @@ export interface Refusal extends Ending {
 
 export function refusal(reason: string, allow?: AllowWord): Refusal {
   return { status: 'failed', cause: 'refused', reason, allow }
+}
+
+/** Takes out the refusals that `allow` goes past, and tells the others' readers which word would. */
+export function unlessAllowed(
+  refusals: readonly Refusal[],
+  allowed: ReadonlySet<AllowWord>,
+  reporter: Reporter,
+): Refusal[] {
+  return refusals.flatMap((each) => {
+    if (!each.allow) return each
+    const reason = sentence(each.reason)
+    if (!allowed.has(each.allow))
+      return { ...each, reason: `${reason} To go ahead anyway, set \`allow: ${each.allow}\`.` }
+    reporter.info(`Allowed by \`allow: ${each.allow}\`: ${reason}`)
+    return []
+  })
 }

@@ -1,5 +1,5 @@
 // What kind of job a job is.
-import type { JobDefinition, TaskGroup } from './nomad.ts'
+import type { JobDefinition, TaskGroup, UpdateStrategy } from './nomad.ts'
 
 export function countOf(group: TaskGroup): number {
   return group.Count ?? 1
@@ -33,11 +33,29 @@ export function needsEventStream(job: JobDefinition): boolean {
   return !isParent(job) && (isBatchWork(job) || runsOnEveryNode(job))
 }
 
-/** Whether an update of the job waits for a promotion. In a job as written, a group inherits the job's `update`. */
+/** One setting of a group's `update` block. In a job as written, a group inherits what it leaves out from the job. */
+export function updateOf<K extends keyof UpdateStrategy>(
+  group: TaskGroup,
+  job: JobDefinition & Pick<TaskGroup, 'Update'>,
+  setting: K,
+): UpdateStrategy[K] | undefined {
+  return group.Update?.[setting] ?? job.Update?.[setting]
+}
+
+/** Whether an update of the job waits for a promotion. */
 export function hasManualCanaries(job: JobDefinition & Pick<TaskGroup, 'Update'>): boolean {
-  const isManual = ({ Update }: TaskGroup): boolean =>
-    (Update?.Canary ?? job.Update?.Canary ?? 0) > 0 && !(Update?.AutoPromote ?? job.Update?.AutoPromote)
+  const isManual = (group: TaskGroup): boolean =>
+    (updateOf(group, job, 'Canary') ?? 0) > 0 && !updateOf(group, job, 'AutoPromote')
   return !isBatchWork(job) && (job.TaskGroups ?? []).some(isManual)
+}
+
+interface EphemeralDisk {
+  Sticky?: boolean | null
+  Migrate?: boolean | null
+}
+
+export function diskOf(group: TaskGroup & { EphemeralDisk?: EphemeralDisk | null }): EphemeralDisk {
+  return group.EphemeralDisk ?? {}
 }
 
 const IMAGE_DRIVERS = ['docker', 'podman']

@@ -1,17 +1,18 @@
-// What a jobspec will do to a running job that its author is unlikely to want. A plan and a deploy both say it.
+// What a job will do to the one that runs, and its author is unlikely to want. Harm that is certain is refused, and the
+// rest is a warning.
 
+import { isLive } from '../model/allocation.ts'
 import type { Refusal } from '../model/allow.ts'
-import { countOf, imagesOf, isBatchWork, isParent } from '../model/job.ts'
+import { imagesOf, isBatchWork, isParent, updateOf } from '../model/job.ts'
 import type { Job, JobDefinition, TaskGroup } from '../model/nomad.ts'
 import { isSingleWriter } from '../model/volume.ts'
 import { warnOfLoweredCounts } from '../release/counts.ts'
 import type { JobContext } from '../release/step.ts'
-import { canaryTagWarnings } from '../services/canary-tags.ts'
 import { listed } from '../support/words.ts'
+import { runsTheSame } from '../writes/ownership.ts'
 import type { PlannedChange } from '../writes/plan.ts'
 import { unlessUnableToPlan } from '../writes/plan.ts'
-
-type Written = JobDefinition & Pick<TaskGroup, 'Update'>
+import { harmsOf, refusalsAmong } from './harms.ts'
 
 /** A job that the step is about to register. */
 export interface JobChange {
@@ -23,22 +24,45 @@ export interface JobChange {
   askNomad(): Promise<PlannedChange>
 }
 
-export async function checkChange(
-  { reporter }: JobContext,
-  { written, job, prior, askNomad }: JobChange,
-): Promise<Refusal[]> {
+export async function checkChange(context: JobContext, change: JobChange): Promise<Refusal[]> {
+  const { reporter } = context
+  const { written, job, prior, askNomad } = change
   warnOfLoweredCounts(reporter, job, prior, written)
-  for (const warning of canaryTagWarnings(written)) reporter.warning(warning)
   const hazards = hazardsOf(job, prior)
-  const isChange = hazards.length > 0 && (await askNomad().catch(unlessUnableToPlan))?.changed !== false
-  for (const hazard of isChange ? hazards : []) reporter.warning(hazard)
-  return []
+  if (hazards.length === 0) return []
+  const plan = await askNomad().catch(unlessUnableToPlan)
+  if (plan?.changed === false) return []
+  const refusals = await findRefusals(context, change, plan)
+  for (const hazard of hazards) if (!refusals.some(({ reason }) => reason === hazard)) reporter.warning(hazard)
+  return refusals
 }
 
-/** Warnings about a job that changes. */
-export function hazardsOf(job: Written, prior: Job | null): string[] {
+/** All that may go wrong with a job that changes. */
+export function hazardsOf(job: JobDefinition, prior: Job | null): string[] {
   if (isBatchWork(job)) return []
-  return [...renamedGroups(job, prior), ...(job.TaskGroups ?? []).flatMap((group) => blockedCanary(group, job))]
+  const blocked = (job.TaskGroups ?? []).flatMap((group) => blockedCanary(group, job))
+  return [...harmsOf(job, prior).map(({ reason }) => reason), ...blocked]
+}
+
+async function findRefusals(
+  { api, step }: JobContext,
+  { job, prior }: JobChange,
+  plan: PlannedChange | undefined,
+): Promise<Refusal[]> {
+  if (!prior || prior.Stop) return []
+  const { value: allocations } = await api.allocations(job.ID)
+  const running = allocations.filter((alloc) => isLive(alloc) && alloc.ClientStatus === 'running')
+  const updates = plan?.planned.Annotations?.DesiredTGUpdates
+  return refusalsAmong(harmsOf(job, prior), {
+    isRevert: step.command === 'revert',
+    runningIn: (group) => running.filter(({ TaskGroup }) => TaskGroup === group).length,
+    getsCanary: (group) =>
+      plan ? Boolean(updates?.[group]?.Canary) : !runsTheSame(withOnly(group, job), withOnly(group, prior)),
+  })
+}
+
+function withOnly(group: string, job: JobDefinition): JobDefinition {
+  return { ...job, TaskGroups: job.TaskGroups?.filter(({ Name }) => Name === group) }
 }
 
 /** Nomad compares an image's name, and not what the registry holds under it. */
@@ -51,24 +75,9 @@ export function describeMovingImages(job: JobDefinition): string | undefined {
   return `The jobspec is unchanged, so nothing pulls ${listed([...new Set(images)], 3)} again. To roll a newer image out, give each build its own tag, or set \`redeploy\`.`
 }
 
-/** Nomad knows a group only by its name, and stops every allocation of a name that is gone as soon as it is registered. */
-function renamedGroups(job: Written, prior: Job | null): string[] {
-  if (!prior || prior.Stop) return []
-  const onlyIn = (groups: readonly TaskGroup[], others: readonly TaskGroup[]): string[] =>
-    groups
-      .filter((group) => countOf(group) > 0 && !others.some(({ Name }) => Name === group.Name))
-      .map(({ Name }) => `"${Name}"`)
-  const gone = onlyIn(prior.TaskGroups, job.TaskGroups ?? [])
-  const added = onlyIn(job.TaskGroups ?? [], prior.TaskGroups)
-  if (gone.length === 0 || added.length === 0) return []
-  return [
-    `All allocations of group ${listed(gone, 3)} stop at once, before any of ${listed(added, 3)} is healthy, with no canary and no rolling update. If the group is renamed, that is an outage: deploy with both groups first, and then remove the old one.`,
-  ]
-}
-
-function blockedCanary(group: TaskGroup, job: Written): string[] {
+function blockedCanary(group: TaskGroup, job: JobDefinition): string[] {
   const volume = Object.values(group.Volumes ?? {}).find(isSingleWriter)
-  if (!volume || !(group.Update?.Canary ?? job.Update?.Canary)) return []
+  if (!volume || !updateOf(group, job, 'Canary')) return []
   const unless = volume.Type === 'host' ? ', unless another node has a volume of that name' : ''
   return [
     `A canary of group "${group.Name}" can never start${unless}: volume "${volume.Source}" allows one writer, and the old allocation holds it until the canary is promoted. Remove \`canary\` from that group.`,

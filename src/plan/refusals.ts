@@ -1,6 +1,7 @@
 // Which of a plan's refusals stand, and what the step says of them.
 
 import type { Refusal } from '../model/allow.ts'
+import { unlessAllowed } from '../model/allow.ts'
 import type { Ending, JobOutcome } from '../model/outcome.ts'
 import type { Reporter } from '../model/reporter.ts'
 import { attempt, outcomeFor } from '../release/attempt.ts'
@@ -8,17 +9,10 @@ import type { Step } from '../release/step.ts'
 import { sentence } from '../support/words.ts'
 import type { JobAction, StepPlan } from './plan.ts'
 
-/** Takes out the refusals that `allow` goes past, and tells the others' readers which word would. */
+/** The plan with only the refusals that `allow` does not go past. */
 export function withAllowed(step: Step, plan: StepPlan): StepPlan {
   const standing = (refusals: readonly Refusal[] = [], reporter: Reporter = step.reporter): Refusal[] =>
-    refusals.flatMap((each) => {
-      if (!each.allow) return each
-      const reason = sentence(each.reason)
-      if (!step.allowed.has(each.allow))
-        return { ...each, reason: `${reason} To go ahead anyway, set \`allow: ${each.allow}\`.` }
-      reporter.info(`Allowed by \`allow: ${each.allow}\`: ${reason}`)
-      return []
-    })
+    unlessAllowed(refusals, step.allowed, reporter)
   const resources = [plan.namespaces, plan.resources, plan.cleanups].flatMap((each) => each ?? [])
   return {
     ...plan,

@@ -1,7 +1,7 @@
 // Warnings about counts that are probably not what the user wants.
 import type { Job, JobDefinition } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
-import { groupsKeptAtZero, loweredCounts } from '../writes/amend.ts'
+import { groupsKeptAtZero, isAutoscaled, loweredCounts } from '../writes/amend.ts'
 
 /** `job` is what is registered, and `written` is the jobspec's job before `preserve-counts` changed it. */
 export function warnOfLoweredCounts(
@@ -11,9 +11,17 @@ export function warnOfLoweredCounts(
   written: JobDefinition = job,
 ): void {
   for (const { group, from, to } of loweredCounts(job, prior)) {
-    reporter.warning(
-      `The count of group "${group}" goes down from ${from} to ${to}. If it was scaled on purpose, \`preserve-counts\` keeps it.`,
-    )
+    const fall = `The count of group "${group.Name}" goes down from ${from} to ${to}`
+    if (to === group.Scaling?.Max)
+      reporter.warning(`${fall}, which is the \`max\` of its \`scaling\` block. To keep more, raise \`max\`.`)
+    // What scaling has set in an autoscaled group is kept, unless the user has asked for the jobspec's count.
+    else if (!isAutoscaled(group))
+      reporter.warning(`${fall}. If it was scaled on purpose, \`preserve-counts\` keeps it.`)
+  }
+  for (const { Name, Count } of (job.TaskGroups ?? []).filter(isAutoscaled)) {
+    const own = written.TaskGroups?.find((group) => group.Name === Name)?.Count ?? Count
+    if (own === Count) continue
+    reporter.info(`Group "${Name}" keeps a count of ${Count}. With \`preserve-counts: false\` it would get ${own}.`)
   }
   if (!prior?.Stop) return
   for (const group of groupsKeptAtZero(job, written)) {

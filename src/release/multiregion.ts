@@ -20,7 +20,7 @@ export async function regionOfMultiregion(
 }
 
 /** Reading the agent's region takes `agent:read`, but any token may ask for each region's leader. */
-async function hasAgentRegion(api: Api, regions: readonly string[]): Promise<boolean> {
+export async function hasAgentRegion(api: Api, regions: readonly string[]): Promise<boolean> {
   const leaderOf = (region: string | undefined): Promise<string | null> =>
     api
       .in({ region })

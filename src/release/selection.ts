@@ -5,9 +5,10 @@ import { resolve } from 'node:path'
 import { loadJobs } from '../jobspec/load.ts'
 import type { LoadedJob } from '../jobspec/types.ts'
 import type { Refusal } from '../model/allow.ts'
+import { refusal, unlessAllowed } from '../model/allow.ts'
 import type { Command } from '../model/command.ts'
 import type { JobRef, Scope } from '../model/outcome.ts'
-import { keyOf } from '../model/outcome.ts'
+import { isInScope, keyOf } from '../model/outcome.ts'
 import { parseJobspec } from '../nomad/auth/local-token.ts'
 import { groupBy } from '../support/collections.ts'
 import type { Place } from '../support/errors.ts'
@@ -15,8 +16,8 @@ import { UserError } from '../support/errors.ts'
 import { some } from '../support/words.ts'
 import { isExclusion, isPattern } from './job-lines.ts'
 import { distinct, type JobList, matchJobs } from './job-list.ts'
-import { regionOfMultiregion } from './multiregion.ts'
-import { warnOfSharedServices } from './shared-services.ts'
+import { hasAgentRegion, regionOfMultiregion } from './multiregion.ts'
+import { checkSharedServices } from './shared-services.ts'
 import type { Step } from './step.ts'
 import type { JobOfWave } from './waves.ts'
 import { loadWaves } from './waves.ts'
@@ -66,12 +67,14 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
   const specs = await Promise.all(
     originals.map(async (original): Promise<SelectedJob> => {
       const { job } = original
-      const ref = { id: name ?? job.ID, ...(await scopeOf(original, step, selection)) }
-      checkNotStopped(step, original, selection)
-      if (ref.id !== job.ID) await warnOfSharedServices(step, job, ref)
+      const { scope, refusals } = await scopeOf(original, step, selection)
+      const ref = { id: name ?? job.ID, ...scope }
+      const stopped = checkNotStopped(step, original, ref, selection)
+      const shared = ref.id === job.ID ? [] : await checkSharedServices(step, job, ref)
       return {
         ...original,
         ref,
+        refusals: [...refusals, ...stopped, ...shared].map((each) => ({ ...each, place: placeOf(step, original) })),
         job: { ...job, ID: ref.id, Name: name ?? job.Name ?? ref.id, Namespace: ref.namespace },
       }
     }),
@@ -87,11 +90,13 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
 }
 
 /** JSON that was exported from a stopped job says so, and Nomad registers such a job without running it. */
-function checkNotStopped(step: Step, loaded: LoadedJob, { isDetached }: JobSelection): void {
-  if (!('Stop' in loaded.job) || loaded.job.Stop !== true) return
-  const problem = `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${loaded.job.ID}". Remove that field, or use \`command: stop\`.`
-  if (!isDetached) throw new UserError(problem, placeOf(step, loaded))
-  step.reporter.warning(problem)
+function checkNotStopped(step: Step, loaded: LoadedJob, ref: JobRef, { isDetached }: JobSelection): Refusal[] {
+  if (!('Stop' in loaded.job) || loaded.job.Stop !== true) return []
+  const instead = step.reporter.howToRun({ command: 'stop', job: ref, inputs: { job: ref.id } })
+  const problem = `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${ref.id}". Remove that field`
+  // Only a step that does not wait for the job to run can end well.
+  if (isDetached) return [refusal(problem, 'outage')]
+  throw new UserError(`${problem}, unless you mean to stop the job. ${instead}`, placeOf(step, loaded))
 }
 
 /** A command may select its jobs twice, so the warnings are taken off the list as they are given. */
@@ -127,10 +132,19 @@ export async function selectJobList(step: Step, selection: JobSelection): Promis
   if (!jobspec)
     return { lines: regions.flatMap((region) => ids.map((id) => ({ ...step.api.scope, region, id }))), exclusions }
   const originals = await load(step, selection)
-  const defined = await Promise.all(
+  const placed = await Promise.all(
     originals.map(async (each) => ({ id: each.job.ID, ...(await scopeOf(each, step, selection)) })),
   )
-  return { lines: distinct(ids.length === 0 ? defined : ids.flatMap((id) => refsFor(id, defined))), exclusions }
+  const defined = placed.map(({ id, scope }) => ({ id, ...scope }))
+  const lines = distinct(ids.length === 0 ? defined : ids.flatMap((id) => refsFor(id, defined)))
+  const used = placed.filter(({ scope }) => lines.some((line) => isInScope(line, scope)))
+  const [refused] = unlessAllowed(
+    used.flatMap(({ refusals }) => refusals),
+    step.allowed,
+    step.reporter,
+  )
+  if (refused) throw new UserError(refused.reason)
+  return { lines, exclusions }
 }
 
 /** An ID is looked for where its own jobspec puts it. Any other ID, and a pattern, is looked for where they all do. */
@@ -174,26 +188,35 @@ function load(step: Step, selection: JobSelection): Promise<JobOfWave[]> {
   return regions.length > 1 ? loadWaves(step, waves, loadFor) : loadFor(regions[0])
 }
 
-/** As in Nomad's CLI, the jobspec's own namespace and region win. */
+/**
+ * As in Nomad's CLI, the jobspec's own namespace and region win. That is refused where an input names another. Nomad's
+ * variables only stand in for what a jobspec leaves out, since they are often set for a whole shell or workflow.
+ */
 async function scopeOf(
   { job, file, region: ofWave }: JobOfWave,
   { api, reporter }: Step,
-  selection: JobSelection,
-): Promise<Scope> {
-  const choose = (input: 'namespace' | 'region', own: string | null | undefined): string | undefined => {
-    const { value: given, source } = selection.given[input]
-    if (own && given && own !== given && given !== '*') {
-      reporter.warning(`${file} names ${input} "${own}", which wins over "${given}" from ${source}.`)
-    }
-    return own || given
-  }
-  const region = choose('region', job.Region)
+  { given }: JobSelection,
+): Promise<{ scope: Scope; refusals: Refusal[] }> {
   // In a job that is registered, "global" means the agent's own region. In every other call it names a region.
-  const asked = job.Region === 'global' ? undefined : region
-  return {
-    namespace: choose('namespace', job.Namespace) ?? 'default',
-    region: ofWave ?? (await regionOfMultiregion(api, job, asked)),
+  const isAgentRegion = job.Region === 'global'
+  const refusals: Refusal[] = []
+  for (const [input, own] of [
+    ['namespace', job.Namespace],
+    ['region', job.Region],
+  ] as const) {
+    const { value, source } = given[input]
+    if (!own || !value || own === value || value === '*') continue
+    if (input === 'region' && isAgentRegion && (await hasAgentRegion(api, [value]))) continue
+    if (source !== `\`${input}\``) {
+      reporter.warning(`${file} names ${input} "${own}", which wins over "${value}" from ${source}.`)
+      continue
+    }
+    const reason = `${source} is "${value}", but ${file} names ${input} "${own}", so the step would act on job "${job.ID}" in "${own}". Remove \`${input}\` from the jobspec, or make the two agree.`
+    refusals.push(refusal(reason, 'other-namespace'))
   }
+  const asked = isAgentRegion ? undefined : job.Region || given.region.value
+  const namespace = job.Namespace || (given.namespace.value ?? 'default')
+  return { scope: { namespace, region: ofWave ?? (await regionOfMultiregion(api, job, asked)) }, refusals }
 }
 
 /** The jobspec as a place for an annotation, where it is a file. */

@@ -1,17 +1,17 @@
 // Traefik merges the tags of all instances of a service before it decides whether the service is enabled
 // (`getNomadServiceData` in its Nomad provider, seen in 3.7.1). No I/O.
 
-import type { JobDefinition } from '../model/nomad.ts'
-import { servicesOf } from './catalog.ts'
+import type { Service } from '../model/nomad.ts'
 
-/** The warnings for services whose canaries would switch the whole service off. */
-export function canaryTagWarnings(job: JobDefinition): string[] {
-  const disables = (tags: readonly string[] | null | undefined): boolean =>
-    (tags ?? []).some((tag) => /^traefik\.enable\s*=\s*false$/i.test(tag.trim()))
-  return servicesOf(job)
-    .filter(({ service }) => disables(service.CanaryTags) && !disables(service.Tags))
-    .map(
-      ({ service }) =>
-        `In job "${job.ID}", the \`canary_tags\` of ${service.Name ? `service "${service.Name}"` : 'a service'} hold traefik.enable=false. Traefik then takes the whole service offline for as long as a canary exists. Write canary_tags = ["canary"], and run Traefik with exposedByDefault=false.`,
-    )
+/** Whether a canary's tags would switch the whole service off. */
+export function isSwitchedOffByCanary({ Tags, CanaryTags }: Service): boolean {
+  return hasSwitch(CanaryTags, 'false') && !hasSwitch(Tags, 'false')
+}
+
+export function isRoutedByTraefik({ Tags }: Service): boolean {
+  return hasSwitch(Tags, 'true')
+}
+
+function hasSwitch(tags: readonly string[] | null | undefined, value: 'true' | 'false'): boolean {
+  return (tags ?? []).some((tag) => tag.replace(/\s/g, '').toLowerCase() === `traefik.enable=${value}`)
 }

@@ -6,10 +6,16 @@ import { REDEPLOY_META } from '../model/same-job.ts'
 /** `nomad-pack run` marks its jobs with this meta, and `nomad-pack render` leaves it out. */
 const PACK_PREFIX = 'pack.'
 
+/**
+ * Which running counts are kept: all, none, or those of the autoscaled groups. In that last case the map names the
+ * counts that are replaced after all, by group. Any other count that such a group has by then is its autoscaler's.
+ */
+export type CountRule = boolean | ReadonlyMap<string, number>
+
 export interface Amendments {
   /** A value that no earlier step has used, where `redeploy` is set. A change of meta replaces every allocation. */
   stamp: string | undefined
-  preserveCounts: boolean | undefined
+  preserveCounts: CountRule | undefined
 }
 
 export function amend(spec: JobDefinition, prior: Job | null, { stamp, preserveCounts }: Amendments): JobDefinition {
@@ -24,21 +30,26 @@ export function amend(spec: JobDefinition, prior: Job | null, { stamp, preserveC
   // Nomad's own `PreserveCounts` makes a new version at every registration while the counts differ.
   if (preserveCounts) {
     job.TaskGroups = job.TaskGroups?.map((group) =>
-      takesRegionCount(job, group) ? group : withRunningCount(group, prior),
+      takesRegionCount(job, group) ? group : withRunningCount(group, prior, preserveCounts),
     )
   }
   return job
 }
 
-export function loweredCounts(job: JobDefinition, prior: Job | null): { group: string; from: number; to: number }[] {
+export function loweredCounts(job: JobDefinition, prior: Job | null): { group: TaskGroup; from: number; to: number }[] {
   return (prior?.Stop ? [] : (job.TaskGroups ?? []))
     .filter((group) => !takesRegionCount(job, group))
-    .map((group) => ({
-      group: group.Name,
-      from: runningCount(group, prior) ?? 0,
-      to: group.Count ?? group.Scaling?.Min ?? 1,
-    }))
+    .map((group) => ({ group, from: runningCount(group, prior) ?? 0, to: group.Count ?? group.Scaling?.Min ?? 1 }))
     .filter(({ from, to }) => to < from)
+}
+
+/** A `scaling` block is enabled unless it says otherwise. */
+export function isAutoscaled({ Scaling }: TaskGroup): boolean {
+  return Boolean(Scaling) && (Scaling as { Enabled?: boolean | null }).Enabled !== false
+}
+
+export function withinBounds(count: number, { Scaling }: TaskGroup): number {
+  return Math.min(Math.max(count, Scaling?.Min ?? 0), Scaling?.Max ?? count)
 }
 
 /** The groups that `preserve-counts` keeps at 0, although the jobspec, `written`, asks for more. */
@@ -47,28 +58,15 @@ export function groupsKeptAtZero(job: JobDefinition, written: JobDefinition): st
   return (job.TaskGroups ?? []).filter(({ Name, Count }) => Count === 0 && isWanted(Name)).map(({ Name }) => Name)
 }
 
-/** The names of services that a renamed copy of the job would share with the original. */
-export function fixedServiceNames(job: JobDefinition): string[] {
-  const services = (job.TaskGroups ?? [])
-    .flatMap((group) => [group, ...(group.Tasks ?? [])])
-    .flatMap((each) => each.Services ?? [])
-  const names = services.flatMap(({ Name }) => Name || [])
-  return [
-    ...new Set(
-      names.filter((name) => !/\$\{\s*(JOB|BASE|NOMAD_JOB_(NAME|ID)|NOMAD_(SHORT_)?ALLOC_(ID|NAME))\s*\}/.test(name)),
-    ),
-  ]
-}
-
 /** In a multiregion job, `count = 0` stands for each region's own count. */
 function takesRegionCount(job: JobDefinition, group: TaskGroup): boolean {
   return Boolean(job.Multiregion) && group.Count === 0
 }
 
-function withRunningCount(group: TaskGroup, prior: Job | null): TaskGroup {
+function withRunningCount(group: TaskGroup, prior: Job | null, rule: Exclude<CountRule, false>): TaskGroup {
   const running = runningCount(group, prior)
-  if (running === undefined) return group
-  return { ...group, Count: Math.min(Math.max(running, group.Scaling?.Min ?? 0), group.Scaling?.Max ?? running) }
+  const isKept = rule === true || (isAutoscaled(group) && rule.get(group.Name) !== running)
+  return running !== undefined && isKept ? { ...group, Count: withinBounds(running, group) } : group
 }
 
 function runningCount({ Name }: TaskGroup, prior: Job | null): number | undefined {

@@ -25,16 +25,30 @@ const INJECTED_TASK = /^connect-(proxy|ingress|terminating|mesh)-/
 /** Two writes that Nomad accepts for one index have a `SubmitTime` at most this far apart, even on a slow server. */
 const TOGETHER_NS = 10e9
 
-const MARK = /^# Registered by nomad-deploy, as [\da-f-]{36}\n/
+const REVERT_MARK = '# Registered by nomad-deploy, as a revert\n'
+const MARK = /^# Registered by nomad-deploy, as ([\da-f-]{36}|a revert)\n/
 
 /**
  * Two runs of one commit send the same job. A comment among the variables of the source tells whose a version is, and
  * changes nothing in the job. Variables in JSON can hold no comment.
  */
 export function marked(submission: Submission): Submission {
+  return withMark(submission, `# Registered by nomad-deploy, as ${randomUUID()}\n`)
+}
+
+/** Nomad's history does not show that a version is a revert, once it has dropped the version that was returned to. */
+export function markedAsRevert(submission: Submission): Submission {
+  return withMark(submission, REVERT_MARK)
+}
+
+export function isMarkedAsRevert(submission: Submission | null): boolean {
+  return submission?.Variables?.startsWith(REVERT_MARK) ?? false
+}
+
+function withMark(submission: Submission, mark: string): Submission {
   const variables = submission.Variables ?? ''
   if (variables.trimStart().startsWith('{')) return submission
-  return { ...submission, Variables: `# Registered by nomad-deploy, as ${randomUUID()}\n${variables}` }
+  return { ...submission, Variables: mark + variables.replace(MARK, '') }
 }
 
 export function pendingVersionOf(job: JobDefinition, prior: Job | null, submission: Submission): PendingVersion {

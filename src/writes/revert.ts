@@ -1,20 +1,24 @@
 // Registers an earlier version again, and never leaves it in place of anything newer than the version that the caller read.
 
-import type { Job, RegisterFlags, WriteReply } from '../model/nomad.ts'
+import type { Job, RegisterFlags, Submission, WriteReply } from '../model/nomad.ts'
 import type { Reporter } from '../model/reporter.ts'
 import { isSameJob, isSameRelease, REDEPLOY_META } from '../model/same-job.ts'
 import { autoRevertSource } from '../model/versions.ts'
 import type { Api } from '../nomad/api.ts'
-import { isNomadError } from '../nomad/faults.ts'
+import { isDenial, isNomadError } from '../nomad/faults.ts'
 import { OutcomeError } from '../support/errors.ts'
+import { stringifyExact } from '../support/json.ts'
+import type { CountRule } from './amend.ts'
 import { amend } from './amend.ts'
+import { markedAsRevert } from './ownership.ts'
 import type { Registered } from './register.ts'
 import { readRegistered } from './register.ts'
+import { readCountRule } from './scaling.ts'
 import { startable } from './submission.ts'
 import { writeOnce } from './write.ts'
 
 /** The job that a revert to `target` stores. With `preserveCounts`, its groups keep the counts of `current`. */
-export function revertedJob(current: Job, target: Job, preserveCounts: boolean | undefined): Job {
+export function revertedJob(current: Job, target: Job, preserveCounts: CountRule | undefined): Job {
   const { TaskGroups } = amend(target, current, { stamp: undefined, preserveCounts })
   return { ...target, TaskGroups: TaskGroups ?? [] }
 }
@@ -23,6 +27,13 @@ export function revertedJob(current: Job, target: Job, preserveCounts: boolean |
 export interface RevertSettings {
   preserveCounts: boolean | undefined
   flags: RegisterFlags
+}
+
+interface RevertRequest {
+  preserveCounts: CountRule | undefined
+  flags: RegisterFlags
+  /** The new version is to say that it is a revert, which takes a registration in place of Nomad's own revert. */
+  isMarked?: boolean
 }
 
 interface Writer {
@@ -34,7 +45,7 @@ export async function revertJob(
   writer: Writer,
   current: Job,
   target: Job,
-  settings: RevertSettings,
+  settings: RevertRequest,
 ): Promise<Registered> {
   const registered = await writeRevert(writer.api, current, target, settings)
   const { Version, JobModifyIndex } = registered.job
@@ -71,14 +82,19 @@ export async function redeployJob(api: Api, current: Job, stamp: string, flags: 
   return writeOver(api, current, stamped(current), await registerAgain(api, current, current, flags, stamped))
 }
 
-async function writeRevert(api: Api, current: Job, target: Job, settings: RevertSettings): Promise<Registered> {
-  const reverted = (job: Job): Job => revertedJob(current, job, settings.preserveCounts)
+async function writeRevert(api: Api, current: Job, target: Job, request: RevertRequest): Promise<Registered> {
+  const { flags, isMarked } = request
+  const counts = await readCountRule(api, target, current, request.preserveCounts)
+  const reverted = (job: Job): Job => revertedJob(current, job, counts)
   const wanted = reverted(target)
-  const isPlain = isSameJob(wanted, target) && !Object.values(settings.flags).some(Boolean)
-  const write = isPlain
-    ? (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
-    : await registerAgain(api, current, target, settings.flags, reverted)
-  return writeOver(api, current, wanted, write)
+  const isPlain = isSameJob(wanted, target) && !Object.values(flags).some(Boolean)
+  const revert = (): Promise<WriteReply> => api.revert(current.ID, target.Version, current.Version)
+  if (isPlain && !isMarked) return writeOver(api, current, wanted, revert)
+  const register = await registerAgain(api, current, target, flags, reverted, markedAsRevert)
+  // A token with `revert-job` may lack `register-job`, and must still be able to go back.
+  return writeOver(api, current, wanted, register).catch((error) =>
+    isPlain && isDenial(error) ? writeOver(api, current, wanted, revert) : Promise.reject(error),
+  )
 }
 
 /** Makes the write that puts `wanted` in place of `current`, and rejects with `superseded` where that is gone already. */
@@ -105,6 +121,7 @@ async function registerAgain(
   target: Job,
   flags: RegisterFlags,
   edit: (exact: Job) => Job,
+  mark = (source: Submission): Submission => source,
 ): Promise<() => Promise<WriteReply>> {
   const [versions, submission] = await Promise.all([
     api.versions(target.ID, { exact: true }),
@@ -112,5 +129,6 @@ async function registerAgain(
   ])
   const exact = versions.find((each) => each.Version === target.Version) ?? target
   const { Version: _, VersionTag: __, ...job } = { ...edit(exact), Stable: false }
-  return () => api.register(job, submission ? startable(submission) : undefined, current.JobModifyIndex, flags)
+  const source = mark(startable(submission ?? { Source: stringifyExact(job), Format: 'json' }))
+  return () => api.register(job, source, current.JobModifyIndex, flags)
 }

@@ -4,6 +4,7 @@ import { followReturn } from '../../actions/follow.ts'
 import { keep } from '../../actions/keep.ts'
 import { revertTo, withReturn } from '../../actions/revert.ts'
 import type { AddressOptions } from '../../model/address.ts'
+import type { Job } from '../../model/nomad.ts'
 import type { Facts, JobRef } from '../../model/outcome.ts'
 import { versionFacts } from '../../model/outcome.ts'
 import type { JobAction, StepPlan } from '../../plan/plan.ts'
@@ -47,18 +48,20 @@ export async function planJobReverts(step: Step, refs: readonly JobRef[], option
 /** A job that has no version to return to does not keep the others from going back. */
 async function planRevert(context: JobContext, options: RevertOptions): Promise<JobAction> {
   let facts: Facts | undefined
-  const chosen = await tryTo(context.api, READING, async () => {
+  const planned = await tryTo(context.api, READING, async () => {
     const versions = await context.api.versions(context.ref.id)
     if (!versions[0]) throw missingJobError(context.ref)
     facts = versionFacts(versions[0])
-    const choice = await chooseRevert(context, versions, options)
-    if (!context.isOneOfMany) checkAddressInputs([choice.target], options.rollout.addresses)
-    return choice
+    const { current, target, hasReturned } = await chooseRevert(context, versions, options)
+    if (!context.isOneOfMany) checkAddressInputs([target], options.rollout.addresses)
+    return hasReturned
+      ? followEarlierRevert(context, current, target, options)
+      : revertTo(context, current, target, options)
   })
-  if (chosen.is === 'ended') return keep(context, { ...chosen.ending, facts })
-  const { current, target, hasReturned } = chosen.value
-  if (!hasReturned) return revertTo(context, current, target, options)
+  return planned.is === 'done' ? planned.value : keep(context, { ...planned.ending, facts })
+}
 
+function followEarlierRevert(context: JobContext, current: Job, target: Job, options: RevertOptions): JobAction {
   const further = options.toVersion === undefined ? '; `to-version` goes further back' : ''
   const what = `nothing was changed, because version ${current.Version} has the spec of version ${target.Version} already${further}`
   const follow = followReturn(context, current, options.rollout, what)

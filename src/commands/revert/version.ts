@@ -10,7 +10,9 @@ import type { JobContext } from '../../release/step.ts'
 import { groupBy } from '../../support/collections.ts'
 import { UserError } from '../../support/errors.ts'
 import { some } from '../../support/words.ts'
+import { isMarkedAsRevert } from '../../writes/ownership.ts'
 import { revertedJob } from '../../writes/revert.ts'
+import { readCountRule } from '../../writes/scaling.ts'
 
 export interface RevertChoice {
   current: Job
@@ -40,8 +42,8 @@ export async function chooseRevert(
   )
   const { target, hasReturned, meant } =
     inputs.toVersion === undefined
-      ? previous(current, versions, dropped ?? [])
-      : named(current, versions, dropped ?? [], inputs)
+      ? await previous(context, versions, dropped ?? [])
+      : await named(context, versions, dropped ?? [], inputs)
   if (inputs.jobVersion !== undefined && !meant.some(({ Version }) => Version === inputs.jobVersion)) {
     throw new UserError(
       `\`job-version\` is ${inputs.jobVersion}, but the job is at version ${current.Version}, and \`revert\` leads to the spec of version ${target.Version}. \`job-version\` names the version to take back; to choose the one to return to, use \`to-version\`.`,
@@ -53,7 +55,8 @@ export async function chooseRevert(
 /** `meant` are the versions that `job-version` may name: those taken back, and those returned to. */
 type Found = Omit<RevertChoice, 'current'> & { meant: Job[] }
 
-function previous(current: Job, versions: readonly Job[], dropped: readonly Job[]): Found {
+async function previous({ api }: JobContext, versions: readonly Job[], dropped: readonly Job[]): Promise<Found> {
+  const current = versions[0] as Job
   if (isBatchWork(current) && !isParent(current)) {
     throw new UserError(
       `Reverting a batch job runs its earlier work again. If you mean that, name the version in \`to-version\`. ${listOfVersions(versions)}`,
@@ -70,6 +73,12 @@ function previous(current: Job, versions: readonly Job[], dropped: readonly Job[
       `The job's history no longer reaches back to an earlier release that was healthy. Deploy that release's jobspec, or name a version in \`to-version\`. ${listOfVersions(versions)}`,
     )
   }
+  const first = release.takenBack.at(-1)
+  if (release.kind === 'found' && first && (await isReturnToDropped(api, first, versions))) {
+    throw new UserError(
+      `Version ${first.Version} was a revert itself, so another would bring back version ${release.target.Version}, which came before it and may be the release that it took back. Nomad no longer has the version that it returned to. Deploy the jobspec that you want, or name a version in \`to-version\`. ${listOfVersions(versions)}`,
+    )
+  }
   return {
     target: release.target,
     hasReturned: release.kind === 'returned',
@@ -77,18 +86,23 @@ function previous(current: Job, versions: readonly Job[], dropped: readonly Job[
   }
 }
 
-function named(
-  current: Job,
+/** `first` is the oldest version of the release that runs, and so looks like a new release. */
+async function isReturnToDropped(api: Api, first: Job, versions: readonly Job[]): Promise<boolean> {
+  if (unbrokenHistory(versions).at(-1)?.Version === 0) return false
+  return isMarkedAsRevert(await api.submission(first.ID, first.Version))
+}
+
+async function named(
+  { api }: JobContext,
   versions: readonly Job[],
   dropped: readonly Job[],
   { toVersion = '', preserveCounts }: VersionInputs,
-): Found {
+): Promise<Found> {
+  const current = versions[0] as Job
   const all = [...versions, ...dropped]
-  const target =
-    all.find((job) => String(job.Version) === toVersion) ??
-    all.find((job) => job.VersionTag?.Name === toVersion) ??
-    all.find((job) => `v${job.Version}` === toVersion)
-  const hasReturned = target !== undefined && isSameJob(revertedJob(current, target, preserveCounts), current)
+  const target = versionNamed(toVersion, all)
+  const counts = target && (await readCountRule(api, target, current, preserveCounts))
+  const hasReturned = target !== undefined && isSameJob(revertedJob(current, target, counts), current)
   if (!target || (!hasReturned && !versions.includes(target))) {
     throw new UserError(
       `\`to-version\` is "${toVersion}", but the job has no such version or tag. ${listOfVersions(versions)}`,
@@ -103,6 +117,18 @@ function named(
   const takenBack = hasReturned ? versions.find((job) => !isSameRelease(job, current)) : current
   const meant = all.filter((job) => isSameRelease(job, target) || (takenBack && isSameRelease(job, takenBack)))
   return { target, hasReturned, meant }
+}
+
+/** A tag may be any text, also another version's number. `v3` then means version 3, unless that is a tag too. */
+function versionNamed(name: string, versions: readonly Job[]): Job | undefined {
+  const numbered = versions.find((job) => String(job.Version) === name)
+  const tagged = versions.find((job) => job.VersionTag?.Name === name)
+  if (numbered && tagged && numbered !== tagged) {
+    throw new UserError(
+      `\`to-version\` is "${name}", which has two readings: version ${name}, and version ${tagged.Version}, whose tag is "${name}". Write v${name} for the first, or v${tagged.Version} for the second.`,
+    )
+  }
+  return numbered ?? tagged ?? versions.find((job) => `v${job.Version}` === name)
 }
 
 /**
