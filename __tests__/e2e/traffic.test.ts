@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { afterAll, describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
-import { block } from '../../harness/jobs.ts'
+import { block, HTTP_PORT } from '../../harness/jobs.ts'
 import { startProxy } from '../../harness/proxy.ts'
 import { until } from '../../harness/support.ts'
 import { routedService, shopServer, startTraefik, startTraffic } from '../../harness/traefik.ts'
@@ -167,9 +167,34 @@ describe.concurrent('a step warns', { timeout: TEST_MS }, () => {
     ])
     expect(result.results[0].probe).toEqual({ requests: 100, failures: 0 })
   })
+})
 
-  test.for(['plan', 'deploy'])('in a %s of canary tags that switch the service off', async (command, { t }) => {
-    const result = await deploy(t, 'A', { count: 1, service: { canaryTags: ['traefik.enable=false'] } }, { command })
-    expect(result.warnings).toEqual([expect.stringContaining('takes the whole service offline')])
+test("a lone allocation loses requests, and none once the plan's advice is pasted in", { timeout: TEST_MS }, async ({
+  t,
+}) => {
+  const tags = ['traefik.enable=true', `traefik.http.routers.${t.id}.rule=Host(\`${t.id}.test\`)`]
+  const group = HTTP_PORT + block('service', { name: t.id, port: 'http', provider: 'nomad', tags })
+  const plain = (name) => releaseHcl(t.id, name, { group, script: shopServer(name) })
+  const run = (jobspec, command) => t.run({ jobspec, command, 'nomad-token': t.api.token, timeout: '100s' })
+  const noticesOf = ({ log }) =>
+    [...log.matchAll(/^::notice.*?::(.*)$/gm)].map(([, text]) => text.replaceAll('%0A', '\n'))
+  await run(plain('A'), 'deploy')
+  const [advice, ...more] = noticesOf(await run(plain('B'), 'plan'))
+  expect([advice, more]).toEqual([expect.stringContaining('Users will lose requests'), []])
+  const costly = await underTraffic(t, 'B', () => run(plain('B'), 'deploy'))
+  expect(costly.failed.length).toBeGreaterThan(0)
+  expect(noticesOf(costly.result)).toEqual([])
+
+  const openings = { group: 'group "app" {', the: 'update {', service: 'service {' }
+  const advised = (name) =>
+    [...advice.matchAll(/^In (\w+).*:((?:\n {2}.*)+)/gm)]
+      .reduce((jobspec, [, where, lines]) => jobspec.replace(openings[where], `$&${lines}\n`), plain(name))
+      .replace('shutdown_delay = "10s"', `shutdown_delay = "${SHUTDOWN_DELAY}"`)
+  const free = await underTraffic(t, 'C', async () => {
+    expectStatus(expect, await run(advised('B'), 'deploy'), 'successful')
+    expect(noticesOf(await run(advised('C'), 'plan'))).toEqual([expect.stringContaining('should lose no request')])
+    return run(advised('C'), 'deploy')
   })
+  expectStatus(expect, free.result, 'successful')
+  expect([free.failed, await running(t)]).toEqual([[], 'C'])
 })

@@ -9,6 +9,7 @@ import { describeEffects, replacedGroups } from '../model/plan.ts'
 import { tidyError } from '../nomad/faults.ts'
 import { findPortHolders } from '../nomad/port-holders.ts'
 import { inPreview } from '../plan/plan.ts'
+import { describeReleaseCost } from '../plan/release-cost.ts'
 import { bestEffort } from '../release/attempt.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import type { JobContext } from '../release/step.ts'
@@ -32,6 +33,9 @@ export async function describeRegistration(context: JobContext, registration: Re
   const obstacles = await obstaclesIn(context, planned, job, changed)
   for (const obstacle of obstacles) reporter.warning(`As the cluster is now, ${obstacle}.`)
   if (planned.Warnings) reporter.warning(`Nomad warns: ${tidyError(planned.Warnings)}`)
+  const replaced = changed ? await readReplaced(context, planned) : []
+  const cost = prior && describeReleaseCost(job, prior, replaced)
+  if (cost) reporter.notice(cost)
   // Nomad's plan may count updates in place for a job that a deploy leaves as it is.
   const effects = isParent(job) || !changed ? [] : describeEffects(planned)
   const summary = registration.isNamespaceMissing
@@ -42,7 +46,7 @@ export async function describeRegistration(context: JobContext, registration: Re
     status: 'successful',
     reason: inPreview(step, clauses.join('; ')),
     facts: { ...factsOfPlan(prior, changed || notes.length > 0), jobModifyIndex: planned.JobModifyIndex },
-    plan: changed ? { planned, replaced: await readReplaced(context, planned), showValues } : undefined,
+    plan: changed ? { planned, replaced, showValues } : undefined,
   }
 }
 
