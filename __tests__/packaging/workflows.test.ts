@@ -175,7 +175,7 @@ test('the rotation example keeps a wrong secret from what serves, and rolls a ri
     task: templateOf('billing/billing.nomad.hcl'),
     script: `test "$DATABASE_URL" != wrong-value || exit 1; exec sleep 600`,
   })
-  writeFiles(workspace, { 'deploy/billing/billing.nomad.hcl': `variable "image" {}\n${job}` })
+  await t.run({ app: 'billing', jobspec: job, secrets: 'DATABASE_URL=first-value', 'nomad-token': t.api.token ?? '' })
   const rotate = async (value, code = 0) => {
     const more = ['-s', `BILLING_DATABASE_URL=${value}`]
     await act(t, 'examples/workflows/rotate-secret.yml', 'workflow_dispatch', {}, { more, code, sha: RELEASED })

@@ -23,5 +23,3 @@ jobs:
           command: revert
           app: shop
           to-commit: ${{ inputs.to-commit }}
-          preserve-counts: true
-          promote: true

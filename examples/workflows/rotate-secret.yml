@@ -1,27 +1,22 @@
-# Deploys a service with its secret. To rotate the secret, change it in the repository and run this from the Actions tab.
-name: Deploy and rotate
+# Gives the app that runs a new value of its secret. Change the secret in the repository, and run this from the Actions tab.
+# It has no checkout and no jobspec, so the app stays at the commit that it runs, also after a revert.
+name: Rotate a secret
 
-on:
-  push:
-    branches: [main]
-  workflow_dispatch:
+on: workflow_dispatch
 
-permissions:
-  contents: read
+permissions: {}
 
 concurrency: billing
 
 jobs:
-  deploy:
+  rotate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
       - uses: OWNER/nomad-deploy@v1
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
-          jobspec: deploy/billing/billing.nomad.hcl
-          vars: image=ghcr.io/acme/billing:${{ github.sha }}
+          app: billing
           secrets: DATABASE_URL=${{ secrets.BILLING_DATABASE_URL }}
           redeploy: secrets
           fail-fast: true
