@@ -116,7 +116,7 @@ export async function planRegistration(
   const refusals = await checkChange(context, { written: selected.job, job: wanted, prior, askNomad })
   const notes = [
     ...(secrets?.notesFor(ref) ?? []),
-    ...(secrets?.rollsOut(ref) ? ['`redeploy: secrets` would roll it out'] : []),
+    ...(secrets?.rollsOut(ref) ? ['it would be rolled out, so that its tasks get the secrets'] : []),
     ...(baseline.isRerun ? ['its work failed last time, and would run again'] : []),
   ]
   return {

@@ -70,7 +70,9 @@ function withoutStops({ jobs }: AppRecord): AppRecord['jobs'] {
 
 function addRelease(record: AppRecord, draft: Draft, name: ReleaseName): Release {
   if (draft.kind === 'return') takeBack(record, draft.release)
-  const jobs = Object.entries(record.jobs).flatMap(([key, job]) => (job.runs && !job.hasLeft ? [[key, job.runs]] : []))
+  const jobs = Object.entries(record.jobs).flatMap(([key, job]) =>
+    job.runs && !job.hasLeft && !job.isStopped ? [[key, job.runs]] : [],
+  )
   const release: Release = {
     id: draft.id,
     kind: draft.kind as Release['kind'],

@@ -30,16 +30,20 @@ export async function surveyApp(step: Step, app: App): Promise<SurveyedApp> {
   const found = new Sightings()
   const open = new Set(record.releases.filter((each) => !isGoodRelease(record, each)).map(({ id }) => id))
   const expected = new Set(expectedVersions(record).map(({ job }) => job))
-  const looks = Object.values(record.jobs).map(async (job) => {
+  const jobs = Object.values(record.jobs).filter((job) => {
     const runs = versionOf(record, job.runs)
-    const isOpen = runs && !isDoneWork(runs) && (!isGoodVersion(runs) || open.has(runs.release))
-    if (!isOpen && !expected.has(keyIn(record, job))) return
-    const ref = refOf(app, job)
-    // A job that the token may not read, or whose region is gone, stays as the record has it.
-    await lookAt(contextOf(step, ref, [ref]), app, job, found).catch((error) => {
-      if (!(error instanceof UserError)) throw error
-    })
+    return (
+      expected.has(keyIn(record, job)) ||
+      (runs && !isDoneWork(runs) && (!isGoodVersion(runs) || open.has(runs.release)))
+    )
   })
+  const refs = jobs.map((job) => refOf(app, job))
+  // A job that the token may not read, or whose region is gone, stays as the record has it.
+  const looks = jobs.map((job) =>
+    lookAt(contextOf(step, refOf(app, job), refs), app, job, found).catch((error) => {
+      if (!(error instanceof UserError)) throw error
+    }),
+  )
   await Promise.all(looks)
   return { ...app, record: withSightings(record, found.list), found, unsurveyed: record }
 }

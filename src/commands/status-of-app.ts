@@ -76,13 +76,9 @@ async function statusOfJob(
   if (!job) throw new UserError(`Job "${ref.id}" is not part of app "${app.name}". Deploy it, or leave \`app\` out.`)
   const { value: live } = await api.job(ref.id)
   const runs = versionOf(record, job.runs)
+  if (job.isStopped && (!live || live.Stop)) return stoppedOutcome(record)
   const version = live && (await identify(api, app, job, live))
-  if (live && runs && !version && !(entry && live.Stop)) {
-    const health = await healthOf(context, live)
-    const { recorded } = await readIfDifferent(app, runs, live)
-    const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues }
-    return { ...failure(await describeDrift(context, live, runs), health, true), plan }
-  }
+  if (live && runs && !version && !(entry && live.Stop)) return driftedOutcome(context, app, runs, live, showValues)
 
   const health: Health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs)
   if (entry && (isGreen(health.status) || health.isRollingOut || !runs || job.wanted !== job.runs)) {
@@ -96,6 +92,19 @@ async function statusOfJob(
   const fault = findFault(record, job, version || runs)
   const drift = !live && runs?.isBatchWork === false
   return fault ? failure(fault, health, drift) : { ...health, facts: { ...health.facts, drift } }
+}
+
+async function driftedOutcome(
+  context: JobContext,
+  app: App,
+  runs: Version,
+  live: Job,
+  showValues: boolean,
+): Promise<JobOutcome> {
+  const health = await healthOf(context, live)
+  const { recorded } = await readIfDifferent(app, runs, live)
+  const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues }
+  return { ...failure(await describeDrift(context, live, runs), health, true), plan }
 }
 
 function describeEntry({ commit, startedAt, runUrl }: OpenEntry): string {
@@ -182,6 +191,14 @@ async function healthOfVersion(context: JobContext, job: AppJob, version: Versio
   if (!isDoneWork(version) || !isAsRecorded) return healthOf(context, live)
   const done = doneWorkOutcome(version)
   return { ...done, facts: { ...done.facts, ...versionFacts(live) }, images: imagesOf(live) }
+}
+
+/** A job that `stop` has stopped is as the latest step asked, unless nothing of the app runs. */
+function stoppedOutcome(record: AppRecord): JobOutcome {
+  const stopped = { reason: 'the job was stopped with `stop`', facts: { drift: false }, isStop: true }
+  return runningRelease(record)
+    ? { ...stopped, status: 'successful' }
+    : { ...stopped, status: 'failed', cause: 'rollout', isStop: false }
 }
 
 function missingOutcome(runs: Version | undefined): JobOutcome {

@@ -32,13 +32,6 @@ export interface JobGates extends Omit<GateOptions, 'values'> {
   values: ReadonlyMap<string, unknown>
 }
 
-export const NO_GATES: GateOptions = {
-  values: new Map(),
-  successRate: undefined,
-  workingDirectory: '.',
-  port: undefined,
-}
-
 /** One gate that has run, for the summary. */
 export interface GateRecord {
   gate: string
