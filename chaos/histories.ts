@@ -19,7 +19,10 @@ const AT_ONCE = 4
 export async function playHistories({ seeds, histories, named }: Options, folder: string): Promise<boolean[]> {
   const own = seeds.flatMap((first) => Array.from({ length: histories }, (_, at) => first + at))
   const drawn = own.map(async (seed): Promise<[string, History]> => [`seed ${seed}`, await drawHistory(seed)])
-  const chosen = [...(named ? namedHistories(named) : []), ...(await Promise.all(drawn))]
+  // The agent is one region, so a history with waves is played without them.
+  const chosen = [...(named ? namedHistories(named) : []), ...(await Promise.all(drawn))].map(
+    ([name, { setup, moves }]): [string, History] => [name, { setup: { ...setup, hasWaves: false }, moves }],
+  )
   if (chosen.length === 0) return []
   const agent = await startAgent({ acl: true })
   await agent.api.post('/v1/namespace/staging', { Name: 'staging' })

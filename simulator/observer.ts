@@ -2,7 +2,7 @@
 import type { Json } from '../harness/api.ts'
 import { ROLES, type Role, type Setup } from './histories/history.ts'
 import type { AllocationView, Change, Evidence, JobView, Played, View } from './judge/evidence.ts'
-import { SECRET_KEY, Site } from './site.ts'
+import { SECRET_KEY, Site, WAVES } from './site.ts'
 import type { World } from './world.ts'
 
 export class Observer {
@@ -27,10 +27,15 @@ export class Observer {
       this.get(`vars?prefix=${site.recordPath}`),
     ])
     const exists = (role: Role | 'reader'): boolean => listed.some(({ ID }: Json) => ID === site.idOf(role))
-    const jobs = await Promise.all(ROLES.filter(exists).map(async (role) => [role, await this.lookAt(role)]))
+    const jobs = await Promise.all(
+      ROLES.filter((role) => (role === 'web-us' ? this.evidence.setup.hasWaves : exists(role))).map(async (role) => [
+        role,
+        await this.lookAt(role),
+      ]),
+    )
     const view = {
       at,
-      jobs: Object.fromEntries(jobs),
+      jobs: Object.fromEntries(jobs.filter(([, job]) => job)),
       secret: variable?.Items[SECRET_KEY],
       hasReader: exists('reader'),
       hasRecord: record.some(({ Path }: Json) => this.isRecord(Path)),
@@ -45,13 +50,18 @@ export class Observer {
 
   /** Makes the write, which gives whether Nomad has accepted it. */
   async watch(request: string, by: Played | undefined, write: () => Promise<boolean>): Promise<Change[]> {
+    const { site } = this
     const before = await this.look()
     const deployment = /deployment\/(promote|fail)\/([\w-]+)/.exec(request)
-    const id = deployment && (await this.get(`deployment/${deployment[2]}`))?.JobID
+    const place = request.includes(`region=${WAVES[1]}`) ? 'web-us' : 'api'
+    const id = deployment && (await this.get(`deployment/${deployment[2]}`, place))?.JobID
     if (!(await write())) return []
     const after = await this.look()
     const kindOf = (role: Role): Change['kind'] | undefined => {
-      if (deployment) return id === this.site.idOf(role) ? (deployment[1] as Change['kind']) : undefined
+      if (deployment)
+        return id === site.idOf(role) && site.regionOf(role) === site.regionOf(place)
+          ? (deployment[1] as Change['kind'])
+          : undefined
       if (role === 'api' && before.secret !== after.secret) return 'secret'
       return kindOfChange(request, before.jobs[role], after.jobs[role])
     }
@@ -64,25 +74,25 @@ export class Observer {
     return changes
   }
 
-  private get(path: string): Promise<Json> {
-    return this.world.call('GET', this.site.url(path))
+  private get(path: string, role?: Role): Promise<Json> {
+    return this.world.call('GET', this.site.url(path, role))
   }
 
   private async lookAt(role: Role): Promise<JobView | undefined> {
     const path = `job/${this.site.idOf(role)}`
     const [job, allocations, deployments] = await Promise.all(
-      ['', '/allocations', '/deployments'].map((part) => this.get(path + part)),
+      ['', '/allocations', '/deployments'].map((part) => this.get(path + part, role)),
     )
     if (!job) return undefined
     const version = { build: job.TaskGroups[0].Tasks[0].Env.BUILD, index: job.JobModifyIndex }
-    this.versions.set(`${job.CreateIndex} ${job.Version}`, version)
+    this.versions.set(`${role} ${job.CreateIndex} ${job.Version}`, version)
     const own = deployments.filter((each: Json) => each.JobVersion === job.Version)
     return {
       ...version,
       isStopped: job.Stop,
       rollout: own.toSorted((a: Json, b: Json) => b.CreateIndex - a.CreateIndex)[0]?.Status,
       allocations: allocations.map((each: Json) => ({
-        ...this.versions.get(`${job.CreateIndex} ${each.JobVersion}`),
+        ...this.versions.get(`${role} ${job.CreateIndex} ${each.JobVersion}`),
         ...stateOf(each),
       })),
     }

@@ -62,6 +62,7 @@ export const PLANTS: Record<Rule, Plant> = {
   'reverted-commit': { fault: 'a reverted commit goes ahead', history: 'a reverted commit is deployed again', at: command('deploy'), tamper: given({ allow: 'reverted-commit' }) },
   'own-release': { fault: '`promote` takes the latest release', history: 'an older run promotes', at: command('promote'), tamper: inNewRun },
   'return-to-good': { fault: "a revert trusts Nomad's stable version", history: 'revert goes past a failed gate', at: command('revert'), tamper: saying(() => ({ commit: 'c3' }), given({ app: '', job: 'shop-api\nshop-web' })) },
+  'waves-in-order': { fault: 'all regions are one wave', history: 'a failure in the first wave', at: command('deploy', 'c3'), tamper: given({ region: 'eu\nus' }) },
   'revert-target': { fault: 'a revert goes one release too far', history: 'revert during a bake', at: command('revert'), tamper: given({ 'to-commit': 'c1' }) },
   'revert-canaries': { fault: 'a revert promotes what it finds', history: 'revert discards a redeployed canary', at: command('revert'), tamper: given({ command: 'promote', app: '', job: 'shop-web' }) },
   'revert-claims': { fault: 'a revert that can do nothing is green', history: 'revert after a redeploy', at: command('revert'), tamper: saying(green) },

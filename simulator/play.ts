@@ -9,7 +9,7 @@ import { type History, type Moment, ROLES } from './histories/history.ts'
 import { type Incident, type Step, scriptOf } from './histories/script.ts'
 import { BY_HAND, type Evidence, type Outputs, type Played } from './judge/evidence.ts'
 import { Observer } from './observer.ts'
-import { nameOfSha, passwordOf, SECRET_KEY, type Site } from './site.ts'
+import { nameOfSha, passwordOf, SECRET_KEY, type Site, WAVES } from './site.ts'
 import { type Launch, pause, type World } from './world.ts'
 
 export interface Playing {
@@ -197,7 +197,9 @@ function requestOf(incident: Incident, site: Site): [method: 'POST' | 'DELETE', 
 
 function outputsOf({ status, message, commit, releases, results }: Json, site: Site): Outputs {
   const jobs = ROLES.flatMap((role) => {
-    const result = results.find((each: Json) => each['job-id'] === site.idOf(role))
+    const result = results.find(
+      (each: Json) => each['job-id'] === site.idOf(role) && (each.region === WAVES[1]) === (role === 'web-us'),
+    )
     return result ? [[role, { status: result.status, drift: result.drift }]] : []
   })
   return {

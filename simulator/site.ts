@@ -5,6 +5,7 @@ import { type Commit, folderOf, isBad, type Step } from './histories/script.ts'
 
 export const BAKE_MS = 6000
 export const VERIFY_MS = 1000
+export const WAVES = ['eu', 'us']
 export const SECRET_KEY = 'PASSWORD'
 const SECOND = 1e9
 const FIRST_RUN_ID = 9_999_999_995
@@ -36,11 +37,17 @@ export class Site {
 
   /** `reader` is the job outside the app. */
   idOf(role: Role | 'reader'): string {
-    return `${this.app}-${role}`
+    return `${this.app}-${role.replace('-us', '')}`
   }
 
-  url(path: string): string {
-    return `/v1/${path}${path.includes('?') ? '&' : '?'}namespace=${this.namespace}`
+  /** Without waves there is only the agent's own region, which nothing names. */
+  regionOf(role: Role | 'reader'): string | undefined {
+    return this.setup.hasWaves ? WAVES[role === 'web-us' ? 1 : 0] : undefined
+  }
+
+  url(path: string, role: Role = 'api'): string {
+    const region = this.regionOf(role)
+    return `/v1/${path}${path.includes('?') ? '&' : '?'}namespace=${this.namespace}${region ? `&region=${region}` : ''}`
   }
 
   jobOf(role: Role | 'reader', build: string): Json {
@@ -71,12 +78,14 @@ export class Site {
       EphemeralDisk: { SizeMB: 10 },
       Tasks: [task],
     }
+    const Region = role === 'web' ? undefined : this.regionOf(role)
     const Namespace = namespaceFrom === 'jobspec' ? this.namespace : undefined
-    return { ID: this.idOf(role), Type: isBatch ? 'batch' : 'service', Namespace, TaskGroups: [group] }
+    return { ID: this.idOf(role), Type: isBatch ? 'batch' : 'service', Namespace, Region, TaskGroups: [group] }
   }
 
   filesOf(commit: Commit): Record<string, string> {
-    const jobspecs = (Object.entries(commit.builds) as [Role, string][]).map(([role, build]) => [
+    const builds = Object.entries(commit.builds).filter(([role]) => role !== 'web-us') as [Role, string][]
+    const jobspecs = builds.map(([role, build]) => [
       `deploy/${folderOf(role, commit)}/${role}.nomad.json`,
       JSON.stringify({ Job: this.jobOf(role, build) }),
     ])
@@ -92,6 +101,7 @@ export class Site {
       command: step.command,
       app: this.app,
       namespace: isTold && this.namespace,
+      region: hasJobspec && this.setup.hasWaves && WAVES.join('\n---\n'),
       jobspec: hasJobspec && jobspecOf(step),
       secrets: hasSecret && `${SECRET_KEY}=${passwordOf(step.commit.secret)}`,
       'secrets-path': hasSecret && this.secretPath,

@@ -63,6 +63,15 @@ describe('secrets', () => {
     expect(faultOfSecret(evidence, secret === 'new')).toBe(fault)
   })
 
+  test.for([
+    { storedSecret: 'old', disruptions: [], fault: undefined },
+    { storedSecret: 'wrong', disruptions: [], fault: 'the variable holds the wrong value, not the old' },
+    { storedSecret: 'wrong', disruptions: [{ from: 500, until: 900 }], fault: undefined },
+  ])('without rollback, a value that a task has failed with: $fault', ({ fault, ...rest }) => {
+    const evidence = evidenceOf({ entries: running, step: { secret: 'wrong' }, readings: read('wrong'), ...rest })
+    expect(faultOfSecret(evidence, false)).toBe(fault)
+  })
+
   test('only the redeploy and its canary are the new release', () => {
     const entries = [
       job(10),

@@ -30,11 +30,15 @@ export const OVERRUN_MS = 3000
 const UNKNOWN_SHARE = 0.01
 
 /** The longest that a step may take. */
-export function limitOf({ timeoutMs, rollback }: Pick<Step, 'timeoutMs' | 'rollback'>): number {
-  return timeoutMs + (rollback ? ROLLBACK_TIMEOUT_MS : 0) + OVERRUN_MS
+export function limitOf({ timeoutMs, rollback, secret }: Pick<Step, 'timeoutMs' | 'rollback' | 'secret'>): number {
+  return timeoutMs + (rollback || secret === 'wrong' ? ROLLBACK_TIMEOUT_MS : 0) + OVERRUN_MS
 }
 
-export function findingsOf(ruling: Ruling, verdict: Verdict, step: Pick<Step, 'timeoutMs' | 'rollback'>): Finding[] {
+export function findingsOf(
+  ruling: Ruling,
+  verdict: Verdict,
+  step: Pick<Step, 'timeoutMs' | 'rollback' | 'secret'>,
+): Finding[] {
   const findings = [
     faultOfVerdict(ruling, verdict),
     verdict.ms > limitOf(step) && 'past timeout',

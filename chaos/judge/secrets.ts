@@ -29,7 +29,7 @@ export function withRedeploys(evidence: Evidence): Evidence {
   const { step, entries, readings = [] } = evidence
   if (!step.secret) return evidence
   if (!step.redeploys) {
-    const mayMend = step.rollback && readings.some(({ value }) => value === 'wrong')
+    const mayMend = readings.some(({ value }) => value === 'wrong')
     return { ...evidence, entries: entries.filter((each) => !(mayMend && each.topic === 'job' && each.redeploy)) }
   }
   const first = versionsIn(entries).find(({ redeploy }) => redeploy)
@@ -50,6 +50,7 @@ export function faultOfSecret(evidence: Evidence, isStepGreen: boolean): string 
   const { step, storedSecret, readings = [], startedAt, endedAt, disruptions } = evidence
   if (!step.secret) return undefined
   const isRestored = !isStepGreen && step.rollback !== undefined
+  if (!isRestored && step.secret === 'wrong') return faultOfWrongSecret(evidence)
   const wasWritten = isStepGreen || readings.some(({ value }) => value === step.secret)
   if (!wasWritten && !isRestored) return undefined
   const due = isRestored ? 'old' : step.secret
@@ -64,4 +65,17 @@ export function faultOfSecret(evidence: Evidence, isStepGreen: boolean): string 
   const other = values.find((value) => value !== due)
   if (other) return `a task runs with the ${other} value, not the ${due}`
   return isRestored && values.length === 0 ? 'no task runs again with the old value' : undefined
+}
+
+/** Without `rollback`, a value is restored once a task has failed with it. A step that an outage hit may not have seen that. */
+function faultOfWrongSecret({
+  storedSecret,
+  readings = [],
+  startedAt,
+  endedAt,
+  disruptions,
+}: Evidence): string | undefined {
+  const hasFailed = readings.some(({ value, at }) => value === 'wrong' && at <= endedAt)
+  const isDue = hasFailed && !overlaps(disruptions, startedAt, endedAt)
+  return isDue && storedSecret !== 'old' ? `the variable holds the ${storedSecret} value, not the old` : undefined
 }

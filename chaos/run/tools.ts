@@ -80,7 +80,7 @@ function inputsOf(order: Order): Record<string, string> {
     'fail-fast': step.failFast,
     bake: seconds(step.bakeMs),
     rollback: step.rollback,
-    'rollback-timeout': step.rollback && seconds(ROLLBACK_TIMEOUT_MS),
+    'rollback-timeout': seconds(step.rollback || step.secret === 'wrong' ? ROLLBACK_TIMEOUT_MS : 0),
     'check-index': step.hasCheckIndex && modifyIndex,
     detach: step.detach,
     ...gate,

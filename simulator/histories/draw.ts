@@ -99,9 +99,10 @@ export const histories: Arbitrary<History> = fc
     goodReleases: fc.constantFrom(0, 1, 1, 2, 2, 2),
     hasTwoApps: oneOf(15, true),
     drawn: fc.array(ofEitherApp, { maxLength: 13, size: 'max' }),
+    hasWaves: oneOf(15, true),
   })
-  .map(({ setup, goodReleases, hasTwoApps, drawn }) => ({
-    setup,
+  .map(({ setup, goodReleases, hasTwoApps, drawn, hasWaves }) => ({
+    setup: { ...setup, hasWaves },
     moves: [
       ...Array.from({ length: goodReleases }, () => GOOD_RELEASE),
       ...drawn.flatMap(([some, isOther]) => some.map((each) => ({ ...each, isOtherApp: hasTwoApps && isOther }))),

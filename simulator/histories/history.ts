@@ -1,8 +1,8 @@
 // A history is what people and pipelines do to one or two apps. Its moves refer to each other only by counting back, so
 // that it stays a history when shrinking takes some of them away.
 
-/** `migrate` is batch work, and the others are services. */
-export const ROLES = ['migrate', 'api', 'worker', 'web'] as const
+/** `migrate` is batch work, and the others are services. `web-us` is `web` in the region of the second wave. */
+export const ROLES = ['migrate', 'api', 'worker', 'web', 'web-us'] as const
 export type Role = (typeof ROLES)[number]
 
 export interface History {
@@ -18,6 +18,8 @@ export interface Setup {
   hasCanary?: boolean
   /** `api` reads an item that its deploys write. */
   hasSecret?: boolean
+  /** Deploys go to `eu` and then to `us`. Every jobspec but that of `web` names `eu`. */
+  hasWaves?: boolean
   /** The jobs lie outside `default`, and this is what tells a deploy so. */
   namespaceFrom?: 'input' | 'jobspec'
 }
@@ -82,7 +84,7 @@ export type Action =
   | { do: 'revert'; toBack?: number; saysPromote?: boolean }
   | { do: 'stop'; purge?: boolean; omitsNamespace?: boolean }
   | { do: 'status' | 'plan' }
-  | { do: 'edit' | 'scale' | 'stop by hand'; role: Exclude<Role, 'migrate'> }
+  | { do: 'edit' | 'scale' | 'stop by hand'; role: 'api' | 'worker' | 'web' }
   /** `add reader` registers a job outside the app that reads the app's secret. */
   | { do: 'edit secret' | 'add reader' | 'collect garbage' }
   | { do: 'pause'; isLong?: boolean }

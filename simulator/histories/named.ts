@@ -36,6 +36,9 @@ const NAMED: Record<string, History> = {
   'purge after a first deploy was killed': { setup: { hasSecret: true }, moves: [{ ...third, cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, purge] },
   'stop without the namespace': afterTwoReleases({ namespaceFrom: 'jobspec' }, { do: 'stop', omitsNamespace: true }),
   'purge of an item that another job reads': afterTwoReleases({ hasSecret: true }, { do: 'add reader' }, purge),
+  'a failure in the first wave': afterTwoReleases({ hasWaves: true }, { ...third, edits: { api: 'bad', web: 'good' }, rollback: 'all' }),
+  'revert between two waves': afterTwoReleases({ hasWaves: true }, { ...third, gate: 'bake', overlap: baking }, revert),
+  'revert of a job that was never seen good': { setup: {}, moves: [{ ...third, gate: 'bake', cut: { how: 'runner-lost', at: baking } }, { ...third, edits: { api: 'good' } }, { ...third, edits: { web: 'good' } }, revert] },
   'status during a release': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, { do: 'status' }),
 }
 

@@ -73,7 +73,8 @@ class Pipeline {
         return void this.push(move.edits)
       case 'deploy': {
         const commit = move.edits ? this.push(move.edits) : this.commit(move.back)
-        const options = optionsOf(move)
+        // A wave has to end before the next can begin.
+        const options = optionsOf(this.setup.hasWaves ? { ...move, detach: false, promote: true } : move)
         return this.add(move, commit, { ...options, jobs: jobsIn(commit, options) }, !move.isNewRun)
       }
       case 'again':
@@ -125,12 +126,13 @@ class Pipeline {
     const { hasMigration, hasWorker } = this.setup
     const builds = { api: name, web: name, ...(hasMigration && { migrate: name }), ...(hasWorker && { worker: name }) }
     const before = this.commits.at(-1) ?? { builds, workerLeg: 'a', secret: name }
+    const own = edited(before.builds, edits, name)
     const otherLeg = before.workerLeg === 'a' ? 'b' : 'a'
     const commit: Commit = {
       name,
       number,
       run: ++this.runs,
-      builds: edited(before.builds, edits, name),
+      builds: this.setup.hasWaves ? { ...own, 'web-us': own.web } : own,
       workerLeg: edits.worker === 'moved' ? otherLeg : before.workerLeg,
       secret: edits.secret ? name : before.secret,
     }
@@ -139,7 +141,7 @@ class Pipeline {
   }
 }
 
-function edited(before: Commit['builds'], edits: Edits, name: string): Commit['builds'] {
+function edited(before: Commit['builds'], edits: Partial<Record<Role, string>>, name: string): Commit['builds'] {
   const mends = ROLES.some((role) => edits[role])
   const buildOf = (role: Role): string | undefined => {
     const edit = edits[role]
@@ -151,7 +153,7 @@ function edited(before: Commit['builds'], edits: Edits, name: string): Commit['b
 }
 
 export function folderOf(role: Role, { workerLeg }: Commit): string {
-  return { migrate: 'first', api: 'a', web: 'b', worker: workerLeg }[role]
+  return { migrate: 'first', api: 'a', web: 'b', 'web-us': 'b', worker: workerLeg }[role]
 }
 
 function jobsIn(commit: Commit, { files }: DeployOptions): Commit['builds'] {

@@ -147,6 +147,9 @@ function* judgeRegistration(step: Played, change: Change, evidence: Evidence): B
   if (role === 'migrate' && !step.redeploy && isDone(build, step, evidence)) {
     yield ['batch-runs-once', `${build} of migrate has been seen to succeed, and is registered again`]
   }
+  if (role === 'web-us' && build === step.jobs[role] && !hasFinishedFirstWave(step, change, evidence)) {
+    yield ['waves-in-order', 'it goes on to us before eu is green']
+  }
   if (build === step.jobs[role]) return
   // Where no good release is left, a rollback may put back what it found.
   const makers = evidence.steps.filter((each) => each.jobs[role] === build && each.startedAt < change.at)
@@ -156,6 +159,14 @@ function* judgeRegistration(step: Played, change: Change, evidence: Evidence): B
   if (isBad(build) || (hasGoodOne && makers.length > 0 && makers.every(hasFailedGate))) {
     yield ['return-to-good', `its rollback returns ${role} to ${build}`]
   }
+}
+
+/** A rollback may register the step's own build too, where the job had that before. */
+function hasFinishedFirstWave(step: Played, { at }: Change, evidence: Evidence): boolean {
+  const isRollback = step.changes.some((each) => each.role === 'web-us' && each.at < at)
+  const first = rolesOf(step).filter((role) => role !== 'web-us')
+  const isWell = first.every((role) => facts.wasSeenWell(role, step.jobs[role], at, evidence))
+  return isRollback || (isWell && step.gate !== 'verify fails')
 }
 
 /** A step has seen the work succeed if it says so, or has gone on to its next stage. */

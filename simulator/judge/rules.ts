@@ -13,6 +13,7 @@ export const RULES = {
   'reverted-commit': 'A commit that was taken back is not deployed again without `allow`',
   'own-release': '`promote` and `wait` are about their own release, and no other',
   'return-to-good': 'No rollback or revert returns to a release that is not good',
+  'waves-in-order': 'A wave begins only when the one before it is green',
   'revert-target': 'A revert returns to the newest good release before the latest, with every job',
   'revert-canaries': 'A revert discards the canaries of what it takes back, and promotes its own',
   'revert-claims': 'A revert is red where only `redeploy` or a secret made the release',

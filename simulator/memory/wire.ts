@@ -1,7 +1,8 @@
 // Carries one process's requests to the Nomad in memory, in place of `Transport.send`.
 import { Readable } from 'node:stream'
 import type { HttpReply, HttpRequest } from '../../src/nomad/http/transport.ts'
-import type { Answer, Nomad } from '../nomad/server.ts'
+import type { Federation } from '../nomad/federation.ts'
+import type { Answer } from '../nomad/server.ts'
 import { isWrite, type Launch, pause } from '../world.ts'
 
 const LATENCY_MS = 20
@@ -9,12 +10,12 @@ const LATENCY_MS = 20
 export class Wire {
   /** A killed process sends and hears nothing more. What it has sent already still arrives. */
   isCut = false
-  private readonly nomad: Nomad
+  private readonly nomad: Federation
   private readonly tap: Pick<Launch, 'onRead' | 'onWrite'>
   /** It is told of what goes wrong in the model, which the step must not take for a fault of the network. */
   private readonly fail: (error: unknown) => void
 
-  constructor(nomad: Nomad, tap: Wire['tap'], fail: Wire['fail']) {
+  constructor(nomad: Federation, tap: Wire['tap'], fail: Wire['fail']) {
     this.nomad = nomad
     this.tap = tap
     this.fail = fail
@@ -37,7 +38,7 @@ export class Wire {
 
   /** It gives nothing where the reply is lost. */
   private async exchange({ method, path, body }: HttpRequest, signal: AbortSignal): Promise<HttpReply | undefined> {
-    const ask = (): Answer => this.nomad.answer(method, path, body && JSON.parse(body.toString()))
+    const ask = (): Answer => this.nomad.at(path).answer(method, path, body && JSON.parse(body.toString()))
     await pause(1 + Math.floor(Math.random() * LATENCY_MS))
     if (isWrite(method, path)) {
       let reply: HttpReply | undefined
@@ -66,14 +67,14 @@ export class Wire {
         resolve()
       }
       const timer = setTimeout(end, waitMs)
-      const unwatch = this.nomad.watch(path, () => hasNews() && end())
+      const unwatch = this.nomad.at(path).watch(path, () => hasNews() && end())
       signal.addEventListener('abort', end)
     })
   }
 
   private stream(path: string, signal: AbortSignal): HttpReply {
     const body = new Readable({ read() {} })
-    const unwatch = this.nomad.stream(path, (line) => this.isCut || body.push(line))
+    const unwatch = this.nomad.at(path).stream(path, (line) => this.isCut || body.push(line))
     const end = (): void => void body.destroy()
     signal.addEventListener('abort', end)
     body.once('close', () => {

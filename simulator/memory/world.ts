@@ -9,9 +9,9 @@ import { Transport } from '../../src/nomad/http/transport.ts'
 import { type LogWriter, logEvent, logResults } from '../../src/report/log.ts'
 import { outputsOf } from '../../src/report/outputs.ts'
 import type { History } from '../histories/history.ts'
-import { Nomad } from '../nomad/server.ts'
+import { Federation } from '../nomad/federation.ts'
 import { type Playing, play } from '../play.ts'
-import { VERIFY_MS } from '../site.ts'
+import { VERIFY_MS, WAVES } from '../site.ts'
 import { type Launch, type Process, pause, type World } from '../world.ts'
 import { simulated } from './clock.ts'
 import { Wire } from './wire.ts'
@@ -28,7 +28,7 @@ export async function playInMemory(history: History, seed: number, tamper?: Tamp
   process.on('unhandledRejection', fail)
   try {
     return await simulated(seed, () => {
-      const world = new MemoryWorld(fail, tamper)
+      const world = new MemoryWorld(history, fail, tamper)
       Transport.prototype.send = (request, signal) => world.wireOf(request.token).send(request, signal)
       return Promise.race([play(history, world), failure])
     })
@@ -42,17 +42,18 @@ class MemoryWorld implements World {
   readonly prefix = ''
   readonly slackMs = 1000
   readonly longPauseMs = 3600_000
-  private readonly nomad = new Nomad()
+  private readonly nomad: Federation
   /** Each step has a token of its own, which tells whose a request is. */
   private readonly wires = new Map<string | undefined, Wire>()
   private readonly fail: (error: unknown) => void
   private readonly tamper: Tamper | undefined
   private onCollection = async (): Promise<void> => {}
 
-  constructor(fail: (error: unknown) => void, tamper: Tamper | undefined) {
+  constructor({ setup }: History, fail: (error: unknown) => void, tamper: Tamper | undefined) {
     this.fail = fail
     this.tamper = tamper
-    this.nomad.answer('POST', '/v1/namespace/staging')
+    this.nomad = new Federation(setup.hasWaves ? WAVES : ['global'])
+    for (const region of this.nomad.regions.values()) region.answer('POST', '/v1/namespace/staging')
   }
 
   wireOf(token: string | undefined): Wire {
@@ -61,7 +62,7 @@ class MemoryWorld implements World {
   }
 
   async call(method: string, path: string, sent?: unknown): Promise<Json> {
-    const { status, body } = this.nomad.answer(method, path, sent && JSON.parse(JSON.stringify(sent)))
+    const { status, body } = this.nomad.at(path).answer(method, path, sent && JSON.parse(JSON.stringify(sent)))
     if (status === 404) return null
     if (status >= 300) throw new Error(`${method} ${path}: ${status} ${body}`)
     return body
@@ -69,7 +70,7 @@ class MemoryWorld implements World {
 
   async collect(): Promise<void> {
     await this.onCollection()
-    await this.call('POST', '/v1/system/gc')
+    for (const region of this.nomad.regions.values()) region.answer('PUT', '/v1/system/gc')
   }
 
   beforeCollection(listener: () => Promise<void>): void {

@@ -1,4 +1,4 @@
-// The HTTP API of the Nomad in memory: one server and one node, without ACLs. A list always fits on one page.
+// The HTTP API of one region of the Nomad in memory: one server and one node, without ACLs. A list always fits on one page.
 import type { Json } from '../../harness/api.ts'
 import { filterOf, jobStatus, jobStub, NODE, summaryOf } from './lists.ts'
 import type { Batch, StoredJob } from './state.ts'
@@ -24,11 +24,18 @@ interface Call {
 type Route = [pattern: string, answer: (call: Call) => Json, table?: keyof State['tables']]
 
 export class Nomad {
+  private readonly regions: string[]
   private readonly state = new State()
   private readonly writes = new Writes(this.state)
   private readonly routes = [...this.jobReads(), ...this.lists(), ...this.changes(), ...this.others()].map(
     ([pattern, answer, table]) => ({ pattern: new RegExp(`^${pattern.replace(' ', ' /v1/')}$`), answer, table }),
   )
+
+  /** `regions` are those that it is federated with, and its own. */
+  constructor(region = 'global', regions = [region]) {
+    this.state.region = region
+    this.regions = regions
+  }
 
   /** It answers at once, and throws `NotModelled` for an endpoint that the model lacks. */
   answer(method: string, url: string, body?: Json): Answer {
@@ -155,7 +162,7 @@ export class Nomad {
       ['GET namespace/(.+)', ({ name }) => found(namespaces.has(name) && { Name: name }, 'namespace')],
       ['GET nodes', () => [NODE]],
       ['GET node/([^/]+)', () => NODE],
-      ['GET regions', () => ['global']],
+      ['GET regions', () => this.regions],
       ['GET status/leader', () => '"127.0.0.1:4647"'],
       ['GET acl/token/self', () => ({ AccessorID: 'acls-disabled', Type: 'client', Policies: null })],
       ['GET (?:services|service/[^/]+|allocation/[^/]+/services)', () => []],

@@ -16,16 +16,16 @@ const BOOKKEEPING = [
 ]
 
 /** The job as Nomad would store it, without the fields that Nomad keeps for itself. */
-export function canonical(written: Json, namespace: string): Json {
+export function canonical(written: Json, Namespace: string, Region: string): Json {
   const { Type = 'service', TaskGroups, Periodic, ParameterizedJob } = written
   const isKnown = ['service', 'batch'].includes(Type) && !Periodic && !ParameterizedJob
   if (!isKnown || TaskGroups?.length !== 1 || TaskGroups[0].Tasks?.length !== 1) {
     throw new NotModelled(`job "${written.ID}", which is no service or batch job with one task`)
   }
-  const defaults = { Name: written.ID, Region: 'global', Datacenters: ['*'], NodePool: 'default', Priority: 50 }
+  const defaults = { Name: written.ID, Datacenters: ['*'], NodePool: 'default', Priority: 50 }
   const job = filled(specOf(written), { ...defaults, Type, Stop: false, ParentID: '', NomadTokenID: '' })
   const Meta = Object.keys(job.Meta ?? {}).length > 0 ? job.Meta : null
-  return structuredClone({ ...job, Meta, Namespace: namespace, TaskGroups: [canonicalGroup(TaskGroups[0], Type)] })
+  return structuredClone({ ...job, Meta, Namespace, Region, TaskGroups: [canonicalGroup(TaskGroups[0], Type)] })
 }
 
 function canonicalGroup(group: Json, type: string): Json {

@@ -46,6 +46,7 @@ export const NANOS_PER_MS = 1e6
 const BATCHES_KEPT = 100
 
 export class State {
+  region = 'global'
   index = 10
   /** The index of the last write to each table. */
   readonly tables = { Job: 0, Evaluation: 0, Deployment: 0, Allocation: 0, Variable: 0 }

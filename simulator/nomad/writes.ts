@@ -143,7 +143,7 @@ export class Writes {
   }
 
   private admit(namespace: string, job: Json): Json {
-    if (this.state.namespaces.has(namespace)) return canonical(job, namespace)
+    if (this.state.namespaces.has(namespace)) return canonical(job, namespace, this.state.region)
     throw new Refusal(500, `job "${job.ID}" is in nonexistent namespace "${namespace}"`)
   }
 
