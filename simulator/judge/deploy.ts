@@ -1,7 +1,7 @@
 // The rules for a deploy, and for `promote` and `wait`.
 import type { Role } from '../histories/history.ts'
 import { isBad } from '../histories/script.ts'
-import { passwordOf } from '../site.ts'
+import { BAKE_MS, passwordOf } from '../site.ts'
 import type { Change, Evidence, Played } from './evidence.ts'
 import * as facts from './facts.ts'
 import {
@@ -91,11 +91,20 @@ function* judgeGreen(step: Played, evidence: Evidence): Breaches {
     // The step cannot know of a change after its last look, and a detached one looks no more after its write.
     const others = beside.filter((each) => each.role === role)
     if (others.some(({ at }) => step.detach || at > lookedAt)) continue
+    if (wasDoneWith(step, others[0], evidence)) continue
     if (!isTrue(step, role, others.length > 0, evidence)) yield ['green-is-true', describeJob(role, after)]
   }
   const hasSecret = evidence.setup.hasSecret && step.jobs.api && !beside.some(({ kind }) => kind === 'secret')
   if (hasSecret && after.secret !== passwordOf(step.commit.secret))
     yield ['green-is-true', 'the secret has another value']
+}
+
+/** A step that had seen a job well before another step replaced it, and had no write left, may be green or `superseded`. */
+function wasDoneWith(step: Played, replacement: Change | undefined, evidence: Evidence): boolean {
+  if (!replacement?.by) return false
+  const { role, at } = replacement
+  const hasBaked = step.gate !== 'bake' || at > step.startedAt + BAKE_MS
+  return hasBaked && facts.wasSeenWell(role, step.jobs[role], at, evidence)
 }
 
 function isTrue(step: Played, role: Role, isShared: boolean, evidence: Evidence): boolean {
