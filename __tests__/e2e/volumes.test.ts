@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe } from 'vitest'
 import { Agent, freePorts, startDockerAgent, untilReady } from '../../harness/agent.ts'
+import { startFederation } from '../../harness/cluster.ts'
 import { csiPluginHcl } from '../../harness/csi.ts'
 import { IMAGES } from '../../harness/docker.ts'
 import { block, jobHcl } from '../../harness/jobs.ts'
@@ -68,6 +69,31 @@ describe.concurrent.skipIf(isNomadBefore('1.10.0'))('a dynamic host volume', () 
     expect(await t.job()).toMatchObject({ Stop: true })
     expect(await volumesOf(t)).toMatchObject([{ State: 'ready' }])
     expect.soft(result.notices.join()).toContain(`Volume "${t.id}" stays`)
+  })
+
+  test("outlasts the revert of its app's release", async ({ t, expect }) => {
+    const app = { app: t.id, 'nomad-token': t.api.token }
+    for (const commit of ['1111111', '2222222']) {
+      const jobspec = claiming(t, { task: `env { RELEASE = "${commit}" }` })
+      expectStatus(expect, await deploy(t, { ...app, commit, jobspec }), 'successful')
+    }
+    const volumes = await volumesOf(t)
+    const revert = await t.run({ ...app, command: 'revert' })
+    expectStatus(expect, revert, 'successful')
+    expect(revert.notices.join()).toContain(`Volume "${t.id}" stays`)
+    expect(volumes).toHaveLength(1)
+    expect(await volumesOf(t)).toEqual(volumes)
+  })
+
+  test("is created in a region only when that region's wave begins", async ({ t, expect, onTestFinished }) => {
+    const { api, eu, us, stop } = await startFederation()
+    onTestFinished(stop)
+    const inputs = { 'nomad-addr': api.address, 'nomad-token': api.token, region: 'eu\n---\nus' }
+    const counts = () => Promise.all([eu, us].map(async (each) => (await volumesOf({ ...t, api: each.api })).length))
+    expectStatus(expect, await deploy(t, { ...inputs, jobspec: claiming(t, { script: 'exit 1' }) }), 'failed')
+    expect(await counts()).toEqual([1, 0])
+    expectStatus(expect, await deploy(t, inputs), 'successful')
+    expect(await counts()).toEqual([1, 1])
   })
 
   const landsLate = async (call) => {

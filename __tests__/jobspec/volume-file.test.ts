@@ -56,6 +56,7 @@ describe('a volume specification', () => {
 
   test.for([
     ['', 'needs type = "host" or type = "csi"'],
+    ['type = "host "', 'this one has "host "'],
     [jobHcl('web'), 'This is a jobspec'],
     ['{"Job": {"ID": "web"}}', 'This is a jobspec'],
     ['type = "host"\nplugin_id = "mkdir"', '"name" is missing'],

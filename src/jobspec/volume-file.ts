@@ -38,7 +38,8 @@ export function readVolume(source: Source, { warn, mask }: Context): VolumeSpec 
   const fields = new Fields(source, source.parse(source.isJson ? parseJson : parseHcl1))
   const type = fields.text('type')?.toLowerCase()
   if (type !== 'host' && type !== 'csi') {
-    return fields.fail('A volume specification needs type = "host" or type = "csi".', 'type')
+    const found = type ? `, and this one has "${type}"` : ''
+    return fields.fail(`A volume specification needs type = "host" or type = "csi"${found}.`, 'type')
   }
   const spec = { file: source.name, ...(type === 'host' ? hostSpec(fields) : csiSpec(fields)) }
   if (spec.type === 'csi') for (const secret of Object.values(spec.volume.Secrets ?? {})) mask?.(secret)
