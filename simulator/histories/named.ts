@@ -23,6 +23,7 @@ const NAMED: Record<string, History> = {
   'revert takes back both steps of a commit': afterTwoReleases({}, { ...third, edits: { api: 'good', web: 'bad' }, files: 'a' }, { do: 'deploy', files: 'b' }, revert),
   'revert after a commit that changes no job': afterTwoReleases({}, readme, revert),
   'revert after ten commits that change no job': afterTwoReleases({}, ...Array.from({ length: 10 }, () => readme), revert),
+  'revert of a job whose file has left since': afterTwoReleases({}, { ...third, edits: { worker: 'good' } }, { ...third, edits: { worker: 'removed' } }, revert),
   'revert twice': afterTwoReleases({ hasCanary: true }, { ...third, promote: true }, revert, revert),
   'revert after an edit by hand': afterTwoReleases({}, { do: 'edit', role: 'api' }, revert),
   'revert after a redeploy': afterTwoReleases({}, { ...readme, redeploy: true }, revert),

@@ -81,7 +81,7 @@ async function statusOfJob(
   if (live && runs && !version && !(entry && live.Stop)) return driftedOutcome(context, app, runs, live, showValues)
 
   const health: Health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs)
-  if (entry && (isGreen(health.status) || health.isRollingOut || !runs || job.wanted !== job.runs)) {
+  if (entry && isStillOpen(job, health)) {
     return {
       status: 'submitted',
       reason: describeEntry(entry),
@@ -105,6 +105,11 @@ async function driftedOutcome(
   const { recorded } = await readIfDifferent(app, runs, live)
   const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues }
   return { ...failure(await describeDrift(context, live, runs), health, true), plan }
+}
+
+/** Whether the step that is releasing the job has yet to replace it, or has not seen it fail. */
+function isStillOpen({ runs, wanted }: AppJob, { status, isRollingOut }: Health): boolean {
+  return isGreen(status) || isRollingOut === true || runs === null || wanted !== runs
 }
 
 function describeEntry({ commit, startedAt, runUrl }: OpenEntry): string {

@@ -11,7 +11,7 @@ import type { AppOptions } from '../../apps/open.ts'
 import { copyOf, draftOf, requireRelease } from '../../apps/open.ts'
 import { refuseHeldJobs } from '../../apps/other-apps.ts'
 import type { AppJob, AppRecord, Release, Version } from '../../apps/record.ts'
-import { findJob, versionOf } from '../../apps/record.ts'
+import { findJob, releaseOf, versionOf } from '../../apps/record.ts'
 import {
   activeJobs,
   commitOf,
@@ -167,9 +167,16 @@ function versionIn(record: AppRecord, target: Release, had: Version): Version | 
 }
 
 /** The jobs that the app has started since, or is about to. One that ran before it joined the app is not its to stop. */
-async function findAdditions({ step, app, name }: Revert, ofTarget: ReadonlySet<AppJob>): Promise<Leftover[]> {
+async function findAdditions({ step, app, target, name }: Revert, ofTarget: ReadonlySet<AppJob>): Promise<Leftover[]> {
   const { record } = app
-  const added = activeJobs(record).filter(
+  // A job whose file has left since still serves the release that has added it.
+  const later = record.releases.slice(0, record.releases.indexOf(target))
+  const isOfLater = ({ runs }: AppJob): boolean => {
+    const release = releaseOf(record, versionOf(record, runs)?.release)
+    return release !== undefined && (release.isTakenBack || later.includes(release))
+  }
+  const left = Object.values(record.jobs).filter((job) => job.hasLeft && isOfLater(job))
+  const added = [...activeJobs(record), ...left].filter(
     (job) => !ofTarget.has(job) && !versionOf(record, job.runs ?? job.wanted)?.isBatchWork,
   )
   const leftovers = await examineLeftovers(step, app, added)
