@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { isAnswering } from '../gates/probing.ts'
 import { isBatchWork, isParent, runsOnEveryNode } from '../model/job.ts'
-import type { Job, JobDefinition, RegisterFlags } from '../model/nomad.ts'
+import type { Job, JobDefinition, Plan, RegisterFlags } from '../model/nomad.ts'
 import type { Ending, JobOutcome } from '../model/outcome.ts'
 import { versionFacts } from '../model/outcome.ts'
 import { isSameJob, withStamp } from '../model/same-job.ts'
@@ -68,6 +68,8 @@ export interface RegisterOptions {
   isNamespaceMissing?: boolean
   /** The step writes nothing else, so Nomad's answer to the registration is check enough. */
   isOnlyWrite?: boolean
+  /** Corrects Nomad's plan for what the step creates before it registers the job, such as a volume. */
+  correctPlan?(planned: Plan): Plan
 }
 
 export interface RegisterAction extends JobAction {
@@ -107,7 +109,10 @@ export async function planRegistration(
   const askNomad = (): Promise<PlannedChange> => {
     asked ??= isNamespaceMissing
       ? planInMissingNamespace(api, wanted)
-      : planChange(api, wanted, prior, flags, selected.submission)
+      : planChange(api, wanted, prior, flags, selected.submission).then((change) => ({
+          ...change,
+          planned: options.correctPlan?.(change.planned) ?? change.planned,
+        }))
     return asked
   }
   const isChange = async (): Promise<boolean> => (await askNomad().catch(unlessUnableToPlan))?.changed ?? true

@@ -4,6 +4,7 @@ import { isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { RollbackResult } from '../model/outcome.ts'
 import { isGreen } from '../model/status.ts'
+import { reportKeptVolumes } from '../model/volume.ts'
 import { endingOf } from '../release/attempt.ts'
 import { warnOfLoweredCounts } from '../release/counts.ts'
 import type { JournalEntry } from '../release/journal.ts'
@@ -104,6 +105,7 @@ async function sendStop(context: JobContext, ours: Job, { flags }: RollbackOptio
   step.journal.note(ref, { isBeingUndone: true })
   reporter.progress('stopping the job, which did not run before this step')
   const { EvalID, EvalCreateIndex, JobModifyIndex } = await deregister(api, ours, false)
+  reportKeptVolumes(reporter, ours)
   if (JobModifyIndex) await putBackReplaced(context, ours, JobModifyIndex, flags)
   const since = EvalCreateIndex || ours.ModifyIndex
   const target: Target = { job: ours, goal: 'stop', since, evalId: EvalID || undefined }

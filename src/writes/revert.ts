@@ -4,6 +4,7 @@ import type { Job, RegisterFlags, Submission, WriteReply } from '../model/nomad.
 import type { Reporter } from '../model/reporter.ts'
 import { isSameJob, isSameRelease, REDEPLOY_META } from '../model/same-job.ts'
 import { autoRevertSource } from '../model/versions.ts'
+import { reportKeptVolumes } from '../model/volume.ts'
 import type { Api } from '../nomad/api.ts'
 import { isDenial, isNomadError } from '../nomad/faults.ts'
 import { OutcomeError } from '../support/errors.ts'
@@ -50,6 +51,7 @@ export async function revertJob(
   const registered = await writeRevert(writer.api, current, target, settings)
   const { Version, JobModifyIndex } = registered.job
   if (Version > current.Version + 1) await putBackReplaced(writer, current, JobModifyIndex, settings.flags)
+  reportKeptVolumes(writer.reporter, current)
   return registered
 }
 

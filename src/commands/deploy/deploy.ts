@@ -8,7 +8,7 @@ import { planRegistration } from '../../actions/register.ts'
 import type { SecretsAction } from '../../actions/secrets.ts'
 import { putSecrets } from '../../actions/secrets.ts'
 import type { VolumeAction } from '../../actions/volume.ts'
-import { afterVolumes, planVolumes } from '../../actions/volume.ts'
+import { afterVolumes, planVolumes, withoutMissingVolumes } from '../../actions/volume.ts'
 import { change } from '../../apply/change.ts'
 import type { AppOptions } from '../../apps/open.ts'
 import { locateApp, namesJobs } from '../../apps/open.ts'
@@ -137,6 +137,7 @@ async function planDeploy(step: Step, desired: Desired, options: DeployOptions):
       isRedeployed: options.redeploy,
       isNamespaceMissing: namespaces.some(({ scope }) => isInScope(ref, scope)),
       isOnlyWrite,
+      correctPlan: (planned) => withoutMissingVolumes(planned, selected, volumes),
       secrets: waves.find(({ wave }) => wave === selected.wave)?.secrets,
     }
     const planned = await tryTo(context.api, READING, () =>
