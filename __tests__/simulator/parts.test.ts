@@ -52,7 +52,7 @@ describe('the Nomad in memory', () => {
 
   test('names what it lacks', () => {
     expect(() => nomad.answer('GET', '/v1/volumes?type=host')).toThrow('the endpoint GET /v1/volumes')
-    expect(() => get('jobs?filter=ID matches "a"')).toThrow('the filter ID matches "a"')
+    expect(() => get('jobs?filter=ID contains "a"')).toThrow('the filter ID contains "a"')
   })
 
   test('keeps six versions, and makes none for an unchanged job', () => {

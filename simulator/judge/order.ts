@@ -62,6 +62,8 @@ function* judgeLasting(step: Played, evidence: Evidence): Breaches {
     const last = facts.lastVersionOf(role, end.at, evidence)
     const isByEarlier = last?.by && isLater(step, last.by, evidence) && isRival(step, last.by)
     const asked = step.command === 'stop' ? undefined : (step.jobs[role] ?? buildIn(step.after, role))
+    // Nomad's stop takes no index, so nothing can hold one back that has stalled. Its step has to be red.
+    if (last?.by?.stall && last.kind !== 'register' && last.at >= last.by.stall.until && !endedGreen(last.by)) continue
     if (isByEarlier && last.at > step.startedAt && buildIn(end, role) !== asked) {
       yield ['green-is-true', `step ${last.by?.number}, which came before it, has changed ${role} since`]
     }

@@ -74,7 +74,7 @@ function* judgeAtRest(step: Played, ledger: Ledger, evidence: Evidence): Breache
   const isSound = SERVICES.every(
     (role) =>
       !facts.isTouchedByHand(role, step.before, evidence) &&
-      (!step.before.jobs[role] || facts.isWell(step.before.jobs[role])),
+      (!facts.lastVersionOf(role, step.startedAt, evidence) || facts.isWell(step.before.jobs[role])),
   )
   const isMigrated = !isBad(
     evidence.changes.findLast(({ role, at }) => role === 'migrate' && at < step.startedAt)?.after.jobs.migrate?.build,

@@ -68,7 +68,7 @@ function picked(object: Json, keys: string[]): Json {
   return Object.fromEntries(keys.map((key) => [key, object[key]]))
 }
 
-/** It knows `==` and `!=` on a field, joined by `and` and `or`, and one level of brackets around alternatives. */
+/** It knows `==`, `!=` and `matches` on a field, joined by `and` and `or`, and one level of brackets around alternatives. */
 export function filterOf(expression: string | null): (object: Json) => boolean {
   if (!expression) return () => true
   for (const [word, method] of [['or', 'some'] as const, ['and', 'every'] as const]) {
@@ -78,7 +78,8 @@ export function filterOf(expression: string | null): (object: Json) => boolean {
     return (object) => tests[method]((test) => test(object))
   }
   if (/^\([^()]*\)$/.test(expression)) return filterOf(expression.slice(1, -1))
-  const [, field, operator, value] = /^(\w+) ([=!]=) ["`]?([^"`]*)["`]?$/.exec(expression) ?? []
+  const [, field, operator, value] = /^(\w+) ([=!]=|matches) ["`]?([^"`]*)["`]?$/.exec(expression) ?? []
   if (!field) throw new NotModelled(`the filter ${expression}`)
+  if (operator === 'matches') return (object) => new RegExp(value).test(object[field])
   return (object) => (String(object[field]) === value) === (operator === '==')
 }
