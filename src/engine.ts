@@ -136,7 +136,8 @@ async function perform(
   await Promise.all([step?.api.client.close(), step?.consul?.close()])
 
   const command = work?.command
-  const commit = command === 'deploy' || command === 'plan' ? readCommit(values) : null
+  // A deploy without a jobspec acts on what runs, which does not come from the commit that is checked out.
+  const commit = (command === 'deploy' || command === 'plan') && values.text('jobspec') ? readCommit(values) : null
   const context = {
     command,
     purpose: purposeOf(step),

@@ -66,6 +66,7 @@ describe.for([true, false])('with ACLs: %s', (acl) => {
     const failed = await status(t)
     expectStatus(expect, failed, 'failed')
     expect(failed.errors[0]).toMatch(new RegExp(`"${run}" failed: .*code 7.*disk is full`))
+    expect(failed.outputs.message).toContain('Its log says: error: disk is full')
 
     writeFileSync(`${t.folder}/mended`, '')
     // The ID of a run counts whole seconds.

@@ -51,7 +51,7 @@ describe('the sentence that leads a report', () => {
     const jobs = [
       { region: 'eu', label: 'api in eu' },
       { region: 'us', label: 'api in us' },
-      { id: 'web', region: 'us' },
+      { id: 'web', region: 'us', label: 'web in us' },
     ]
     expect(lead(jobs)).toBe('In namespace prod, api in eu, api in us and web in us run commit 4f2a1c9.')
   })

@@ -53,13 +53,16 @@ export async function stop(
   }
 
   const [pattern] = patterns
-  if (pattern && refs.length > 0)
-    step.reporter.details(
-      `${count(refs.length, 'job')} ${step.isDryRun ? 'would be stopped' : 'to stop'}`,
-      refs.map(({ id }) => id).join('\n'),
-    )
+  const list = (fate: string): void =>
+    step.reporter.details(`${count(refs.length, 'job')} ${fate}`, refs.map(({ id }) => id).join('\n'))
+  const listing: ResourceAction = {
+    activity: 'listing the jobs',
+    describe: () => list('would be stopped'),
+    apply: async () => list('to stop'),
+  }
   const reason = `\`job\` matches no job in namespace "${pattern?.namespace}", so there is nothing to stop`
   const plan: StepPlan = {
+    resources: pattern && refs.length > 0 ? [listing] : [],
     jobs: [],
     removals: planStops(step, refs, () => 1, options),
     idle: pattern && { status: 'successful', reason },

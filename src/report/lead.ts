@@ -47,11 +47,15 @@ const NAME_LIMIT = 5
 export function leadOf(jobs: readonly JobReport[], commit: string | undefined, name: Namer): string | undefined {
   const known = jobs.filter(({ result }) => result.jobId !== null)
   if (known.length === 0) return undefined
-  const namespaces = [...new Set(known.map(({ result }) => result.namespace ?? ''))]
-  const where = `namespace${namespaces.length > 1 ? 's' : ''} ${listed(namespaces.map(name), NAME_LIMIT)}`
+  const where = namespacesOf(known, name)
   const source = commit ? `with commit ${name(nameOfCommit(commit))}, ` : ''
   const opening = known.every(({ state }) => PLANNED.includes(state.is)) ? `Nothing was changed; ${source}in` : 'In'
   return `${opening} ${where}, ${describeJobs(known, name)}.`
+}
+
+export function namespacesOf(jobs: readonly JobReport[], name: Namer): string {
+  const namespaces = [...new Set(jobs.flatMap(({ result }) => result.namespace ?? []))]
+  return `namespace${namespaces.length > 1 ? 's' : ''} ${listed(namespaces.map(name), NAME_LIMIT)}`
 }
 
 /** One clause for the jobs of each state, such as "api and web run commit 4f2a1c9". */

@@ -70,7 +70,7 @@ function reportJobs({ jobs: outcomes, app: read }: CommandOutcome, step: StepCon
   const jobs = outcomes.map((outcome) => {
     // A green job has no error of its own that could say that its rollback has failed, so the leading one says it.
     const others = outcome === first ? outcomes.filter((each) => each !== first) : []
-    return reportJob(outcome, { ...step, app, others, spansRegions }, history)
+    return reportJob(outcome, { ...step, app, others }, history)
   })
   const leading = first && jobs[outcomes.indexOf(first)]
   if (!leading) return { jobs, leading, app, result: emptyResult('successful', NOTHING_TO_DO) }
@@ -81,7 +81,6 @@ function reportJobs({ jobs: outcomes, app: read }: CommandOutcome, step: StepCon
 interface Surroundings extends StepContext {
   app: AppOutcome | undefined
   others: readonly JobOutcome[]
-  spansRegions: boolean
 }
 
 function reportJob(outcome: JobOutcome, step: Surroundings, history: History): JobReport {
@@ -105,12 +104,11 @@ function reportJob(outcome: JobOutcome, step: Surroundings, history: History): J
   }
   // After `dispatch`, the result is the child's.
   const label = job && jobId !== null && jobId !== job.ref.id ? reporter.clean(jobId) : job?.label
-  const region = step.spansRegions && job?.ref.region ? ` in ${job.ref.region}` : ''
   const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : []
   return {
     result,
     ref: job?.ref,
-    label: label === undefined || label.endsWith(region) ? label : reporter.clean(label + region),
+    label,
     state: endStateOf(outcome, step),
     reason: reporter.clean(reasonOf(cleaned)),
     timeline: [...timeline, ...end],

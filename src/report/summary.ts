@@ -5,7 +5,7 @@ import { elapsed } from '../support/time.ts'
 import { count } from '../support/words.ts'
 import { appHeading, releasesSection, wayBack } from './app.ts'
 import { appsTable } from './apps.ts'
-import { labelOf, leadOf } from './lead.ts'
+import { labelOf, leadOf, namespacesOf } from './lead.ts'
 import { block, code, details, prose, table } from './markdown.ts'
 import { countApps, describeTrouble } from './message.ts'
 import { hasStarted, inStageOrder, neededNothing } from './ordering.ts'
@@ -37,9 +37,14 @@ function summaryOfJobs(report: StepReport, room: Room): Piece[] {
       const first = isGreen(job.result.status) ? job : some.slice(0, at).find(({ reason }) => reason === job.reason)
       return jobSection(report, job, first ?? job, room)
     })
+  const name = (text: string): string => code(reporter.clean(text))
+  const release = appHeading(report)
   return [
-    appHeading(report),
-    leadOf(jobs, commit, (name) => code(reporter.clean(name))),
+    release,
+    // Below a heading, the sentence would only repeat the table.
+    release && jobs.filter(({ ref }) => ref).length > 1
+      ? `In ${namespacesOf(jobs, name)}:`
+      : leadOf(jobs, commit, name),
     !isAlone && jobsTable(jobs, room),
     ...sections(open),
     app && report.purpose !== 'preview' && command !== 'revert' && wayBack(app),
