@@ -8,6 +8,7 @@ import { type Agent, startAgent } from '../harness/agent.ts'
 import type { Json } from '../harness/api.ts'
 import { writeFiles } from '../harness/runner.ts'
 import { scratchFolder } from '../harness/support.ts'
+import { harmsOf, refusalsAmong } from '../src/plan/harms.ts'
 
 const OUTCOMES = ['matched', 'refused', 'different', 'not parsed by the CLI'] as const
 type Outcome = (typeof OUTCOMES)[number]
@@ -60,9 +61,19 @@ async function throughCli(agent: Agent, job: Json): Promise<Json> {
   return (await cliJob(agent, { workspace, jobspec: 'job.json', isApiJson: true })).job
 }
 
+/** The agent runs none of the jobs, so this tells what a change of the tasks would meet where the job does run. */
+function refusalsOfNextRelease(job: Json): string[] {
+  const harms = harmsOf(JSON.parse(stringify(job) ?? ''), null)
+  return refusalsAmong(harms, { isRevert: false, runningIn: () => 1, getsCanary: () => true }).map(
+    ({ reason }) => reason,
+  )
+}
+
 async function compare(agent: Agent, found: Case): Promise<[Outcome, string]> {
   const { given, job, error } = await acceptedByCli(agent, found)
   if (!job) return ['not parsed by the CLI', error.split('\n')[1] || error]
+  for (const reason of refusalsOfNextRelease(job))
+    console.log(`refused once it runs: ${join(found.workspace, found.jobspec)}: ${reason}`)
   const { step, register } = await attempt(agent, given)
   if (!register) return ['refused', step.outputs.message ?? step.log]
   const ours = given.isApiJson ? await throughCli(agent, register.Job) : register.Job
