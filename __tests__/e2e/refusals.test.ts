@@ -1,6 +1,9 @@
 // Harm that a step foresees: it changes nothing, its plan is red beside the diff, and one word of `allow` goes past it.
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
 import { describe, expect } from 'vitest'
 import { block, groupHcl, jobHcl, nomadService } from '../../harness/jobs.ts'
+import { CLI } from '../../harness/runner.ts'
 import { routedService, shopServer } from '../../harness/traefik.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 import { deployAll, releaseHcl, running } from '../support/running.ts'
@@ -107,4 +110,14 @@ describe.concurrent('a deploy refuses', () => {
     const registrations = await t.api.get(`/v1/service/${t.id}`)
     expect(registrations.map(({ JobID }) => JobID).sort()).toEqual([t.id, `${t.id}-pr-7`])
   })
+})
+
+test('in a terminal, the advice of a refusal can be pasted', async ({ t }) => {
+  await t.run({ jobspec: jobHcl(t.id) })
+  const env = { NOMAD_ADDR: t.api.address, NOMAD_TOKEN: t.api.token }
+  const cli = (args) => promisify(execFile)(process.execPath, [CLI, ...args], { env }).catch((error) => error)
+  const { stderr } = await cli(['deploy', '--jobspec', JSON.stringify({ Job: { ...(await t.job()), Stop: true } })])
+  const [, pasted] = /Run: nomad-deploy (.*)$/m.exec(stderr) ?? expect.fail(stderr)
+  await cli(pasted.split(' '))
+  expect((await t.job()).Stop).toBe(true)
 })

@@ -29,6 +29,7 @@ import { OutcomeError, UserError } from '../support/errors.ts'
 import { amend } from '../writes/amend.ts'
 import { isOurVersion, pendingVersionOf, unlessDenied } from '../writes/ownership.ts'
 import { planChange } from '../writes/plan.ts'
+import { readCountRule } from '../writes/scaling.ts'
 import { FollowedRelease } from './followed-release.ts'
 
 export interface WaitOptions {
@@ -148,7 +149,8 @@ async function defaultVersion(
   const jobs = await selectJobs(step, { ...selection, jobs: selection.jobs.length > 1 ? [] : ids })
   const selected = jobs.find((each) => each.ref.id === ref.id && isInScope(each.ref, ref))
   if (!selected) return latest.Version - 1
-  const job = amend(selected.job, latest, { stamp: undefined, preserveCounts: false })
+  const preserveCounts = await readCountRule(api, selected.job, latest, undefined)
+  const job = amend(selected.job, latest, { stamp: undefined, preserveCounts })
   const failed = versions.find((each) => each.Version === latest.Version - 1) ?? latest
   const pending = pendingVersionOf(job, null, selected.submission)
   // A token that may only read cannot plan. The jobspec's source then has to tell the two versions apart.
