@@ -41,11 +41,29 @@ describe('the jobs of a step', () => {
     nomad.routes['/v1/status/leader'] = (_, url) => leaders[url.searchParams.get('region') ?? 'own']
     const jobspec = JSON.stringify(raw.jobspec.map((job) => JSON.stringify(job)))
     const selection = readSelection(new Values({ ...raw, jobspec }, {}), command, '.')
-    const selected = await how({ api, reporter, env: {}, workspace: '.' }, selection)
+    const selected = await how({ api, reporter, allowed: new Set(), env: {}, workspace: '.' }, selection)
     return selected.map((each) => each.ref ?? each).map(({ id, namespace, region }) => `${id} ${namespace} ${region}`)
   }
   const web = { ID: 'web', Namespace: 'shop', Region: 'east' }
   const db = { ID: 'db', Namespace: 'data' }
+
+  it.each([
+    [{ region: 'west' }, web, {}],
+    [{ region: 'west', job: 'copy' }, web, {}],
+    [{ region: 'west' }, { ...web, Region: 'global' }, { own: 'a', west: 'b' }],
+  ])('refuses %j for %j', async (raw, job, leaders) => {
+    await expect(select(selectRefs, 'stop', { ...raw, jobspec: [job] }, leaders)).rejects.toThrow(
+      /`region` is "west", but .* `allow: other-namespace`/,
+    )
+  })
+
+  it.each([
+    [{ region: 'east', namespace: 'shop' }, [web], 'web shop east'],
+    [{ region: 'west' }, [{ ...web, Region: 'global' }], 'web shop undefined'],
+    [{ namespace: 'shop', job: 'web' }, [web, db], 'web shop east'],
+  ])('does not refuse %j for %j', async (raw, jobspec, ref) => {
+    expect(await select(selectRefs, 'stop', { ...raw, jobspec }, { own: 'a', west: 'a' })).toEqual([ref])
+  })
 
   it.each([
     ['stop', 'a\nb', [web], ['a shop east', 'b shop east']],

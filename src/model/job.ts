@@ -17,6 +17,11 @@ export interface Run {
   isOver: boolean
 }
 
+/** JSON that was exported from a stopped job says so. */
+export function asksToStop(job: JobDefinition & { Stop?: boolean | null }): boolean {
+  return job.Stop === true
+}
+
 export function isBatchWork({ Type }: JobDefinition): boolean {
   return Type === 'batch' || Type === 'sysbatch'
 }

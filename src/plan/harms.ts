@@ -2,13 +2,13 @@
 
 import type { AllowWord, Refusal } from '../model/allow.ts'
 import { refusal } from '../model/allow.ts'
-import { countOf, diskOf, updateOf } from '../model/job.ts'
+import { asksToStop, countOf, diskOf, isBatchWork, updateOf } from '../model/job.ts'
 import type { Job, JobDefinition, TaskGroup } from '../model/nomad.ts'
 import { isSwitchedOffByCanary } from '../services/canary-tags.ts'
 import { servicesOf } from '../services/catalog.ts'
 import { listed } from '../support/words.ts'
 
-/** What the change meets in the cluster. */
+/** What the change meets in the cluster, where the job is registered and not stopped. */
 export interface Situation {
   isRevert: boolean
   /** How many allocations of the group run now. */
@@ -23,7 +23,16 @@ interface Harm {
   isCertain(situation: Situation): boolean
 }
 
+const STOPPED_EXPORT: Harm = {
+  reason:
+    'The jobspec has "Stop": true, as the export of a stopped job does, so registering it stops the job. Remove that field.',
+  allow: 'outage',
+  isCertain: () => true,
+}
+
 export function harmsOf(job: JobDefinition, prior: Job | null): Harm[] {
+  if (asksToStop(job)) return [STOPPED_EXPORT]
+  if (isBatchWork(job)) return []
   const withCanaries = (job.TaskGroups ?? []).filter((group) => updateOf(group, job, 'Canary'))
   return [
     ...renamedGroups(job, prior),

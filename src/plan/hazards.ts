@@ -39,8 +39,7 @@ export async function checkChange(context: JobContext, change: JobChange): Promi
 
 /** All that may go wrong with a job that changes. */
 export function hazardsOf(job: JobDefinition, prior: Job | null): string[] {
-  if (isBatchWork(job)) return []
-  const blocked = (job.TaskGroups ?? []).flatMap((group) => blockedCanary(group, job))
+  const blocked = (isBatchWork(job) ? [] : (job.TaskGroups ?? [])).flatMap((group) => blockedCanary(group, job))
   return [...harmsOf(job, prior).map(({ reason }) => reason), ...blocked]
 }
 

@@ -7,6 +7,7 @@ import type { LoadedJob } from '../jobspec/types.ts'
 import type { Refusal } from '../model/allow.ts'
 import { refusal, unlessAllowed } from '../model/allow.ts'
 import type { Command } from '../model/command.ts'
+import { asksToStop } from '../model/job.ts'
 import type { JobRef, Scope } from '../model/outcome.ts'
 import { isInScope, keyOf } from '../model/outcome.ts'
 import { parseJobspec } from '../nomad/auth/local-token.ts'
@@ -69,12 +70,12 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
       const { job } = original
       const { scope, refusals } = await scopeOf(original, step, selection)
       const ref = { id: name ?? job.ID, ...scope }
-      const stopped = checkNotStopped(step, original, ref, selection)
+      checkNotStopped(step, original, ref, selection)
       const shared = ref.id === job.ID ? [] : await checkSharedServices(step, job, ref)
       return {
         ...original,
         ref,
-        refusals: [...refusals, ...stopped, ...shared].map((each) => ({ ...each, place: placeOf(step, original) })),
+        refusals: [...refusals, ...shared].map((each) => ({ ...each, place: placeOf(step, original) })),
         job: { ...job, ID: ref.id, Name: name ?? job.Name ?? ref.id, Namespace: ref.namespace },
       }
     }),
@@ -89,14 +90,14 @@ export async function selectJobs(step: Step, selection: JobSelection): Promise<S
   return specs
 }
 
-/** JSON that was exported from a stopped job says so, and Nomad registers such a job without running it. */
-function checkNotStopped(step: Step, loaded: LoadedJob, ref: JobRef, { isDetached }: JobSelection): Refusal[] {
-  if (!('Stop' in loaded.job) || loaded.job.Stop !== true) return []
+/** Nomad registers the export of a stopped job without running it, so a step that waits for it could not end well. */
+function checkNotStopped(step: Step, loaded: LoadedJob, ref: JobRef, { isDetached }: JobSelection): void {
+  if (isDetached || !asksToStop(loaded.job)) return
   const instead = step.reporter.howToRun({ command: 'stop', job: ref, inputs: { job: ref.id } })
-  const problem = `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${ref.id}". Remove that field`
-  // Only a step that does not wait for the job to run can end well.
-  if (isDetached) return [refusal(problem, 'outage')]
-  throw new UserError(`${problem}, unless you mean to stop the job. ${instead}`, placeOf(step, loaded))
+  throw new UserError(
+    `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${ref.id}". Remove that field, unless you mean to stop the job. ${instead}`,
+    placeOf(step, loaded),
+  )
 }
 
 /** A command may select its jobs twice, so the warnings are taken off the list as they are given. */
