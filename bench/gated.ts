@@ -2,7 +2,7 @@
 import type { Agent } from '../harness/agent.ts'
 import { startTraefik } from '../harness/traefik.ts'
 import { type Benchmark, type Row, ratioRow } from './measure.ts'
-import { ACTION, NOMAD_RUN, OWN_SCRIPT, PROBES_ONLY, type Tool } from './traffic-tools.ts'
+import { ACTION, NOMAD_RUN, OWN_SCRIPT, PROBES_ONLY, QUICK_SCRIPT, type Tool } from './traffic-tools.ts'
 import { CRASH, FLAKY, GOOD, type Outcome, type Release, runTrial, WRONG_SECRET } from './traffic-trial.ts'
 
 const GOALS = { good: 1.05, toRed: 0.25, rolling: 0.1 }
@@ -18,9 +18,14 @@ export const gatedGood: Benchmark = async (agent) => {
 export const gatedRed: Benchmark = async (agent) => {
   const rows: Row[] = []
   for (const release of [CRASH, FLAKY, WRONG_SECRET]) {
-    const [ours, theirs] = await compare(agent, release, ACTION, OWN_SCRIPT)
-    if (ours.isGreen || theirs.isGreen) throw new Error(`${release.name} was green`)
-    rows.push(ratioRow(`${release.name}: to red, against ${OWN_SCRIPT.name}`, ours.tookMs, theirs.tookMs, GOALS.toRed))
+    for (const [peer, goal] of [
+      [OWN_SCRIPT, GOALS.toRed],
+      [QUICK_SCRIPT, 1],
+    ] as const) {
+      const [ours, theirs] = await compare(agent, release, ACTION, peer)
+      if (ours.isGreen || theirs.isGreen) throw new Error(`${release.name} was green`)
+      rows.push(ratioRow(`${release.name}: to red, against ${peer.name}`, ours.tookMs, theirs.tookMs, goal))
+    }
   }
   return rows
 }

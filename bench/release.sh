@@ -3,6 +3,7 @@
 # `release.sh JOB...` deploys each JOB.nomad in turn. It fails a deployment at the first crash, sends each canary 100
 # requests before it promotes, and takes back the earlier jobs when one fails. With KEY set, it first writes that value
 # to the first job's variable, and restores the old one on failure. The jobs must have `auto_revert`.
+# With QUICK set, it does not wait for a revert that only stops canaries.
 set -eu
 
 version_of() {
@@ -58,8 +59,9 @@ for job in "$@"; do
     continue
   fi
   if [ -n "${KEY:-}" ]; then nomad var put -force "$variable" "KEY=$old_key"; fi
+  unpromoted=${QUICK:+$(deployment "$job" '{{range .TaskGroups}}{{if and .DesiredCanaries (not .Promoted)}}yes{{end}}{{end}}')}
   nomad deployment fail -detach "$(deployment "$job" '{{.ID}}')"
-  follow "$job"
+  if [ -z "$unpromoted" ]; then follow "$job"; fi
   for each in $released; do
     nomad job revert -detach "${each%=*}" "${each#*=}"
     follow "${each%=*}"

@@ -67,6 +67,13 @@ export const OWN_SCRIPT: Tool = {
   ship: (agent, shipment) => runShell(agent, shipment, [SCRIPT], /The release was taken back/),
 }
 
+/** Like the action, it is done with a failed canary once that is told to stop. It does not look at the old allocations. */
+export const QUICK_SCRIPT: Tool = {
+  name: 'that script without the wait for the revert',
+  ship: (agent, shipment) =>
+    runShell(agent, shipment, ['-c', 'QUICK=1 exec sh "$0" "$@"', SCRIPT], /The release was taken back/),
+}
+
 async function runAction(
   { address }: Agent,
   { folder, jobs, key }: Shipment,

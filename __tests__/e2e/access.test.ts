@@ -71,7 +71,9 @@ async function expectRollback(t, run, deploy) {
   const result = await run({ jobspec, rollback: 'true' }, 'failed')
   expect(result.outputs['rolled-back-to'], result.log).toBe('0')
   expect((await storedJob(t)).TaskGroups[0].Tasks[0].Config.args[1]).toBe('exec sleep 600')
-  expect(await storedJob(t, '/deployment')).toMatchObject({ JobVersion: 2, Status: 'successful' })
+  expect(await storedJob(t, '/deployment')).toMatchObject({ JobVersion: 2 })
+  const running = (await storedJob(t, '/allocations')).filter(({ ClientStatus }) => ClientStatus === 'running')
+  expect(running).toMatchObject([{ JobVersion: 2, DesiredStatus: 'run' }])
 }
 
 /** Runs a step in that namespace with a token of that policy alone. Nothing may be denied, not even an extra. */

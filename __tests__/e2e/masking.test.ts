@@ -59,7 +59,7 @@ for text in [url.quote(a), url.quote_plus(a), json.dumps(a), json.dumps(a).repla
       script: `cat local/p.go; python3 local/p.py; '${runnableByAll(process.execPath)}' local/p.js; echo "saw $B"; echo "saw $C"; exit 1`,
       task: templates.join('') + block('template', { data: env, destination: 'secrets/env', env: true }),
     })
-    const result = await t.run({ jobspec, secrets: JSON.stringify(secrets) })
+    const result = await t.run({ jobspec, secrets: JSON.stringify(secrets), allow: 'secret-mismatch' })
     expectStatus(expect, result, 'failed')
     expect(result.log.match(/saw .*/g).slice(0, 13), result.log).toEqual(
       Array(13).fill(expect.stringMatching(/^saw [\\"']*\*\*\*[\\"']*$/)),

@@ -45,6 +45,8 @@ describe('the `secrets` of a workflow', () => {
     ["A=it's-hunter2 B=it's", /further/],
     ['A={"a": "hunter2"} B=2', /further/],
     ['A = hunter2 B = 2', /further/],
+    ['```json\n{"A": "hunter2"}\n```', /code fence before its JSON/],
+    ['// database\n{\n  "A": "hunter2"\n}', /comment or a code fence/],
     ['A: hunter2', /not read as YAML/],
     ['{"A": "hunter2", "A": "other"}', /second value at position/],
     ['{"A": "hunter2\\ud800"}', /not valid UTF-8.*Base64/],

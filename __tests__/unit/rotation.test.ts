@@ -176,7 +176,7 @@ describe('the jobs that are rolled out for their secrets', () => {
 
 describe('a new value', () => {
   // It was written at the index 7 and the time 100.
-  const variable = { scope: {}, path: 'shop', written: [{ key: 'URL' }], stored: { index: 7, modifiedAt: 100 } }
+  const variable = { scope: {}, path: 'shop', written: [{ key: 'URL' }], write: { index: 7, modifiedAt: 100 } }
   const event = (Type, ms, more) => ({ Type, Time: ms * 1e6, ...more })
   const started = (ms, ...Events) => ({
     StartedAt: new Date(ms).toISOString(),

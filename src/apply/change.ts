@@ -126,7 +126,10 @@ function withoutPruned(outcomes: JobOutcome[], { removals = [] }: StepPlan): Job
   return outcomes.filter(({ job, status }) => !(job && isGreen(status) && pruned.has(keyOf(job.ref))))
 }
 
-/** Whatever has gone wrong, a step whose jobs a later one has taken over is `superseded`. A revert or a stop ends any. */
+/**
+ * A red step whose jobs a later step has taken over is `superseded`, whatever has gone wrong. If that later step is a
+ * revert or a stop, a green step is `superseded` too.
+ */
 function withRival(outcomes: JobOutcome[], rival: Rival | undefined): JobOutcome[] {
   const isRed = outcomes.some(({ status }) => !isGreen(status))
   if (!rival || (!isRed && !rival.isEnd)) return outcomes

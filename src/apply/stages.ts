@@ -23,7 +23,7 @@ import { Interruption, nestedDeadline } from '../support/time.ts'
 import { some } from '../support/words.ts'
 import { lookAgain } from './last-look.ts'
 
-type Run = Pick<JobAction, 'context' | 'stream' | 'apply'>
+type JobWork = Pick<JobAction, 'context' | 'stream' | 'apply'>
 
 /** It is awaited as soon as a job has ended, and never throws. */
 type OnEnded = (outcome: JobOutcome) => Promise<void> | undefined
@@ -68,7 +68,7 @@ export async function runStages(step: Step, plan: StepPlan, onEnded?: OnEnded): 
  * The earlier stages have taken their time, so a later step may have taken the jobs over. A wave also writes its
  * secrets only now. Where either ends the stage, it ends each of its jobs.
  */
-function asLaterStage(jobs: readonly JobAction[], { resources = [] }: StepPlan): Run[] {
+function asLaterStage(jobs: readonly JobAction[], { resources = [] }: StepPlan): JobWork[] {
   let activity = 'looking for a later step; the job was not changed'
   const begin = async ({ step, api }: JobContext): Promise<void> => {
     await step.precedence.require(api)
@@ -95,7 +95,7 @@ function asLaterStage(jobs: readonly JobAction[], { resources = [] }: StepPlan):
 /** Sets each job's outcome when it has ended. */
 async function runSideBySide(
   step: Step,
-  jobs: readonly Run[],
+  jobs: readonly JobWork[],
   { failFast, rollback }: StepPlan,
   outcomes: Outcomes,
   onEnded?: OnEnded,
@@ -143,7 +143,7 @@ function goesBackAtOnce({ journal, cancellation }: Step, { scope }: RollbackOpti
 }
 
 /** Every job but the last to finish is checked again, since a later job may have broken it. */
-function lastLooks(outcomes: Outcomes, rollout: RolloutOptions): Run[] {
+function lastLooks(outcomes: Outcomes, rollout: RolloutOptions): JobWork[] {
   return [...outcomes]
     .slice(0, -1)
     .map(([context, outcome]) => ({ context, apply: (inner) => lookAgain(inner, outcome, rollout) }))

@@ -22,6 +22,11 @@ export function isJsonForm(text: string): boolean {
 export function linePairs(input: string, text: string): Pair[] {
   const isArray = isJsonForm(text)
   const items = isArray ? (parseJson(input, text, 'array') as unknown[]) : listItems(text)
+  if (!isArray && /^(```|\/\/|\/\*|#).*\n\s*\{\s*"/.test(text)) {
+    throw new UserError(
+      `\`${input}\` has a comment or a code fence before its JSON. Remove that, so that it starts with "{".`,
+    )
+  }
   return items.map((item, index) => {
     const pair = typeof item === 'string' ? splitPair(item) : undefined
     if (pair && isName(input, pair)) return isArray ? pair : [pair[0], pair[1].trimStart()]

@@ -65,7 +65,7 @@ export interface VariableEntry extends VariableRef {
   written: { key: string; digest: string; isNew: boolean }[]
   writtenAt: number
   /** The index of the write, and its time by the cluster's clock. It is undefined until Nomad's reply has come. */
-  stored?: { index: number; modifiedAt: number }
+  write?: { index: number; modifiedAt: number }
   /** The variable as the step's latest write has left it. It is undefined until Nomad's reply has come. */
   left?: { index: number; digest: string }
   /** The writes with which a rollback has taken items back. */

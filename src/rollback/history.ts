@@ -60,8 +60,8 @@ export function versionToReturnTo(
 }
 
 /**
- * An autoscaler makes a version each time that it scales, and that version still runs the step's code. A change back to
- * the job as it was before the step is a revert, also where the step has changed only a count.
+ * The newest version that is only a scaling of `ours`, or else `ours`. Each scaling makes a version that still runs the
+ * step's code. A version that equals the job before the step is a revert, even if only a count differs from `ours`.
  */
 function lastScalingOf(versions: readonly Job[], ours: Job): Job {
   const before = versions.find(({ Version }) => Version === ours.Version - 1)

@@ -2,7 +2,7 @@
 
 import type { JobOutcome, RollbackResult } from '../model/outcome.ts'
 import type { RollbackScope } from './options.ts'
-import type { Applied } from './rollback.ts'
+import type { JobRollback } from './rollback.ts'
 
 export const BATCH_WORK_STAYS: RollbackResult = {
   kind: 'skipped',
@@ -13,7 +13,7 @@ export const BATCH_WORK_STAYS: RollbackResult = {
 /** What came of the rollback, or why a red job that has a version was not taken back. */
 export function rollbackOf(
   outcome: JobOutcome,
-  applied: Applied | undefined,
+  applied: JobRollback | undefined,
   scope: RollbackScope,
 ): RollbackResult | undefined {
   if (applied?.result || scope === 'secrets' || applied?.decision.do !== 'keep') return applied?.result

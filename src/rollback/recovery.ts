@@ -55,7 +55,7 @@ export async function recoverJob(
     const isOwn = entry?.intended && entry.finding !== 'inconclusive' && (job.Stable || !hasManualCanaries(job))
     const target = observedTarget(job)
     const { ending, current } = isOwn
-      ? await waitAndBringBack(context, target, restores, options)
+      ? await waitAndReplaceCrashed(context, target, restores, options)
       : { ending: await onlyWait(context, target, policy), current: job.Version }
     return { kind: 'recovered', current, obstacle: isGreen(ending.status) ? undefined : ending.reason }
   } catch (error) {
@@ -76,7 +76,7 @@ async function onlyWait(context: JobContext, target: Target, policy: Policy): Pr
  * Waits for a version of the step's own job, and replaces the allocations that have crashed with a wrong secret. The
  * version may be a revert. `current` is the version that the job ends at.
  */
-export async function waitAndBringBack(
+export async function waitAndReplaceCrashed(
   context: JobContext,
   target: Target,
   restores: readonly ChangedVariable[],

@@ -15,7 +15,7 @@ import type { RollbackOptions } from './options.ts'
 import { BATCH_WORK_STAYS } from './outcome.ts'
 import type { JobInPost } from './plan.ts'
 import { findingInPost } from './plan.ts'
-import type { Applied } from './rollback.ts'
+import type { JobRollback } from './rollback.ts'
 import { isFinished, rollBack } from './rollback.ts'
 import { skipped } from './undo.ts'
 
@@ -80,7 +80,7 @@ async function readRunning(context: JobContext, current: Job): Promise<JobInPost
   return { is: 'running', current, verdict }
 }
 
-function resultOf(applied: Applied | undefined, kept: RollbackResult): RollbackResult {
+function resultOf(applied: JobRollback | undefined, kept: RollbackResult): RollbackResult {
   if (applied?.result) return applied.result
   return applied?.decision.do === 'keep' && applied.decision.why === 'batch-work' ? BATCH_WORK_STAYS : kept
 }

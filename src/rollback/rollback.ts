@@ -23,7 +23,7 @@ import { withUnrestored } from './unrestored.ts'
 import { keepOnlyWrongSecrets } from './wrong-secrets.ts'
 
 /** What was decided for a job, and what came of it where it was to be taken back. */
-export interface Applied {
+export interface JobRollback {
   decision: Decision
   result: RollbackResult | undefined
 }
@@ -46,7 +46,7 @@ export async function rollBack(
   step: Step,
   contexts: readonly JobContext[],
   options: RollbackOptions,
-): Promise<Map<JobKey, Applied>> {
+): Promise<Map<JobKey, JobRollback>> {
   const isCalledFor =
     hasBrokenRelease(step.journal.entries) && (options.scope !== 'secrets' || (await keepOnlyWrongSecrets(step)))
   const { entries } = step.journal
@@ -106,14 +106,14 @@ async function applyByRegion(
   return new Map([...first, ...last])
 }
 
-/** A record that does not answer in time does not hold the rollback up, which checks each job's history too. */
+/** Looks in the app's record for a later step. If that takes too long, the rollback goes by each job's history alone. */
 async function findRival({ api, precedence, cancellation }: Step): Promise<Rival | undefined> {
   const limitMs = cancellation.aborted ? SENDING_MS / 4 : LOOKING_MS
   await bounded(limitMs, undefined, ({ signal }) => precedence.look(api.until(signal))).catch(() => {})
   return precedence.rival
 }
 
-/** Takes back what a step has written that ends before its first job is registered. It never throws. */
+/** Takes back the writes of a step that has failed before its first job was registered. It never throws. */
 export async function abortRelease(
   step: Step,
   contexts: readonly JobContext[],
@@ -142,7 +142,7 @@ class Rollback {
   private readonly kept: readonly JobContext[]
   private readonly options: RollbackOptions
   private readonly results: Results = new Map()
-  /** What the latest attempt at restoring the secrets has left undone. */
+  /** One sentence for each variable that the latest attempt could not restore. */
   private unrestored: string[] = []
 
   constructor(step: Step, kept: readonly JobContext[], options: RollbackOptions) {
@@ -155,9 +155,9 @@ class Rollback {
     const { step, options, results } = this
     const { journal, cancellation } = step
     if (!cancellation.aborted)
-      await bounded(options.timeoutMs, cancellation, (deadline) => this.seeThrough(undos, deadline))
+      await bounded(options.timeoutMs, cancellation, (deadline) => this.undoAndWait(undos, deadline))
 
-    // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
+    // A cancellation or `rollback-timeout` may have come before a job's turn. Its revert is still sent.
     const isCancelled = cancellation.aborted
     const rest = undos.filter(({ context: { ref } }) =>
       isCancelled ? !isFinished(results.get(keyOf(ref))) : !results.has(keyOf(ref)),
@@ -166,7 +166,7 @@ class Rollback {
       await bounded(SENDING_MS, undefined, (deadline) => this.sendAll(rest, deadline))
     }
     if (isCancelled && journal.isDurable) leaveToHost(results)
-    else if (isCancelled) await bounded(options.timeoutMs, undefined, (deadline) => this.seeThrough(rest, deadline))
+    else if (isCancelled) await bounded(options.timeoutMs, undefined, (deadline) => this.undoAndWait(rest, deadline))
 
     this.reportUnrestored([...this.kept, ...undos.map(({ context }) => context)])
     return results
@@ -176,14 +176,14 @@ class Rollback {
   private reportUnrestored(jobs: readonly JobContext[]): void {
     if (this.unrestored.length === 0) return
     const reason = this.unrestored.join(' ')
-    const changed = jobs.filter(
+    const affected = jobs.filter(
       ({ ref }) => this.step.journal.entryOf(ref)?.finding !== 'passed' || this.results.has(keyOf(ref)),
     )
-    for (const { ref } of changed) this.results.set(keyOf(ref), withUnrestored(this.results.get(keyOf(ref)), reason))
-    if (changed.length === 0) this.step.reporter.warning(reason)
+    for (const { ref } of affected) this.results.set(keyOf(ref), withUnrestored(this.results.get(keyOf(ref)), reason))
+    if (affected.length === 0) this.step.reporter.warning(reason)
   }
 
-  private async seeThrough(undos: readonly Undo[], deadline: Deadline): Promise<void> {
+  private async undoAndWait(undos: readonly Undo[], deadline: Deadline): Promise<void> {
     await this.restore(deadline)
     const restores = this.restores()
     const recovering = this.recover(this.kept, restores, deadline)
@@ -203,7 +203,7 @@ class Rollback {
   }
 
   private async sendAll(undos: readonly Undo[], deadline: Deadline): Promise<void> {
-    // A variable that does not answer must leave the reverts their time.
+    // The reverts wait at most a second for the restore, so that they are sent even if that hangs.
     const restoring = this.restore(deadline)
     await Promise.race([restoring, sleep(SENDING_MS / 4, deadline.signal).catch(() => {})])
     const sending = undos.map(async (undo) =>
@@ -212,7 +212,7 @@ class Rollback {
     await Promise.all([restoring, ...sending])
   }
 
-  /** The items that the step added stay for as long as a version stays that may need them. */
+  /** An item that the step added is removed only once every job is back at its earlier version. */
   private async restore({ signal }: Deadline): Promise<void> {
     const { journal, api } = this.step
     const removesNew = journal.entries.every((entry) => isAsBefore(entry, this.results.get(keyOf(entry.job))))

@@ -14,7 +14,7 @@ export async function withSurvivorsOnly({ api, ref, step }: JobContext, outcome:
   const { rollback, facts } = outcome
   if (!rollback || rollback.kind === 'skipped' || !facts?.allocations?.length) return outcome
   let now: Allocation[] = []
-  // The rollout of a revert that is only sent is about to end them.
+  // A revert that was only sent is about to stop these allocations, so they are not read.
   if (rollback.kind !== 'sent' && !step.cancellation.aborted) {
     await bounded(READING_MS, step.cancellation, async ({ signal }) => {
       now = (await api.until(signal).allocations(ref.id)).value

@@ -19,7 +19,7 @@ import { readVersionState } from './history.ts'
 import type { RollbackOptions } from './options.ts'
 import type { UndoRequest } from './plan.ts'
 import { planUndo } from './plan.ts'
-import { waitAndBringBack } from './recovery.ts'
+import { waitAndReplaceCrashed } from './recovery.ts'
 
 /** A job that the plan takes back. */
 export interface Undo {
@@ -38,7 +38,7 @@ interface Accepted {
 type Skipped = Extract<RollbackResult, { kind: 'skipped' }>
 
 /**
- * Sends the revert or the stop. With `wait` it sees that through, and also the restarts that the restored secrets cause.
+ * Sends the revert or the stop. With `wait` it waits for that, and for the restarts that the restored secrets cause.
  * It never throws.
  */
 export async function undoJob(
@@ -56,7 +56,7 @@ export async function undoJob(
     const { version, target } = start
     if (!wait) return { kind: 'sent', version, current: target.job.Version, isLeftToHost: false }
     const restores = version === undefined ? [] : wait.restores
-    const { ending, current } = await waitAndBringBack(context, { ...target, isReturn: true }, restores, options)
+    const { ending, current } = await waitAndReplaceCrashed(context, { ...target, isReturn: true }, restores, options)
     if (!isGreen(ending.status)) return { kind: 'unfinished', version, current, ending }
     return version === undefined
       ? { kind: 'stopped' }
@@ -66,7 +66,7 @@ export async function undoJob(
   }
 }
 
-/** An operator knows a release by its image, where it has just one. */
+/** The job's container image, if it has exactly one. A message names the release by it. */
 function onlyImageOf({ TaskGroups }: Job): string | undefined {
   const images = new Set(TaskGroups.flatMap(({ Tasks }) => Tasks ?? []).map(({ Config }) => Config?.image))
   const [image] = images

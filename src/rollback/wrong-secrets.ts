@@ -89,13 +89,13 @@ export function wrongKeys(variables: readonly VariableEntry[], jobs: readonly Jo
 }
 
 function trialsIn({ entry, versions, allocations }: JobHistory, variable: VariableEntry): Trial[] {
-  const { path, written, stored } = variable
-  if (!stored) return []
+  const { path, written, write } = variable
+  if (!write) return []
   return allocations.flatMap((alloc) => {
     const job = versions.find(({ Version }) => Version === alloc.JobVersion)
     const tasks = job?.TaskGroups.find(({ Name }) => Name === alloc.TaskGroup)?.Tasks ?? []
-    const isNewer = alloc.CreateIndex > stored.index
-    const since = isNewer ? 0 : stored.modifiedAt
+    const isNewer = alloc.CreateIndex > write.index
+    const since = isNewer ? 0 : write.modifiedAt
     const isWell =
       entry.finding === 'passed' || (job && isNewer && (alloc.DeploymentStatus?.Healthy || hasSucceeded(alloc, job)))
     const isUnhealthy = entry.unhealthy?.includes(alloc.ID) || (isNewer && alloc.DeploymentStatus?.Healthy === false)

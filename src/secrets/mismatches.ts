@@ -15,7 +15,7 @@ export interface Mismatch {
   isCertain: boolean
 }
 
-export interface Write {
+export interface PlannedWrite {
   path: string
   /** The variable's items now, and those of `secrets`. */
   stored: Items
@@ -34,7 +34,7 @@ const IN_ENV: Partial<Record<ItemUse['quoting'], { cut: RegExp; altered: RegExp 
   "'": { cut: /['\r\n]/, altered: /[\r\n]/ },
 }
 
-export function findMismatches(jobs: readonly JobDefinition[], write: Write): Mismatch[] {
+export function findMismatches(jobs: readonly JobDefinition[], write: PlannedWrite): Mismatch[] {
   return jobs.flatMap((job) =>
     tasksOf(job).flatMap((task) => {
       const within = (source: string, found: Mismatch[]): Mismatch[] =>
@@ -50,12 +50,12 @@ export function findMismatches(jobs: readonly JobDefinition[], write: Write): Mi
   )
 }
 
-function inTemplate(job: JobDefinition, template: Template, write: Write): Mismatch[] {
+function inTemplate(job: JobDefinition, template: Template, write: PlannedWrite): Mismatch[] {
   const uses = itemUses(template).filter((use) => use.path === write.path && isOwnNamespace(job, use.namespace))
   return [...wrongNames(uses, write), ...(template.Envvars ? cutValues(uses, write) : [])]
 }
 
-function wrongNames(uses: readonly ItemUse[], { path, stored, given, unread }: Write): Mismatch[] {
+function wrongNames(uses: readonly ItemUse[], { path, stored, given, unread }: PlannedWrite): Mismatch[] {
   const notGiven = [...new Set(uses.flatMap(({ key }) => (key === undefined || given.has(key) ? [] : key)))]
   const misspelt = notGiven.flatMap((key) => {
     // Two items that are both stored already are two items, however alike their names are.
@@ -88,7 +88,7 @@ function isNear(a: string, b: string): boolean {
   return !isOfSeries && Math.max(left.length, right.length) > 2 && distance(left, right) <= (isSwap ? 2 : 1)
 }
 
-function cutValues(uses: readonly ItemUse[], { given }: Write): Mismatch[] {
+function cutValues(uses: readonly ItemUse[], { given }: PlannedWrite): Mismatch[] {
   const found = [...given].flatMap(([key, value]) => {
     const own = uses.filter((use) => (use.key ?? key) === key)
     const isCut = ({ quoting }: ItemUse): boolean => IN_ENV[quoting]?.cut.test(value.trim()) ?? false
@@ -96,12 +96,12 @@ function cutValues(uses: readonly ItemUse[], { given }: Write): Mismatch[] {
     return isAltered ? { key, isCertain: own.some((use) => use.isVerbatim && isCut(use)) } : []
   })
   const keys = found.map(({ key }) => key)
-  const text = `will not pass ${some(keys, 5, ', ')} on whole: an env template cuts a value at "#" or a line break, and takes quotes out. Write ${keys[0]}={{ .${keys[0]}.Value | toJSON }}, without quotes round it.`
+  const text = `will not pass ${some(keys, 5, ', ')} on whole: an env template cuts a value at "#" or a line break, and takes quotes out. PlannedWrite ${keys[0]}={{ .${keys[0]}.Value | toJSON }}, without quotes round it.`
   return found.length > 0 ? [{ text, isCertain: found.some(({ isCertain }) => isCertain) }] : []
 }
 
 /** A `secret` block parses all items of its variable as one env file, without quotes, whichever of them the task uses. */
-function inSecretBlock(name: string, task: Task, { path, given }: Write): Mismatch[] {
+function inSecretBlock(name: string, task: Task, { path, given }: PlannedWrite): Mismatch[] {
   const references = JSON.stringify(task)
   return [...given].flatMap(([key, value]): Mismatch | [] => {
     if (/[\r\n]/.test(value.trim())) {

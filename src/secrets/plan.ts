@@ -52,7 +52,7 @@ export interface SecretsPlan {
 }
 
 /** One namespace and region of the step. `written` are the step's jobs there, as their jobspecs have them. */
-interface Place {
+interface JobsInScope {
   scope: Scope
   written: readonly JobDefinition[]
   running: RunningJobs
@@ -68,7 +68,7 @@ export async function planSecrets(
 ): Promise<SecretsPlan[]> {
   const refs = jobs.map(({ ref }) => ref)
   const paths = options.paths.length > 0 ? options.paths : [defaultPath(refs)]
-  const places = scopesOf(refs).map((scope): Place => {
+  const scopes = scopesOf(refs).map((scope): JobsInScope => {
     const own = jobs.filter(({ ref }) => isInScope(ref, scope))
     const ids = own.map(({ ref }) => ref.id)
     return { scope, written: own.map(({ job }) => job), running: new RunningJobs(step.api.in(scope), ids) }
@@ -78,8 +78,8 @@ export async function planSecrets(
   )
   const plans = paths.map(async (path) => {
     const [variables, ofPath] = await Promise.all([
-      Promise.all(places.map((place) => planVariable(step, place, { path, unread }, options))),
-      options.redeploy === 'readers' ? refuseUnreadPath(step, places, { path, keys: [...options.items.keys()] }) : [],
+      Promise.all(scopes.map((each) => planVariable(step, each, { path, unread }, options))),
+      options.redeploy === 'readers' ? refuseUnreadPath(step, scopes, { path, keys: [...options.items.keys()] }) : [],
     ])
     return variables.map((plan) => ({ ...plan, refusals: [...plan.refusals, ...ofPath] }))
   })
@@ -92,7 +92,7 @@ export function isRolledOut(plans: readonly SecretsPlan[], ref: JobRef): boolean
 
 async function planVariable(
   { api, reporter }: Step,
-  { scope, written, running }: Place,
+  { scope, written, running }: JobsInScope,
   { path, unread }: { path: string; unread: readonly string[] },
   { items, redeploy, suspects }: SecretsOptions,
 ): Promise<SecretsPlan> {
@@ -156,12 +156,12 @@ function wouldRestartUnwanted(job: Job, change: VariableItems, redeploy: Redeplo
 /** After a green `redeploy: secrets`, people revoke the old value. With a wrong path, the tasks still need it. */
 async function refuseUnreadPath(
   { reporter }: Step,
-  places: readonly Place[],
+  scopes: readonly JobsInScope[],
   items: Required<VariableItems>,
 ): Promise<Refusal[]> {
-  const written = places.flatMap((place) => place.written)
+  const written = scopes.flatMap((each) => each.written)
   if (written.some((job) => readsAtAnyTime(job, items))) return []
-  const others = await Promise.all(places.map(({ running }) => running.others()))
+  const others = await Promise.all(scopes.map(({ running }) => running.others()))
   if (others.flat().some((job) => job && readsAtAnyTime(job, items))) return []
 
   const what = `reads ${some(items.keys, 5, ', ')} from variable "${items.path}", so \`redeploy: secrets\` would roll nothing out for it, and the tasks would keep the values that they have. Correct \`secrets-path\`, or the names in \`secrets\`.`

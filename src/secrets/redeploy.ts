@@ -15,7 +15,7 @@ import type { RunningJob } from './running.ts'
  */
 export type Redeploy = 'none' | 'stale' | 'readers'
 
-interface Change {
+interface GivenItems {
   path: string
   items: ReadonlyMap<string, string>
   /** The keys that the step is about to write. */
@@ -28,7 +28,7 @@ interface Change {
  */
 export function keysToRollOut(
   jobs: readonly RunningJob[],
-  { path, items, keys }: Change,
+  { path, items, keys }: GivenItems,
   stored: Pick<StoredItems, 'index'>,
   redeploy: Redeploy,
 ): Map<string, string[]> {

@@ -8,7 +8,7 @@ import { some } from '../support/words.ts'
 import { runsTheSame } from '../writes/ownership.ts'
 import { mayRead } from './path.ts'
 
-type Change = Required<VariableItems>
+type ChangedItems = Required<VariableItems>
 
 const WHY_STALE: Record<Staleness, string> = {
   'secret-block': 'is read only when the task starts',
@@ -19,7 +19,7 @@ const WHY_STALE: Record<Staleness, string> = {
 }
 
 /** For `redeploy: secrets`. These tasks get a signal or run a script, or their restart is not certain enough to refuse. */
-export function reactionWarnings(jobs: readonly Job[], change: Change): string[] {
+export function reactionWarnings(jobs: readonly Job[], change: ChangedItems): string[] {
   return jobs.flatMap((job) => {
     const readers = changeReaders(job, change).filter((each) => each.reactionMs !== undefined && !each.isSureToRestart)
     if (readers.length === 0) return []
@@ -29,7 +29,11 @@ export function reactionWarnings(jobs: readonly Job[], change: Change): string[]
 }
 
 /** `running` are the versions that run now, and `written` the step's jobspecs, whose changed groups start anew anyway. */
-export function staleWarnings(running: readonly Job[], written: readonly JobDefinition[], change: Change): string[] {
+export function staleWarnings(
+  running: readonly Job[],
+  written: readonly JobDefinition[],
+  change: ChangedItems,
+): string[] {
   return running.flatMap((job) => {
     const next = written.find(({ ID }) => ID === job.ID)
     const readers = changeReaders(job, change).filter(
@@ -55,7 +59,7 @@ export function nameOfReader(reader: Reader): string {
   return `${reader.source} of ${nameOfTask(reader)}`
 }
 
-function changeReaders(job: Job, change: Change): Reader[] {
+function changeReaders(job: Job, change: ChangedItems): Reader[] {
   return change.keys.length > 0 ? readersOf(job, change).filter((reader) => mayRead(reader, job.ID, change.path)) : []
 }
 

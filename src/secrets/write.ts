@@ -57,7 +57,7 @@ async function writeVariable({ api, reporter, journal }: Step, plan: SecretsPlan
     return changes
   })
   const { index, modifiedAt } = after
-  journal.noteVariable(plan, { stored: { index, modifiedAt }, left: { index, digest: digestOfItems(after.items) } })
+  journal.noteVariable(plan, { write: { index, modifiedAt }, left: { index, digest: digestOfItems(after.items) } })
   reporter.info(`Wrote ${keys.join(', ')} to ${nameOfVariable(plan)}.`)
   return { ...plan, index, change: { path, keys, index, writtenAt: Date.now(), modifiedAt } }
 }

@@ -24,14 +24,14 @@ export interface AllocationTrouble {
 
 export type Trouble = AllocationTrouble | { type: 'placement'; key: string; text: string }
 
-type Finding = [SeenAllocation, Cause | undefined]
+type AllocationAndCause = [SeenAllocation, Cause | undefined]
 
 /** The troubles that are worth showing while the wait goes on. `startedAt` is when it began, by the cluster's clock. */
 export function currentTroubles(view: View, startedAt: number): Trouble[] {
   const findings = newestFirst(view.own.filter(causeOf)).flatMap((alloc) =>
     causesOf(alloc)
       .filter((cause) => isCurrent(alloc, cause, view, startedAt))
-      .map((cause): Finding => [alloc, cause]),
+      .map((cause): AllocationAndCause => [alloc, cause]),
   )
   return [...placementTroubles(view), ...sortIntoKinds(findings)]
 }
@@ -58,7 +58,7 @@ export function finalTroubles(view: View, culprit: SeenAllocation | undefined): 
   const others = (explained.length > 0 ? explained : slow).filter(({ ID }) => ID !== culprit?.ID)
   const findings = [...latest, ...others].flatMap((alloc) => {
     const causes = causesOf(alloc)
-    return (causes.length > 0 ? causes : [undefined]).map((cause): Finding => [alloc, cause])
+    return (causes.length > 0 ? causes : [undefined]).map((cause): AllocationAndCause => [alloc, cause])
   })
   return [...placementTroubles(view), ...sortIntoKinds(findings)]
 }
@@ -81,7 +81,7 @@ function placementTroubles({ obstacles }: View): Trouble[] {
   return text ? [{ type: 'placement', key: withoutNumbers(text), text }] : []
 }
 
-function sortIntoKinds(findings: readonly Finding[]): AllocationTrouble[] {
+function sortIntoKinds(findings: readonly AllocationAndCause[]): AllocationTrouble[] {
   const kinds = new Map<string, AllocationTrouble>()
   for (const [alloc, cause] of findings) {
     const key = JSON.stringify([alloc.TaskGroup, ...identityOf(cause)])
