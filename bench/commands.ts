@@ -41,7 +41,7 @@ function commandsFor(app: string, release: Inputs): Inputs[] {
     { ...release, command: 'deploy' },
     ...['status', 'wait', 'promote', 'revert'].map((command) => ({ app, command })),
     { command: 'dispatch', job: TASK },
-    { command: 'heal' },
+    { command: 'heal', job: '*' },
     { app, command: 'stop' },
   ]
 }

@@ -8,6 +8,13 @@ import { type Benchmark, interleave, meteredStep, ms, step } from './measure.ts'
 const REQUEST_GOALS = { deploy: 3, status: 1, revert: 1 }
 const FAR = { roundTripMs: 150, goalMs: 7600 }
 const CPU = { rounds: 3, goal: 11 }
+const LIST = /^\/v1\/(jobs|allocations|evaluations|deployments|services)$/
+
+/** The requests that are about one job, and the lists of the namespace. */
+interface Requests {
+  own: number
+  lists: number
+}
 
 /** The inputs that deploy a release of an app. Only the first job differs between releases. */
 export function releaseOf(app: string, jobs: number, release: number, running: number): Record<string, string> {
@@ -44,17 +51,18 @@ export async function through(
 
 /**
  * Two apps, of one job and of many, each change one job. The others have no allocation, or one with a check. The
- * requests that name the changed job are left out, since their number varies with its rollout. The lists that the
- * jobs share are counted, and so the figure falls as the app grows.
+ * requests that name the changed job are left out, since their number varies with its rollout.
  */
 export function unchangedJobs(size = 21): Benchmark {
   return async ({ address }) => {
-    const requestsOf = async (jobs: number, running: number): Promise<typeof REQUEST_GOALS> => {
+    const requestsOf = async (jobs: number, running: number): Promise<Record<keyof typeof REQUEST_GOALS, Requests>> => {
       const app = `same${jobs}x${running}`
-      const count = async (inputs: Record<string, string>, withChecks: boolean): Promise<number> => {
+      const count = async (inputs: Record<string, string>, withChecks: boolean): Promise<Requests> => {
         const { paths } = await through(address, (proxy) => step(proxy, inputs))
         const others = paths.filter((path) => !path.split('/').includes(`${app}-0`))
-        return others.filter((path) => withChecks || !path.endsWith('/checks')).length
+        const counted = others.filter((path) => withChecks || !path.endsWith('/checks'))
+        const lists = counted.filter((path) => LIST.test(path)).length
+        return { own: counted.length - lists, lists }
       }
       await step(address, releaseOf(app, jobs, 0, running))
       return {
@@ -66,10 +74,11 @@ export function unchangedJobs(size = 21): Benchmark {
     const one = await requestsOf(1, 1)
     const many = [await requestsOf(size, 1), await requestsOf(size, size)]
     return (['deploy', 'status', 'revert'] as const).map((command) => {
-      const [empty = 0, running = 0] = many.map((each) => (each[command] - one[command]) / (size - 1))
+      const [empty = 0, running = 0] = many.map((each) => (each[command].own - one[command].own) / (size - 1))
+      const lists = Math.max(...many.map((each) => each[command].lists - one[command].lists))
       return {
         work: `Requests for each of ${size - 1} jobs that stay as they are, in \`${command}\`${command === 'deploy' ? '' : ', reading of checks aside'}`,
-        measured: `**${running.toFixed(1)}** with an allocation, **${empty.toFixed(1)}** without`,
+        measured: `**${running.toFixed(1)}** with an allocation, **${empty.toFixed(1)}** without; and up to ${lists} lists for all together`,
         goal: `at most ${REQUEST_GOALS[command]}`,
         isMet: Math.max(empty, running) <= REQUEST_GOALS[command],
       }

@@ -1,6 +1,5 @@
-// Lets a step stop thousands of jobs in linear time. Every open request and wait listens to the step's deadline, and Node
-// searches all listeners to add one. Watches beyond the budget of blocking queries also poll. So only a few jobs are
-// worked on at a time, in such a way that one which is slow to stop holds no other back.
+// Lets a step stop thousands of jobs in linear time. Watches beyond the budget of blocking queries poll. So only a few
+// jobs are worked on at a time, in such a way that one which is slow to stop holds no other back.
 
 import pLimit from 'p-limit'
 import { hasEnded } from '../model/allocation.ts'

@@ -32,6 +32,11 @@ export interface Budget {
   held: number
 }
 
+/**
+ * Plain requests have connections of their own, and also use those that no blocking query holds. With more at once, a
+ * slow server would keep each waiting for longer than its time limit.
+ */
+const AT_ONCE = { own: 8, most: 16 }
 /** How long a first try may be silent. Nomad itself looks for a leader for 5 s before it answers. */
 const PATIENCE_MS = 7_000
 /** Buffers on the way hide an upload's progress, so each megabyte of it lengthens the patience by this much. */
@@ -74,8 +79,10 @@ export class Client {
     this.address = addressOf(connection)
     this.connection = connection
     this.transport = new Transport(connection, budget.connections)
-    this.queue = new RequestQueue(Math.min(8, budget.connections - budget.held))
-    this.holds = new Holds(budget.held)
+    const own = Math.min(AT_ONCE.own, budget.connections - budget.held)
+    const atOnce = (freeHolds: number): number => Math.min(AT_ONCE.most, own + freeHolds)
+    this.queue = new RequestQueue(atOnce(budget.held))
+    this.holds = new Holds(budget.held, (free) => this.queue.setConcurrency(atOnce(free)))
     this.reporter = reporter
   }
 

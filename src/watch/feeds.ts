@@ -46,6 +46,10 @@ export class Feeds {
     await Promise.all([...reads, this.readRuns(api)])
   }
 
+  async readJob(api: Api): Promise<void> {
+    await this.read(api, 'job')
+  }
+
   /**
    * Reads everything again. It tells whether the parts fit together: a scheduler writes its allocations before
    * it completes its evaluation, so they do unless the evaluations, read last, have changed.

@@ -153,7 +153,9 @@ export class Watch {
     const { view } = this.judged
     if (current.status !== 'waiting' || !current.awaited?.every(({ hasOldMark, checks }) => hasOldMark && !checks))
       return
-    if (!activeDeployment(view)) await this.checks.read(api, planChecks(current, view).urgent)
+    const ids = activeDeployment(view) ? [] : planChecks(current, view).urgent
+    // The caller may have read the job before an earlier stage.
+    if (ids.length > 0) await Promise.all([this.checks.read(api, ids), this.feeds.readJob(api)])
   }
 
   private follow(api: Api): Promise<unknown> {

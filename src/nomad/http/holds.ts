@@ -5,11 +5,14 @@ const LONGEST_HOLD_MS = 10_000
 const SHORTEST_HOLD_MS = 1000
 
 export class Holds {
+  private readonly onChange: (free: number) => void
   private free: number
   private holdMs = LONGEST_HOLD_MS
 
-  constructor(count: number) {
+  /** `onChange` is told how many are free, whenever that changes. */
+  constructor(count: number, onChange: (free: number) => void) {
     this.free = count
+    this.onChange = onChange
   }
 
   get areAllTaken(): boolean {
@@ -19,7 +22,7 @@ export class Holds {
   /** Runs a blocking query, and learns from its end how long the next may be held. */
   async run<T>(query: (heldMs: number) => Promise<T>): Promise<T> {
     const began = Date.now()
-    this.free--
+    this.onChange(--this.free)
     try {
       const reply = await query(this.holdMs)
       // What looked like a proxy's limit may have been a restart, so each full hold lengthens the next a little.
@@ -33,7 +36,7 @@ export class Holds {
       }
       throw error
     } finally {
-      this.free++
+      this.onChange(++this.free)
     }
   }
 }

@@ -24,6 +24,10 @@ export class RequestQueue {
     this.limit = pLimit(concurrency)
   }
 
+  setConcurrency(concurrency: number): void {
+    this.limit.concurrency = concurrency
+  }
+
   run<T>(signal: AbortSignal, exchange: () => Promise<T>): Promise<T> {
     const endWait = this.beginWait(signal)
     return this.limit(async () => {
