@@ -8,6 +8,7 @@ import { type Benchmark, interleave, meteredStep, ms, step } from './measure.ts'
 const REQUEST_GOALS = { deploy: 3, status: 1, revert: 1 }
 const FAR = { roundTripMs: 150, goalMs: 7600 }
 const CPU = { rounds: 3, goal: 11 }
+const JOBSPECS_IN_A_STEP = 200
 const LIST = /^\/v1\/(jobs|allocations|evaluations|deployments|services)$/
 
 /** The requests that are about one job, and the lists of the namespace. */
@@ -102,11 +103,19 @@ export function farRevert(size = 200): Benchmark {
   }
 }
 
+async function deployInParts(address: string, app: string, jobs: number): Promise<void> {
+  const release = releaseOf(app, jobs, 0, 0)
+  const files = Array.from({ length: jobs }, (_, n) => `${n}.hcl`)
+  for (let at = 0; at < jobs; at += JOBSPECS_IN_A_STEP) {
+    await step(address, { ...release, jobspec: files.slice(at, at + JOBSPECS_IN_A_STEP).join('\n') })
+  }
+}
+
 /** The jobs have no allocations. */
 export function statusCpu(size = 2000): Benchmark {
   return async ({ address }) => {
     const sizes = [Math.ceil(size / 10), size]
-    for (const jobs of sizes) await step(address, releaseOf(`cpu${jobs}`, jobs, 0, 0))
+    for (const jobs of sizes) await deployInParts(address, `cpu${jobs}`, jobs)
     const [few = 0, many = 0] = await interleave(
       CPU.rounds,
       sizes.map((jobs) => async () => (await meteredStep(address, { app: `cpu${jobs}`, command: 'status' })).cpuMs),

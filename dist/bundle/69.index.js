@@ -8,7 +8,7 @@ export const modules = {
 __webpack_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
 __webpack_require__.r(__webpack_exports__);
 /* harmony import */ var _hosts_process_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1722);
-/* harmony import */ var _hosts_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7022);
+/* harmony import */ var _hosts_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4697);
 /* harmony import */ var _hosts_v8_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(1925);
 
 
@@ -21,7 +21,7 @@ __webpack_async_result__();
 
 /***/ }),
 
-/***/ 7022:
+/***/ 4697:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __webpack_require__) => {
 
 
@@ -34,12 +34,12 @@ __webpack_require__.d(__webpack_exports__, {
 var external_node_fs_ = __webpack_require__(3024);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
-// EXTERNAL MODULE: ./lib/engine.js + 259 modules
-var engine = __webpack_require__(8707);
+// EXTERNAL MODULE: ./lib/engine.js + 171 modules
+var engine = __webpack_require__(4255);
 // EXTERNAL MODULE: ./lib/model/status.js
 var model_status = __webpack_require__(2087);
-// EXTERNAL MODULE: ./lib/report/log.js + 1 modules
-var report_log = __webpack_require__(2753);
+// EXTERNAL MODULE: ./lib/report/log.js
+var report_log = __webpack_require__(9820);
 // EXTERNAL MODULE: ./lib/report/outputs.js
 var report_outputs = __webpack_require__(8568);
 // EXTERNAL MODULE: ./lib/support/errors.js
@@ -48,8 +48,53 @@ var errors = __webpack_require__(9580);
 var crash = __webpack_require__(7476);
 // EXTERNAL MODULE: ./lib/hosts/process.js
 var hosts_process = __webpack_require__(1722);
+// EXTERNAL MODULE: ./lib/hosts/visibility.js
+var visibility = __webpack_require__(9567);
 // EXTERNAL MODULE: ./lib/hosts/workflow-event.js
 var workflow_event = __webpack_require__(4195);
+;// CONCATENATED MODULE: ./lib/hosts/terminal/advice.js
+// Writes the command that a message advises as a line that can be pasted into the shell where this one ran.
+
+
+function commandLineOf({ command, job, inputs = {} }, raw, env) {
+    const app = raw.app?.trim();
+    // An app's record lies in the namespace that the step was given, which a jobspec may override for its job.
+    const given = raw.namespace?.trim() || env.NOMAD_NAMESPACE?.trim();
+    const namespace = (app && given) || job.namespace;
+    const flags = {
+        ...(app ? { app } : { job: job.id }),
+        ...inputs,
+        namespace: namespace === (env.NOMAD_NAMESPACE?.trim() || 'default') ? undefined : namespace,
+        region: app ? raw.region?.trim() : job.region,
+        ...connectionOf(raw),
+    };
+    const words = Object.entries(flags).flatMap(([name, value]) => {
+        if (!value)
+            return [];
+        return value === true ? `--${name}` : `--${name} ${quoted(value)}`;
+    });
+    return ['nomad-deploy', command, ...words].join(' ');
+}
+/** The flags that lead to the same cluster. One that holds a credential, such as a key given as text, is left out. */
+function connectionOf(raw) {
+    const fileOf = (name) => {
+        const path = raw[name]?.trim() && (0,external_node_path_.resolve)(raw['working-directory']?.trim() ?? '', raw[name].trim());
+        return path && (0,external_node_fs_.existsSync)(path) ? path : undefined;
+    };
+    return {
+        'nomad-addr': raw['nomad-addr']?.trim().replace(/[^/]*@/, ''),
+        'auth-method': raw['auth-method']?.trim(),
+        'ca-cert': fileOf('ca-cert'),
+        'client-cert': fileOf('client-cert'),
+        'client-key': fileOf('client-key'),
+        'tls-server-name': raw['tls-server-name']?.trim(),
+        'tls-skip-verify': raw['tls-skip-verify']?.trim(),
+    };
+}
+function quoted(word) {
+    return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 // EXTERNAL MODULE: ./lib/support/words.js
 var words = __webpack_require__(5586);
 ;// CONCATENATED MODULE: ./lib/hosts/terminal/dotenv.js
@@ -61,7 +106,7 @@ const MESSAGE_LIMIT = 700;
 /** The other outputs make 20 variables already. This one only takes a place that is left, and is not missed. */
 const LAST_IN_LINE = 'changed-jobs';
 /** The first two are too long. An app's outputs would take the places of variables that pipelines read. */
-const LEFT_OUT = ['diff', 'results', 'commit', 'releases', 'removed-jobs'];
+const LEFT_OUT = ['diff', 'results', 'commit', 'releases', 'removed-jobs', 'apps'];
 /**
  * GitLab takes each line as it stands: no quotes, no line breaks. The prefix keeps `namespace` from becoming
  * NOMAD_NAMESPACE in later jobs. Lists follow the scalars for as long as they fit.
@@ -167,8 +212,10 @@ function parseCommandLine(args) {
         dotenv: lastValue(rest, 'dotenv'),
         'results-file': lastValue(rest, 'results-file'),
     };
-    if (command === 'help' || isOn(rest, 'help'))
-        return { raw: {}, own: { help: 'true' }, words: [] };
+    if (command === 'help' || isOn(rest, 'help')) {
+        const named = command === 'help' ? rest.find(({ flag }) => flag === undefined)?.value : command;
+        return { raw: {}, own: { help: 'true' }, helpFor: commandNamed(named), words: [] };
+    }
     if (command === 'version' || (rest.length === all.length && isOn(rest, 'version'))) {
         return { raw: {}, own: { version: 'true' }, words: [] };
     }
@@ -178,6 +225,9 @@ function parseCommandLine(args) {
     checkCommand(first);
     const raw = Object.fromEntries(table/* INPUT_NAMES */.Q.map((name) => [name, inputOf(name, rest)]));
     return { raw: { ...raw, command }, own, words: rest.filter(({ flag }) => flag === undefined) };
+}
+function commandNamed(word) {
+    return Object.keys(model_command/* COMMANDS */.L).find((command) => command === word);
 }
 function readArguments(args) {
     const all = [];
@@ -196,7 +246,9 @@ function readArguments(args) {
         else
             all.push({ value: arg, ...place });
     }
-    return all;
+    // Between two --region flags, --then starts the next wave.
+    const isBetweenRegions = (at) => all[at - 1]?.flag === 'region' && all[at + 1]?.flag === 'region';
+    return all.map((each, at) => (each.value === NEXT_STAGE && isBetweenRegions(at) ? { ...each, flag: 'region' } : each));
 }
 /** It takes the flag's value off `rest`, where that is the next argument. */
 function readFlag(arg, rest, place) {
@@ -218,8 +270,9 @@ function readFlag(arg, rest, place) {
 function isValueOf(flag, next) {
     if (next === undefined)
         return false;
+    // An empty variable without quotes leaves no argument, and the flag after it, such as `-dry-run`, must stay a flag.
     if (flag.kind !== 'boolean')
-        return !/^--[a-z]/i.test(next);
+        return !/^--[a-z]/i.test(next) && !lookUp(FLAGS, /^-([a-z-]+)(=|$)/.exec(next)?.[1] ?? '');
     if (flag.words?.includes(next.toLowerCase()))
         return true;
     // A single letter, such as `t`, is more likely the name of a file. `--detach=t` still works.
@@ -306,42 +359,224 @@ function isOneItem({ value, isSingular }) {
     return /^[^=\s{[#]+=/.test(value) && (isSingular === true || !(0,inputs_pairs/* isSeveralPairs */.W6)(value));
 }
 
+;// CONCATENATED MODULE: ./package.json
+const package_namespaceObject = {"rE":"1.0.0"};
+// EXTERNAL MODULE: ./lib/gates/list.js + 3 modules
+var list = __webpack_require__(3287);
+;// CONCATENATED MODULE: ./lib/inputs/topics.js
+// The inputs by task, with the commands that read each. The reference and the CLI's help follow this order.
+
+
+const ALL = Object.keys(model_command/* COMMANDS */.L);
+const REGISTERING = ['deploy', 'plan'];
+const JUDGING = ['deploy', 'wait', 'promote'];
+const ROLLING_OUT = [...JUDGING, 'revert'];
+const WATCHING = [...ROLLING_OUT, 'dispatch', 'heal'];
+const TOPICS = [
+    {
+        title: 'Choose the jobs',
+        inputs: {
+            command: ALL,
+            jobspec: ALL,
+            vars: ALL,
+            'var-files': ALL,
+            job: ALL,
+            app: [...ROLLING_OUT, 'plan', 'status', 'stop'],
+            commit: [...JUDGING, 'plan'],
+            'working-directory': ALL,
+        },
+    },
+    {
+        title: 'Look first',
+        inputs: { 'dry-run': ALL, allow: ALL, 'show-values': [...REGISTERING, 'status', 'revert'], comment: ALL },
+    },
+    {
+        title: 'Roll out and wait',
+        inputs: {
+            timeout: ALL,
+            promote: [...REGISTERING, 'wait', 'revert'],
+            detach: [...WATCHING, 'stop'],
+            redeploy: REGISTERING,
+            'preserve-counts': [...ROLLING_OUT, 'plan'],
+            'create-namespace': REGISTERING,
+            volumes: REGISTERING,
+            'log-lines': WATCHING,
+        },
+    },
+    {
+        title: 'Check the new version',
+        inputs: {
+            'fail-fast': WATCHING,
+            bake: ROLLING_OUT,
+            probe: ROLLING_OUT,
+            'probe-expect': ROLLING_OUT,
+            'probe-headers': ROLLING_OUT,
+            'probe-timeout': ROLLING_OUT,
+            'probe-success-rate': JUDGING,
+            ...Object.fromEntries(list/* GATES */.JH.filter((gate) => gate.read).map(({ name }) => [name, JUDGING])),
+        },
+    },
+    {
+        title: 'Go back',
+        inputs: {
+            rollback: JUDGING,
+            'rollback-timeout': JUDGING,
+            'to-commit': ['revert'],
+            'to-version': ['revert'],
+        },
+    },
+    { title: 'Write secrets', inputs: { secrets: REGISTERING, 'secrets-path': REGISTERING } },
+    { title: 'Dispatch work', inputs: { meta: ['dispatch'], payload: ['dispatch'], 'payload-file': ['dispatch'] } },
+    {
+        title: 'Remove jobs',
+        inputs: { purge: ['stop'], 'prune-jobs': [...JUDGING, 'plan'], 'prune-services': [...WATCHING, 'stop'] },
+    },
+    {
+        title: 'Choose the address',
+        inputs: { port: ROLLING_OUT, 'address-mode': ROLLING_OUT, 'advertise-address': ROLLING_OUT },
+    },
+    {
+        title: 'Connect to Nomad',
+        inputs: {
+            'nomad-addr': ALL,
+            'nomad-token': ALL,
+            namespace: ALL,
+            region: ALL,
+            'auth-method': ALL,
+            audience: ALL,
+            'id-token': ALL,
+            'ca-cert': ALL,
+            'client-cert': ALL,
+            'client-key': ALL,
+            'tls-server-name': ALL,
+            headers: ALL,
+        },
+    },
+    {
+        title: 'Rarely needed',
+        inputs: {
+            'job-version': ['wait', 'promote', 'revert'],
+            'check-index': ['deploy'],
+            'preserve-resources': REGISTERING,
+            'policy-override': [...ROLLING_OUT, 'plan'],
+            'eval-priority': ROLLING_OUT,
+            'reevaluate-interval': WATCHING,
+            'tls-skip-verify': ALL,
+            'github-token': ALL,
+        },
+    },
+];
+/** The topic's inputs, or only those that the command reads. */
+function inputsOf({ inputs }, command) {
+    return Object.keys(inputs).filter((name) => !command || inputs[name]?.includes(command));
+}
+
 ;// CONCATENATED MODULE: ./lib/hosts/terminal/help.js
 
 
 
-const VERSION = '1.0.0';
+
+
+const VERSION = package_namespaceObject.rE;
 const USAGE_EXIT_CODE = 2;
-const WIDTH = 100;
+const WIDTH = 80;
 const PLACEHOLDERS = { text: ' TEXT', list: ' TEXT...', boolean: '', duration: ' TIME', number: ' N' };
-function helpText() {
-    const flags = Object.entries(FLAGS).map(([name, flag]) => {
-        const fallback = [flag.env && `$${flag.env}`, flag.kind !== 'boolean' && flag.default]
-            .filter(Boolean)
-            .join(', else ');
-        return [`--${name}${PLACEHOLDERS[flag.kind]}`, flag.help + (fallback ? ` (default: ${fallback})` : '')];
-    });
+const OUTPUT_FLAGS = ['json', 'results-file', 'dotenv'];
+/** Each example is what it does, and the arguments after the command. */
+const EXAMPLES = {
+    deploy: [
+        ['Deploy one job, and wait until it is healthy', 'web.nomad.hcl --var image=web:2'],
+        ['Migrate first, and take everything back on failure', 'migrate.hcl --then web.hcl --app shop --rollback all'],
+        ['Promote the canaries once they answer', 'web.nomad.hcl --probe /health --promote'],
+    ],
+    plan: [
+        ['Show what a deploy would change', 'web.nomad.hcl --var image=web:2'],
+        ['Show the jobs that would be stopped too', "'deploy/*.nomad.hcl' --app shop --prune-jobs"],
+    ],
+    wait: [
+        ['Wait for the latest version of a job', '--job web'],
+        ['Finish a release that was detached', '--app shop --timeout 10m'],
+    ],
+    promote: [
+        ["Promote a job's canaries", '--job web'],
+        ["Promote an app's canaries once a test has passed", '--app shop --verify ./smoke.sh'],
+    ],
+    status: [
+        ["Show an app's release, its history and any drift", '--app shop'],
+        ['List every app of the cluster, red ones first', "--app '*' --namespace '*'"],
+        ['Show the health of some jobs, as JSON', "--job 'web-*' --json"],
+    ],
+    revert: [
+        ['Take back the latest release of an app', '--app shop'],
+        ['Show what a return to a commit would change', '--app shop --to-commit 4f2a1c9 --dry-run'],
+        ['Return one job to a version', '--job web --to-version 12'],
+    ],
+    dispatch: [
+        ['Run a parameterized job', '--job report --meta month=2026-03'],
+        ['Run a periodic job now, without waiting for it', '--job backup --detach'],
+    ],
+    stop: [
+        ['List the jobs that would be stopped', "--job 'web-pr-*' --dry-run"],
+        ['Remove an app with its secrets and its record', '--app shop-pr-7 --purge'],
+        ['Remove all previews but one', "--app 'shop-pr-*' --app '!shop-pr-7' --purge"],
+    ],
+    heal: [
+        ['Heal the system jobs of every namespace', "--namespace '*'"],
+        ['Show what one job lacks', '--job log-shipper --dry-run'],
+    ],
+};
+function helpText(command) {
+    return (command ? commandHelp(command) : overview()).join('\n\n');
+}
+function overview() {
     const codes = new Map([[USAGE_EXIT_CODE, ['the command line is wrong']]]);
     for (const [status, { exitCode }] of Object.entries(model_status/* STATUSES */.f)) {
         codes.set(exitCode, [...(codes.get(exitCode) ?? []), status]);
     }
+    const meanings = [...codes].sort(([a], [b]) => a - b).map(([code, names]) => [String(code), names.join(', ')]);
     return [
         'Usage: nomad-deploy <command> [jobspec...] [--flags]',
-        `Commands:\n${columns(Object.entries(model_command/* COMMANDS */.L))}`,
-        `Flags (repeat those with "..."; a jobspec of "-" is standard input):\n${columns(flags)}`,
-        `Exit codes:\n${columns([...codes].sort(([a], [b]) => a - b).map(([code, meanings]) => [String(code), meanings.join(', ')]))}`,
-    ].join('\n\n');
+        section('Commands', Object.entries(model_command/* COMMANDS */.L)),
+        section('Flags', ['help', 'version'].flatMap(flagRow)),
+        section('Exit codes', meanings),
+        "For a command's flags and examples, run: nomad-deploy <command> --help",
+    ];
 }
-function columns(rows) {
-    const left = Math.max(...rows.map(([name]) => name.length)) + 4;
-    const wrap = new RegExp(`\\S.{0,${WIDTH - left - 1}}(?=\\s|$)`, 'g');
-    return rows
-        .map(([name, help]) => `  ${name}`.padEnd(left) +
-        help
-            .replaceAll('`', '')
-            .match(wrap)
-            ?.join(`\n${' '.repeat(left)}`))
-        .join('\n');
+function commandHelp(command) {
+    const examples = EXAMPLES[command].map(([purpose, args]) => `  # ${purpose}\n  nomad-deploy ${command} ${args}`);
+    const takesStages = command === 'deploy' || command === 'plan';
+    const topics = TOPICS.map((topic) => ({
+        title: topic.title,
+        rows: inputsOf(topic, command)
+            .flatMap((name) => (name === 'jobspec' && takesStages ? [name, 'then'] : name))
+            .flatMap(flagRow),
+    })).toSpliced(-1, 0, { title: 'Get the results', rows: OUTPUT_FLAGS.flatMap(flagRow) });
+    const indent = indentOf(topics.flatMap(({ rows }) => rows));
+    return [
+        `Usage: nomad-deploy ${command} [jobspec...] [--flags]`,
+        wrap(`${model_command/* COMMANDS */.L[command]}.`, 0),
+        `Examples:\n${examples.join('\n')}`,
+        'A flag with "..." can be repeated. A jobspec of "-" is standard input.',
+        ...topics.filter(({ rows }) => rows.length > 0).map(({ title, rows }) => section(title, rows, indent)),
+    ];
+}
+/** An input that needs GitHub has no flag, and so no row. */
+function flagRow(name) {
+    const flag = FLAGS[name];
+    if (!flag)
+        return [];
+    const fallback = [flag.env && `$${flag.env}`, flag.kind !== 'boolean' && flag.default].filter(Boolean).join(', else ');
+    return [[`--${name}${PLACEHOLDERS[flag.kind]}`, flag.help + (fallback ? ` (default: ${fallback})` : '')]];
+}
+function section(title, rows, indent = indentOf(rows)) {
+    return [`${title}:`, ...rows.map(([name, help]) => `  ${name}`.padEnd(indent) + wrap(help, indent))].join('\n');
+}
+function indentOf(rows) {
+    return Math.max(...rows.map(([name]) => name.length)) + 4;
+}
+function wrap(text, indent) {
+    const lines = text.replaceAll('`', '').match(new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)`, 'g')) ?? [];
+    return lines.join(`\n${' '.repeat(indent)}`);
 }
 
 // EXTERNAL MODULE: ./lib/jobspec/limits.js
@@ -472,16 +707,19 @@ function terminalLog(out) {
 
 
 
+
+
 async function main(args) {
     const onSecrets = (0,crash/* guardAgainstCrashes */.i)((message) => process.stderr.write(`error: ${message}\n`));
     const line = await prepare(args).catch((error) => {
-        process.stderr.write(`error: ${(0,errors/* messageOf */.bD)(error)}\nRun nomad-deploy --help for the commands and flags.\n`);
+        const help = ['nomad-deploy', commandNamed(args[0]), '--help'].filter(Boolean).join(' ');
+        process.stderr.write(`error: ${(0,errors/* messageOf */.bD)(error)}\nFor help, run: ${help}\n`);
     });
     if (!line)
         return USAGE_EXIT_CODE;
     const { raw, own } = line;
     if (own.help || own.version) {
-        process.stdout.write(`${own.help ? helpText() : VERSION}\n`);
+        process.stdout.write(`${own.help ? helpText(line.helpFor) : VERSION}\n`);
         return 0;
     }
     const { env } = process;
@@ -490,11 +728,13 @@ async function main(args) {
     const report = await (0,engine/* runStep */.e)(raw, {
         env,
         workspace: env.GITHUB_WORKSPACE || env.CI_PROJECT_DIR || process.cwd(),
-        isUntrusted: (0,workflow_event/* isUntrusted */.fb)(env),
+        isUntrusted: (0,workflow_event/* isUntrusted */.f)(env),
+        isPublic: (0,visibility/* isPublicRun */.v)(env),
         cancellation: (0,hosts_process/* cancellationBySignal */.t$)(() => process.exit(model_status/* STATUSES */.f.cancelled.exitCode)),
         // The step's time counts from the start of the process.
         startedAt: 0,
         listener: (event) => (0,report_log/* logEvent */.$)(log, event),
+        commandLineOf: (next) => commandLineOf(next, raw, env),
         onSecrets,
         drained: () => (0,hosts_process/* drained */.oB)(out),
     });

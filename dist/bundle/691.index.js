@@ -9,14 +9,20 @@ export const modules = {
 /* harmony export */   Q: () => (/* binding */ githubLog),
 /* harmony export */   S: () => (/* binding */ githubHost)
 /* harmony export */ });
-/* harmony import */ var _actions_core__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(6421);
-/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(2753);
-/* harmony import */ var _support_errors_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(9580);
-/* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(5586);
-/* harmony import */ var _crash_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7476);
-/* harmony import */ var _process_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(1722);
-/* harmony import */ var _workflow_event_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(4195);
-/* harmony import */ var _journal_store_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(1797);
+/* harmony import */ var node_net__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7030);
+/* harmony import */ var _actions_core__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6421);
+/* harmony import */ var _nomad_http_dual_stack_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(8229);
+/* harmony import */ var _report_log_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(9820);
+/* harmony import */ var _support_errors_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(9580);
+/* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(5586);
+/* harmony import */ var _crash_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7476);
+/* harmony import */ var _process_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(1722);
+/* harmony import */ var _visibility_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9567);
+/* harmony import */ var _workflow_event_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(4195);
+/* harmony import */ var _journal_store_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(1797);
+
+
+
 
 
 
@@ -32,49 +38,52 @@ const ANNOTATION_LIMIT = 4000;
 /** GitHub shows ten annotations of each level for a step. Further ones become plain lines of the log. */
 const ANNOTATIONS_SHOWN = 10;
 const annotated = { notice: 0, warning: 0, error: 0 };
-const ANNOTATORS = { notice: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .notice */ .lm, warning: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .warning */ .$e, error: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .error */ .z3 };
+const ANNOTATORS = { notice: _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .notice */ .lm, warning: _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .warning */ .$e, error: _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .error */ .z3 };
 const githubLog = {
-    info: (line) => _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(line),
+    info: (line) => _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .info */ .pq(line),
     annotate(level, text, place) {
         if (++annotated[level] > ANNOTATIONS_SHOWN)
-            return _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(`${level}: ${text.replaceAll('\n', '\n  | ')}`);
+            return _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .info */ .pq(`${level}: ${text.replaceAll('\n', '\n  | ')}`);
         if (text.length > ANNOTATION_LIMIT)
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(text.replace(/^/gm, '  | '));
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .info */ .pq(text.replace(/^/gm, '  | '));
         const shown = text.length > ANNOTATION_LIMIT ? `${text.slice(0, ANNOTATION_LIMIT)}…` : text;
         ANNOTATORS[level](shown, place && { file: place.file, startLine: place.line, startColumn: place.column });
     },
     group(title, lines) {
         const isFolded = lines.length > UNFOLDED_LINES;
         if (isFolded)
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .startGroup */ .Oh(title);
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .startGroup */ .Oh(title);
         else
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(title);
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .info */ .pq(title);
         if (lines.some(Boolean))
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .info */ .pq(lines.map((line) => `  | ${line}`).join('\n'));
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .info */ .pq(lines.map((line) => `  | ${line}`).join('\n'));
         if (isFolded)
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .endGroup */ .N4();
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .endGroup */ .N4();
     },
-    mask: _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .setSecret */ .Pq,
+    mask: _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .setSecret */ .Pq,
 };
 /** It also takes over the process's signals and uncaught errors. */
 function githubHost() {
+    // The toolkit makes its own connections, for the OIDC token and for comments.
+    (0,node_net__WEBPACK_IMPORTED_MODULE_0__.setDefaultAutoSelectFamilyAttemptTimeout)(_nomad_http_dual_stack_js__WEBPACK_IMPORTED_MODULE_2__/* .DUAL_STACK */ .m.autoSelectFamilyAttemptTimeout);
     return {
         env: process.env,
         workspace: process.env.GITHUB_WORKSPACE || process.cwd(),
-        cancellation: (0,_process_js__WEBPACK_IMPORTED_MODULE_4__/* .cancellationBySignal */ .t$)(),
+        cancellation: (0,_process_js__WEBPACK_IMPORTED_MODULE_6__/* .cancellationBySignal */ .t$)(),
         // The step's time counts from the start of the process.
         startedAt: 0,
-        isUntrusted: (0,_workflow_event_js__WEBPACK_IMPORTED_MODULE_5__/* .isUntrusted */ .fb)(process.env),
-        listener: (event) => (0,_report_log_js__WEBPACK_IMPORTED_MODULE_1__/* .logEvent */ .$)(githubLog, event),
-        onSecrets: (0,_crash_js__WEBPACK_IMPORTED_MODULE_3__/* .guardAgainstCrashes */ .i)(reportCrash),
-        drained: () => (0,_process_js__WEBPACK_IMPORTED_MODULE_4__/* .drained */ .oB)(process.stdout),
-        openJournal: _journal_store_js__WEBPACK_IMPORTED_MODULE_6__/* .journalStore */ .H,
+        isUntrusted: (0,_workflow_event_js__WEBPACK_IMPORTED_MODULE_8__/* .isUntrusted */ .f)(process.env),
+        isPublic: (0,_visibility_js__WEBPACK_IMPORTED_MODULE_7__/* .isPublicRun */ .v)(process.env),
+        listener: (event) => (0,_report_log_js__WEBPACK_IMPORTED_MODULE_3__/* .logEvent */ .$)(githubLog, event),
+        onSecrets: (0,_crash_js__WEBPACK_IMPORTED_MODULE_5__/* .guardAgainstCrashes */ .i)(reportCrash),
+        drained: () => (0,_process_js__WEBPACK_IMPORTED_MODULE_6__/* .drained */ .oB)(process.stdout),
+        openJournal: _journal_store_js__WEBPACK_IMPORTED_MODULE_9__/* .journalStore */ .H,
         async idToken(audience) {
             if (!process.env.ACTIONS_ID_TOKEN_REQUEST_URL) {
-                throw new _support_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo("`auth-method` needs the workflow's OIDC token. Add `permissions: id-token: write` to the job; a fork's pull request cannot have it.");
+                throw new _support_errors_js__WEBPACK_IMPORTED_MODULE_4__/* .UserError */ .yo("`auth-method` needs the workflow's OIDC token. Add `permissions: id-token: write` to the job; a fork's pull request cannot have it.");
             }
-            return _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .getIDToken */ .V9(audience).catch((error) => {
-                throw new _support_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .UserError */ .yo(`GitHub gave no OIDC token for \`auth-method\`: ${(0,_support_words_js__WEBPACK_IMPORTED_MODULE_7__/* .oneLine */ .TN)((0,_support_errors_js__WEBPACK_IMPORTED_MODULE_2__/* .messageOf */ .bD)(error))}`);
+            return _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .getIDToken */ .V9(audience).catch((error) => {
+                throw new _support_errors_js__WEBPACK_IMPORTED_MODULE_4__/* .UserError */ .yo(`GitHub gave no OIDC token for \`auth-method\`: ${(0,_support_words_js__WEBPACK_IMPORTED_MODULE_10__/* .oneLine */ .TN)((0,_support_errors_js__WEBPACK_IMPORTED_MODULE_4__/* .messageOf */ .bD)(error))}`);
             });
         },
     };
@@ -83,14 +92,14 @@ function reportCrash(message) {
     // The last value of an output wins, and the step may still write its own before the process ends.
     process.on('exit', () => {
         try {
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .setOutput */ .uH('status', 'failed');
-            _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .setOutput */ .uH('message', message);
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .setOutput */ .uH('status', 'failed');
+            _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .setOutput */ .uH('message', message);
         }
         catch {
             // The file of outputs may be what the crash was about. The annotation has the same message.
         }
     });
-    _actions_core__WEBPACK_IMPORTED_MODULE_0__/* .error */ .z3(message);
+    _actions_core__WEBPACK_IMPORTED_MODULE_1__/* .error */ .z3(message);
 }
 
 
@@ -175,20 +184,14 @@ __webpack_require__.d(__webpack_exports__, {
   i: () => (/* binding */ main)
 });
 
-// EXTERNAL MODULE: ./node_modules/@actions/core/lib/core.js + 14 modules
-var core = __webpack_require__(6421);
-// EXTERNAL MODULE: ./lib/engine.js + 259 modules
-var engine = __webpack_require__(8707);
-// EXTERNAL MODULE: ./lib/inputs/table.js
-var table = __webpack_require__(4565);
+// EXTERNAL MODULE: ./lib/engine.js + 171 modules
+var engine = __webpack_require__(4255);
 // EXTERNAL MODULE: ./lib/inputs/values.js
 var values = __webpack_require__(7035);
 // EXTERNAL MODULE: ./lib/model/status.js
 var model_status = __webpack_require__(2087);
-// EXTERNAL MODULE: ./lib/report/log.js + 1 modules
-var log = __webpack_require__(2753);
-// EXTERNAL MODULE: ./lib/report/step-report.js + 4 modules
-var step_report = __webpack_require__(2798);
+// EXTERNAL MODULE: ./lib/report/log.js
+var log = __webpack_require__(9820);
 // EXTERNAL MODULE: ./lib/hosts/github/host.js
 var github_host = __webpack_require__(8241);
 // EXTERNAL MODULE: external "node:fs"
@@ -197,6 +200,10 @@ var external_node_fs_ = __webpack_require__(3024);
 var external_node_os_ = __webpack_require__(8161);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
+// EXTERNAL MODULE: ./node_modules/@actions/core/lib/core.js + 14 modules
+var core = __webpack_require__(6421);
+// EXTERNAL MODULE: ./lib/inputs/options.js + 9 modules
+var options = __webpack_require__(9615);
 // EXTERNAL MODULE: ./lib/report/outputs.js
 var outputs = __webpack_require__(8568);
 // EXTERNAL MODULE: ./lib/support/time.js
@@ -205,16 +212,22 @@ var time = __webpack_require__(2906);
 var words = __webpack_require__(5586);
 // EXTERNAL MODULE: ./lib/report/app.js
 var report_app = __webpack_require__(5733);
+// EXTERNAL MODULE: ./lib/report/apps.js
+var report_apps = __webpack_require__(6032);
 // EXTERNAL MODULE: ./lib/report/lead.js
 var lead = __webpack_require__(4626);
 // EXTERNAL MODULE: ./lib/report/markdown.js
 var markdown = __webpack_require__(3021);
+// EXTERNAL MODULE: ./lib/report/message.js
+var message = __webpack_require__(2449);
 // EXTERNAL MODULE: ./lib/report/ordering.js
 var ordering = __webpack_require__(7156);
 // EXTERNAL MODULE: ./lib/report/sections.js
 var report_sections = __webpack_require__(755);
 ;// CONCATENATED MODULE: ./lib/report/summary.js
-// The job summary, as Markdown.
+// The job summary, as Markdown. It says what runs now, then what went wrong, and then has the details.
+
+
 
 
 
@@ -226,56 +239,61 @@ var report_sections = __webpack_require__(755);
 /** GitHub drops a summary over 1 MiB. */
 const SUMMARY_BYTES = 1_000_000;
 function renderSummary(report) {
-    const { command } = report;
-    const jobs = (0,ordering/* inStageOrder */.y)(report.jobs);
+    const { apps } = report;
+    return (0,report_sections/* fit */.Uj)(SUMMARY_BYTES, (room) => (apps ? summaryOfApps(report, apps, room) : summaryOfJobs(report, room)));
+}
+function summaryOfJobs(report, room) {
+    const { command, app, commit, reporter, leading } = report;
+    const jobs = (0,ordering/* inStageOrder */.yu)(report.jobs);
     const isAlone = jobs.length === 1;
-    const shown = jobs.filter((job) => isAlone || ((0,ordering/* hasStarted */.g)(job) && !job.isQuiet));
-    const green = shown.filter(({ result }) => (0,model_status/* isGreen */.g)(result.status));
-    const red = shown.filter((job) => !green.includes(job));
-    // A plan's changes are what its reader came for, so they are not folded.
-    const folded = isAlone ? [] : green.filter(({ result }) => !(result.diff && result.changed));
-    const open = [
-        ...red.toSorted((a, b) => Number(a.isBystander ?? false) - Number(b.isBystander ?? false)),
-        ...green.filter((job) => !folded.includes(job)),
-    ];
-    return (0,report_sections/* fit */.Uj)(SUMMARY_BYTES, (room) => {
-        const sections = (some) => some.slice(0, room.rows).flatMap((job) => jobSection(command, job, room));
-        const app = report.app && (0,report_app/* appSection */.Nh)(report.app, room);
-        return [
-            (0,lead/* leadOf */.M)(jobs, report.commit, (name) => (0,markdown/* code */.aY)(report.reporter?.clean(name) ?? name)),
-            command === 'status' && app,
-            !isAlone && overview(command, jobs, room),
-            ...sections(open),
-            folded.length > 0 && (0,markdown/* details */.zH)(`${(0,words/* count */.U9)(folded.length, 'job')} succeeded`, (0,report_sections/* joined */.oR)(sections(folded))),
-            runningNow({ ...report, jobs }, room),
-            command !== 'status' && app,
-        ];
+    const shown = jobs.filter((job) => isAlone || ((0,ordering/* hasStarted */.gd)(job) && !(0,ordering/* neededNothing */.lu)(command, job)));
+    const rank = (job) => ((0,model_status/* isGreen */.g)(job.result.status) ? 3 : job.isBystander ? 2 : +(job !== leading));
+    // A plan's changes are what its reader came for, and a rollback that has failed needs someone's attention.
+    const isFolded = ({ result, rollback }) => !isAlone && (0,model_status/* isGreen */.g)(result.status) && !(result.diff && result.changed) && (0,message/* describeTrouble */.LC)(rollback).length === 0;
+    const folded = shown.filter(isFolded);
+    const open = shown.filter((job) => !isFolded(job)).sort((a, b) => rank(a) - rank(b));
+    const sections = (some) => some.slice(0, room.rows).flatMap((job, at) => {
+        const first = (0,model_status/* isGreen */.g)(job.result.status) ? job : some.slice(0, at).find(({ reason }) => reason === job.reason);
+        return jobSection(report, job, first ?? job, room);
     });
+    return [
+        (0,report_app/* appHeading */.m$)(report),
+        (0,lead/* leadOf */.M)(jobs, commit, (name) => (0,markdown/* code */.aY)(reporter.clean(name))),
+        !isAlone && (0,report_sections/* jobsTable */.xf)(jobs, room),
+        ...sections(open),
+        app && report.purpose !== 'preview' && command !== 'revert' && (0,report_app/* wayBack */.lZ)(app),
+        folded.length > 0 && (0,markdown/* details */.zH)(`Details of ${(0,words/* count */.U9)(folded.length, 'green job')}`, (0,report_sections/* joined */.oR)(sections(folded))),
+        app && (0,report_app/* releasesSection */.C$)(app, room),
+    ];
 }
-function overview(command, jobs, room) {
-    const red = jobs.filter(({ result }) => !(0,model_status/* isGreen */.g)(result.status)).length;
-    const stages = new Set(jobs.flatMap(({ stage }) => stage ?? [])).size;
-    const all = (0,words/* count */.U9)(jobs.length, 'job') + (stages > 0 ? ` in ${(0,words/* count */.U9)(stages, 'stage')}` : '');
-    const rows = jobs.map((job) => [
-        ...(stages > 0 ? [String(job.stage ?? '')] : []),
-        jobCell(job),
-        (0,report_sections/* statusCell */.fo)(job.result.status),
-        (0,markdown/* prose */.CS)(job.result.message),
-    ]);
-    return (0,report_sections/* joined */.oR)([
-        `## Nomad ${command}: ${red > 0 ? `${red} of ${all} did not succeed` : all}`,
-        (0,report_sections/* boundedTable */.c8)([...(stages > 0 ? ['Stage'] : []), 'Job', 'Status', 'Why'], rows, room),
-    ]);
+/** The table has each red app's cause, so a job's section has only the evidence. */
+function summaryOfApps(report, apps, room) {
+    const red = report.jobs.filter(({ ref, result }) => ref && !(0,model_status/* isGreen */.g)(result.status)).slice(0, room.rows);
+    const inTable = new Set(apps.map(({ leading }) => leading));
+    return [
+        `## ${report_sections/* ICONS */.Ze[report.result.status]} ${(0,message/* countApps */.Q3)(apps, report)}`,
+        (0,report_apps/* appsTable */.f)(apps, report, Date.now(), room),
+        ...red.flatMap((job) => jobSection(report, job, inTable.has(job) ? undefined : job, room)),
+    ];
 }
-function jobSection(command, job, room) {
-    const { result, diagnosis, timeline, gates = [] } = job;
+/** `teller` is the job whose section gives this job's cause. */
+function jobSection(report, job, teller, room) {
+    const { result, reason, diagnosis, timeline, gates = [], images = [] } = job;
     const uncovered = (result.coverage?.nodes ?? []).map(({ node, reason }) => [(0,markdown/* code */.aY)(node), (0,markdown/* prose */.CS)(reason)]);
     const events = ends(timeline, room).map((each) => (each ? [(0,time/* elapsed */.vk)(each.ms), (0,markdown/* prose */.CS)(each.text)] : ['…']));
+    const evidence = diagnosis.flatMap(({ title, text }) => {
+        const isCause = reason.toLowerCase().includes(title.toLowerCase());
+        return [!isCause && `**${(0,markdown/* prose */.CS)(title)}**`, text && (0,markdown/* block */.om)(tail(text, room))];
+    });
     return [
-        (0,report_sections/* heading */.R_)(command, job),
-        result.message && (0,markdown/* prose */.CS)(result.message),
-        ...(0,report_sections/* facts */.Ix)(result),
-        ...diagnosis.flatMap(({ title, text }) => [`**${(0,markdown/* prose */.CS)(title)}**`, text && (0,markdown/* block */.om)(tail(text, room))]),
+        (0,report_sections/* heading */.R_)(report.command, job),
+        teller && (teller === job ? (0,markdown/* prose */.CS)(reason) : `The cause is the same as for ${(0,markdown/* code */.aY)((0,lead/* labelOf */.Wy)(teller))}.`),
+        (0,message/* describeTrouble */.LC)(job.rollback)
+            .map((text) => (0,markdown/* prose */.CS)(report.reporter.clean(text)))
+            .join(' '),
+        ...evidence,
+        ...(0,report_sections/* facts */.Ix)(job),
+        images.length > 0 && `**Image:** ${images.map(markdown/* code */.aY).join(', ')}`,
         (0,report_sections/* boundedTable */.c8)(['Gate', 'Measured', 'Took'], gates.map(({ gate, measured, ms }) => [(0,markdown/* code */.aY)(gate), (0,markdown/* prose */.CS)(measured), (0,time/* elapsed */.vk)(ms)]), room),
         (0,report_sections/* plan */.et)(result, room),
         (0,report_sections/* allocations */.iA)(result, room),
@@ -283,13 +301,6 @@ function jobSection(command, job, room) {
         (0,report_sections/* orphans */.mA)(result, room),
         events.length > 0 && (0,markdown/* details */.zH)('Timeline', (0,markdown/* table */.tp)(['Time', 'What happened'], events)),
     ];
-}
-function runningNow({ jobs, reporter }, room) {
-    const rows = jobs.flatMap((job) => job.runsNow === undefined ? [] : [[jobCell(job), (0,markdown/* prose */.CS)(reporter?.clean(job.runsNow) ?? job.runsNow)]]);
-    return rows.length > 0 && (0,report_sections/* joined */.oR)(['### What runs now', (0,report_sections/* boundedTable */.c8)(['Job', 'Runs now'], rows, room)]);
-}
-function jobCell(job) {
-    return (0,markdown/* link */.nf)((0,markdown/* code */.aY)((0,lead/* labelOf */.W)(job)), job.result.uiUrl);
 }
 /** The first and the last items, with undefined for the gap between them. */
 function ends(items, { rows }) {
@@ -307,6 +318,7 @@ function tail(text, { characters }) {
 // EXTERNAL MODULE: ./lib/support/errors.js
 var errors = __webpack_require__(9580);
 ;// CONCATENATED MODULE: ./lib/hosts/github/publish.js
+
 
 
 
@@ -352,7 +364,7 @@ async function publish(report, values, { env, cancellation }) {
         if (!values.boolean('comment') || values.boolean('dry-run'))
             return;
         const { keepComments } = await Promise.all(/* import() */[__webpack_require__.e(413), __webpack_require__.e(460)]).then(__webpack_require__.bind(__webpack_require__, 8460));
-        const leftMs = values.duration('timeout') + OVERRUN_MS - reporter.elapsedMs;
+        const leftMs = ((0,options/* readTimeout */.OW)(values) ?? Number.POSITIVE_INFINITY) + OVERRUN_MS - reporter.elapsedMs;
         // Only a rollback, which has a limit of its own, takes the step further past `timeout`.
         const limitMs = Math.min(leftMs > 0 ? leftMs : OVERRUN_MS, COMMENT_LIMIT_MS);
         const token = values.text('github-token');
@@ -368,16 +380,16 @@ async function publish(report, values, { env, cancellation }) {
 
 
 
-
-
-
 async function main() {
     const host = (0,github_host/* githubHost */.S)();
-    const raw = Object.fromEntries(table/* INPUT_NAMES */.Q.map((name) => [name, core/* getInput */.V4(name, { trimWhitespace: false })]));
+    // Inputs that the action does not have are passed on too, so that the step can refuse a misspelt one.
+    const raw = Object.fromEntries(Object.entries(host.env)
+        .filter(([name]) => name.startsWith('INPUT_'))
+        .map(([name, value]) => [name.slice('INPUT_'.length).toLowerCase(), value]));
     const report = await (0,engine/* runStep */.e)(raw, host);
     // The results come after any warning about the summary or the comment, so that they end the log.
     await publish(report, new values/* Values */.JL(raw, host.env), host).finally(() => (0,log/* logResults */.l)(github_host/* githubLog */.Q, report));
-    return (0,model_status/* isGreen */.g)((0,step_report/* leadingResult */.w7)(report).status) ? 0 : 1;
+    return (0,model_status/* isGreen */.g)(report.result.status) ? 0 : 1;
 }
 
 

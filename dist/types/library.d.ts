@@ -3,7 +3,7 @@ import type { StepResult } from './model/result.js';
 export type * from './hosts/library/options.js';
 export type { StepEvent } from './model/events.js';
 export type { VerifyFunction, VerifyTarget } from './model/gates.js';
-export type { AllocationOutput, Coverage, JobResult, OrphanOutput, ReleaseOutput, ServiceOutput, StepResult, } from './model/result.js';
+export type { AllocationOutput, AppOutput, Coverage, JobResult, OrphanOutput, ReleaseOutput, ServiceOutput, StepResult, } from './model/result.js';
 export { isGreen, type Status } from './model/status.js';
 /** Registers jobs, stage by stage, and waits for their rollout. */
 export declare function deploy(given: options.DeployOptions): Promise<StepResult>;
@@ -13,7 +13,7 @@ export declare function plan(given: options.PlanOptions): Promise<StepResult>;
 export declare function wait(given: options.WaitOptions): Promise<StepResult>;
 /** Promotes the canaries once they are healthy, and waits for the rest of the rollout. */
 export declare function promote(given: options.WaitOptions): Promise<StepResult>;
-/** Says what runs now: the health of jobs, and with `app` the release, its history and any drift. It writes nothing. */
+/** Says what runs now: the health of jobs, and with `app` the release, its history and any drift, or a row for each of many apps. It writes nothing. */
 export declare function status(given: options.StatusOptions): Promise<StepResult>;
 /** Returns to the previous release, or to `toVersion` or `toCommit`, and waits for it. It is safe to call twice. */
 export declare function revert(given: options.RevertOptions): Promise<StepResult>;

@@ -1,5 +1,8 @@
 interface Stamp {
-    /** The job that the event is about: its ID, or `ID@namespace` where the step spans several namespaces. */
+    /**
+     * The job that the event is about: its ID, or `ID@namespace` where the step spans several namespaces, and `app/ID`
+     * where it is about many apps.
+     */
     job: string | undefined;
     /** The time since the step began. */
     elapsedMs: number;

@@ -15,20 +15,18 @@ export type VerifyFunction = (target: VerifyTarget & {
 }) => unknown;
 /** The gates of a step. */
 export interface GateOptions {
+    /** What each gate has read from its input, by the gate's name. */
+    values: ReadonlyMap<string, PerJob<unknown>>;
     /** From 0 to 1. */
     successRate: number | undefined;
-    verify: PerJob<string | VerifyFunction> | undefined;
-    verifyJob: PerJob<string> | undefined;
     workingDirectory: string;
     /** The `port` input, which tells the jobs that serve from those that do not. */
     port: string | undefined;
 }
 /** The gates as they hold for one job. */
-export interface JobGates extends Omit<GateOptions, 'verify' | 'verifyJob'> {
-    verify: string | VerifyFunction | undefined;
-    verifyJob: string | undefined;
+export interface JobGates extends Omit<GateOptions, 'values'> {
+    values: ReadonlyMap<string, unknown>;
 }
-export declare const NO_GATES: GateOptions;
 /** One gate that has run, for the summary. */
 export interface GateRecord {
     gate: string;

@@ -1,4 +1,4 @@
-import type { Status } from './status.js';
+import type { ReleaseStatus, Status } from './status.js';
 export interface AllocationOutput {
     id: string;
     name: string;
@@ -42,6 +42,8 @@ export interface JobResult {
     /** After `dispatch`, this is the child's ID. */
     jobId: string | null;
     namespace: string | null;
+    /** It is null where neither the inputs nor the jobspec name one. */
+    region: string | null;
     /** The version that was registered or judged. */
     jobVersion: number | null;
     /** The stored job's `JobModifyIndex`, for `checkIndex`. */
@@ -86,11 +88,23 @@ export interface ReleaseOutput {
     commit: string | null;
     actor: string | null;
     runUrl: string | null;
-    /** When its step ended, in ISO 8601. */
+    /** When its step ended, or began while it is under way, in ISO 8601. */
     time: string;
-    status: Status;
+    status: ReleaseStatus;
     /** The IDs of its jobs. */
     jobs: string[];
+}
+/** One app of a step that is about many. */
+export interface AppOutput {
+    name: string;
+    namespace: string;
+    /** The commit of the release that runs. */
+    commit: string | null;
+    /** It is `submitted` while a release is under way. */
+    status: Status;
+    /** When that release was made, in ISO 8601. */
+    time: string | null;
+    message: string;
 }
 /** One part of a diagnosis. */
 export interface Section {
@@ -98,7 +112,7 @@ export interface Section {
     text: string;
 }
 /** The outputs of a step. With several jobs, the scalar ones describe the job that decides the step's colour. */
-export interface StepResult extends Omit<JobResult, 'coverage' | 'drift' | 'probe'> {
+export interface StepResult extends Omit<JobResult, 'coverage' | 'drift' | 'probe' | 'region'> {
     /** The IDs of the jobs whose `changed` is true, in input order. */
     changedJobs: string[];
     /** The commit of the app's release that runs when the step ends. */
@@ -107,6 +121,8 @@ export interface StepResult extends Omit<JobResult, 'coverage' | 'drift' | 'prob
     releases: ReleaseOutput[];
     /** The IDs of the app's jobs that have left the repository, whether or not they were stopped. */
     removedJobs: string[];
+    /** The apps that a pattern has matched, red ones first. */
+    apps: AppOutput[];
     /** One result for each job, in input order. */
     results: JobResult[];
 }

@@ -41,4 +41,6 @@ export declare const STATUSES: {
     };
 };
 export type Status = keyof typeof STATUSES;
+/** A release whose step has not ended has no status of a step yet. */
+export type ReleaseStatus = Status | 'under-way';
 export declare function isGreen(status: Status): boolean;

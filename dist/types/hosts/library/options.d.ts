@@ -1,3 +1,4 @@
+import type { AllowWord } from '../../model/allow.js';
 import type { StepEvent } from '../../model/events.js';
 import type { VerifyFunction } from '../../model/gates.js';
 /** A duration with its unit, such as `90s`, `5m` or `1h30m`. */
@@ -10,8 +11,8 @@ export interface ConnectionOptions {
     nomadToken?: string;
     /** The namespace, where the jobspec names none. */
     namespace?: string;
-    /** The region, where the jobspec names none. */
-    region?: string;
+    /** The region, or several. A list of lists gives waves. */
+    region?: string | readonly string[] | readonly (readonly string[])[];
     /** The CA that signed Nomad's certificate, as PEM text or a path. */
     caCert?: string;
     /** The client certificate for mutual TLS, as PEM text or a path. */
@@ -47,6 +48,8 @@ export interface CommonOptions extends ConnectionOptions {
     timeout?: Duration;
     /** Say what would be done, and write nothing. */
     dryRun?: boolean;
+    /** The refusals to go past. */
+    allow?: AllowWord | readonly AllowWord[];
     /** Aborting it ends the call with the status `cancelled`, after the rollback where one is asked for. */
     signal?: AbortSignal;
     /** The environment to read `NOMAD_*` and the proxy variables from, in place of `process.env`. */
@@ -69,7 +72,7 @@ export interface WatchOptions extends CommonOptions {
 export interface RolloutOptions extends WatchOptions {
     /** Return as soon as Nomad has accepted the change. */
     detach?: boolean;
-    /** Promote canaries once they are healthy. */
+    /** Promote canaries once they are healthy. Left out, only `revert` does. */
     promote?: boolean;
     /** How long the version must stay well after it is healthy. */
     bake?: Duration;
@@ -107,6 +110,10 @@ export interface AppOptions {
     /** The name of the app that the jobs make up. Its releases are recorded in Nomad Variables. */
     app?: string;
 }
+export interface AppListOptions {
+    /** One app's name, or several names, patterns such as `shop-pr-*`, and `!pattern` lines that exclude. */
+    app?: string | readonly string[];
+}
 export interface RollbackOptions {
     /** On failure, timeout or abort, take back the job that failed. `all` takes back every job that the call changed. */
     rollback?: boolean | 'all';
@@ -130,22 +137,28 @@ export interface PlanOptions extends CommonOptions, AppOptions, GateOptions {
     secrets?: Record<string, string | Uint8Array> | ReadonlyMap<string, string | Uint8Array>;
     /** The paths of the variables that get those items. Left out, `nomad/jobs/JOB`. */
     secretsPath?: string | readonly string[];
+    /** What the app's release is called. Left out, the commit that is checked out, else the CI run's. */
+    commit?: string;
+    /** The deploy promotes its canaries. A plan needs it to tell whether the stages can work. */
+    promote?: boolean;
+    /** Paths or globs of volume specifications. A missing volume is created before the first job that needs it. */
+    volumes?: string | readonly string[];
     /** Create a job's namespace if it is missing. */
     createNamespace?: boolean;
 }
 export interface DeployOptions extends PlanOptions, RolloutOptions, RollbackOptions {
-    /** What the app's release is called. Left out, `GITHUB_SHA`, else `CI_COMMIT_SHA`. */
-    commit?: string;
     /** Register only if the job is still at this `jobModifyIndex`; with 0, only if it does not exist. */
     checkIndex?: number;
 }
-export interface StatusOptions extends CommonOptions, AppOptions {
+export interface StatusOptions extends CommonOptions, AppListOptions {
     /** Show the values of env, meta, templates and driver config in `diff`. */
     showValues?: boolean;
 }
 export interface WaitOptions extends RolloutOptions, RollbackOptions, GateOptions, AppOptions {
     /** Stop the app's jobs that have left the repository, once the release has succeeded. */
     pruneJobs?: boolean;
+    /** The app's release to follow. Left out, the one that this CI run has made, else the latest. */
+    commit?: string;
     /** The version to judge. Left out, the latest. */
     jobVersion?: number;
 }
@@ -169,7 +182,7 @@ export interface DispatchOptions extends WatchOptions {
     /** A file that holds the payload. */
     payloadFile?: string;
 }
-export interface StopOptions extends CommonOptions, AppOptions {
+export interface StopOptions extends CommonOptions, AppListOptions {
     /** Return as soon as Nomad has accepted the stop. */
     detach?: boolean;
     /** Also remove the job from Nomad's state, and an app's secrets and record. */
