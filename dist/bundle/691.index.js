@@ -256,9 +256,14 @@ function summaryOfJobs(report, room) {
         const first = (0,model_status/* isGreen */.g)(job.result.status) ? job : some.slice(0, at).find(({ reason }) => reason === job.reason);
         return jobSection(report, job, first ?? job, room);
     });
+    const name = (text) => (0,markdown/* code */.aY)(reporter.clean(text));
+    const release = (0,report_app/* appHeading */.m$)(report);
     return [
-        (0,report_app/* appHeading */.m$)(report),
-        (0,lead/* leadOf */.M)(jobs, commit, (name) => (0,markdown/* code */.aY)(reporter.clean(name))),
+        release,
+        // Below a heading, the sentence would only repeat the table.
+        release && jobs.filter(({ ref }) => ref).length > 1
+            ? `In ${(0,lead/* namespacesOf */.Gw)(jobs, name)}:`
+            : (0,lead/* leadOf */.M)(jobs, commit, name),
         !isAlone && (0,report_sections/* jobsTable */.xf)(jobs, room),
         ...sections(open),
         app && report.purpose !== 'preview' && command !== 'revert' && (0,report_app/* wayBack */.lZ)(app),

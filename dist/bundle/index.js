@@ -26008,8 +26008,8 @@ function versionToReturnTo(versions, ours, avoids = []) {
     return rollbackTarget(avoids.length > 0 ? versions.filter((job) => !avoids.includes(specDigestOf(job))) : versions, ours);
 }
 /**
- * An autoscaler makes a version each time that it scales, and that version still runs the step's code. A change back to
- * the job as it was before the step is a revert, also where the step has changed only a count.
+ * The newest version that is only a scaling of `ours`, or else `ours`. Each scaling makes a version that still runs the
+ * step's code. A version that equals the job before the step is a revert, even if only a count differs from `ours`.
  */
 function lastScalingOf(versions, ours) {
     const before = versions.find(({ Version }) => Version === ours.Version - 1);
@@ -26053,6 +26053,8 @@ function rollbackOf(outcome, applied, scope) {
     return { kind: 'skipped', reason, current: { version, isStopped: false } };
 }
 
+// EXTERNAL MODULE: ./lib/model/volume.js
+var model_volume = __nccwpck_require__(5183);
 // EXTERNAL MODULE: ./lib/nomad/faults.js
 var faults = __nccwpck_require__(2738);
 ;// CONCATENATED MODULE: ./lib/writes/amend.js
@@ -26166,6 +26168,7 @@ var writes_write = __nccwpck_require__(1223);
 
 
 
+
 /** The job that a revert to `target` stores. With `preserveCounts`, its groups keep the counts of `current`. */
 function revertedJob(current, target, preserveCounts) {
     const { TaskGroups } = amend(target, current, { stamp: undefined, preserveCounts });
@@ -26176,6 +26179,7 @@ async function revertJob(writer, current, target, settings) {
     const { Version, JobModifyIndex } = registered.job;
     if (Version > current.Version + 1)
         await putBackReplaced(writer, current, JobModifyIndex, settings.flags);
+    (0,model_volume/* reportKeptVolumes */.kQ)(writer.reporter, current);
     return registered;
 }
 /**
@@ -27498,7 +27502,7 @@ async function recoverJob(context, restores, options) {
         const isOwn = entry?.intended && entry.finding !== 'inconclusive' && (job.Stable || !(0,model_job/* hasManualCanaries */.zj)(job));
         const target = (0,verdict_snapshot/* observedTarget */.Cy)(job);
         const { ending, current } = isOwn
-            ? await waitAndBringBack(context, target, restores, options)
+            ? await waitAndReplaceCrashed(context, target, restores, options)
             : { ending: await onlyWait(context, target, policy), current: job.Version };
         return { kind: 'recovered', current, obstacle: (0,model_status/* isGreen */.g)(ending.status) ? undefined : ending.reason };
     }
@@ -27518,7 +27522,7 @@ async function onlyWait(context, target, policy) {
  * Waits for a version of the step's own job, and replaces the allocations that have crashed with a wrong secret. The
  * version may be a revert. `current` is the version that the job ends at.
  */
-async function waitAndBringBack(context, target, restores, { reevaluateMs, flags }) {
+async function waitAndReplaceCrashed(context, target, restores, { reevaluateMs, flags }) {
     const policy = policyAfter(target.job, restores);
     const restoredAt = readsAny(target.job, restores) ? Math.max(...restores.map(({ index }) => index)) : 0;
     const deadline = (0,time/* nestedDeadline */.mt)(context.deadline);
@@ -27720,8 +27724,9 @@ var stop = __nccwpck_require__(330);
 
 
 
+
 /**
- * Sends the revert or the stop. With `wait` it sees that through, and also the restarts that the restored secrets cause.
+ * Sends the revert or the stop. With `wait` it waits for that, and for the restarts that the restored secrets cause.
  * It never throws.
  */
 async function undoJob(undo, options, wait) {
@@ -27735,7 +27740,7 @@ async function undoJob(undo, options, wait) {
         if (!wait)
             return { kind: 'sent', version, current: target.job.Version, isLeftToHost: false };
         const restores = version === undefined ? [] : wait.restores;
-        const { ending, current } = await waitAndBringBack(context, { ...target, isReturn: true }, restores, options);
+        const { ending, current } = await waitAndReplaceCrashed(context, { ...target, isReturn: true }, restores, options);
         if (!(0,model_status/* isGreen */.g)(ending.status))
             return { kind: 'unfinished', version, current, ending };
         return version === undefined
@@ -27746,7 +27751,7 @@ async function undoJob(undo, options, wait) {
         return { kind: 'failed', reason: (0,attempt/* endingOf */.z6)(error, context.api, 'rolling back').reason, isLeftToHost: false };
     }
 }
-/** An operator knows a release by its image, where it has just one. */
+/** The job's container image, if it has exactly one. A message names the release by it. */
 function onlyImageOf({ TaskGroups }) {
     const images = new Set(TaskGroups.flatMap(({ Tasks }) => Tasks ?? []).map(({ Config }) => Config?.image));
     const [image] = images;
@@ -27783,6 +27788,7 @@ async function sendStop(context, ours, { flags }) {
     step.journal.note(ref, { isBeingUndone: true });
     reporter.progress('stopping the job, which did not run before this step');
     const { EvalID, EvalCreateIndex, JobModifyIndex } = await (0,stop/* deregister */.B)(api, ours, false);
+    (0,model_volume/* reportKeptVolumes */.kQ)(reporter, ours);
     if (JobModifyIndex)
         await putBackReplaced(context, ours, JobModifyIndex, flags);
     const since = EvalCreateIndex || ours.ModifyIndex;
@@ -27956,14 +27962,14 @@ function wrongKeys(variables, jobs) {
     return [...new Set(trials.map(({ key }) => key))].filter((key) => !well.has(key));
 }
 function trialsIn({ entry, versions, allocations }, variable) {
-    const { path, written, stored } = variable;
-    if (!stored)
+    const { path, written, write } = variable;
+    if (!write)
         return [];
     return allocations.flatMap((alloc) => {
         const job = versions.find(({ Version }) => Version === alloc.JobVersion);
         const tasks = job?.TaskGroups.find(({ Name }) => Name === alloc.TaskGroup)?.Tasks ?? [];
-        const isNewer = alloc.CreateIndex > stored.index;
-        const since = isNewer ? 0 : stored.modifiedAt;
+        const isNewer = alloc.CreateIndex > write.index;
+        const since = isNewer ? 0 : write.modifiedAt;
         const isWell = entry.finding === 'passed' || (job && isNewer && (alloc.DeploymentStatus?.Healthy || (0,allocation/* hasSucceeded */.yO)(alloc, job)));
         const isUnhealthy = entry.unhealthy?.includes(alloc.ID) || (isNewer && alloc.DeploymentStatus?.Healthy === false);
         return tasks.flatMap((task) => {
@@ -28068,13 +28074,13 @@ async function applyByRegion(step, undos, kept, options) {
         leaveToHost(last);
     return new Map([...first, ...last]);
 }
-/** A record that does not answer in time does not hold the rollback up, which checks each job's history too. */
+/** Looks in the app's record for a later step. If that takes too long, the rollback goes by each job's history alone. */
 async function rollback_findRival({ api, precedence, cancellation }) {
     const limitMs = cancellation.aborted ? SENDING_MS / 4 : rollback_LOOKING_MS;
     await (0,time/* bounded */.Mm)(limitMs, undefined, ({ signal }) => precedence.look(api.until(signal))).catch(() => { });
     return precedence.rival;
 }
-/** Takes back what a step has written that ends before its first job is registered. It never throws. */
+/** Takes back the writes of a step that has failed before its first job was registered. It never throws. */
 async function abortRelease(step, contexts, options) {
     for (const { job } of step.journal.entries)
         step.journal.note(job, { finding: 'failed' });
@@ -28099,7 +28105,7 @@ class Rollback {
     kept;
     options;
     results = new Map();
-    /** What the latest attempt at restoring the secrets has left undone. */
+    /** One sentence for each variable that the latest attempt could not restore. */
     unrestored = [];
     constructor(step, kept, options) {
         this.step = step;
@@ -28110,8 +28116,8 @@ class Rollback {
         const { step, options, results } = this;
         const { journal, cancellation } = step;
         if (!cancellation.aborted)
-            await (0,time/* bounded */.Mm)(options.timeoutMs, cancellation, (deadline) => this.seeThrough(undos, deadline));
-        // What a cancellation or `rollback-timeout` has kept from its turn is still sent, so that no job stays behind.
+            await (0,time/* bounded */.Mm)(options.timeoutMs, cancellation, (deadline) => this.undoAndWait(undos, deadline));
+        // A cancellation or `rollback-timeout` may have come before a job's turn. Its revert is still sent.
         const isCancelled = cancellation.aborted;
         const rest = undos.filter(({ context: { ref } }) => isCancelled ? !isFinished(results.get((0,model_outcome/* keyOf */.TN)(ref))) : !results.has((0,model_outcome/* keyOf */.TN)(ref)));
         if (rest.length > 0 || isCancelled || this.unrestored.length > 0) {
@@ -28120,7 +28126,7 @@ class Rollback {
         if (isCancelled && journal.isDurable)
             leaveToHost(results);
         else if (isCancelled)
-            await (0,time/* bounded */.Mm)(options.timeoutMs, undefined, (deadline) => this.seeThrough(rest, deadline));
+            await (0,time/* bounded */.Mm)(options.timeoutMs, undefined, (deadline) => this.undoAndWait(rest, deadline));
         this.reportUnrestored([...this.kept, ...undos.map(({ context }) => context)]);
         return results;
     }
@@ -28129,13 +28135,13 @@ class Rollback {
         if (this.unrestored.length === 0)
             return;
         const reason = this.unrestored.join(' ');
-        const changed = jobs.filter(({ ref }) => this.step.journal.entryOf(ref)?.finding !== 'passed' || this.results.has((0,model_outcome/* keyOf */.TN)(ref)));
-        for (const { ref } of changed)
+        const affected = jobs.filter(({ ref }) => this.step.journal.entryOf(ref)?.finding !== 'passed' || this.results.has((0,model_outcome/* keyOf */.TN)(ref)));
+        for (const { ref } of affected)
             this.results.set((0,model_outcome/* keyOf */.TN)(ref), withUnrestored(this.results.get((0,model_outcome/* keyOf */.TN)(ref)), reason));
-        if (changed.length === 0)
+        if (affected.length === 0)
             this.step.reporter.warning(reason);
     }
-    async seeThrough(undos, deadline) {
+    async undoAndWait(undos, deadline) {
         await this.restore(deadline);
         const restores = this.restores();
         const recovering = this.recover(this.kept, restores, deadline);
@@ -28156,13 +28162,13 @@ class Rollback {
         await this.recover([...this.kept, ...undos.map(({ context }) => context)], removals, deadline);
     }
     async sendAll(undos, deadline) {
-        // A variable that does not answer must leave the reverts their time.
+        // The reverts wait at most a second for the restore, so that they are sent even if that hangs.
         const restoring = this.restore(deadline);
         await Promise.race([restoring, (0,time/* sleep */.yy)(SENDING_MS / 4, deadline.signal).catch(() => { })]);
         const sending = undos.map(async (undo) => this.results.set((0,model_outcome/* keyOf */.TN)(undo.context.ref), await send(within(undo, deadline), this.options)));
         await Promise.all([restoring, ...sending]);
     }
-    /** The items that the step added stay for as long as a version stays that may need them. */
+    /** An item that the step added is removed only once every job is back at its earlier version. */
     async restore({ signal }) {
         const { journal, api } = this.step;
         const removesNew = journal.entries.every((entry) => isAsBefore(entry, this.results.get((0,model_outcome/* keyOf */.TN)(entry.job))));
@@ -28411,7 +28417,7 @@ async function writeVariable({ api, reporter, journal }, plan) {
         return changes;
     });
     const { index, modifiedAt } = after;
-    journal.noteVariable(plan, { stored: { index, modifiedAt }, left: { index, digest: (0,variables/* digestOfItems */.WY)(after.items) } });
+    journal.noteVariable(plan, { write: { index, modifiedAt }, left: { index, digest: (0,variables/* digestOfItems */.WY)(after.items) } });
     reporter.info(`Wrote ${keys.join(', ')} to ${(0,secrets_path/* nameOfVariable */.$s)(plan)}.`);
     return { ...plan, index, change: { path, keys, index, writtenAt: Date.now(), modifiedAt } };
 }
@@ -28482,8 +28488,6 @@ async function hasMovedOn({ api }, job) {
     return read !== undefined && read.value?.JobModifyIndex !== job.JobModifyIndex;
 }
 
-// EXTERNAL MODULE: ./lib/model/volume.js
-var model_volume = __nccwpck_require__(5183);
 // EXTERNAL MODULE: ./lib/writes/plan.js + 3 modules
 var writes_plan = __nccwpck_require__(9641);
 // EXTERNAL MODULE: ./lib/model/allow.js
@@ -28511,7 +28515,16 @@ var services_catalog = __nccwpck_require__(2583);
 
 
 
+const STOPPED_EXPORT = {
+    reason: 'The jobspec has "Stop": true, as the export of a stopped job does, so registering it stops the job. Remove that field.',
+    allow: 'outage',
+    isCertain: () => true,
+};
 function harmsOf(job, prior) {
+    if ((0,model_job/* asksToStop */.gc)(job))
+        return [STOPPED_EXPORT];
+    if ((0,model_job/* isBatchWork */.mb)(job))
+        return [];
     const withCanaries = (job.TaskGroups ?? []).filter((group) => (0,model_job/* updateOf */.xe)(group, job, 'Canary'));
     return [
         ...renamedGroups(job, prior),
@@ -28612,9 +28625,7 @@ async function checkChange(context, change) {
 }
 /** All that may go wrong with a job that changes. */
 function hazardsOf(job, prior) {
-    if ((0,model_job/* isBatchWork */.mb)(job))
-        return [];
-    const blocked = (job.TaskGroups ?? []).flatMap((group) => blockedCanary(group, job));
+    const blocked = ((0,model_job/* isBatchWork */.mb)(job) ? [] : (job.TaskGroups ?? [])).flatMap((group) => blockedCanary(group, job));
     return [...harmsOf(job, prior).map(({ reason }) => reason), ...blocked];
 }
 async function findRefusals({ api, step }, { job, prior }, plan) {
@@ -31529,6 +31540,7 @@ async function requireRegions(api, regions) {
 
 
 
+
 /** For the commands that register or plan. */
 async function selectJobs(step, selection) {
     warnOfDoubts(step, selection);
@@ -31545,12 +31557,12 @@ async function selectJobs(step, selection) {
         const { job } = original;
         const { scope, refusals } = await selection_scopeOf(original, step, selection);
         const ref = { id: name ?? job.ID, ...scope };
-        const stopped = checkNotStopped(step, original, ref, selection);
+        checkNotStopped(step, original, ref, selection);
         const shared = ref.id === job.ID ? [] : await checkSharedServices(step, job, ref);
         return {
             ...original,
             ref,
-            refusals: [...refusals, ...stopped, ...shared].map((each) => ({ ...each, place: placeOf(step, original) })),
+            refusals: [...refusals, ...shared].map((each) => ({ ...each, place: placeOf(step, original) })),
             job: { ...job, ID: ref.id, Name: name ?? job.Name ?? ref.id, Namespace: ref.namespace },
         };
     }));
@@ -31560,16 +31572,12 @@ async function selectJobs(step, selection) {
     }
     return specs;
 }
-/** JSON that was exported from a stopped job says so, and Nomad registers such a job without running it. */
+/** Nomad registers the export of a stopped job without running it, so a step that waits for it could not end well. */
 function checkNotStopped(step, loaded, ref, { isDetached }) {
-    if (!('Stop' in loaded.job) || loaded.job.Stop !== true)
-        return [];
+    if (isDetached || !(0,model_job/* asksToStop */.gc)(loaded.job))
+        return;
     const instead = step.reporter.howToRun({ command: 'stop', job: ref, inputs: { job: ref.id } });
-    const problem = `${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${ref.id}". Remove that field`;
-    // Only a step that does not wait for the job to run can end well.
-    if (isDetached)
-        return [(0,model_allow/* refusal */.x5)(problem, 'outage')];
-    throw new errors/* UserError */.yo(`${problem}, unless you mean to stop the job. ${instead}`, placeOf(step, loaded));
+    throw new errors/* UserError */.yo(`${loaded.file} has "Stop": true, as the export of a stopped job does, so registering it would stop job "${ref.id}". Remove that field, unless you mean to stop the job. ${instead}`, placeOf(step, loaded));
 }
 /** A command may select its jobs twice, so the warnings are taken off the list as they are given. */
 function warnOfDoubts({ reporter }, { doubts = [] }) {
@@ -32012,7 +32020,10 @@ async function planRegistration(context, selected, options) {
     const askNomad = () => {
         asked ??= isNamespaceMissing
             ? (0,writes_plan/* planInMissingNamespace */.az)(api, wanted)
-            : (0,writes_plan/* planChange */.AS)(api, wanted, prior, flags, selected.submission);
+            : (0,writes_plan/* planChange */.AS)(api, wanted, prior, flags, selected.submission).then((change) => ({
+                ...change,
+                planned: options.correctPlan?.(change.planned) ?? change.planned,
+            }));
         return asked;
     };
     const isChange = async () => (await askNomad().catch(writes_plan/* unlessUnableToPlan */.eB))?.changed ?? true;
@@ -32284,7 +32295,7 @@ function cutValues(uses, { given }) {
         return isAltered ? { key, isCertain: own.some((use) => use.isVerbatim && isCut(use)) } : [];
     });
     const keys = found.map(({ key }) => key);
-    const text = `will not pass ${(0,support_words/* some */.zN)(keys, 5, ', ')} on whole: an env template cuts a value at "#" or a line break, and takes quotes out. Write ${keys[0]}={{ .${keys[0]}.Value | toJSON }}, without quotes round it.`;
+    const text = `will not pass ${(0,support_words/* some */.zN)(keys, 5, ', ')} on whole: an env template cuts a value at "#" or a line break, and takes quotes out. PlannedWrite ${keys[0]}={{ .${keys[0]}.Value | toJSON }}, without quotes round it.`;
     return found.length > 0 ? [{ text, isCertain: found.some(({ isCertain }) => isCertain) }] : [];
 }
 /** A `secret` block parses all items of its variable as one env file, without quotes, whichever of them the task uses. */
@@ -32405,7 +32416,7 @@ const RECENT_MS = 3_600_000;
 async function planSecrets(step, jobs, options) {
     const refs = jobs.map(({ ref }) => ref);
     const paths = options.paths.length > 0 ? options.paths : [(0,secrets_path/* defaultPath */.jb)(refs)];
-    const places = (0,model_outcome/* scopesOf */.ZK)(refs).map((scope) => {
+    const scopes = (0,model_outcome/* scopesOf */.ZK)(refs).map((scope) => {
         const own = jobs.filter(({ ref }) => (0,model_outcome/* isInScope */.yX)(ref, scope));
         const ids = own.map(({ ref }) => ref.id);
         return { scope, written: own.map(({ job }) => job), running: new RunningJobs(step.api.in(scope), ids) };
@@ -32413,8 +32424,8 @@ async function planSecrets(step, jobs, options) {
     const unread = [...options.items.keys()].filter((key) => !paths.some((path) => jobs.some(({ job }) => readsAtAnyTime(job, { path, keys: [key] }))));
     const plans = paths.map(async (path) => {
         const [variables, ofPath] = await Promise.all([
-            Promise.all(places.map((place) => planVariable(step, place, { path, unread }, options))),
-            options.redeploy === 'readers' ? refuseUnreadPath(step, places, { path, keys: [...options.items.keys()] }) : [],
+            Promise.all(scopes.map((each) => planVariable(step, each, { path, unread }, options))),
+            options.redeploy === 'readers' ? refuseUnreadPath(step, scopes, { path, keys: [...options.items.keys()] }) : [],
         ]);
         return variables.map((plan) => ({ ...plan, refusals: [...plan.refusals, ...ofPath] }));
     });
@@ -32472,11 +32483,11 @@ function wouldRestartUnwanted(job, change, redeploy) {
     return mustNotRestart && (0,model_templates/* readersAtAnyTime */.Ny)(job, change).some(({ isSureToRestart }) => isSureToRestart);
 }
 /** After a green `redeploy: secrets`, people revoke the old value. With a wrong path, the tasks still need it. */
-async function refuseUnreadPath({ reporter }, places, items) {
-    const written = places.flatMap((place) => place.written);
+async function refuseUnreadPath({ reporter }, scopes, items) {
+    const written = scopes.flatMap((each) => each.written);
     if (written.some((job) => readsAtAnyTime(job, items)))
         return [];
-    const others = await Promise.all(places.map(({ running }) => running.others()));
+    const others = await Promise.all(scopes.map(({ running }) => running.others()));
     if (others.flat().some((job) => job && readsAtAnyTime(job, items)))
         return [];
     const what = `reads ${(0,support_words/* some */.zN)(items.keys, 5, ', ')} from variable "${items.path}", so \`redeploy: secrets\` would roll nothing out for it, and the tasks would keep the values that they have. Correct \`secrets-path\`, or the names in \`secrets\`.`;
@@ -32647,7 +32658,7 @@ function requireDistinct(namesakes) {
         throw new errors/* UserError */.yo(`${first.file} and ${second.file} both define ${(0,model_volume/* nameOfVolume */.$L)(first)}. Leave one out of \`volumes\`${fix}.`, { file: second.file });
     }
 }
-function volumes_isClaimedBy({ spec, scope }, { job, ref }) {
+function isClaimedBy({ spec, scope }, { job, ref }) {
     return (0,model_outcome/* isInScope */.yX)(ref, scope) && (0,model_volume/* jobClaims */.tC)(job, spec);
 }
 async function findVolume(api, { spec, namesakes }) {
@@ -32934,7 +32945,7 @@ async function findCsiObstacle(api, id, method) {
 /** Whether a job of the step runs the volume's CSI plugin, in a stage before that of every job that claims the volume. */
 function isPluginOfEarlierStage(volume, jobs) {
     const { spec, scope } = volume;
-    const stages = jobs.filter((job) => volumes_isClaimedBy(volume, job)).map(({ stage = 1 }) => stage);
+    const stages = jobs.filter((job) => isClaimedBy(volume, job)).map(({ stage = 1 }) => stage);
     if (spec.type !== 'csi' || stages.length === 0)
         return false;
     const runsPlugin = (task) => task?.CSIPluginConfig?.ID === spec.volume.PluginID;
@@ -32949,17 +32960,17 @@ function withoutMissingVolumes(planned, selected, actions) {
         return planned;
     const failures = Object.entries(planned.FailedTGAllocs ?? {}).filter(([name, { ConstraintFiltered }]) => {
         const group = selected.job.TaskGroups?.find(({ Name }) => Name === name);
-        return !specs.some((spec) => group && groupClaims(group, spec) && ConstraintFiltered?.[filterFor(spec)]);
+        return !specs.some((spec) => group && (0,model_volume/* groupClaims */.Lj)(group, spec) && ConstraintFiltered?.[filterFor(spec)]);
     });
     return { ...planned, FailedTGAllocs: failures.length > 0 ? Object.fromEntries(failures) : null };
 }
 /** The scheduler's words for a node that lacks the volume. */
 function filterFor(spec) {
-    return spec.type === 'host' ? 'missing compatible host volumes' : `missing CSI Volume ${sourceOf(spec)}`;
+    return spec.type === 'host' ? 'missing compatible host volumes' : `missing CSI Volume ${(0,model_volume/* sourceOf */.vz)(spec)}`;
 }
 /** Makes a job wait for the volumes that it claims, and speak of those that the step creates. */
 function afterVolumes(action, selected, actions) {
-    const claimed = actions.filter((each) => volumes_isClaimedBy(each, selected));
+    const claimed = actions.filter((each) => isClaimedBy(each, selected));
     if (claimed.length === 0)
         return action;
     const missing = claimed.filter(({ isMissing }) => isMissing).map(({ spec }) => spec);
@@ -33244,7 +33255,7 @@ async function withSurvivorsOnly({ api, ref, step }, outcome) {
     if (!rollback || rollback.kind === 'skipped' || !facts?.allocations?.length)
         return outcome;
     let now = [];
-    // The rollout of a revert that is only sent is about to end them.
+    // A revert that was only sent is about to stop these allocations, so they are not read.
     if (rollback.kind !== 'sent' && !step.cancellation.aborted) {
         await (0,time/* bounded */.Mm)(survivors_READING_MS, step.cancellation, async ({ signal }) => {
             now = (await api.until(signal).allocations(ref.id)).value;
@@ -33557,7 +33568,10 @@ function withoutPruned(outcomes, { removals = [] }) {
     const pruned = new Set(removals.flatMap(({ context, isPrune }) => (isPrune ? (0,model_outcome/* keyOf */.TN)(context.ref) : [])));
     return outcomes.filter(({ job, status }) => !(job && (0,model_status/* isGreen */.g)(status) && pruned.has((0,model_outcome/* keyOf */.TN)(job.ref))));
 }
-/** Whatever has gone wrong, a step whose jobs a later one has taken over is `superseded`. A revert or a stop ends any. */
+/**
+ * A red step whose jobs a later step has taken over is `superseded`, whatever has gone wrong. If that later step is a
+ * revert or a stop, a green step is `superseded` too.
+ */
 function withRival(outcomes, rival) {
     const isRed = outcomes.some(({ status }) => !(0,model_status/* isGreen */.g)(status));
     if (!rival || (!isRed && !rival.isEnd))
@@ -34746,6 +34760,7 @@ async function planDeploy(step, desired, options) {
             isRedeployed: options.redeploy,
             isNamespaceMissing: namespaces.some(({ scope }) => (0,model_outcome/* isInScope */.yX)(ref, scope)),
             isOnlyWrite,
+            correctPlan: (planned) => withoutMissingVolumes(planned, selected, volumes),
             secrets: waves.find(({ wave }) => wave === selected.wave)?.secrets,
         };
         const planned = await (0,attempt/* tryTo */.dX)(context.api, attempt/* READING */.rq, () => app ? app.planJob(context, selected, own) : planRegistration(context, selected, own));
@@ -35610,9 +35625,16 @@ function versionIn(record, target, had) {
     return lastGoodVersion(record, had) ?? (wasWell ? had : undefined);
 }
 /** The jobs that the app has started since, or is about to. One that ran before it joined the app is not its to stop. */
-async function findAdditions({ step, app, name }, ofTarget) {
+async function findAdditions({ step, app, target, name }, ofTarget) {
     const { record } = app;
-    const added = activeJobs(record).filter((job) => !ofTarget.has(job) && !versionOf(record, job.runs ?? job.wanted)?.isBatchWork);
+    // A job whose file has left since still serves the release that has added it.
+    const later = record.releases.slice(0, record.releases.indexOf(target));
+    const isOfLater = ({ runs }) => {
+        const release = releaseOf(record, versionOf(record, runs)?.release);
+        return release !== undefined && (release.isTakenBack || later.includes(release));
+    };
+    const left = Object.values(record.jobs).filter((job) => job.hasLeft && isOfLater(job));
+    const added = [...activeJobs(record), ...left].filter((job) => !ofTarget.has(job) && !versionOf(record, job.runs ?? job.wanted)?.isBatchWork);
     const leftovers = await examineLeftovers(step, app, added);
     const kept = leftovers.filter((each) => isRunning(each) && (each.job.isAdopted || each.state === 'changed'));
     for (const { job } of kept) {
@@ -36150,7 +36172,7 @@ async function statusOfJob(context, app, entry, { showValues }) {
     if (live && runs && !version && !(entry && live.Stop))
         return driftedOutcome(context, app, runs, live, showValues);
     const health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs);
-    if (entry && ((0,model_status/* isGreen */.g)(health.status) || health.isRollingOut || !runs || job.wanted !== job.runs)) {
+    if (entry && isStillOpen(job, health)) {
         return {
             status: 'submitted',
             reason: describeEntry(entry),
@@ -36167,6 +36189,10 @@ async function driftedOutcome(context, app, runs, live, showValues) {
     const { recorded } = await readIfDifferent(app, runs, live);
     const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues };
     return { ...failure(await describeDrift(context, live, runs), health, true), plan };
+}
+/** Whether the step that is releasing the job has yet to replace it, or has not seen it fail. */
+function isStillOpen({ runs, wanted }, { status, isRollingOut }) {
+    return (0,model_status/* isGreen */.g)(status) || isRollingOut === true || runs === null || wanted !== runs;
 }
 function describeEntry({ commit, startedAt, runUrl }) {
     return `release ${(0,model_app/* nameOfCommit */.C)(commit)} is under way since ${(0,time/* timeOf */.nR)(startedAt)}${runUrl ? `, in ${runUrl}` : ''}`;
@@ -36322,10 +36348,15 @@ async function stop_stop(step, options, settings) {
         });
     }
     const [pattern] = patterns;
-    if (pattern && refs.length > 0)
-        step.reporter.details(`${(0,support_words/* count */.U9)(refs.length, 'job')} ${step.isDryRun ? 'would be stopped' : 'to stop'}`, refs.map(({ id }) => id).join('\n'));
+    const list = (fate) => step.reporter.details(`${(0,support_words/* count */.U9)(refs.length, 'job')} ${fate}`, refs.map(({ id }) => id).join('\n'));
+    const listing = {
+        activity: 'listing the jobs',
+        describe: () => list('would be stopped'),
+        apply: async () => list('to stop'),
+    };
     const reason = `\`job\` matches no job in namespace "${pattern?.namespace}", so there is nothing to stop`;
     const plan = {
+        resources: pattern && refs.length > 0 ? [listing] : [],
         jobs: [],
         removals: planStops(step, refs, () => 1, options),
         idle: pattern && { status: 'successful', reason },
@@ -36562,6 +36593,7 @@ function newestNumber(release) {
 
 
 
+
 async function wait(step, options, settings) {
     const { selection } = options;
     const named = !settings || namesJobs(selection) ? await selectRefs(step, selection) : undefined;
@@ -36646,7 +36678,8 @@ async function defaultVersion({ api, ref, step }, versions, selection) {
     const selected = jobs.find((each) => each.ref.id === ref.id && (0,model_outcome/* isInScope */.yX)(each.ref, ref));
     if (!selected)
         return latest.Version - 1;
-    const job = amend(selected.job, latest, { stamp: undefined, preserveCounts: false });
+    const preserveCounts = await readCountRule(api, selected.job, latest, undefined);
+    const job = amend(selected.job, latest, { stamp: undefined, preserveCounts });
     const failed = versions.find((each) => each.Version === latest.Version - 1) ?? latest;
     const pending = (0,ownership/* pendingVersionOf */.bl)(job, null, selected.submission);
     // A token that may only read cannot plan. The jobspec's source then has to tell the two versions apart.
@@ -38190,7 +38223,7 @@ function reportJobs({ jobs: outcomes, app: read }, step, history) {
     const jobs = outcomes.map((outcome) => {
         // A green job has no error of its own that could say that its rollback has failed, so the leading one says it.
         const others = outcome === first ? outcomes.filter((each) => each !== first) : [];
-        return reportJob(outcome, { ...step, app, others, spansRegions }, history);
+        return reportJob(outcome, { ...step, app, others }, history);
     });
     const leading = first && jobs[outcomes.indexOf(first)];
     if (!leading)
@@ -38219,12 +38252,11 @@ function reportJob(outcome, step, history) {
     };
     // After `dispatch`, the result is the child's.
     const label = job && jobId !== null && jobId !== job.ref.id ? reporter.clean(jobId) : job?.label;
-    const region = step.spansRegions && job?.ref.region ? ` in ${job.ref.region}` : '';
     const end = timeline.length > 0 ? [{ ms: reporter.elapsedMs, text: outcome.status }] : [];
     return {
         result,
         ref: job?.ref,
-        label: label === undefined || label.endsWith(region) ? label : reporter.clean(label + region),
+        label,
         state: endStateOf(outcome, step),
         reason: reporter.clean((0,report_message/* reasonOf */.A3)(cleaned)),
         timeline: [...timeline, ...end],
@@ -38490,7 +38522,8 @@ async function perform(raw, host, readWork) {
     step?.deadline.end();
     await Promise.all([step?.api.client.close(), step?.consul?.close()]);
     const command = work?.command;
-    const commit = command === 'deploy' || command === 'plan' ? readCommit(values) : null;
+    // A deploy without a jobspec acts on what runs, which does not come from the commit that is checked out.
+    const commit = (command === 'deploy' || command === 'plan') && values.text('jobspec') ? readCommit(values) : null;
     const context = {
         command,
         purpose: purposeOf(step),
@@ -40363,6 +40396,9 @@ function isJsonForm(text) {
 function linePairs(input, text) {
     const isArray = isJsonForm(text);
     const items = isArray ? parseJson(input, text, 'array') : (0,_support_text_js__WEBPACK_IMPORTED_MODULE_2__/* .listItems */ .Dw)(text);
+    if (!isArray && /^(```|\/\/|\/\*|#).*\n\s*\{\s*"/.test(text)) {
+        throw new _support_errors_js__WEBPACK_IMPORTED_MODULE_0__/* .UserError */ .yo(`\`${input}\` has a comment or a code fence before its JSON. Remove that, so that it starts with "{".`);
+    }
     return items.map((item, index) => {
         const pair = typeof item === 'string' ? splitPair(item) : undefined;
         if (pair && isName(input, pair))
@@ -41680,6 +41716,7 @@ const VERIFY_KEYS = ['job_id', 'namespace', 'job_version', 'address', 'addresses
 /* harmony export */   FG: () => (/* binding */ diskOf),
 /* harmony export */   IC: () => (/* binding */ imagesOf),
 /* harmony export */   Ld: () => (/* binding */ runsOnEveryNode),
+/* harmony export */   gc: () => (/* binding */ asksToStop),
 /* harmony export */   mb: () => (/* binding */ isBatchWork),
 /* harmony export */   pq: () => (/* binding */ countOf),
 /* harmony export */   pu: () => (/* binding */ isParent),
@@ -41692,6 +41729,10 @@ function countOf(group) {
 /** A periodic or parameterized job runs nothing itself. */
 function isParent(job) {
     return Boolean(job.Periodic || (job.ParameterizedJob && !job.Dispatched));
+}
+/** JSON that was exported from a stopped job says so. */
+function asksToStop(job) {
+    return job.Stop === true;
 }
 function isBatchWork({ Type }) {
     return Type === 'batch' || Type === 'sysbatch';
@@ -42306,12 +42347,12 @@ function versionAt(versions, index) {
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
 /* harmony export */   $L: () => (/* binding */ nameOfVolume),
 /* harmony export */   J1: () => (/* binding */ describeKeptVolumes),
+/* harmony export */   Lj: () => (/* binding */ groupClaims),
 /* harmony export */   gs: () => (/* binding */ isSingleWriter),
 /* harmony export */   kQ: () => (/* binding */ reportKeptVolumes),
 /* harmony export */   tC: () => (/* binding */ jobClaims),
 /* harmony export */   vz: () => (/* binding */ sourceOf)
 /* harmony export */ });
-/* unused harmony export groupClaims */
 /* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5586);
 // Volumes as Nomad's API has them, and what a group's `volume` block claims and allows.
 
@@ -45457,15 +45498,16 @@ function errorLineOf(diagnosis) {
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 /* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   Gw: () => (/* binding */ namespacesOf),
 /* harmony export */   Jw: () => (/* binding */ describeState),
 /* harmony export */   M: () => (/* binding */ leadOf),
 /* harmony export */   NC: () => (/* binding */ describeRelease),
 /* harmony export */   Wy: () => (/* binding */ labelOf),
 /* harmony export */   w7: () => (/* binding */ describeJobs)
 /* harmony export */ });
-/* harmony import */ var _model_app_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(1982);
+/* harmony import */ var _model_app_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(1982);
 /* harmony import */ var _support_collections_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(2238);
-/* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(5586);
+/* harmony import */ var _support_words_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(5586);
 // The words for what runs now: the sentence that leads the summary, a comment and the end of the log, and its parts.
 
 
@@ -45506,11 +45548,14 @@ function leadOf(jobs, commit, name) {
     const known = jobs.filter(({ result }) => result.jobId !== null);
     if (known.length === 0)
         return undefined;
-    const namespaces = [...new Set(known.map(({ result }) => result.namespace ?? ''))];
-    const where = `namespace${namespaces.length > 1 ? 's' : ''} ${(0,_support_words_js__WEBPACK_IMPORTED_MODULE_0__/* .listed */ .KE)(namespaces.map(name), NAME_LIMIT)}`;
-    const source = commit ? `with commit ${name((0,_model_app_js__WEBPACK_IMPORTED_MODULE_1__/* .nameOfCommit */ .C)(commit))}, ` : '';
+    const where = namespacesOf(known, name);
+    const source = commit ? `with commit ${name((0,_model_app_js__WEBPACK_IMPORTED_MODULE_0__/* .nameOfCommit */ .C)(commit))}, ` : '';
     const opening = known.every(({ state }) => PLANNED.includes(state.is)) ? `Nothing was changed; ${source}in` : 'In';
     return `${opening} ${where}, ${describeJobs(known, name)}.`;
+}
+function namespacesOf(jobs, name) {
+    const namespaces = [...new Set(jobs.flatMap(({ result }) => result.namespace ?? []))];
+    return `namespace${namespaces.length > 1 ? 's' : ''} ${(0,_support_words_js__WEBPACK_IMPORTED_MODULE_1__/* .listed */ .KE)(namespaces.map(name), NAME_LIMIT)}`;
 }
 /** One clause for the jobs of each state, such as "api and web run commit 4f2a1c9". */
 function describeJobs(jobs, name) {
@@ -45518,7 +45563,7 @@ function describeJobs(jobs, name) {
     const alike = (0,_support_collections_js__WEBPACK_IMPORTED_MODULE_2__/* .groupBy */ .$z)(ordered, ({ state: { is, commit } }) => `${is} ${PHRASES[is][0].includes('RELEASE') && commit}`);
     const clauses = [...alike.values()].map((members) => {
         const names = members.map((job) => name(labelOf(job)));
-        return `${(0,_support_words_js__WEBPACK_IMPORTED_MODULE_0__/* .listed */ .KE)(names, NAME_LIMIT)} ${describeState(members[0].state, name, members.length > 1)}`;
+        return `${(0,_support_words_js__WEBPACK_IMPORTED_MODULE_1__/* .listed */ .KE)(names, NAME_LIMIT)} ${describeState(members[0].state, name, members.length > 1)}`;
     });
     return clauses.join('; ');
 }
@@ -45528,7 +45573,7 @@ function describeState(state, name, isPlural = false) {
 }
 /** "App shop runs release 4f2a1c9", without a full stop. */
 function describeRelease({ name, current }, format = (text) => text, app = `"${name}"`) {
-    return `App ${app} runs ${current ? `release ${format((0,_model_app_js__WEBPACK_IMPORTED_MODULE_1__/* .nameOfCommit */ .C)(current.commit))}` : 'no release'}`;
+    return `App ${app} runs ${current ? `release ${format((0,_model_app_js__WEBPACK_IMPORTED_MODULE_0__/* .nameOfCommit */ .C)(current.commit))}` : 'no release'}`;
 }
 /** What a report calls a job. It has the namespace and the region where the step spans several. */
 function labelOf({ label, result }) {
@@ -45536,7 +45581,7 @@ function labelOf({ label, result }) {
 }
 function releaseOf({ is, commit, version }, name, isPlural) {
     if (commit)
-        return `commit ${name((0,_model_app_js__WEBPACK_IMPORTED_MODULE_1__/* .nameOfCommit */ .C)(commit))}`;
+        return `commit ${name((0,_model_app_js__WEBPACK_IMPORTED_MODULE_0__/* .nameOfCommit */ .C)(commit))}`;
     if (is === 'back' || is === 'going-back')
         return isPlural ? 'earlier versions' : 'an earlier version';
     return isPlural || version === undefined ? 'the version that this step saw' : `version ${version}`;
