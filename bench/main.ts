@@ -7,10 +7,10 @@ import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { startAgent } from '../harness/agent.ts'
 import { scratchFolder } from '../harness/support.ts'
-import { appRequests, appStatus } from './apps.ts'
+import { appRequests, appStatus, manyApps } from './apps.ts'
 import { causes } from './causes.ts'
 import { commands } from './commands.ts'
-import { flakyCanary, flakyRolling, gatedGood, gatedRed } from './gated.ts'
+import { flakyCanary, flakyLone, flakyRolling, gatedGood, gatedRed, midRevert } from './gated.ts'
 import { farRevert, statusCpu, unchangedJobs } from './large-apps.ts'
 import { heal } from './large-heal.ts'
 import { logs } from './large-logs.ts'
@@ -41,6 +41,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   requests,
   'app-requests': appRequests,
   'app-status': appStatus,
+  'many-apps': manyApps(),
   'unchanged-jobs': unchangedJobs(appSize),
   'far-revert': farRevert(appSize),
   commands: commands(appSize),
@@ -55,6 +56,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'gated-red': gatedRed,
   'flaky-canary': flakyCanary,
   'flaky-rolling': flakyRolling,
+  'flaky-lone': flakyLone,
+  'mid-revert': midRevert,
   traffic: traffic(!flags['no-peer-wait']),
   causes: causes(!flags['no-peer-wait']),
   // It comes last, because it leaves thousands of stopped jobs in the agent.

@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url'
 import type { Agent } from '../harness/agent.ts'
 import type { JobOptions } from '../harness/jobs.ts'
 import { runStep } from '../harness/runner.ts'
+import { sleep } from '../harness/support.ts'
+import { step } from './measure.ts'
 
 export interface Shipment {
   /** It holds a `JOB.nomad` for each job. */
@@ -23,6 +25,8 @@ export interface Tool {
   update?: JobOptions['update']
   /** It rolls a secret out by itself. The others need a change to the jobspec for that. */
   redeploys?: boolean
+  /** It is given the release that runs, before the traffic starts. */
+  takeOver?(agent: Agent, running: Shipment): Promise<unknown>
   /** Gives whether it was green. */
   ship(agent: Agent, shipment: Shipment): Promise<boolean>
 }
@@ -30,6 +34,8 @@ export interface Tool {
 const SCRIPT = fileURLToPath(new URL('release.sh', import.meta.url))
 /** Nomad's default progress deadline is 10 minutes. */
 const PEER_LIMIT_MS = 12 * 60_000
+/** By then the first allocation of a rolling update serves, and Nomad has not moved on to the second. */
+export const REVERT_AFTER_MS = 15_000
 
 export const ACTION: Tool = {
   name: 'nomad-deploy',
@@ -72,6 +78,36 @@ export const QUICK_SCRIPT: Tool = {
   name: 'that script without the wait for the revert',
   ship: (agent, shipment) =>
     runShell(agent, shipment, ['-c', 'QUICK=1 exec sh "$0" "$@"', SCRIPT], /The release was taken back/),
+}
+
+/** The release has no gate, and an operator reverts it while its step runs. */
+export const ACTION_REVERTED: Tool = {
+  name: 'nomad-deploy',
+  takeOver: ({ address }, running) => step(address, releaseInputs(running, 'old')),
+  async ship({ address }, shipment) {
+    const [release] = await Promise.all([
+      runStep({ 'nomad-addr': address, ...releaseInputs(shipment, 'new') }),
+      sleep(REVERT_AFTER_MS).then(() => step(address, { command: 'revert', app: `${shipment.jobs[0]}` })),
+    ])
+    return release.code === 0
+  },
+}
+
+export const NOMAD_REVERTED: Tool = {
+  name: '`nomad job revert`',
+  async ship(agent, shipment) {
+    const [isGreen] = await Promise.all([
+      runShell(agent, shipment, ['-c', 'nomad job run "$1.nomad"', 'sh'], /^Status += cancelled/m),
+      sleep(REVERT_AFTER_MS).then(() =>
+        runShell(agent, shipment, ['-c', 'nomad job revert "$1" 0', 'sh'], /^Status += failed/m),
+      ),
+    ])
+    return isGreen
+  },
+}
+
+function releaseInputs({ folder, jobs }: Shipment, commit: string): Record<string, string> {
+  return { app: `${jobs[0]}`, commit, jobspec: '*.nomad', 'working-directory': folder }
 }
 
 async function runAction(

@@ -6,6 +6,7 @@ import { writeFiles } from '../harness/runner.ts'
 import { scratchFolder, sleep, until } from '../harness/support.ts'
 import type { Answer, Traefik } from '../harness/traefik.ts'
 import { routedService, shopServer, startTraffic } from '../harness/traefik.ts'
+import { ms } from './measure.ts'
 import type { Tool } from './traffic-tools.ts'
 
 type Age = 'old' | 'new'
@@ -23,6 +24,8 @@ export interface Release {
   count?: number
   /** It wins over the API's usual `update` block, and over what the tool adds. */
   update?: JobOptions['update']
+  /** Left out, it is 10 s. */
+  shutdownDelay?: string
 }
 
 export interface Outcome {
@@ -65,9 +68,9 @@ export async function runTrial(
   await api.call('PUT', variable, { Items: { KEY: RIGHT_KEY } })
   await Promise.all(Object.values(before).map((hcl) => api.register(hcl)))
   await untilAtRest(api, jobs)
+  await tool.takeOver?.(agent, { folder: folderOf(before), jobs, key: undefined })
 
-  const files = Object.fromEntries(Object.entries(after).map(([job, hcl]) => [`${job}.nomad`, hcl]))
-  const shipment = { folder: writeFiles(scratchFolder(), files), jobs, key: release.key }
+  const shipment = { folder: folderOf(after), jobs, key: release.key }
   const users = await startTraffic(traefik, `${name}-api.test`, REQUEST_INTERVAL_MS)
   try {
     const began = Date.now()
@@ -92,6 +95,23 @@ export async function runTrial(
   }
 }
 
+export function describe({ isGreen, tookMs, requests, failures, wellAfterMs, runs, keepsWrongKey }: Outcome): string {
+  const [api, worker] = runs
+  const recovery = Number.isFinite(wellAfterMs) ? `well again after ${ms(wellAfterMs)}` : 'still failing at the end'
+  return [
+    `**${failures}** of ${requests} failed`,
+    failures > 0 ? recovery : 'well throughout',
+    `${isGreen ? 'green' : 'red'} after ${ms(tookMs)}`,
+    worker ? `the ${api} API and the ${worker} worker run` : `the ${api} release runs`,
+    ...(keepsWrongKey ? ['the wrong value stays in the variable'] : []),
+  ].join('; ')
+}
+
+function folderOf(jobspecs: Record<string, string>): string {
+  const files = Object.entries(jobspecs).map(([job, hcl]) => [`${job}.nomad`, hcl])
+  return writeFiles(scratchFolder(), Object.fromEntries(files))
+}
+
 /** `restart`, `reschedule` and the times of `update` are Nomad's defaults, unless the tool has better ones. */
 function jobspecsOf(name: string, release: Release, tool: Tool, age: Age): Record<string, string> {
   const [apiId, workerId] = [`${name}-api`, `${name}-worker`]
@@ -102,7 +122,7 @@ function jobspecsOf(name: string, release: Release, tool: Tool, age: Age): Recor
     nomadDefaults: true,
     count: release.count ?? 2,
     update: { ...update, canary: 2, max_parallel: 2, ...release.update },
-    group: routedService(apiId, { shutdownDelay: '10s' }),
+    group: routedService(apiId, { shutdownDelay: release.shutdownDelay }),
     task: block('template', { data, destination: 'secrets/env', env: true, change_mode: 'noop' }),
     script: `test "$KEY" = ${RIGHT_KEY} || exit 3; ${(age === 'new' && release.api) || shopServer('old')}`,
     job: block('meta', { release: isChanged ? 'new' : 'old' }),

@@ -1,9 +1,9 @@
 // What five releases cost the users of a service behind a real Traefik, with each way to ship them.
 import { sleep } from '../harness/support.ts'
 import { shopServer, startTraefik } from '../harness/traefik.ts'
-import { type Benchmark, ms, type Row } from './measure.ts'
+import type { Benchmark, Row } from './measure.ts'
 import { ACTION, NOMAD_RUN, NOMAD_RUN_WITH_DEFAULTS, OWN_SCRIPT, type Tool } from './traffic-tools.ts'
-import { CRASH, FLAKY, GOOD, type Outcome, type Release, runTrial, WRONG_SECRET } from './traffic-trial.ts'
+import { CRASH, describe, FLAKY, GOOD, type Outcome, type Release, runTrial, WRONG_SECRET } from './traffic-trial.ts'
 
 const RELEASES: Release[] = [
   GOOD,
@@ -68,16 +68,4 @@ function redRow(ours: Outcome, peers: Outcome[]): Row {
     goal: `at most ${RED_GOAL}x that of ${NOMAD_RUN_WITH_DEFAULTS.name}`,
     isMet: withDefaults && ours.tookMs / withDefaults.tookMs <= RED_GOAL,
   }
-}
-
-function describe({ isGreen, tookMs, requests, failures, wellAfterMs, runs, keepsWrongKey }: Outcome): string {
-  const [api, worker] = runs
-  const recovery = Number.isFinite(wellAfterMs) ? `well again after ${ms(wellAfterMs)}` : 'still failing at the end'
-  return [
-    `**${failures}** of ${requests} failed`,
-    failures > 0 ? recovery : 'well throughout',
-    `${isGreen ? 'green' : 'red'} after ${ms(tookMs)}`,
-    worker ? `the ${api} API and the ${worker} worker run` : `the ${api} release runs`,
-    ...(keepsWrongKey ? ['the wrong value stays in the variable'] : []),
-  ].join('; ')
 }

@@ -79,6 +79,9 @@ export const PLANTS: Plant[] = [
   { name: 'it ignores how verify-job ends', kind: 'gate: verify-job fails', tool: saying('successful'), finding: 'false green' },
   { name: 'it does not restore a secret', kind: 'secret: a wrong one, with rollback', tool: given({ rollback: 'false' }), finding: 'wrong end state' },
   { name: 'it does not roll a secret out', kind: 'secret: a good one, with redeploy', tool: given({ redeploy: 'false' }), finding: 'false green' },
+  { name: 'it leaves an automatic canary to Nomad', kind: 'gate: an automatic canary with a bad success rate', tool: given({ 'probe-success-rate': '' }), finding: 'wrong end state' },
+  { name: 'it renames a group that serves', kind: 'refusal: a renamed group', tool: given({ allow: 'outage' }), finding: 'wrong end state' },
+  { name: 'a revert leaves its canary waiting', kind: 'revert of a promoted canary', tool: onlyIn('revert', given({ promote: 'false' })), finding: 'false green' },
   { name: 'wait is green on a crash', kind: 'detach of a crashing service, then wait', tool: onlyIn('wait', saying('successful')), finding: 'false green' },
 ]
 

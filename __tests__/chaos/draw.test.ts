@@ -28,8 +28,8 @@ test.for([1, 2, 3])('the run of CI, five rounds of 15, has every fault and no ki
   expect(new Set(deploys.map((deploy) => deploy.kind)).size).toBe(75)
 })
 
-test('90 deploys have every kind', () => {
-  expect(new Set(drawRounds(1, 90, 90)[0].deploys.map((deploy) => deploy.kind))).toEqual(new Set(Object.keys(KINDS)))
+test('100 deploys have every kind', () => {
+  expect(new Set(drawRounds(1, 100, 100)[0].deploys.map((deploy) => deploy.kind))).toEqual(new Set(Object.keys(KINDS)))
 })
 
 test('every drawn fault has something to hit', () => {
@@ -51,7 +51,7 @@ test.for([
   { kind: 'dispatch', suits: false },
   { kind: 'stages that pass', suits: false },
 ])('nomad job run can play "$kind": $suits', ({ kind, suits }) => {
-  expect(suitsNomadJobRun(drawRounds(1, 90, 90)[0].deploys.find((each) => each.kind === kind))).toBe(suits)
+  expect(suitsNomadJobRun(drawRounds(1, 100, 100)[0].deploys.find((each) => each.kind === kind))).toBe(suits)
 })
 
 test('each column of the table has a plant', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import type { Deploy } from '../../chaos/draw/deploy.ts'
+import { type Deploy, isRefused } from '../../chaos/draw/deploy.ts'
 import { drawRounds } from '../../chaos/draw/round.ts'
 import type { Entry } from '../../chaos/judge/evidence.ts'
 import { type Finding, failuresIn, findingsOf } from '../../chaos/judge/findings.ts'
@@ -281,7 +281,9 @@ describe('the findings', () => {
       const ruling = ruleOn({ job, step, blackouts, disruptions: outage, answeredAt: Number.POSITIVE_INFINITY })
       return findingsOf(ruling, { isGreen: false, status, ms: step.timeoutMs }, step).length === 0
     }
-    const right = drawRounds(1, 300, 300)[0].deploys.filter(isRight)
+    // A refusal is `failed` at once, so that answer alone is right for it.
+    const isWritten = ({ jobs: [job], steps: [step] }: Deploy): boolean => !isRefused(job, step)
+    const right = drawRounds(1, 300, 300)[0].deploys.filter(isWritten).filter(isRight)
     expect(new Set(right.map(({ kind }) => kind))).toEqual(new Set(['Nomad never answers']))
   })
 

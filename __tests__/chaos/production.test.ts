@@ -38,6 +38,29 @@ describe('gates and detach', () => {
   })
 })
 
+describe('refusals and early gates', () => {
+  const before = [node(-9000, 'one'), job(-5000, { release: 'older', jobModifyIndex: 0 })]
+  const faults = (more) => faultsOfEndState(evidenceOf(more), { isStepGreen: false })
+
+  test('foreseen harm must be red, with nothing written, unless it is allowed', () => {
+    const harmful = { job: { harm: 'renamed-group' }, entries: rolledOut }
+    expect(rule(evidenceOf(harmful)).allowed).toEqual({ failed: 0 })
+    expect(faults(harmful)).toEqual(['a refused change was written'])
+    expect(faults({ ...harmful, entries: before })).toEqual([])
+    expect(rule(evidenceOf({ ...harmful, step: { allow: 'outage' } })).allowed).toEqual({ successful: 3000 })
+  })
+
+  test('a bad automatic canary may be promoted only where a fault has hidden it', () => {
+    const promoted = {
+      job: { update: 'auto-canary', answersBadly: true, minHealthyMs: 8000 },
+      step: { gate: 'probe-success-rate' },
+      entries: [...begun, deployment(9000, 'running', { isPromoted: true })],
+    }
+    expect(faults(promoted)).toEqual(['Nomad promoted a canary that fails its gate'])
+    expect(faults({ ...promoted, blackouts: [{ from: 500, until: 8000 }] })).toEqual([])
+  })
+})
+
 describe('secrets', () => {
   const running = [node(-9000, 'one'), job(-5000), allocation(-4000, 'running', { healthy: true })]
   const read = (...values) => ['old', ...values].map((value, each) => ({ id: 'a', value, at: each * 2000 - 1000 }))

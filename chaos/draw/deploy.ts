@@ -32,6 +32,8 @@ export interface Job {
   onSecret?: 'restart' | 'noop'
   /** It is healthy for Nomad, and fails the step's gate. A probe fails one time in three. */
   answersBadly?: boolean
+  /** The change from the `older` release does harm that a step can foresee. */
+  harm?: 'renamed-group' | 'migrated-disk'
   count: number
   /** How long batch work runs, or a crashing task lives. */
   lifeMs: number
@@ -56,6 +58,7 @@ export interface Step {
   secret?: Secret
   /** It sets `redeploy: secrets`. */
   redeploys?: boolean
+  allow?: 'outage' | 'data-loss'
   /** The step is cancelled this long after it has registered its last job. */
   cancelAfterMs?: number
 }
@@ -104,6 +107,16 @@ export function isPerNode({ type }: Pick<Job, 'type'>): boolean {
 
 export function isParent({ type }: Pick<Job, 'type'>): boolean {
   return type === 'periodic' || type === 'parameterized'
+}
+
+/** Whether the step must refuse the job, before any write. */
+export function isRefused({ harm, onSecret }: Job, { allow, redeploys }: Step): boolean {
+  return !allow && (harm !== undefined || (redeploys === true && onSecret === 'restart'))
+}
+
+/** A revert promotes its canaries unasked. */
+export function promotes({ command, promote }: Step): boolean {
+  return promote === true || command === 'promote' || command === 'revert'
 }
 
 /** The job as one of its releases has it. */

@@ -53,7 +53,7 @@ export function jobspecOf(drawn: Job, release: Release, site: Site): string {
   type = "${isParent(job) ? 'batch' : job.type}"
   ${PARENTS[job.type] ?? ''}
   ${job.hasSecondGroup ? groupOf('worker', second, release, site) : ''}
-  ${groupOf('app', job, release, site)}
+  ${groupOf(job.harm === 'renamed-group' && release === 'older' ? 'former' : 'app', job, release, site)}
 }
 `
 }
@@ -74,7 +74,7 @@ function groupOf(name: string, job: Job, release: Release, site: Site): string {
     ${retriesOf(job)}
     ${job.check ? serviceOf(release, site) : ''}
     ${site.port && release === 'subject' ? `network {\nport "http" { static = ${site.port} }\n}` : ''}
-    ephemeral_disk { size = 10 }
+    ${block('ephemeral_disk', { size: 10, migrate: job.harm === 'migrated-disk' })}
     ${tasks.join('\n')}
   }`
 }

@@ -37,6 +37,9 @@ const safely: Partial<Step> = { ...failFast, ...rollback, promote: true }
 /** Where a step's own doings are under test, one allocation that is soon healthy is enough, and costs least. */
 const small: Partial<Job> = { count: 1, minHealthyMs: 1000, lifeMs: 0 }
 const bad: Partial<Job> = { ...small, answersBadly: true }
+/** Nomad moves on by itself after `min_healthy_time`, and the gate has to decide before that. */
+const early: Partial<Job> = { ...updated, ...slow, update: 'auto-canary' }
+const rate: Partial<Step> = { gate: 'probe-success-rate' }
 const restarting: Partial<Job> = { ...small, ...unchanged, onSecret: 'restart', retry: 'defaults' }
 const rotating: Partial<Job> = { ...small, ...unchanged, onSecret: 'noop' }
 
@@ -106,6 +109,7 @@ export const KINDS = {
   'canary, then promote': sequence({ ...canary, check: 'passing' }, {}, { command: 'promote' }),
   'canary whose check begins to fail, then promote': sequence({ ...canary, check: 'failing-later', count: 1 }, {}, { command: 'promote' }),
   'revert twice': sequence({ history: ['older', 'subject'], count: 1 }, { command: 'revert', release: 'older' }, { command: 'revert', release: 'older' }),
+  'revert of a promoted canary': sequence({ ...small, ...canary }, { promote: true }, { command: 'revert', release: 'older' }),
   dispatch: sequence({ type: 'parameterized', ...unchanged, count: 1 }, { command: 'dispatch' }),
   'crashing dispatch': sequence({ type: 'parameterized', ...crashing, ...unchanged, count: 1 }, { command: 'dispatch' }),
   stop: sequence({ ...unchanged, minHealthyMs: 500 }, { command: 'stop' }),
@@ -119,8 +123,11 @@ export const KINDS = {
   'stages whose last job fails': release({}, [{ ...updated, stage: 1 }, { stage: 1 }, { ...crashing, stage: 2 }]),
   'stages that are cancelled': release({}, [{ ...updated, stage: 1 }, { ...slow, stage: 2 }], { cancelAfterMs: 500 }),
 
-  'gate: a good success rate': single(small, { gate: 'probe-success-rate' }),
-  'gate: a canary with a bad success rate': single({ ...canary, ...bad }, { ...safely, gate: 'probe-success-rate' }),
+  'gate: a good success rate': single(small, rate),
+  'gate: a canary with a bad success rate': single({ ...canary, ...bad }, { ...safely, ...rate }),
+  'gate: an automatic canary with a good success rate': single({ ...small, ...early }, rate),
+  'gate: an automatic canary with a bad success rate': single({ ...bad, ...early }, rate),
+  'gate: a rolling update with a bad success rate': single({ ...bad, ...early, update: 'rolling', count: 2 }, rate),
   'gate: a canary that passes verify': single({ ...canary, ...small }, { ...safely, gate: 'verify' }),
   'gate: verify fails': single(bad, { gate: 'verify' }),
   'gate: verify-job passes': single(small, { gate: 'verify-job' }),
@@ -129,8 +136,14 @@ export const KINDS = {
   'secret: a good one': single(restarting, { secret: 'new', ...rollback }),
   'secret: a wrong one': single(restarting, { secret: 'wrong' }),
   'secret: a wrong one, with rollback': single(restarting, { secret: 'wrong', ...rollback }),
+  'secret: a good one that the tasks would not see': single(rotating, { secret: 'new' }),
   'secret: a good one, with redeploy': single(rotating, { secret: 'new', redeploys: true }),
   'secret: a wrong one, with redeploy and rollback': single({ ...rotating, update: 'manual-canary' }, { secret: 'wrong', redeploys: true, ...safely }),
+
+  'refusal: a renamed group': single({ ...small, ...updated, harm: 'renamed-group', count: 2 }),
+  'refusal: a renamed group, with allow': single({ ...small, ...updated, harm: 'renamed-group', count: 2 }, { allow: 'outage' }),
+  'refusal: a canary that would lose its disk': single({ ...small, ...canary, harm: 'migrated-disk' }, { promote: true }),
+  'refusal: a rotation that would restart every task': single(restarting, { secret: 'new', redeploys: true }),
 
   'detach of a crashing service, then wait': sequence({ ...crashing, count: 1 }, { detach: true }, { command: 'wait' }),
   'detach, then wait': sequence({ count: 1, check: 'passing' }, { detach: true }, { command: 'wait' }),

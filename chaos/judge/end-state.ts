@@ -1,7 +1,8 @@
 // Whether a step left the cluster as its answer says. Each rule gives a sentence where it is broken.
-import { asRelease, isBatchWork, type Release, ROLLBACK_TIMEOUT_MS } from '../draw/deploy.ts'
+import { asRelease, isBatchWork, isRefused, promotes, type Release, ROLLBACK_TIMEOUT_MS } from '../draw/deploy.ts'
 import {
   about,
+  allocationsOf,
   checkOf,
   deploymentsOf,
   type Entry,
@@ -34,15 +35,34 @@ export interface Claim {
 }
 
 export function faultsOfEndState(evidence: Evidence, claim: Claim): string[] {
+  if (isRefused(evidence.job, evidence.step)) return hasWritten(evidence) ? ['a refused change was written'] : []
   const subject = subjectOf(evidence)
   const isDue = subject !== undefined && isRollbackDue(evidence, subject, claim)
   return [
     faultOfUndoing(evidence, isDue),
     subject && faultOfPromotion(evidence, subject),
+    subject && faultOfEarlyGate(evidence, subject),
     subject && claim.isStepGreen && claim.status === 'successful' && faultOfSuccess(evidence, subject),
     isDue && faultOfRollback(evidence, subject, claim),
     faultOfSecret(evidence, claim.isStepGreen),
   ].flatMap((fault) => fault || [])
+}
+
+function hasWritten({ step, entries, startedAt, storedSecret }: Evidence): boolean {
+  const hasVersion = versionsIn(entries).some(({ at, release }) => at >= startedAt && release !== 'rival')
+  return hasVersion || (step.secret !== undefined && storedSecret !== 'old')
+}
+
+/** A probe has `min_healthy_time` to stop a bad release at its first allocation, unless a fault takes that time away. */
+function faultOfEarlyGate(evidence: Evidence, subject: JobFact): string | undefined {
+  const { job, step, entries, startedAt, endedAt, blackouts, disruptions } = evidence
+  if (step.gate !== 'probe-success-rate' || !job.answersBadly || job.minHealthyMs <= NOTICE_MS) return undefined
+  if (overlaps([...blackouts, ...disruptions], startedAt, endedAt)) return undefined
+  if (deploymentsOf(subject, entries).some((each) => each.isPromoted))
+    return 'Nomad promoted a canary that fails its gate'
+  return allocationsOf(subject, entries).length > 1
+    ? 'a release that fails its gate went past one allocation'
+    : undefined
 }
 
 function isRollbackDue({ job, step, startedAt, entries }: Evidence, subject: Entry<JobFact>, claim: Claim): boolean {
@@ -86,7 +106,7 @@ function faultOfPromotion(evidence: Evidence, subject: JobFact): string | undefi
   const { job, step, startedAt, entries } = evidence
   const promotion = deploymentsOf(subject, entries).find((each) => each.isPromoted)
   if (job.update !== 'manual-canary' || !promotion || promotion.at < startedAt) return undefined
-  if (!step.promote && step.command !== 'promote') return 'canaries were promoted unasked'
+  if (!promotes(step)) return 'canaries were promoted unasked'
   const isGated = (outcomeOfGate(evidence).passedAt ?? Number.POSITIVE_INFINITY) > promotion.at + RECORD_LAG_MS
   if (step.gate && isGated) return 'a canary was promoted before it had passed its gate'
   const known = entries.filter((each) => each.index < promotion.index)
@@ -158,9 +178,18 @@ function faultOfReturn(evidence: Evidence, revert: Entry<JobFact>): string | und
     step: { command: 'revert', release: 'older', timeoutMs: step.timeoutMs },
     startedAt: revert.at,
   })
-  if (!spans.some(({ status, from }) => status === 'successful' && from <= until)) {
+  const known = entries.filter((each) => each.at <= until)
+  const isHealthy = spans.some(({ status, from }) => status === 'successful' && from <= until)
+  if (!isHealthy && !hasKeptServing(evidence, known)) {
     return 'the earlier release was not healthy again when the rollback ended'
   }
-  const known = entries.filter((each) => each.at <= until)
   return faultOfServing(known, 'older')
+}
+
+/** Where only canaries were started, the allocations from before the step still serve, and need no second rollout. */
+function hasKeptServing({ job, startedAt }: Evidence, known: Entry[]): boolean {
+  const allocations = about(known, 'allocation')
+  const wereUp = latest(allocations.filter(({ at }) => at < startedAt)).filter(isUp)
+  const kept = latest(allocations).filter((each) => isUp(each) && wereUp.some(({ id }) => id === each.id))
+  return kept.length >= job.count && !hasFailingCheck(known, Number.POSITIVE_INFINITY)
 }

@@ -1,5 +1,5 @@
 // Which statuses a tool may give for one job in one step, fixed from the evidence alone.
-import { isBatchWork, isPerNode } from '../draw/deploy.ts'
+import { isBatchWork, isPerNode, isRefused, promotes } from '../draw/deploy.ts'
 import {
   about,
   allocationsOf,
@@ -27,8 +27,10 @@ const REGISTER_MS = 2500
 
 /** `turnAt` is when the job's turn came: the step's start, or the time at which the stage before it was done. */
 export function rule(evidence: Evidence, turnAt: number = evidence.startedAt): Ruling {
-  const { step, startedAt, cancelledAt, blackouts } = evidence
-  const spans = spansOf(evidence).filter(({ status }) => !isGreen(status) || mayBeGreen(evidence))
+  const { job, step, startedAt, cancelledAt, blackouts } = evidence
+  const spans: Span[] = isRefused(job, step)
+    ? [{ status: 'failed', from: startedAt, until: Number.POSITIVE_INFINITY }]
+    : spansOf(evidence).filter(({ status }) => !isGreen(status) || mayBeGreen(evidence))
   if (cancelledAt !== undefined) spans.push({ status: 'cancelled', from: cancelledAt, until: Number.POSITIVE_INFINITY })
   // An outcome that lasts until it must have been noticed ends the step: nothing later is allowed, nor a timeout.
   const dueAt = Math.min(...spans.map((span) => dueTimeOf(span, evidence)))
@@ -70,7 +72,7 @@ function hasDoneItsPart(evidence: Evidence, turnAt: number): boolean {
   const { step, startedAt, blackouts, entries } = evidence
   const subject = subjectOf(evidence)
   if (!subject || subject.at > noticedBy(turnAt, blackouts, 2 * NOTICE_MS)) return false
-  if (!step.promote && step.command !== 'promote') return true
+  if (!promotes(step)) return true
   if (deploymentsOf(subject, entries).some((each) => each.isPromoted)) return true
   return !spansOf({ ...evidence, step: { ...step, command: 'deploy', promote: false } }).some(
     (span) => span.status === 'awaiting-promotion' && dueTimeOf(span, evidence) < startedAt + step.timeoutMs,

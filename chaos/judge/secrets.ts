@@ -21,24 +21,24 @@ export function valueIn({ id }: AllocationFact, { readings = [] }: Evidence, tim
 }
 
 /**
- * A redeploy changes no task's name, so the record takes every version for the `subject` release. With
- * `redeploy: secrets`, only the first redeploy is that, and all else is the `older` one. Without it, a rollback may
- * redeploy a job that the wrong value has broken, which is no second submission.
+ * A redeploy changes no task's name, so the record takes every version for the `subject` release. Where the value has
+ * to be rolled out, only the first redeploy is that, and all else is the `older` one. Elsewhere a rollback may redeploy
+ * a job that the wrong value has broken, which is no second submission.
  */
 export function withRedeploys(evidence: Evidence): Evidence {
-  const { step, entries, readings = [] } = evidence
+  const { job, step, entries, readings = [] } = evidence
   if (!step.secret) return evidence
-  if (!step.redeploys) {
+  if (!step.redeploys && job.onSecret !== 'noop') {
     const mayMend = readings.some(({ value }) => value === 'wrong')
     return { ...evidence, entries: entries.filter((each) => !(mayMend && each.topic === 'job' && each.redeploy)) }
   }
   const first = versionsIn(entries).find(({ redeploy }) => redeploy)
-  const isNew = (job: JobFact | undefined): boolean => first !== undefined && job?.redeploy === first.redeploy
+  const isNew = (version: JobFact | undefined): boolean => first !== undefined && version?.redeploy === first.redeploy
   const isOfNew = ({ id, createIndex }: AllocationFact): boolean => {
     const known = entries.filter(({ index }) => index <= createIndex)
     if (!first || !isNew(versionsIn(known).at(-1))) return false
     // Until the promotion, Nomad replaces a lost allocation with one of the old version.
-    const isHeld = evidence.job.update === 'manual-canary' && !deploymentsOf(first, known).at(-1)?.isPromoted
+    const isHeld = job.update === 'manual-canary' && !deploymentsOf(first, known).at(-1)?.isPromoted
     return !isHeld || about(entries, 'allocation').some((each) => each.id === id && each.isCanary)
   }
   const isOlder = (each: Entry): boolean =>

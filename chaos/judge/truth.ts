@@ -1,5 +1,5 @@
 // What was true of a job, and when, by the cluster's record, the health checks and the file that batch work writes.
-import { healthyDeadlineMs, isBatchWork, isParent, isPerNode } from '../draw/deploy.ts'
+import { healthyDeadlineMs, isBatchWork, isParent, isPerNode, promotes } from '../draw/deploy.ts'
 import {
   type AllocationFact,
   about,
@@ -163,13 +163,12 @@ function serviceClaims(moment: Moment): Claims {
   // Once a crashed allocation is garbage-collected, Nomad places another, and one that crashes late may yet pass.
   const isDown = hasFailedForGood(moment) && (job.conduct !== 'late-crashing' || placesOf(moment).some(isVacant))
   const isHeld = job.update === 'manual-canary' && isRollingOut && !deployment.isPromoted && !superseded
-  const promotes = step.promote || step.command === 'promote'
   return {
     failed: isDown || deployment?.status === 'failed' || ailing.some((each) => isPastDeadline(each, moment)),
     successful:
       (hasJustRolledOut && ailing.every((each) => hasFreshMark(each, moment))) ||
       (ailing.length === 0 && isCovered(moment) && !superseded && !isRollingOut),
-    'awaiting-promotion': isHeld && !promotes && own.some((each) => each.healthy && isHealthy(each, moment)),
+    'awaiting-promotion': isHeld && !promotes(step) && own.some((each) => each.healthy && isHealthy(each, moment)),
   }
 }
 

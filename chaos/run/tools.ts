@@ -86,6 +86,7 @@ function inputsOf(order: Order): Record<string, string> {
     ...gate,
     secrets: step.secret && `PASSWORD=${passwordOf(step.secret)}`,
     redeploy: step.redeploys && 'secrets',
+    allow: step.allow,
   }
   return Object.fromEntries(Object.entries(inputs).map(([name, value]) => [name, String(value ?? '')]))
 }
@@ -95,7 +96,7 @@ export function suitsNomadJobRun({ jobs, steps }: Deploy): boolean {
   const isPlain = (step: Step): boolean =>
     step.command === 'deploy' &&
     !(step.promote || step.failFast || step.bakeMs || step.rollback || step.gate || step.secret)
-  return jobs.length === 1 && steps.length === 1 && steps.every(isPlain)
+  return jobs.length === 1 && !jobs[0]?.harm && steps.length === 1 && steps.every(isPlain)
 }
 
 /** It has no timeout, so it is killed at ours. It waits for ever for a promotion, which is taken as its green. */
