@@ -8,7 +8,7 @@ variables:
   stage: deploy
   image: node:24
   before_script:
-    - npm install --global --allow-git=root github:OWNER/nomad-deploy#v1
+    - npm install --global --allow-git=root github:OWNER/nomad-deploy#v2
 
 plan:
   extends: .nomad

@@ -29,16 +29,16 @@ function repository() {
     })
     shell(checkout, 'git push origin HEAD:refs/heads/main')
     shell(checkout, run, { ...env, TAG })
-    return shell(remote, 'git rev-parse v1')
+    return shell(remote, 'git rev-parse v2')
   }
   return { checkout, remote, release }
 }
 
 test('the major tag has no sources or tests, and its action and its CLI work', async ({ t }) => {
   const { remote, release } = repository()
-  release('v1.0.0')
+  release('v2.0.0')
   const folder = scratchFolder()
-  shell(folder, 'git -C "$REMOTE" archive v1 | tar x', { REMOTE: remote })
+  shell(folder, 'git -C "$REMOTE" archive v2 | tar x', { REMOTE: remote })
   expect(shell(folder, 'ls').split('\n').sort()).toEqual([
     'LICENSE',
     'README.md',
@@ -53,14 +53,14 @@ test('the major tag has no sources or tests, and its action and its CLI work', a
   expect(await runStep({}, { entry: join(folder, 'dist/post.js') })).toMatchObject({ code: 0, log: '' })
 
   const install =
-    'npm install --prefix . --allow-git=root "git+file://$REMOTE#v1" >&2; node_modules/.bin/nomad-deploy --version'
+    'npm install --prefix . --allow-git=root "git+file://$REMOTE#v2" >&2; node_modules/.bin/nomad-deploy --version'
   expect(shell(scratchFolder(), install, { REMOTE: remote })).toBe(shell(ROOT, 'node dist/cli/index.js --version'))
 })
 
 test('each release keeps the earlier commits of the major tag, and an older release does not move it', () => {
   const { checkout, remote, release } = repository()
-  const first = release('v1.0.0')
-  const second = release('v1.1.0')
-  expect(shell(remote, 'git rev-parse v1^1 v1^2').split('\n')).toEqual([shell(checkout, 'git rev-parse v1.1.0'), first])
-  expect(release('v1.0.1')).toBe(second)
+  const first = release('v2.0.0')
+  const second = release('v2.1.0')
+  expect(shell(remote, 'git rev-parse v2^1 v2^2').split('\n')).toEqual([shell(checkout, 'git rev-parse v2.1.0'), first])
+  expect(release('v2.0.1')).toBe(second)
 })

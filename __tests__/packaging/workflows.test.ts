@@ -54,7 +54,7 @@ async function bundleExample() {
   cpSync(join(source, 'dist'), join(workspace, 'examples/javascript/dist'), { recursive: true })
 }
 
-/** Runs a workflow without Docker or the internet, with this checkout as `OWNER/nomad-deploy@v1`. */
+/** Runs a workflow without Docker or the internet, with this checkout as `OWNER/nomad-deploy@v2`. */
 async function act(t, file, event, payload = {}, { more = [], code = 0, path = process.env.PATH, sha } = {}) {
   const folder = writeFiles(scratchFolder(), { 'event.json': JSON.stringify(payload) })
   const { GITHUB_API_URL, GITHUB_REPOSITORY } = shared.github.env
@@ -69,7 +69,7 @@ async function act(t, file, event, payload = {}, { more = [], code = 0, path = p
     '-e',
     join(folder, 'event.json'),
     '--local-repository',
-    `OWNER/nomad-deploy@v1=${workspace}`,
+    `OWNER/nomad-deploy@v2=${workspace}`,
     ...flags.split(/\s+/),
     ...more,
     ...Object.entries(env).flatMap((pair) => ['--env', pair.join('=')]),
@@ -89,7 +89,7 @@ test("every workflow passes actionlint, against this action's own inputs and out
   )
   const local = files.map((file, n) => [
     `.github/workflows/${n}-${file.split('/').at(-1)}`,
-    readFileSync(join(ROOT, file), 'utf8').replaceAll('OWNER/nomad-deploy@v1', './'),
+    readFileSync(join(ROOT, file), 'utf8').replaceAll('OWNER/nomad-deploy@v2', './'),
   ])
   writeFiles(workspace, Object.fromEntries(local))
   expect(files.length).toBeGreaterThan(8)

@@ -30,7 +30,7 @@ runs:
   using: composite
   steps:
     - id: deploy
-      uses: OWNER/nomad-deploy@v1
+      uses: OWNER/nomad-deploy@v2
       with:
         nomad-addr: ${{ inputs.nomad-addr }}
         nomad-token: ${{ inputs.nomad-token }}

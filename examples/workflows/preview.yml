@@ -20,7 +20,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - id: deploy
-        uses: OWNER/nomad-deploy@v1
+        uses: OWNER/nomad-deploy@v2
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}

@@ -20,7 +20,7 @@ jobs:
   rollback:
     runs-on: ubuntu-latest
     steps:
-      - uses: OWNER/nomad-deploy@v1
+      - uses: OWNER/nomad-deploy@v2
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}

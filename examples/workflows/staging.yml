@@ -17,7 +17,7 @@ jobs:
     environment: staging
     steps:
       - uses: actions/checkout@v5
-      - uses: OWNER/nomad-deploy@v1
+      - uses: OWNER/nomad-deploy@v2
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
@@ -35,7 +35,7 @@ jobs:
     environment: production
     steps:
       - uses: actions/checkout@v5
-      - uses: OWNER/nomad-deploy@v1
+      - uses: OWNER/nomad-deploy@v2
         with:
           nomad-addr: ${{ vars.NOMAD_ADDR }}
           nomad-token: ${{ secrets.NOMAD_TOKEN }}
