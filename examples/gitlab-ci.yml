@@ -23,7 +23,7 @@ deploy:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   resource_group: production
   script:
-    - nomad-deploy deploy deploy/web.nomad.hcl --fail-fast --promote --rollback --timeout 10m --dotenv deploy.env
+    - nomad-deploy deploy deploy/web.nomad.hcl --fail-fast --promote --rollback --dotenv deploy.env
   artifacts:
     reports:
       dotenv: deploy.env

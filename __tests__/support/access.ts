@@ -28,7 +28,7 @@ export function rulesFor(feature, namespace, path = `nomad/jobs/${namespace}`) {
 
 export function examplePolicy(name, namespace) {
   const [, rules] = new RegExp(`^\`${name}\` [^]*?\`\`\`hcl\n([^]*?)\`\`\``, 'm').exec(MANUAL)
-  return rules.replace('"web"', `"${namespace}"`)
+  return rules.replace('"default"', `"${namespace}"`)
 }
 
 /** Makes a JWT auth method, and starts a token service that signs with its key. A test may change its `state`. */

@@ -11,8 +11,7 @@ job "web" {
     shutdown_delay = "10s"
 
     update {
-      canary           = 1
-      min_healthy_time = "10s"
+      canary = 1
     }
 
     network {

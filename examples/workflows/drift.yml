@@ -1,4 +1,4 @@
-# Fails when a job of the app is unwell, is missing, or was changed by hand. The run's summary shows the change as a diff.
+# Fails when a job of the app is unwell, is missing, or was changed by hand. The summary shows the change as a diff.
 name: Drift alarm
 
 on:
@@ -19,4 +19,5 @@ jobs:
           command: status
           # To watch a whole cluster, set `app: "*"` and `namespace: "*"`.
           app: shop
+          # Do not keep trying for 15 minutes if the cluster has no leader.
           timeout: 1m

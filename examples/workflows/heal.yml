@@ -21,4 +21,5 @@ jobs:
           command: heal
           job: "*"
           namespace: "*"
+          # End before the next run is due.
           timeout: 5m

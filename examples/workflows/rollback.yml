@@ -1,4 +1,4 @@
-# Returns a job to its previous release, from the Actions tab. Running it twice does no harm.
+# Returns a job to its previous release, from the Actions tab. A second run goes no further back.
 name: Roll back
 
 on:
@@ -27,5 +27,3 @@ jobs:
           command: revert
           job: ${{ inputs.job }}
           to-version: ${{ inputs.to-version }}
-          preserve-counts: true
-          promote: true
