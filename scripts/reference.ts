@@ -58,11 +58,12 @@ ${table(['`command`', 'What it does'], commands)}
 
 ## Inputs
 
-- An empty input means its default. \`dry-run\` holds for every command.
+- An empty input is the same as one that is left out. \`dry-run\` works with every command.
 - A command ignores the inputs that it has no use for. It warns of one that was evidently meant to act, such as
   \`secrets\` with \`revert\`.
 - An unknown input that nearly spells one of these, such as \`dry_run\`, is an error.
-- \`detach\` with \`promote\`, \`rollback\`, stages or any [gate](gates.md) is an error.
+- \`detach\` returns before the outcome is known. It is therefore an error together with the inputs \`promote\` and
+  \`rollback\`, with stages or waves, and with any [gate](gates.md).
 - Lists take one item a line, or a JSON array. Blank lines and lines that start with \`#\` are skipped. \`vars\`,
   \`secrets\` and \`meta\` take [named values](jobspecs.md#named-values).
 - Booleans take \`true\`, \`false\`, \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\`, in any case.
@@ -72,8 +73,8 @@ ${TOPICS.map(topicSection).join('\n\n')}
 
 ## Outputs
 
-They are set on failure too. With [several jobs](releases.md#several-jobs) they describe one, and \`results\` has every
-job. There, a value that is empty here is \`null\`.
+The outputs are set even if the step fails. With [several jobs](releases.md#several-jobs), most of them describe only
+one job, and \`results\` has every job. A value that would be empty as an output is \`null\` in \`results\`.
 
 ${table(
   ['Output', 'Value'],
@@ -91,12 +92,21 @@ The CLI exits with 2 when the command line itself is wrong.
 
 ## Limits
 
-Past one of these the step fails at once, and names it: 200 jobspecs in a step, 10 MB for a var-file or for a jobspec
-with the files that it reads, 1,000 such files, 100,000 names for one \`fileset\`, 250 levels of nesting, 16 KiB of
-\`payload\`, and 256 MB in one reply from the server.
+If a step goes over one of these limits, it fails at once and names the limit.
 
-The outputs together stay under the runner's 1 MB: the longest lists are cut short, with a warning, and
-\`results-file\` holds everything. The summary and a comment shorten their tables and logs to fit GitHub's limits.
+| What | At most |
+| --- | --- |
+| Jobspecs in one step | 200 |
+| A var-file, or a jobspec together with the files that it reads | 10 MB |
+| Files that one jobspec reads | 1,000 |
+| Names that one \`fileset\` looks at | 100,000 |
+| Levels of nesting | 250 |
+| \`payload\` | 16 KiB |
+| One reply from the server | 256 MB |
+
+GitHub's runner takes at most 1 MB of outputs. If they would be larger, the step shortens the longest lists and warns.
+The file in \`results-file\` is always complete. The summary and a comment shorten their tables and logs to fit
+GitHub's limits.
 `
 }
 
