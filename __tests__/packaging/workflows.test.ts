@@ -231,11 +231,13 @@ test('the preview example, and its teardown', async ({ t }) => {
     })
     writeFiles(workspace, { [`deploy/preview/${name}.nomad.hcl`]: `variable "tag" {}\nvariable "suffix" {}\n${job}` })
   }
+  const earlier = shared.github.comments.length
+  const comments = () => shared.github.comments.slice(earlier).map(({ body }) => body)
   await act(t, 'examples/workflows/preview.yml', 'pull_request', pullRequest('opened'))
-  expect(shared.github.comments.at(-2).body).toMatch(/web-pr-7[\s\S]*\*\*Address:\*\* `127\.0\.0\.1:\d+`/)
+  expect(comments()).toEqual([expect.stringMatching(/web-pr-7[\s\S]*\*\*Address:\*\* `127\.0\.0\.1:\d+`/)])
   for (const id of ['web-pr-7', 'api-pr-7']) expect(imageOf(await t.api.get(`/v1/job/${id}`))).toBe(HEAD)
   await act(t, 'examples/workflows/preview-teardown.yml', 'pull_request_target', pullRequest('closed'))
-  expect(shared.github.comments.at(-1).body).toContain('stop: successful')
+  expect(comments()).toEqual([expect.stringContaining('stop: successful')])
   for (const id of ['web-pr-7', 'api-pr-7']) expect(await t.api.get(`/v1/job/${id}`)).toBeNull()
   expect(await t.api.get('/v1/vars?prefix=nomad-deploy/apps/shop-pr-7')).toEqual([])
 })
