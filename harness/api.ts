@@ -28,7 +28,7 @@ export class Api {
     })
     const text = await reply.body.text()
     if (reply.statusCode === 404) return null
-    if (reply.statusCode !== 200) throw new Error(`${method} ${path}: ${reply.statusCode} ${text}`)
+    if (reply.statusCode >= 300) throw new Error(`${method} ${path}: ${reply.statusCode} ${text}`)
     return text ? JSON.parse(text) : {}
   }
 

@@ -360,7 +360,7 @@ function isOneItem({ value, isSingular }) {
 }
 
 ;// CONCATENATED MODULE: ./package.json
-const package_namespaceObject = {"rE":"1.0.0"};
+const package_namespaceObject = {"rE":"2.0.0"};
 // EXTERNAL MODULE: ./lib/gates/list.js + 3 modules
 var list = __webpack_require__(3287);
 ;// CONCATENATED MODULE: ./lib/inputs/topics.js
@@ -400,7 +400,7 @@ const TOPICS = [
             'preserve-counts': [...ROLLING_OUT, 'plan'],
             'create-namespace': REGISTERING,
             volumes: REGISTERING,
-            'log-lines': WATCHING,
+            'log-lines': [...WATCHING, 'status'],
         },
     },
     {
@@ -456,7 +456,7 @@ const TOPICS = [
         title: 'Rarely needed',
         inputs: {
             'job-version': ['wait', 'promote', 'revert'],
-            'check-index': ['deploy'],
+            'check-index': REGISTERING,
             'preserve-resources': REGISTERING,
             'policy-override': [...ROLLING_OUT, 'plan'],
             'eval-priority': ROLLING_OUT,

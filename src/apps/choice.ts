@@ -16,7 +16,9 @@ export function chooseReturn(record: AppRecord, toCommit: string | undefined): R
   if (toCommit === undefined) {
     const found = latest.kind === 'return' ? latest : earlier.find((each) => isGood(each) && !each.isTakenBack)
     if (found) return found
-    throw new UserError(`No release before the last one is known to have succeeded. ${listOf(record)}`)
+    throw new UserError(
+      `No release before the last one is known to have succeeded. Deploy a good commit, or take the app down with \`stop\`. ${listOf(record)}`,
+    )
   }
   const matches = releasesNamed(record, '`to-commit`', toCommit)
   const usable = matches.filter((each) => isGood(each) || (each === latest && each.kind === 'return'))

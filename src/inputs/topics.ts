@@ -43,7 +43,7 @@ export const TOPICS: readonly Topic[] = [
       'preserve-counts': [...ROLLING_OUT, 'plan'],
       'create-namespace': REGISTERING,
       volumes: REGISTERING,
-      'log-lines': WATCHING,
+      'log-lines': [...WATCHING, 'status'],
     },
   },
   {
@@ -99,7 +99,7 @@ export const TOPICS: readonly Topic[] = [
     title: 'Rarely needed',
     inputs: {
       'job-version': ['wait', 'promote', 'revert'],
-      'check-index': ['deploy'],
+      'check-index': REGISTERING,
       'preserve-resources': REGISTERING,
       'policy-override': [...ROLLING_OUT, 'plan'],
       'eval-priority': ROLLING_OUT,

@@ -5,11 +5,11 @@ export declare const STATUSES: {
     };
     readonly submitted: {
         readonly exitCode: 0;
-        readonly help: 'Nomad accepted the change, and `detach` asked not to wait';
+        readonly help: 'Nomad accepted the change, and the step did not wait because of `detach`. In `status` of an app, a release is under way';
     };
     readonly scheduled: {
         readonly exitCode: 0;
-        readonly help: 'A periodic or parameterized job is registered; nothing runs yet';
+        readonly help: 'A periodic or parameterized job is registered, and nothing runs yet';
     };
     readonly 'awaiting-promotion': {
         readonly exitCode: 0;
@@ -17,19 +17,19 @@ export declare const STATUSES: {
     };
     readonly failed: {
         readonly exitCode: 1;
-        readonly help: 'The rollout or the work failed; Nomad reverted or refused it; someone stopped it; a system job has no eligible node; an input is bad; Nomad never answered; or a gate failed';
+        readonly help: 'The rollout, the work or a gate failed. Or Nomad reverted or refused the job, someone stopped it, a system job has no eligible node, an input is bad, the step refused the change, or Nomad never answered';
     };
     readonly 'timed-out': {
         readonly exitCode: 3;
-        readonly help: '`timeout` passed. The message says what was still awaited; lack of capacity is waited out';
+        readonly help: 'The step reached `timeout`, or the rollout stopped making progress. The message says what the step was still waiting for, such as capacity';
     };
     readonly superseded: {
         readonly exitCode: 4;
-        readonly help: 'Another version replaced this one before it finished';
+        readonly help: 'Another version replaced this one before it finished. With `app`, a later step or run has taken over one of the jobs';
     };
     readonly unknown: {
         readonly exitCode: 5;
-        readonly help: 'Every trace of the outcome is gone';
+        readonly help: 'Nomad has kept nothing that shows how the job ended';
     };
     readonly cancelled: {
         readonly exitCode: 130;
