@@ -70,7 +70,7 @@ export const fresh: Benchmark = async (agent) => {
     ),
   ])
   return [
-    ratioRow('An unchanged job on a fresh runner: unpack `v1`, main and `post`', major, theirs, 0.35),
+    ratioRow('An unchanged job on a fresh runner: unpack `v2`, main and `post`', major, theirs, 0.35),
     ratioRow('The same, from a commit with the whole repository', whole, theirs, 0.35),
   ]
 }

@@ -41,7 +41,9 @@ describe.concurrent('the rollback of a canary', () => {
       expect(result.outputs['rolled-back-to'], result.log).toBe('0')
       expect([await running(t), (await deployment(t)).Status]).toEqual(['AA', 'running'])
     }
-    expect((await allocations(t)).map(({ ID }) => ID).sort()).toEqual(ids.sort())
+    // The step ends once the canary is told to stop, which may be before its client has reported that.
+    const kept = (await allocations(t)).filter(({ DesiredStatus }) => DesiredStatus === 'run')
+    expect(kept.map(({ ID }) => ID).sort()).toEqual(ids.sort())
     const status = await t.run({ command: 'status', job: t.id })
     expect(status.code, status.log).toBe(0)
   })

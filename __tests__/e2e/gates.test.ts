@@ -162,6 +162,10 @@ describe.concurrent('the gates before a promotion', () => {
     const options = { ...served(t), script, update: { ...canary.update, healthy_deadline: '15s' } }
     const step = start(t, options, { promote: 'true', probe: '/open', 'probe-timeout': '50s' })
     await untilLogged(step, 'probing')
+    await until(
+      'a healthy canary',
+      async () => (await running(t)).find((each) => each.JobVersion === 1)?.DeploymentStatus?.Healthy,
+    )
     writeFileSync(`${t.folder}/health`, '')
     const { ID } = (await running(t)).find((each) => each.JobVersion === 1)
     const checks = async () => Object.values(await t.api.get(`/v1/client/allocation/${ID}/checks`))

@@ -65,9 +65,11 @@ describe.concurrent('stop', () => {
     for (const id of [...ids('a-slow'), ...ids('b-quick')]) await t.api.register(jobHcl(id, { count: 0 }))
     await t.run({ jobspec: jobHcl(t.id) })
     const allocations = await t.job('/allocations')
-    const proxy = await t.proxy((call) =>
-      /slow.*allocations$/.test(call.path) ? call.edit(() => allocations) : call.forward(),
-    )
+    const ofSlow = ids('a-slow').map((JobID, n) => ({ ...allocations[0], JobID, ID: `${n}${allocations[0].ID}` }))
+    const proxy = await t.proxy((call) => {
+      if (call.path === '/v1/allocations') return call.edit((listed) => [...listed, ...ofSlow])
+      return /slow.*allocations$/.test(call.path) ? call.edit(() => allocations) : call.forward()
+    })
     const inputs = { command: 'stop', job: `${t.id}-*`, purge: 'true', timeout: '5m', 'nomad-addr': proxy.address }
     const step = t.start(inputs)
     const quick = () => t.api.get(`/v1/jobs?prefix=${t.id}-b`)

@@ -97,7 +97,7 @@ describe.concurrent('users lose no request to', { timeout: TEST_MS }, () => {
     expect(result.log).not.toMatch(/promoting.*probing/s)
     expect(result.results[0].probe).toEqual({ requests: expect.toSatisfy((n) => n >= 200), failures: 0 })
     expect(result.summary).toMatch(
-      /`probe-success-rate` \| `0 of \d+ requests failed`.*\n.*`bake`.*\n.*`verify` \| exited with code 0/,
+      /`probe-success-rate` \| 0 of \d+ requests failed.*\n.*`bake`.*\n.*`verify` \| exited with code 0/,
     )
   })
 

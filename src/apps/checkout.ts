@@ -4,7 +4,6 @@ import { execFile } from 'node:child_process'
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { promisify } from 'node:util'
-import { globSync } from 'tinyglobby'
 import { MAX_BYTES } from '../jobspec/limits.ts'
 import { isUnder } from '../jobspec/source.ts'
 import { digestOf } from '../model/digests.ts'
@@ -45,13 +44,15 @@ export async function readCheckout(
       label: labelsOfFile(path)[0] ?? null,
     }
   })
+  // A static import puts tinyglobby into the library's main file, which then fails to load once ncc has bundled it again.
+  const { globSync } = await import('tinyglobby')
   let declarations: Map<string, string> | undefined
   const checkout: Checkout = {
     ...place,
     has: (path) => existsSync(join(root, path)),
     isSparse: (path) => isSparse(join(root, path)),
     findDeclaration(label) {
-      declarations ??= readDeclarations(root)
+      declarations ??= readDeclarations(root, globSync)
       return declarations.get(label)
     },
   }
@@ -112,7 +113,7 @@ function labelsOfFile(path: string): string[] {
 }
 
 /** Each job's name, with a file that declares it. Templates count, whatever tool renders them. */
-function readDeclarations(root: string): Map<string, string> {
+function readDeclarations(root: string, globSync: typeof import('tinyglobby').globSync): Map<string, string> {
   const files = globSync('**/*.{nomad,hcl,json,tpl,tmpl,j2}', {
     cwd: root,
     dot: true,
