@@ -43,7 +43,7 @@ import {
 import type { Registered } from '../writes/register.ts'
 import { readPrior, register, requireIndex } from '../writes/register.ts'
 import type { Prior } from '../writes/register-request.ts'
-import { revertJob } from '../writes/revert.ts'
+import { putBackReplaced, revertJob } from '../writes/revert.ts'
 import { deregister } from '../writes/stop.ts'
 import { leaveIfUnchanged } from '../writes/unchanged.ts'
 import { describeRegistration } from './describe-registration.ts'
@@ -252,9 +252,13 @@ async function takeBackIfOvertaken(
     if (live?.JobModifyIndex !== job.JobModifyIndex) return
     if (prior && !prior.Stop && rival.wants(ref) === 'other')
       await revertJob(context, job, prior, { preserveCounts: false, flags })
-    else await deregister(api, job, false)
+    else {
+      const { JobModifyIndex } = await deregister(api, job, false)
+      if (JobModifyIndex) await putBackReplaced(context, job, JobModifyIndex, flags)
+    }
   })
-  const fate = taken.is === 'done' ? 'was taken back' : `may still run: ${taken.ending.reason}`
+  const isGone = taken.is === 'done' || taken.ending.status === 'superseded'
+  const fate = isGone ? 'was taken back' : `may still run: ${taken.ending.reason}`
   return { status: 'superseded', cause: 'rollout', reason: `${rival.reason}, so version ${job.Version} ${fate}` }
 }
 
