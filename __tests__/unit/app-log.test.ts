@@ -6,7 +6,7 @@ import { chooseReturn, commitNamed } from '../../src/apps/choice.ts'
 import { packRecord } from '../../src/apps/format.ts'
 import { appendEntry, endEntry, findRival, withoutOverdue } from '../../src/apps/log.ts'
 import { emptyRecord, findJob, keyIn } from '../../src/apps/record.ts'
-import { activeJobs, listReleases } from '../../src/apps/releases.ts'
+import { activeJobs, doneWorkOf, listReleases } from '../../src/apps/releases.ts'
 import { withSightings } from '../../src/apps/sightings.ts'
 import { trimmed } from '../../src/apps/trim.ts'
 import { stagesOfRevert } from '../../src/commands/revert/return.ts'
@@ -61,7 +61,7 @@ function register({ draft, record }) {
 
 function end(record, { draft }, sightings) {
   const status = draft.jobs.find((each) => each.status)?.status ?? 'successful'
-  const how = { status, time: TIME, left: draft.left ?? [], stopped: [] }
+  const how = { status, time: TIME, left: draft.left ?? [], stopped: [], hasRestoredSecrets: draft.restoresSecrets }
   return trimmed(endEntry(withSightings(record, sightings), draft.id, how))
 }
 
@@ -140,6 +140,41 @@ describe('a record', () => {
     ['has rolled a failed `redeploy` back', [B, ['b', { api: { ...undone('b'), isRedeployed: true } }]], 'successful'],
   ])('of a release that %s', ([, steps, status]) => {
     expect(listReleases(after(A, ...steps)).releases[0].status).toBe(status)
+  })
+
+  test('calls a release under way until its step ends, although a job has failed', () => {
+    const step = begin(after(A), 'b', { api: 'b', db: failed('b') })
+    expect(listReleases(withSightings(step.record, register(step))).releases[0].status).toBe('under-way')
+  })
+
+  test('forgets only the change of a secret that a rollback has undone, whichever step of the release made it', () => {
+    const writes = (key) => ({
+      secrets: [{ namespace: 'default', region: null, path: 'p', given: [key], written: [{ key, marks: [] }] }],
+    })
+    const secretsAfter = (key) =>
+      after(
+        A,
+        ['b', { web: 'b' }, writes('KEPT')],
+        ['b', { api: undone('b') }, { ...writes(key), restoresSecrets: true }],
+      ).releases[0].secrets
+    expect([secretsAfter('OTHER'), secretsAfter('KEPT')]).toEqual([['KEPT'], ['KEPT']])
+  })
+
+  test('knows finished work after its job has left, unless other work came after it', () => {
+    const workAfter = (...steps) => {
+      const record = after(A, ...steps, ['c', { api: 'c' }, { left: [refOf('db')], forgotten: [refOf('db')] }])
+      return doneWorkOf(record, keyIn(record, refOf('db')))?.written
+    }
+    const work = ['b', { db: 'b' }]
+    expect([workAfter(work), workAfter(work, ['x', { db: failed('x') }])]).toEqual(['b', undefined])
+  })
+
+  test('lets a job leave that was never registered, and its release stays unfinished', () => {
+    const step = begin(after(A), 'b', { api: 'b', extra: 'b' })
+    const halfway = withSightings(step.record, register(step).slice(0, 3))
+    const record = play(halfway, ['c', { api: 'c' }, { left: [refOf('extra')], forgotten: [refOf('extra')] }])
+    const { releases } = listReleases(withoutOverdue(record, Date.parse(TIME) + 1))
+    expect([running(record), releases[1].status]).toEqual([{ api: 'c', web: 'a' }, 'unknown'])
   })
 
   test('calls a step dead once its time has passed', () => {

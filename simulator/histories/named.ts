@@ -34,6 +34,8 @@ const NAMED: Record<string, History> = {
   'a file moves to another leg': { setup: { hasWorker: true }, moves: [{ ...third, files: 'a' }, { do: 'deploy', files: 'b' }, { ...third, edits: { api: 'good', worker: 'moved' }, files: 'a', prunes: true, gate: 'bake', overlap: registered }, { do: 'deploy', files: 'b', prunes: true }] },
   'a pruned job returns with a revert': afterTwoReleases({ hasWorker: true }, { ...third, edits: { worker: 'removed' }, files: 'staged', prunes: true }, revert),
   'a migration runs once': { setup: { hasMigration: true }, moves: [{ ...third, files: 'staged', cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, { do: 'collect garbage' }, { do: 'again' }] },
+  'a pruned migration comes back': afterTwoReleases({}, { ...third, edits: { migrate: 'good' } }, { do: 'deploy', back: 1, isNewRun: true, prunes: true }, { ...third, files: 'staged' }),
+  'a job leaves that was never registered': { setup: { hasWorker: true, hasMigration: true }, moves: [{ ...third, edits: { migrate: 'bad' }, files: 'staged' }, { ...third, edits: { worker: 'removed' }, files: 'staged' }, { do: 'status' }] },
   'purge after a first deploy was killed': { setup: { hasSecret: true }, moves: [{ ...third, cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, purge] },
   'stop without the namespace': afterTwoReleases({ namespaceFrom: 'jobspec' }, { do: 'stop', omitsNamespace: true }),
   'purge of an item that another job reads': afterTwoReleases({ hasSecret: true }, { do: 'add reader' }, purge),

@@ -5,6 +5,7 @@ import { posix } from 'node:path'
 import type { JobRef } from '../model/outcome.ts'
 import type { AppJob, AppRecord, Origin, Run } from './record.ts'
 import { findJob } from './record.ts'
+import { pendingVersion } from './releases.ts'
 
 /** The files that a step has. Paths are as in an `Origin`. */
 export interface Checkout extends Pick<Origin, 'repository' | 'workingDirectory' | 'input'> {
@@ -43,7 +44,7 @@ export function findDepartures(record: AppRecord, step: DeployStep, checkout: Ch
   const inputs = step.jobs.flatMap(({ ref }) => findJob(record, ref)?.origin?.input ?? [])
   const own = new Set(step.jobs.map(({ ref }) => findJob(record, ref)))
   return Object.values(record.jobs)
-    .filter((job) => job.runs !== null && !own.has(job))
+    .filter((job) => (job.runs !== null || pendingVersion(record, job)) && !own.has(job))
     .flatMap((job) => {
       const region = findDroppedRegion(record, job, step)
       const judged = region

@@ -10,7 +10,15 @@ import { versionIdOf } from './draft.ts'
 import { enterRelease } from './membership.ts'
 import type { AppJob, AppRecord, AppSecrets, OpenEntry, Release } from './record.ts'
 import { findJob, keyIn, releaseOf, versionOf } from './record.ts'
-import { isGoodStatus, lastGoodVersion, namesOf, ownVersions, pendingVersion, runningRelease } from './releases.ts'
+import {
+  isDoneWork,
+  isGoodStatus,
+  lastGoodVersion,
+  namesOf,
+  ownVersions,
+  pendingVersion,
+  runningRelease,
+} from './releases.ts'
 
 const LIMITS = { entries: 100, marks: 3 }
 
@@ -27,6 +35,7 @@ export function appendEntry(
   const name = { ...draft.author, number, time: times.startedAt }
   for (const ref of draft.forgotten ?? []) forget(record, keyIn(record, ref))
   const release = enterRelease(record, draft, name)
+  const secrets = itemsAddedTo(release, before)
   if (draft.kind !== 'wait') {
     for (const intent of draft.jobs) enterJob(record, draft, intent, release as Release)
     claimJobs(record, draft, keys, number)
@@ -36,9 +45,22 @@ export function appendEntry(
     job.wanted = draft.kind === 'stop' ? (job.runs ?? job.wanted) : null
   }
   for (const each of draft.secrets ?? []) addSecrets(record, each)
-  record.entries.push({ id: draft.id, number, ...draft.author, release: release?.id ?? null, jobs: keys, ...times })
+  record.entries.push({
+    id: draft.id,
+    number,
+    ...draft.author,
+    release: release?.id ?? null,
+    jobs: keys,
+    secrets,
+    ...times,
+  })
   for (const entry of record.entries.slice(0, -LIMITS.entries)) close(record, entry, 'unknown')
   return record
+}
+
+function itemsAddedTo(release: Release | undefined, before: AppRecord): string[] {
+  const changedBefore = releaseOf(before, release?.id)?.secrets ?? []
+  return release?.secrets.filter((item) => !changedBefore.includes(item)) ?? []
 }
 
 /** How a step has ended. */
@@ -59,7 +81,8 @@ export function endEntry(before: AppRecord, id: string, end: EntryEnd): AppRecor
   if (!entry) return record
   const release = releaseOf(record, entry.release)
   for (const name of release ? namesOf(release) : []) if (name.number === entry.number) name.time = end.time
-  if (release?.id === id && end.hasRestoredSecrets) release.secrets = []
+  if (release && end.hasRestoredSecrets)
+    release.secrets = release.secrets.filter((item) => !entry.secrets.includes(item))
   for (const job of end.left.flatMap((ref) => findJob(record, ref) ?? [])) {
     // A step that has deployed the job since wants it after all.
     const isOfSameCommit = entry.commit !== null && job.deployedBy.commit === entry.commit
@@ -101,6 +124,8 @@ function enterJob(record: AppRecord, draft: Draft, intent: Intent, release: Rele
     record.versions[version.id] = { ...version, job: key, release: release.id, ...state }
   }
   const id = versionIdOf(intent)
+  // Finished work that comes back after a prune is not registered again, so no sighting would give it its place.
+  if (job.runs === null && isDoneWork(versionOf(record, id))) job.runs = id
   if (release.id === draft.id || typeof version !== 'string') release.jobs[key] = id
   else release.jobs[key] ??= id
   if (!old || (old.runs === null && !pendingVersion(record, old))) job.isAdopted = intent.isAdopted ?? false
@@ -170,11 +195,14 @@ function close(record: AppRecord, entry: OpenEntry, status: Status, others: read
   }
 }
 
-/** A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now. */
+/**
+ * A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now.
+ * Batch work, and a job that was never registered, stay in that release, since they say how it has ended.
+ */
 function forget(record: AppRecord, key: JobKey): void {
   const job = record.jobs[key]
   if (!job) return
-  delete runningRelease(record)?.jobs[key]
+  if (versionOf(record, job.runs)?.isBatchWork === false) delete runningRelease(record)?.jobs[key]
   Object.assign(job, { runs: null, wanted: null })
 }
 

@@ -138,6 +138,8 @@ const entry = v.object({
   ...author.entries,
   release: textOrNull,
   jobs: v.array(jobKey),
+  /** The items of `secrets` that it is the first step of its release to change. */
+  secrets: v.optional(texts, []),
   startedAt: time,
   /** By this time the step will have ended, or it is dead. */
   endsBy: time,

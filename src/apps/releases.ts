@@ -38,13 +38,13 @@ export function ownVersions(record: AppRecord, { id, jobs }: Release): Version[]
 /** A release is good when every job that it has changed is, whichever step has seen that. */
 export function statusOfRelease(record: AppRecord, release: Release): ReleaseStatus {
   const own = ownVersions(record, release).map(statusOfVersion)
-  if (release.gates.some(({ hasFailed }) => hasFailed)) return 'failed'
   if (own.length === 0 && release.gates.length === 0)
     return isGoodStatus(release.status) ? 'successful' : release.status
-  if (release.gates.length > 0) own.push('unknown')
+  own.push(...release.gates.map(({ hasFailed }) => (hasFailed ? 'failed' : 'unknown')))
   if (own.every(isGoodStatus)) return 'successful'
-  if (own.includes('failed')) return 'failed'
+  // A step goes on after one of its jobs has failed: it waits for the others, and may roll them back.
   if (record.entries.some((entry) => entry.release === release.id)) return 'under-way'
+  if (own.includes('failed')) return 'failed'
   const isRed = (status: ReleaseStatus): boolean => status !== 'under-way' && !isGreen(status)
   if (own.some(isRed)) return [release.status, ...own].find((each) => isRed(each) && each !== 'skipped') ?? 'unknown'
   return own.includes('awaiting-promotion') ? 'awaiting-promotion' : 'submitted'
@@ -92,6 +92,13 @@ export function activeJobs(record: AppRecord): AppJob[] {
 export function pendingVersion(record: AppRecord, job: AppJob): Version | undefined {
   const wanted = versionOf(record, job.wanted)
   return wanted?.index === null && wanted.status !== 'failed' ? wanted : undefined
+}
+
+/** The job's finished work, if nothing was registered after it. The job may have been pruned since. */
+export function doneWorkOf(record: AppRecord, key: JobKey): Version | undefined {
+  const had = record.releases.flatMap(({ jobs }) => versionOf(record, jobs[key]) ?? [])
+  const last = versionOf(record, record.jobs[key]?.runs) ?? had.find(({ index }) => index !== null)
+  return isDoneWork(last) ? last : undefined
 }
 
 /** The version itself where it is good, and else the good one that it has replaced. */

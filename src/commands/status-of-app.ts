@@ -78,7 +78,7 @@ async function statusOfJob(
   const runs = versionOf(record, job.runs)
   if (job.isStopped && (!live || live.Stop)) return stoppedOutcome(record)
   const version = live && (await identify(api, app, job, live))
-  if (live && runs && !version && !(entry && live.Stop)) return driftedOutcome(context, app, runs, live, showValues)
+  if (live && runs && !version && !(entry && live.Stop)) return driftedOutcome(context, app, job, live, showValues)
 
   const health: Health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs)
   if (entry && isStillOpen(job, health)) {
@@ -97,11 +97,15 @@ async function statusOfJob(
 async function driftedOutcome(
   context: JobContext,
   app: App,
-  runs: Version,
+  job: AppJob,
   live: Job,
   showValues: boolean,
 ): Promise<JobOutcome> {
   const health = await healthOf(context, live)
+  if (live.Stop && job.claim.command === 'stop') {
+    return failure('the `stop` that has stopped this job is under way, or has ended halfway', health, false)
+  }
+  const runs = versionOf(app.record, job.runs) as Version
   const { recorded } = await readIfDifferent(app, runs, live)
   const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues }
   return { ...failure(await describeDrift(context, live, runs), health, true), plan }

@@ -15,8 +15,8 @@ import { findJob, keyIn, versionOf } from '../../apps/record.ts'
 import {
   activeJobs,
   badSpecsOf,
+  doneWorkOf,
   doneWorkOutcome,
-  isDoneWork,
   ownVersions,
   pendingVersion,
   runningRelease,
@@ -73,9 +73,10 @@ export class NewRelease implements AppPart {
     const job = findJob(record, ref)
     const runs = versionOf(record, job?.runs)
     const written = writtenDigestOf(selected.job)
-    if (isDoneWork(runs) && runs.written === written && !options.isRedeployed) {
-      this.intents.set(keyOf(ref), { ref, version: runs.id, gates: [] })
-      return this.keepDoneWork(context, runs, options)
+    const done = doneWorkOf(record, keyIn(record, ref))
+    if (done?.written === written && !options.isRedeployed) {
+      this.intents.set(keyOf(ref), { ref, version: done.id, gates: [] })
+      return this.keepDoneWork(context, done, options)
     }
 
     const action = await planRegistration(context, selected, {
@@ -86,16 +87,17 @@ export class NewRelease implements AppPart {
     const { prior } = action
     const [isChange, hasDrifted] = await Promise.all([action.isChange(), this.hasDrifted(context, prior)])
     const isRedeployed = options.isRedeployed || options.secrets?.rollsOut(ref)
-    const isAsRecorded = runs?.written === written || (!isChange && !hasDrifted)
-    const version = (
-      isRedeployed ? undefined : ((isAsRecorded ? runs : undefined) ?? this.findUnfinished(job, written))
-    )?.id
+    const isRetry = runs?.written === written && this.isRetry(job, selected, isChange)
+    const isAsRecorded = runs?.written === written ? !isRetry : !isChange && !hasDrifted
+    const known = (isAsRecorded && runs) || this.findUnfinished(job, written)
+    const version = isRedeployed ? undefined : known?.id
     const gates = namesOfGates(ref.id, options.rollout)
     const isAdopted = prior !== null && !prior.Stop
     this.intents.set(keyOf(ref), {
       ref,
       version: version ?? this.newVersion(selected, action, written),
       gates,
+      owedGates: isRetry ? runs.gates : undefined,
       isAdopted,
     })
 
@@ -166,6 +168,17 @@ export class NewRelease implements AppPart {
     if (!record.reverted.includes(commit) && !isSameAgain) return []
     const reason = `\`revert\` has taken commit ${nameOfCommit(commit)} of app "${this.app.name}" back, and this step would deploy it again. Nothing was changed. Deploy a commit that mends it.`
     return [refusal(reason, 'reverted-commit')]
+  }
+
+  /**
+   * A job that has failed, and is registered again, is this release's to answer for. That may happen although Nomad plans
+   * no change: a stage runs failed work again, and another step's version may arrive before this step's turn.
+   */
+  private isRetry(job: AppJob | undefined, { stage }: SelectedJob, isChange: boolean): boolean {
+    const { record } = this.app
+    const runs = versionOf(record, job?.runs)
+    if (!job || runs?.status !== 'failed') return false
+    return isChange || (runs.isBatchWork && stage !== undefined) || pendingVersion(record, job) !== undefined
   }
 
   /** A step that is run again after it was killed goes on with the version that it had entered. */

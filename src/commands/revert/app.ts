@@ -217,7 +217,7 @@ function twoReadings({ record }: App, job: AppJob, earlier: string): UserError {
 }
 
 /** The record holds no secret and no image, so a release that has changed only those cannot be taken back. */
-function refuseEmptyReturn({ app: { record }, target, name }: Revert, returns: readonly Return[]): void {
+function refuseEmptyReturn({ app: { record }, target, name, isNamed }: Revert, returns: readonly Return[]): void {
   const since = record.releases
     .slice(0, record.releases.indexOf(target))
     .filter((each) => each.kind !== 'return' && !each.isTakenBack)
@@ -231,17 +231,14 @@ function refuseEmptyReturn({ app: { record }, target, name }: Revert, returns: r
   )
   if (items.length === 0 && redeployed.length === 0) return
   const problem = `There is nothing to return to: all that has changed since release ${name} is`
-  const further = '`to-commit` goes further back'
+  const further = `${isNamed ? 'an earlier release in ' : ''}\`to-commit\` goes further back`
   if (items.length > 0) {
     throw new UserError(
       `${problem} the value of ${listed(items, 5)} in \`secrets\`, and earlier values are never saved. Deploy with the value that you want; ${further}.`,
     )
   }
   const images = [...new Set(redeployed.flatMap(({ live }) => (live ? imagesOf(live) : [])))]
-  const ids = listed(
-    redeployed.map(({ job }) => job.id),
-    5,
-  )
+  const ids = listed([...new Set(redeployed.map(({ job }) => job.id))], 5)
   const fix =
     images.length > 0
       ? `Nomad cannot bring back what ${listed(images, 3)} stood for before. Deploy a tag that names the image that you want`
