@@ -200,7 +200,10 @@ function isDone(build: string | undefined, step: Played, evidence: Evidence): bo
 
 export function* judgePromoteOrWait(step: Played, ledger: Ledger, evidence: Evidence): Breaches {
   const deploys = facts.writersBefore(step, evidence).filter(({ command }) => command === 'deploy')
-  const own = deploys.filter((each) => (step.namesCommit ? each.commit === step.commit : each.run === step.run))
+  // A purge removes all that is known of a run. That run then looks like one that only promotes, and gets the latest.
+  const own = deploys.filter((each) =>
+    step.namesCommit ? each.commit === step.commit : each.run === step.run && !isPurgedBetween(each, step, evidence),
+  )
   const isAfterOwn = (other: Played | undefined): boolean =>
     other?.command === 'deploy' &&
     other.commit !== step.commit &&
@@ -225,6 +228,11 @@ export function* judgePromoteOrWait(step: Played, ledger: Ledger, evidence: Evid
   )
   if (replaced && endedGreen(step)) yield ['own-release', `it is green, and ${describeJob(replaced, step.after)}`]
   yield* judgeLatest(step, ledger, evidence)
+}
+
+function isPurgedBetween(deploy: Played, step: Played, { steps }: Evidence): boolean {
+  const hasPurged = (each: Played): boolean => Boolean(each.purge) && (endedGreen(each) || !each.after.hasRecord)
+  return steps.some((each) => hasPurged(each) && each.endedAt > deploy.startedAt && each.startedAt < step.startedAt)
 }
 
 /** A step that is about the latest release, however it came to that. */

@@ -49,7 +49,7 @@ export function ledgerBefore(step: Played, evidence: Evidence): Ledger {
   for (const each of earlier.filter((one) => one.recordWrites.length + one.changes.length > 0 || endedGreen(one))) {
     if (each.command === 'deploy') addDeploy(ledger, each, evidence)
     else if (each.command === 'revert') addRevert(ledger, each, evidence)
-    else if (each.command === 'stop') addStop(ledger, each, evidence)
+    else if (each.command === 'stop') addStop(ledger, each, step, evidence)
     if (['deploy', 'revert'].includes(each.command) && !isLater(step, each, evidence)) loseOrder(ledger)
   }
   grade(ledger, step, evidence)
@@ -65,11 +65,11 @@ function loseOrder(ledger: Ledger): void {
   ledger.isOrderOpen = true
 }
 
-/** An app that has been purged begins anew. */
-function addStop(ledger: Ledger, step: Played, evidence: Evidence): void {
+/** An app that has been purged begins anew, for a step that comes after the end of the purge. */
+function addStop(ledger: Ledger, step: Played, viewer: Played, evidence: Evidence): void {
   const { hasRecord, jobs } = step.after
   const isGone = !hasRecord && Object.keys(jobs).length === 0 && facts.writersBeside(step, evidence).length === 0
-  if (isGone) Object.assign(ledger, emptyLedger())
+  if (isGone && step.endedAt <= viewer.startedAt) Object.assign(ledger, emptyLedger())
   else loseOrder(ledger)
 }
 
@@ -78,7 +78,9 @@ function addDeploy(ledger: Ledger, step: Played, evidence: Evidence): void {
   const commit = step.commit.name
   const last = releases.at(-1)
   const isRelease = makesRelease(step, evidence)
-  const rivals = [...releases.filter((each) => each.commit !== commit).flatMap(({ steps }) => steps), ...reverts]
+  const stops = evidence.steps.filter(({ command, number }) => command === 'stop' && number < step.number)
+  const others = releases.filter((each) => each.commit !== commit).flatMap(({ steps }) => steps)
+  const rivals = [...others, ...reverts, ...stops]
   const joins = last?.commit === commit && !reverts.some((each) => each.number > (last.steps[0] as Played).number)
   const isRepeat = !joins && releases.some((each) => each.commit === commit)
   if (joins) {

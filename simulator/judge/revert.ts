@@ -133,5 +133,17 @@ function isBoundToPass(step: Played, way: WayBack, ledger: Ledger, evidence: Evi
     SERVICES.every((role) => !buildsOf(target, role, ledger, evidence).some(isBad))
   // Where the jobs' builds are the same, there may be nothing to return to.
   const isAnotherRelease = way.takes.every((taken) => way.targets.every(differs(taken)))
-  return !way.mayLackTarget && !wasTouched && !lacksSecret && isAnotherRelease && way.targets.every(isSound)
+  const mayBeEmpty = way.targets.some((target) => isOnlyRolledOutSince(target, step, ledger, evidence))
+  return (
+    !way.mayLackTarget && !wasTouched && !lacksSecret && isAnotherRelease && !mayBeEmpty && way.targets.every(isSound)
+  )
+}
+
+/** The target's builds run already, and what a later release has left is a `redeploy` or another secret. */
+function isOnlyRolledOutSince(target: Release, { before }: Played, ledger: Ledger, evidence: Evidence): boolean {
+  const since = ledger.releases.slice(ledger.releases.indexOf(target) + 1).flatMap(({ steps }) => steps)
+  const isRedeployed = since.some((each) => each.redeploy && servicesChangedBy(each).length > 0)
+  const isRotated = before.secret !== target.steps.at(-1)?.after.secret
+  const runs = SERVICES.every((role) => buildsOf(target, role, ledger, evidence).includes(buildIn(before, role)))
+  return runs && (isRedeployed || isRotated)
 }

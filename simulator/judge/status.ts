@@ -52,9 +52,11 @@ function* judgeAgreement(step: Played, evidence: Evidence): Breaches {
   const isUntouched = SERVICES.every((role) => !facts.isTouchedByHand(role, step.before, evidence))
   const isWell = SERVICES.every((role) => !buildIn(step.before, role) || facts.isWell(step.before.jobs[role]))
   // A job may still be as it was when a gate failed, and failed batch work is not taken back.
+  const hasFailedWork = (each: Played): boolean =>
+    Boolean(each.jobs.migrate && !endedGreen(each)) || isBad(each.jobs.migrate)
   const hasDoubt = facts
     .writersBefore(step, evidence)
-    .some((each) => (each.gate && !endedGreen(each)) || (each.jobs.migrate && !endedGreen(each) && !last.jobs.migrate))
+    .some((each) => (each.gate && !endedGreen(each)) || (hasFailedWork(each) && !last.jobs.migrate))
   if (!isUntouched || !isWell || hasDoubt) return
   if (!endedGreen(step)) yield ['no-false-red', `step ${last.number} was successful, and nothing has happened since`]
   else if (step.outputs?.commit !== last.outputs?.commit) {
@@ -79,7 +81,12 @@ function* judgeAtRest(step: Played, ledger: Ledger, evidence: Evidence): Breache
   const isMigrated = !isBad(
     evidence.changes.findLast(({ role, at }) => role === 'migrate' && at < step.startedAt)?.after.jobs.migrate?.build,
   )
-  const isAllGood = ledger.releases.every(({ isGood }) => isGood === 'yes') || isWhole(latest)
+  // A revert that ended halfway may have left a job at what it took back, and a later release of other jobs keeps that.
+  const lastRevert = facts
+    .writersBefore(step, evidence)
+    .findLast(({ command, recordWrites }) => command === 'revert' && recordWrites.length > 0)
+  const isReturned = !lastRevert || endedGreen(lastRevert)
+  const isAllGood = (isReturned && ledger.releases.every(({ isGood }) => isGood === 'yes')) || isWhole(latest)
   if (latest.isGood !== 'yes' || ledger.reverts.length > 0 || !isSound || !isMigrated || !isAllGood || mayBeUnderWay)
     return
   if (!endedGreen(step)) yield ['no-false-red', `${latest.commit} is good, and runs`]
