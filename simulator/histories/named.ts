@@ -36,6 +36,8 @@ const NAMED: Record<string, History> = {
   'a migration runs once': { setup: { hasMigration: true }, moves: [{ ...third, files: 'staged', cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, { do: 'collect garbage' }, { do: 'again' }] },
   'a pruned migration comes back': afterTwoReleases({}, { ...third, edits: { migrate: 'good' } }, { do: 'deploy', back: 1, isNewRun: true, prunes: true }, { ...third, files: 'staged' }),
   'a job leaves that was never registered': { setup: { hasWorker: true, hasMigration: true }, moves: [{ ...third, edits: { migrate: 'bad' }, files: 'staged' }, { ...third, edits: { worker: 'removed' }, files: 'staged' }, { do: 'status' }] },
+  'failed work fails again in a later release': { setup: { hasMigration: true }, moves: [{ do: 'deploy', edits: { migrate: 'bad' } }, { ...third, files: 'b' }, { do: 'collect garbage' }, { do: 'deploy', back: 1, isNewRun: true }, third, { do: 'revert', toBack: 2 }] },
+  'a first version is stopped as a later one arrives': { setup: {}, moves: [{ ...third, files: 'b', detach: true, losesReply: 5, stalls: 6, overlap: registered }, { ...third, files: 'b', detach: true, stalls: 4 }] },
   'purge after a first deploy was killed': { setup: { hasSecret: true }, moves: [{ ...third, cut: { how: 'runner-lost', at: { after: 'change', number: 2 } } }, purge] },
   'stop without the namespace': afterTwoReleases({ namespaceFrom: 'jobspec' }, { do: 'stop', omitsNamespace: true }),
   'purge of an item that another job reads': afterTwoReleases({ hasSecret: true }, { do: 'add reader' }, purge),

@@ -51,6 +51,18 @@ function claims(later: Played, { role, by }: Change, evidence: Evidence): boolea
   return isSure && by?.command === 'deploy' && Boolean(takes[0]?.steps.includes(by))
 }
 
+/**
+ * Nomad's stop takes no index, so nothing can hold one back that has stalled. Its step has to be red. But a deploy that
+ * meant to stop its own version has to put back one that the later step has registered meanwhile.
+ */
+function isStalledStop({ by, kind, at, role }: Change, later: Played): boolean {
+  if (!by?.stall || kind === 'register' || at < by.stall.until || endedGreen(by)) return false
+  const { from } = by.stall
+  return !(
+    by.jobs[role] && later.changes.some((each) => each.role === role && each.kind === 'register' && each.at > from)
+  )
+}
+
 /** When all have ended, an earlier step has not changed what a green one left, however narrowly it missed the entry. */
 function* judgeLasting(step: Played, evidence: Evidence): Breaches {
   const roles: readonly Role[] =
@@ -62,8 +74,7 @@ function* judgeLasting(step: Played, evidence: Evidence): Breaches {
     const last = facts.lastVersionOf(role, end.at, evidence)
     const isByEarlier = last?.by && isLater(step, last.by, evidence) && isRival(step, last.by)
     const asked = step.command === 'stop' ? undefined : (step.jobs[role] ?? buildIn(step.after, role))
-    // Nomad's stop takes no index, so nothing can hold one back that has stalled. Its step has to be red.
-    if (last?.by?.stall && last.kind !== 'register' && last.at >= last.by.stall.until && !endedGreen(last.by)) continue
+    if (last && isStalledStop(last, step)) continue
     if (isByEarlier && last.at > step.startedAt && buildIn(end, role) !== asked) {
       yield ['green-is-true', `step ${last.by?.number}, which came before it, has changed ${role} since`]
     }
