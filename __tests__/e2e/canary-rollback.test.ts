@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { checkedService, failingServer } from '../../harness/jobs.ts'
 import { until } from '../../harness/support.ts'
+import { isNomadBefore } from '../support/access.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, running } from '../support/running.ts'
 
@@ -36,9 +37,11 @@ describe.concurrent('the rollback of a canary', () => {
     const { ids, crash } = await deployed(t, { auto_revert, health_check: 'manual' })
     // Four failures make more versions than Nomad keeps, and none of the reverts has become stable.
     for (const name of auto_revert ? 'B' : 'BCDE') {
+      // An older Nomad copies the mark "stable" to a revert, which is then the version to return to.
+      const stable = isNomadBefore('1.9.6') ? (await t.job()).Version : 0
       const result = await crash(name, { 'rollback-timeout': '60s' })
       expectStatus(expect, result, 'failed')
-      expect(result.outputs['rolled-back-to'], result.log).toBe('0')
+      expect(result.outputs['rolled-back-to'], result.log).toBe(`${stable}`)
       expect([await running(t), (await deployment(t)).Status]).toEqual(['AA', 'running'])
     }
     // The step ends once the canary is told to stop, which may be before its client has reported that.
