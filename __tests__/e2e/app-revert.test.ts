@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect } from 'vitest'
 import { until } from '../../harness/support.ts'
+import { isNomadBefore } from '../support/access.ts'
 import { hcl, historyOf, openShop, parameterized, policyWith, RECORD, served, withApps } from '../support/apps.ts'
 
 const test = withApps()
@@ -220,7 +221,8 @@ describe.concurrent('batch work of an app', () => {
   })
 })
 
-test.for([1, 2])(
+// The jobs in the sample of format 2 have a named identity, which needs Nomad 1.7.
+test.for(isNomadBefore('1.7.0') ? [1] : [1, 2])(
   'a record of format %i, as it was first written, opens, and its jobs and its finished work count',
   async (format, { t }) => {
     const shop = await openShop(t, undefined, 'sample')

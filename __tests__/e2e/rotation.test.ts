@@ -247,7 +247,9 @@ describe.concurrent('is refused before any write:', () => {
 
   test('`redeploy: secrets` into a path that no job reads', async ({ t }) => {
     const inputs = { secrets: 'URL=second-url', redeploy: 'secrets', 'secrets-path': `${t.id}/bd` }
-    await expectRefusal(t, await firstDeploy(t, await reader(t, t.id)), inputs, /No job reads URL/, 'secret-mismatch')
+    // A task that is given its default identity could read the variable through the API, and gets only a warning.
+    const run = await firstDeploy(t, await reader(t, t.id, { plain: true }))
+    await expectRefusal(t, run, inputs, /No job reads URL/, 'secret-mismatch')
     expect(await stored(t, `${t.id}/bd`)).toEqual({ URL: 'second-url' })
   })
 })
