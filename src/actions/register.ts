@@ -236,7 +236,7 @@ async function followRegistered(
 
 /**
  * A later step may have entered itself, and read the job, while this registration was on its way. It would not know of
- * the version, so this step takes it back. Batch work that has started is left to finish.
+ * the version, so this step takes it back. Batch work that has started is left to finish, unless the app is stopped.
  */
 async function takeBackIfOvertaken(
   context: JobContext,
@@ -245,7 +245,7 @@ async function takeBackIfOvertaken(
 ): Promise<Ending | undefined> {
   const { api, ref, step } = context
   const rival = changed ? await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined) : undefined
-  if (!rival || rival.wants(ref) === 'same' || (isBatchWork(job) && !isParent(job))) return undefined
+  if (!rival || rival.wants(ref) === 'same' || (isBatchWork(job) && !isParent(job) && !rival.isStop)) return undefined
   step.journal.note(ref, { change: undefined })
   const taken = await tryTo(api, 'taking the version back', async () => {
     const { value: live } = await api.job(ref.id)

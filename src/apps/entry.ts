@@ -237,7 +237,12 @@ export class Entry {
     }
     if (record.id !== this.ticket.record) {
       if (this.draft.kind === 'stop' && record.id === '') return undefined
-      return { reason: `app "${name}" has been purged since this step began`, isEnd: true, wants: () => 'none' }
+      return {
+        reason: `app "${name}" has been purged since this step began`,
+        isEnd: true,
+        isStop: true,
+        wants: () => 'none',
+      }
     }
     const claim = findRival(record, this.ticket)
     if (!claim) return undefined
@@ -246,6 +251,7 @@ export class Entry {
     return {
       reason: `a later step ${what ?? `deploys release ${commit} of app "${name}"`}`,
       isEnd: what !== undefined,
+      isStop: claim.command === 'stop',
       wants,
     }
   }

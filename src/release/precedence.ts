@@ -11,6 +11,8 @@ export interface Rival {
   reason: string
   /** It takes the release back or stops the app, and so leaves nothing of what this step has done. */
   isEnd: boolean
+  /** It stops the app, batch work included. */
+  isStop: boolean
   /** Whether it wants the job as this step does, in another version, or not to run. */
   wants(job: JobRef): 'same' | 'other' | 'none'
 }
