@@ -3,6 +3,7 @@ import { describe, expect } from 'vitest'
 import { startAgent } from '../../harness/agent.ts'
 import { jobHcl } from '../../harness/jobs.ts'
 import { writeFiles } from '../../harness/runner.ts'
+import { until } from '../../harness/support.ts'
 import { afterRival, expectStatus, once, withNomad } from '../support/nomad.ts'
 import { CRASHING, deployAll, releaseHcl, running } from '../support/running.ts'
 
@@ -143,7 +144,12 @@ describe.concurrent('with ACLs', () => {
     const proxy = await t.proxy(
       once(
         (call) => call.path.endsWith('/allocations'),
-        (call) => t.api.register(jobspec).then(() => call.forward()),
+        async (call) => {
+          // Nomad 1.6 may never mark an allocation healthy that is updated in place while it starts.
+          await until('a running allocation', async () => (await running(t)) === 'A')
+          await t.api.register(jobspec)
+          await call.forward()
+        },
       ),
     )
     const result = await t.run({ jobspec, 'nomad-token': SecretID, 'nomad-addr': proxy.address })

@@ -24,6 +24,7 @@ const NAMED: Record<string, History> = {
   'revert after a commit that changes no job': afterTwoReleases({}, readme, revert),
   'revert after ten commits that change no job': afterTwoReleases({}, ...Array.from({ length: 10 }, () => readme), revert),
   'revert of a job whose file has left since': afterTwoReleases({}, { ...third, edits: { worker: 'good' } }, { ...third, edits: { worker: 'removed' } }, revert),
+  'revert to a named commit overwrites an edit that the revert before it left': { setup: { hasWorker: true }, moves: [GOOD_RELEASE, { do: 'edit', role: 'worker' }, { ...third, edits: { api: 'good', worker: 'removed' } }, revert, { do: 'revert', toBack: 1 }] },
   'revert twice': afterTwoReleases({ hasCanary: true }, { ...third, promote: true }, revert, revert),
   'revert after an edit by hand': afterTwoReleases({}, { do: 'edit', role: 'api' }, revert),
   'revert after a redeploy': afterTwoReleases({}, { ...readme, redeploy: true }, revert),

@@ -73,6 +73,8 @@ function addRelease(record: AppRecord, draft: Draft, name: ReleaseName): Release
   const jobs = Object.entries(record.jobs).flatMap(([key, job]) =>
     job.runs && !job.hasLeft && !job.isStopped ? [[key, job.runs]] : [],
   )
+  // A return stands for its target, also in a job that it leaves alone and whose file has left since.
+  const ofTarget = draft.kind === 'return' ? releaseOf(record, draft.release)?.jobs : undefined
   const release: Release = {
     id: draft.id,
     kind: draft.kind as Release['kind'],
@@ -80,7 +82,7 @@ function addRelease(record: AppRecord, draft: Draft, name: ReleaseName): Release
     otherNames: [],
     runs: [],
     index: null,
-    jobs: Object.fromEntries(jobs),
+    jobs: { ...ofTarget, ...Object.fromEntries(jobs) },
     deployed: [],
     gates: [],
     secrets: [],
