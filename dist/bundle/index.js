@@ -21888,6 +21888,8 @@ const entry = object({
     ...author.entries,
     release: textOrNull,
     jobs: array(jobKey),
+    /** The items of `secrets` that it is the first step of its release to change. */
+    secrets: optional(texts, []),
     startedAt: record_time,
     /** By this time the step will have ended, or it is dead. */
     endsBy: record_time,
@@ -21973,18 +21975,16 @@ function ownVersions(record, { id, jobs }) {
 /** A release is good when every job that it has changed is, whichever step has seen that. */
 function statusOfRelease(record, release) {
     const own = ownVersions(record, release).map(statusOfVersion);
-    if (release.gates.some(({ hasFailed }) => hasFailed))
-        return 'failed';
     if (own.length === 0 && release.gates.length === 0)
         return isGoodStatus(release.status) ? 'successful' : release.status;
-    if (release.gates.length > 0)
-        own.push('unknown');
+    own.push(...release.gates.map(({ hasFailed }) => (hasFailed ? 'failed' : 'unknown')));
     if (own.every(isGoodStatus))
         return 'successful';
-    if (own.includes('failed'))
-        return 'failed';
+    // A step goes on after one of its jobs has failed: it waits for the others, and may roll them back.
     if (record.entries.some((entry) => entry.release === release.id))
         return 'under-way';
+    if (own.includes('failed'))
+        return 'failed';
     const isRed = (status) => status !== 'under-way' && !(0,model_status/* isGreen */.g)(status);
     if (own.some(isRed))
         return [release.status, ...own].find((each) => isRed(each) && each !== 'skipped') ?? 'unknown';
@@ -22027,6 +22027,12 @@ function activeJobs(record) {
 function pendingVersion(record, job) {
     const wanted = versionOf(record, job.wanted);
     return wanted?.index === null && wanted.status !== 'failed' ? wanted : undefined;
+}
+/** The job's finished work, if nothing was registered after it. The job may have been pruned since. */
+function doneWorkOf(record, key) {
+    const had = record.releases.flatMap(({ jobs }) => versionOf(record, jobs[key]) ?? []);
+    const last = versionOf(record, record.jobs[key]?.runs) ?? had.find(({ index }) => index !== null);
+    return isDoneWork(last) ? last : undefined;
 }
 /** The version itself where it is good, and else the good one that it has replaced. */
 function lastGoodVersion(record, version) {
@@ -22145,6 +22151,8 @@ function addRelease(record, draft, name) {
     if (draft.kind === 'return')
         takeBack(record, draft.release);
     const jobs = Object.entries(record.jobs).flatMap(([key, job]) => job.runs && !job.hasLeft && !job.isStopped ? [[key, job.runs]] : []);
+    // A return stands for its target, also in a job that it leaves alone and whose file has left since.
+    const ofTarget = draft.kind === 'return' ? releaseOf(record, draft.release)?.jobs : undefined;
     const release = {
         id: draft.id,
         kind: draft.kind,
@@ -22152,7 +22160,7 @@ function addRelease(record, draft, name) {
         otherNames: [],
         runs: [],
         index: null,
-        jobs: Object.fromEntries(jobs),
+        jobs: { ...ofTarget, ...Object.fromEntries(jobs) },
         deployed: [],
         gates: [],
         secrets: [],
@@ -22216,6 +22224,7 @@ function appendEntry(before, draft, times) {
     for (const ref of draft.forgotten ?? [])
         forget(record, keyIn(record, ref));
     const release = enterRelease(record, draft, name);
+    const secrets = itemsAddedTo(release, before);
     if (draft.kind !== 'wait') {
         for (const intent of draft.jobs)
             enterJob(record, draft, intent, release);
@@ -22227,10 +22236,22 @@ function appendEntry(before, draft, times) {
     }
     for (const each of draft.secrets ?? [])
         addSecrets(record, each);
-    record.entries.push({ id: draft.id, number, ...draft.author, release: release?.id ?? null, jobs: keys, ...times });
+    record.entries.push({
+        id: draft.id,
+        number,
+        ...draft.author,
+        release: release?.id ?? null,
+        jobs: keys,
+        secrets,
+        ...times,
+    });
     for (const entry of record.entries.slice(0, -log_LIMITS.entries))
         log_close(record, entry, 'unknown');
     return record;
+}
+function itemsAddedTo(release, before) {
+    const changedBefore = releaseOf(before, release?.id)?.secrets ?? [];
+    return release?.secrets.filter((item) => !changedBefore.includes(item)) ?? [];
 }
 /** An entry that is closed already stays as it is: a later step has taken its jobs, or has found it overdue. */
 function endEntry(before, id, end) {
@@ -22242,8 +22263,8 @@ function endEntry(before, id, end) {
     for (const name of release ? namesOf(release) : [])
         if (name.number === entry.number)
             name.time = end.time;
-    if (release?.id === id && end.hasRestoredSecrets)
-        release.secrets = [];
+    if (release && end.hasRestoredSecrets)
+        release.secrets = release.secrets.filter((item) => !entry.secrets.includes(item));
     for (const job of end.left.flatMap((ref) => findJob(record, ref) ?? [])) {
         // A step that has deployed the job since wants it after all.
         const isOfSameCommit = entry.commit !== null && job.deployedBy.commit === entry.commit;
@@ -22284,6 +22305,9 @@ function enterJob(record, draft, intent, release) {
         record.versions[version.id] = { ...version, job: key, release: release.id, ...state };
     }
     const id = versionIdOf(intent);
+    // Finished work that comes back after a prune is not registered again, so no sighting would give it its place.
+    if (job.runs === null && isDoneWork(versionOf(record, id)))
+        job.runs = id;
     if (release.id === draft.id || typeof version !== 'string')
         release.jobs[key] = id;
     else
@@ -22360,12 +22384,16 @@ function log_close(record, entry, status, others = []) {
         version.status = status === 'failed' || (0,model_status/* isGreen */.g)(status) ? 'unknown' : status;
     }
 }
-/** A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now. */
+/**
+ * A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now.
+ * Batch work, and a job that was never registered, stay in that release, since they say how it has ended.
+ */
 function forget(record, key) {
     const job = record.jobs[key];
     if (!job)
         return;
-    delete runningRelease(record)?.jobs[key];
+    if (versionOf(record, job.runs)?.isBatchWork === false)
+        delete runningRelease(record)?.jobs[key];
     Object.assign(job, { runs: null, wanted: null });
 }
 function addSecrets(record, news) {
@@ -23359,7 +23387,12 @@ class Entry {
         if (record.id !== this.ticket.record) {
             if (this.draft.kind === 'stop' && record.id === '')
                 return undefined;
-            return { reason: `app "${name}" has been purged since this step began`, isEnd: true, wants: () => 'none' };
+            return {
+                reason: `app "${name}" has been purged since this step began`,
+                isEnd: true,
+                isStop: true,
+                wants: () => 'none',
+            };
         }
         const claim = findRival(record, this.ticket);
         if (!claim)
@@ -23369,6 +23402,7 @@ class Entry {
         return {
             reason: `a later step ${what ?? `deploys release ${commit} of app "${name}"`}`,
             isEnd: what !== undefined,
+            isStop: claim.command === 'stop',
             wants,
         };
     }
@@ -29627,12 +29661,12 @@ async function followRegistered(context, { stage }, { registered, failuresBefore
 }
 /**
  * A later step may have entered itself, and read the job, while this registration was on its way. It would not know of
- * the version, so this step takes it back. Batch work that has started is left to finish.
+ * the version, so this step takes it back. Batch work that has started is left to finish, unless the app is stopped.
  */
 async function takeBackIfOvertaken(context, { job, prior, changed }, flags) {
     const { api, ref, step } = context;
     const rival = changed ? await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined) : undefined;
-    if (!rival || rival.wants(ref) === 'same' || ((0,model_job/* isBatchWork */.mb)(job) && !(0,model_job/* isParent */.pu)(job)))
+    if (!rival || rival.wants(ref) === 'same' || ((0,model_job/* isBatchWork */.mb)(job) && !(0,model_job/* isParent */.pu)(job) && !rival.isStop))
         return undefined;
     step.journal.note(ref, { change: undefined });
     const taken = await (0,attempt/* tryTo */.dX)(api, 'taking the version back', async () => {
@@ -29641,10 +29675,14 @@ async function takeBackIfOvertaken(context, { job, prior, changed }, flags) {
             return;
         if (prior && !prior.Stop && rival.wants(ref) === 'other')
             await revertJob(context, job, prior, { preserveCounts: false, flags });
-        else
-            await (0,stop/* deregister */.B)(api, job, false);
+        else {
+            const { JobModifyIndex } = await (0,stop/* deregister */.B)(api, job, false);
+            if (JobModifyIndex)
+                await putBackReplaced(context, job, JobModifyIndex, flags);
+        }
     });
-    const fate = taken.is === 'done' ? 'was taken back' : `may still run: ${taken.ending.reason}`;
+    const isGone = taken.is === 'done' || taken.ending.status === 'superseded';
+    const fate = isGone ? 'was taken back' : `may still run: ${taken.ending.reason}`;
     return { status: 'superseded', cause: 'rollout', reason: `${rival.reason}, so version ${job.Version} ${fate}` };
 }
 /**
@@ -31333,12 +31371,13 @@ function readDeclarations(root, globSync) {
 // No I/O.
 
 
+
 /** A job that the step does not deploy, and whose file is still there, is not among them. */
 function findDepartures(record, step, checkout) {
     const inputs = step.jobs.flatMap(({ ref }) => findJob(record, ref)?.origin?.input ?? []);
     const own = new Set(step.jobs.map(({ ref }) => findJob(record, ref)));
     return Object.values(record.jobs)
-        .filter((job) => job.runs !== null && !own.has(job))
+        .filter((job) => (job.runs !== null || pendingVersion(record, job)) && !own.has(job))
         .flatMap((job) => {
         const region = findDroppedRegion(record, job, step);
         const judged = region
@@ -31889,9 +31928,10 @@ class NewRelease {
         const job = findJob(record, ref);
         const runs = versionOf(record, job?.runs);
         const written = writtenDigestOf(selected.job);
-        if (isDoneWork(runs) && runs.written === written && !options.isRedeployed) {
-            this.intents.set((0,model_outcome/* keyOf */.TN)(ref), { ref, version: runs.id, gates: [] });
-            return this.keepDoneWork(context, runs, options);
+        const done = doneWorkOf(record, keyIn(record, ref));
+        if (done?.written === written && !options.isRedeployed) {
+            this.intents.set((0,model_outcome/* keyOf */.TN)(ref), { ref, version: done.id, gates: [] });
+            return this.keepDoneWork(context, done, options);
         }
         const action = await planRegistration(context, selected, {
             ...options,
@@ -31901,14 +31941,17 @@ class NewRelease {
         const { prior } = action;
         const [isChange, hasDrifted] = await Promise.all([action.isChange(), this.hasDrifted(context, prior)]);
         const isRedeployed = options.isRedeployed || options.secrets?.rollsOut(ref);
-        const isAsRecorded = runs?.written === written || (!isChange && !hasDrifted);
-        const version = (isRedeployed ? undefined : ((isAsRecorded ? runs : undefined) ?? this.findUnfinished(job, written)))?.id;
+        const isRetry = runs?.written === written && this.isRetry(job, selected, isChange);
+        const isAsRecorded = runs?.written === written ? !isRetry : !isChange && !hasDrifted;
+        const known = (isAsRecorded && runs) || this.findUnfinished(job, written);
+        const version = isRedeployed ? undefined : known?.id;
         const gates = (0,list/* namesOfGates */.y5)(ref.id, options.rollout);
         const isAdopted = prior !== null && !prior.Stop;
         this.intents.set((0,model_outcome/* keyOf */.TN)(ref), {
             ref,
             version: version ?? this.newVersion(selected, action, written),
             gates,
+            owedGates: isRetry ? runs.gates : undefined,
             isAdopted,
         });
         // There is no warning where the jobspec has taken the change over.
@@ -31974,6 +32017,17 @@ class NewRelease {
             return [];
         const reason = `\`revert\` has taken commit ${(0,model_app/* nameOfCommit */.C)(commit)} of app "${this.app.name}" back, and this step would deploy it again. Nothing was changed. Deploy a commit that mends it.`;
         return [(0,model_allow/* refusal */.x5)(reason, 'reverted-commit')];
+    }
+    /**
+     * A job that has failed, and is registered again, is this release's to answer for. That may happen although Nomad plans
+     * no change: a stage runs failed work again, and another step's version may arrive before this step's turn.
+     */
+    isRetry(job, { stage }, isChange) {
+        const { record } = this.app;
+        const runs = versionOf(record, job?.runs);
+        if (!job || runs?.status !== 'failed')
+            return false;
+        return isChange || (runs.isBatchWork && stage !== undefined) || pendingVersion(record, job) !== undefined;
     }
     /** A step that is run again after it was killed goes on with the version that it had entered. */
     findUnfinished(job, written) {
@@ -33179,7 +33233,7 @@ function twoReadings({ record }, job, earlier) {
     return new errors/* UserError */.yo(`Job "${job.id}" was changed by hand after the latest release, so \`revert\` has changed nothing. Say what you mean: ${choices}.`);
 }
 /** The record holds no secret and no image, so a release that has changed only those cannot be taken back. */
-function refuseEmptyReturn({ app: { record }, target, name }, returns) {
+function refuseEmptyReturn({ app: { record }, target, name, isNamed }, returns) {
     const since = record.releases
         .slice(0, record.releases.indexOf(target))
         .filter((each) => each.kind !== 'return' && !each.isTakenBack);
@@ -33191,12 +33245,12 @@ function refuseEmptyReturn({ app: { record }, target, name }, returns) {
     if (items.length === 0 && redeployed.length === 0)
         return;
     const problem = `There is nothing to return to: all that has changed since release ${name} is`;
-    const further = '`to-commit` goes further back';
+    const further = `${isNamed ? 'an earlier release in ' : ''}\`to-commit\` goes further back`;
     if (items.length > 0) {
         throw new errors/* UserError */.yo(`${problem} the value of ${(0,support_words/* listed */.KE)(items, 5)} in \`secrets\`, and earlier values are never saved. Deploy with the value that you want; ${further}.`);
     }
     const images = [...new Set(redeployed.flatMap(({ live }) => (live ? (0,model_job/* imagesOf */.IC)(live) : [])))];
-    const ids = (0,support_words/* listed */.KE)(redeployed.map(({ job }) => job.id), 5);
+    const ids = (0,support_words/* listed */.KE)([...new Set(redeployed.map(({ job }) => job.id))], 5);
     const fix = images.length > 0
         ? `Nomad cannot bring back what ${(0,support_words/* listed */.KE)(images, 3)} stood for before. Deploy a tag that names the image that you want`
         : 'The jobspecs are the same';
@@ -33679,7 +33733,7 @@ async function statusOfJob(context, app, entry, { showValues }) {
         return stoppedOutcome(record);
     const version = live && (await identify(api, app, job, live));
     if (live && runs && !version && !(entry && live.Stop))
-        return driftedOutcome(context, app, runs, live, showValues);
+        return driftedOutcome(context, app, job, live, showValues);
     const health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs);
     if (entry && isStillOpen(job, health)) {
         return {
@@ -33693,8 +33747,12 @@ async function statusOfJob(context, app, entry, { showValues }) {
     const drift = !live && runs?.isBatchWork === false;
     return fault ? failure(fault, health, drift) : { ...health, facts: { ...health.facts, drift } };
 }
-async function driftedOutcome(context, app, runs, live, showValues) {
+async function driftedOutcome(context, app, job, live, showValues) {
     const health = await healthOf(context, live);
+    if (live.Stop && job.claim.command === 'stop') {
+        return failure('the `stop` that has stopped this job is under way, or has ended halfway', health, false);
+    }
+    const runs = versionOf(app.record, job.runs);
     const { recorded } = await readIfDifferent(app, runs, live);
     const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues };
     return { ...failure(await describeDrift(context, live, runs), health, true), plan };
