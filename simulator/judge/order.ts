@@ -75,6 +75,11 @@ function* judgeLasting(step: Played, evidence: Evidence): Breaches {
     const isByEarlier = last?.by && isLater(step, last.by, evidence) && isRival(step, last.by)
     const asked = step.command === 'stop' ? undefined : (step.jobs[role] ?? buildIn(step.after, role))
     if (last && isStalledStop(last, step)) continue
+    // Once a still later step has changed the job, the end is held against that step.
+    const isOutdated = evidence.changes.some(
+      ({ by, ...change }) => change.role === role && by && by !== last?.by && isLater(by, step, evidence),
+    )
+    if (isOutdated) continue
     if (isByEarlier && last.at > step.startedAt && buildIn(end, role) !== asked) {
       yield ['green-is-true', `step ${last.by?.number}, which came before it, has changed ${role} since`]
     }

@@ -87,6 +87,16 @@ function* judgeAtRest(step: Played, ledger: Ledger, evidence: Evidence): Breache
     .findLast(({ command, recordWrites }) => command === 'revert' && recordWrites.length > 0)
   const isReturned = !lastRevert || endedGreen(lastRevert)
   const isAllGood = (isReturned && ledger.releases.every(({ isGood }) => isGood === 'yes')) || isWhole(latest)
+  // A later commit that registers the same job again does not pass the gate that the job has failed.
+  const owesGate = facts
+    .writersBefore(step, evidence)
+    .some(
+      (each) =>
+        each.gate &&
+        !endedGreen(each) &&
+        SERVICES.some((role) => each.jobs[role] && each.jobs[role] === buildIn(step.before, role)),
+    )
+  if (owesGate && !endedGreen(step)) return
   if (latest.isGood !== 'yes' || ledger.reverts.length > 0 || !isSound || !isMigrated || !isAllGood || mayBeUnderWay)
     return
   if (!endedGreen(step)) yield ['no-false-red', `${latest.commit} is good, and runs`]

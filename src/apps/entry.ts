@@ -241,6 +241,7 @@ export class Entry {
         reason: `app "${name}" has been purged since this step began`,
         isEnd: true,
         isStop: true,
+        hasTaken: () => true,
         wants: () => 'none',
       }
     }
@@ -252,6 +253,7 @@ export class Entry {
       reason: `a later step ${what ?? `deploys release ${commit} of app "${name}"`}`,
       isEnd: what !== undefined,
       isStop: claim.command === 'stop',
+      hasTaken: (ref) => findRival(record, { ...this.ticket, jobs: [keyIn(record, ref)] }) !== undefined,
       wants,
     }
   }

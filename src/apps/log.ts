@@ -197,12 +197,14 @@ function close(record: AppRecord, entry: OpenEntry, status: Status, others: read
 
 /**
  * A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now.
- * Batch work, and a job that was never registered, stay in that release, since they say how it has ended.
+ * Batch work, and a job that was never registered, stay in that release, since they say how it has ended. So does
+ * a job that a later release has pruned, because a revert of that release has to start it.
  */
 function forget(record: AppRecord, key: JobKey): void {
   const job = record.jobs[key]
   if (!job) return
-  if (versionOf(record, job.runs)?.isBatchWork === false) delete runningRelease(record)?.jobs[key]
+  if (job.wanted !== null && versionOf(record, job.runs)?.isBatchWork === false)
+    delete runningRelease(record)?.jobs[key]
   Object.assign(job, { runs: null, wanted: null })
 }
 

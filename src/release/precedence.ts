@@ -13,6 +13,8 @@ export interface Rival {
   isEnd: boolean
   /** It stops the app, batch work included. */
   isStop: boolean
+  /** Whether it is about this job, and not only about others of this step. */
+  hasTaken(job: JobRef): boolean
   /** Whether it wants the job as this step does, in another version, or not to run. */
   wants(job: JobRef): 'same' | 'other' | 'none'
 }

@@ -85,9 +85,9 @@ async function startUndo({ context, how }: Undo, options: RollbackOptions): Prom
     case 'nothing':
       return skipped(request.reason, state.current)
     case 'send-stop':
-      return sendStop(context, request.current, options)
+      return unlessOvertaken(context, request.current, await sendStop(context, request.current, options), options)
     case 'send-revert':
-      return sendRevert(context, request, options)
+      return unlessOvertaken(context, request.current, await sendRevert(context, request, options), options)
     case 'follow-stop': {
       const target: Target = { job: request.ours, goal: 'stop', since: request.current.JobModifyIndex }
       return { kind: 'accepted', target, version: undefined }
@@ -98,6 +98,26 @@ async function startUndo({ context, how }: Undo, options: RollbackOptions): Prom
       return { kind: 'accepted', target, version: request.to }
     }
   }
+}
+
+/**
+ * While the revert or the stop was on its way, a later step may have found this step's version to be what it wants.
+ * That step registers nothing, so this one puts the version back.
+ */
+async function unlessOvertaken(
+  context: JobContext,
+  ours: Job,
+  sent: Accepted,
+  { flags }: RollbackOptions,
+): Promise<Accepted | Skipped> {
+  const { api, ref, step } = context
+  const rival = await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined)
+  if (!rival?.hasTaken(ref) || rival.wants(ref) !== 'same') return sent
+  const { value: live } = await api.job(ref.id)
+  const isUndone = sent.version === undefined ? live?.Stop : live?.JobModifyIndex === sent.target.job.JobModifyIndex
+  if (!live || !isUndone) return sent
+  const { job } = await revertJob(context, live, ours, { preserveCounts: false, flags })
+  return { ...skipped(`${rival.reason} with this same job, so it was put back`, job), isTakenOver: true }
 }
 
 async function sendStop(context: JobContext, ours: Job, { flags }: RollbackOptions): Promise<Accepted> {

@@ -77,7 +77,7 @@ export async function planAppRevert(
     isNamed: settings.toCommit !== undefined,
   }
 
-  const { wanted, staying } = versionsToReturnTo(revert)
+  const wanted = versionsToReturnTo(revert)
   const refs = wanted.map(({ job }) => refOf(app, job))
   checkNamedJobs(
     refs.map(({ id }) => id),
@@ -87,7 +87,7 @@ export async function planAppRevert(
     Promise.all(
       wanted.map(({ job, version }) => findReturn(contextOf(step, refOf(app, job), refs), app, job, version, options)),
     ),
-    findAdditions(revert, new Set([...wanted.map(({ job }) => job), ...staying])),
+    findAdditions(revert, new Set(wanted.map(({ job }) => job))),
     refuseHeldJobs(app, refs),
   ])
   const returns = inStages(withoutOlderEdits(revert, found), rollout.detach)
@@ -133,12 +133,11 @@ function requireWholeApp({ record }: App, named: readonly JobRef[] | undefined):
   )
 }
 
-/** A job that has no version to return to stays, and the revert is refused where a later release has changed it. */
-function versionsToReturnTo({ step, app: { record }, target, name }: Revert): {
-  wanted: { job: AppJob; version: Version }[]
-  staying: AppJob[]
-} {
-  const staying: AppJob[] = []
+/**
+ * A job that has no good version to return to stays, and is judged like any other that stays. The revert is refused
+ * where a later release has changed such a job.
+ */
+function versionsToReturnTo({ step, app: { record }, target, name }: Revert): { job: AppJob; version: Version }[] {
   const wanted = Object.values(target.jobs).flatMap((id) => {
     const had = versionOf(record, id)
     const job = had && record.jobs[had.job]
@@ -150,13 +149,12 @@ function versionsToReturnTo({ step, app: { record }, target, name }: Revert): {
         `Job "${job.id}" was not well in release ${name}, and has no earlier version that was. Nothing was changed. Name another release in \`to-commit\`, or revert single jobs without \`app\`.`,
       )
     }
-    staying.push(job)
     step.reporter.warning(
       `Job "${job.id}" stays as it is, because the version that release ${name} had of it was never seen well.`,
     )
-    return []
+    return { job, version: had }
   })
-  return { wanted: wanted.sort((a, b) => a.job.stage - b.job.stage), staying }
+  return wanted.sort((a, b) => a.job.stage - b.job.stage)
 }
 
 /** A release that was about other jobs may have found one at a version that was not good. That job goes further back. */
