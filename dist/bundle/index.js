@@ -22386,13 +22386,14 @@ function log_close(record, entry, status, others = []) {
 }
 /**
  * A job that has left, and that someone else has stopped or taken, is not started again by a revert to what runs now.
- * Batch work, and a job that was never registered, stay in that release, since they say how it has ended.
+ * Batch work, and a job that was never registered, stay in that release, since they say how it has ended. So does
+ * a job that a later release has pruned, because a revert of that release has to start it.
  */
 function forget(record, key) {
     const job = record.jobs[key];
     if (!job)
         return;
-    if (versionOf(record, job.runs)?.isBatchWork === false)
+    if (job.wanted !== null && versionOf(record, job.runs)?.isBatchWork === false)
         delete runningRelease(record)?.jobs[key];
     Object.assign(job, { runs: null, wanted: null });
 }
@@ -23391,6 +23392,7 @@ class Entry {
                 reason: `app "${name}" has been purged since this step began`,
                 isEnd: true,
                 isStop: true,
+                hasTaken: () => true,
                 wants: () => 'none',
             };
         }
@@ -23403,6 +23405,7 @@ class Entry {
             reason: `a later step ${what ?? `deploys release ${commit} of app "${name}"`}`,
             isEnd: what !== undefined,
             isStop: claim.command === 'stop',
+            hasTaken: (ref) => findRival(record, { ...this.ticket, jobs: [keyIn(record, ref)] }) !== undefined,
             wants,
         };
     }
@@ -25312,9 +25315,9 @@ async function startUndo({ context, how }, options) {
         case 'nothing':
             return skipped(request.reason, state.current);
         case 'send-stop':
-            return sendStop(context, request.current, options);
+            return unlessOvertaken(context, request.current, await sendStop(context, request.current, options), options);
         case 'send-revert':
-            return sendRevert(context, request, options);
+            return unlessOvertaken(context, request.current, await sendRevert(context, request, options), options);
         case 'follow-stop': {
             const target = { job: request.ours, goal: 'stop', since: request.current.JobModifyIndex };
             return { kind: 'accepted', target, version: undefined };
@@ -25326,6 +25329,22 @@ async function startUndo({ context, how }, options) {
             return { kind: 'accepted', target, version: request.to };
         }
     }
+}
+/**
+ * While the revert or the stop was on its way, a later step may have found this step's version to be what it wants.
+ * That step registers nothing, so this one puts the version back.
+ */
+async function unlessOvertaken(context, ours, sent, { flags }) {
+    const { api, ref, step } = context;
+    const rival = await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined);
+    if (!rival?.hasTaken(ref) || rival.wants(ref) !== 'same')
+        return sent;
+    const { value: live } = await api.job(ref.id);
+    const isUndone = sent.version === undefined ? live?.Stop : live?.JobModifyIndex === sent.target.job.JobModifyIndex;
+    if (!live || !isUndone)
+        return sent;
+    const { job } = await revertJob(context, live, ours, { preserveCounts: false, flags });
+    return { ...skipped(`${rival.reason} with this same job, so it was put back`, job), isTakenOver: true };
 }
 async function sendStop(context, ours, { flags }) {
     const { api, ref, reporter, step } = context;
@@ -33114,12 +33133,12 @@ async function planAppRevert(step, app, named, options, settings) {
         name: (0,model_app/* nameOfCommit */.C)(commit),
         isNamed: settings.toCommit !== undefined,
     };
-    const { wanted, staying } = versionsToReturnTo(revert);
+    const wanted = versionsToReturnTo(revert);
     const refs = wanted.map(({ job }) => refOf(app, job));
     (0,address_inputs/* checkNamedJobs */.mM)(refs.map(({ id }) => id), rollout.addresses);
     const [found, additions] = await Promise.all([
         Promise.all(wanted.map(({ job, version }) => findReturn((0,release_step/* contextOf */.Vm)(step, refOf(app, job), refs), app, job, version, options))),
-        findAdditions(revert, new Set([...wanted.map(({ job }) => job), ...staying])),
+        findAdditions(revert, new Set(wanted.map(({ job }) => job))),
         refuseHeldJobs(app, refs),
     ]);
     const returns = inStages(withoutOlderEdits(revert, found), rollout.detach);
@@ -33160,9 +33179,11 @@ function requireWholeApp({ record }, named) {
         return;
     throw new errors/* UserError */.yo(`With \`app\`, \`revert\` takes back the whole app, which has job "${other.id}" too. Leave \`job\` and \`jobspec\` out, or leave \`app\` out to revert single jobs.`);
 }
-/** A job that has no version to return to stays, and the revert is refused where a later release has changed it. */
+/**
+ * A job that has no good version to return to stays, and is judged like any other that stays. The revert is refused
+ * where a later release has changed such a job.
+ */
 function versionsToReturnTo({ step, app: { record }, target, name }) {
-    const staying = [];
     const wanted = Object.values(target.jobs).flatMap((id) => {
         const had = versionOf(record, id);
         const job = had && record.jobs[had.job];
@@ -33174,11 +33195,10 @@ function versionsToReturnTo({ step, app: { record }, target, name }) {
         if (job.runs !== had.id) {
             throw new errors/* UserError */.yo(`Job "${job.id}" was not well in release ${name}, and has no earlier version that was. Nothing was changed. Name another release in \`to-commit\`, or revert single jobs without \`app\`.`);
         }
-        staying.push(job);
         step.reporter.warning(`Job "${job.id}" stays as it is, because the version that release ${name} had of it was never seen well.`);
-        return [];
+        return { job, version: had };
     });
-    return { wanted: wanted.sort((a, b) => a.job.stage - b.job.stage), staying };
+    return wanted.sort((a, b) => a.job.stage - b.job.stage);
 }
 /** A release that was about other jobs may have found one at a version that was not good. That job goes further back. */
 function versionIn(record, target, had) {
