@@ -2,7 +2,7 @@
 import type { Role } from '../histories/history.ts'
 import { isBad } from '../histories/script.ts'
 import { BAKE_MS, passwordOf } from '../site.ts'
-import type { Change, Evidence, Played } from './evidence.ts'
+import type { AllocationView, Change, Evidence, Played } from './evidence.ts'
 import * as facts from './facts.ts'
 import {
   buildAfter,
@@ -110,12 +110,24 @@ function wasDoneWith(step: Played, replacement: Change | undefined, evidence: Ev
 function isTrue(step: Played, role: Role, isShared: boolean, evidence: Evidence): boolean {
   const build = step.jobs[role]
   const job = step.after.jobs[role]
-  if (role === 'migrate') return Boolean(step.detach) || facts.wasSeenWell(role, build, step.endedAt, evidence)
+  if (role === 'migrate') {
+    const isDone = facts.wasSeenWell(role, build, step.endedAt, evidence) || wasCollectedUnseen(step, evidence)
+    return Boolean(step.detach) || isDone
+  }
   if (buildIn(step.after, role) !== build) return false
   if (step.detach || isShared) return true
   if (step.outputs?.jobs[role]?.status === 'awaiting-promotion') return !step.promote && facts.hasHealthyCanary(job)
   const serving = job?.allocations.filter(({ serves }) => serves) ?? []
   return !isBad(build) && serving.length > 0 && serving.every((each) => each.build === build && !each.isCanary)
+}
+
+/** On a real agent, good work can end between the look before a collection and the collection itself. */
+function wasCollectedUnseen({ jobs, after }: Played, { views, collections }: Evidence): boolean {
+  const isRunning = ({ build, isLive }: AllocationView): boolean => build === jobs.migrate && isLive
+  const wasRunning = views.some(
+    (view) => collections.includes(view.at) && view.jobs.migrate?.allocations.some(isRunning),
+  )
+  return wasRunning && !after.jobs.migrate && !isBad(jobs.migrate)
 }
 
 function* judgePruning(step: Played, evidence: Evidence): Breaches {
