@@ -25336,7 +25336,7 @@ async function startUndo({ context, how }, options) {
  */
 async function unlessOvertaken(context, ours, sent, { flags }) {
     const { api, ref, step } = context;
-    const rival = await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined);
+    const rival = await step.precedence.lookBriefly(api);
     if (!rival?.hasTaken(ref) || rival.wants(ref) !== 'same')
         return sent;
     const { value: live } = await api.job(ref.id);
@@ -29684,7 +29684,7 @@ async function followRegistered(context, { stage }, { registered, failuresBefore
  */
 async function takeBackIfOvertaken(context, { job, prior, changed }, flags) {
     const { api, ref, step } = context;
-    const rival = changed ? await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined) : undefined;
+    const rival = changed ? await step.precedence.lookBriefly(api) : undefined;
     if (!rival || rival.wants(ref) === 'same' || ((0,model_job/* isBatchWork */.mb)(job) && !(0,model_job/* isParent */.pu)(job) && !rival.isStop))
         return undefined;
     step.journal.note(ref, { change: undefined });
@@ -32806,6 +32806,10 @@ class Precedence {
         this.running = look.catch(() => { });
         this.rival ??= await (0,time/* abortable */.ZC)(look, api.signal);
         return this.rival;
+    }
+    /** It comes after a write, which stands if the record cannot be read in time. It never rejects. */
+    lookBriefly(api) {
+        return api.briefly((brief) => this.look(brief)).catch(() => undefined);
     }
     /** It comes before a write, and rejects with `superseded` where that must not be made. */
     async require(api) {

@@ -244,7 +244,7 @@ async function takeBackIfOvertaken(
   flags: RegisterFlags,
 ): Promise<Ending | undefined> {
   const { api, ref, step } = context
-  const rival = changed ? await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined) : undefined
+  const rival = changed ? await step.precedence.lookBriefly(api) : undefined
   if (!rival || rival.wants(ref) === 'same' || (isBatchWork(job) && !isParent(job) && !rival.isStop)) return undefined
   step.journal.note(ref, { change: undefined })
   const taken = await tryTo(api, 'taking the version back', async () => {

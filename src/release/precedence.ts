@@ -45,6 +45,11 @@ export class Precedence {
     return this.rival
   }
 
+  /** It comes after a write, which stands if the record cannot be read in time. It never rejects. */
+  lookBriefly(api: Api): Promise<Rival | undefined> {
+    return api.briefly((brief) => this.look(brief)).catch(() => undefined)
+  }
+
   /** It comes before a write, and rejects with `superseded` where that must not be made. */
   async require(api: Api): Promise<void> {
     const rival = await this.look(api)

@@ -111,7 +111,7 @@ async function unlessOvertaken(
   { flags }: RollbackOptions,
 ): Promise<Accepted | Skipped> {
   const { api, ref, step } = context
-  const rival = await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined)
+  const rival = await step.precedence.lookBriefly(api)
   if (!rival?.hasTaken(ref) || rival.wants(ref) !== 'same') return sent
   const { value: live } = await api.job(ref.id)
   const isUndone = sent.version === undefined ? live?.Stop : live?.JobModifyIndex === sent.target.job.JobModifyIndex
