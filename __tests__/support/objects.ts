@@ -139,6 +139,7 @@ export function judge({
   evaluations,
   deployments = [],
   allocations = [],
+  checks = {},
   after = 0,
   goal = 'run',
   ...more
@@ -153,6 +154,7 @@ export function judge({
   snapshot.takeDeployments(deployments, 999, T0)
   snapshot.takeAllocations(allocations, 999, T0)
   snapshot.takeJob(current, T0)
+  for (const [id, results] of Object.entries(checks)) snapshot.takeChecks(id, { at: T0, results })
   return verdict(Object.assign(snapshot, more), PLAIN, T0 + after * 1000)
 }
 

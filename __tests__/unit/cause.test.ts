@@ -225,6 +225,7 @@ describe('the worst allocation', () => {
       alloc('failed', { NextAllocation: 'next' }),
       alloc('pending', pulling),
     ],
+    ['has a task that is down, and not only a failing check', alloc('restarting'), alloc('running', reading())],
     ['has failed for good', alloc('failed'), alloc('restarting')],
   ])('%s', ([, worst, other]) => {
     expect(worstAllocation({ own: [worst, { ...other, CreateIndex: 999 }] })).toBe(worst)

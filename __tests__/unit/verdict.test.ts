@@ -252,6 +252,41 @@ describe('canaries', () => {
   })
 })
 
+describe.for(['service', 'system'])('the failed deployment of a %s job', (type) => {
+  const results = [{ service: 'web', name: 'ready', status: 'failing', output: 'connection refused' }]
+  const starting = (more) => alloc('running', { CreateIndex: 105, ...more })
+  const failedBy = (StatusDescription, crashed, other) => ({
+    job: job(type),
+    deployments: [deployment('failed', {}, { StatusDescription })],
+    allocations: [{ ...crashed, DeploymentStatus: { Healthy: false } }, other],
+    checks: { [other.ID]: results },
+  })
+  const replaced = alloc('failed', { slot: 1, NextAllocation: 'next' })
+  const byMark = 'Failed due to unhealthy allocations'
+  cases({
+    'names the crash, and not the check of an allocation that is starting': [
+      failedBy(byMark, replaced, starting()),
+      'failed',
+      'code 7',
+    ],
+    "names the crash, and not its replacement's check": [
+      failedBy(byMark, replaced, starting({ slot: 1, ID: 'next' })),
+      'failed',
+      'code 7',
+    ],
+    'names a crash that the allocation has yet to end with': [
+      failedBy(byMark, alloc('restarting', { slot: 1 }), starting()),
+      'failed',
+      'code 7',
+    ],
+    "names the replacement's check after the progress deadline": [
+      failedBy('Failed due to progress deadline', replaced, starting({ slot: 1, ID: 'next' })),
+      'failed',
+      'connection refused',
+    ],
+  })
+})
+
 describe('a version that is no longer current', () => {
   const reverted = deployment(
     'failed',

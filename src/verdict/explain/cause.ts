@@ -186,15 +186,19 @@ export function worstAllocation({ own }: { own: readonly SeenAllocation[] }): Se
   return newest(ranked.filter(({ rank }) => rank === worst).map(({ alloc }) => alloc))
 }
 
-const RANKS = { well: 0, slow: 1, replaced: 2, unwell: 3, failed: 4 }
+const RANKS = { well: 0, slow: 1, replaced: 2, unwell: 3, down: 4, failed: 5 }
 
-/** What is wrong with a replacement says more than the failure that it replaced. */
+/**
+ * What is wrong with a replacement says more than the failure that it replaced. A task that is down says more than a
+ * check, which also fails in an allocation that is only starting.
+ */
 function rankOf(alloc: SeenAllocation): number {
   if (alloc.ClientStatus === 'failed') return alloc.NextAllocation ? RANKS.replaced : RANKS.failed
   const cause = causeOf(alloc)
   if (!cause || cause.kind === 'ended') return RANKS.well
   const mark = alloc.DeploymentStatus?.Healthy
   if (mark === true && (cause.isOver || !isLive(alloc))) return RANKS.well
+  if (isTaskFailure(cause) && !cause.isOver && isLive(alloc)) return RANKS.down
   if (mark === false) return RANKS.unwell
   return cause.kind === 'starting' || cause.isOver || !isLive(alloc) ? RANKS.slow : RANKS.unwell
 }

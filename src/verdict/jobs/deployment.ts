@@ -16,7 +16,10 @@ import { afterEvaluations, failure, judgeHealth, NO_RESCHEDULE } from './common.
 export function deploymentFailure(view: View): FinalVerdict | undefined {
   const { deployment, isHistory } = view
   if (deployment?.Status !== 'failed' || isHistory) return undefined
-  const culprit = culpritOf(view)
+  // Nomad fails a deployment at the first unhealthy mark. The check of another allocation may not have passed yet by
+  // then, and the marked one may have a replacement already, so only the marked ones can be the reason.
+  const isByMark = /unhealthy allocations/.test(deployment.StatusDescription)
+  const culprit = (isByMark && culpritOf(view, isMarkedUnhealthy)) || culpritOf(view)
   const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1]
   const isReverted = source !== undefined && !/not rolling back/.test(deployment.StatusDescription)
   const cause = culprit ? [blame(culprit)] : view.obstacles
@@ -25,8 +28,12 @@ export function deploymentFailure(view: View): FinalVerdict | undefined {
 }
 
 /** The allocation that best explains a failure, even if a revert has since updated it in place. */
-export function culpritOf(view: View): SeenAllocation | undefined {
-  return worstAllocation({ own: [...view.own, ...view.snapshot.updatedAway.values()] })
+export function culpritOf(view: View, isSuspect = (_: SeenAllocation): boolean => true): SeenAllocation | undefined {
+  return worstAllocation({ own: [...view.own, ...view.snapshot.updatedAway.values()].filter(isSuspect) })
+}
+
+function isMarkedUnhealthy({ DeploymentStatus }: SeenAllocation): boolean {
+  return DeploymentStatus?.Healthy === false
 }
 
 /** The verdict while this version's deployment is under way. It is undefined where none is. */
