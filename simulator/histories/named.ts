@@ -48,6 +48,13 @@ const NAMED: Record<string, History> = {
   'a failure in the first wave': afterTwoReleases({ hasWaves: true }, { ...third, edits: { api: 'bad', web: 'good' }, rollback: 'all' }),
   'revert between two waves': afterTwoReleases({ hasWaves: true }, { ...third, gate: 'bake', overlap: baking }, revert),
   'revert of a job that was never seen good': { setup: {}, moves: [{ ...third, gate: 'bake', cut: { how: 'runner-lost', at: baking } }, { ...third, edits: { api: 'good' } }, { ...third, edits: { web: 'good' } }, revert] },
+  'revert after an edit of a job that the release has added': afterTwoReleases({}, { ...third, edits: { worker: 'good' } }, { do: 'edit', role: 'worker' }, revert),
+  'revert leaves a job stopped that was never well': { setup: {}, moves: [{ ...third, edits: { api: 'good', web: 'bad' } }, { ...third, edits: { api: 'good' }, files: 'a' }, { ...third, edits: { api: 'good' }, files: 'a' }, { do: 'stop by hand', role: 'web' }, revert] },
+  'status while the migration of a reverted release runs': afterTwoReleases({}, { ...third, edits: { migrate: 'good', worker: 'good' }, detach: true }, revert, { do: 'status' }),
+  'status while a stopped app starts again': afterTwoReleases({}, { do: 'stop' }, { ...readme, overlap: registered }, { do: 'status' }),
+  'status while a collected job is deployed again': afterTwoReleases({}, { do: 'stop' }, { do: 'collect garbage' }, { ...third, overlap: { after: 'change', number: 2 } }, { do: 'status' }),
+  'a purge arrives after a later deploy': { setup: { hasMigration: true }, moves: [{ ...third }, { ...purge, stalls: 8 } as Move, { ...third, edits: { worker: 'good' }, files: 'a' }] },
+  'a late registration has replaced a bad version': afterTwoReleases({}, { ...third, edits: { web: 'bad' }, files: 'b' }, { ...third, files: 'b', stalls: 3 }, { ...third, edits: { web: 'good', migrate: 'good' }, files: 'staged', isHurried: true }),
   'status during a release': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, { do: 'status' }),
 }
 

@@ -46,6 +46,9 @@ function isOlderRun(step: Played, evidence: Evidence): Answer {
   const isSurelyOlder = (role: Role): boolean => {
     const last = earlier.findLast((each) => each.jobs[role] || each.command === 'stop')
     if (last?.command !== 'deploy' || last.run <= step.run || last.commit === step.commit) return false
+    const mayFollow = (each: Played): boolean =>
+      Boolean(each.allow?.includes('older-run')) && !isLater(last, each, evidence)
+    if (earlier.some((each) => each !== last && each.jobs[role] && mayFollow(each))) return false
     const hasChanged = last.changes.some((each) => each.role === role && each.at < step.startedAt)
     return hasChanged || (endedGreen(last) && last.endedAt < step.startedAt)
   }
@@ -103,7 +106,10 @@ function* judgeGreen(step: Played, evidence: Evidence): Breaches {
 function wasDoneWith(step: Played, replacement: Change | undefined, evidence: Evidence): boolean {
   if (!replacement?.by) return false
   const { role, at } = replacement
-  const hasBaked = step.gate !== 'bake' || at > step.startedAt + BAKE_MS
+  // A job that the step leaves unchanged has no bake.
+  const isKept = buildIn(step.before, role) === step.jobs[role] && !servicesChangedBy(step).includes(role)
+  const bakes = step.gate === 'bake' && !(isKept && facts.isWell(step.before.jobs[role]))
+  const hasBaked = !bakes || at > step.startedAt + BAKE_MS
   return hasBaked && facts.wasSeenWell(role, step.jobs[role], at, evidence)
 }
 
@@ -172,6 +178,10 @@ function* judgeRegistration(step: Played, change: Change, evidence: Evidence): B
     yield ['waves-in-order', 'it goes on to us before eu is green']
   }
   if (build === step.jobs[role]) return
+  // A step whose write has arrived too late puts back what a later step asks for, good or not.
+  const isAskedFor = (each: Played): boolean =>
+    each.jobs[role] === build && each.startedAt > step.startedAt && each.startedAt < change.at
+  if (step.stall && evidence.steps.some(isAskedFor)) return
   // Where no good release is left, a rollback may put back what it found.
   const makers = evidence.steps.filter((each) => each.jobs[role] === build && each.startedAt < change.at)
   const hasFailedGate = (each: Played): boolean =>

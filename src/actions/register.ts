@@ -237,6 +237,7 @@ async function followRegistered(
 /**
  * A later step may have entered itself, and read the job, while this registration was on its way. It would not know of
  * the version, so this step takes it back. Batch work that has started is left to finish, unless the app is stopped.
+ * A version that is not good is not started again only for the later step to replace it.
  */
 async function takeBackIfOvertaken(
   context: JobContext,
@@ -247,19 +248,24 @@ async function takeBackIfOvertaken(
   const rival = changed ? await step.precedence.lookBriefly(api) : undefined
   if (!rival || rival.wants(ref) === 'same' || (isBatchWork(job) && !isParent(job) && !rival.isStop)) return undefined
   step.journal.note(ref, { change: undefined })
+  const ending = (fate: string): Ending => ({
+    status: 'superseded',
+    cause: 'rollout',
+    reason: `${rival.reason}, so version ${job.Version} ${fate}`,
+  })
+  const goesBack = prior && !prior.Stop && rival.wants(ref) === 'other'
+  if (goesBack && rival.hasTaken(ref) && rival.replacesUnproven(ref)) return ending('is left for that step to replace')
   const taken = await tryTo(api, 'taking the version back', async () => {
     const { value: live } = await api.job(ref.id)
     if (live?.JobModifyIndex !== job.JobModifyIndex) return
-    if (prior && !prior.Stop && rival.wants(ref) === 'other')
-      await revertJob(context, job, prior, { preserveCounts: false, flags })
+    if (goesBack) await revertJob(context, job, prior, { preserveCounts: false, flags })
     else {
       const { JobModifyIndex } = await deregister(api, job, false)
       if (JobModifyIndex) await putBackReplaced(context, job, JobModifyIndex, flags)
     }
   })
   const isGone = taken.is === 'done' || taken.ending.status === 'superseded'
-  const fate = isGone ? 'was taken back' : `may still run: ${taken.ending.reason}`
-  return { status: 'superseded', cause: 'rollout', reason: `${rival.reason}, so version ${job.Version} ${fate}` }
+  return ending(isGone ? 'was taken back' : `may still run: ${taken.ending.reason}`)
 }
 
 /**

@@ -16,7 +16,7 @@ import type { EntryEnd } from './log.ts'
 import { appendEntry, endEntry, findRival, renewEntry } from './log.ts'
 import type { AppRecord } from './record.ts'
 import { emptyRecord, findJob, keyIn, releaseOf, versionOf } from './record.ts'
-import { isGoodStatus, statusOfRelease } from './releases.ts'
+import { isGoodStatus, isReplacingUnproven, statusOfRelease } from './releases.ts'
 import { isTakenBack, noteOutcome, Sightings, withSightings } from './sightings.ts'
 import type { App } from './store.ts'
 import { deleteApp, openApp, updateApp } from './store.ts'
@@ -243,6 +243,7 @@ export class Entry {
         isStop: true,
         hasTaken: () => true,
         wants: () => 'none',
+        replacesUnproven: () => false,
       }
     }
     const claim = findRival(record, this.ticket)
@@ -255,6 +256,7 @@ export class Entry {
       isStop: claim.command === 'stop',
       hasTaken: (ref) => findRival(record, { ...this.ticket, jobs: [keyIn(record, ref)] }) !== undefined,
       wants,
+      replacesUnproven: (ref) => isReplacingUnproven(record, findJob(record, ref)),
     }
   }
 }

@@ -1,5 +1,6 @@
 // What has become of the jobs that an app no longer has a use for, and so whether they may be stopped.
 
+import type { Job } from '../model/nomad.ts'
 import type { JobRef } from '../model/outcome.ts'
 import { keyOf } from '../model/outcome.ts'
 import type { Step } from '../release/step.ts'
@@ -17,6 +18,8 @@ export interface Leftover {
    * `taken`: another app holds it now.
    */
   state: 'ours' | 'changed' | 'taken' | 'stopped' | 'gone'
+  /** The job as Nomad has it, where someone has changed it. */
+  edited?: Job
 }
 
 export async function examineLeftovers(step: Step, app: App, jobs: readonly AppJob[]): Promise<Leftover[]> {
@@ -24,17 +27,16 @@ export async function examineLeftovers(step: Step, app: App, jobs: readonly AppJ
     app,
     jobs.map((job) => refOf(app, job)),
   )
-  const stateOf = async (job: AppJob, ref: JobRef): Promise<Leftover['state']> => {
-    if (holders.has(keyOf(ref))) return 'taken'
+  const examine = async (job: AppJob): Promise<Leftover> => {
+    const ref = refOf(app, job)
+    if (holders.has(keyOf(ref))) return { job, ref, state: 'taken' }
     const api = step.api.in({ namespace: ref.namespace, region: ref.region })
     const { value: live } = await api.job(ref.id)
-    if (!live) return 'gone'
-    if (live.Stop) return 'stopped'
-    return (await identify(api, app, job, live)) ? 'ours' : 'changed'
+    if (!live || live.Stop) return { job, ref, state: live ? 'stopped' : 'gone' }
+    const isOurs = await identify(api, app, job, live)
+    return isOurs ? { job, ref, state: 'ours' } : { job, ref, state: 'changed', edited: live }
   }
-  return Promise.all(
-    jobs.map(async (job) => ({ job, ref: refOf(app, job), state: await stateOf(job, refOf(app, job)) })),
-  )
+  return Promise.all(jobs.map(examine))
 }
 
 export function isRunning({ state }: Leftover): boolean {

@@ -88,7 +88,9 @@ export function endEntry(before: AppRecord, id: string, end: EntryEnd): AppRecor
     const isOfSameCommit = entry.commit !== null && job.deployedBy.commit === entry.commit
     job.hasLeft ||= job.wanted === null || (job.claim.number <= entry.number && !isOfSameCommit)
   }
-  for (const job of end.stopped.flatMap((ref) => findJob(record, ref) ?? [])) job.isStopped = true
+  for (const job of end.stopped.flatMap((ref) => findJob(record, ref) ?? [])) {
+    job.isStopped ||= job.claim.command === 'stop'
+  }
   close(record, entry, end.status)
   return record
 }

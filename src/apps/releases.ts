@@ -94,6 +94,13 @@ export function pendingVersion(record: AppRecord, job: AppJob): Version | undefi
   return wanted?.index === null && wanted.status !== 'failed' ? wanted : undefined
 }
 
+/** Whether the job was last seen at a version that is not good, and a deploy has set out to register another spec. */
+export function isReplacingUnproven(record: AppRecord, job: AppJob | undefined): boolean {
+  const runs = versionOf(record, job?.runs)
+  const pending = job?.claim.command === 'deploy' ? pendingVersion(record, job) : undefined
+  return Boolean(runs && pending && !isGoodVersion(runs) && pending.written !== runs.written)
+}
+
 /** The job's finished work, if nothing was registered after it. The job may have been pruned since. */
 export function doneWorkOf(record: AppRecord, key: JobKey): Version | undefined {
   const had = record.releases.flatMap(({ jobs }) => versionOf(record, jobs[key]) ?? [])

@@ -62,9 +62,14 @@ async function lookAt(context: JobContext, app: App, job: AppJob, found: Sightin
   else if (status === 'failed') found.judged(version.id, status)
 }
 
-/** The versions that a step has set out to register, and that may have arrived since their jobs were last seen. */
+/**
+ * The versions that a step has set out to register, and that may have arrived since their jobs were last seen. The latest
+ * one always may have: where Nomad had collected the job, it follows no index at all.
+ */
 function expectedVersions({ versions, jobs }: AppRecord): Version[] {
-  return Object.values(versions).filter(({ sent, job }) => sent && sent.follows >= (jobs[job]?.index ?? 0))
+  return Object.values(versions).filter(
+    ({ id, sent, job }) => sent && (jobs[job]?.wanted === id || sent.follows >= (jobs[job]?.index ?? 0)),
+  )
 }
 
 /**

@@ -81,14 +81,9 @@ async function statusOfJob(
   if (live && runs && !version && !(entry && live.Stop)) return driftedOutcome(context, app, job, live, showValues)
 
   const health: Health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs)
-  if (entry && isStillOpen(job, health)) {
-    return {
-      status: 'submitted',
-      reason: describeEntry(entry),
-      facts: { ...health.facts, drift: false },
-      images: health.images,
-    }
-  }
+  const open = findOpenEntry(job, entry, health) ?? findWorkLeftToFinish(record, version, health)
+  if (open)
+    return { status: 'submitted', reason: open, facts: { ...health.facts, drift: false }, images: health.images }
   const fault = findFault(record, job, version || runs)
   const drift = !live && runs?.isBatchWork === false
   return fault ? failure(fault, health, drift) : { ...health, facts: { ...health.facts, drift } }
@@ -111,13 +106,23 @@ async function driftedOutcome(
   return { ...failure(await describeDrift(context, live, runs), health, true), plan }
 }
 
-/** Whether the step that is releasing the job has yet to replace it, or has not seen it fail. */
-function isStillOpen({ runs, wanted }: AppJob, { status, isRollingOut }: Health): boolean {
-  return isGreen(status) || isRollingOut === true || runs === null || wanted !== runs
+/** Names the step that is releasing the job, if it has yet to replace the job or has not seen it fail. */
+function findOpenEntry({ runs, wanted }: AppJob, entry: OpenEntry | undefined, health: Health): string | undefined {
+  const isOpen = isGreen(health.status) || health.isRollingOut || runs === null || wanted !== runs
+  if (!entry || !isOpen) return undefined
+  const { commit, startedAt, runUrl } = entry
+  return `release ${nameOfCommit(commit)} is under way since ${timeOf(startedAt)}${runUrl ? `, in ${runUrl}` : ''}`
 }
 
-function describeEntry({ commit, startedAt, runUrl }: OpenEntry): string {
-  return `release ${nameOfCommit(commit)} is under way since ${timeOf(startedAt)}${runUrl ? `, in ${runUrl}` : ''}`
+/** A revert does not stop batch work, so it is no fault that the work of the release it took back still runs. */
+function findWorkLeftToFinish(
+  record: AppRecord,
+  version: Version | null | undefined,
+  health: Health,
+): string | undefined {
+  if (!version?.isBatchWork || !health.isRollingOut || !releaseOf(record, version.release)?.isTakenBack)
+    return undefined
+  return `\`revert\` has left the work of release ${nameOfCommit(version.commit)} to finish, and it has not ended yet`
 }
 
 async function describeDrift(context: JobContext, live: Job, { commit }: Version): Promise<string> {

@@ -17,6 +17,8 @@ export interface Rival {
   hasTaken(job: JobRef): boolean
   /** Whether it wants the job as this step does, in another version, or not to run. */
   wants(job: JobRef): 'same' | 'other' | 'none'
+  /** Whether it has found the job at a version that is not known to be good, and is about to register another. */
+  replacesUnproven(job: JobRef): boolean
 }
 
 export class Precedence {

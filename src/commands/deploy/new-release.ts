@@ -87,7 +87,7 @@ export class NewRelease implements AppPart {
     const { prior } = action
     const [isChange, hasDrifted] = await Promise.all([action.isChange(), this.hasDrifted(context, prior)])
     const isRedeployed = options.isRedeployed || options.secrets?.rollsOut(ref)
-    const isRetry = runs?.written === written && this.isRetry(job, selected, isChange)
+    const isRetry = runs?.written === written && this.isRetry(job, selected, prior, isChange)
     const isAsRecorded = runs?.written === written ? !isRetry : !isChange && !hasDrifted
     const known = (isAsRecorded && runs) || this.findUnfinished(job, written)
     const version = isRedeployed ? undefined : known?.id
@@ -171,14 +171,17 @@ export class NewRelease implements AppPart {
   }
 
   /**
-   * A job that has failed, and is registered again, is this release's to answer for. That may happen although Nomad plans
-   * no change: a stage runs failed work again, and another step's version may arrive before this step's turn.
+   * A job that has failed, or that `stop` has stopped, is this release's to answer for when it is registered again. That
+   * may happen although Nomad plans no change: a stage runs failed work again, and another step's version may arrive
+   * before this step's turn.
    */
-  private isRetry(job: AppJob | undefined, { stage }: SelectedJob, isChange: boolean): boolean {
+  private isRetry(job: AppJob | undefined, { stage }: SelectedJob, prior: Job | null, isChange: boolean): boolean {
     const { record } = this.app
     const runs = versionOf(record, job?.runs)
-    if (!job || runs?.status !== 'failed') return false
-    return isChange || (runs.isBatchWork && stage !== undefined) || pendingVersion(record, job) !== undefined
+    if (!job || !runs) return false
+    const isPending = pendingVersion(record, job) !== undefined
+    if ((!prior || prior.Stop) && (job.claim.command === 'stop' || isPending)) return true
+    return runs.status === 'failed' && (isChange || (runs.isBatchWork && stage !== undefined) || isPending)
   }
 
   /** A step that is run again after it was killed goes on with the version that it had entered. */

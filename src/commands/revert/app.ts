@@ -29,6 +29,7 @@ import type { Refusal } from '../../model/allow.ts'
 import { refusal } from '../../model/allow.ts'
 import { nameOfCommit } from '../../model/app.ts'
 import { hasManualCanaries, imagesOf } from '../../model/job.ts'
+import type { Job } from '../../model/nomad.ts'
 import type { JobOutcome, JobRef } from '../../model/outcome.ts'
 import { isGreen } from '../../model/status.ts'
 import type { JobAction, StepPlan } from '../../plan/plan.ts'
@@ -52,6 +53,13 @@ interface Revert {
   name: string
   /** `to-commit` has named the target. */
   isNamed: boolean
+}
+
+/** A job of the target. One that `stays` is never registered, even if it is stopped or missing. */
+interface Wanted {
+  job: AppJob
+  version: Version
+  stays?: boolean
 }
 
 export async function planAppRevert(
@@ -90,7 +98,9 @@ export async function planAppRevert(
     findAdditions(revert, new Set(wanted.map(({ job }) => job))),
     refuseHeldJobs(app, refs),
   ])
-  const returns = inStages(withoutOlderEdits(revert, found), rollout.detach)
+  const staying = new Set(wanted.flatMap(({ job, stays }) => (stays ? job : [])))
+  const possible = withoutOlderEdits(revert, found).filter(({ job, need }) => need === 'none' || !staying.has(job))
+  const returns = inStages(possible, rollout.detach)
   const isNoChange = additions.length === 0 && returns.every(({ need }) => need === 'none')
   if (isNoChange) refuseEmptyReturn(revert, returns)
   announce(revert, returns, isNoChange)
@@ -137,8 +147,8 @@ function requireWholeApp({ record }: App, named: readonly JobRef[] | undefined):
  * A job that has no good version to return to stays, and is judged like any other that stays. The revert is refused
  * where a later release has changed such a job.
  */
-function versionsToReturnTo({ step, app: { record }, target, name }: Revert): { job: AppJob; version: Version }[] {
-  const wanted = Object.values(target.jobs).flatMap((id) => {
+function versionsToReturnTo({ step, app: { record }, target, name }: Revert): Wanted[] {
+  const wanted = Object.values(target.jobs).flatMap((id): Wanted | [] => {
     const had = versionOf(record, id)
     const job = had && record.jobs[had.job]
     if (!had || !job || had.isBatchWork) return []
@@ -152,7 +162,7 @@ function versionsToReturnTo({ step, app: { record }, target, name }: Revert): { 
     step.reporter.warning(
       `Job "${job.id}" stays as it is, because the version that release ${name} had of it was never seen well.`,
     )
-    return { job, version: had }
+    return { job, version: had, stays: true }
   })
   return wanted.sort((a, b) => a.job.stage - b.job.stage)
 }
@@ -165,7 +175,8 @@ function versionIn(record: AppRecord, target: Release, had: Version): Version | 
 }
 
 /** The jobs that the app has started since, or is about to. One that ran before it joined the app is not its to stop. */
-async function findAdditions({ step, app, target, name }: Revert, ofTarget: ReadonlySet<AppJob>): Promise<Leftover[]> {
+async function findAdditions(revert: Revert, ofTarget: ReadonlySet<AppJob>): Promise<Leftover[]> {
+  const { step, app, target, name } = revert
   const { record } = app
   // A job whose file has left since still serves the release that has added it.
   const later = record.releases.slice(0, record.releases.indexOf(target))
@@ -178,6 +189,9 @@ async function findAdditions({ step, app, target, name }: Revert, ofTarget: Read
     (job) => !ofTarget.has(job) && !versionOf(record, job.runs ?? job.wanted)?.isBatchWork,
   )
   const leftovers = await examineLeftovers(step, app, added)
+  for (const { job, edited } of leftovers) {
+    if (edited && !job.hasLeft) refuseNewEdit(revert, job, edited, 'keeps')
+  }
   const kept = leftovers.filter((each) => isRunning(each) && (each.job.isAdopted || each.state === 'changed'))
   for (const { job } of kept) {
     const why = job.isAdopted ? 'it ran before it joined the app' : 'someone has changed it since its last release'
@@ -186,12 +200,11 @@ async function findAdditions({ step, app, target, name }: Revert, ofTarget: Read
   return leftovers.filter((each) => each.state !== 'taken' && !kept.includes(each))
 }
 
-/** An edit that is newer than the latest release may be what the user means to take back, or may be the cure. */
-function withoutOlderEdits({ app, latest, name, isNamed }: Revert, returns: readonly Return[]): Return[] {
+function withoutOlderEdits(revert: Revert, returns: readonly Return[]): Return[] {
+  const { app, isNamed } = revert
   return returns.filter(({ context, job, version, live, isEdited }) => {
     if (!isEdited || !live) return true
-    const isHere = (job.region ?? app.record.region) === app.record.region
-    if (!isNamed && (!isHere || live.JobModifyIndex > (latest.index ?? 0))) throw twoReadings(app, job, name)
+    refuseNewEdit(revert, job, live, 'overwrites')
     const since = `since release ${nameOfCommit(versionOf(app.record, job.runs)?.commit ?? null)}`
     const stays = !isNamed && job.runs === version.id
     const fate = stays
@@ -202,15 +215,29 @@ function withoutOlderEdits({ app, latest, name, isNamed }: Revert, returns: read
   })
 }
 
-function twoReadings({ record }: App, job: AppJob, earlier: string): UserError {
+/**
+ * An edit that is newer than the latest release may be what the user means to take back, or may be the cure. `fate` is
+ * what a return to the earlier release does with it.
+ */
+function refuseNewEdit(
+  { app: { record }, latest, name: earlier, isNamed }: Revert,
+  job: AppJob,
+  live: Job,
+  fate: 'overwrites' | 'keeps',
+): void {
+  // The Raft indexes of another region say nothing about the order.
+  const isHere = (job.region ?? record.region) === record.region
+  if (isNamed || (isHere && live.JobModifyIndex <= (latest.index ?? 0))) return
   const running = runningRelease(record)
   const current = nameOfCommit(running ? commitOf(running) : null)
   const onlyEdit = running && isGoodRelease(record, running) && current !== earlier
-  const choices = onlyEdit
-    ? `\`to-commit: ${current}\` takes back only that change, and \`to-commit: ${earlier}\` the release too`
-    : `\`to-commit: ${earlier}\` overwrites it`
-  return new UserError(
-    `Job "${job.id}" was changed by hand after the latest release, so \`revert\` has changed nothing. Say what you mean: ${choices}.`,
+  const effect = {
+    overwrites: onlyEdit ? 'the release too' : 'overwrites it',
+    keeps: 'takes back the release and keeps that job',
+  }[fate]
+  const first = onlyEdit ? `\`to-commit: ${current}\` takes back only that change, and ` : ''
+  throw new UserError(
+    `Job "${job.id}" was changed by hand after the latest release, so \`revert\` has changed nothing. Say what you mean: ${first}\`to-commit: ${earlier}\` ${effect}.`,
   )
 }
 
