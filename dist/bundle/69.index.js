@@ -8,7 +8,7 @@ export const modules = {
 __webpack_require__.a(__webpack_module__, async (__webpack_handle_async_dependencies__, __webpack_async_result__) => { try {
 __webpack_require__.r(__webpack_exports__);
 /* harmony import */ var _hosts_process_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(1722);
-/* harmony import */ var _hosts_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4697);
+/* harmony import */ var _hosts_terminal_main_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(6304);
 /* harmony import */ var _hosts_v8_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(1925);
 
 
@@ -21,7 +21,7 @@ __webpack_async_result__();
 
 /***/ }),
 
-/***/ 4697:
+/***/ 6304:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __webpack_require__) => {
 
 
@@ -361,116 +361,8 @@ function isOneItem({ value, isSingular }) {
 
 ;// CONCATENATED MODULE: ./package.json
 const package_namespaceObject = {"rE":"2.0.0"};
-// EXTERNAL MODULE: ./lib/gates/list.js + 3 modules
-var list = __webpack_require__(3287);
-;// CONCATENATED MODULE: ./lib/inputs/topics.js
-// The inputs by task, with the commands that read each. The reference and the CLI's help follow this order.
-
-
-const ALL = Object.keys(model_command/* COMMANDS */.L);
-const REGISTERING = ['deploy', 'plan'];
-const JUDGING = ['deploy', 'wait', 'promote'];
-const ROLLING_OUT = [...JUDGING, 'revert'];
-const WATCHING = [...ROLLING_OUT, 'dispatch', 'heal'];
-const TOPICS = [
-    {
-        title: 'Choose the jobs',
-        inputs: {
-            command: ALL,
-            jobspec: ALL,
-            vars: ALL,
-            'var-files': ALL,
-            job: ALL,
-            app: [...ROLLING_OUT, 'plan', 'status', 'stop'],
-            commit: [...JUDGING, 'plan'],
-            'working-directory': ALL,
-        },
-    },
-    {
-        title: 'Look first',
-        inputs: { 'dry-run': ALL, allow: ALL, 'show-values': [...REGISTERING, 'status', 'revert'], comment: ALL },
-    },
-    {
-        title: 'Roll out and wait',
-        inputs: {
-            timeout: ALL,
-            promote: [...REGISTERING, 'wait', 'revert'],
-            detach: [...WATCHING, 'stop'],
-            redeploy: REGISTERING,
-            'preserve-counts': [...ROLLING_OUT, 'plan'],
-            'create-namespace': REGISTERING,
-            volumes: REGISTERING,
-            'log-lines': [...WATCHING, 'status'],
-        },
-    },
-    {
-        title: 'Check the new version',
-        inputs: {
-            'fail-fast': WATCHING,
-            bake: ROLLING_OUT,
-            probe: ROLLING_OUT,
-            'probe-expect': ROLLING_OUT,
-            'probe-headers': ROLLING_OUT,
-            'probe-timeout': ROLLING_OUT,
-            'probe-success-rate': JUDGING,
-            ...Object.fromEntries(list/* GATES */.JH.filter((gate) => gate.read).map(({ name }) => [name, JUDGING])),
-        },
-    },
-    {
-        title: 'Go back',
-        inputs: {
-            rollback: JUDGING,
-            'rollback-timeout': JUDGING,
-            'to-commit': ['revert'],
-            'to-version': ['revert'],
-        },
-    },
-    { title: 'Write secrets', inputs: { secrets: REGISTERING, 'secrets-path': REGISTERING } },
-    { title: 'Dispatch work', inputs: { meta: ['dispatch'], payload: ['dispatch'], 'payload-file': ['dispatch'] } },
-    {
-        title: 'Remove jobs',
-        inputs: { purge: ['stop'], 'prune-jobs': [...JUDGING, 'plan'], 'prune-services': [...WATCHING, 'stop'] },
-    },
-    {
-        title: 'Choose the address',
-        inputs: { port: ROLLING_OUT, 'address-mode': ROLLING_OUT, 'advertise-address': ROLLING_OUT },
-    },
-    {
-        title: 'Connect to Nomad',
-        inputs: {
-            'nomad-addr': ALL,
-            'nomad-token': ALL,
-            namespace: ALL,
-            region: ALL,
-            'auth-method': ALL,
-            audience: ALL,
-            'id-token': ALL,
-            'ca-cert': ALL,
-            'client-cert': ALL,
-            'client-key': ALL,
-            'tls-server-name': ALL,
-            headers: ALL,
-        },
-    },
-    {
-        title: 'Rarely needed',
-        inputs: {
-            'job-version': ['wait', 'promote', 'revert'],
-            'check-index': REGISTERING,
-            'preserve-resources': REGISTERING,
-            'policy-override': [...ROLLING_OUT, 'plan'],
-            'eval-priority': ROLLING_OUT,
-            'reevaluate-interval': WATCHING,
-            'tls-skip-verify': ALL,
-            'github-token': ALL,
-        },
-    },
-];
-/** The topic's inputs, or only those that the command reads. */
-function inputsOf({ inputs }, command) {
-    return Object.keys(inputs).filter((name) => !command || inputs[name]?.includes(command));
-}
-
+// EXTERNAL MODULE: ./lib/inputs/topics.js
+var inputs_topics = __webpack_require__(2665);
 ;// CONCATENATED MODULE: ./lib/hosts/terminal/help.js
 
 
@@ -545,9 +437,9 @@ function overview() {
 function commandHelp(command) {
     const examples = EXAMPLES[command].map(([purpose, args]) => `  # ${purpose}\n  nomad-deploy ${command} ${args}`);
     const takesStages = command === 'deploy' || command === 'plan';
-    const topics = TOPICS.map((topic) => ({
+    const topics = inputs_topics/* TOPICS */.p.map((topic) => ({
         title: topic.title,
-        rows: inputsOf(topic, command)
+        rows: (0,inputs_topics/* inputsOf */.V)(topic, command)
             .flatMap((name) => (name === 'jobspec' && takesStages ? [name, 'then'] : name))
             .flatMap(flagRow),
     })).toSpliced(-1, 0, { title: 'Get the results', rows: OUTPUT_FLAGS.flatMap(flagRow) });

@@ -22028,6 +22028,12 @@ function pendingVersion(record, job) {
     const wanted = versionOf(record, job.wanted);
     return wanted?.index === null && wanted.status !== 'failed' ? wanted : undefined;
 }
+/** Whether the job was last seen at a version that is not good, and a deploy has set out to register another spec. */
+function isReplacingUnproven(record, job) {
+    const runs = versionOf(record, job?.runs);
+    const pending = job?.claim.command === 'deploy' ? pendingVersion(record, job) : undefined;
+    return Boolean(runs && pending && !isGoodVersion(runs) && pending.written !== runs.written);
+}
 /** The job's finished work, if nothing was registered after it. The job may have been pruned since. */
 function doneWorkOf(record, key) {
     const had = record.releases.flatMap(({ jobs }) => versionOf(record, jobs[key]) ?? []);
@@ -22270,8 +22276,9 @@ function endEntry(before, id, end) {
         const isOfSameCommit = entry.commit !== null && job.deployedBy.commit === entry.commit;
         job.hasLeft ||= job.wanted === null || (job.claim.number <= entry.number && !isOfSameCommit);
     }
-    for (const job of end.stopped.flatMap((ref) => findJob(record, ref) ?? []))
-        job.isStopped = true;
+    for (const job of end.stopped.flatMap((ref) => findJob(record, ref) ?? [])) {
+        job.isStopped ||= job.claim.command === 'stop';
+    }
     log_close(record, entry, end.status);
     return record;
 }
@@ -23115,9 +23122,12 @@ async function lookAt(context, app, job, found) {
     else if (status === 'failed')
         found.judged(version.id, status);
 }
-/** The versions that a step has set out to register, and that may have arrived since their jobs were last seen. */
+/**
+ * The versions that a step has set out to register, and that may have arrived since their jobs were last seen. The latest
+ * one always may have: where Nomad had collected the job, it follows no index at all.
+ */
 function expectedVersions({ versions, jobs }) {
-    return Object.values(versions).filter(({ sent, job }) => sent && sent.follows >= (jobs[job]?.index ?? 0));
+    return Object.values(versions).filter(({ id, sent, job }) => sent && (jobs[job]?.wanted === id || sent.follows >= (jobs[job]?.index ?? 0)));
 }
 /**
  * The version of the record that `live` is, or undefined where someone else has changed the job. Counts and `redeploy`
@@ -23394,6 +23404,7 @@ class Entry {
                 isStop: true,
                 hasTaken: () => true,
                 wants: () => 'none',
+                replacesUnproven: () => false,
             };
         }
         const claim = findRival(record, this.ticket);
@@ -23407,6 +23418,7 @@ class Entry {
             isStop: claim.command === 'stop',
             hasTaken: (ref) => findRival(record, { ...this.ticket, jobs: [keyIn(record, ref)] }) !== undefined,
             wants,
+            replacesUnproven: (ref) => isReplacingUnproven(record, findJob(record, ref)),
         };
     }
 }
@@ -29681,6 +29693,7 @@ async function followRegistered(context, { stage }, { registered, failuresBefore
 /**
  * A later step may have entered itself, and read the job, while this registration was on its way. It would not know of
  * the version, so this step takes it back. Batch work that has started is left to finish, unless the app is stopped.
+ * A version that is not good is not started again only for the later step to replace it.
  */
 async function takeBackIfOvertaken(context, { job, prior, changed }, flags) {
     const { api, ref, step } = context;
@@ -29688,11 +29701,19 @@ async function takeBackIfOvertaken(context, { job, prior, changed }, flags) {
     if (!rival || rival.wants(ref) === 'same' || ((0,model_job/* isBatchWork */.mb)(job) && !(0,model_job/* isParent */.pu)(job) && !rival.isStop))
         return undefined;
     step.journal.note(ref, { change: undefined });
+    const ending = (fate) => ({
+        status: 'superseded',
+        cause: 'rollout',
+        reason: `${rival.reason}, so version ${job.Version} ${fate}`,
+    });
+    const goesBack = prior && !prior.Stop && rival.wants(ref) === 'other';
+    if (goesBack && rival.hasTaken(ref) && rival.replacesUnproven(ref))
+        return ending('is left for that step to replace');
     const taken = await (0,attempt/* tryTo */.dX)(api, 'taking the version back', async () => {
         const { value: live } = await api.job(ref.id);
         if (live?.JobModifyIndex !== job.JobModifyIndex)
             return;
-        if (prior && !prior.Stop && rival.wants(ref) === 'other')
+        if (goesBack)
             await revertJob(context, job, prior, { preserveCounts: false, flags });
         else {
             const { JobModifyIndex } = await (0,stop/* deregister */.B)(api, job, false);
@@ -29701,8 +29722,7 @@ async function takeBackIfOvertaken(context, { job, prior, changed }, flags) {
         }
     });
     const isGone = taken.is === 'done' || taken.ending.status === 'superseded';
-    const fate = isGone ? 'was taken back' : `may still run: ${taken.ending.reason}`;
-    return { status: 'superseded', cause: 'rollout', reason: `${rival.reason}, so version ${job.Version} ${fate}` };
+    return ending(isGone ? 'was taken back' : `may still run: ${taken.ending.reason}`);
 }
 /**
  * Two runs of one commit can each make a version: when their tokens differ, and before Nomad 2.0.1 when they register
@@ -31796,18 +31816,18 @@ function wordFor({ purge }) {
 
 async function examineLeftovers(step, app, jobs) {
     const holders = await findHolders(app, jobs.map((job) => refOf(app, job)));
-    const stateOf = async (job, ref) => {
+    const examine = async (job) => {
+        const ref = refOf(app, job);
         if (holders.has((0,model_outcome/* keyOf */.TN)(ref)))
-            return 'taken';
+            return { job, ref, state: 'taken' };
         const api = step.api.in({ namespace: ref.namespace, region: ref.region });
         const { value: live } = await api.job(ref.id);
-        if (!live)
-            return 'gone';
-        if (live.Stop)
-            return 'stopped';
-        return (await identify(api, app, job, live)) ? 'ours' : 'changed';
+        if (!live || live.Stop)
+            return { job, ref, state: live ? 'stopped' : 'gone' };
+        const isOurs = await identify(api, app, job, live);
+        return isOurs ? { job, ref, state: 'ours' } : { job, ref, state: 'changed', edited: live };
     };
-    return Promise.all(jobs.map(async (job) => ({ job, ref: refOf(app, job), state: await stateOf(job, refOf(app, job)) })));
+    return Promise.all(jobs.map(examine));
 }
 function isRunning({ state }) {
     return state === 'ours' || state === 'changed';
@@ -31960,7 +31980,7 @@ class NewRelease {
         const { prior } = action;
         const [isChange, hasDrifted] = await Promise.all([action.isChange(), this.hasDrifted(context, prior)]);
         const isRedeployed = options.isRedeployed || options.secrets?.rollsOut(ref);
-        const isRetry = runs?.written === written && this.isRetry(job, selected, isChange);
+        const isRetry = runs?.written === written && this.isRetry(job, selected, prior, isChange);
         const isAsRecorded = runs?.written === written ? !isRetry : !isChange && !hasDrifted;
         const known = (isAsRecorded && runs) || this.findUnfinished(job, written);
         const version = isRedeployed ? undefined : known?.id;
@@ -32038,15 +32058,19 @@ class NewRelease {
         return [(0,model_allow/* refusal */.x5)(reason, 'reverted-commit')];
     }
     /**
-     * A job that has failed, and is registered again, is this release's to answer for. That may happen although Nomad plans
-     * no change: a stage runs failed work again, and another step's version may arrive before this step's turn.
+     * A job that has failed, or that `stop` has stopped, is this release's to answer for when it is registered again. That
+     * may happen although Nomad plans no change: a stage runs failed work again, and another step's version may arrive
+     * before this step's turn.
      */
-    isRetry(job, { stage }, isChange) {
+    isRetry(job, { stage }, prior, isChange) {
         const { record } = this.app;
         const runs = versionOf(record, job?.runs);
-        if (!job || runs?.status !== 'failed')
+        if (!job || !runs)
             return false;
-        return isChange || (runs.isBatchWork && stage !== undefined) || pendingVersion(record, job) !== undefined;
+        const isPending = pendingVersion(record, job) !== undefined;
+        if ((!prior || prior.Stop) && (job.claim.command === 'stop' || isPending))
+            return true;
+        return runs.status === 'failed' && (isChange || (runs.isBatchWork && stage !== undefined) || isPending);
     }
     /** A step that is run again after it was killed goes on with the version that it had entered. */
     findUnfinished(job, written) {
@@ -33145,7 +33169,9 @@ async function planAppRevert(step, app, named, options, settings) {
         findAdditions(revert, new Set(wanted.map(({ job }) => job))),
         refuseHeldJobs(app, refs),
     ]);
-    const returns = inStages(withoutOlderEdits(revert, found), rollout.detach);
+    const staying = new Set(wanted.flatMap(({ job, stays }) => (stays ? job : [])));
+    const possible = withoutOlderEdits(revert, found).filter(({ job, need }) => need === 'none' || !staying.has(job));
+    const returns = inStages(possible, rollout.detach);
     const isNoChange = additions.length === 0 && returns.every(({ need }) => need === 'none');
     if (isNoChange)
         refuseEmptyReturn(revert, returns);
@@ -33200,7 +33226,7 @@ function versionsToReturnTo({ step, app: { record }, target, name }) {
             throw new errors/* UserError */.yo(`Job "${job.id}" was not well in release ${name}, and has no earlier version that was. Nothing was changed. Name another release in \`to-commit\`, or revert single jobs without \`app\`.`);
         }
         step.reporter.warning(`Job "${job.id}" stays as it is, because the version that release ${name} had of it was never seen well.`);
-        return { job, version: had };
+        return { job, version: had, stays: true };
     });
     return wanted.sort((a, b) => a.job.stage - b.job.stage);
 }
@@ -33212,7 +33238,8 @@ function versionIn(record, target, had) {
     return lastGoodVersion(record, had) ?? (wasWell ? had : undefined);
 }
 /** The jobs that the app has started since, or is about to. One that ran before it joined the app is not its to stop. */
-async function findAdditions({ step, app, target, name }, ofTarget) {
+async function findAdditions(revert, ofTarget) {
+    const { step, app, target, name } = revert;
     const { record } = app;
     // A job whose file has left since still serves the release that has added it.
     const later = record.releases.slice(0, record.releases.indexOf(target));
@@ -33223,6 +33250,10 @@ async function findAdditions({ step, app, target, name }, ofTarget) {
     const left = Object.values(record.jobs).filter((job) => job.hasLeft && isOfLater(job));
     const added = [...activeJobs(record), ...left].filter((job) => !ofTarget.has(job) && !versionOf(record, job.runs ?? job.wanted)?.isBatchWork);
     const leftovers = await examineLeftovers(step, app, added);
+    for (const { job, edited } of leftovers) {
+        if (edited && !job.hasLeft)
+            refuseNewEdit(revert, job, edited, 'keeps');
+    }
     const kept = leftovers.filter((each) => isRunning(each) && (each.job.isAdopted || each.state === 'changed'));
     for (const { job } of kept) {
         const why = job.isAdopted ? 'it ran before it joined the app' : 'someone has changed it since its last release';
@@ -33230,14 +33261,12 @@ async function findAdditions({ step, app, target, name }, ofTarget) {
     }
     return leftovers.filter((each) => each.state !== 'taken' && !kept.includes(each));
 }
-/** An edit that is newer than the latest release may be what the user means to take back, or may be the cure. */
-function withoutOlderEdits({ app, latest, name, isNamed }, returns) {
+function withoutOlderEdits(revert, returns) {
+    const { app, isNamed } = revert;
     return returns.filter(({ context, job, version, live, isEdited }) => {
         if (!isEdited || !live)
             return true;
-        const isHere = (job.region ?? app.record.region) === app.record.region;
-        if (!isNamed && (!isHere || live.JobModifyIndex > (latest.index ?? 0)))
-            throw twoReadings(app, job, name);
+        refuseNewEdit(revert, job, live, 'overwrites');
         const since = `since release ${(0,model_app/* nameOfCommit */.C)(versionOf(app.record, job.runs)?.commit ?? null)}`;
         const stays = !isNamed && job.runs === version.id;
         const fate = stays
@@ -33247,14 +33276,24 @@ function withoutOlderEdits({ app, latest, name, isNamed }, returns) {
         return !stays;
     });
 }
-function twoReadings({ record }, job, earlier) {
+/**
+ * An edit that is newer than the latest release may be what the user means to take back, or may be the cure. `fate` is
+ * what a return to the earlier release does with it.
+ */
+function refuseNewEdit({ app: { record }, latest, name: earlier, isNamed }, job, live, fate) {
+    // The Raft indexes of another region say nothing about the order.
+    const isHere = (job.region ?? record.region) === record.region;
+    if (isNamed || (isHere && live.JobModifyIndex <= (latest.index ?? 0)))
+        return;
     const running = runningRelease(record);
     const current = (0,model_app/* nameOfCommit */.C)(running ? commitOf(running) : null);
     const onlyEdit = running && isGoodRelease(record, running) && current !== earlier;
-    const choices = onlyEdit
-        ? `\`to-commit: ${current}\` takes back only that change, and \`to-commit: ${earlier}\` the release too`
-        : `\`to-commit: ${earlier}\` overwrites it`;
-    return new errors/* UserError */.yo(`Job "${job.id}" was changed by hand after the latest release, so \`revert\` has changed nothing. Say what you mean: ${choices}.`);
+    const effect = {
+        overwrites: onlyEdit ? 'the release too' : 'overwrites it',
+        keeps: 'takes back the release and keeps that job',
+    }[fate];
+    const first = onlyEdit ? `\`to-commit: ${current}\` takes back only that change, and ` : '';
+    throw new errors/* UserError */.yo(`Job "${job.id}" was changed by hand after the latest release, so \`revert\` has changed nothing. Say what you mean: ${first}\`to-commit: ${earlier}\` ${effect}.`);
 }
 /** The record holds no secret and no image, so a release that has changed only those cannot be taken back. */
 function refuseEmptyReturn({ app: { record }, target, name, isNamed }, returns) {
@@ -33759,14 +33798,9 @@ async function statusOfJob(context, app, entry, { showValues }) {
     if (live && runs && !version && !(entry && live.Stop))
         return driftedOutcome(context, app, job, live, showValues);
     const health = live && version ? await healthOfVersion(context, job, version, live) : missingOutcome(runs);
-    if (entry && isStillOpen(job, health)) {
-        return {
-            status: 'submitted',
-            reason: describeEntry(entry),
-            facts: { ...health.facts, drift: false },
-            images: health.images,
-        };
-    }
+    const open = findOpenEntry(job, entry, health) ?? findWorkLeftToFinish(record, version, health);
+    if (open)
+        return { status: 'submitted', reason: open, facts: { ...health.facts, drift: false }, images: health.images };
     const fault = findFault(record, job, version || runs);
     const drift = !live && runs?.isBatchWork === false;
     return fault ? failure(fault, health, drift) : { ...health, facts: { ...health.facts, drift } };
@@ -33781,12 +33815,19 @@ async function driftedOutcome(context, app, job, live, showValues) {
     const plan = recorded && { planned: asPlan(recorded, live), replaced: [], showValues };
     return { ...failure(await describeDrift(context, live, runs), health, true), plan };
 }
-/** Whether the step that is releasing the job has yet to replace it, or has not seen it fail. */
-function isStillOpen({ runs, wanted }, { status, isRollingOut }) {
-    return (0,model_status/* isGreen */.g)(status) || isRollingOut === true || runs === null || wanted !== runs;
-}
-function describeEntry({ commit, startedAt, runUrl }) {
+/** Names the step that is releasing the job, if it has yet to replace the job or has not seen it fail. */
+function findOpenEntry({ runs, wanted }, entry, health) {
+    const isOpen = (0,model_status/* isGreen */.g)(health.status) || health.isRollingOut || runs === null || wanted !== runs;
+    if (!entry || !isOpen)
+        return undefined;
+    const { commit, startedAt, runUrl } = entry;
     return `release ${(0,model_app/* nameOfCommit */.C)(commit)} is under way since ${(0,time/* timeOf */.nR)(startedAt)}${runUrl ? `, in ${runUrl}` : ''}`;
+}
+/** A revert does not stop batch work, so it is no fault that the work of the release it took back still runs. */
+function findWorkLeftToFinish(record, version, health) {
+    if (!version?.isBatchWork || !health.isRollingOut || !releaseOf(record, version.release)?.isTakenBack)
+        return undefined;
+    return `\`revert\` has left the work of release ${(0,model_app/* nameOfCommit */.C)(version.commit)} to finish, and it has not ended yet`;
 }
 async function describeDrift(context, live, { commit }) {
     const isTimed = live.SubmitTime > 0 && (!live.Stop || (await hasOwnSubmitTime(context, live)));
@@ -34611,22 +34652,26 @@ function readFolder(path) {
         .join('\n');
 }
 
+// EXTERNAL MODULE: ./lib/inputs/topics.js
+var topics = __nccwpck_require__(2665);
 ;// CONCATENATED MODULE: ./lib/inputs/ignored.js
 // Warns of an input that the command does not read, where the step would then do something else than was meant.
 
+
 /** Most inputs are harmless where they do not apply, and a workflow may give the same ones to every step. */
-const READ_BY = {
-    secrets: ['deploy', 'plan'],
-    'to-version': ['revert'],
-    'to-commit': ['revert'],
-    'job-version': ['wait', 'promote', 'revert'],
-    'check-index': ['deploy', 'plan'],
-    meta: ['dispatch'],
-    payload: ['dispatch'],
-    'payload-file': ['dispatch'],
-};
+const MISLEADING = [
+    'secrets',
+    'to-version',
+    'to-commit',
+    'job-version',
+    'check-index',
+    'meta',
+    'payload',
+    'payload-file',
+];
 function describeIgnored(values, command) {
-    return Object.entries(READ_BY).flatMap(([input, commands]) => {
+    return MISLEADING.flatMap((input) => {
+        const commands = topics/* TOPICS */.p.flatMap(({ inputs }) => inputs[input] ?? []);
         if (commands.includes(command) || !values.text(input))
             return [];
         const readers = (0,support_words/* listed */.KE)(commands.map((each) => `\`${each}\``));
@@ -38129,6 +38174,125 @@ const INPUTS = {
     'github-token': { kind: 'text', actionOnly: true, help: "The token for `comment`. By default, the workflow's own token" },
 };
 const INPUT_NAMES = Object.keys(INPUTS);
+
+
+/***/ }),
+
+/***/ 2665:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   V: () => (/* binding */ inputsOf),
+/* harmony export */   p: () => (/* binding */ TOPICS)
+/* harmony export */ });
+/* harmony import */ var _gates_list_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(3287);
+/* harmony import */ var _model_command_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(4252);
+// The inputs by task, with the commands that read each. The reference and the CLI's help follow this order.
+
+
+const ALL = Object.keys(_model_command_js__WEBPACK_IMPORTED_MODULE_1__/* .COMMANDS */ .L);
+const REGISTERING = ['deploy', 'plan'];
+const JUDGING = ['deploy', 'wait', 'promote'];
+const ROLLING_OUT = [...JUDGING, 'revert'];
+const WATCHING = [...ROLLING_OUT, 'dispatch', 'heal'];
+const TOPICS = [
+    {
+        title: 'Choose the jobs',
+        inputs: {
+            command: ALL,
+            jobspec: ALL,
+            vars: ALL,
+            'var-files': ALL,
+            job: ALL,
+            app: [...ROLLING_OUT, 'plan', 'status', 'stop'],
+            commit: [...JUDGING, 'plan'],
+            'working-directory': ALL,
+        },
+    },
+    {
+        title: 'Look first',
+        inputs: { 'dry-run': ALL, allow: ALL, 'show-values': [...REGISTERING, 'status', 'revert'], comment: ALL },
+    },
+    {
+        title: 'Roll out and wait',
+        inputs: {
+            timeout: ALL,
+            promote: [...REGISTERING, 'wait', 'revert'],
+            detach: [...WATCHING, 'stop'],
+            redeploy: REGISTERING,
+            'preserve-counts': [...ROLLING_OUT, 'plan'],
+            'create-namespace': REGISTERING,
+            volumes: REGISTERING,
+            'log-lines': [...WATCHING, 'status'],
+        },
+    },
+    {
+        title: 'Check the new version',
+        inputs: {
+            'fail-fast': WATCHING,
+            bake: ROLLING_OUT,
+            probe: ROLLING_OUT,
+            'probe-expect': ROLLING_OUT,
+            'probe-headers': ROLLING_OUT,
+            'probe-timeout': ROLLING_OUT,
+            'probe-success-rate': JUDGING,
+            ...Object.fromEntries(_gates_list_js__WEBPACK_IMPORTED_MODULE_0__/* .GATES */ .JH.filter((gate) => gate.read).map(({ name }) => [name, JUDGING])),
+        },
+    },
+    {
+        title: 'Go back',
+        inputs: {
+            rollback: JUDGING,
+            'rollback-timeout': JUDGING,
+            'to-commit': ['revert'],
+            'to-version': ['revert'],
+        },
+    },
+    { title: 'Write secrets', inputs: { secrets: REGISTERING, 'secrets-path': REGISTERING } },
+    { title: 'Dispatch work', inputs: { meta: ['dispatch'], payload: ['dispatch'], 'payload-file': ['dispatch'] } },
+    {
+        title: 'Remove jobs',
+        inputs: { purge: ['stop'], 'prune-jobs': [...JUDGING, 'plan'], 'prune-services': [...WATCHING, 'stop'] },
+    },
+    {
+        title: 'Choose the address',
+        inputs: { port: ROLLING_OUT, 'address-mode': ROLLING_OUT, 'advertise-address': ROLLING_OUT },
+    },
+    {
+        title: 'Connect to Nomad',
+        inputs: {
+            'nomad-addr': ALL,
+            'nomad-token': ALL,
+            namespace: ALL,
+            region: ALL,
+            'auth-method': ALL,
+            audience: ALL,
+            'id-token': ALL,
+            'ca-cert': ALL,
+            'client-cert': ALL,
+            'client-key': ALL,
+            'tls-server-name': ALL,
+            headers: ALL,
+        },
+    },
+    {
+        title: 'Rarely needed',
+        inputs: {
+            'job-version': ['wait', 'promote', 'revert'],
+            'check-index': REGISTERING,
+            'preserve-resources': REGISTERING,
+            'policy-override': [...ROLLING_OUT, 'plan'],
+            'eval-priority': ROLLING_OUT,
+            'reevaluate-interval': WATCHING,
+            'tls-skip-verify': ALL,
+            'github-token': ALL,
+        },
+    },
+];
+/** The topic's inputs, or only those that the command reads. */
+function inputsOf({ inputs }, command) {
+    return Object.keys(inputs).filter((name) => !command || inputs[name]?.includes(command));
+}
 
 
 /***/ }),
@@ -45086,8 +45250,11 @@ function worstAllocation({ own }) {
     const worst = ranked.reduce((highest, { rank }) => Math.max(highest, rank), 0);
     return (0,_support_collections_js__WEBPACK_IMPORTED_MODULE_5__/* .newest */ .BP)(ranked.filter(({ rank }) => rank === worst).map(({ alloc }) => alloc));
 }
-const RANKS = { well: 0, slow: 1, replaced: 2, unwell: 3, failed: 4 };
-/** What is wrong with a replacement says more than the failure that it replaced. */
+const RANKS = { well: 0, slow: 1, replaced: 2, unwell: 3, down: 4, failed: 5 };
+/**
+ * What is wrong with a replacement says more than the failure that it replaced. A task that is down says more than a
+ * check, which also fails in an allocation that is only starting.
+ */
 function rankOf(alloc) {
     if (alloc.ClientStatus === 'failed')
         return alloc.NextAllocation ? RANKS.replaced : RANKS.failed;
@@ -45097,6 +45264,8 @@ function rankOf(alloc) {
     const mark = alloc.DeploymentStatus?.Healthy;
     if (mark === true && (cause.isOver || !(0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isLive */ .DG)(alloc)))
         return RANKS.well;
+    if (isTaskFailure(cause) && !cause.isOver && (0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isLive */ .DG)(alloc))
+        return RANKS.down;
     if (mark === false)
         return RANKS.unwell;
     return cause.kind === 'starting' || cause.isOver || !(0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isLive */ .DG)(alloc) ? RANKS.slow : RANKS.unwell;
@@ -46963,7 +47132,10 @@ function deploymentFailure(view) {
     const { deployment, isHistory } = view;
     if (deployment?.Status !== 'failed' || isHistory)
         return undefined;
-    const culprit = culpritOf(view);
+    // Nomad fails a deployment at the first unhealthy mark. The check of another allocation may not have passed yet by
+    // then, and the marked one may have a replacement already, so only the marked ones can be the reason.
+    const isByMark = /unhealthy allocations/.test(deployment.StatusDescription);
+    const culprit = (isByMark && culpritOf(view, isMarkedUnhealthy)) || culpritOf(view);
     const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
     const isReverted = source !== undefined && !/not rolling back/.test(deployment.StatusDescription);
     const cause = culprit ? [(0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .blame */ .Sy)(culprit)] : view.obstacles;
@@ -46971,8 +47143,11 @@ function deploymentFailure(view) {
     return { status: 'failed', reason, culprit, rolledBackTo: isReverted ? Number(source) : undefined };
 }
 /** The allocation that best explains a failure, even if a revert has since updated it in place. */
-function culpritOf(view) {
-    return (0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .worstAllocation */ .c_)({ own: [...view.own, ...view.snapshot.updatedAway.values()] });
+function culpritOf(view, isSuspect = (_) => true) {
+    return (0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .worstAllocation */ .c_)({ own: [...view.own, ...view.snapshot.updatedAway.values()].filter(isSuspect) });
+}
+function isMarkedUnhealthy({ DeploymentStatus }) {
+    return DeploymentStatus?.Healthy === false;
 }
 /** The verdict while this version's deployment is under way. It is undefined where none is. */
 function judgeActiveDeployment(view) {
