@@ -225,6 +225,12 @@ describe('the allowed statuses of real jobs', () => {
       disruptions: outage,
       allowed: {},
     },
+    ...['pending', 'running'].map((status) => ({
+      name: `a stop, where the last word on an allocation is that it is ${status}`,
+      step: { command: 'stop' },
+      entries: [allocation(-50, status), job(100, { isStopped: true }), allocation(200, status, { desired: 'stop' })],
+      allowed: status === 'pending' ? { successful: 200 } : {},
+    })),
     {
       name: 'a stop',
       step: { command: 'stop' },

@@ -109,14 +109,25 @@ export function truthAt(evidence: Evidence, now: number): Set<Status> {
   const subject = subjectOf(evidence)
   if (!subject || subject.at > now) return new Set()
   const entries = evidence.entries.filter((each) => each.at <= now)
+  if (evidence.step.command === 'stop') return new Set(haveAllEnded(entries, evidence) ? ['successful'] : [])
   const own = allocationsOf(subject, entries)
   const claims = claimsOf({ ...evidence, entries, now, subject, own, superseded: isSuperseded(subject, entries) })
   return new Set((Object.keys(claims) as Status[]).filter((status) => claims[status]))
 }
 
+/**
+ * Nomad's garbage collector removes an allocation that is told to stop while it is pending, and sends no event for that.
+ * So such an allocation has ended if the whole record says no more of it.
+ */
+function haveAllEnded(entries: Entry[], whole: Evidence): boolean {
+  const lastWords = latest(about(whole.entries, 'allocation'))
+  const isCollected = (each: Entry<AllocationFact>): boolean =>
+    each.status === 'pending' && each.desired !== 'run' && lastWords.includes(each)
+  return latest(about(entries, 'allocation')).every((each) => !isLive(each) || isCollected(each))
+}
+
 function claimsOf(moment: Moment): Claims {
-  const { job, step, entries, superseded } = moment
-  if (step.command === 'stop') return { successful: !latest(about(entries, 'allocation')).some(isLive) }
+  const { job, step, superseded } = moment
   if (step.detach) return { submitted: true }
   if (isParent(job)) return { superseded, scheduled: !superseded }
   const claims = isBatchWork(job) ? batchClaims(moment) : serviceClaims(moment)
