@@ -31729,7 +31729,7 @@ function nothingToStop({ id, namespace }) {
 /** A later step may have entered itself, and deployed the job, while the stop was on its way. The job then runs on. */
 async function startIfOvertaken(context, stopped) {
     const { api, ref, step } = context;
-    const rival = await api.briefly((brief) => step.precedence.look(brief)).catch(() => undefined);
+    const rival = await step.precedence.lookBriefly(api);
     if (!rival || rival.wants(ref) === 'none')
         return;
     const before = (await api.versions(ref.id)).find(({ Version, Stop }) => Version === stopped.Version - 1 && !Stop);
