@@ -15,6 +15,10 @@ export function hasEnded(alloc: Allocation): boolean {
   return alloc.ClientStatus === 'complete' || alloc.ClientStatus === 'failed' || alloc.ClientStatus === 'lost'
 }
 
+export function isMarkedUnhealthy({ DeploymentStatus }: Pick<Allocation, 'DeploymentStatus'>): boolean {
+  return DeploymentStatus?.Healthy === false
+}
+
 /** Nomad wants the allocation to run, and it is starting or running. */
 export function isLive(alloc: Known): boolean {
   return (

@@ -1,7 +1,7 @@
 // Which of the values that a step has written are wrong. A value is wrong when a task has failed with it, and no task
 // has been seen well with it. Any other value stays without `rollback`, since the earlier one may be revoked already.
 
-import { hasStarted, hasSucceeded } from '../model/allocation.ts'
+import { hasStarted, hasSucceeded, isMarkedUnhealthy } from '../model/allocation.ts'
 import type { Allocation, Job, Task, TaskState } from '../model/nomad.ts'
 import { isInScope } from '../model/outcome.ts'
 import { isSameJob } from '../model/same-job.ts'
@@ -98,7 +98,7 @@ function trialsIn({ entry, versions, allocations }: JobHistory, variable: Variab
     const since = isNewer ? 0 : write.modifiedAt
     const isWell =
       entry.finding === 'passed' || (job && isNewer && (alloc.DeploymentStatus?.Healthy || hasSucceeded(alloc, job)))
-    const isUnhealthy = entry.unhealthy?.includes(alloc.ID) || (isNewer && alloc.DeploymentStatus?.Healthy === false)
+    const isUnhealthy = entry.unhealthy?.includes(alloc.ID) || (isNewer && isMarkedUnhealthy(alloc))
 
     return tasks.flatMap((task) => {
       const state = alloc.TaskStates?.[task.Name]

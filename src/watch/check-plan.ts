@@ -1,6 +1,6 @@
 // Decides whose checks to read, and when. A rollout that is healthy on time needs no read at all.
 
-import { isLive } from '../model/allocation.ts'
+import { isLive, isMarkedUnhealthy } from '../model/allocation.ts'
 import { allPass, CHECK_SAMPLE, countedChecks, firstRunMs } from '../model/checks.ts'
 import { groupsIn, healthLimitsOf } from '../model/deployment.ts'
 import type { TaskGroup } from '../model/nomad.ts'
@@ -89,7 +89,7 @@ function overdueReads(group: TaskGroup, view: View): Read[] {
 
 /** When to read the checks of an allocation that is up. `isGroupProven` says that another has become healthy. */
 function overdueAt(alloc: Assessed, group: TaskGroup, isGroupProven = false): number {
-  if (alloc.DeploymentStatus?.Healthy === false) return 0
+  if (isMarkedUnhealthy(alloc)) return 0
   const { minHealthyMs, deadlineMs } = healthLimitsOf(group)
   const markDueAt = likelyStart(alloc) + firstRunMs(countedChecks(group)) + MARK_LAG_MS
   if (allPass(alloc.checks)) return Math.max(markDueAt, alloc.checks?.recoveredAt ?? 0) + minHealthyMs + MARK_LAG_MS

@@ -1,6 +1,6 @@
 // Why an allocation is not doing well, from its task events and its checks. No I/O.
 
-import { hasEnded, isLive, nameOf } from '../../model/allocation.ts'
+import { hasEnded, isLive, isMarkedUnhealthy, nameOf } from '../../model/allocation.ts'
 import { type CheckResult, countedChecks, failingChecks, nameOfCheck } from '../../model/checks.ts'
 import type { Allocation, TaskEvent, TaskState } from '../../model/nomad.ts'
 import { newest } from '../../support/collections.ts'
@@ -86,10 +86,10 @@ export function describeFailure({ task, detail }: FailedTask, alloc: Subject): s
   return about(alloc, task, detail).text
 }
 
-function checkFailures({ checks, DeploymentStatus }: Subject): Cause[] {
-  return failingChecks(checks).map((check) => {
+function checkFailures(alloc: Subject): Cause[] {
+  return failingChecks(alloc.checks).map((check) => {
     // A page often holds the time, and would then change the progress line at every read.
-    const showsOutput = !check.statusCode || DeploymentStatus?.Healthy === false
+    const showsOutput = !check.statusCode || isMarkedUnhealthy(alloc)
     const output = showsOutput ? oneLine(check.output, OUTPUT_LIMIT) : ''
     const text = `${nameOfCheck(check)} ${check.statusCode ? `answers ${check.statusCode}` : 'fails'}${output && `: ${output}`}`
     return { kind: 'check', task: undefined, text, check }
@@ -99,7 +99,7 @@ function checkFailures({ checks, DeploymentStatus }: Subject): Cause[] {
 /** What keeps tasks from starting, or the allocation from ending. */
 function stallsOf(alloc: Subject, tasks: readonly NamedState[]): Cause[] {
   // A revert may already have stopped the allocation that was marked unhealthy while its task waited.
-  const isMarked = alloc.DeploymentStatus?.Healthy === false
+  const isMarked = isMarkedUnhealthy(alloc)
   const waiting = tasks.flatMap(([task, { State, Events }]): Cause[] => {
     const event = State === 'pending' || isMarked ? Events?.findLast(({ Type }) => !ASIDES.has(Type)) : undefined
     const kind = event && stallKind(event)

@@ -1,6 +1,6 @@
 // What `fail-fast` gives up at, besides the failure of a task.
 
-import { hasEnded, isLive } from '../../model/allocation.ts'
+import { hasEnded, isLive, isMarkedUnhealthy } from '../../model/allocation.ts'
 import { groupsIn } from '../../model/deployment.ts'
 import { runsOnEveryNode } from '../../model/job.ts'
 import type { PlacementMetrics } from '../../model/nomad.ts'
@@ -25,8 +25,8 @@ function unhealthyMark({ own, deployment, isHistory, since, policy }: View): Fin
     (alloc) =>
       covered.has(alloc.TaskGroup) &&
       isLive(alloc) &&
-      alloc.DeploymentStatus?.Healthy === false &&
-      (alloc.DeploymentStatus.ModifyIndex ?? alloc.ModifyIndex) >= since,
+      isMarkedUnhealthy(alloc) &&
+      (alloc.DeploymentStatus?.ModifyIndex ?? alloc.ModifyIndex) >= since,
   )
   return marked && { status: 'failed', reason: describeFault(marked, 'marked-unhealthy', policy), culprit: marked }
 }

@@ -1,5 +1,6 @@
 // The one answer to "is this allocation well?". It holds facts; `explain/` has the sentences.
 
+import { isMarkedUnhealthy } from '../../model/allocation.ts'
 import { failingChecks } from '../../model/checks.ts'
 import type { SeenAllocation } from '../seen.ts'
 
@@ -80,8 +81,9 @@ export function isDisconnected({ health }: Assessed): boolean {
 }
 
 /** It is null where that is not known yet, and for batch work that has not failed. */
-export function isHealthy({ health, checks, DeploymentStatus }: Assessed): boolean | null {
+export function isHealthy(alloc: Assessed): boolean | null {
+  const { health, checks } = alloc
   if (health.state === 'healthy') return true
   const isUnwell = ['failed', 'unhealthy', 'restarting'].includes(health.state)
-  return isUnwell || failingChecks(checks).length > 0 || DeploymentStatus?.Healthy === false ? false : null
+  return isUnwell || failingChecks(checks).length > 0 || isMarkedUnhealthy(alloc) ? false : null
 }

@@ -1,6 +1,6 @@
 // What this version's deployment says: that it has failed, that its canaries are ready, or how far it has come.
 
-import { isLive, mayBeRescheduled } from '../../model/allocation.ts'
+import { isLive, isMarkedUnhealthy, mayBeRescheduled } from '../../model/allocation.ts'
 import { awaitsPromotion, groupsIn } from '../../model/deployment.ts'
 import type { Deployment, DeploymentGroup } from '../../model/nomad.ts'
 import { sum } from '../../support/collections.ts'
@@ -30,10 +30,6 @@ export function deploymentFailure(view: View): FinalVerdict | undefined {
 /** The allocation that best explains a failure, even if a revert has since updated it in place. */
 export function culpritOf(view: View, isSuspect = (_: SeenAllocation): boolean => true): SeenAllocation | undefined {
   return worstAllocation({ own: [...view.own, ...view.snapshot.updatedAway.values()].filter(isSuspect) })
-}
-
-function isMarkedUnhealthy({ DeploymentStatus }: SeenAllocation): boolean {
-  return DeploymentStatus?.Healthy === false
 }
 
 /** The verdict while this version's deployment is under way. It is undefined where none is. */
