@@ -23,6 +23,11 @@ const filesOf = (t, name, jobs) => ({
     ]),
   ),
 })
+async function scaleToTwo(t, id) {
+  const [{ Name }] = (await t.api.get(`/v1/job/${id}`)).TaskGroups
+  await t.api.post(`/v1/job/${id}/scale`, { Count: 2, Target: { Group: Name } })
+  await until('two allocations', async () => (await running(t, id)) === 'AA')
+}
 const runningOf = (t, ...jobs) => Promise.all(jobs.map((job) => running(t, `${t.id}-${job}`)))
 
 describe.concurrent('a job with a workload identity', () => {
@@ -174,6 +179,31 @@ describe.concurrent('a step is red', () => {
     ])
     expect(result.outputs.message).toContain('had been healthy earlier in this step')
   })
+})
+
+test.concurrent.for([
+  ['replaces', 'superseded', 'X', (t, id) => deploy(t, 'X', {}, {}, id)],
+  ['stops', 'failed', '', (t, id) => run(t, { command: 'stop', job: id })],
+  ['scales', 'successful', 'AA', (t, id) => scaleToTwo(t, id)],
+])('where someone %s the job of an earlier stage, the step is %s', async ([, status, runs, interfere], { t }) => {
+  const release = Promise.withResolvers()
+  const reached = Promise.withResolvers()
+  const proxy = await t.proxy(async (call) => {
+    if (call.isRegister && (await running(t, `${t.id}-api`)) === 'A') {
+      reached.resolve()
+      await release.promise
+    }
+    return call.forward()
+  })
+  const inputs = { jobspec: 'api.hcl\n---\nweb.hcl', 'nomad-addr': proxy.address }
+  const step = start(t, inputs, filesOf(t, 'A', { api: { group: HTTP_PORT }, web: {} }))
+  await reached.promise
+  await interfere(t, `${t.id}-api`)
+  release.resolve()
+  const result = await step.result
+  expectStatus(expect, result, status)
+  const [api] = JSON.parse(result.outputs.results)
+  expect([api.addresses.length > 0, await runningOf(t, 'api', 'web')]).toEqual([status === 'successful', [runs, 'A']])
 })
 
 test.skipIf(isOld)("a workload identity's token deploys several jobs, although it may not plan", async ({ t }) => {

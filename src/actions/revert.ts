@@ -54,7 +54,7 @@ export async function revertTo(
       }
       inner.reporter.progress(what)
       const outcome = await rollOut(inner, { ...targetOf(reverted.value), isReturn: true }, rollout)
-      return withReturn(inner, { ...outcome, facts: { ...outcome.facts, changed } }, target)
+      return withReturn(inner, { ...outcome, facts: { ...outcome.facts, changed }, stored: job }, target)
     },
   }
 }

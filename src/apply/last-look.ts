@@ -1,9 +1,11 @@
 // The look at a job that was green, once the step's other jobs have ended. One of them may have harmed it since: Nomad
-// lets a system job evict a service of lower priority, and a migration can break the version that runs.
+// lets a system job evict a service of lower priority, and a migration can break the version that runs. Someone may also
+// have stopped or replaced it.
 
 import { isBatchWork, isParent } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
-import type { JobOutcome } from '../model/outcome.ts'
+import type { Ending, Facts, JobOutcome } from '../model/outcome.ts'
+import { isSameRelease } from '../model/same-job.ts'
 import { isGreen } from '../model/status.ts'
 import { readJobAgain } from '../nomad/job-reads.ts'
 import { bestEffort } from '../release/attempt.ts'
@@ -12,6 +14,13 @@ import type { RolloutOptions } from '../release/rollout-options.ts'
 import { watchingOnly } from '../release/rollout-options.ts'
 import type { JobContext } from '../release/step.ts'
 import { judgeNow } from '../release/waiting.ts'
+import { STOPPED } from '../verdict/jobs/succession.ts'
+
+const EARLIER = 'it had been healthy earlier in this step'
+/** The allocations that the step has seen are gone, and their addresses with them. */
+const NOTHING_RUNS: Facts = { allocations: [], addresses: [], address: null, addressStable: false, services: [] }
+
+type Finding = { is: 'harmed'; job: Job } | { is: 'ended'; ending: Ending }
 
 /** Gives `outcome` where it still holds, and else waits for the job again. It never throws. */
 export async function lookAgain(
@@ -21,27 +30,39 @@ export async function lookAgain(
 ): Promise<JobOutcome> {
   const running = outcome.facts?.allocations?.some(({ status }) => status === 'running')
   if (!running || outcome.status === 'submitted') return outcome
-  const job = await bestEffort(context, 'the job once more', () =>
-    context.api.briefly((api) => findHarmed({ ...context, api }, outcome)),
+  const found = await bestEffort(context, 'the job once more', () =>
+    context.api.briefly((api) => findChange({ ...context, api }, outcome)),
   )
-  if (!job) return outcome
+  if (!found) return outcome
+  if (found.is === 'ended') return { ...outcome, ...found.ending, facts: { ...outcome.facts, ...NOTHING_RUNS } }
 
+  const { job } = found
   context.reporter.progress('its allocations have changed since it was green, so it is judged again')
   const { failFast, logLines, reevaluateMs, pruneServices, addresses } = options
   const plain = { ...watchingOnly(logLines), failFast, reevaluateMs, pruneServices, addresses }
   const again = await followVersion(context, { job, goal: 'run', since: job.JobModifyIndex }, plain, {})
-  const reason = isGreen(again.status) ? again.reason : `${again.reason}; it had been healthy earlier in this step`
+  const reason = isGreen(again.status) ? again.reason : `${again.reason}; ${EARLIER}`
   return { ...outcome, ...again, reason, facts: { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId } }
 }
 
-/** The step's version, if it is no longer well or runs in other allocations than the outputs name. */
-async function findHarmed(context: JobContext, { facts, stored }: JobOutcome): Promise<Job | undefined> {
-  const { api, ref } = context
-  const { value: job } = await (stored ? readJobAgain(api, stored) : api.job(facts?.jobId ?? ref.id))
-  // A newer version is someone else's to answer for.
-  if (!job || job.JobModifyIndex !== facts?.jobModifyIndex || isBatchWork(job) || isParent(job)) return undefined
+/** A version is harmed if it is no longer well, or runs in other allocations than the outputs name. */
+async function findChange(context: JobContext, { facts, stored }: JobOutcome): Promise<Finding | undefined> {
+  if (!stored || isBatchWork(stored) || isParent(stored)) return undefined
+  const { value: job } = await readJobAgain(context.api, stored)
+  if (!job || job.JobModifyIndex !== facts?.jobModifyIndex) {
+    const ending = findSuccession(stored, job)
+    return ending && { is: 'ended', ending }
+  }
   const { verdict, view } = await judgeNow(context, job)
   const wanted = new Set(view.own.filter((alloc) => alloc.DesiredStatus === 'run').map(({ ID }) => ID))
   const hasMoved = facts.allocations?.some(({ id, status }) => status === 'running' && !wanted.has(id))
-  return verdict.status === 'waiting' || !isGreen(verdict.status) || hasMoved ? job : undefined
+  return verdict.status === 'waiting' || !isGreen(verdict.status) || hasMoved ? { is: 'harmed', job } : undefined
+}
+
+/** A newer version that only scales or restarts the job still runs what the step asked for. */
+function findSuccession(ours: Job, current: Job | null): Ending | undefined {
+  if (!current || current.Stop) return { status: 'failed', cause: 'rollout', reason: `${STOPPED}; ${EARLIER}` }
+  if (isSameRelease(ours, current)) return undefined
+  const reason = `version ${current.Version} has replaced version ${ours.Version}; ${EARLIER}`
+  return { status: 'superseded', cause: 'rollout', reason }
 }

@@ -13,7 +13,7 @@ import type { FinalVerdict, Verdict } from '../types.ts'
 import type { View } from '../view.ts'
 import { culpritOf } from './deployment.ts'
 
-const STOPPED = 'someone stopped the job'
+export const STOPPED = 'someone stopped the job'
 
 export function judgeSuccession(view: View): Verdict | undefined {
   const { snapshot, job, deployment, isHistory } = view
