@@ -219,6 +219,7 @@ describe('a restore', () => {
   const entry = {
     written: Object.keys(ours).map((key) => ({ key, digest: digestOfItems([[key, 'ours']]), isNew: key === 'NEW' })),
     left: { index: 7, digest: digestOfItems(items(ours)) },
+    restores: [],
   }
   const earlier = items({ OLD: 'earlier' })
 
@@ -234,5 +235,14 @@ describe('a restore', () => {
       changes: items(changes),
       unknown,
     })
+  })
+
+  test.for([
+    ['removes what was added', { ...ours, OLD: 'earlier' }, 8, { NEW: undefined }],
+    ['leaves values that a later step has written again', ours, 9, {}],
+  ])('that is called again %s', ([, stored, index, changes]) => {
+    const left = { index: 8, digest: digestOfItems(items({ ...ours, OLD: 'earlier' })) }
+    const restored = { ...entry, left, restores: [{ keys: ['OLD'] }] }
+    expect(planRestore(restored, { items: items(stored), index }, earlier, true).changes).toEqual(items(changes))
   })
 })

@@ -28,16 +28,17 @@ export async function restoreSecrets(step: Step, api: Api, removesNew: boolean):
 
 /** What a restore changes in the stored items, and the keys whose earlier value is not known. No I/O. */
 export function planRestore(
-  { written, left }: VariableEntry,
+  { written, left, restores }: VariableEntry,
   stored: Pick<StoredItems, 'items' | 'index'>,
   earlier: ReadonlyMap<string, string> | undefined,
   removesNew: boolean,
 ): { changes: ItemChanges; unknown: string[] } {
-  // Someone has written the very same items again, so they are no longer this step's.
-  const isRewritten = left && stored.index !== left.index && digestOfItems(stored.items) === left.digest
-  const ours = written.filter(
-    ({ key, digest }) => !isRewritten && digestOfItems([[key, stored.items.get(key) ?? '']]) === digest,
-  )
+  const held = written.filter(({ key, digest }) => digestOfItems([[key, stored.items.get(key) ?? '']]) === digest)
+  // Someone has written the very same items again, before or after a restore, so they are no longer this step's.
+  const isRewritten =
+    (left && stored.index !== left.index && digestOfItems(stored.items) === left.digest) ||
+    held.some(({ key }) => restores.some(({ keys }) => keys?.includes(key)))
+  const ours = isRewritten ? [] : held
   const possible = ours.filter(({ isNew }) => (isNew ? removesNew : earlier))
   return {
     changes: new Map(possible.map(({ key }) => [key, earlier?.get(key)])),
@@ -57,13 +58,14 @@ async function restoreVariable(step: Step, api: Api, entry: VariableEntry, remov
     return []
   }
 
+  const earlier = journal.earlierItems(entry)
   let plan: ReturnType<typeof planRestore> = { changes: new Map(), unknown: [] }
   const after = await changeItems(api, entry.path, reporter.secrets, (stored) => {
-    plan = planRestore(entry, stored, journal.earlierItems(entry), removesNew)
+    plan = planRestore(entry, stored, earlier, removesNew)
     return plan.changes
   })
-  if (plan.changes.size > 0) {
-    const keys = [...plan.changes.keys()]
+  const keys = plan.changes.size > 0 ? [...plan.changes.keys()] : findRestoredUnseen(entry, after, earlier)
+  if (keys.length > 0) {
     const restore = { path: entry.path, keys, index: after.index, writtenAt: Date.now(), modifiedAt: after.modifiedAt }
     const left = { index: after.index, digest: digestOfItems(after.items) }
     journal.noteVariable(entry, { left, restores: [...entry.restores, restore] })
@@ -74,6 +76,16 @@ async function restoreVariable(step: Step, api: Api, entry: VariableEntry, remov
   return [
     `${plan.unknown.join(', ')} in ${nameOfVariable(entry)} cannot be restored, because the earlier values are never saved. Deploy again with the right values.`,
   ]
+}
+
+/** A cancellation may have cut off the reply to the first restore. */
+function findRestoredUnseen(
+  { write, written, restores }: VariableEntry,
+  { items }: Pick<StoredItems, 'items'>,
+  earlier: ReadonlyMap<string, string> | undefined,
+): string[] {
+  if (!write || !earlier || restores.length > 0) return []
+  return written.flatMap(({ key, isNew }) => (!isNew && items.get(key) === earlier.get(key) ? key : []))
 }
 
 /** A later step that found the values in place has written nothing, but its version relies on them. */
