@@ -61,7 +61,7 @@ function register({ draft, record }) {
 
 function end(record, { draft }, sightings) {
   const status = draft.jobs.find((each) => each.status)?.status ?? 'successful'
-  const how = { status, time: TIME, left: draft.left ?? [], stopped: [], hasRestoredSecrets: draft.restoresSecrets }
+  const how = { status, time: TIME, left: draft.left ?? [], stopped: [], hasLeftSecretsAsFound: draft.restoresSecrets }
   return trimmed(endEntry(withSightings(record, sightings), draft.id, how))
 }
 
@@ -85,6 +85,30 @@ const A = ['a', { api: 'a', web: 'a' }]
 const B = ['b', { api: 'b', web: 'b' }]
 const C = ['c', { api: 'c' }]
 const KILLED = { isKilled: true }
+
+test.for([
+  ['a later step has pruned it', { removes: [refOf('web')] }, 'successful'],
+  ['the app still wants it', {}, 'failed'],
+])('a step that sees a job fail after it was well, where %s, leaves its version %s', ([, more, status]) => {
+  const { record } = begin(after(A), 'b', { api: 'b' }, more)
+  const version = record.jobs[keyIn(record, refOf('web'))].runs
+  const seen = withSightings(record, [{ is: 'judged', version, status: 'failed', overrides: true }])
+  expect(seen.versions[version].status).toBe(status)
+})
+
+describe('the legs of two runs that take turns', () => {
+  const leg = (commit, id, job) => [commit, { [job]: commit }, { run: { repository: 'shop', id } }]
+
+  // biome-ignore format: a table reads best with one row a line
+  test.for([
+    ['the older run has come in between', [leg('c', 3, 'api'), leg('b', 2, 'web'), leg('c', 3, 'web')], ['c', 'b', 'a'], { api: 'a', web: 'b' }],
+    ['the older run began first', [leg('b', 2, 'api'), leg('c', 3, 'api'), leg('b', 2, 'web'), leg('c', 3, 'web')], ['c', 'b', 'a'], { api: 'b', web: 'b' }],
+    ['a commit is deployed again in a later run', [leg('b', 2, 'api'), leg('c', 3, 'web'), leg('b', 4, 'web')], ['b', 'c', 'b', 'a'], { api: 'b', web: 'c' }],
+  ])('are listed and taken back by commit where %s', ([, legs, history, afterRevert]) => {
+    const record = after(A, ...legs)
+    expect([commits(record), running(play(record, ['revert']))]).toEqual([history, afterRevert])
+  })
+})
 
 describe('a record', () => {
   // biome-ignore format: a table reads best with one row a line

@@ -55,6 +55,13 @@ const NAMED: Record<string, History> = {
   'status while a collected job is deployed again': afterTwoReleases({}, { do: 'stop' }, { do: 'collect garbage' }, { ...third, overlap: { after: 'change', number: 2 } }, { do: 'status' }),
   'a purge arrives after a later deploy': { setup: { hasMigration: true }, moves: [{ ...third }, { ...purge, stalls: 8 } as Move, { ...third, edits: { worker: 'good' }, files: 'a' }] },
   'a late registration has replaced a bad version': afterTwoReleases({}, { ...third, edits: { web: 'bad' }, files: 'b' }, { ...third, files: 'b', stalls: 3 }, { ...third, edits: { web: 'good', migrate: 'good' }, files: 'staged', isHurried: true }),
+  'a job that was green is edited during the bake of another': afterTwoReleases({}, { ...third, edits: { web: 'good' }, gate: 'bake', overlap: { ...registered, afterMs: 2000 } }, { do: 'edit', role: 'api' }),
+  'a job that was green is stopped during the bake of another': afterTwoReleases({}, { ...third, edits: { web: 'good' }, gate: 'bake', overlap: { ...registered, afterMs: 2000 } }, { do: 'stop by hand', role: 'api' }),
+  'revert to jobs that were first seen stopped': { setup: {}, moves: [{ ...third, rollback: 'all', cut: { how: 'killed', at: { after: 'change', number: 2 } } }, readme, { ...third, edits: { web: 'good' } }, revert] },
+  'a later step writes a restored secret again': afterTwoReleases({ hasSecret: true }, { ...third, edits: { api: 'bad', secret: 'rotated' }, rollback: 'true', overlap: { after: 'change', number: 2, afterMs: 200 } }, { ...third, edits: { api: 'bad' } }),
+  'revert after a wave that never wrote its secret': { setup: { hasSecret: true, hasWaves: true }, moves: [{ ...third, files: 'a' }, { do: 'deploy', files: 'b' }, { ...third, edits: { api: 'bad', web: 'good' }, rollback: 'all' }, revert] },
+  'a stop arrives after a purge and a new deploy': { setup: {}, moves: [{ ...third }, { do: 'stop', stalls: 3 }, purge, readme] },
+  'status after a stop that a later deploy has overtaken': afterTwoReleases({ hasWorker: true }, { do: 'stop', overlap: { ...registered, afterMs: 150 } }, { ...third, edits: { api: 'bad', worker: 'removed' }, prunes: true }, { ...third }),
   'status during a release': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, { do: 'status' }),
 }
 

@@ -71,6 +71,9 @@ async function begin(
 /** Writes what the jobs need, and runs their stages. After a failure it rolls back, if the plan says so. */
 async function applyJobs(step: Step, plan: StepPlan, entry: Entry | undefined): Promise<JobOutcome[]> {
   const { jobs, rollback } = plan
+  const { rival } = step.precedence
+  if (rival)
+    return [{ status: 'superseded', cause: 'rollout', reason: `${rival.reason}, so this step changes nothing` }]
   for (const { context, stage = 1, journalEntry } of rollback ? jobs : []) {
     if (journalEntry) step.journal.enter({ ...journalEntry, job: context.ref, stage })
   }

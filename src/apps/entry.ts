@@ -83,6 +83,8 @@ export class Entry {
     const ticket = { app: name, scope: app.api.scope, record: record.id, id: draft.id, number }
     const entry = new Entry(step, entered, { ...ticket, jobs }, draft)
     step.journal.ticket = ticket
+    // Where the reply was lost, the record has been read back, and may show a later step already.
+    step.precedence.rival = entry.rivalIn(record)
     entry.stopRenewing = deadline.onMoved((at) => {
       if (at + afterMs <= endsBy) return
       endsBy = at + afterMs + RENEWAL_MS
@@ -218,8 +220,9 @@ export class Entry {
       time: new Date(api.client.clusterTime()).toISOString(),
       left: leading ? [] : (this.draft.left ?? []),
       stopped: this.draft.kind === 'stop' ? stopped : [],
-      hasRestoredSecrets:
-        journal.variables.length > 0 && journal.variables.every(({ restores }) => restores.length > 0),
+      // A step without a journal has not noted its writes.
+      hasLeftSecretsAsFound:
+        journal.entries.length > 0 && journal.variables.every(({ restores }) => restores.length > 0),
     }
   }
 
@@ -242,7 +245,7 @@ export class Entry {
         isEnd: true,
         isStop: true,
         hasTaken: () => true,
-        wants: () => 'none',
+        wants,
         replacesUnproven: () => false,
       }
     }

@@ -70,8 +70,8 @@ export interface EntryEnd {
   /** The jobs that have left the repository, or that `stop` has stopped. */
   left: readonly JobRef[]
   stopped: readonly JobRef[]
-  /** The step's rollback has put the earlier secrets back. */
-  hasRestoredSecrets: boolean
+  /** The step never got as far as writing its secrets, or its rollback has put the earlier ones back. */
+  hasLeftSecretsAsFound: boolean
 }
 
 /** An entry that is closed already stays as it is: a later step has taken its jobs, or has found it overdue. */
@@ -81,7 +81,7 @@ export function endEntry(before: AppRecord, id: string, end: EntryEnd): AppRecor
   if (!entry) return record
   const release = releaseOf(record, entry.release)
   for (const name of release ? namesOf(release) : []) if (name.number === entry.number) name.time = end.time
-  if (release && end.hasRestoredSecrets)
+  if (release && end.hasLeftSecretsAsFound)
     release.secrets = release.secrets.filter((item) => !entry.secrets.includes(item))
   for (const job of end.left.flatMap((ref) => findJob(record, ref) ?? [])) {
     // A step that has deployed the job since wants it after all.

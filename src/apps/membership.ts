@@ -1,11 +1,12 @@
 // Which release a step belongs to: one that its commit has begun, the one that runs, or a new one. These functions change
 // the record that they are given. No I/O.
 
+import { isOlderRun } from './departures.ts'
 import type { Draft, Intent } from './draft.ts'
 import { changedItemsOf, isChangeOfApp } from './draft.ts'
 import type { AppRecord, Release, ReleaseName, Run } from './record.ts'
 import { keyIn, releaseOf, versionOf } from './record.ts'
-import { commitOf, isGoodRelease, isGoodVersion, namesOf, runningRelease } from './releases.ts'
+import { commitOf, isGoodRelease, isGoodVersion, namesOf, ownVersions, runningRelease } from './releases.ts'
 
 const LIMITS = { otherNames: 20, runs: 20, reverted: 100 }
 
@@ -14,6 +15,7 @@ export function enterRelease(record: AppRecord, draft: Draft, name: ReleaseName)
   if (draft.kind === 'stop') return undefined
   if (draft.kind === 'wait') return releaseOf(record, draft.release)
   const isChange = isChangeOfApp(draft)
+  if (draft.kind === 'deploy') moveAheadOfOlderRuns(record, draft, name)
   const joined = releaseToJoin(record, draft)
   const named = joined || isChange || draft.kind === 'return' ? undefined : nameRunningRelease(record, name)
   const release = joined ?? named ?? addRelease(record, draft, name)
@@ -30,6 +32,43 @@ export function enterRelease(record: AppRecord, draft: Draft, name: ReleaseName)
 
 export function isSameRun(a: Run, b: Run | undefined): boolean {
   return a.repository === b?.repository && a.id === b.id
+}
+
+/**
+ * The matrix legs of two runs may take turns, so that a release of the older run comes between two steps of the newer
+ * one. Once the newer run reaches that release's jobs, the two change places, and each commit stays one release.
+ */
+function moveAheadOfOlderRuns(record: AppRecord, { jobs, run }: Draft, name: ReleaseName): void {
+  const at = record.releases.findIndex((each) => each.kind === 'deploy' && each.name.commit === name.commit)
+  const [release, ...earlier] = record.releases.slice(Math.max(at, 0))
+  if (at < 1 || name.commit === null || !run || !release?.runs.every((each) => isSameRun(each, run))) return
+  const between = record.releases.slice(0, at)
+  const isOfOlderRun = ({ kind, runs, deployed, isTakenBack }: Release): boolean =>
+    kind === 'deploy' &&
+    !isTakenBack &&
+    runs.length > 0 &&
+    runs.every((each) => isOlderRun(each, run)) &&
+    !deployed.some((key) => release.deployed.includes(key))
+  const theirs = new Set(between.flatMap(({ deployed }) => deployed))
+  if (!jobs.some(({ ref }) => theirs.has(keyIn(record, ref))) || !between.every(isOfOlderRun)) return
+  exchangeJobs(record, release, between, earlier[0])
+  release.name = name
+  record.releases = [release, ...between, ...earlier]
+}
+
+/** The releases `between` lose the versions of the newer one, which gains theirs. `previous` came before all of them. */
+function exchangeJobs(record: AppRecord, release: Release, between: Release[], previous: Release | undefined): void {
+  for (const { job, replaces } of ownVersions(record, release)) {
+    const before = replaces ?? previous?.jobs[job]
+    for (const older of between) {
+      if (before) older.jobs[job] = before
+      else delete older.jobs[job]
+    }
+  }
+  for (const key of between.flatMap(({ deployed }) => deployed)) {
+    const runs = record.jobs[key]?.runs
+    if (runs) release.jobs[key] = runs
+  }
 }
 
 /**

@@ -94,10 +94,10 @@ export function pendingVersion(record: AppRecord, job: AppJob): Version | undefi
   return wanted?.index === null && wanted.status !== 'failed' ? wanted : undefined
 }
 
-/** Whether the job was last seen at a version that is not good, and a deploy has set out to register another spec. */
+/** Whether the job was last seen at a version that is not good, and a step has set out to register another spec. */
 export function isReplacingUnproven(record: AppRecord, job: AppJob | undefined): boolean {
   const runs = versionOf(record, job?.runs)
-  const pending = job?.claim.command === 'deploy' ? pendingVersion(record, job) : undefined
+  const pending = job && job.claim.command !== 'stop' ? pendingVersion(record, job) : undefined
   return Boolean(runs && pending && !isGoodVersion(runs) && pending.written !== runs.written)
 }
 

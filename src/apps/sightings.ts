@@ -82,11 +82,16 @@ export function withSightings(before: AppRecord, sightings: readonly Sighting[])
     const version = versionOf(record, sighting.version)
     if (sighting.is === 'registered') noteRegistered(record, sighting, version)
     else if (version && sighting.is === 'gated') noteGates(record, version, sighting)
-    else if (version && sighting.is === 'judged' && (sighting.overrides || isUnsettled(version))) {
-      version.status = sighting.status
-    }
+    else if (version && sighting.is === 'judged') noteJudged(record, version, sighting)
   }
   return record
+}
+
+/** A step that was still watching a job when a later one stopped it has seen nothing against a version that was well. */
+function noteJudged(record: AppRecord, version: Version, { status, overrides }: Sighting & { is: 'judged' }): void {
+  const job = record.jobs[version.job]
+  const isStoppedByApp = status === 'failed' && (job?.wanted === null || job?.claim.command === 'stop')
+  if ((overrides && !isStoppedByApp) || isUnsettled(version)) version.status = status
 }
 
 function noteRegistered(record: AppRecord, seen: Sighting & { is: 'registered' }, version: Version | undefined): void {

@@ -52,7 +52,8 @@ async function lookAt(context: JobContext, app: App, job: AppJob, found: Sightin
   const { value: live } = await context.api.job(job.id)
   const version = live && (await identify(context.api, app, job, live))
   if (!live || !version) return
-  if (version.id !== job.runs) found.registered(keyIn(app.record, job), version.id, live)
+  // A version that is first seen after a stop is kept as it ran, since a revert registers what the record has.
+  if (version.id !== job.runs) found.registered(keyIn(app.record, job), version.id, { ...live, Stop: false })
   if (!isUnsettled(version) || live.Stop) return
   const { status } = (await judgeNow(context, live)).verdict
   // Nomad marks a version stable when its deployment succeeds, so it was well then, whatever is wrong with it now.

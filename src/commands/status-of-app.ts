@@ -11,6 +11,7 @@ import {
   doneWorkOutcome,
   entriesUnderWay,
   isDoneWork,
+  isUnsettled,
   ownVersions,
   pendingVersion,
   runningRelease,
@@ -76,7 +77,8 @@ async function statusOfJob(
   if (!job) throw new UserError(`Job "${ref.id}" is not part of app "${app.name}". Deploy it, or leave \`app\` out.`)
   const { value: live } = await api.job(ref.id)
   const runs = versionOf(record, job.runs)
-  if (job.isStopped && (!live || live.Stop)) return stoppedOutcome(record)
+  const stopped = !live || live.Stop ? explainStop(record, job, live) : undefined
+  if (stopped) return stopped
   const version = live && (await identify(api, app, job, live))
   if (live && runs && !version && !(entry && live.Stop)) return driftedOutcome(context, app, job, live, showValues)
 
@@ -207,12 +209,21 @@ async function healthOfVersion(context: JobContext, job: AppJob, version: Versio
   return { ...done, facts: { ...done.facts, ...versionFacts(live) }, images: imagesOf(live) }
 }
 
-/** A job that `stop` has stopped is as the latest step asked, unless nothing of the app runs. */
-function stoppedOutcome(record: AppRecord): JobOutcome {
-  const stopped = { reason: 'the job was stopped with `stop`', facts: { drift: false }, isStop: true }
+/** It gives an outcome where the latest step did not want the job to run. An app of which nothing runs is red. */
+function explainStop(record: AppRecord, job: AppJob, live: Job | null): JobOutcome | undefined {
+  if (!job.isStopped && !(live && isUnwanted(record, job))) return undefined
+  const reason = job.isStopped ? 'the job was stopped with `stop`' : 'the job is stopped, and the app has no use for it'
+  const stopped = { reason, facts: { drift: false }, isStop: true }
   return runningRelease(record)
     ? { ...stopped, status: 'successful' }
     : { ...stopped, status: 'failed', cause: 'rollout', isStop: false }
+}
+
+/** The latest step has set out to remove the job, or has taken back the release whose unfinished work it is. */
+function isUnwanted(record: AppRecord, job: AppJob): boolean {
+  const wanted = versionOf(record, job.wanted)
+  if (!wanted) return true
+  return wanted.isBatchWork && isUnsettled(wanted) && releaseOf(record, wanted.release)?.isTakenBack === true
 }
 
 function missingOutcome(runs: Version | undefined): JobOutcome {
