@@ -29,7 +29,9 @@ export async function playInMemory(history: History, seed: number, tamper?: Tamp
   try {
     return await simulated(seed, () => {
       const world = new MemoryWorld(history, fail, tamper)
-      Transport.prototype.send = (request, signal) => world.wireOf(request.token).send(request, signal)
+      Transport.prototype.send = function (request, signal) {
+        return world.wireOf(this, request.token).send(request, signal)
+      }
       return Promise.race([play(history, world), failure])
     })
   } finally {
@@ -45,6 +47,8 @@ class MemoryWorld implements World {
   private readonly nomad: Federation
   /** Each step has a token of its own, which tells whose a request is. */
   private readonly wires = new Map<string | undefined, Wire>()
+  /** `post` has the token of its step, and must not carry the requests of the engine that was killed. */
+  private readonly inUse = new WeakMap<Transport, Wire>()
   private readonly fail: (error: unknown) => void
   private readonly tamper: Tamper | undefined
   private onCollection = async (): Promise<void> => {}
@@ -56,9 +60,11 @@ class MemoryWorld implements World {
     for (const region of this.nomad.regions.values()) region.answer('POST', '/v1/namespace/staging')
   }
 
-  wireOf(token: string | undefined): Wire {
+  wireOf(transport: Transport, token: string | undefined): Wire {
+    const wire = this.inUse.get(transport) ?? this.wires.get(token)
+    if (wire) this.inUse.set(transport, wire)
     const refuse = (): Promise<boolean> => Promise.reject(new Error('A write has no token.'))
-    return this.wires.get(token) ?? new Wire(this.nomad, { onRead() {}, onWrite: refuse }, this.fail)
+    return wire ?? new Wire(this.nomad, { onRead() {}, onWrite: refuse }, this.fail)
   }
 
   async call(method: string, path: string, sent?: unknown): Promise<Json> {
