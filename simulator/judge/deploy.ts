@@ -49,6 +49,8 @@ function isOlderRun(step: Played, evidence: Evidence): Answer {
     const mayFollow = (each: Played): boolean =>
       Boolean(each.allow?.includes('older-run')) && !isLater(last, each, evidence)
     if (earlier.some((each) => each !== last && each.jobs[role] && mayFollow(each))) return false
+    // A purge that has entered itself late has removed all that was known of the newer run.
+    if (earlier.some((each) => each.purge && !isLater(last, each, evidence))) return false
     const hasChanged = last.changes.some((each) => each.role === role && each.at < step.startedAt)
     return hasChanged || (endedGreen(last) && last.endedAt < step.startedAt)
   }
@@ -139,7 +141,7 @@ function wasCollectedUnseen({ jobs, after }: Played, { views, collections }: Evi
 function* judgePruning(step: Played, evidence: Evidence): Breaches {
   for (const { role, at, kind } of step.changes) {
     if (step.jobs[role] || (kind !== 'stop' && kind !== 'purge')) continue
-    const last = facts.lastVersionOf(role, at - evidence.slackMs, evidence)
+    const last = facts.lastVersionOf(role, timeOfStop(step, role, at) - evidence.slackMs, evidence)
     const isWanted =
       last?.kind === 'register' && last.by?.command === 'deploy' && last.by.commit.number > step.commit.number
     if (!step.prunes) yield ['prune-only-unwanted', `it stops ${role} without \`prune-jobs\``]
@@ -150,6 +152,12 @@ function* judgePruning(step: Played, evidence: Evidence): Breaches {
     }
   }
   if (isDueToPrune(step, evidence) && buildIn(step.after, 'worker')) yield ['green-is-true', 'it has not pruned worker']
+}
+
+/** Nomad's stop takes no index. One that has stalled counts from when it was sent, if the step is red and undoes it. */
+function timeOfStop(step: Played, role: Role, at: number): number {
+  const { stall, after } = step
+  return stall && at >= stall.until && buildIn(after, role) && !endedGreen(step) ? stall.from : at
 }
 
 /** The checkouts have no Git, so a file has surely left only for a step that names the same files as those before it. */

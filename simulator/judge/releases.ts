@@ -176,7 +176,11 @@ export function buildsOf(release: Release, role: Role, ledger: Ledger, evidence:
   const from = Math.min(...release.steps.map(({ endedAt }) => endedAt))
   const next = releases.slice(place + 1).find(({ isRelease }) => isRelease === 'yes')?.steps[0]
   const until = Math.max(next?.before.at ?? Number.POSITIVE_INFINITY, ...release.steps.map(({ endedAt }) => endedAt))
-  const seen = evidence.views.filter(({ at }) => at >= from && at <= until).map((view) => buildIn(view, role))
+  // The next release may have changed the job before this one's steps ended.
+  const found = release.steps.map((step) => step.before)
+  const seen = [...found, ...evidence.views.filter(({ at }) => at >= from && at <= until)].map((view) =>
+    buildIn(view, role),
+  )
   const before = releases[place - 1]
   const inherited = before ? buildsOf(before, role, ledger, evidence) : [undefined]
   const older = before?.isGood === 'yes' ? [] : releases.slice(0, place).flatMap(({ steps }) => steps)
@@ -187,9 +191,25 @@ export function buildsOf(release: Release, role: Role, ledger: Ledger, evidence:
 function grade({ releases }: Ledger, viewer: Played, evidence: Evidence): void {
   for (const release of releases) {
     const isSurelyBad = release.isRelease === 'yes' && hasFailed(release, viewer, evidence)
-    const isSurelyGood = hasPassed(release, viewer, evidence) && restsOnGood(release, releases)
+    const isSurelyGood =
+      hasPassed(release, viewer, evidence) && restsOnGood(release, releases) && !mayOweGate(release, evidence)
     release.isGood = isSurelyBad ? 'no' : isSurelyGood ? 'yes' : 'maybe'
   }
+}
+
+/** To register a build again, without the gate that it has failed or missed, does not pass that gate. */
+function mayOweGate({ steps }: Release, evidence: Evidence): boolean {
+  const owes = (step: Played, role: Role): boolean =>
+    evidence.steps.some(
+      (other) =>
+        other.number < step.number &&
+        other.gate &&
+        other.gate !== step.gate &&
+        !endedGreen(other) &&
+        other.jobs[role] === step.jobs[role] &&
+        step.before.jobs[role]?.build === step.jobs[role],
+    )
+  return steps.some((step) => servicesChangedBy(step).some((role) => owes(step, role)))
 }
 
 /** The services to which a step has given a version of its own build. */

@@ -142,7 +142,14 @@ function isBoundToPass(step: Played, way: WayBack, ledger: Ledger, evidence: Evi
 /** The target's builds run already, and what a later release has left is a `redeploy` or another secret. */
 function isOnlyRolledOutSince(target: Release, { before }: Played, ledger: Ledger, evidence: Evidence): boolean {
   const since = ledger.releases.slice(ledger.releases.indexOf(target) + 1).flatMap(({ steps }) => steps)
-  const isRedeployed = since.some((each) => each.redeploy && servicesChangedBy(each).length > 0)
+  // A job that was rolled out for a secret keeps that value, although a rollback has restored the item.
+  const hasRolledOut = (step: Played): boolean =>
+    servicesChangedBy(step).some(
+      (role) =>
+        step.redeploy ||
+        (step.changes.some(({ kind }) => kind === 'secret') && buildIn(step.before, role) === step.jobs[role]),
+    )
+  const isRedeployed = since.some(hasRolledOut)
   const isRotated = before.secret !== target.steps.at(-1)?.after.secret
   const runs = SERVICES.every((role) => buildsOf(target, role, ledger, evidence).includes(buildIn(before, role)))
   return runs && (isRedeployed || isRotated)
