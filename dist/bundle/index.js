@@ -14121,6 +14121,8 @@ function changedItemsOf({ secrets = [] }) {
     return secrets.flatMap(({ written }) => written.map(({ key }) => key));
 }
 
+// EXTERNAL MODULE: external "node:path"
+var external_node_path_ = __nccwpck_require__(6760);
 ;// CONCATENATED MODULE: ./node_modules/valibot/dist/index.mjs
 //#region src/storages/globalConfig/globalConfig.ts
 let store$4;
@@ -22028,10 +22030,10 @@ function pendingVersion(record, job) {
     const wanted = versionOf(record, job.wanted);
     return wanted?.index === null && wanted.status !== 'failed' ? wanted : undefined;
 }
-/** Whether the job was last seen at a version that is not good, and a deploy has set out to register another spec. */
+/** Whether the job was last seen at a version that is not good, and a step has set out to register another spec. */
 function isReplacingUnproven(record, job) {
     const runs = versionOf(record, job?.runs);
-    const pending = job?.claim.command === 'deploy' ? pendingVersion(record, job) : undefined;
+    const pending = job && job.claim.command !== 'stop' ? pendingVersion(record, job) : undefined;
     return Boolean(runs && pending && !isGoodVersion(runs) && pending.written !== runs.written);
 }
 /** The job's finished work, if nothing was registered after it. The job may have been pruned since. */
@@ -22082,9 +22084,109 @@ function doneWorkOutcome({ commit }) {
     return { status: 'successful', reason, facts: { exitCode: 0, drift: false } };
 }
 
+;// CONCATENATED MODULE: ./lib/apps/departures.js
+// Which of an app's jobs have left the repository. A wrong answer stops a job that serves, so every doubt keeps the job.
+// No I/O.
+
+
+
+/** A job that the step does not deploy, and whose file is still there, is not among them. */
+function findDepartures(record, step, checkout) {
+    const inputs = step.jobs.flatMap(({ ref }) => findJob(record, ref)?.origin?.input ?? []);
+    const own = new Set(step.jobs.map(({ ref }) => findJob(record, ref)));
+    return Object.values(record.jobs)
+        .filter((job) => (job.runs !== null || pendingVersion(record, job)) && !own.has(job))
+        .flatMap((job) => {
+        const region = findDroppedRegion(record, job, step);
+        const judged = region
+            ? { isCertain: true, reason: `region "${region}" has left \`region\`` }
+            : judge(record, job, step.jobs, checkout, inputs);
+        const wish = judged?.isCertain
+            ? (findOtherStep(job, step) ?? (region ? undefined : findFile(job, checkout)))
+            : undefined;
+        return judged ? { job, ...(wish ? doubt(wish) : judged) } : [];
+    });
+}
+/** The job's region, where the step deploys the same job from the same file, and no longer lists that region. */
+function findDroppedRegion(record, job, { regions = [], jobs }) {
+    const region = job.region ?? record.region;
+    const isCopy = ({ ref, origin }) => ref.id === job.id &&
+        ref.namespace === job.namespace &&
+        origin?.file === job.origin?.file &&
+        origin?.repository === job.origin?.repository;
+    return region && regions.length > 0 && !regions.includes(region) && jobs.some(isCopy) ? region : undefined;
+}
+function findOtherStep({ wanted, deployedBy }, { commit, run }) {
+    if (wanted === null)
+        return undefined;
+    if (isOlderRun(run, deployedBy.run))
+        return 'a later run has deployed it';
+    return commit !== null && deployedBy.commit === commit
+        ? 'another step has deployed it from this same commit'
+        : undefined;
+}
+function findFile({ id, origin }, checkout) {
+    const file = checkout.findDeclaration(id) ?? checkout.findDeclaration(origin?.label ?? id);
+    return file && `${file} still declares it`;
+}
+function isOlderRun(run, other) {
+    return run !== undefined && run.repository === other?.repository && run.id < other.id;
+}
+/** `inputs` are the digests of the `jobspec` inputs that the step's own jobs were last deployed with. */
+function judge(record, job, deployed, checkout, inputs) {
+    const { origin } = job;
+    if (!origin)
+        return doubt('its jobspec was given as text, or was no file of the checkout');
+    if (origin.repository !== checkout.repository)
+        return doubt('it was deployed from another repository');
+    const copies = deployed.filter((each) => each.origin?.file === origin.file);
+    const successor = copies.find(({ ref }) => findJob(record, { ...ref, id: job.id }) === job) ?? copies[0];
+    if (!successor && checkout.has(origin.file))
+        return undefined;
+    if (origin.workingDirectory !== checkout.workingDirectory) {
+        return doubt(`it was deployed from another \`working-directory\`, ${origin.workingDirectory}`);
+    }
+    if (successor)
+        return judgeSuccession(record, job, origin, successor);
+    if (!deployed.some((each) => each.origin))
+        return doubt("this step's jobspecs are no files of a checkout");
+    return judgeMissingFile(job, origin, checkout, inputs);
+}
+function judgeSuccession(record, job, { file, isRenamed, label }, { ref, origin }) {
+    if (isRenamed || origin?.isRenamed)
+        return doubt(`\`job\` may have made it and "${ref.id}" as two copies of ${file}`);
+    if (findJob(record, { ...ref, id: job.id }) !== job) {
+        return doubt(`${file} now gives a job in another namespace or region`);
+    }
+    // A record of format 1 has no labels, so there an ID that the file computes may have had other variables.
+    if (!label && origin?.label && origin.label !== ref.id)
+        return doubt(`${file} may give it under other variables`);
+    return { isCertain: true, reason: `${file} now gives job "${ref.id}"` };
+}
+function judgeMissingFile(job, origin, checkout, inputs) {
+    const { file } = origin;
+    if (origin.checkout !== null && !checkout.has(`${origin.checkout}/.git`)) {
+        return doubt(`${file} came from a Git checkout that this step lacks`);
+    }
+    if (checkout.isSparse(origin.checkout ?? '.'))
+        return doubt(`the checkout is sparse, so ${file} may still exist`);
+    // A file that was rendered or downloaded is missing in every step that did not ask for it. It is gone only for a step
+    // that takes the place of the one that deployed it.
+    const isSameStep = origin.input === checkout.input;
+    const wasAlongside = (job.hasLeft || inputs.includes(origin.input)) && checkout.has(external_node_path_.posix.dirname(file));
+    if (!origin.isTracked && !isSameStep && !wasAlongside) {
+        return doubt(`${file} is not known to Git, and may be one that only another step has`);
+    }
+    return { isCertain: true, reason: `${file} is gone` };
+}
+function doubt(reason) {
+    return { isCertain: false, reason };
+}
+
 ;// CONCATENATED MODULE: ./lib/apps/membership.js
 // Which release a step belongs to: one that its commit has begun, the one that runs, or a new one. These functions change
 // the record that they are given. No I/O.
+
 
 
 
@@ -22096,6 +22198,8 @@ function enterRelease(record, draft, name) {
     if (draft.kind === 'wait')
         return releaseOf(record, draft.release);
     const isChange = isChangeOfApp(draft);
+    if (draft.kind === 'deploy')
+        moveAheadOfOlderRuns(record, draft, name);
     const joined = releaseToJoin(record, draft);
     const named = joined || isChange || draft.kind === 'return' ? undefined : nameRunningRelease(record, name);
     const release = joined ?? named ?? addRelease(record, draft, name);
@@ -22116,6 +22220,45 @@ function enterRelease(record, draft, name) {
 }
 function isSameRun(a, b) {
     return a.repository === b?.repository && a.id === b.id;
+}
+/**
+ * The matrix legs of two runs may take turns, so that a release of the older run comes between two steps of the newer
+ * one. Once the newer run reaches that release's jobs, the two change places, and each commit stays one release.
+ */
+function moveAheadOfOlderRuns(record, { jobs, run }, name) {
+    const at = record.releases.findIndex((each) => each.kind === 'deploy' && each.name.commit === name.commit);
+    const [release, ...earlier] = record.releases.slice(Math.max(at, 0));
+    if (at < 1 || name.commit === null || !run || !release?.runs.every((each) => isSameRun(each, run)))
+        return;
+    const between = record.releases.slice(0, at);
+    const isOfOlderRun = ({ kind, runs, deployed, isTakenBack }) => kind === 'deploy' &&
+        !isTakenBack &&
+        runs.length > 0 &&
+        runs.every((each) => isOlderRun(each, run)) &&
+        !deployed.some((key) => release.deployed.includes(key));
+    const theirs = new Set(between.flatMap(({ deployed }) => deployed));
+    if (!jobs.some(({ ref }) => theirs.has(keyIn(record, ref))) || !between.every(isOfOlderRun))
+        return;
+    exchangeJobs(record, release, between, earlier[0]);
+    release.name = name;
+    record.releases = [release, ...between, ...earlier];
+}
+/** The releases `between` lose the versions of the newer one, which gains theirs. `previous` came before all of them. */
+function exchangeJobs(record, release, between, previous) {
+    for (const { job, replaces } of ownVersions(record, release)) {
+        const before = replaces ?? previous?.jobs[job];
+        for (const older of between) {
+            if (before)
+                older.jobs[job] = before;
+            else
+                delete older.jobs[job];
+        }
+    }
+    for (const key of between.flatMap(({ deployed }) => deployed)) {
+        const runs = record.jobs[key]?.runs;
+        if (runs)
+            release.jobs[key] = runs;
+    }
 }
 /**
  * The steps of one commit make one release, and so does a revert that is run again. A commit starts a second release
@@ -22269,7 +22412,7 @@ function endEntry(before, id, end) {
     for (const name of release ? namesOf(release) : [])
         if (name.number === entry.number)
             name.time = end.time;
-    if (release && end.hasRestoredSecrets)
+    if (release && end.hasLeftSecretsAsFound)
         release.secrets = release.secrets.filter((item) => !entry.secrets.includes(item));
     for (const job of end.left.flatMap((ref) => findJob(record, ref) ?? [])) {
         // A step that has deployed the job since wants it after all.
@@ -22482,11 +22625,17 @@ function withSightings(before, sightings) {
             noteRegistered(record, sighting, version);
         else if (version && sighting.is === 'gated')
             noteGates(record, version, sighting);
-        else if (version && sighting.is === 'judged' && (sighting.overrides || isUnsettled(version))) {
-            version.status = sighting.status;
-        }
+        else if (version && sighting.is === 'judged')
+            noteJudged(record, version, sighting);
     }
     return record;
+}
+/** A step that was still watching a job when a later one stopped it has seen nothing against a version that was well. */
+function noteJudged(record, version, { status, overrides }) {
+    const job = record.jobs[version.job];
+    const isStoppedByApp = status === 'failed' && (job?.wanted === null || job?.claim.command === 'stop');
+    if ((overrides && !isStoppedByApp) || isUnsettled(version))
+        version.status = status;
 }
 function noteRegistered(record, seen, version) {
     const job = record.jobs[seen.job];
@@ -23109,8 +23258,9 @@ async function lookAt(context, app, job, found) {
     const version = live && (await identify(context.api, app, job, live));
     if (!live || !version)
         return;
+    // A version that is first seen after a stop is kept as it ran, since a revert registers what the record has.
     if (version.id !== job.runs)
-        found.registered(keyIn(app.record, job), version.id, live);
+        found.registered(keyIn(app.record, job), version.id, { ...live, Stop: false });
     if (!isUnsettled(version) || live.Stop)
         return;
     const { status } = (await (0,waiting/* judgeNow */.CS)(context, live)).verdict;
@@ -23255,6 +23405,8 @@ class Entry {
         const ticket = { app: name, scope: app.api.scope, record: record.id, id: draft.id, number };
         const entry = new Entry(step, entered, { ...ticket, jobs }, draft);
         step.journal.ticket = ticket;
+        // Where the reply was lost, the record has been read back, and may show a later step already.
+        step.precedence.rival = entry.rivalIn(record);
         entry.stopRenewing = deadline.onMoved((at) => {
             if (at + afterMs <= endsBy)
                 return;
@@ -23379,7 +23531,8 @@ class Entry {
             time: new Date(api.client.clusterTime()).toISOString(),
             left: leading ? [] : (this.draft.left ?? []),
             stopped: this.draft.kind === 'stop' ? stopped : [],
-            hasRestoredSecrets: journal.variables.length > 0 && journal.variables.every(({ restores }) => restores.length > 0),
+            // A step without a journal has not noted its writes.
+            hasLeftSecretsAsFound: journal.entries.length > 0 && journal.variables.every(({ restores }) => restores.length > 0),
         };
     }
     rivalIn(record) {
@@ -23403,7 +23556,7 @@ class Entry {
                 isEnd: true,
                 isStop: true,
                 hasTaken: () => true,
-                wants: () => 'none',
+                wants,
                 replacesUnproven: () => false,
             };
         }
@@ -25190,10 +25343,12 @@ async function restoreSecrets(step, api, removesNew) {
     return (await Promise.all(faults)).flat();
 }
 /** What a restore changes in the stored items, and the keys whose earlier value is not known. No I/O. */
-function planRestore({ written, left }, stored, earlier, removesNew) {
-    // Someone has written the very same items again, so they are no longer this step's.
-    const isRewritten = left && stored.index !== left.index && (0,variables/* digestOfItems */.WY)(stored.items) === left.digest;
-    const ours = written.filter(({ key, digest }) => !isRewritten && (0,variables/* digestOfItems */.WY)([[key, stored.items.get(key) ?? '']]) === digest);
+function planRestore({ written, left, restores }, stored, earlier, removesNew) {
+    const held = written.filter(({ key, digest }) => (0,variables/* digestOfItems */.WY)([[key, stored.items.get(key) ?? '']]) === digest);
+    // Someone has written the very same items again, before or after a restore, so they are no longer this step's.
+    const isRewritten = (left && stored.index !== left.index && (0,variables/* digestOfItems */.WY)(stored.items) === left.digest) ||
+        held.some(({ key }) => restores.some(({ keys }) => keys?.includes(key)));
+    const ours = isRewritten ? [] : held;
     const possible = ours.filter(({ isNew }) => (isNew ? removesNew : earlier));
     return {
         changes: new Map(possible.map(({ key }) => [key, earlier?.get(key)])),
@@ -25210,13 +25365,14 @@ async function restoreVariable(step, api, entry, removesNew) {
         reporter.warning(`The new items stay in ${(0,secrets_path/* nameOfVariable */.$s)(entry)}: someone has deployed version ${newer.Version} of job "${newer.ID}" with them since.`);
         return [];
     }
+    const earlier = journal.earlierItems(entry);
     let plan = { changes: new Map(), unknown: [] };
     const after = await (0,variables/* changeItems */.jA)(api, entry.path, reporter.secrets, (stored) => {
-        plan = planRestore(entry, stored, journal.earlierItems(entry), removesNew);
+        plan = planRestore(entry, stored, earlier, removesNew);
         return plan.changes;
     });
-    if (plan.changes.size > 0) {
-        const keys = [...plan.changes.keys()];
+    const keys = plan.changes.size > 0 ? [...plan.changes.keys()] : findRestoredUnseen(entry, after, earlier);
+    if (keys.length > 0) {
         const restore = { path: entry.path, keys, index: after.index, writtenAt: Date.now(), modifiedAt: after.modifiedAt };
         const left = { index: after.index, digest: (0,variables/* digestOfItems */.WY)(after.items) };
         journal.noteVariable(entry, { left, restores: [...entry.restores, restore] });
@@ -25228,6 +25384,12 @@ async function restoreVariable(step, api, entry, removesNew) {
     return [
         `${plan.unknown.join(', ')} in ${(0,secrets_path/* nameOfVariable */.$s)(entry)} cannot be restored, because the earlier values are never saved. Deploy again with the right values.`,
     ];
+}
+/** A cancellation may have cut off the reply to the first restore. */
+function findRestoredUnseen({ write, written, restores }, { items }, earlier) {
+    if (!write || !earlier || restores.length > 0)
+        return [];
+    return written.flatMap(({ key, isNew }) => (!isNew && items.get(key) === earlier.get(key) ? key : []));
 }
 /** A later step that found the values in place has written nothing, but its version relies on them. */
 async function findNewerReader({ journal }, api, variable) {
@@ -25546,7 +25708,7 @@ function trialsIn({ entry, versions, allocations }, variable) {
         const isNewer = alloc.CreateIndex > write.index;
         const since = isNewer ? 0 : write.modifiedAt;
         const isWell = entry.finding === 'passed' || (job && isNewer && (alloc.DeploymentStatus?.Healthy || (0,allocation/* hasSucceeded */.yO)(alloc, job)));
-        const isUnhealthy = entry.unhealthy?.includes(alloc.ID) || (isNewer && alloc.DeploymentStatus?.Healthy === false);
+        const isUnhealthy = entry.unhealthy?.includes(alloc.ID) || (isNewer && (0,allocation/* isMarkedUnhealthy */.Hw)(alloc));
         return tasks.flatMap((task) => {
             const state = alloc.TaskStates?.[task.Name];
             if (!state || !hasRunSince(state, since))
@@ -26239,8 +26401,6 @@ function blockedCanary(group, job) {
 
 // EXTERNAL MODULE: external "node:fs"
 var external_node_fs_ = __nccwpck_require__(3024);
-// EXTERNAL MODULE: external "node:path"
-var external_node_path_ = __nccwpck_require__(6760);
 // EXTERNAL MODULE: ./lib/jobspec/syntax/scanner.js
 var syntax_scanner = __nccwpck_require__(2488);
 ;// CONCATENATED MODULE: ./lib/jobspec/syntax/template.js
@@ -30875,9 +31035,12 @@ function survivorsOf(facts, now, isServed) {
     };
 }
 
+// EXTERNAL MODULE: ./lib/verdict/jobs/succession.js
+var succession = __nccwpck_require__(7107);
 ;// CONCATENATED MODULE: ./lib/apply/last-look.js
 // The look at a job that was green, once the step's other jobs have ended. One of them may have harmed it since: Nomad
-// lets a system job evict a service of lower priority, and a migration can break the version that runs.
+// lets a system job evict a service of lower priority, and a migration can break the version that runs. Someone may also
+// have stopped or replaced it.
 
 
 
@@ -30885,32 +31048,51 @@ function survivorsOf(facts, now, isServed) {
 
 
 
+
+
+const EARLIER = 'it had been healthy earlier in this step';
+/** The allocations that the step has seen are gone, and their addresses with them. */
+const NOTHING_RUNS = { allocations: [], addresses: [], address: null, addressStable: false, services: [] };
 /** Gives `outcome` where it still holds, and else waits for the job again. It never throws. */
 async function lookAgain(context, outcome, options) {
     const running = outcome.facts?.allocations?.some(({ status }) => status === 'running');
     if (!running || outcome.status === 'submitted')
         return outcome;
-    const job = await (0,attempt/* bestEffort */.z$)(context, 'the job once more', () => context.api.briefly((api) => findHarmed({ ...context, api }, outcome)));
-    if (!job)
+    const found = await (0,attempt/* bestEffort */.z$)(context, 'the job once more', () => context.api.briefly((api) => findChange({ ...context, api }, outcome)));
+    if (!found)
         return outcome;
+    if (found.is === 'ended')
+        return { ...outcome, ...found.ending, facts: { ...outcome.facts, ...NOTHING_RUNS } };
+    const { job } = found;
     context.reporter.progress('its allocations have changed since it was green, so it is judged again');
     const { failFast, logLines, reevaluateMs, pruneServices, addresses } = options;
     const plain = { ...(0,rollout_options/* watchingOnly */.C)(logLines), failFast, reevaluateMs, pruneServices, addresses };
     const again = await (0,follow/* followVersion */.u)(context, { job, goal: 'run', since: job.JobModifyIndex }, plain, {});
-    const reason = (0,model_status/* isGreen */.g)(again.status) ? again.reason : `${again.reason}; it had been healthy earlier in this step`;
+    const reason = (0,model_status/* isGreen */.g)(again.status) ? again.reason : `${again.reason}; ${EARLIER}`;
     return { ...outcome, ...again, reason, facts: { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId } };
 }
-/** The step's version, if it is no longer well or runs in other allocations than the outputs name. */
-async function findHarmed(context, { facts, stored }) {
-    const { api, ref } = context;
-    const { value: job } = await (stored ? (0,job_reads/* readJobAgain */.M$)(api, stored) : api.job(facts?.jobId ?? ref.id));
-    // A newer version is someone else's to answer for.
-    if (!job || job.JobModifyIndex !== facts?.jobModifyIndex || (0,model_job/* isBatchWork */.mb)(job) || (0,model_job/* isParent */.pu)(job))
+/** A version is harmed if it is no longer well, or runs in other allocations than the outputs name. */
+async function findChange(context, { facts, stored }) {
+    if (!stored || (0,model_job/* isBatchWork */.mb)(stored) || (0,model_job/* isParent */.pu)(stored))
         return undefined;
+    const { value: job } = await (0,job_reads/* readJobAgain */.M$)(context.api, stored);
+    if (!job || job.JobModifyIndex !== facts?.jobModifyIndex) {
+        const ending = findSuccession(stored, job);
+        return ending && { is: 'ended', ending };
+    }
     const { verdict, view } = await (0,waiting/* judgeNow */.CS)(context, job);
     const wanted = new Set(view.own.filter((alloc) => alloc.DesiredStatus === 'run').map(({ ID }) => ID));
     const hasMoved = facts.allocations?.some(({ id, status }) => status === 'running' && !wanted.has(id));
-    return verdict.status === 'waiting' || !(0,model_status/* isGreen */.g)(verdict.status) || hasMoved ? job : undefined;
+    return verdict.status === 'waiting' || !(0,model_status/* isGreen */.g)(verdict.status) || hasMoved ? { is: 'harmed', job } : undefined;
+}
+/** A newer version that only scales or restarts the job still runs what the step asked for. */
+function findSuccession(ours, current) {
+    if (!current || current.Stop)
+        return { status: 'failed', cause: 'rollout', reason: `${succession/* STOPPED */.y}; ${EARLIER}` };
+    if ((0,same_job/* isSameRelease */._M)(ours, current))
+        return undefined;
+    const reason = `version ${current.Version} has replaced version ${ours.Version}; ${EARLIER}`;
+    return { status: 'superseded', cause: 'rollout', reason };
 }
 
 ;// CONCATENATED MODULE: ./lib/apply/stages.js
@@ -31110,6 +31292,9 @@ async function begin(step, plan, app) {
 /** Writes what the jobs need, and runs their stages. After a failure it rolls back, if the plan says so. */
 async function applyJobs(step, plan, entry) {
     const { jobs, rollback } = plan;
+    const { rival } = step.precedence;
+    if (rival)
+        return [{ status: 'superseded', cause: 'rollout', reason: `${rival.reason}, so this step changes nothing` }];
     for (const { context, stage = 1, journalEntry } of rollback ? jobs : []) {
         if (journalEntry)
             step.journal.enter({ ...journalEntry, job: context.ref, stage });
@@ -31403,105 +31588,6 @@ function readDeclarations(root, globSync) {
         ignore: ['**/.git/**', '**/node_modules/**'],
     });
     return new Map(files.sort().flatMap((file) => labelsOfFile((0,external_node_path_.join)(root, file)).map((label) => [label, file])));
-}
-
-;// CONCATENATED MODULE: ./lib/apps/departures.js
-// Which of an app's jobs have left the repository. A wrong answer stops a job that serves, so every doubt keeps the job.
-// No I/O.
-
-
-
-/** A job that the step does not deploy, and whose file is still there, is not among them. */
-function findDepartures(record, step, checkout) {
-    const inputs = step.jobs.flatMap(({ ref }) => findJob(record, ref)?.origin?.input ?? []);
-    const own = new Set(step.jobs.map(({ ref }) => findJob(record, ref)));
-    return Object.values(record.jobs)
-        .filter((job) => (job.runs !== null || pendingVersion(record, job)) && !own.has(job))
-        .flatMap((job) => {
-        const region = findDroppedRegion(record, job, step);
-        const judged = region
-            ? { isCertain: true, reason: `region "${region}" has left \`region\`` }
-            : judge(record, job, step.jobs, checkout, inputs);
-        const wish = judged?.isCertain
-            ? (findOtherStep(job, step) ?? (region ? undefined : findFile(job, checkout)))
-            : undefined;
-        return judged ? { job, ...(wish ? doubt(wish) : judged) } : [];
-    });
-}
-/** The job's region, where the step deploys the same job from the same file, and no longer lists that region. */
-function findDroppedRegion(record, job, { regions = [], jobs }) {
-    const region = job.region ?? record.region;
-    const isCopy = ({ ref, origin }) => ref.id === job.id &&
-        ref.namespace === job.namespace &&
-        origin?.file === job.origin?.file &&
-        origin?.repository === job.origin?.repository;
-    return region && regions.length > 0 && !regions.includes(region) && jobs.some(isCopy) ? region : undefined;
-}
-function findOtherStep({ wanted, deployedBy }, { commit, run }) {
-    if (wanted === null)
-        return undefined;
-    if (isOlderRun(run, deployedBy.run))
-        return 'a later run has deployed it';
-    return commit !== null && deployedBy.commit === commit
-        ? 'another step has deployed it from this same commit'
-        : undefined;
-}
-function findFile({ id, origin }, checkout) {
-    const file = checkout.findDeclaration(id) ?? checkout.findDeclaration(origin?.label ?? id);
-    return file && `${file} still declares it`;
-}
-function isOlderRun(run, other) {
-    return run !== undefined && run.repository === other?.repository && run.id < other.id;
-}
-/** `inputs` are the digests of the `jobspec` inputs that the step's own jobs were last deployed with. */
-function judge(record, job, deployed, checkout, inputs) {
-    const { origin } = job;
-    if (!origin)
-        return doubt('its jobspec was given as text, or was no file of the checkout');
-    if (origin.repository !== checkout.repository)
-        return doubt('it was deployed from another repository');
-    const copies = deployed.filter((each) => each.origin?.file === origin.file);
-    const successor = copies.find(({ ref }) => findJob(record, { ...ref, id: job.id }) === job) ?? copies[0];
-    if (!successor && checkout.has(origin.file))
-        return undefined;
-    if (origin.workingDirectory !== checkout.workingDirectory) {
-        return doubt(`it was deployed from another \`working-directory\`, ${origin.workingDirectory}`);
-    }
-    if (successor)
-        return judgeSuccession(record, job, origin, successor);
-    if (!deployed.some((each) => each.origin))
-        return doubt("this step's jobspecs are no files of a checkout");
-    return judgeMissingFile(job, origin, checkout, inputs);
-}
-function judgeSuccession(record, job, { file, isRenamed, label }, { ref, origin }) {
-    if (isRenamed || origin?.isRenamed)
-        return doubt(`\`job\` may have made it and "${ref.id}" as two copies of ${file}`);
-    if (findJob(record, { ...ref, id: job.id }) !== job) {
-        return doubt(`${file} now gives a job in another namespace or region`);
-    }
-    // A record of format 1 has no labels, so there an ID that the file computes may have had other variables.
-    if (!label && origin?.label && origin.label !== ref.id)
-        return doubt(`${file} may give it under other variables`);
-    return { isCertain: true, reason: `${file} now gives job "${ref.id}"` };
-}
-function judgeMissingFile(job, origin, checkout, inputs) {
-    const { file } = origin;
-    if (origin.checkout !== null && !checkout.has(`${origin.checkout}/.git`)) {
-        return doubt(`${file} came from a Git checkout that this step lacks`);
-    }
-    if (checkout.isSparse(origin.checkout ?? '.'))
-        return doubt(`the checkout is sparse, so ${file} may still exist`);
-    // A file that was rendered or downloaded is missing in every step that did not ask for it. It is gone only for a step
-    // that takes the place of the one that deployed it.
-    const isSameStep = origin.input === checkout.input;
-    const wasAlongside = (job.hasLeft || inputs.includes(origin.input)) && checkout.has(external_node_path_.posix.dirname(file));
-    if (!origin.isTracked && !isSameStep && !wasAlongside) {
-        return doubt(`${file} is not known to Git, and may be one that only another step has`);
-    }
-    return { isCertain: true, reason: `${file} is gone` };
-}
-function doubt(reason) {
-    return { isCertain: false, reason };
 }
 
 ;// CONCATENATED MODULE: ./lib/apps/secret-items.js
@@ -32552,8 +32638,8 @@ function withOrphans(healed, orphans, pruning) {
 
 // EXTERNAL MODULE: ./lib/verdict/jobs/coverage.js + 1 modules
 var jobs_coverage = __nccwpck_require__(661);
-// EXTERNAL MODULE: ./lib/verdict/jobs/job.js + 3 modules
-var jobs_job = __nccwpck_require__(2794);
+// EXTERNAL MODULE: ./lib/verdict/jobs/job.js + 2 modules
+var jobs_job = __nccwpck_require__(2387);
 ;// CONCATENATED MODULE: ./lib/commands/heal/system-job.js
 
 
@@ -33417,7 +33503,7 @@ async function revertTo(context, current, target, options) {
             }
             inner.reporter.progress(what);
             const outcome = await rollOut(inner, { ...(0,waiting/* targetOf */.$r)(reverted.value), isReturn: true }, rollout);
-            return withReturn(inner, { ...outcome, facts: { ...outcome.facts, changed } }, target);
+            return withReturn(inner, { ...outcome, facts: { ...outcome.facts, changed }, stored: job }, target);
         },
     };
 }
@@ -33792,8 +33878,9 @@ async function statusOfJob(context, app, entry, { showValues }) {
         throw new errors/* UserError */.yo(`Job "${ref.id}" is not part of app "${app.name}". Deploy it, or leave \`app\` out.`);
     const { value: live } = await api.job(ref.id);
     const runs = versionOf(record, job.runs);
-    if (job.isStopped && (!live || live.Stop))
-        return stoppedOutcome(record);
+    const stopped = !live || live.Stop ? explainStop(record, job, live) : undefined;
+    if (stopped)
+        return stopped;
     const version = live && (await identify(api, app, job, live));
     if (live && runs && !version && !(entry && live.Stop))
         return driftedOutcome(context, app, job, live, showValues);
@@ -33900,12 +33987,22 @@ async function healthOfVersion(context, job, version, live) {
     const done = doneWorkOutcome(version);
     return { ...done, facts: { ...done.facts, ...(0,model_outcome/* versionFacts */.iN)(live) }, images: imagesOf(live) };
 }
-/** A job that `stop` has stopped is as the latest step asked, unless nothing of the app runs. */
-function stoppedOutcome(record) {
-    const stopped = { reason: 'the job was stopped with `stop`', facts: { drift: false }, isStop: true };
+/** It gives an outcome where the latest step did not want the job to run. An app of which nothing runs is red. */
+function explainStop(record, job, live) {
+    if (!job.isStopped && !(live && isUnwanted(record, job)))
+        return undefined;
+    const reason = job.isStopped ? 'the job was stopped with `stop`' : 'the job is stopped, and the app has no use for it';
+    const stopped = { reason, facts: { drift: false }, isStop: true };
     return runningRelease(record)
         ? { ...stopped, status: 'successful' }
         : { ...stopped, status: 'failed', cause: 'rollout', isStop: false };
+}
+/** The latest step has set out to remove the job, or has taken back the release whose unfinished work it is. */
+function isUnwanted(record, job) {
+    const wanted = versionOf(record, job.wanted);
+    if (!wanted)
+        return true;
+    return wanted.isBatchWork && isUnsettled(wanted) && releaseOf(record, wanted.release)?.isTakenBack === true;
 }
 function missingOutcome(runs) {
     const red = (reason) => ({ status: 'failed', cause: 'rollout', reason });
@@ -39121,6 +39218,7 @@ function addressOptionsFor(jobId, options = NO_ADDRESS_INPUTS) {
 /* harmony export */   DG: () => (/* binding */ isLive),
 /* harmony export */   F8: () => (/* binding */ groupOf),
 /* harmony export */   FO: () => (/* binding */ exitCodeOf),
+/* harmony export */   Hw: () => (/* binding */ isMarkedUnhealthy),
 /* harmony export */   Vb: () => (/* binding */ nameOf),
 /* harmony export */   gd: () => (/* binding */ hasStarted),
 /* harmony export */   hY: () => (/* binding */ hasEnded),
@@ -39143,6 +39241,9 @@ function groupOf(alloc, job) {
 }
 function hasEnded(alloc) {
     return alloc.ClientStatus === 'complete' || alloc.ClientStatus === 'failed' || alloc.ClientStatus === 'lost';
+}
+function isMarkedUnhealthy({ DeploymentStatus }) {
+    return DeploymentStatus?.Healthy === false;
 }
 /** Nomad wants the allocation to run, and it is starting or running. */
 function isLive(alloc) {
@@ -45157,10 +45258,10 @@ function isUneventful(alloc) {
 function describeFailure({ task, detail }, alloc) {
     return about(alloc, task, detail).text;
 }
-function checkFailures({ checks, DeploymentStatus }) {
-    return (0,_model_checks_js__WEBPACK_IMPORTED_MODULE_1__/* .failingChecks */ .oe)(checks).map((check) => {
+function checkFailures(alloc) {
+    return (0,_model_checks_js__WEBPACK_IMPORTED_MODULE_1__/* .failingChecks */ .oe)(alloc.checks).map((check) => {
         // A page often holds the time, and would then change the progress line at every read.
-        const showsOutput = !check.statusCode || DeploymentStatus?.Healthy === false;
+        const showsOutput = !check.statusCode || (0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isMarkedUnhealthy */ .Hw)(alloc);
         const output = showsOutput ? (0,_support_words_js__WEBPACK_IMPORTED_MODULE_4__/* .oneLine */ .TN)(check.output, OUTPUT_LIMIT) : '';
         const text = `${(0,_model_checks_js__WEBPACK_IMPORTED_MODULE_1__/* .nameOfCheck */ .lW)(check)} ${check.statusCode ? `answers ${check.statusCode}` : 'fails'}${output && `: ${output}`}`;
         return { kind: 'check', task: undefined, text, check };
@@ -45169,7 +45270,7 @@ function checkFailures({ checks, DeploymentStatus }) {
 /** What keeps tasks from starting, or the allocation from ending. */
 function stallsOf(alloc, tasks) {
     // A revert may already have stopped the allocation that was marked unhealthy while its task waited.
-    const isMarked = alloc.DeploymentStatus?.Healthy === false;
+    const isMarked = (0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isMarkedUnhealthy */ .Hw)(alloc);
     const waiting = tasks.flatMap(([task, { State, Events }]) => {
         const event = State === 'pending' || isMarked ? Events?.findLast(({ Type }) => !ASIDES.has(Type)) : undefined;
         const kind = event && stallKind(event);
@@ -45743,8 +45844,8 @@ function unhealthyMark({ own, deployment, isHistory, since, policy }) {
     const covered = (0,_model_deployment_js__WEBPACK_IMPORTED_MODULE_1__/* .groupsIn */ .ws)(isHistory ? undefined : deployment);
     const marked = own.find((alloc) => covered.has(alloc.TaskGroup) &&
         (0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isLive */ .DG)(alloc) &&
-        alloc.DeploymentStatus?.Healthy === false &&
-        (alloc.DeploymentStatus.ModifyIndex ?? alloc.ModifyIndex) >= since);
+        (0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isMarkedUnhealthy */ .Hw)(alloc) &&
+        (alloc.DeploymentStatus?.ModifyIndex ?? alloc.ModifyIndex) >= since);
     return marked && { status: 'failed', reason: (0,_explain_health_js__WEBPACK_IMPORTED_MODULE_2__/* .describeFault */ .Qx)(marked, 'marked-unhealthy', policy), culprit: marked };
 }
 /** A system job is meant to pass over the nodes that do not suit it, and its own rule fails it where none is left. */
@@ -46189,8 +46290,10 @@ function watchedSince({ alloc, startedAt }) {
 /* harmony export */   Wr: () => (/* binding */ isHealthy),
 /* harmony export */   qf: () => (/* binding */ isDisconnected)
 /* harmony export */ });
-/* harmony import */ var _model_checks_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7500);
+/* harmony import */ var _model_allocation_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7003);
+/* harmony import */ var _model_checks_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(7500);
 // The one answer to "is this allocation well?". It holds facts; `explain/` has the sentences.
+
 
 function hasFailed({ health }) {
     return health.state === 'failed';
@@ -46199,11 +46302,12 @@ function isDisconnected({ health }) {
     return health.state === 'disconnected';
 }
 /** It is null where that is not known yet, and for batch work that has not failed. */
-function isHealthy({ health, checks, DeploymentStatus }) {
+function isHealthy(alloc) {
+    const { health, checks } = alloc;
     if (health.state === 'healthy')
         return true;
     const isUnwell = ['failed', 'unhealthy', 'restarting'].includes(health.state);
-    return isUnwell || (0,_model_checks_js__WEBPACK_IMPORTED_MODULE_0__/* .failingChecks */ .oe)(checks).length > 0 || DeploymentStatus?.Healthy === false ? false : null;
+    return isUnwell || (0,_model_checks_js__WEBPACK_IMPORTED_MODULE_1__/* .failingChecks */ .oe)(checks).length > 0 || (0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isMarkedUnhealthy */ .Hw)(alloc) ? false : null;
 }
 
 
@@ -46590,8 +46694,8 @@ var crashes = __nccwpck_require__(5701);
 var fail_fast = __nccwpck_require__(1591);
 // EXTERNAL MODULE: ./lib/verdict/gates/late-reports.js
 var late_reports = __nccwpck_require__(458);
-// EXTERNAL MODULE: ./lib/verdict/jobs/job.js + 3 modules
-var job = __nccwpck_require__(2794);
+// EXTERNAL MODULE: ./lib/verdict/jobs/job.js + 2 modules
+var job = __nccwpck_require__(2387);
 // EXTERNAL MODULE: ./lib/verdict/types.js
 var types = __nccwpck_require__(4416);
 // EXTERNAL MODULE: ./lib/verdict/view.js
@@ -47135,7 +47239,7 @@ function deploymentFailure(view) {
     // Nomad fails a deployment at the first unhealthy mark. The check of another allocation may not have passed yet by
     // then, and the marked one may have a replacement already, so only the marked ones can be the reason.
     const isByMark = /unhealthy allocations/.test(deployment.StatusDescription);
-    const culprit = (isByMark && culpritOf(view, isMarkedUnhealthy)) || culpritOf(view);
+    const culprit = (isByMark && culpritOf(view, _model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isMarkedUnhealthy */ .Hw)) || culpritOf(view);
     const source = /rolling back to job version (\d+)/.exec(deployment.StatusDescription)?.[1];
     const isReverted = source !== undefined && !/not rolling back/.test(deployment.StatusDescription);
     const cause = culprit ? [(0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .blame */ .Sy)(culprit)] : view.obstacles;
@@ -47145,9 +47249,6 @@ function deploymentFailure(view) {
 /** The allocation that best explains a failure, even if a revert has since updated it in place. */
 function culpritOf(view, isSuspect = (_) => true) {
     return (0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .worstAllocation */ .c_)({ own: [...view.own, ...view.snapshot.updatedAway.values()].filter(isSuspect) });
-}
-function isMarkedUnhealthy({ DeploymentStatus }) {
-    return DeploymentStatus?.Healthy === false;
 }
 /** The verdict while this version's deployment is under way. It is undefined where none is. */
 function judgeActiveDeployment(view) {
@@ -47381,7 +47482,7 @@ function matchesVersion(version, ranges) {
 
 /***/ }),
 
-/***/ 2794:
+/***/ 2387:
 /***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
 
 
@@ -47492,107 +47593,8 @@ function describe(allocations) {
     return (0,words/* some */.zN)(allocations.map(clauseOf), 2);
 }
 
-// EXTERNAL MODULE: ./lib/model/checks.js
-var checks = __nccwpck_require__(7500);
-// EXTERNAL MODULE: ./lib/model/deployment.js
-var model_deployment = __nccwpck_require__(6998);
-// EXTERNAL MODULE: ./lib/model/stream.js
-var stream = __nccwpck_require__(2145);
-// EXTERNAL MODULE: ./lib/model/versions.js
-var versions = __nccwpck_require__(6472);
-// EXTERNAL MODULE: ./lib/verdict/health/task-failure.js
-var task_failure = __nccwpck_require__(7776);
-;// CONCATENATED MODULE: ./lib/verdict/jobs/succession.js
-// The job is no longer the version under judgement: it was stopped, garbage-collected, reverted or replaced.
-
-
-
-
-
-
-
-
-const STOPPED = 'someone stopped the job';
-function judgeSuccession(view) {
-    const { snapshot, job, deployment, isHistory } = view;
-    if (view.isScaled)
-        return undefined;
-    const current = snapshot.job;
-    const isReborn = current.CreateIndex !== job.CreateIndex;
-    const source = isReborn ? undefined : (0,versions/* autoRevertSource */.T)(snapshot.versions, job.Version + 1);
-    if (source !== undefined) {
-        const reason = `version ${job.Version} failed, and Nomad reverted to version ${source}`;
-        return { ...withCulprit('failed', reason, view), rolledBackTo: source };
-    }
-    if (current.Stop)
-        return withCulprit('failed', STOPPED, view);
-    if (isReborn)
-        return { status: 'superseded', reason: 'someone purged the job and registered it anew' };
-    if (current.JobModifyIndex > job.JobModifyIndex)
-        return judgeReplaced(view);
-    if (snapshot.goneAt !== undefined)
-        return judgeGone(snapshot.goneAt, view);
-    // The cause is a newer version or a stop, which the job is about to show.
-    if (deployment?.Status === 'cancelled' && !isHistory) {
-        return { status: 'superseded', reason: deployment.StatusDescription };
-    }
-    return undefined;
-}
-function judgeReplaced(view) {
-    const { job, deployment, snapshot } = view;
-    const successor = `version ${snapshot.job.Version}`;
-    const covered = (0,model_deployment/* groupsIn */.ws)(deployment);
-    const hadFinished = job.Type === 'service' &&
-        deployment?.Status === 'successful' &&
-        !view.isHistory &&
-        view.groups.every((each) => covered.has(each.Name)) &&
-        view.instances.every(({ current }) => wasWell(current, snapshot.replacedAt)) &&
-        ![...snapshot.updatedAway.values()].some(hasRelapsed);
-    return hadFinished
-        ? {
-            status: 'successful',
-            reason: `version ${job.Version} rolled out healthy, and ${successor} has since replaced it`,
-        }
-        : { status: 'superseded', reason: `${successor} replaced version ${job.Version} before it finished` };
-}
-/**
- * A deployment's success is not enough. It goes on counting an allocation that has died after its healthy mark, and
- * counts one twice that is moved.
- */
-function wasWell(alloc, replacedAt) {
-    const { health, ModifyIndex, DeploymentStatus } = alloc;
-    if (health.state === 'healthy')
-        return true;
-    const isStoppedBySuccessor = health.state === 'stopped' && ModifyIndex >= replacedAt;
-    // Where a marked allocation only waits for a read of its checks, the newer version may stop it before that.
-    const awaitsRead = health.state === 'checking';
-    return (isStoppedBySuccessor || awaitsRead) && DeploymentStatus?.Healthy === true && !hasRelapsed(alloc);
-}
-/** A check does not pass, or a task has failed since the healthy mark. */
-function hasRelapsed(alloc) {
-    const markedAt = Date.parse(alloc.DeploymentStatus?.Timestamp ?? '');
-    const hasCrashed = (0,task_failure/* failedTasksOf */.Vr)(alloc).some(({ isOver, at = 0 }) => !isOver || at > markedAt);
-    return hasCrashed || (alloc.checks?.results !== undefined && !(0,checks/* allPass */.VC)(alloc.checks));
-}
-function judgeGone(goneAt, view) {
-    const { snapshot } = view;
-    // Nomad garbage-collects a long-running job only after a stop.
-    if (snapshot.wasStopped || !(0,model_job/* isBatchWork */.mb)(view.job))
-        return withCulprit('failed', STOPPED, view);
-    const until = goneAt + stream/* STREAM_LAG_MS */.l;
-    if (snapshot.stream !== 'none' && view.now < until) {
-        return { status: 'waiting', reason: 'Nomad has garbage-collected the job; waiting for its last events', until };
-    }
-    const culprit = (0,deployment/* culpritOf */.RY)(view);
-    return snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed'
-        ? { status: 'failed', reason: (0,cause/* blame */.Sy)(culprit), culprit }
-        : withCulprit('unknown', 'the job was garbage-collected or purged before its outcome could be read', view);
-}
-function withCulprit(status, reason, view) {
-    const culprit = (0,deployment/* culpritOf */.RY)(view);
-    return { status, reason: culprit ? `${reason}; ${(0,cause/* blame */.Sy)(culprit)}` : reason, culprit };
-}
-
+// EXTERNAL MODULE: ./lib/verdict/jobs/succession.js
+var succession = __nccwpck_require__(7107);
 // EXTERNAL MODULE: ./lib/verdict/jobs/sysbatch.js
 var sysbatch = __nccwpck_require__(2403);
 // EXTERNAL MODULE: ./lib/verdict/jobs/system.js
@@ -47623,16 +47625,16 @@ function judgeJob(view) {
     if (snapshot.target.goal === 'stop')
         return judgeStop(view);
     if ((0,model_job/* isParent */.pu)(job))
-        return judgeSuccession(view) ?? (0,jobs_parent/* judgeParent */.M)(view);
+        return (0,succession/* judgeSuccession */.R)(view) ?? (0,jobs_parent/* judgeParent */.M)(view);
     const judge = BY_TYPE[job.Type];
     if (!judge)
         return { status: 'unknown', reason: `there is no rule for jobs of type "${job.Type}"` };
     if (!(0,model_job/* isBatchWork */.mb)(job))
-        return (0,deployment/* deploymentFailure */.K8)(view) ?? judgeSuccession(view) ?? withEvidence(awaitStopping(judge(view), view), view);
+        return (0,deployment/* deploymentFailure */.K8)(view) ?? (0,succession/* judgeSuccession */.R)(view) ?? withEvidence(awaitStopping(judge(view), view), view);
     // Work that was seen to end has ended, whatever became of the job afterwards.
     const outcome = judge(view);
     const isSettled = outcome.status === 'successful' || (outcome.status === 'failed' && outcome.culprit?.ClientStatus === 'failed');
-    return isSettled ? outcome : (judgeSuccession(view) ?? outcome);
+    return isSettled ? outcome : ((0,succession/* judgeSuccession */.R)(view) ?? outcome);
 }
 /** Adds to a green verdict what it could not see: an uptime that no mark shows, and checks that were not read. */
 function withEvidence(verdict, view) {
@@ -47848,6 +47850,114 @@ function isFrozen({ deployment }) {
 /** Nomad garbage-collects only a finished deployment, and a successful one would have made the version stable. */
 function hasFailedUnseen({ deployment, snapshot, own }) {
     return deployment?.isGone === true && !(0,_model_deployment_js__WEBPACK_IMPORTED_MODULE_1__/* .hasFinished */ .rz)(deployment) && !snapshot.job.Stable && !own.some(_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isLive */ .DG);
+}
+
+
+/***/ }),
+
+/***/ 7107:
+/***/ ((__unused_webpack___webpack_module__, __webpack_exports__, __nccwpck_require__) => {
+
+/* harmony export */ __nccwpck_require__.d(__webpack_exports__, {
+/* harmony export */   R: () => (/* binding */ judgeSuccession),
+/* harmony export */   y: () => (/* binding */ STOPPED)
+/* harmony export */ });
+/* harmony import */ var _model_checks_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(7500);
+/* harmony import */ var _model_deployment_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6998);
+/* harmony import */ var _model_job_js__WEBPACK_IMPORTED_MODULE_6__ = __nccwpck_require__(5498);
+/* harmony import */ var _model_stream_js__WEBPACK_IMPORTED_MODULE_7__ = __nccwpck_require__(2145);
+/* harmony import */ var _model_versions_js__WEBPACK_IMPORTED_MODULE_5__ = __nccwpck_require__(6472);
+/* harmony import */ var _explain_cause_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(1338);
+/* harmony import */ var _health_task_failure_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(7776);
+/* harmony import */ var _deployment_js__WEBPACK_IMPORTED_MODULE_4__ = __nccwpck_require__(2935);
+// The job is no longer the version under judgement: it was stopped, garbage-collected, reverted or replaced.
+
+
+
+
+
+
+
+
+const STOPPED = 'someone stopped the job';
+function judgeSuccession(view) {
+    const { snapshot, job, deployment, isHistory } = view;
+    if (view.isScaled)
+        return undefined;
+    const current = snapshot.job;
+    const isReborn = current.CreateIndex !== job.CreateIndex;
+    const source = isReborn ? undefined : (0,_model_versions_js__WEBPACK_IMPORTED_MODULE_5__/* .autoRevertSource */ .T)(snapshot.versions, job.Version + 1);
+    if (source !== undefined) {
+        const reason = `version ${job.Version} failed, and Nomad reverted to version ${source}`;
+        return { ...withCulprit('failed', reason, view), rolledBackTo: source };
+    }
+    if (current.Stop)
+        return withCulprit('failed', STOPPED, view);
+    if (isReborn)
+        return { status: 'superseded', reason: 'someone purged the job and registered it anew' };
+    if (current.JobModifyIndex > job.JobModifyIndex)
+        return judgeReplaced(view);
+    if (snapshot.goneAt !== undefined)
+        return judgeGone(snapshot.goneAt, view);
+    // The cause is a newer version or a stop, which the job is about to show.
+    if (deployment?.Status === 'cancelled' && !isHistory) {
+        return { status: 'superseded', reason: deployment.StatusDescription };
+    }
+    return undefined;
+}
+function judgeReplaced(view) {
+    const { job, deployment, snapshot } = view;
+    const successor = `version ${snapshot.job.Version}`;
+    const covered = (0,_model_deployment_js__WEBPACK_IMPORTED_MODULE_1__/* .groupsIn */ .ws)(deployment);
+    const hadFinished = job.Type === 'service' &&
+        deployment?.Status === 'successful' &&
+        !view.isHistory &&
+        view.groups.every((each) => covered.has(each.Name)) &&
+        view.instances.every(({ current }) => wasWell(current, snapshot.replacedAt)) &&
+        ![...snapshot.updatedAway.values()].some(hasRelapsed);
+    return hadFinished
+        ? {
+            status: 'successful',
+            reason: `version ${job.Version} rolled out healthy, and ${successor} has since replaced it`,
+        }
+        : { status: 'superseded', reason: `${successor} replaced version ${job.Version} before it finished` };
+}
+/**
+ * A deployment's success is not enough. It goes on counting an allocation that has died after its healthy mark, and
+ * counts one twice that is moved.
+ */
+function wasWell(alloc, replacedAt) {
+    const { health, ModifyIndex, DeploymentStatus } = alloc;
+    if (health.state === 'healthy')
+        return true;
+    const isStoppedBySuccessor = health.state === 'stopped' && ModifyIndex >= replacedAt;
+    // Where a marked allocation only waits for a read of its checks, the newer version may stop it before that.
+    const awaitsRead = health.state === 'checking';
+    return (isStoppedBySuccessor || awaitsRead) && DeploymentStatus?.Healthy === true && !hasRelapsed(alloc);
+}
+/** A check does not pass, or a task has failed since the healthy mark. */
+function hasRelapsed(alloc) {
+    const markedAt = Date.parse(alloc.DeploymentStatus?.Timestamp ?? '');
+    const hasCrashed = (0,_health_task_failure_js__WEBPACK_IMPORTED_MODULE_3__/* .failedTasksOf */ .Vr)(alloc).some(({ isOver, at = 0 }) => !isOver || at > markedAt);
+    return hasCrashed || (alloc.checks?.results !== undefined && !(0,_model_checks_js__WEBPACK_IMPORTED_MODULE_0__/* .allPass */ .VC)(alloc.checks));
+}
+function judgeGone(goneAt, view) {
+    const { snapshot } = view;
+    // Nomad garbage-collects a long-running job only after a stop.
+    if (snapshot.wasStopped || !(0,_model_job_js__WEBPACK_IMPORTED_MODULE_6__/* .isBatchWork */ .mb)(view.job))
+        return withCulprit('failed', STOPPED, view);
+    const until = goneAt + _model_stream_js__WEBPACK_IMPORTED_MODULE_7__/* .STREAM_LAG_MS */ .l;
+    if (snapshot.stream !== 'none' && view.now < until) {
+        return { status: 'waiting', reason: 'Nomad has garbage-collected the job; waiting for its last events', until };
+    }
+    const culprit = (0,_deployment_js__WEBPACK_IMPORTED_MODULE_4__/* .culpritOf */ .RY)(view);
+    return snapshot.stream === 'whole' && culprit?.ClientStatus === 'failed'
+        ? { status: 'failed', reason: (0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .blame */ .Sy)(culprit), culprit }
+        : withCulprit('unknown', 'the job was garbage-collected or purged before its outcome could be read', view);
+}
+function withCulprit(status, reason, view) {
+    const culprit = (0,_deployment_js__WEBPACK_IMPORTED_MODULE_4__/* .culpritOf */ .RY)(view);
+    return { status, reason: culprit ? `${reason}; ${(0,_explain_cause_js__WEBPACK_IMPORTED_MODULE_2__/* .blame */ .Sy)(culprit)}` : reason, culprit };
 }
 
 
@@ -48666,7 +48776,7 @@ function overdueReads(group, view) {
 }
 /** When to read the checks of an allocation that is up. `isGroupProven` says that another has become healthy. */
 function overdueAt(alloc, group, isGroupProven = false) {
-    if (alloc.DeploymentStatus?.Healthy === false)
+    if ((0,_model_allocation_js__WEBPACK_IMPORTED_MODULE_0__/* .isMarkedUnhealthy */ .Hw)(alloc))
         return 0;
     const { minHealthyMs, deadlineMs } = (0,_model_deployment_js__WEBPACK_IMPORTED_MODULE_2__/* .healthLimitsOf */ .kW)(group);
     const markDueAt = (0,_verdict_seen_js__WEBPACK_IMPORTED_MODULE_4__/* .likelyStart */ .PM)(alloc) + (0,_model_checks_js__WEBPACK_IMPORTED_MODULE_1__/* .firstRunMs */ .AO)((0,_model_checks_js__WEBPACK_IMPORTED_MODULE_1__/* .countedChecks */ .yc)(group)) + _verdict_health_checks_js__WEBPACK_IMPORTED_MODULE_3__/* .MARK_LAG_MS */ .An;
