@@ -22221,14 +22221,20 @@ function enterRelease(record, draft, name) {
 function isSameRun(a, b) {
     return a.repository === b?.repository && a.id === b.id;
 }
+/** The position of the newest release that a deploy of the commit has made. It is -1 where there is none. */
+function placeOfCommit({ releases }, commit) {
+    return commit === null ? -1 : releases.findIndex((each) => each.kind === 'deploy' && each.name.commit === commit);
+}
 /**
  * The matrix legs of two runs may take turns, so that a release of the older run comes between two steps of the newer
  * one. Once the newer run reaches that release's jobs, the two change places, and each commit stays one release.
  */
 function moveAheadOfOlderRuns(record, { jobs, run }, name) {
-    const at = record.releases.findIndex((each) => each.kind === 'deploy' && each.name.commit === name.commit);
-    const [release, ...earlier] = record.releases.slice(Math.max(at, 0));
-    if (at < 1 || name.commit === null || !run || !release?.runs.every((each) => isSameRun(each, run)))
+    const at = placeOfCommit(record, name.commit);
+    if (at < 1 || !run)
+        return;
+    const [release, ...earlier] = record.releases.slice(at);
+    if (!release?.runs.every((each) => isSameRun(each, run)))
         return;
     const between = record.releases.slice(0, at);
     const isOfOlderRun = ({ kind, runs, deployed, isTakenBack }) => kind === 'deploy' &&
@@ -22269,9 +22275,9 @@ function releaseToJoin(record, draft) {
     const [latest] = record.releases;
     if (kind === 'return')
         return latest?.kind === 'return' && latest.id === draft.release ? latest : undefined;
-    if (kind !== 'deploy' || author.commit === null)
+    if (kind !== 'deploy')
         return undefined;
-    const at = record.releases.findIndex((each) => each.kind === 'deploy' && each.name.commit === author.commit);
+    const at = placeOfCommit(record, author.commit);
     const release = record.releases[at];
     if (!release || release.isTakenBack)
         return undefined;
