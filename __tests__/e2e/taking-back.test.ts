@@ -6,7 +6,7 @@ import { block, HTTP_PORT, jobHcl } from '../../harness/jobs.ts'
 import { runPost } from '../../harness/runner.ts'
 import { until } from '../../harness/support.ts'
 import { expectStatus, withNomad } from '../support/nomad.ts'
-import { CRASHING, isOld, releaseHcl, releaseOf, running, SLOW } from '../support/running.ts'
+import { CRASHING, isOld, releaseHcl, releaseOf, running, SLOW, scale } from '../support/running.ts'
 
 const test = withNomad(() => startAgent({ acl: true }))
 const IDENTITY = isOld ? {} : { task: block('identity', { name: 'billing', aud: ['billing'], ttl: '1h' }) }
@@ -24,8 +24,7 @@ const filesOf = (t, name, jobs) => ({
   ),
 })
 async function scaleToTwo(t, id) {
-  const [{ Name }] = (await t.api.get(`/v1/job/${id}`)).TaskGroups
-  await t.api.post(`/v1/job/${id}/scale`, { Count: 2, Target: { Group: Name } })
+  await scale(t, 2, id)
   await until('two allocations', async () => (await running(t, id)) === 'AA')
 }
 const runningOf = (t, ...jobs) => Promise.all(jobs.map((job) => running(t, `${t.id}-${job}`)))
@@ -184,7 +183,7 @@ describe.concurrent('a step is red', () => {
 test.concurrent.for([
   ['replaces', 'superseded', 'X', (t, id) => deploy(t, 'X', {}, {}, id)],
   ['stops', 'failed', '', (t, id) => run(t, { command: 'stop', job: id })],
-  ['scales', 'successful', 'AA', (t, id) => scaleToTwo(t, id)],
+  ['scales', 'successful', 'AA', scaleToTwo],
 ])('where someone %s the job of an earlier stage, the step is %s', async ([, status, runs, interfere], { t }) => {
   const release = Promise.withResolvers()
   const reached = Promise.withResolvers()

@@ -27,6 +27,6 @@ export async function deployAll(t, names, options, inputs) {
   return results.at(-1)
 }
 
-export const scale = (t, Count) => t.api.post(`/v1/job/${t.id}/scale`, { Count, Target: { Group: 'app' } })
+export const scale = (t, Count, id = t.id) => t.api.post(`/v1/job/${id}/scale`, { Count, Target: { Group: 'app' } })
 
 export const isOld = process.env.NOMAD_VERSION?.startsWith('1.6.') ?? false
