@@ -1,8 +1,10 @@
+import { text } from 'node:stream/consumers'
 import { describe, expect } from 'vitest'
-import { checkedService, failingServer } from '../../harness/jobs.ts'
+import { checkedService, failingServer, jobHcl } from '../../harness/jobs.ts'
 import { CLI, writeFiles } from '../../harness/runner.ts'
 import { until } from '../../harness/support.ts'
 import { filesOf, hcl, historyOf, openShop, parameterized, READ_ONLY, served, withApps } from '../support/apps.ts'
+import { expectStatus } from '../support/nomad.ts'
 import { run } from '../support/workspace.ts'
 
 const test = withApps()
@@ -61,6 +63,26 @@ describe.concurrent('status', () => {
     await until('the check to fail', async () => (await checks()).some(({ Status }) => Status === 'failure'))
     for (const inputs of [{}, alone]) expect((await shop.status('failed', inputs)).outputs.message).toContain('503')
     expect((await shop.status('failed', { app: '', job: 'gone' })).outputs.message).toContain('no job "gone"')
+  })
+
+  test('looks again where the whole seconds of the Date header hide that a task has stayed up', async ({ t }) => {
+    const update = { max_parallel: 0, min_healthy_time: '40s' }
+    await t.run({ jobspec: jobHcl(t.id, { update, unchecked: true }), detach: 'true' })
+    await t.until('the task to run', '/allocations', ([alloc]) => alloc?.ClientStatus === 'running')
+    const [{ TaskStates }] = await t.job('/allocations')
+    const statusAfter = async (seconds) => {
+      const date = new Date(Date.parse(Object.values(TaskStates)[0].StartedAt) + seconds * 1000).toUTCString()
+      const proxy = await t.proxy(async (call) => {
+        const reply = await call.send({ 'accept-encoding': 'identity' })
+        call.reply(reply.statusCode, await text(reply), { ...reply.headers, date })
+      })
+      return t.run({ command: 'status', job: t.id, 'nomad-addr': proxy.address })
+    }
+    expect((await statusAfter(0)).outputs).toMatchObject({
+      status: 'failed',
+      message: expect.stringContaining('stays up for 40s'),
+    })
+    expectStatus(expect, await statusAfter(40), 'successful')
   })
 
   test('shows a change by hand as a diff, and a plan and a deploy warn of overwriting it', async ({ t }) => {

@@ -1,9 +1,11 @@
-// One look at a job that the step need not have changed. It writes nothing, and waits for nothing.
+// One look at a job that the step need not have changed. It writes nothing, and waits for no rollout.
 
 import type { Consul } from '../consul/consul.ts'
 import type { Job, JobStub } from '../model/nomad.ts'
 import type { Api } from '../nomad/api.ts'
 import type { NodeDirectory } from '../nomad/nodes.ts'
+import { sleep } from '../support/time.ts'
+import { OFFSET_ERROR_MS } from '../verdict/health/reaction.ts'
 import { judge } from '../verdict/index.ts'
 import { survey } from '../verdict/jobs/coverage.ts'
 import { judgeLiveAllocations } from '../verdict/jobs/system.ts'
@@ -15,16 +17,36 @@ import { planChecks } from './check-plan.ts'
 import { CheckReader } from './check-reader.ts'
 import { Feeds, readNodes } from './feeds.ts'
 
+/** A timer can fire a moment before the clock shows its time. */
+const TIMER_ERROR_MS = 5
+
 export interface Sources {
   nodes: NodeDirectory
   consul: Consul | undefined
 }
 
-/** The plain verdict on one read of everything. */
+/** The plain verdict on one read of everything, or on a second read where the clocks leave the first in doubt. */
 export async function lookOnce(api: Api, job: Job, sources: Sources): Promise<{ verdict: Verdict; view: View }> {
   const snapshot = observing(job)
-  await new Feeds(snapshot, sources.nodes).refresh(api)
-  return withChecks(api, snapshot, sources, judge)
+  const feeds = new Feeds(snapshot, sources.nodes)
+  const look = (): ReturnType<typeof lookOnce> =>
+    feeds.refresh(api).then(() => withChecks(api, snapshot, sources, judge))
+  const first = await look()
+  const until = endOfDoubt(first.verdict, first.view)
+  if (until === undefined) return first
+  await sleep(until - Date.now(), api.signal)
+  return look()
+}
+
+/**
+ * The uptime of an allocation that started before the look is understated by the error of the clock offset. So one that
+ * lacks less than that may have been up for long enough already. This gives the time at which all of those surely have.
+ */
+function endOfDoubt(verdict: Verdict, { now }: View): number | undefined {
+  const awaited = verdict.status === 'waiting' ? (verdict.awaited ?? []) : []
+  const ends = awaited.flatMap(({ health }) => (health.state === 'settling' ? health.until : []))
+  const last = Math.max(...ends)
+  return ends.length > 0 && last <= now + OFFSET_ERROR_MS ? last + TIMER_ERROR_MS : undefined
 }
 
 /**
