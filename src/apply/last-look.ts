@@ -2,7 +2,7 @@
 // lets a system job evict a service of lower priority, and a migration can break the version that runs. Someone may also
 // have stopped or replaced it.
 
-import { isBatchWork, isParent } from '../model/job.ts'
+import { keepsRunning } from '../model/job.ts'
 import type { Job } from '../model/nomad.ts'
 import type { Ending, Facts, JobOutcome } from '../model/outcome.ts'
 import { isSameRelease } from '../model/same-job.ts'
@@ -28,10 +28,10 @@ export async function lookAgain(
   outcome: JobOutcome,
   options: RolloutOptions,
 ): Promise<JobOutcome> {
-  const running = outcome.facts?.allocations?.some(({ status }) => status === 'running')
-  if (!running || outcome.status === 'submitted') return outcome
+  const { stored, status } = outcome
+  if (!stored || !keepsRunning(stored) || status === 'submitted') return outcome
   const found = await bestEffort(context, 'the job once more', () =>
-    context.api.briefly((api) => findChange({ ...context, api }, outcome)),
+    context.api.briefly((api) => findChange({ ...context, api }, stored, outcome)),
   )
   if (!found) return outcome
   if (found.is === 'ended') return { ...outcome, ...found.ending, facts: { ...outcome.facts, ...NOTHING_RUNS } }
@@ -46,8 +46,7 @@ export async function lookAgain(
 }
 
 /** A version is harmed if it is no longer well, or runs in other allocations than the outputs name. */
-async function findChange(context: JobContext, { facts, stored }: JobOutcome): Promise<Finding | undefined> {
-  if (!stored || isBatchWork(stored) || isParent(stored)) return undefined
+async function findChange(context: JobContext, stored: Job, { facts }: JobOutcome): Promise<Finding | undefined> {
   const { value: job } = await readJobAgain(context.api, stored)
   if (!job || job.JobModifyIndex !== facts?.jobModifyIndex) {
     const ending = findSuccession(stored, job)

@@ -1,12 +1,11 @@
 // `bake` as a gate: the version is judged for some time more. The rules for that time are in `verdict/gates/bake.ts`.
 
-import { isBatchWork, isParent } from '../model/job.ts'
+import { keepsRunning } from '../model/job.ts'
 import { isGreen } from '../model/status.ts'
 import type { RolloutOptions } from '../release/rollout-options.ts'
 import { type WaitResult, waitForVerdict } from '../release/waiting.ts'
 import { formatDuration } from '../support/time.ts'
 import { type Bake, baselineOf } from '../verdict/policy.ts'
-import type { View } from '../verdict/view.ts'
 import type { Watch } from '../watch/watch.ts'
 import type { Gate } from './gate.ts'
 import { asGateFailure, type GateResult, type Round } from './round.ts'
@@ -28,7 +27,7 @@ export function startBake(
 ): Bake | undefined {
   const { isNew, deployment, isHistory } = watch.view
   const hasRolledOutNow = isNew || (deployment !== undefined && !isHistory)
-  if (!bakeMs || !(hasRolledOutNow || owedGates?.includes(bake.name)) || !keepsRunning(watch.view)) return undefined
+  if (!bakeMs || !(hasRolledOutNow || owedGates?.includes(bake.name)) || !keepsRunning(watch.view.job)) return undefined
   const { target, allocations } = watch.snapshot
   const subject = `${status === 'awaiting-promotion' ? 'the canaries of ' : ''}version ${target.job.Version}`
   return { startedAt: Date.now(), durationMs: bakeMs, subject, baseline: baselineOf(allocations.values()) }
@@ -36,7 +35,7 @@ export function startBake(
 
 async function finishBake(round: Round): Promise<GateResult> {
   const { context, watch, records, bake: running } = round
-  if (!running) return keepsRunning(watch.view) ? 'untested' : 'passed'
+  if (!running) return keepsRunning(watch.view.job) ? 'untested' : 'passed'
   const baked = await waitForVerdict(context, watch, { bake: running })
   const isWell = isGreen(baked.status)
   const measured = isWell ? `${running.subject} stayed well for ${formatDuration(running.durationMs)}` : baked.status
@@ -45,8 +44,4 @@ async function finishBake(round: Round): Promise<GateResult> {
   context.reporter.progress(measured)
   round.endBake(baked)
   return 'passed'
-}
-
-function keepsRunning({ groups, job }: View): boolean {
-  return groups.length > 0 && !isBatchWork(job) && !isParent(job)
 }

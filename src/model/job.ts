@@ -1,5 +1,5 @@
 // What kind of job a job is.
-import type { JobDefinition, TaskGroup, UpdateStrategy } from './nomad.ts'
+import type { Job, JobDefinition, TaskGroup, UpdateStrategy } from './nomad.ts'
 
 export function countOf(group: TaskGroup): number {
   return group.Count ?? 1
@@ -71,4 +71,9 @@ export function imagesOf(job: JobDefinition): string[] {
     .flatMap(({ Tasks }) => Tasks ?? [])
     .flatMap(({ Driver = '', Config }) => (IMAGE_DRIVERS.includes(Driver) && Config?.image ? String(Config.image) : []))
   return [...new Set(images)]
+}
+
+/** Whether the job is meant to have allocations that run until someone stops them. */
+export function keepsRunning(job: Job): boolean {
+  return !isBatchWork(job) && !isParent(job) && job.TaskGroups.some((group) => countOf(group) > 0)
 }
