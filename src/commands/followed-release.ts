@@ -100,7 +100,13 @@ export class FollowedRelease {
         `version ${judged.Version} is not what release ${this.name} registered: someone has changed the job since`,
       )
     }
-    if (version && isRecorded) this.intents.push({ ref, version: version.id, gates: namesOfGates(ref.id, rollout) })
+    if (version && !isRecorded) {
+      context.reporter.warning(
+        `The job was changed by hand since release ${nameOfCommit(version.commit)}, or by a step without \`app\`. This step waits for it, and neither promotes it nor takes it back.`,
+      )
+      return takeOver(context, judged, { ...rollout, promote: false }, undefined)
+    }
+    if (version) this.intents.push({ ref, version: version.id, gates: namesOfGates(ref.id, rollout) })
     const rollback = rollsBack ? { avoids: badSpecsOf(record, keyIn(record, ref)) } : undefined
     return takeOver(context, judged, { ...rollout, owedGates: version?.gates }, rollback)
   }
