@@ -171,6 +171,13 @@ describe('a record', () => {
     expect(listReleases(withSightings(step.record, register(step))).releases[0].status).toBe('under-way')
   })
 
+  test('lets batch work owe every gate but `bake` when its step is killed', () => {
+    const gated = { spec: 'b', gates: ['bake', 'verify'] }
+    const record = after(A, ['b', { db: gated, api: gated }, { isKilled: true }])
+    const owedBy = (id) => record.versions[findJob(record, refOf(id)).wanted].gates
+    expect([owedBy('db'), owedBy('api')]).toEqual([['verify'], ['bake', 'verify']])
+  })
+
   test('forgets only the change of a secret that a rollback has undone, whichever step of the release made it', () => {
     const writes = (key) => ({
       secrets: [{ namespace: 'default', region: null, path: 'p', given: [key], written: [{ key, marks: [] }] }],

@@ -62,6 +62,11 @@ const NAMED: Record<string, History> = {
   'revert after a wave that never wrote its secret': { setup: { hasSecret: true, hasWaves: true }, moves: [{ ...third, files: 'a' }, { do: 'deploy', files: 'b' }, { ...third, edits: { api: 'bad', web: 'good' }, rollback: 'all' }, revert] },
   'a stop arrives after a purge and a new deploy': { setup: {}, moves: [{ ...third }, { do: 'stop', stalls: 3 }, purge, readme] },
   'status after a stop that a later deploy has overtaken': afterTwoReleases({ hasWorker: true }, { do: 'stop', overlap: { ...registered, afterMs: 150 } }, { ...third, edits: { api: 'bad', worker: 'removed' }, prunes: true }, { ...third }),
+  'purge after three deploys that restored the secret': { setup: { hasSecret: true }, moves: [{ ...third }, { ...third, edits: { api: 'bad', secret: 'rotated' }, rollback: 'true' }, { do: 'again' }, { do: 'again' }, purge] },
+  'promote beside a canary that was made by hand': { setup: { hasCanary: true }, moves: [{ ...third }, { do: 'edit', role: 'web' }, { ...third, edits: { api: 'good' }, files: 'a' }, { do: 'promote' }] },
+  'a good version replaces a bad one while a later step plans': { setup: { hasSecret: true }, moves: [{ ...third, edits: { web: 'bad' } }, { ...third, edits: { web: 'good', secret: 'rotated' }, overlap: { after: 'request', number: 6 } }, readme, revert] },
+  'the entry of a promote arrives after a purge': { setup: {}, moves: [{ ...third, detach: true }, { ...purge, overlap: { after: 'change', number: 2 } } as Move, { do: 'promote', stalls: 1 }, { do: 'pause' }, { do: 'pause' }, purge] },
+  'a job that was healthy is edited while the gate of another runs': { setup: { hasWaves: true }, moves: [{ ...third, gate: 'verify passes', overlap: { ...registered, afterMs: 2000 } }, { do: 'edit', role: 'api' }] },
   'status during a release': afterTwoReleases({}, { ...third, gate: 'bake', overlap: baking }, { do: 'status' }),
 }
 

@@ -273,6 +273,8 @@ function withRegion(record: AppRecord, region: string | undefined): AppRecord {
 /** Whether a plan that was made from `planned` holds for `latest`. Steps about other jobs do not disturb it. */
 function isStillTrue(planned: AppRecord, latest: AppRecord, draft: Draft): boolean {
   if (planned === latest) return true
+  // The app has been purged since.
+  if (planned.id !== '' && planned.id !== latest.id) return false
   const isWholeApp = draft.kind === 'return' || draft.kind === 'stop'
   const refs = [...draft.jobs.map(({ ref }) => ref), ...draft.removes, ...(draft.left ?? [])]
   const basisIn = (record: AppRecord): string =>

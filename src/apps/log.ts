@@ -9,7 +9,7 @@ import type { Draft, Intent } from './draft.ts'
 import { versionIdOf } from './draft.ts'
 import { enterRelease } from './membership.ts'
 import type { AppJob, AppRecord, AppSecrets, OpenEntry, Release } from './record.ts'
-import { findJob, keyIn, releaseOf, versionOf } from './record.ts'
+import { findJob, findSecrets, keyIn, releaseOf, versionOf } from './record.ts'
 import {
   isDoneWork,
   isGoodStatus,
@@ -115,12 +115,15 @@ export function findRival(record: AppRecord, entry: Pick<OpenEntry, 'number' | '
 
 function enterJob(record: AppRecord, draft: Draft, intent: Intent, release: Release): void {
   const { ref, version } = intent
-  const gates = [...new Set([...intent.gates, ...(intent.owedGates ?? [])])]
   const key = keyIn(record, ref)
   const old = record.jobs[key]
   const job = old ?? newJob(ref)
   record.jobs[key] = job
   if (typeof version !== 'string') {
+    // Batch work is never baked, so it does not owe that gate when its step ends early.
+    const gates = [...new Set([...intent.gates, ...(intent.owedGates ?? [])])].filter(
+      (gate) => gate !== 'bake' || !version.isBatchWork,
+    )
     const replaces = lastGoodVersion(record, versionOf(record, job.runs))?.id ?? null
     const state = { index: null, status: 'under-way', gates, hasFailedGate: false, replaces } as const
     record.versions[version.id] = { ...version, job: key, release: release.id, ...state }
@@ -211,12 +214,10 @@ function forget(record: AppRecord, key: JobKey): void {
 }
 
 function addSecrets(record: AppRecord, news: AppSecrets): void {
-  const isSame = ({ namespace, region, path }: AppSecrets): boolean =>
-    namespace === news.namespace && path === news.path && (region ?? record.region) === (news.region ?? record.region)
-  const old = record.secrets.find(isSame)
+  const old = findSecrets(record, news)
   const written = [...groupBy([...news.written, ...(old?.written ?? [])], ({ key }) => key)].map(([key, all]) => ({
     key,
-    marks: all.flatMap(({ marks }) => marks).slice(0, LIMITS.marks),
+    marks: [...new Set(all.flatMap(({ marks }) => marks))].slice(0, LIMITS.marks),
   }))
   const given = [...new Set([...(old?.given ?? []), ...news.given])].sort()
   record.secrets = [...record.secrets.filter((each) => each !== old), { ...news, given, written }]

@@ -206,6 +206,18 @@ export function findJob(record: AppRecord, ref: JobRef): AppJob | undefined {
   return record.jobs[keyIn(record, ref)]
 }
 
+export function findSecrets(
+  record: AppRecord,
+  { namespace, region, path }: Pick<AppSecrets, 'namespace' | 'region' | 'path'>,
+): AppSecrets | undefined {
+  return record.secrets.find(
+    (each) =>
+      each.namespace === namespace &&
+      each.path === path &&
+      (each.region ?? record.region) === (region ?? record.region),
+  )
+}
+
 export function versionOf({ versions }: AppRecord, id: string | null | undefined): Version | undefined {
   return id ? versions[id] : undefined
 }

@@ -11,8 +11,9 @@ import type { SecretsPlan } from '../secrets/plan.ts'
 import { unlessDenied } from '../writes/ownership.ts'
 import { readItems } from '../writes/variables.ts'
 import { openOthers } from './other-apps.ts'
-import type { AppSecrets } from './record.ts'
-import { markOf, matchesMark } from './secret-marks.ts'
+import type { AppRecord, AppSecrets } from './record.ts'
+import { findSecrets } from './record.ts'
+import { findMark, markOf } from './secret-marks.ts'
 import type { App } from './store.ts'
 
 /** The items of one variable that a purge removes, with the values that it has found in them. */
@@ -24,12 +25,23 @@ export interface SecretItems {
   isWhole: boolean
 }
 
-/** What a step is about to write, as the record keeps it. */
-export function secretsOfStep(plans: readonly SecretsPlan[]): Promise<AppSecrets[]> {
+/**
+ * What a step is about to write, as the record keeps it. The record holds only the latest few marks of an item, so the
+ * mark of the value that is replaced is entered again: a rollback may put that value back.
+ */
+export function secretsOfStep(record: AppRecord, plans: readonly SecretsPlan[]): Promise<AppSecrets[]> {
   return Promise.all(
-    plans.map(async ({ scope, path, items, keys }) => {
-      const written = await Promise.all(keys.map(async (key) => ({ key, marks: [await markOf(items.get(key) ?? '')] })))
-      return { namespace: scope.namespace, region: scope.region ?? null, path, given: [...items.keys()], written }
+    plans.map(async ({ scope, path, items, keys, stored, index }) => {
+      const variable = { namespace: scope.namespace, region: scope.region ?? null, path }
+      const written = keys.map(async (key) => {
+        const known = findSecrets(record, variable)?.written.find((each) => each.key === key)?.marks ?? []
+        const [mark, replaced] = await Promise.all([
+          markOf(items.get(key) ?? ''),
+          findMark(known, stored.get(key) ?? '', index),
+        ])
+        return { key, marks: replaced ? [mark, replaced] : [mark] }
+      })
+      return { ...variable, given: [...items.keys()], written: await Promise.all(written) }
     }),
   )
 }
@@ -50,7 +62,7 @@ export async function findSecretItems({ reporter }: Step, app: App, going: reado
       if (user) return `app "${user.name}" has it in \`secrets\` too`
       const reader = staying.find((job) => mayRead(job, path, key))
       if (reader) return `job "${reader.ID}" reads it`
-      return (await matchesMark(marks, value, stored.index)) ? undefined : 'it no longer holds what the app wrote'
+      return (await findMark(marks, value, stored.index)) ? undefined : 'it no longer holds what the app wrote'
     }
     const items = new Map<string, string>()
     for (const { key, marks } of written) {

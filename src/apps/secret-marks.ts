@@ -20,11 +20,11 @@ export function markOfIndex(index: number): string {
   return `${OF_INDEX}:${index}`
 }
 
-/** `index` is the `ModifyIndex` of the variable that holds the value. */
-export async function matchesMark(marks: readonly string[], value: string, index: number): Promise<boolean> {
+/** The mark that stands for the value. `index` is the `ModifyIndex` of the variable that holds it. */
+export async function findMark(marks: readonly string[], value: string, index: number): Promise<string | undefined> {
   const matches = marks.map(async (mark) => {
     const [salt = '', rest] = mark.split(':')
     return salt === OF_INDEX ? index <= Number(rest) : mark === (await markOf(value, salt))
   })
-  return (await Promise.all(matches)).includes(true)
+  return marks[(await Promise.all(matches)).indexOf(true)]
 }

@@ -19,9 +19,9 @@ export function leftItemWarnings(
   before: readonly GivenBefore[],
   jobs: readonly { ref: JobRef; job: JobDefinition }[],
 ): string[] {
-  const warnings = plans.flatMap(({ scope, path, items, storedKeys }) => {
+  const warnings = plans.flatMap(({ scope, path, items, stored }) => {
     const given = before.filter((each) => each.namespace === scope.namespace && each.path === path)
-    const left = storedKeys.filter((key) => !items.has(key) && given.some((each) => each.given.includes(key)))
+    const left = [...stored.keys()].filter((key) => !items.has(key) && given.some((each) => each.given.includes(key)))
     return left.flatMap((key) => {
       const readers = jobs
         .filter(({ ref }) => isInScope(ref, scope))

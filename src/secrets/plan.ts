@@ -39,8 +39,8 @@ export interface SecretsPlan {
   items: ReadonlyMap<string, string>
   /** The keys whose stored value differs. */
   keys: string[]
-  /** The variable's keys and its index before the write. */
-  storedKeys: string[]
+  /** The variable's items and its index before the write. */
+  stored: ReadonlyMap<string, string>
   index: number
   /** The variable's latest write, where that is so recent that the run which made it may not have seen its effect. */
   recentWrite: ChangedVariable | undefined
@@ -134,8 +134,8 @@ async function planVariable(
     ...mismatches.flatMap(({ text, isCertain }) => (isCertain ? refusal(text, 'secret-mismatch') : [])),
     ...refuseRestarts(restarted, change, redeploy === 'readers'),
   ]
-  const storedKeys = [...stored.items.keys()]
-  return { scope, path, items, keys, storedKeys, index: stored.index, recentWrite, otherReaders, rollouts, refusals }
+  const { index } = stored
+  return { scope, path, items, keys, stored: stored.items, index, recentWrite, otherReaders, rollouts, refusals }
 }
 
 function recentWriteOf(

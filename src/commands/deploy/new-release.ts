@@ -85,11 +85,12 @@ export class NewRelease implements AppPart {
       rollback: options.rollback && { avoids: badSpecsOf(record, keyIn(record, ref)) },
     })
     const { prior } = action
-    const [isChange, hasDrifted] = await Promise.all([action.isChange(), this.hasDrifted(context, prior)])
+    const [isChange, { found, hasDrifted }] = await Promise.all([action.isChange(), this.compare(context, prior)])
     const isRedeployed = options.isRedeployed || options.secrets?.rollsOut(ref)
     const isRetry = runs?.written === written && this.isRetry(job, selected, prior, isChange)
-    const isAsRecorded = runs?.written === written ? !isRetry : !isChange && !hasDrifted
-    const known = (isAsRecorded && runs) || this.findUnfinished(job, written)
+    // Another step's version may have arrived since the record was read, so Nomad's plan is about the one that is found.
+    const unchanged = runs?.written === written ? !isRetry && runs : !isChange && found
+    const known = unchanged || this.findUnfinished(job, written)
     const version = isRedeployed ? undefined : known?.id
     const gates = namesOfGates(ref.id, options.rollout)
     const isAdopted = prior !== null && !prior.Stop
@@ -139,7 +140,7 @@ export class NewRelease implements AppPart {
       ...plan,
       ...pruning.plan,
       refusals: [...this.refuseOlderRun(refs), ...this.refuseRevertedCommit(jobs), ...(plan.refusals ?? [])],
-      entry: { ...entry, secrets: await secretsOfStep(secrets) },
+      entry: { ...entry, secrets: await secretsOfStep(record, secrets) },
     }
   }
 
@@ -210,18 +211,20 @@ export class NewRelease implements AppPart {
     }
   }
 
-  /** That Nomad has collected batch work is no drift. */
-  private async hasDrifted({ api, ref }: JobContext, live: Job | null): Promise<boolean> {
+  /** Finds the version of the record that the job is at. That Nomad has collected batch work is no drift. */
+  private async compare({ api, ref }: JobContext, live: Job | null): Promise<{ found?: Version; hasDrifted: boolean }> {
     const job = findJob(this.app.record, ref)
-    const runs = job?.hasLeft ? undefined : versionOf(this.app.record, job?.runs)
-    if (!job || !runs) return false
-    return live ? !(await identify(api, this.app, job, live)) : !runs.isBatchWork
+    const runs = versionOf(this.app.record, job?.runs)
+    if (!job || !runs || job.hasLeft) return { found: runs, hasDrifted: false }
+    if (!live) return { hasDrifted: !runs.isBatchWork }
+    const found = await identify(api, this.app, job, live)
+    return { found, hasDrifted: !found }
   }
 
   /** Batch work that the record shows as done is not run again, whether or not Nomad still knows the job. */
   private async keepDoneWork(context: JobContext, work: Version, { secrets }: RegisterOptions): Promise<JobAction> {
     const { value: live } = await context.api.job(context.ref.id)
-    const drift = await this.hasDrifted(context, live)
+    const { hasDrifted: drift } = await this.compare(context, live)
     if (live && drift) {
       context.reporter.warning(
         `${describeEdit(work, live)}. It stays so, because its work is done. \`redeploy: true\` would run the jobspec's.`,

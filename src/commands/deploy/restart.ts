@@ -157,7 +157,7 @@ export class Restart implements AppPart {
     const entry = {
       ...draftOf('restart', { ...this.settings, author }),
       jobs: this.intents,
-      secrets: await secretsOfStep(secrets),
+      secrets: await secretsOfStep(record, secrets),
     }
     return { ...plan, entry }
   }
