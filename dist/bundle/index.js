@@ -21941,6 +21941,11 @@ function keyIn({ jobs, region }, ref) {
 function findJob(record, ref) {
     return record.jobs[keyIn(record, ref)];
 }
+function findSecrets(record, { namespace, region, path }) {
+    return record.secrets.find((each) => each.namespace === namespace &&
+        each.path === path &&
+        (each.region ?? record.region) === (region ?? record.region));
+}
 function versionOf({ versions }, id) {
     return id ? versions[id] : undefined;
 }
@@ -22450,12 +22455,13 @@ function findRival(record, entry) {
 }
 function enterJob(record, draft, intent, release) {
     const { ref, version } = intent;
-    const gates = [...new Set([...intent.gates, ...(intent.owedGates ?? [])])];
     const key = keyIn(record, ref);
     const old = record.jobs[key];
     const job = old ?? newJob(ref);
     record.jobs[key] = job;
     if (typeof version !== 'string') {
+        // Batch work is never baked, so it does not owe that gate when its step ends early.
+        const gates = [...new Set([...intent.gates, ...(intent.owedGates ?? [])])].filter((gate) => gate !== 'bake' || !version.isBatchWork);
         const replaces = lastGoodVersion(record, versionOf(record, job.runs))?.id ?? null;
         const state = { index: null, status: 'under-way', gates, hasFailedGate: false, replaces };
         record.versions[version.id] = { ...version, job: key, release: release.id, ...state };
@@ -22554,11 +22560,10 @@ function forget(record, key) {
     Object.assign(job, { runs: null, wanted: null });
 }
 function addSecrets(record, news) {
-    const isSame = ({ namespace, region, path }) => namespace === news.namespace && path === news.path && (region ?? record.region) === (news.region ?? record.region);
-    const old = record.secrets.find(isSame);
+    const old = findSecrets(record, news);
     const written = [...(0,collections/* groupBy */.$z)([...news.written, ...(old?.written ?? [])], ({ key }) => key)].map(([key, all]) => ({
         key,
-        marks: all.flatMap(({ marks }) => marks).slice(0, log_LIMITS.marks),
+        marks: [...new Set(all.flatMap(({ marks }) => marks))].slice(0, log_LIMITS.marks),
     }));
     const given = [...new Set([...(old?.given ?? []), ...news.given])].sort();
     record.secrets = [...record.secrets.filter((each) => each !== old), { ...news, given, written }];
@@ -22794,13 +22799,13 @@ async function markOf(value, salt = (0,external_node_crypto_.randomBytes)(6).toS
 function markOfIndex(index) {
     return `${OF_INDEX}:${index}`;
 }
-/** `index` is the `ModifyIndex` of the variable that holds the value. */
-async function matchesMark(marks, value, index) {
+/** The mark that stands for the value. `index` is the `ModifyIndex` of the variable that holds it. */
+async function findMark(marks, value, index) {
     const matches = marks.map(async (mark) => {
         const [salt = '', rest] = mark.split(':');
         return salt === OF_INDEX ? index <= Number(rest) : mark === (await markOf(value, salt));
     });
-    return (await Promise.all(matches)).includes(true);
+    return marks[(await Promise.all(matches)).indexOf(true)];
 }
 
 ;// CONCATENATED MODULE: ./lib/apps/format-1.js
@@ -23588,6 +23593,9 @@ function withRegion(record, region) {
 function isStillTrue(planned, latest, draft) {
     if (planned === latest)
         return true;
+    // The app has been purged since.
+    if (planned.id !== '' && planned.id !== latest.id)
+        return false;
     const isWholeApp = draft.kind === 'return' || draft.kind === 'stop';
     const refs = [...draft.jobs.map(({ ref }) => ref), ...draft.removes, ...(draft.left ?? [])];
     const basisIn = (record) => digestOf([
@@ -30223,8 +30231,8 @@ async function planVariable({ api, reporter }, { scope, written, running }, { pa
         ...mismatches.flatMap(({ text, isCertain }) => (isCertain ? (0,model_allow/* refusal */.x5)(text, 'secret-mismatch') : [])),
         ...refuseRestarts(restarted, change, redeploy === 'readers'),
     ];
-    const storedKeys = [...stored.items.keys()];
-    return { scope, path, items, keys, storedKeys, index: stored.index, recentWrite, otherReaders, rollouts, refusals };
+    const { index } = stored;
+    return { scope, path, items, keys, stored: stored.items, index, recentWrite, otherReaders, rollouts, refusals };
 }
 function recentWriteOf({ index, modifiedAt }, items, now) {
     const ageMs = now - modifiedAt;
@@ -31061,10 +31069,10 @@ const EARLIER = 'it had been healthy earlier in this step';
 const NOTHING_RUNS = { allocations: [], addresses: [], address: null, addressStable: false, services: [] };
 /** Gives `outcome` where it still holds, and else waits for the job again. It never throws. */
 async function lookAgain(context, outcome, options) {
-    const running = outcome.facts?.allocations?.some(({ status }) => status === 'running');
-    if (!running || outcome.status === 'submitted')
+    const { stored, status } = outcome;
+    if (!stored || !(0,model_job/* keepsRunning */.KM)(stored) || status === 'submitted')
         return outcome;
-    const found = await (0,attempt/* bestEffort */.z$)(context, 'the job once more', () => context.api.briefly((api) => findChange({ ...context, api }, outcome)));
+    const found = await (0,attempt/* bestEffort */.z$)(context, 'the job once more', () => context.api.briefly((api) => findChange({ ...context, api }, stored, outcome)));
     if (!found)
         return outcome;
     if (found.is === 'ended')
@@ -31078,9 +31086,7 @@ async function lookAgain(context, outcome, options) {
     return { ...outcome, ...again, reason, facts: { ...outcome.facts, ...again.facts, evalId: outcome.facts?.evalId } };
 }
 /** A version is harmed if it is no longer well, or runs in other allocations than the outputs name. */
-async function findChange(context, { facts, stored }) {
-    if (!stored || (0,model_job/* isBatchWork */.mb)(stored) || (0,model_job/* isParent */.pu)(stored))
-        return undefined;
+async function findChange(context, stored, { facts }) {
     const { value: job } = await (0,job_reads/* readJobAgain */.M$)(context.api, stored);
     if (!job || job.JobModifyIndex !== facts?.jobModifyIndex) {
         const ending = findSuccession(stored, job);
@@ -31605,11 +31611,23 @@ function readDeclarations(root, globSync) {
 
 
 
-/** What a step is about to write, as the record keeps it. */
-function secretsOfStep(plans) {
-    return Promise.all(plans.map(async ({ scope, path, items, keys }) => {
-        const written = await Promise.all(keys.map(async (key) => ({ key, marks: [await markOf(items.get(key) ?? '')] })));
-        return { namespace: scope.namespace, region: scope.region ?? null, path, given: [...items.keys()], written };
+
+/**
+ * What a step is about to write, as the record keeps it. The record holds only the latest few marks of an item, so the
+ * mark of the value that is replaced is entered again: a rollback may put that value back.
+ */
+function secretsOfStep(record, plans) {
+    return Promise.all(plans.map(async ({ scope, path, items, keys, stored, index }) => {
+        const variable = { namespace: scope.namespace, region: scope.region ?? null, path };
+        const written = keys.map(async (key) => {
+            const known = findSecrets(record, variable)?.written.find((each) => each.key === key)?.marks ?? [];
+            const [mark, replaced] = await Promise.all([
+                markOf(items.get(key) ?? ''),
+                findMark(known, stored.get(key) ?? '', index),
+            ]);
+            return { key, marks: replaced ? [mark, replaced] : [mark] };
+        });
+        return { ...variable, given: [...items.keys()], written: await Promise.all(written) };
     }));
 }
 /** Leaves out each item that someone has changed, or that something else needs once the jobs `going` are purged. */
@@ -31628,7 +31646,7 @@ async function findSecretItems({ reporter }, app, going) {
             const reader = staying.find((job) => mayRead(job, path, key));
             if (reader)
                 return `job "${reader.ID}" reads it`;
-            return (await matchesMark(marks, value, stored.index)) ? undefined : 'it no longer holds what the app wrote';
+            return (await findMark(marks, value, stored.index)) ? undefined : 'it no longer holds what the app wrote';
         };
         const items = new Map();
         for (const { key, marks } of written) {
@@ -31668,9 +31686,9 @@ async function readStayingJobs(api, going) {
 
 
 function leftItemWarnings(plans, before, jobs) {
-    const warnings = plans.flatMap(({ scope, path, items, storedKeys }) => {
+    const warnings = plans.flatMap(({ scope, path, items, stored }) => {
         const given = before.filter((each) => each.namespace === scope.namespace && each.path === path);
-        const left = storedKeys.filter((key) => !items.has(key) && given.some((each) => each.given.includes(key)));
+        const left = [...stored.keys()].filter((key) => !items.has(key) && given.some((each) => each.given.includes(key)));
         return left.flatMap((key) => {
             const readers = jobs
                 .filter(({ ref }) => (0,model_outcome/* isInScope */.yX)(ref, scope))
@@ -32070,11 +32088,12 @@ class NewRelease {
             rollback: options.rollback && { avoids: badSpecsOf(record, keyIn(record, ref)) },
         });
         const { prior } = action;
-        const [isChange, hasDrifted] = await Promise.all([action.isChange(), this.hasDrifted(context, prior)]);
+        const [isChange, { found, hasDrifted }] = await Promise.all([action.isChange(), this.compare(context, prior)]);
         const isRedeployed = options.isRedeployed || options.secrets?.rollsOut(ref);
         const isRetry = runs?.written === written && this.isRetry(job, selected, prior, isChange);
-        const isAsRecorded = runs?.written === written ? !isRetry : !isChange && !hasDrifted;
-        const known = (isAsRecorded && runs) || this.findUnfinished(job, written);
+        // Another step's version may have arrived since the record was read, so Nomad's plan is about the one that is found.
+        const unchanged = runs?.written === written ? !isRetry && runs : !isChange && found;
+        const known = unchanged || this.findUnfinished(job, written);
         const version = isRedeployed ? undefined : known?.id;
         const gates = (0,list/* namesOfGates */.y5)(ref.id, options.rollout);
         const isAdopted = prior !== null && !prior.Stop;
@@ -32119,7 +32138,7 @@ class NewRelease {
             ...plan,
             ...pruning.plan,
             refusals: [...this.refuseOlderRun(refs), ...this.refuseRevertedCommit(jobs), ...(plan.refusals ?? [])],
-            entry: { ...entry, secrets: await secretsOfStep(secrets) },
+            entry: { ...entry, secrets: await secretsOfStep(record, secrets) },
         };
     }
     refuseOlderRun(refs) {
@@ -32188,18 +32207,21 @@ class NewRelease {
             stored: null,
         };
     }
-    /** That Nomad has collected batch work is no drift. */
-    async hasDrifted({ api, ref }, live) {
+    /** Finds the version of the record that the job is at. That Nomad has collected batch work is no drift. */
+    async compare({ api, ref }, live) {
         const job = findJob(this.app.record, ref);
-        const runs = job?.hasLeft ? undefined : versionOf(this.app.record, job?.runs);
-        if (!job || !runs)
-            return false;
-        return live ? !(await identify(api, this.app, job, live)) : !runs.isBatchWork;
+        const runs = versionOf(this.app.record, job?.runs);
+        if (!job || !runs || job.hasLeft)
+            return { found: runs, hasDrifted: false };
+        if (!live)
+            return { hasDrifted: !runs.isBatchWork };
+        const found = await identify(api, this.app, job, live);
+        return { found, hasDrifted: !found };
     }
     /** Batch work that the record shows as done is not run again, whether or not Nomad still knows the job. */
     async keepDoneWork(context, work, { secrets }) {
         const { value: live } = await context.api.job(context.ref.id);
-        const drift = await this.hasDrifted(context, live);
+        const { hasDrifted: drift } = await this.compare(context, live);
         if (live && drift) {
             context.reporter.warning(`${describeEdit(work, live)}. It stays so, because its work is done. \`redeploy: true\` would run the jobspec's.`);
         }
@@ -32368,7 +32390,7 @@ class Restart {
         const entry = {
             ...draftOf('restart', { ...this.settings, author }),
             jobs: this.intents,
-            secrets: await secretsOfStep(secrets),
+            secrets: await secretsOfStep(record, secrets),
         };
         return { ...plan, entry };
     }
@@ -34257,7 +34279,11 @@ class FollowedRelease {
         if (own && !isRecorded) {
             throw new errors/* OutcomeError */.Rz('superseded', `version ${judged.Version} is not what release ${this.name} registered: someone has changed the job since`);
         }
-        if (version && isRecorded)
+        if (version && !isRecorded) {
+            context.reporter.warning(`The job was changed by hand since release ${(0,model_app/* nameOfCommit */.C)(version.commit)}, or by a step without \`app\`. This step waits for it, and neither promotes it nor takes it back.`);
+            return takeOver(context, judged, { ...rollout, promote: false }, undefined);
+        }
+        if (version)
             this.intents.push({ ref, version: version.id, gates: (0,list/* namesOfGates */.y5)(ref.id, rollout) });
         const rollback = rollsBack ? { avoids: badSpecsOf(record, keyIn(record, ref)) } : undefined;
         return takeOver(context, judged, { ...rollout, owedGates: version?.gates }, rollback);
@@ -36372,7 +36398,7 @@ const bake = {
 function startBake(watch, { status }, { bakeMs, owedGates }) {
     const { isNew, deployment, isHistory } = watch.view;
     const hasRolledOutNow = isNew || (deployment !== undefined && !isHistory);
-    if (!bakeMs || !(hasRolledOutNow || owedGates?.includes(bake.name)) || !keepsRunning(watch.view))
+    if (!bakeMs || !(hasRolledOutNow || owedGates?.includes(bake.name)) || !(0,_model_job_js__WEBPACK_IMPORTED_MODULE_5__/* .keepsRunning */ .KM)(watch.view.job))
         return undefined;
     const { target, allocations } = watch.snapshot;
     const subject = `${status === 'awaiting-promotion' ? 'the canaries of ' : ''}version ${target.job.Version}`;
@@ -36381,7 +36407,7 @@ function startBake(watch, { status }, { bakeMs, owedGates }) {
 async function finishBake(round) {
     const { context, watch, records, bake: running } = round;
     if (!running)
-        return keepsRunning(watch.view) ? 'untested' : 'passed';
+        return (0,_model_job_js__WEBPACK_IMPORTED_MODULE_5__/* .keepsRunning */ .KM)(watch.view.job) ? 'untested' : 'passed';
     const baked = await (0,_release_waiting_js__WEBPACK_IMPORTED_MODULE_1__/* .waitForVerdict */ .m6)(context, watch, { bake: running });
     const isWell = (0,_model_status_js__WEBPACK_IMPORTED_MODULE_0__/* .isGreen */ .g)(baked.status);
     const measured = isWell ? `${running.subject} stayed well for ${(0,_support_time_js__WEBPACK_IMPORTED_MODULE_2__/* .formatDuration */ .a3)(running.durationMs)}` : baked.status;
@@ -36391,9 +36417,6 @@ async function finishBake(round) {
     context.reporter.progress(measured);
     round.endBake(baked);
     return 'passed';
-}
-function keepsRunning({ groups, job }) {
-    return groups.length > 0 && !(0,_model_job_js__WEBPACK_IMPORTED_MODULE_5__/* .isBatchWork */ .mb)(job) && !(0,_model_job_js__WEBPACK_IMPORTED_MODULE_5__/* .isParent */ .pu)(job);
 }
 
 
@@ -39577,6 +39600,7 @@ const VERIFY_KEYS = ['job_id', 'namespace', 'job_version', 'address', 'addresses
 /* harmony export */   C5: () => (/* binding */ needsEventStream),
 /* harmony export */   FG: () => (/* binding */ diskOf),
 /* harmony export */   IC: () => (/* binding */ imagesOf),
+/* harmony export */   KM: () => (/* binding */ keepsRunning),
 /* harmony export */   Ld: () => (/* binding */ runsOnEveryNode),
 /* harmony export */   gc: () => (/* binding */ asksToStop),
 /* harmony export */   mb: () => (/* binding */ isBatchWork),
@@ -39628,6 +39652,10 @@ function imagesOf(job) {
         .flatMap(({ Tasks }) => Tasks ?? [])
         .flatMap(({ Driver = '', Config }) => (IMAGE_DRIVERS.includes(Driver) && Config?.image ? String(Config.image) : []));
     return [...new Set(images)];
+}
+/** Whether the job is meant to have allocations that run until someone stops them. */
+function keepsRunning(job) {
+    return !isBatchWork(job) && !isParent(job) && job.TaskGroups.some((group) => countOf(group) > 0);
 }
 
 
@@ -49004,16 +49032,18 @@ class CheckReader {
 /* harmony export */   gt: () => (/* binding */ observing),
 /* harmony export */   ns: () => (/* binding */ lookOnce)
 /* harmony export */ });
-/* harmony import */ var _verdict_index_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(836);
-/* harmony import */ var _verdict_jobs_coverage_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(661);
-/* harmony import */ var _verdict_jobs_system_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(9729);
-/* harmony import */ var _verdict_policy_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(4091);
-/* harmony import */ var _verdict_snapshot_js__WEBPACK_IMPORTED_MODULE_4__ = __nccwpck_require__(3937);
-/* harmony import */ var _verdict_view_js__WEBPACK_IMPORTED_MODULE_5__ = __nccwpck_require__(9208);
-/* harmony import */ var _check_plan_js__WEBPACK_IMPORTED_MODULE_6__ = __nccwpck_require__(6123);
-/* harmony import */ var _check_reader_js__WEBPACK_IMPORTED_MODULE_7__ = __nccwpck_require__(6707);
-/* harmony import */ var _feeds_js__WEBPACK_IMPORTED_MODULE_8__ = __nccwpck_require__(4858);
-// One look at a job that the step need not have changed. It writes nothing, and waits for nothing.
+/* harmony import */ var _support_time_js__WEBPACK_IMPORTED_MODULE_0__ = __nccwpck_require__(2906);
+/* harmony import */ var _verdict_health_reaction_js__WEBPACK_IMPORTED_MODULE_1__ = __nccwpck_require__(6549);
+/* harmony import */ var _verdict_index_js__WEBPACK_IMPORTED_MODULE_2__ = __nccwpck_require__(836);
+/* harmony import */ var _verdict_jobs_coverage_js__WEBPACK_IMPORTED_MODULE_3__ = __nccwpck_require__(661);
+/* harmony import */ var _verdict_jobs_system_js__WEBPACK_IMPORTED_MODULE_4__ = __nccwpck_require__(9729);
+/* harmony import */ var _verdict_policy_js__WEBPACK_IMPORTED_MODULE_5__ = __nccwpck_require__(4091);
+/* harmony import */ var _verdict_snapshot_js__WEBPACK_IMPORTED_MODULE_6__ = __nccwpck_require__(3937);
+/* harmony import */ var _verdict_view_js__WEBPACK_IMPORTED_MODULE_7__ = __nccwpck_require__(9208);
+/* harmony import */ var _check_plan_js__WEBPACK_IMPORTED_MODULE_8__ = __nccwpck_require__(6123);
+/* harmony import */ var _check_reader_js__WEBPACK_IMPORTED_MODULE_9__ = __nccwpck_require__(6707);
+/* harmony import */ var _feeds_js__WEBPACK_IMPORTED_MODULE_10__ = __nccwpck_require__(4858);
+// One look at a job that the step need not have changed. It writes nothing, and waits for no rollout.
 
 
 
@@ -49023,11 +49053,31 @@ class CheckReader {
 
 
 
-/** The plain verdict on one read of everything. */
+
+
+/** A timer can fire a moment before the clock shows its time. */
+const TIMER_ERROR_MS = 5;
+/** The plain verdict on one read of everything, or on a second read where the clocks leave the first in doubt. */
 async function lookOnce(api, job, sources) {
     const snapshot = observing(job);
-    await new _feeds_js__WEBPACK_IMPORTED_MODULE_8__/* .Feeds */ .y(snapshot, sources.nodes).refresh(api);
-    return withChecks(api, snapshot, sources, _verdict_index_js__WEBPACK_IMPORTED_MODULE_0__/* .judge */ .S);
+    const feeds = new _feeds_js__WEBPACK_IMPORTED_MODULE_10__/* .Feeds */ .y(snapshot, sources.nodes);
+    const look = () => feeds.refresh(api).then(() => withChecks(api, snapshot, sources, _verdict_index_js__WEBPACK_IMPORTED_MODULE_2__/* .judge */ .S));
+    const first = await look();
+    const until = endOfDoubt(first.verdict, first.view);
+    if (until === undefined)
+        return first;
+    await (0,_support_time_js__WEBPACK_IMPORTED_MODULE_0__/* .sleep */ .yy)(until - Date.now(), api.signal);
+    return look();
+}
+/**
+ * The uptime of an allocation that started before the look is understated by the error of the clock offset. So one that
+ * lacks less than that may have been up for long enough already. This gives the time at which all of those surely have.
+ */
+function endOfDoubt(verdict, { now }) {
+    const awaited = verdict.status === 'waiting' ? (verdict.awaited ?? []) : [];
+    const ends = awaited.flatMap(({ health }) => (health.state === 'settling' ? health.until : []));
+    const last = Math.max(...ends);
+    return ends.length > 0 && last <= now + _verdict_health_reaction_js__WEBPACK_IMPORTED_MODULE_1__/* .OFFSET_ERROR_MS */ .Qp ? last + TIMER_ERROR_MS : undefined;
 }
 /**
  * The look that `heal` can afford for every system job: two requests and a sample of checks. `verdict` is about the
@@ -49039,21 +49089,21 @@ async function lookAtSystemJob(api, stub, sources) {
         return undefined;
     const snapshot = observing(job);
     snapshot.takeAllocations(allocations.value, allocations.index, Date.now(), api.client.clockOffsetMs);
-    snapshot.nodes = await (0,_feeds_js__WEBPACK_IMPORTED_MODULE_8__/* .readNodes */ .g)(api, snapshot, sources.nodes, Number.POSITIVE_INFINITY);
+    snapshot.nodes = await (0,_feeds_js__WEBPACK_IMPORTED_MODULE_10__/* .readNodes */ .g)(api, snapshot, sources.nodes, Number.POSITIVE_INFINITY);
     snapshot.summary = stub.JobSummary ?? undefined;
-    return withChecks(api, snapshot, sources, (view) => (0,_verdict_jobs_system_js__WEBPACK_IMPORTED_MODULE_2__/* .judgeLiveAllocations */ .J)(view, (0,_verdict_jobs_coverage_js__WEBPACK_IMPORTED_MODULE_1__/* .survey */ .Fr)(view)));
+    return withChecks(api, snapshot, sources, (view) => (0,_verdict_jobs_system_js__WEBPACK_IMPORTED_MODULE_4__/* .judgeLiveAllocations */ .J)(view, (0,_verdict_jobs_coverage_js__WEBPACK_IMPORTED_MODULE_3__/* .survey */ .Fr)(view)));
 }
 /** A snapshot for which all that has happened so far is history. */
 function observing(job) {
-    return new _verdict_snapshot_js__WEBPACK_IMPORTED_MODULE_4__/* .Snapshot */ .Fm((0,_verdict_snapshot_js__WEBPACK_IMPORTED_MODULE_4__/* .observedTarget */ .Cy)(job), Date.now());
+    return new _verdict_snapshot_js__WEBPACK_IMPORTED_MODULE_6__/* .Snapshot */ .Fm((0,_verdict_snapshot_js__WEBPACK_IMPORTED_MODULE_6__/* .observedTarget */ .Cy)(job), Date.now());
 }
 async function withChecks(api, snapshot, { consul }, rule) {
-    const reader = new _check_reader_js__WEBPACK_IMPORTED_MODULE_7__/* .CheckReader */ .u(snapshot, consul);
+    const reader = new _check_reader_js__WEBPACK_IMPORTED_MODULE_9__/* .CheckReader */ .u(snapshot, consul);
     const read = new Set();
     for (;;) {
-        const view = (0,_verdict_view_js__WEBPACK_IMPORTED_MODULE_5__/* .viewOf */ .du)(snapshot, _verdict_policy_js__WEBPACK_IMPORTED_MODULE_3__/* .PLAIN */ .tZ, Date.now());
+        const view = (0,_verdict_view_js__WEBPACK_IMPORTED_MODULE_7__/* .viewOf */ .du)(snapshot, _verdict_policy_js__WEBPACK_IMPORTED_MODULE_5__/* .PLAIN */ .tZ, Date.now());
         const verdict = rule(view);
-        const unread = verdict?.status === 'waiting' ? (0,_check_plan_js__WEBPACK_IMPORTED_MODULE_6__/* .planChecks */ .d)(verdict, view).ids.filter((id) => !read.has(id)) : [];
+        const unread = verdict?.status === 'waiting' ? (0,_check_plan_js__WEBPACK_IMPORTED_MODULE_8__/* .planChecks */ .d)(verdict, view).ids.filter((id) => !read.has(id)) : [];
         if (unread.length === 0)
             return { verdict, view };
         await reader.readToTheEnd(api, unread);
