@@ -87,19 +87,31 @@ test.concurrent('a slow start without a check is no failure', async ({ t }) => {
   expectStatus(expect, result, 'successful')
 })
 
-test.concurrent('the requests that a restart by an operator costs are no failure', async ({ t }) => {
-  const options = {
-    group: checkedService(t.id) + block('restart', { attempts: 1 }),
-    update: { min_healthy_time: '8s' },
-  }
-  const step = t.start({ jobspec: jobspec(t, 'A', 'false', options), ...RATE })
-  await until('the probes', () => existsSync(`${t.folder}/probed`))
-  const [{ ID }] = await t.job('/allocations')
-  await t.api.post(`/v1/client/allocation/${ID}/restart`, {})
-  const result = await step.result
-  expectStatus(expect, result, 'successful')
-  expect(result.results[0].probe.failures).toBe(0)
-})
+// The proxy stands for a client that sends the task's events with its next regular report, and not at once.
+test.concurrent.for([0, 1500])(
+  'the requests that a restart by an operator costs are no failure, where Nomad hears of it %i ms late',
+  async (lateMs, { t }) => {
+    const options = {
+      group: checkedService(t.id) + block('restart', { attempts: 1 }),
+      update: { min_healthy_time: '8s' },
+    }
+    let stale = { until: 0 }
+    const asReported = (alloc) => (Date.now() < stale.until ? { ...alloc, ...stale.state } : alloc)
+    const proxy = await t.proxy((call) =>
+      /\/allocations$|^\/v1\/allocation\//.test(call.path)
+        ? call.edit((json) => (Array.isArray(json) ? json.map(asReported) : asReported(json)))
+        : call.forward(),
+    )
+    const step = t.start({ jobspec: jobspec(t, 'A', 'false', options), ...RATE, 'nomad-addr': proxy.address })
+    await until('the probes', () => existsSync(`${t.folder}/probed`))
+    const [{ ID, ClientStatus, TaskStates }] = await t.job('/allocations')
+    stale = { until: Date.now() + lateMs, state: { ClientStatus, TaskStates } }
+    await t.api.post(`/v1/client/allocation/${ID}/restart`, {})
+    const result = await step.result
+    expectStatus(expect, result, 'successful')
+    expect(result.results[0].probe.failures).toBe(0)
+  },
+)
 
 test.concurrent.for([
   ['probe', { probe: '/api', 'probe-timeout': '2s' }],
