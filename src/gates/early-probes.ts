@@ -36,8 +36,11 @@ interface Run {
 
 /** A deployment has to be failed this long before `min_healthy_time` is over, for Nomad to hear of it in time. */
 const BEFORE_HEALTHY_MS = 2000
-/** A task that ends refuses connections at once, and Nomad's servers hear of that within this time. */
-const REPORT_MS = 1000
+/**
+ * A task that ends refuses connections at once, and Nomad's servers hear of that within this time. While the status of
+ * an allocation stays the same, its client holds the task's events back for up to a second before it sends them.
+ */
+const REPORT_MS = 2000
 /** While a healthy mark is overdue, the count is taken to go on for this much longer. */
 const OVERDUE_MS = 250
 
